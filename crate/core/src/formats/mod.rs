@@ -1,0 +1,43 @@
+//! One module a format. To add one, write its module and list it in [`FORMATS`].
+
+mod unsupported;
+
+pub(crate) use unsupported::{explain_binary, explain_text};
+
+use crate::Result;
+use crate::input::{Line, Lines};
+use crate::model::Builder;
+
+/// Where two formats are equally sure of a file, the earlier one reads it.
+pub const FORMATS: &[Format] = &[];
+
+pub struct Format {
+    /// The public name.
+    pub name: &'static str,
+    /// The name in messages.
+    pub title: &'static str,
+    /// Judges the start of a file: whole lines, or all of a short file.
+    pub detect: fn(head: &[u8]) -> Match,
+    pub parser: fn() -> Box<dyn Parser>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Match {
+    No,
+    /// The lines fit, but might fit something else.
+    Possible,
+    /// The text holds a mark that only this format has.
+    Certain,
+}
+
+/// Reads all the files that are opened together, one after the other.
+pub trait Parser {
+    /// Reads the next lines. Where one batch ends and the next begins must not matter.
+    fn read(&mut self, lines: &mut Lines, out: &mut Builder) -> Result<()>;
+
+    /// `unfinished` is the last line if no newline ends it, and was not passed to `read`.
+    fn end_file(&mut self, unfinished: Option<Line>, out: &mut Builder) -> Result<()>;
+
+    /// Adds the sections that span files. With no section at all, it says why in an error.
+    fn finish(self: Box<Self>, out: &mut Builder) -> Result<()>;
+}

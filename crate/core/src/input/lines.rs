@@ -1,0 +1,89 @@
+use memchr::{memchr, memrchr};
+
+use crate::{Error, Result};
+
+const LONGEST_LINE: usize = 32 << 20;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Line<'a> {
+    /// Without the line end and trailing white space.
+    pub text: &'a [u8],
+    /// From 1.
+    pub number: u64,
+}
+
+/// Whole lines, each ended by a newline.
+#[derive(Clone)]
+pub struct Lines<'a> {
+    rest: &'a [u8],
+    /// How many lines of the file came before `rest`.
+    passed: u64,
+}
+
+impl<'a> Lines<'a> {
+    /// A last line without a newline is given out too.
+    pub fn new(text: &'a [u8]) -> Self {
+        Self { rest: text, passed: 0 }
+    }
+}
+
+impl<'a> Iterator for Lines<'a> {
+    type Item = Line<'a>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Line<'a>> {
+        if self.rest.is_empty() {
+            return None;
+        }
+        let length = memchr(b'\n', self.rest).map_or(self.rest.len(), |end| end + 1);
+        let (text, rest) = self.rest.split_at(length);
+        self.rest = rest;
+        self.passed += 1;
+        Some(Line { text: text.trim_ascii_end(), number: self.passed })
+    }
+}
+
+/// Copies only the lines that straddle two chunks.
+#[derive(Default)]
+pub(crate) struct LineSplitter {
+    partial: Vec<u8>,
+    passed: u64,
+}
+
+type Reader<'a> = &'a mut dyn FnMut(&mut Lines) -> Result<()>;
+
+impl LineSplitter {
+    pub fn push(&mut self, mut bytes: &[u8], read: Reader) -> Result<()> {
+        if !self.partial.is_empty() {
+            let Some(end) = memchr(b'\n', bytes) else { return self.keep(bytes) };
+            self.keep(&bytes[..=end])?;
+            hand_over(&self.partial, &mut self.passed, read)?;
+            self.partial.clear();
+            bytes = &bytes[end + 1..];
+        }
+        let (whole, rest) = bytes.split_at(memrchr(b'\n', bytes).map_or(0, |end| end + 1));
+        hand_over(whole, &mut self.passed, read)?;
+        self.keep(rest)
+    }
+
+    /// The last line, if no newline ends it. It may have been cut anywhere.
+    pub fn unfinished(&self) -> Option<Line<'_>> {
+        Lines { rest: &self.partial, passed: self.passed }.next().filter(|line| !line.text.is_empty())
+    }
+
+    fn keep(&mut self, bytes: &[u8]) -> Result<()> {
+        if self.partial.len() + bytes.len() > LONGEST_LINE {
+            let cause = format!("this line is longer than {} MiB, the limit.", LONGEST_LINE >> 20);
+            return Err(Error::at(self.passed + 1, cause));
+        }
+        self.partial.extend_from_slice(bytes);
+        Ok(())
+    }
+}
+
+fn hand_over(text: &[u8], passed: &mut u64, read: Reader) -> Result<()> {
+    let mut lines = Lines { rest: text, passed: *passed };
+    read(&mut lines)?;
+    *passed = lines.passed + lines.count() as u64;
+    Ok(())
+}

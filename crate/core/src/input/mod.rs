@@ -1,0 +1,29 @@
+//! Undoes compression and encodings, a chunk at a time, and cuts the result into lines.
+
+mod compression;
+mod encoding;
+mod lines;
+
+pub(crate) use compression::Decompressor;
+pub(crate) use encoding::Transcoder;
+pub(crate) use lines::LineSplitter;
+pub use lines::{Line, Lines};
+
+use crate::Result;
+
+/// Where a stage sends its output.
+pub(crate) type Sink<'a> = &'a mut dyn FnMut(&[u8]) -> Result<()>;
+
+/// Holds back the first bytes of a stream until there are enough to tell what it is.
+#[derive(Default)]
+struct Prefix(Vec<u8>);
+
+impl Prefix {
+    /// Takes from `bytes` up to a length of `wanted`, and says whether that was reached.
+    fn fill(&mut self, bytes: &mut &[u8], wanted: usize) -> bool {
+        let (taken, rest) = bytes.split_at(bytes.len().min(wanted - self.0.len()));
+        self.0.extend_from_slice(taken);
+        *bytes = rest;
+        self.0.len() == wanted
+    }
+}

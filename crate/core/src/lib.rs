@@ -1,0 +1,12 @@
+//! Bytes go through [`input`] and one of the [`formats`] into the [`model`], which [`query`] reads.
+
+mod error;
+pub mod formats;
+pub mod input;
+mod loader;
+pub mod model;
+pub mod order;
+pub mod query;
+
+pub use error::{Error, Result};
+pub use loader::{Loader, load};

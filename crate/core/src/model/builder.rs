@@ -1,0 +1,107 @@
+//! Collects what parsers find, and freezes it into a document.
+
+use serde::Serialize;
+
+use super::{Document, Section, Symbols};
+
+/// A damaged file can be wrong on every line; the user needs the kinds, not each case.
+const MOST_WARNINGS: usize = 40;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+pub struct Warning {
+    pub message: String,
+    /// Where it was first seen.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "bindings", ts(optional, type = "number"))]
+    pub line: Option<u64>,
+}
+
+#[derive(Default)]
+pub struct Builder {
+    pub symbols: Symbols,
+    pub sections: Vec<Section>,
+    pub command: Option<String>,
+    details: Vec<(String, String)>,
+    /// Each with how often it was raised.
+    warnings: Vec<(Warning, u64)>,
+    unlisted_warnings: u64,
+    truncated: bool,
+    /// Put before messages when several files are opened together.
+    pub(crate) file_prefix: String,
+}
+
+impl Builder {
+    /// Equal messages are merged and counted, so keep the line number out of the text.
+    #[cold]
+    pub fn warn(&mut self, line: Option<u64>, message: &str) {
+        self.add_warning(line, message, MOST_WARNINGS);
+    }
+
+    /// Warns that the input ends early, which also keeps it from passing a budget.
+    #[cold]
+    pub fn warn_truncated(&mut self, line: Option<u64>, message: &str) {
+        // The first cut is listed however many warnings came before.
+        let room = if self.truncated { MOST_WARNINGS } else { usize::MAX };
+        self.truncated = true;
+        self.add_warning(line, message, room);
+    }
+
+    #[cold]
+    pub fn warn_overflow(&mut self, line: Option<u64>) {
+        self.warn(
+            line,
+            "Some values do not fit in 64 bits and were capped, so sums that hold them are inexact.",
+        );
+    }
+
+    fn add_warning(&mut self, line: Option<u64>, message: &str, room: usize) {
+        let is_same = |known: &Warning| known.message.strip_prefix(&self.file_prefix) == Some(message);
+        if let Some((_, times)) = self.warnings.iter_mut().find(|(known, _)| is_same(known)) {
+            *times += 1;
+        } else if self.warnings.len() < room {
+            self.warnings.push((Warning { message: format!("{}{message}", self.file_prefix), line }, 1));
+        } else {
+            self.unlisted_warnings += 1;
+        }
+    }
+
+    /// Records a fact from the header. Repeats are dropped.
+    pub fn add_detail(&mut self, label: &str, text: &[u8]) {
+        const MOST_DETAILS: usize = 40;
+        if self.details.len() < MOST_DETAILS {
+            let detail = (label.to_owned(), String::from_utf8_lossy(text).into_owned());
+            if !self.details.contains(&detail) {
+                self.details.push(detail);
+            }
+        }
+    }
+
+    /// The sum of a column. Warns if it, or the sum of any part of it, could overflow.
+    pub fn total(&mut self, values: &[i64]) -> i64 {
+        let (mut gains, mut losses) = (0_i128, 0_i128);
+        for &value in values {
+            *(if value < 0 { &mut losses } else { &mut gains }) += i128::from(value);
+        }
+        if gains > i64::MAX.into() || losses < i64::MIN.into() {
+            self.warn_overflow(None);
+        }
+        (gains + losses).clamp(i64::MIN.into(), i64::MAX.into()) as i64
+    }
+
+    pub(crate) fn freeze(self, format: &'static str) -> Document {
+        let mut warnings = Vec::new();
+        for (mut warning, times) in self.warnings {
+            if times > 1 {
+                warning.message += &format!(" ({times} times)");
+            }
+            warnings.push(warning);
+        }
+        if self.unlisted_warnings > 0 {
+            let message = format!("{} more warnings are not listed.", self.unlisted_warnings);
+            warnings.push(Warning { message, line: None });
+        }
+        let Self { command, details, truncated, symbols, sections, .. } = self;
+        Document { format, command, details, warnings, truncated, symbols, sections }
+    }
+}

@@ -1,0 +1,61 @@
+//! What a profile holds, whatever its format. Parsers fill a [`Builder`]; queries read a [`Document`].
+
+mod builder;
+mod histogram;
+mod ids;
+mod interner;
+mod metric;
+mod samples;
+mod snapshots;
+mod stacks;
+mod symbols;
+
+pub use builder::{Builder, Warning};
+pub use histogram::{Bucket, Histogram};
+pub use ids::{FrameId, FunctionId, StackId, StringId};
+pub use interner::{Interner, TextInterner};
+pub use metric::{Measure, Metric, Unit};
+pub use samples::Samples;
+pub use snapshots::{Snapshot, Snapshots};
+pub use stacks::Stacks;
+pub use symbols::{Frame, Function, Placeholder, Symbols};
+
+/// One opened profile. It has at least one section, and never changes.
+#[derive(Debug, PartialEq)]
+pub struct Document {
+    pub format: &'static str,
+    /// The profiled command line, where the format records it.
+    pub command: Option<String>,
+    /// Other facts from the file's header, as label and text.
+    pub details: Vec<(String, String)>,
+    pub warnings: Vec<Warning>,
+    /// The input ends early, so totals may be too low.
+    pub truncated: bool,
+    pub symbols: Symbols,
+    pub sections: Vec<Section>,
+}
+
+/// Costs that can be added to each other: a whole Callgrind profile, or one DTrace aggregation.
+#[derive(Debug, PartialEq)]
+pub struct Section {
+    pub title: String,
+    /// Never empty.
+    pub metrics: Vec<Metric>,
+    pub default_metric: usize,
+    pub shape: Shape,
+    pub histograms: Vec<Histogram>,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Shape {
+    Samples(Samples),
+    /// Keys and values. Each key is a stack of one frame, so that the same queries serve both.
+    Table(Samples),
+    Snapshots(Snapshots),
+}
+
+impl Section {
+    pub fn new(title: impl Into<String>, metrics: Vec<Metric>, shape: Shape) -> Self {
+        Self { title: title.into(), metrics, default_metric: 0, shape, histograms: Vec::new() }
+    }
+}

@@ -1,0 +1,37 @@
+use super::{StackId, Stacks, StringId};
+
+/// Stacks with values, in columns of equal length, in the file's order. A stack may occur many times.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Samples {
+    /// Outermost frame first.
+    pub stacks: Stacks,
+    pub stack: Vec<StackId>,
+    /// The keys beside the stack, joined by a space.
+    pub label: Vec<StringId>,
+    /// One column for each of the section's metrics.
+    pub values: Vec<Vec<i64>>,
+}
+
+impl Samples {
+    pub fn new(metrics: usize) -> Self {
+        Self {
+            stacks: Stacks::default(),
+            stack: Vec::new(),
+            label: Vec::new(),
+            values: vec![Vec::new(); metrics],
+        }
+    }
+
+    /// Missing values are zero.
+    pub fn push(&mut self, stack: StackId, label: StringId, values: &[i64]) {
+        self.stack.push(stack);
+        self.label.push(label);
+        for (metric, column) in self.values.iter_mut().enumerate() {
+            column.push(values.get(metric).copied().unwrap_or(0));
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.stack.is_empty()
+    }
+}

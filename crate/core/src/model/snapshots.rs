@@ -1,0 +1,69 @@
+use std::ops::Range;
+
+use super::{Measure, StackId, Stacks};
+
+/// The heap over time. Its section has one metric, whose total is the peak's `heap`.
+#[derive(Debug, Default, PartialEq)]
+pub struct Snapshots {
+    pub time: Measure,
+    /// In order of time; never empty.
+    pub snapshots: Vec<Snapshot>,
+    /// The snapshot that the profiler marked as the peak, as an index.
+    pub marked_peak: Option<usize>,
+    /// The allocation site comes first and its callers follow, the reverse of sampled stacks.
+    pub paths: Stacks,
+    /// Two columns for all trees. An entry is what a node holds beyond its children, so the entries of
+    /// a snapshot add up to its `heap`. Zero entries are left out.
+    pub entry_path: Vec<StackId>,
+    pub entry_bytes: Vec<i64>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Snapshot {
+    /// As the file numbers it.
+    pub number: u64,
+    pub time: i64,
+    /// What the program asked for.
+    pub heap: i64,
+    /// Allocator overhead.
+    pub extra: i64,
+    pub stacks: i64,
+    /// Rows of the entry columns, if the snapshot is detailed.
+    pub entries: Option<Range<usize>>,
+}
+
+impl Snapshot {
+    pub fn total(&self) -> i64 {
+        self.heap.saturating_add(self.extra).saturating_add(self.stacks)
+    }
+
+    pub fn is_detailed(&self) -> bool {
+        self.entries.is_some()
+    }
+}
+
+impl Snapshots {
+    /// The marked snapshot, else the largest detailed one, else the largest.
+    pub fn peak(&self) -> usize {
+        self.marked_peak
+            .or_else(|| self.first_largest(Snapshot::is_detailed))
+            .unwrap_or_else(|| self.largest())
+    }
+
+    /// The true maximum. Massif marks a peak only when memory is freed, so the two can differ.
+    pub fn largest(&self) -> usize {
+        let largest = self.first_largest(|_| true).unwrap_or(0);
+        let ties = |index: &usize| self.snapshots[*index].total() == self.snapshots[largest].total();
+        let detailed = || self.first_largest(Snapshot::is_detailed);
+        self.marked_peak.or_else(detailed).filter(ties).unwrap_or(largest)
+    }
+
+    fn first_largest(&self, admits: fn(&Snapshot) -> bool) -> Option<usize> {
+        let admitted = self.snapshots.iter().enumerate().filter(|(_, snapshot)| admits(snapshot));
+        admitted.rev().max_by_key(|(_, snapshot)| snapshot.total()).map(|(index, _)| index)
+    }
+
+    pub fn entries(&self, snapshot: &Snapshot) -> impl Iterator<Item = (StackId, i64)> + use<'_> {
+        snapshot.entries.clone().unwrap_or_default().map(|row| (self.entry_path[row], self.entry_bytes[row]))
+    }
+}
