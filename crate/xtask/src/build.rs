@@ -1,0 +1,114 @@
+//! From the sources to `dist/`.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use crate::config::{Config, Profile};
+use crate::shell::{command, read, run, say};
+use crate::{Result, npm, tools};
+
+const PROTOCOL_TYPES: &str = "www/engine/generated";
+
+#[derive(Clone, Copy)]
+pub struct Options {
+    pub profile: Profile,
+    pub js_only: bool,
+}
+
+pub fn dist(options: Options) -> Result {
+    let config = Config::read(options.profile)?;
+    npm::install()?;
+    if !options.js_only {
+        engine(&config)?;
+    } else if !config.wasm().is_file() {
+        return Err("--js needs the wasm of an earlier build: build once without it".into());
+    }
+
+    say("Bundling dist/");
+    let dev = options.profile == Profile::Dev;
+    run(command("node").arg("www/build/bundle.js").arg(config.wasm()).args(dev.then_some("--dev")))?;
+    if !dev {
+        say("Writing type declarations");
+        // Type errors are for `lint` to report.
+        run(npm::tool("tsc")?.args(["--noCheck", "--project", "www/build/tsconfig.types.json"]))?;
+    }
+    Ok(())
+}
+
+/// Writes everything that the TypeScript takes from the Rust: the wasm, its glue and the protocol's types.
+pub fn engine(config: &Config) -> Result {
+    tools::install_wasm_target()?;
+    let compiled = compile(config)?;
+
+    let mut inputs = DefaultHasher::new();
+    (fs::read(compiled)?, format!("{config:?}"), fs::read("package-lock.json")?).hash(&mut inputs);
+    let fingerprint = inputs.finish().to_string();
+    let stamp = config.out_dir.join("fingerprint");
+    if !config.wasm().is_file() || !fs::read_to_string(&stamp).is_ok_and(|last| last == fingerprint) {
+        // An interrupted run must not pass for the one before it.
+        fs::create_dir_all(&config.out_dir)?;
+        fs::write(&stamp, "")?;
+        pack(config)?;
+        optimize(config)?;
+        fs::write(&stamp, fingerprint)?;
+    }
+    write_protocol_types(config)
+}
+
+/// Compiles as wasm-pack would, to learn whether its slower steps have anything new to work on.
+fn compile(config: &Config) -> Result<PathBuf> {
+    say(&format!("Compiling the wasm ({})", config.profile.name()));
+    let messages = read(
+        command("cargo")
+            .current_dir(&config.crate_dir)
+            .args(["build", "--lib", "--target", tools::WASM_TARGET, "--profile", config.profile.name()])
+            .args(["--features", &config.features.join(","), "--message-format=json-render-diagnostics"]),
+    )?;
+    let module = messages.lines().rev().find_map(|line| {
+        let message: serde_json::Value = serde_json::from_str(line).ok()?;
+        let mut files = message["filenames"].as_array()?.iter().filter_map(|name| name.as_str());
+        files.find(|name| name.ends_with(".wasm")).map(PathBuf::from)
+    });
+    Ok(module.ok_or("cargo built no .wasm file: is the crate a cdylib?")?)
+}
+
+fn pack(config: &Config) -> Result {
+    let wasm_pack = tools::wasm_pack(&config.wasm_pack_version)?;
+    // wasm-pack takes wasm-bindgen from PATH.
+    let mut path: Vec<_> = tools::wasm_bindgen()?.parent().map(Path::to_owned).into_iter().collect();
+    path.extend(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
+
+    say("Running wasm-pack");
+    run(Command::new(wasm_pack)
+        .env("PATH", env::join_paths(path)?)
+        .args(["--log-level", "error", "build", "--mode", "no-install", "--no-pack", "--no-opt"])
+        .arg(format!("--{}", config.profile.name()))
+        .args(["--target", &config.target, "--out-name", &config.out_name, "--out-dir"])
+        .args([&std::path::absolute(&config.out_dir)?, &config.crate_dir])
+        .args(["--", "--quiet", "--features", &config.features.join(",")]))
+}
+
+fn optimize(config: &Config) -> Result {
+    if config.wasm_opt.is_empty() {
+        return Ok(());
+    }
+    say("Running wasm-opt");
+    run(npm::tool("wasm-opt")?.args(&config.wasm_opt).arg(config.wasm()).arg("-o").arg(config.wasm()))
+}
+
+fn write_protocol_types(config: &Config) -> Result {
+    say("Writing the protocol's types");
+    // A type that Rust no longer has must not linger for TypeScript to import.
+    for entry in fs::read_dir(PROTOCOL_TYPES).into_iter().flatten() {
+        let path = entry?.path();
+        if path.extension().is_some_and(|extension| extension == "ts") {
+            fs::remove_file(path)?;
+        }
+    }
+    run(command("cargo")
+        .args(["run", "--features", "bindings", "--example", "bindings", "--manifest-path"])
+        .arg(config.crate_dir.join("Cargo.toml"))
+        .args(["--", PROTOCOL_TYPES]))
+}

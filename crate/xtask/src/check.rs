@@ -1,0 +1,65 @@
+//! Formatters, linters and tests.
+
+use std::fs;
+use std::process::Command;
+
+use crate::shell::{command, run, say};
+use crate::tools::{WASM_TARGET, install_component};
+use crate::{Result, chromium, npm};
+
+pub fn format() -> Result {
+    npm::install()?;
+    install_component("rustfmt", "fmt")?;
+    run(command("cargo").args(["fmt", "--all"]))?;
+    run(npm::tool("prettier")?.args(["--write", "--log-level=warn", "."]))
+}
+
+pub fn lint() -> Result {
+    install_component("rustfmt", "fmt")?;
+    install_component("clippy", "clippy")?;
+    let deny = ["--", "-D", "warnings"];
+    run_all(&mut [
+        ("rustfmt", command("cargo").args(["fmt", "--all", "--check"])),
+        ("Prettier", npm::tool("prettier")?.args(["--check", "--log-level=warn", "."])),
+        (
+            "clippy",
+            command("cargo").args(["clippy", "--workspace", "--all-targets", "--all-features"]).args(deny),
+        ),
+        (
+            "clippy for wasm",
+            command("cargo").args(["clippy", "-p", "proflens-wasm", "--target", WASM_TARGET]).args(deny),
+        ),
+        ("tsc", &mut npm::tool("tsc")?),
+        ("ESLint", npm::tool("eslint")?.args(["--max-warnings=0", "."])),
+    ])
+}
+
+/// The Node and browser tests run on what is in `dist/`.
+pub fn test() -> Result {
+    let chromium = chromium::find_or_install()?;
+    // Node 20 expands no patterns itself.
+    let mut node_tests = Vec::new();
+    for entry in fs::read_dir("tests/node").map_err(|error| format!("tests/node: {error}"))? {
+        node_tests
+            .extend(entry?.path().to_str().filter(|path| path.ends_with(".test.js")).map(str::to_owned));
+    }
+    node_tests.sort();
+    run_all(&mut [
+        ("Rust tests", command("cargo").args(["test", "--workspace", "--no-fail-fast"])),
+        ("Node tests", command("node").args(["--test", "--test-reporter=spec"]).args(node_tests)),
+        ("browser tests", npm::tool("playwright")?.arg("test").env("CHROMIUM", chromium)),
+    ])
+}
+
+/// Carries on after a failure, so that one run reports them all.
+fn run_all(checks: &mut [(&str, &mut Command)]) -> Result {
+    let mut failed = Vec::new();
+    for (name, command) in checks {
+        say(&format!("Running {name}"));
+        if let Err(error) = run(command) {
+            eprintln!("error: {error}");
+            failed.push(*name);
+        }
+    }
+    if failed.is_empty() { Ok(()) } else { Err(format!("these failed: {}", failed.join(", ")).into()) }
+}

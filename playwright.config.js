@@ -1,0 +1,28 @@
+import { existsSync } from "node:fs";
+import path from "node:path";
+import { defineConfig } from "@playwright/test";
+
+// `cargo xtask test` sets CHROMIUM. The search serves a direct `npx playwright test`.
+const chromiumOnPath = (process.env.PATH ?? "")
+  .split(path.delimiter)
+  .flatMap((folder) => ["chromium", "chromium-browser"].map((name) => path.join(folder, name)))
+  .find(existsSync);
+
+export default defineConfig({
+  testDir: "tests/browser",
+  testMatch: "*.spec.js",
+  globalSetup: "./tests/browser/setup.js",
+  forbidOnly: Boolean(process.env.CI),
+  reporter: "list",
+  timeout: 90_000,
+  expect: { timeout: 20_000 },
+  use: {
+    baseURL: process.env.PROFLENS_SITE,
+    viewport: { width: 1280, height: 800 },
+    screenshot: "only-on-failure",
+    launchOptions: {
+      executablePath: process.env.CHROMIUM || chromiumOnPath,
+      args: ["--disable-gpu", "--disable-quic"],
+    },
+  },
+});

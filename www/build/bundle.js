@@ -1,0 +1,64 @@
+// Writes dist/ from the sources and the built wasm. Usage: node www/build/bundle.js WASM [--dev]
+/** @import { InlineConfig } from "vite" */
+import { copyFile, mkdir, rm } from "node:fs/promises";
+import { parseArgs } from "node:util";
+import { build } from "vite";
+import { inRepository } from "./paths.js";
+import { copyAssets, dropDefaultWasmUrl, keepAssetUrls } from "./plugins.js";
+
+const { values, positionals } = parseArgs({ options: { dev: { type: "boolean" } }, allowPositionals: true });
+const [wasm] = positionals;
+if (!wasm) throw new Error("Name the built .wasm file, or run `cargo xtask build`.");
+const minify = !values.dev;
+
+/** @type {InlineConfig} */
+const common = { configFile: false, envDir: false, logLevel: "warn" };
+
+/**
+ * Bundles one entry point into a script in dist/.
+ * @param {{ entry: string, name: string, format: "es" | "iife", minify: boolean }} script
+ */
+function bundleScript({ entry, name, format, minify }) {
+  return build({
+    ...common,
+    root: inRepository("."),
+    publicDir: false,
+    plugins: [dropDefaultWasmUrl(), keepAssetUrls()],
+    build: {
+      lib: { entry: inRepository(entry), formats: [format], name: "proflens", fileName: () => name },
+      emptyOutDir: false,
+      minify,
+      reportCompressedSize: false,
+      // For an ES library Vite would leave the whitespace in, but docs pages load this file as it is.
+      rolldownOptions: { external: [/^node:/], output: minify ? { minify } : {} },
+    },
+  });
+}
+
+function bundleSite() {
+  return build({
+    ...common,
+    root: inRepository("www/site"),
+    base: "./",
+    plugins: [dropDefaultWasmUrl(), copyAssets()],
+    build: {
+      outDir: inRepository("dist/site"),
+      emptyOutDir: true,
+      minify,
+      reportCompressedSize: false,
+      // A strict Content-Security-Policy refuses data: URLs.
+      assetsInlineLimit: 0,
+      modulePreload: { polyfill: false },
+    },
+  });
+}
+
+await rm(inRepository("dist"), { recursive: true, force: true });
+await mkdir(inRepository("dist"));
+await Promise.all([
+  copyFile(wasm, inRepository("dist/proflens.wasm")),
+  bundleScript({ entry: "www/engine/worker.ts", name: "proflens-worker.js", format: "iife", minify }),
+  bundleScript({ entry: "www/viewer/index.ts", name: "proflens.js", format: "es", minify }),
+  bundleScript({ entry: "www/engine/node.ts", name: "node.js", format: "es", minify: false }),
+]);
+await bundleSite();

@@ -1,0 +1,58 @@
+/** @import { Plugin } from "vite" */
+
+const ASSETS_MODULE = /\/www\/engine\/assets\.ts$/;
+const ASSET_URL = /new URL\("\.\/([\w.-]+)", import\.meta\.url\)/g;
+
+/**
+ * Keeps `new URL("./asset", import.meta.url)` word for word, because a user's bundler finds our assets by that
+ * pattern. A placeholder hides each from Vite and the minifier.
+ * @returns {Plugin}
+ */
+export function keepAssetUrls() {
+  /** @type {string[]} */
+  const hidden = [];
+  return {
+    name: "keep-asset-urls",
+    enforce: "pre",
+    transform: {
+      filter: { id: ASSETS_MODULE },
+      handler: (code) => code.replace(ASSET_URL, (url) => `(__ASSET_URL_${hidden.push(url) - 1}__)`),
+    },
+    generateBundle(_options, bundle) {
+      for (const file of Object.values(bundle)) {
+        if (file.type !== "chunk") continue;
+        file.code = file.code.replace(/__ASSET_URL_(\d+)__/g, (_, index) => `(${hidden[Number(index)]})`);
+      }
+    },
+  };
+}
+
+/**
+ * Points the same URLs at the files in dist/, so that Vite gives the site content-hashed copies.
+ * @returns {Plugin}
+ */
+export function copyAssets() {
+  return {
+    name: "copy-assets",
+    enforce: "pre",
+    transform: {
+      filter: { id: ASSETS_MODULE },
+      handler: (code) => code.replace(ASSET_URL, 'new URL("../../dist/$1", import.meta.url)'),
+    },
+  };
+}
+
+/**
+ * Removes wasm-bindgen's fallback URL, which would bundle the module a second time. The engine always passes one.
+ * @returns {Plugin}
+ */
+export function dropDefaultWasmUrl() {
+  return {
+    name: "drop-default-wasm-url",
+    enforce: "pre",
+    transform: {
+      filter: { id: /\/www\/engine\/generated\/.*\.js$/ },
+      handler: (code) => code.replace(/new URL\(['"]\w+\.wasm['"], import\.meta\.url\)/g, "undefined"),
+    },
+  };
+}
