@@ -1,5 +1,6 @@
 //! Bytes go through [`input`] and one of the [`formats`] into the [`model`], which [`query`] reads.
 
+pub mod api;
 mod error;
 pub mod formats;
 pub mod input;

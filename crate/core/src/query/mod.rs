@@ -1,5 +1,32 @@
 //! Pure functions from a section to the few results that all views share.
 
 mod cost_graph;
+mod costs;
+mod frame_tree;
+mod percentiles;
+mod rows;
+mod scope;
+mod sites;
+mod subject;
+mod tree;
 
 pub use cost_graph::{CostGraph, GraphEdge, GraphNode};
+pub use costs::{Analysis, Costs};
+pub use frame_tree::FrameTree;
+pub use percentiles::{histogram_count, percentile_bucket};
+pub use rows::{Grouping, Row, rows};
+pub use scope::Scope;
+pub use sites::{Site, sites};
+pub use subject::Subject;
+pub use tree::{CallerTree, TreeNode};
+
+/// Sums saturate; the document warns if that can happen.
+pub fn sum(values: impl IntoIterator<Item = i64>) -> i64 {
+    let sum: i128 = values.into_iter().map(i128::from).sum();
+    sum.clamp(i64::MIN.into(), i64::MAX.into()) as i64
+}
+
+#[inline]
+pub fn add_to(sum: &mut i64, value: i64) {
+    *sum = sum.saturating_add(value);
+}

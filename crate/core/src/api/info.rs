@@ -1,0 +1,69 @@
+use serde::Serialize;
+
+use super::Amount;
+use crate::model::{Document, Section, Unit, Warning};
+
+#[derive(Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+pub struct Info {
+    pub format: &'static str,
+    /// The profiled command line, where the format records it.
+    pub command: Option<String>,
+    /// Other facts from the file's header.
+    pub details: Vec<Detail>,
+    /// The input ends early, so totals may be too low.
+    pub truncated: bool,
+    pub warnings: Vec<Warning>,
+    pub sections: Vec<SectionInfo>,
+}
+
+#[derive(Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+pub struct Detail {
+    pub label: String,
+    pub text: String,
+}
+
+#[derive(Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct SectionInfo {
+    pub title: String,
+    pub default_metric: String,
+    pub metrics: Vec<MetricInfo>,
+}
+
+#[derive(Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+pub struct MetricInfo {
+    pub name: String,
+    pub title: String,
+    pub unit: Unit,
+    pub total: Amount,
+}
+
+pub fn info(document: &Document) -> Info {
+    let details = document.details.iter().cloned().map(|(label, text)| Detail { label, text });
+    Info {
+        format: document.format,
+        command: document.command.clone(),
+        details: details.collect(),
+        truncated: document.truncated,
+        warnings: document.warnings.clone(),
+        sections: document.sections.iter().map(section_info).collect(),
+    }
+}
+
+fn section_info(section: &Section) -> SectionInfo {
+    let metrics = section.metrics.iter().map(|metric| MetricInfo {
+        name: metric.name.clone(),
+        title: metric.title.clone(),
+        unit: metric.measure.unit,
+        total: Amount::new(metric.total, metric.measure),
+    });
+    SectionInfo {
+        title: section.title.clone(),
+        default_metric: section.metrics[section.default_metric].name.clone(),
+        metrics: metrics.collect(),
+    }
+}

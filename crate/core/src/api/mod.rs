@@ -1,0 +1,11 @@
+//! The results of the public JavaScript API. Fields may be added, and never removed or renamed.
+
+mod amount;
+mod info;
+mod series;
+mod top;
+
+pub use amount::Amount;
+pub use info::{Detail, Info, MetricInfo, SectionInfo, info};
+pub use series::{BucketInfo, HistogramInfo, SnapshotInfo, Timeline, histograms, timeline};
+pub use top::{Top, TopRow, top, top_of};

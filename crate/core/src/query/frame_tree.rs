@@ -1,0 +1,59 @@
+use super::add_to;
+use crate::model::{FrameId, Placeholder, Stacks};
+
+/// Recorded stacks with their costs, outermost frame first. Rows are in preorder, so the subtree of
+/// row `r` is the range `r..end[r]`. Row 0 is the root, and has no frame or cost of its own.
+#[derive(Debug, Default)]
+pub struct FrameTree {
+    pub parent: Vec<u32>,
+    pub end: Vec<u32>,
+    pub frame: Vec<FrameId>,
+    pub own: Vec<i64>,
+    pub inclusive: Vec<i64>,
+}
+
+impl FrameTree {
+    /// `own` has one cost for each row of `stacks`.
+    pub fn new(stacks: &Stacks, own: &[i64]) -> Self {
+        let mut next_row = vec![1_u32; stacks.count()];
+        for (stack, parent, _) in stacks.iter().rev() {
+            next_row[parent.index()] += next_row[stack.index()];
+        }
+        let has_stackless = own[0] != 0;
+        let count = stacks.count() + usize::from(has_stackless);
+        let mut tree = Self {
+            parent: vec![0; count],
+            end: vec![count as u32; count],
+            frame: vec![Placeholder::NoStack.frame(); count],
+            own: vec![0; count],
+            inclusive: Vec::new(),
+        };
+        // Once a stack has its row, its entry changes from its size to the row for its next child.
+        let mut row_of = vec![0_u32; stacks.count()];
+        next_row[0] = 1;
+        for (stack, parent, frame) in stacks.iter() {
+            let (row, size) = (next_row[parent.index()], next_row[stack.index()]);
+            next_row[parent.index()] += size;
+            next_row[stack.index()] = row + 1;
+            row_of[stack.index()] = row;
+            tree.parent[row as usize] = row_of[parent.index()];
+            tree.end[row as usize] = row + size;
+            tree.frame[row as usize] = frame;
+            tree.own[row as usize] = own[stack.index()];
+        }
+        if has_stackless {
+            tree.own[count - 1] = own[0];
+        }
+        tree.inclusive = tree.own.clone();
+        for row in tree.rows().rev() {
+            let cost = tree.inclusive[row];
+            add_to(&mut tree.inclusive[tree.parent[row] as usize], cost);
+        }
+        tree
+    }
+
+    /// Every row but the root.
+    pub fn rows(&self) -> std::ops::Range<usize> {
+        1..self.parent.len()
+    }
+}

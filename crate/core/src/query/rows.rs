@@ -1,0 +1,122 @@
+//! Costs summed by function, file, module or line.
+
+use serde::Deserialize;
+
+use super::{Analysis, CostGraph, Costs, FrameTree, Subject, add_to};
+use crate::model::{Document, Frame, Interner, Symbols};
+use crate::order::{self, by_magnitude};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Grouping {
+    #[default]
+    Function,
+    File,
+    Module,
+    Line,
+}
+
+impl Grouping {
+    pub fn subject(self, frame: Frame, symbols: &Symbols) -> Subject {
+        match self {
+            _ if frame.function.is_placeholder() => Subject::Function(frame.function),
+            Self::Function => Subject::Function(frame.function),
+            Self::File => Subject::File(frame.file),
+            Self::Module => Subject::Module(symbols.function(frame.function).module),
+            Self::Line => Subject::Line(frame.file, frame.line),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Row {
+    pub subject: Subject,
+    pub own: i64,
+    /// `None` where the profile cannot tell: a call graph does not say how often a module was re-entered.
+    pub inclusive: Option<i64>,
+    pub calls: Option<i64>,
+    /// Applies to `inclusive` alone.
+    pub is_approximate: bool,
+}
+
+/// All rows, largest first. Their own costs add up to the total, if the profile breaks it down at all.
+pub fn rows(document: &Document, analysis: &Analysis, by: Grouping) -> Vec<Row> {
+    let symbols = &document.symbols;
+    let mut rows = match &analysis.costs {
+        Costs::Stacks(tree) => from_stacks(tree, symbols, by),
+        Costs::Graph(graph) => from_graph(graph, symbols, by),
+    };
+    order::sort_by(&mut rows, |a, b| {
+        by_magnitude(a.own, b.own)
+            .then_with(|| by_magnitude(a.inclusive.unwrap_or(0), b.inclusive.unwrap_or(0)))
+            .then_with(|| a.subject.compare(b.subject, symbols))
+    });
+    rows
+}
+
+/// Rows in the making, found by their subject.
+#[derive(Default)]
+struct Groups {
+    subjects: Interner<Subject>,
+    rows: Vec<Row>,
+}
+
+impl Groups {
+    fn index(&mut self, subject: Subject) -> usize {
+        let index = self.subjects.intern(subject) as usize;
+        if index == self.rows.len() {
+            self.rows.push(Row { subject, own: 0, inclusive: None, calls: None, is_approximate: false });
+        }
+        index
+    }
+
+    fn add_own(&mut self, subject: Subject, cost: i64) {
+        let index = self.index(subject);
+        add_to(&mut self.rows[index].own, cost);
+    }
+}
+
+fn from_stacks(tree: &FrameTree, symbols: &Symbols, by: Grouping) -> Vec<Row> {
+    let mut groups = Groups::default();
+    let mut group_of_frame = vec![None; symbols.frames().len()];
+    // A subject's outermost frame covers its whole subtree, so recursion counts once.
+    let mut covered_until = Vec::new();
+    for node in tree.rows() {
+        let frame = tree.frame[node];
+        let group = *group_of_frame[frame.index()]
+            .get_or_insert_with(|| groups.index(by.subject(symbols.frame(frame), symbols)) as u32)
+            as usize;
+        covered_until.resize(groups.rows.len(), 0);
+        let row = &mut groups.rows[group];
+        add_to(&mut row.own, tree.own[node]);
+        if row.subject.is_other() {
+            // Callers that were left out have nothing in common to be inclusive of.
+            row.inclusive = Some(row.own);
+        } else if node >= covered_until[group] {
+            add_to(row.inclusive.get_or_insert(0), tree.inclusive[node]);
+            covered_until[group] = tree.end[node] as usize;
+        }
+    }
+    groups.rows.retain(|row| !row.subject.is_other() || row.own != 0);
+    groups.rows
+}
+
+fn from_graph(graph: &CostGraph, symbols: &Symbols, by: Grouping) -> Vec<Row> {
+    if by == Grouping::Function {
+        let rows = graph.nodes.iter().map(|node| Row {
+            subject: Subject::Function(node.function),
+            own: node.own,
+            inclusive: Some(node.inclusive),
+            calls: node.calls,
+            is_approximate: node.is_approximate,
+        });
+        return rows.collect();
+    }
+    let mut groups = Groups::default();
+    for node in &graph.nodes {
+        let frame = Frame { function: node.function, file: symbols.function(node.function).file, line: 0 };
+        groups.add_own(by.subject(frame, symbols), node.own);
+    }
+    groups.rows
+}

@@ -1,0 +1,47 @@
+use std::borrow::Cow;
+use std::cmp::Ordering;
+
+use crate::model::{FunctionId, StringId, Symbols};
+
+/// What a row is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Subject {
+    Function(FunctionId),
+    File(StringId),
+    Module(StringId),
+    Line(StringId, u32),
+}
+
+impl Subject {
+    /// As the profiler printed it.
+    pub fn name(self, symbols: &Symbols) -> Cow<'_, str> {
+        match self {
+            Self::Function(function) => symbols.name(function).into(),
+            Self::Module(StringId::EMPTY) => "(unknown module)".into(),
+            Self::File(StringId::EMPTY) | Self::Line(StringId::EMPTY, _) => "(unknown file)".into(),
+            Self::File(text) | Self::Module(text) | Self::Line(text, 0) => symbols.text(text).into(),
+            Self::Line(file, line) => format!("{}:{line}", symbols.text(file)).into(),
+        }
+    }
+
+    pub fn is_other(self) -> bool {
+        matches!(self, Self::Function(function) if function.is_placeholder())
+    }
+
+    /// Orders by name, so that ties never show the order of a hash table or of the file.
+    pub fn compare(self, other: Self, symbols: &Symbols) -> Ordering {
+        let key = |subject| match subject {
+            Self::Function(id) => {
+                let function = symbols.function(id);
+                ([function.name, function.module, function.file], 0)
+            }
+            Self::File(text) | Self::Module(text) => ([text, StringId::EMPTY, StringId::EMPTY], 0),
+            Self::Line(file, line) => ([file, StringId::EMPTY, StringId::EMPTY], line),
+        };
+        let ((ours, our_line), (theirs, their_line)) = (key(self), key(other));
+        match ours.iter().zip(&theirs).find(|(a, b)| a != b) {
+            Some((&a, &b)) => symbols.bytes(a).cmp(symbols.bytes(b)),
+            None => our_line.cmp(&their_line),
+        }
+    }
+}
