@@ -1,0 +1,144 @@
+//! Tells DTrace's output from other text. A table carries no mark, and logs, code and prose have lines
+//! that end in numbers too, so unmarked text must look like a table and like little else.
+
+use super::header::is_header;
+use super::line::{Kind, Row, Step, classify, holds, words};
+use super::notice::{self, Notice};
+use super::window::{VALUE_WIDTH, indentation};
+use crate::formats::Match;
+use crate::input::Lines;
+
+/// How many lines of other text one line of unmarked data outweighs.
+const TEXT_PER_LOOSE_LINE: usize = 3;
+const TEXT_PER_EXACT_VALUE: usize = 10;
+const TEXT_PER_EXACT_ROW: usize = 30;
+const MOST_UNPADDED_KEYS: usize = 4;
+
+#[derive(Default)]
+struct Evidence {
+    /// In lines of other text.
+    weight: usize,
+    other_lines: usize,
+    run: Run,
+}
+
+/// Consecutive rows.
+#[derive(Default)]
+struct Run {
+    rows: usize,
+    padded: usize,
+    exact: usize,
+    implausible: usize,
+    has_header: bool,
+    rises: usize,
+    falls: usize,
+    last_value: i128,
+}
+
+pub fn detect(head: &[u8]) -> Match {
+    let mut evidence = Evidence::default();
+    let (mut above, mut above_text): (Kind, &[u8]) = (Kind::End, b"");
+    let (mut is_foreign, mut has_command) = (false, false);
+    for line in Lines::new(head) {
+        let (indent, text) = indentation(notice::without_interrupt(line.text));
+        if text.is_empty() {
+            evidence.end_run();
+            above_text = b"";
+            continue;
+        }
+        match notice::recognise(text) {
+            Some(Notice::Status | Notice::Warning(_) | Notice::Failure) => return Match::Certain,
+            Some(Notice::Prompt(command)) => has_command |= notice::runs_dtrace(command),
+            Some(_) => {}
+            None => {
+                let kind = classify(text);
+                if is_mark(kind, above, above_text) {
+                    return Match::Certain;
+                }
+                is_foreign |= is_foreign_mark(text);
+                evidence.weigh(kind, indent, text, above, above_text);
+                (above, above_text) = (kind, text);
+            }
+        }
+    }
+    evidence.end_run();
+    let is_enough = evidence.weight > 0 && (has_command || evidence.weight >= evidence.other_lines);
+    if is_enough && !is_foreign { Match::Possible } else { Match::No }
+}
+
+fn is_mark(kind: Kind, above: Kind, above_text: &[u8]) -> bool {
+    match kind {
+        Kind::RecordHeader | Kind::HistogramHeader | Kind::ChartHeader(_) => true,
+        Kind::Integer(_) | Kind::Frame => {
+            above == Kind::Frame && above_text.contains(&b'`') && holds(above_text, b"+0x")
+        }
+        _ => false,
+    }
+}
+
+/// bpftrace, Callgrind and Massif also end lines in numbers.
+fn is_foreign_mark(text: &[u8]) -> bool {
+    let starts = ["Attaching ", "Attached ", "@[", "@:", "events:", "fn=", "snapshot="];
+    starts.iter().any(|start| text.starts_with(start.as_bytes())) || text[0] == b'@' && holds(text, b"]:")
+}
+
+/// Assignments, lists, folded stacks, and log lines with their times.
+fn is_implausible(keys: &[u8], has_columns: bool) -> bool {
+    let has_time = keys.windows(4).any(|part| matches!(part, [b'0'..=b'9', b':', b'0'..=b'9', b'0'..=b'9']));
+    let has_date = matches!(keys, [b'0'..=b'9', _, _, _, b'-' | b'/', _, _, b'-' | b'/', ..]);
+    let is_code = keys.starts_with(b"#") || keys.last().is_some_and(|last| b"=,;:+-*<>|".contains(last));
+    let is_wordy =
+        words(keys).count() > MOST_UNPADDED_KEYS || keys.iter().any(|byte| b";=,\"".contains(byte));
+    has_time || has_date || is_code || !has_columns && is_wordy
+}
+
+impl Evidence {
+    fn weigh(&mut self, kind: Kind, indent: usize, text: &[u8], above: Kind, above_text: &[u8]) {
+        if let (Kind::Row(row), false) = (kind, above == Kind::Frame) {
+            self.run.has_header |= self.run.rows == 0 && is_header(above_text);
+            return self.run.push(row, indent, text);
+        }
+        self.end_run();
+        match kind {
+            Kind::Integer(_) | Kind::Row(_) if above == Kind::Frame => self.weight += TEXT_PER_LOOSE_LINE,
+            Kind::Integer(_) if indent > 0 && indent + text.len() >= VALUE_WIDTH => {
+                let is_exact = indent + text.len() == VALUE_WIDTH;
+                self.weight += if is_exact { TEXT_PER_EXACT_VALUE } else { TEXT_PER_LOOSE_LINE };
+            }
+            Kind::Record { .. } | Kind::Flow { step: Step::Call | Step::Return, .. } => {
+                self.weight += TEXT_PER_LOOSE_LINE;
+            }
+            Kind::Frame | Kind::Annotation => {}
+            _ => self.other_lines += 1,
+        }
+    }
+
+    fn end_run(&mut self) {
+        let run = std::mem::take(&mut self.run);
+        // Several aggregations in a row fall once each.
+        let is_sorted = run.rises.min(run.falls) * 3 <= run.rises.max(run.falls) && run.rises + run.falls > 0;
+        let is_table = run.has_header || run.padded * 2 > run.rows || run.rows >= 3 && is_sorted;
+        if run.exact * 2 > run.rows {
+            self.weight += run.rows * TEXT_PER_EXACT_ROW;
+        } else if is_table && run.implausible * 2 < run.rows {
+            self.weight += run.rows * TEXT_PER_LOOSE_LINE;
+        } else {
+            self.other_lines += run.rows;
+        }
+    }
+}
+
+impl Run {
+    fn push(&mut self, row: Row, indent: usize, text: &[u8]) {
+        let keys = &text[..row.key_end];
+        let is_exact = indent > 0 && row.is_padded && row.value_end - row.key_end >= VALUE_WIDTH;
+        let is_implausible = is_implausible(keys, row.is_padded || self.has_header);
+        self.exact += usize::from(is_exact && !keys.ends_with(b"=") && !keys.ends_with(b":"));
+        self.padded += usize::from(row.is_padded);
+        self.implausible += usize::from(is_implausible);
+        self.rises += usize::from(self.rows > 0 && row.value > self.last_value);
+        self.falls += usize::from(self.rows > 0 && row.value < self.last_value);
+        self.last_value = row.value;
+        self.rows += 1;
+    }
+}

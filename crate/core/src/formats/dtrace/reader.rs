@@ -1,0 +1,303 @@
+//! Takes lines whose role is settled, and opens, fills and closes sections.
+
+use super::histogram::{self, Keyed, Rows};
+use super::line::{Edge, Kind};
+use super::records::{Counts, Events, Flow, Record};
+use super::role::Role;
+use super::sections::{Titles, keyless, narrow, value_metric};
+use super::stacks::{Entry, Stacks};
+use super::table::Table;
+use super::window::Token;
+use crate::model::{Builder, Section, Shape, StringId};
+
+/// A number alone on its line: an aggregation without keys, or an empty stack if stacks follow.
+struct LoneValue {
+    value: i64,
+    is_after_blank: bool,
+    title: String,
+}
+
+/// At most one of `stacks`, `table`, `keyed` and `lone_values` is open.
+#[derive(Default)]
+pub struct Reader {
+    pub entry: Entry,
+    pub stacks: Stacks,
+    pub table: Table,
+    keyed: Option<Keyed>,
+    lone_values: Vec<LoneValue>,
+    /// The histogram being read, whose keys are in `entry`.
+    rows: Option<Rows>,
+    is_after_cpu_mark: bool,
+    records: Events,
+    /// How many blank lines the last record had above and within its stack.
+    record_gaps: usize,
+    flow: Flow,
+    titles: Titles,
+    /// Where an entry was first dropped.
+    pub first_broken_line: Option<u64>,
+}
+
+impl Reader {
+    #[inline]
+    pub fn push_known_frame(&mut self, line: &[u8]) -> bool {
+        self.rows.is_none() && self.entry.push_known_frame(line)
+    }
+
+    pub fn read(&mut self, role: Role, line: &Token, out: &mut Builder) {
+        if line.is_after_prompt {
+            self.titles.offer(b"");
+        }
+        match role {
+            Role::Plain => self.read_plain(line, out),
+            Role::Frame => self.entry.push_frame(line, &mut out.symbols),
+            Role::Key => {
+                self.end_record(false, out);
+                if self.entry.is_empty() {
+                    self.entry.key_indent = Some(line.indent);
+                }
+                self.entry.push_keys(&line.text);
+            }
+            Role::Value { key_end, value } => self.read_value(line, key_end, value, out),
+            Role::Row(row) => {
+                if !(self.entry.is_empty() && self.table.continues_with(line, row)) {
+                    self.end_everything(out);
+                    self.table = Table::with_title(self.titles.take());
+                }
+                self.table.push(line, row, out);
+            }
+            Role::TableHeader => {
+                self.end_everything(out);
+                self.table = Table::with_header(&line.text, self.titles.take());
+            }
+            Role::DoubtfulRow => {
+                if !self.entry.is_record() {
+                    let message = "Two lines that end in numbers were taken for prose and left out. \
+                                   If they are rows, put two spaces before each value.";
+                    out.warn(Some(line.number), message);
+                }
+                self.end_everything(out);
+            }
+            Role::Text => {
+                // Text directly below a record is what its probe printed.
+                let is_traced = line.blanks == 0 && self.entry.is_record() && !line.is_title();
+                self.end_everything(out);
+                self.titles.offer(if is_traced || line.is_sentence() { b"" } else { &line.text });
+            }
+        }
+        self.is_after_cpu_mark = line.kind == Kind::PerCpu && line.text.ends_with(b"]");
+    }
+
+    fn read_plain(&mut self, line: &Token, out: &mut Builder) {
+        match line.kind {
+            Kind::Record { probe_start, probe_end } => {
+                let counts = Counts::of(&line.text[probe_start..probe_end], &mut out.symbols);
+                self.start_record(line, counts, out);
+                self.titles.offer(if counts == Counts::WithStack { &line.text[probe_end..] } else { b"" });
+            }
+            Kind::Flow { cpu, step, name_start } => {
+                self.start_record(line, Counts::Never, out);
+                self.titles.offer(b"");
+                self.flow.step(cpu, step, &line.text[name_start..], &mut self.titles, out);
+            }
+            Kind::RecordHeader => {
+                self.end_everything(out);
+                self.titles.offer(b"");
+            }
+            Kind::ChartHeader(chart) => {
+                self.end_everything(out);
+                self.table = Table::with_chart(chart, self.titles.take());
+            }
+            Kind::HistogramHeader => {
+                self.end_record(false, out);
+                self.rows = Some(Rows::new(line.number, self.is_after_cpu_mark));
+            }
+            Kind::Bucket(edge, count) => self.read_bucket(line, edge, count, out),
+            Kind::Integer(value) => self.read_lone_value(line, value, out),
+            Kind::Annotation => self.entry.annotate(&line.text, &mut out.symbols),
+            _ => {}
+        }
+    }
+
+    fn start_record(&mut self, line: &Token, counts: Counts, out: &mut Builder) {
+        self.end_record(true, out);
+        self.end_everything(out);
+        self.entry.record = Some(Record { indent: line.indent, counts });
+    }
+
+    /// Counts the open record. Frames after a blank line are its own if the next record follows them,
+    /// or if the record before had such frames; the rest begin an aggregation and stay in the entry.
+    fn end_record(&mut self, is_before_record: bool, out: &mut Builder) {
+        let Entry { record, frames, gaps, .. } = &mut self.entry;
+        let Some(record) = record.take() else { return };
+        if is_before_record && !frames.is_empty() {
+            self.record_gaps = gaps.len();
+        }
+        let own = gaps.get(self.record_gaps).copied().unwrap_or(frames.len());
+        gaps.clear();
+        let own = frames.drain(..own).rev();
+        let name = match record.counts {
+            Counts::Never => return,
+            _ if own.len() > 0 => None,
+            Counts::Always(probe) => Some(probe),
+            Counts::WithStack => return,
+        };
+        let samples = self.records.samples("Records", &mut self.titles, out);
+        let stack = samples.stacks.add(own.chain(name));
+        samples.push(stack, StringId::EMPTY, &[1]);
+    }
+
+    fn read_value(&mut self, line: &Token, key_end: usize, value: i128, out: &mut Builder) {
+        if self.entry.record.as_ref().is_some_and(|record| record.counts == Counts::WithStack)
+            && self.entry.is_record()
+            && line.blanks == 0
+        {
+            // A tick printed this aggregation, and the blank line between them was lost.
+            self.entry.record = None;
+        }
+        if self.entry.record.is_some() {
+            self.end_record(false, out);
+            if self.entry.is_empty() {
+                // Directly below the record's stack it is traced text; further down, an aggregation.
+                match line.kind {
+                    _ if line.blanks == 0 && !line.is_after_prompt => {}
+                    Kind::Row(row) => self.read(Role::Row(row), line, out),
+                    _ => self.read_lone_value(line, value, out),
+                }
+                return;
+            }
+        }
+        let value = narrow(value, Some(line.number), out);
+        if !self.stacks.is_open() || self.stacks.has_histograms() {
+            self.open_stacks(value, key_end > 0, out);
+        }
+        if key_end > 0 {
+            self.entry.push_keys(&line.text[..key_end]);
+        }
+        self.stacks.note_layout(self.entry.key_indent, key_end > 0);
+        self.stacks.push(&self.entry.frames, &self.entry.keys, value, &mut out.symbols);
+        self.entry.clear();
+    }
+
+    /// Entries ascend by value, so what came just before the first is an empty stack if it is no larger.
+    fn open_stacks(&mut self, first_value: i64, has_keys_beside_value: bool, out: &mut Builder) {
+        let is_empty_stack = |lone: &&LoneValue| lone.is_after_blank && lone.value <= first_value;
+        let kept = self.lone_values.len() - self.lone_values.iter().rev().take_while(is_empty_stack).count();
+        let mut empty_stacks = self.lone_values.split_off(kept);
+        let row = self.table.only_row().filter(|&(_, value)| has_keys_beside_value && value <= first_value);
+        let row = row.map(|(keys, value)| (keys.to_vec(), value));
+        if row.is_some() {
+            self.table = Table::default();
+        }
+        self.close_sections(out);
+        let title = empty_stacks.first_mut().map(|first| std::mem::take(&mut first.title));
+        self.stacks.open(title.unwrap_or_else(|| self.titles.take()));
+        for (keys, value) in empty_stacks.iter().map(|lone| (Vec::new(), lone.value)).chain(row) {
+            self.stacks.push(&[], &keys, value, &mut out.symbols);
+        }
+    }
+
+    fn read_lone_value(&mut self, line: &Token, value: i128, out: &mut Builder) {
+        let is_among_stacks = line.blanks > 0 && self.stacks.is_open() && !self.stacks.has_histograms();
+        if is_among_stacks || !self.entry.keys.is_empty() {
+            return self.read_value(line, 0, value, out);
+        }
+        if self.lone_values.is_empty() {
+            self.end_everything(out);
+        }
+        let value = narrow(value, Some(line.number), out);
+        self.lone_values.push(LoneValue {
+            value,
+            is_after_blank: line.blanks > 0,
+            title: self.titles.take(),
+        });
+    }
+
+    fn read_bucket(&mut self, line: &Token, edge: Edge, count: i128, out: &mut Builder) {
+        if !self.rows.as_ref().is_some_and(|rows| rows.continues_with(edge)) {
+            self.end_histogram(out);
+            self.end_everything(out);
+            out.warn(
+                Some(line.number),
+                "A histogram lacks its header, so its key and first rows may be missing.",
+            );
+        }
+        let count = narrow(count, Some(line.number), out);
+        self.rows.get_or_insert_with(|| Rows::new(line.number, false)).push(edge, count);
+    }
+
+    pub fn end_histogram(&mut self, out: &mut Builder) {
+        let Some(rows) = self.rows.take() else { return };
+        if rows.is_empty() {
+            self.first_broken_line.get_or_insert(rows.line);
+        } else if rows.is_share {
+            // Already counted in the histogram above.
+        } else if !self.entry.is_empty() {
+            if !self.stacks.has_histograms() {
+                self.close_sections(out);
+                self.stacks.open(self.titles.take());
+            }
+            self.stacks.push(&self.entry.frames, &self.entry.keys, rows.total(out), &mut out.symbols);
+            self.stacks.push_histogram(&self.entry.frames, rows.buckets(), &out.symbols);
+        } else if self.entry.keys.is_empty() {
+            self.close_sections(out);
+            histogram::add_keyless(&rows, &mut self.titles, out);
+        } else {
+            if self.keyed.as_ref().is_none_or(|keyed| keyed.holds(&self.entry.keys)) {
+                self.close_sections(out);
+            }
+            self.keyed.get_or_insert_with(|| Keyed::new(self.titles.take())).push(
+                &self.entry.keys,
+                &rows,
+                out,
+            );
+        }
+        self.entry.clear();
+    }
+
+    fn end_everything(&mut self, out: &mut Builder) {
+        self.end_record(false, out);
+        if !self.entry.is_empty() {
+            self.first_broken_line.get_or_insert(self.entry.line);
+            out.warn(Some(self.entry.line), "A stack without a value was left out.");
+        }
+        self.entry.clear();
+        self.close_sections(out);
+    }
+
+    fn close_sections(&mut self, out: &mut Builder) {
+        self.stacks.close(&mut self.titles, out);
+        if self.table.is_open() {
+            std::mem::take(&mut self.table).finish(&mut self.titles, out);
+        }
+        if let Some(keyed) = self.keyed.take() {
+            keyed.finish(&mut self.titles, out);
+        }
+        for LoneValue { value, title, .. } in self.lone_values.drain(..) {
+            let shape = Shape::Table(keyless(b"(value)", value, out));
+            self.titles.add(Section::new(title, vec![value_metric(value)], shape), "Value", out);
+        }
+    }
+
+    pub fn end_file(&mut self, out: &mut Builder) {
+        if let Some(rows) = self.rows.as_ref().filter(|rows| rows.is_cut_off()) {
+            out.warn_truncated(
+                Some(rows.line),
+                "The file ends inside a histogram, so its counts may be too low.",
+            );
+        }
+        self.end_histogram(out);
+        self.end_record(false, out);
+        if !self.entry.is_empty() {
+            self.first_broken_line.get_or_insert(self.entry.line);
+            let message = "The file ends inside a stack, which was left out. DTrace prints the largest entries \
+                           last, so they may be missing.";
+            out.warn_truncated(Some(self.entry.line), message);
+        }
+        self.entry.clear();
+        self.close_sections(out);
+        self.records.close(out);
+        self.flow.close(out);
+        self.record_gaps = 0;
+        self.titles.offer(b"");
+    }
+}

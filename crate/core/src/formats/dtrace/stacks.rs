@@ -1,0 +1,175 @@
+//! Stack aggregations: the entry being read, and the section that takes it.
+
+use nom::bytes::complete::take_until;
+use nom::character::complete::{char, u32 as line_number};
+use nom::{IResult, Parser};
+
+use super::line::Kind;
+use super::names;
+use super::records::Record;
+use super::sections::{Titles, counted};
+use super::window::Token;
+use crate::model::{Bucket, Builder, Frame, FrameId, Histogram, Samples, Shape, Symbols, TextInterner};
+
+/// Offsets can make every frame line different, so the memory of them is emptied at this size.
+const MOST_REMEMBERED_BYTES: usize = 16 << 20;
+
+/// The frames and keys that wait for a value or a histogram.
+#[derive(Default)]
+pub struct Entry {
+    /// Leaf first.
+    pub frames: Vec<FrameId>,
+    /// How many frames came before each blank line, while a record may own them.
+    pub gaps: Vec<usize>,
+    /// Two spaces apart.
+    pub keys: Vec<u8>,
+    /// The indentation of the keys above the frames.
+    pub key_indent: Option<usize>,
+    /// The indentation of frames; it outlasts the entry.
+    pub indent: usize,
+    pub line: u64,
+    /// The record directly above.
+    pub record: Option<Record>,
+    /// Whole lines, indentation included, and the frame of each.
+    known_lines: TextInterner,
+    known_frames: Vec<FrameId>,
+    known_bytes: usize,
+    scratch: Vec<u8>,
+}
+
+impl Entry {
+    pub fn is_empty(&self) -> bool {
+        self.frames.is_empty()
+    }
+
+    /// Whether the frames so far stand directly below a record.
+    pub fn is_record(&self) -> bool {
+        self.record_indent().is_some()
+    }
+
+    pub fn record_indent(&self) -> Option<usize> {
+        self.record.as_ref().filter(|_| self.gaps.is_empty()).map(|record| record.indent)
+    }
+
+    #[inline]
+    pub fn push_known_frame(&mut self, line: &[u8]) -> bool {
+        let known = if self.is_empty() { None } else { self.known_lines.find(line) };
+        self.frames.extend(known.map(|row| self.known_frames[row as usize]));
+        known.is_some()
+    }
+
+    pub fn push_frame(&mut self, line: &Token, symbols: &mut Symbols) {
+        if self.is_empty() {
+            (self.line, self.indent) = (line.number, line.indent);
+        }
+        if line.blanks > 0 && self.record.is_some() {
+            self.gaps.push(self.frames.len());
+            self.line = line.number;
+        }
+        let frame = match line.kind {
+            Kind::Frame => self.remember(line, symbols),
+            _ => names::add_frame(&line.text, symbols),
+        };
+        self.frames.push(frame);
+    }
+
+    fn remember(&mut self, line: &Token, symbols: &mut Symbols) -> FrameId {
+        if self.known_bytes > MOST_REMEMBERED_BYTES {
+            (self.known_lines, self.known_frames, self.known_bytes) = Default::default();
+        }
+        self.scratch.clear();
+        self.scratch.resize(line.indent, b' ');
+        self.scratch.extend_from_slice(&line.text);
+        let row = self.known_lines.intern(&self.scratch) as usize;
+        if row == self.known_frames.len() {
+            self.known_frames.push(names::add_frame(&line.text, symbols));
+            self.known_bytes += self.scratch.len();
+        }
+        self.known_frames[row]
+    }
+
+    /// Gives the last frame the place in `[ file:line (function) ]`.
+    pub fn annotate(&mut self, text: &[u8], symbols: &mut Symbols) {
+        let place: IResult<_, _, ()> = (take_until(":"), char(':'), line_number).parse(&text[2..]);
+        if let (Ok((_, (file, _, line))), Some(last)) = (place, self.frames.last_mut()) {
+            let frame = Frame { file: symbols.add_string(file), line, ..symbols.frame(*last) };
+            *last = symbols.add_frame(frame);
+        }
+    }
+
+    pub fn push_keys(&mut self, text: &[u8]) {
+        if !self.keys.is_empty() {
+            self.keys.extend_from_slice(b"  ");
+        }
+        self.keys.extend_from_slice(text);
+    }
+
+    pub fn clear(&mut self) {
+        self.frames.clear();
+        self.keys.clear();
+        self.key_indent = None;
+    }
+}
+
+/// Consecutive stack entries.
+#[derive(Default)]
+pub struct Stacks {
+    samples: Option<Samples>,
+    title: String,
+    histograms: Vec<Histogram>,
+    /// How the last entry placed its other keys, which an entry with an empty stack does too.
+    key_indent: Option<usize>,
+    has_keys_beside_values: bool,
+    label: Vec<u8>,
+}
+
+impl Stacks {
+    pub fn is_open(&self) -> bool {
+        self.samples.is_some()
+    }
+
+    pub fn has_histograms(&self) -> bool {
+        !self.histograms.is_empty()
+    }
+
+    pub fn key_indent(&self) -> Option<usize> {
+        self.key_indent
+    }
+
+    pub fn has_keys_beside_values(&self) -> bool {
+        self.has_keys_beside_values
+    }
+
+    pub fn open(&mut self, title: String) {
+        (self.title, self.samples) = (title, Some(Samples::new(1)));
+    }
+
+    pub fn note_layout(&mut self, key_indent: Option<usize>, has_keys_beside_values: bool) {
+        (self.key_indent, self.has_keys_beside_values) = (key_indent, has_keys_beside_values);
+    }
+
+    pub fn push(&mut self, frames: &[FrameId], keys: &[u8], value: i64, symbols: &mut Symbols) {
+        let Some(samples) = &mut self.samples else { return };
+        self.label.clear();
+        names::append_keys(keys, &mut self.label);
+        let stack = samples.stacks.add(frames.iter().rev().copied());
+        samples.push(stack, symbols.add_string(&self.label), &[value]);
+    }
+
+    /// Adds the histogram of the entry pushed last, named by its keys and then its frames.
+    pub fn push_histogram(&mut self, frames: &[FrameId], buckets: Vec<Bucket>, symbols: &Symbols) {
+        let names: Vec<_> = frames.iter().map(|&frame| symbols.name(symbols.frame(frame).function)).collect();
+        let separator = if self.label.is_empty() || names.is_empty() { "" } else { ": " };
+        let key = format!("{}{separator}{}", String::from_utf8_lossy(&self.label), names.join(" ← "));
+        self.histograms.push(Histogram { key, buckets });
+    }
+
+    pub fn close(&mut self, titles: &mut Titles, out: &mut Builder) {
+        if let Some(samples) = self.samples.take() {
+            let Self { title, histograms, .. } = std::mem::take(self);
+            let mut section = counted(title, samples, Shape::Samples, out);
+            section.histograms = histograms;
+            titles.add(section, "Stacks", out);
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! The few lines whose role depends on what follows them. Blank lines and notices take no place.
+
+use std::collections::VecDeque;
+
+use super::line::{Kind, classify};
+use crate::input::Line;
+
+/// DTrace prints a value as `" %16lld"`.
+pub const VALUE_WIDTH: usize = 17;
+/// A string key and its value.
+const ROW_WIDTH: usize = 52 + VALUE_WIDTH;
+
+#[derive(Default)]
+pub struct Token {
+    /// Without its indentation.
+    pub text: Vec<u8>,
+    pub kind: Kind,
+    pub indent: usize,
+    /// How many blank lines are directly above.
+    pub blanks: u32,
+    /// A prompt or `^C` stands between this line and the one before.
+    pub is_after_prompt: bool,
+    pub number: u64,
+}
+
+impl Token {
+    pub fn width(&self) -> usize {
+        self.indent + self.text.len()
+    }
+
+    pub fn is_title(&self) -> bool {
+        matches!(self.text.last(), Some(b':' | b','))
+    }
+
+    pub fn is_sentence(&self) -> bool {
+        matches!(self.text[..], [.., before, b'.' | b'!' | b'?'] if before != b' ')
+            && self.text.contains(&b' ')
+            || self.text.starts_with(b"```")
+    }
+}
+
+pub fn indentation(text: &[u8]) -> (usize, &[u8]) {
+    let rest = text.trim_ascii_start();
+    let advance = |column: usize, byte: &u8| if *byte == b'\t' { column / 8 * 8 + 8 } else { column + 1 };
+    (text[..text.len() - rest.len()].iter().fold(0, advance), rest)
+}
+
+#[derive(Default)]
+pub struct Window {
+    tokens: VecDeque<Token>,
+    /// Buffers to use again, so that no line allocates.
+    spare: Vec<Vec<u8>>,
+    blanks: u32,
+    is_after_prompt: bool,
+    has_started: bool,
+    last_kind: Kind,
+    last_value_width: usize,
+    /// Where values end, while they are known to be aligned on the right.
+    value_column: usize,
+}
+
+impl Window {
+    /// Nothing waits, and no gap precedes the next line.
+    #[inline]
+    pub fn is_idle(&self) -> bool {
+        self.blanks == 0 && self.tokens.is_empty()
+    }
+
+    pub fn skip_blank(&mut self) {
+        self.blanks = self.blanks.saturating_add(1);
+    }
+
+    pub fn skip_prompt(&mut self) {
+        self.is_after_prompt = true;
+    }
+
+    pub fn push(&mut self, line: Line) {
+        let (indent, trimmed) = indentation(line.text);
+        let mut text = self.spare.pop().unwrap_or_default();
+        text.clear();
+        text.extend_from_slice(trimmed);
+        // Pasting loses the blank lines that output begins with.
+        let missing = if std::mem::replace(&mut self.has_started, true) { 0 } else { 2 };
+        let token = Token {
+            text,
+            kind: classify(trimmed),
+            indent,
+            blanks: std::mem::take(&mut self.blanks).max(missing),
+            is_after_prompt: std::mem::take(&mut self.is_after_prompt),
+            number: line.number,
+        };
+        self.track_alignment(&token);
+        self.tokens.push_back(token);
+    }
+
+    pub fn push_end(&mut self) {
+        self.tokens.push_back(Token { blanks: u32::MAX, ..Token::default() });
+    }
+
+    /// `None` until that line has arrived. Past the end of the file, every line is the end.
+    pub fn get(&self, index: usize) -> Option<&Token> {
+        self.tokens.get(index).or(self.tokens.back().filter(|last| last.kind == Kind::End))
+    }
+
+    pub fn pop(&mut self) {
+        self.spare.extend(self.tokens.pop_front().map(|token| token.text));
+    }
+
+    fn track_alignment(&mut self, token: &Token) {
+        self.last_kind = token.kind;
+        let (is_padded, usual_width) = match token.kind {
+            Kind::Integer(_) => (token.indent > 1, VALUE_WIDTH),
+            Kind::Row(row) => (row.is_padded, ROW_WIDTH),
+            _ => return,
+        };
+        let width = token.width();
+        let is_aligned = is_padded && (width == usual_width || width == self.last_value_width);
+        self.value_column = if is_aligned { width } else { 0 };
+        self.last_value_width = width;
+    }
+
+    /// Whether a last line without a newline lost its end. A paste often lacks the newline alone, but
+    /// a value that stops short of its column has lost digits.
+    pub fn is_cut_short(&self, text: &[u8]) -> bool {
+        let (indent, text) = indentation(text);
+        let width = indent + text.len();
+        let is_short = width < self.value_column && width + VALUE_WIDTH > self.value_column;
+        match (self.last_kind, classify(text)) {
+            (Kind::Frame | Kind::Annotation, Kind::Integer(_)) if self.last_value_width == 0 => {
+                indent > VALUE_WIDTH / 2 && width < VALUE_WIDTH
+            }
+            (Kind::Integer(_), Kind::Row(_)) => false,
+            (Kind::Row(_), Kind::Integer(_)) if self.value_column > 0 => {
+                self.blanks == 0 && indent > 0 && width < VALUE_WIDTH
+            }
+            (_, Kind::Integer(_) | Kind::Row(_)) => is_short,
+            (Kind::Row(_) | Kind::Bucket(..), Kind::Text | Kind::Frame) => {
+                self.blanks == 0 && indent > 0 && super::notice::recognise(text).is_none()
+            }
+            _ => false,
+        }
+    }
+}
