@@ -8,6 +8,8 @@ mod loader;
 pub mod model;
 pub mod order;
 pub mod query;
+pub mod report;
+pub mod text;
 
 pub use error::{Error, Result};
 pub use loader::{Loader, load};

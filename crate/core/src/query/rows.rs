@@ -1,12 +1,12 @@
 //! Costs summed by function, file, module or line.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Analysis, CostGraph, Costs, FrameTree, Subject, add_to};
 use crate::model::{Document, Frame, Interner, Symbols};
 use crate::order::{self, by_magnitude};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Grouping {

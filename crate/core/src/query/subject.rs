@@ -1,12 +1,14 @@
 use std::borrow::Cow;
 use std::cmp::Ordering;
 
-use crate::model::{FunctionId, StringId, Symbols};
+use crate::model::{FrameId, FunctionId, StringId, Symbols};
 
 /// What a row is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Subject {
     Function(FunctionId),
+    /// One place in a function.
+    Frame(FrameId),
     File(StringId),
     Module(StringId),
     Line(StringId, u32),
@@ -17,10 +19,19 @@ impl Subject {
     pub fn name(self, symbols: &Symbols) -> Cow<'_, str> {
         match self {
             Self::Function(function) => symbols.name(function).into(),
+            Self::Frame(frame) => symbols.name(symbols.frame(frame).function).into(),
             Self::Module(StringId::EMPTY) => "(unknown module)".into(),
             Self::File(StringId::EMPTY) | Self::Line(StringId::EMPTY, _) => "(unknown file)".into(),
             Self::File(text) | Self::Module(text) | Self::Line(text, 0) => symbols.text(text).into(),
             Self::Line(file, line) => format!("{}:{line}", symbols.text(file)).into(),
+        }
+    }
+
+    pub fn function(self, symbols: &Symbols) -> Option<FunctionId> {
+        match self {
+            Self::Function(function) => Some(function),
+            Self::Frame(frame) => Some(symbols.frame(frame).function),
+            _ => None,
         }
     }
 
@@ -34,6 +45,11 @@ impl Subject {
             Self::Function(id) => {
                 let function = symbols.function(id);
                 ([function.name, function.module, function.file], 0)
+            }
+            Self::Frame(id) => {
+                let frame = symbols.frame(id);
+                let function = symbols.function(frame.function);
+                ([function.name, function.module, frame.file], frame.line)
             }
             Self::File(text) | Self::Module(text) => ([text, StringId::EMPTY, StringId::EMPTY], 0),
             Self::Line(file, line) => ([file, StringId::EMPTY, StringId::EMPTY], line),

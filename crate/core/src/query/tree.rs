@@ -67,7 +67,7 @@ impl CallerTree {
             }
             start += group.len();
         }
-        let subject = |node: &TreeNode| Subject::Function(symbols.frame(node.frame).function);
+        let subject = |node: &TreeNode| Subject::Frame(node.frame);
         order::sort_by(&mut self.nodes[first..], |a, b| {
             by_magnitude(a.cost, b.cost).then_with(|| subject(a).compare(subject(b), symbols))
         });

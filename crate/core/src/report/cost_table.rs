@@ -1,0 +1,70 @@
+use super::{Amounts, Cells, Column, RowName, Table};
+use crate::model::{Document, Shape, Unit};
+use crate::query::{Analysis, Grouping, Row};
+use crate::text;
+
+/// What an analysis' shares are shares of: "the 25.1 MiB heap at snapshot 14".
+pub fn total_phrase(document: &Document, analysis: &Analysis) -> String {
+    let section = &document.sections[analysis.scope.section as usize];
+    let total = text::with_unit(analysis.total, analysis.measure);
+    match (&section.shape, analysis.snapshot) {
+        (Shape::Snapshots(heap), Some(index)) => {
+            format!("the {total} heap at snapshot {}", heap.snapshots[index].number)
+        }
+        _ if !text::noun(analysis.measure.unit).is_empty() => format!("the total of {total}"),
+        _ => format!("the total of {total} ({})", text::printable(&section.metrics[analysis.metric].name)),
+    }
+}
+
+/// Self, inclusive, calls and cost per call, as far as the profile has them.
+pub fn cost_table(document: &Document, analysis: &Analysis, by: Grouping, rows: &[Row]) -> Table {
+    let section = &document.sections[analysis.scope.section as usize];
+    let is_table = matches!(section.shape, Shape::Table(_));
+    let whole = total_phrase(document, analysis);
+    let costs = |value: fn(&Row) -> Option<i64>| {
+        Amounts::new(rows.iter().map(value), analysis.measure, Some(analysis.total))
+    };
+    let (own_title, own_help) = match is_table {
+        true => (section.metrics[analysis.metric].title.as_str(), "The key's value"),
+        false => ("Self", "Cost of its own code, without what it calls"),
+    };
+    let own = Amounts { is_additive: true, ..costs(|row| Some(row.own)) };
+    let mut columns = vec![Column::new(
+        "self",
+        own_title,
+        format!("{own_help}, and its share of {whole}."),
+        Cells::Amounts(own),
+    )];
+    let mut caption = format!("Percentages are of {whole}.");
+
+    if !is_table && rows.iter().any(|row| row.inclusive.is_some()) {
+        let approximate: Vec<_> = rows.iter().map(|row| row.is_approximate).collect();
+        if approximate.contains(&true) {
+            caption += " ≈ marks an approximation inside a cycle of calls.";
+        }
+        if rows.iter().any(|row| analysis.total > 0 && row.inclusive > Some(analysis.total)) {
+            caption += " The file gives some calls more than its total; they are shown as given.";
+        }
+        let help = format!("Cost with all that it calls, recursion counted once, and its share of {whole}.");
+        let inclusive = Amounts { approximate, ..costs(|row| row.inclusive) };
+        columns.push(Column::new("inclusive", "Inclusive", help, Cells::Amounts(inclusive)));
+    }
+    if rows.iter().any(|row| row.calls.is_some()) {
+        let calls = Amounts::new(rows.iter().map(|row| row.calls), Unit::Calls.into(), None);
+        let help = "How often it was called, recursive calls included.";
+        columns.push(Column::new("calls", "Calls", help, Cells::Amounts(calls)));
+        let per_call = |row: &Row| Some(row.inclusive? as f64 / row.calls.filter(|&calls| calls > 0)? as f64);
+        let averages =
+            Cells::Averages { values: rows.iter().map(per_call).collect(), measure: analysis.measure };
+        columns.push(Column::new("perCall", "Per call", "Inclusive cost divided by calls.", averages));
+    }
+    let name_title = match by {
+        Grouping::Function if is_table => "Key",
+        Grouping::Function => "Function",
+        Grouping::File => "File",
+        Grouping::Module => "Module",
+        Grouping::Line => "Line",
+    };
+    let rows = rows.iter().map(|row| RowName::Subject(row.subject)).collect();
+    Table { caption, name_title, rows, columns, branches: Vec::new() }
+}
