@@ -1,5 +1,6 @@
 //! One module a format. To add one, write its module and list it in [`FORMATS`].
 
+mod callgrind;
 mod dtrace;
 mod massif;
 mod unsupported;
@@ -11,7 +12,7 @@ use crate::input::{Line, Lines};
 use crate::model::Builder;
 
 /// Where two formats are equally sure of a file, the earlier one reads it.
-pub const FORMATS: &[Format] = &[massif::FORMAT, dtrace::FORMAT];
+pub const FORMATS: &[Format] = &[massif::FORMAT, callgrind::FORMAT, dtrace::FORMAT];
 
 pub struct Format {
     /// The public name.

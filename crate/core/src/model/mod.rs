@@ -1,6 +1,8 @@
 //! What a profile holds, whatever its format. Parsers fill a [`Builder`]; queries read a [`Document`].
 
 mod builder;
+mod call_graph;
+mod cost_log;
 mod histogram;
 mod ids;
 mod interner;
@@ -11,6 +13,8 @@ mod stacks;
 mod symbols;
 
 pub use builder::{Builder, Warning};
+pub use call_graph::{CallGraph, DerivedEvent, Entry, Part};
+pub use cost_log::{Call, CostLog, CostLogWriter, Site};
 pub use histogram::{Bucket, Histogram};
 pub use ids::{FrameId, FunctionId, StackId, StringId};
 pub use interner::{Interner, TextInterner};
@@ -52,6 +56,7 @@ pub enum Shape {
     /// Keys and values. Each key is a stack of one frame, so that the same queries serve both.
     Table(Samples),
     Snapshots(Snapshots),
+    CallGraph(CallGraph),
 }
 
 impl Section {

@@ -1,6 +1,6 @@
 //! Reduces every shape of section to stacks or to a graph, in one metric.
 
-use super::{CostGraph, FrameTree, Scope, add_to};
+use super::{CostGraph, FrameTree, Scope, add_to, cost_graph};
 use crate::model::{Document, Measure, Samples, Shape, Snapshot, Snapshots, Stacks};
 use crate::{Error, Result};
 
@@ -32,6 +32,7 @@ impl Analysis {
         let mut snapshot = None;
         let costs = match &section.shape {
             Shape::Samples(samples) | Shape::Table(samples) => Costs::Stacks(sampled(samples, metric)),
+            Shape::CallGraph(graph) => Costs::Graph(cost_graph(graph, metric, None)),
             Shape::Snapshots(heap) => {
                 let index = scope.snapshot.map_or_else(|| heap.peak(), |index| index as usize);
                 let chosen = heap.snapshots.get(index).ok_or_else(|| {

@@ -1,5 +1,6 @@
 //! Pure functions from a section to the few results that all views share.
 
+mod call_graph;
 mod cost_graph;
 mod costs;
 mod frame_tree;
@@ -10,6 +11,7 @@ mod sites;
 mod subject;
 mod tree;
 
+pub use call_graph::{CallSite, LineCost, cost_graph, visit_calls, visit_lines};
 pub use cost_graph::{CostGraph, GraphEdge, GraphNode};
 pub use costs::{Analysis, Costs};
 pub use frame_tree::FrameTree;

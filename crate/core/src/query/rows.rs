@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Analysis, CostGraph, Costs, FrameTree, Subject, add_to};
-use crate::model::{Document, Frame, Interner, Symbols};
+use super::{Analysis, CostGraph, Costs, FrameTree, Subject, add_to, visit_lines};
+use crate::model::{CallGraph, Document, Frame, Interner, Shape, Symbols};
 use crate::order::{self, by_magnitude};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,9 +43,12 @@ pub struct Row {
 /// All rows, largest first. Their own costs add up to the total, if the profile breaks it down at all.
 pub fn rows(document: &Document, analysis: &Analysis, by: Grouping) -> Vec<Row> {
     let symbols = &document.symbols;
-    let mut rows = match &analysis.costs {
-        Costs::Stacks(tree) => from_stacks(tree, symbols, by),
-        Costs::Graph(graph) => from_graph(graph, symbols, by),
+    let mut rows = match (&analysis.costs, &document.sections[analysis.scope.section as usize].shape) {
+        (_, Shape::CallGraph(graph)) if matches!(by, Grouping::File | Grouping::Line) => {
+            from_lines(graph, analysis.metric, symbols, by)
+        }
+        (Costs::Stacks(tree), _) => from_stacks(tree, symbols, by),
+        (Costs::Graph(graph), _) => from_graph(graph, symbols, by),
     };
     order::sort_by(&mut rows, |a, b| {
         by_magnitude(a.own, b.own)
@@ -118,5 +121,15 @@ fn from_graph(graph: &CostGraph, symbols: &Symbols, by: Grouping) -> Vec<Row> {
         let frame = Frame { function: node.function, file: symbols.function(node.function).file, line: 0 };
         groups.add_own(by.subject(frame, symbols), node.own);
     }
+    groups.rows
+}
+
+/// Inlined code counts for the file that it was written in, not for that of its function.
+fn from_lines(graph: &CallGraph, metric: usize, symbols: &Symbols, by: Grouping) -> Vec<Row> {
+    let mut groups = Groups::default();
+    visit_lines(graph, metric, None, &mut |at| {
+        let frame = Frame { function: at.function, file: at.file, line: at.line };
+        groups.add_own(by.subject(frame, symbols), at.cost);
+    });
     groups.rows
 }

@@ -1,0 +1,201 @@
+//! The lines that say whose cost comes next, and the cost lines themselves.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::cost_line::Flaw;
+use super::header::Producer;
+use super::names::{Name, Table};
+use super::part::PartWriter;
+use super::syntax::{whole_number, words};
+use super::{Callgrind, Run, warn_unreadable};
+use crate::input::Line;
+use crate::model::{
+    Builder, Call, CallGraph, Entry, Function, FunctionId, Placeholder, Site, StringId, Symbols,
+};
+use crate::{Error, Result};
+
+#[derive(Default)]
+pub struct Context {
+    object: StringId,
+    /// From `fl=`. bzr writes `fi=` in its place, so without one the source file serves.
+    function_file: Option<StringId>,
+    /// Differs from the function's file inside inlined code.
+    source_file: StringId,
+    function: Option<Name>,
+    /// Bound at a cost line, because yappi declares all functions first, under an unrelated file.
+    entry: Option<u32>,
+    callee_object: Option<StringId>,
+    callee_file: Option<StringId>,
+    callee: Option<Name>,
+    /// The count of a `calls=` line that waits for its cost line.
+    open_call: Option<i64>,
+}
+
+impl Context {
+    /// Says whether a call is left without its cost.
+    pub fn leave_part(&mut self) -> bool {
+        self.entry = None;
+        self.take_call().is_some()
+    }
+
+    fn take_call(&mut self) -> Option<i64> {
+        (self.callee_object, self.callee_file) = (None, None);
+        self.open_call.take()
+    }
+
+    fn drop_open_call(&mut self, line: u64, out: &mut Builder) {
+        if self.open_call.take().is_some() {
+            out.warn(Some(line), "A \"calls=\" line has no cost line after it, so that call is missing.");
+        }
+    }
+}
+
+impl Callgrind {
+    pub(super) fn read_specification(&mut self, key: &[u8], value: &[u8], line: u64, out: &mut Builder) {
+        let Run { names, context, .. } = &mut self.run;
+        let mut name = |table| names.read(table, value, line, out);
+        match key {
+            b"ob" => (context.object, context.entry) = (name(Table::Object).text, None),
+            b"fl" => {
+                context.source_file = name(Table::File).text;
+                (context.function_file, context.entry) = (Some(context.source_file), None);
+            }
+            b"fi" | b"fe" => context.source_file = name(Table::File).text,
+            b"fn" => {
+                (context.function, context.entry) = (Some(name(Table::Function)), None);
+                context.source_file = context.function_file.unwrap_or(context.source_file);
+                context.drop_open_call(line, out);
+                context.take_call();
+            }
+            b"cob" => context.callee_object = Some(name(Table::Object).text),
+            b"cfi" | b"cfl" => context.callee_file = Some(name(Table::File).text),
+            b"cfn" => context.callee = Some(name(Table::Function)),
+            b"calls" | b"rcalls" => {
+                context.drop_open_call(line, out);
+                // Even after a damaged count, the next cost is a call's and must not pass for self cost.
+                let count = words(value).next().and_then(whole_number).unwrap_or_else(|| {
+                    out.warn(Some(line), "A call count is unreadable and was taken as 0.");
+                    0
+                });
+                context.open_call = Some(i64::try_from(count).unwrap_or_else(|_| {
+                    out.warn_overflow(Some(line));
+                    i64::MAX
+                }));
+            }
+            // Jumps carry no cost, but their names can define ids.
+            b"jfi" => _ = name(Table::File),
+            b"jfn" | b"frfn" => _ = name(Table::Function),
+            b"jump" | b"jcnd" | b"bb" | b"ln" | b"rec" => {}
+            _ => warn_unreadable(line, out),
+        }
+    }
+
+    #[inline]
+    pub(super) fn read_costs(&mut self, line: Line, out: &mut Builder) -> Result<()> {
+        let flaw = self.run.cost_line.read(line.text);
+        if flaw != Some(Flaw::None) && !self.tolerate(flaw, line.number, out) {
+            return Ok(());
+        }
+        let entry = match self.run.context.entry {
+            Some(entry) => entry,
+            None => self.bind_function(line.number, out)?,
+        };
+        let Run { context, cost_line, .. } = &self.run;
+        let site =
+            Site { entry, file: context.source_file, line: cost_line.line(), address: cost_line.address() };
+        if context.open_call.is_some() {
+            self.add_call(site, line.number, out);
+        } else if let (Some(part), costs @ [_, ..]) = (&mut self.run.part, self.run.cost_line.costs()) {
+            part.add_own(site, costs);
+        }
+        Ok(())
+    }
+
+    /// Warns, and says whether the line's costs can be used.
+    #[cold]
+    fn tolerate(&mut self, flaw: Option<Flaw>, line: u64, out: &mut Builder) -> bool {
+        match flaw {
+            Some(Flaw::Overflow) => out.warn_overflow(Some(line)),
+            Some(_) => {
+                out.warn(Some(line), "A line has more costs than events. The extra ones were skipped.")
+            }
+            None => {
+                self.run.context.take_call();
+                warn_unreadable(line, out);
+            }
+        }
+        flaw.is_some()
+    }
+
+    #[inline(never)]
+    fn bind_function(&mut self, line: u64, out: &mut Builder) -> Result<u32> {
+        let Run { header, context, cost_line, part, .. } = &mut self.run;
+        if header.metrics.is_empty() {
+            let cause = "no \"events:\" line comes before this cost, so nothing says what it counts. \
+                         Open the whole file, with its header.";
+            return Err(Error::at(line, cause));
+        }
+        let file = context.function_file.unwrap_or(context.source_file);
+        let entry = entry_of(context.function, context.object, file, line, out);
+        if header.producer != Producer::Callgrind {
+            self.callees.add_block(entry.function, &out.symbols);
+        }
+        let open = || PartWriter::new(header.metrics.clone(), cost_line.has_addresses());
+        Ok(*context.entry.insert(part.get_or_insert_with(open).add_entry(entry)))
+    }
+
+    #[inline(never)]
+    fn add_call(&mut self, site: Site, line: u64, out: &mut Builder) {
+        let Run { header, context, cost_line, part: Some(part), .. } = &mut self.run else { return };
+        let object = context.callee_object.unwrap_or(context.object);
+        let file = context.callee_file.unwrap_or(context.source_file);
+        let callee = entry_of(context.callee, object, file, line, out);
+        if context.callee_file.is_none() && header.producer != Producer::Callgrind {
+            self.callees.without_file.insert(callee.function);
+        }
+        let is_first_function = part.entry_count() == 1;
+        let call = Call { callee: part.add_entry(callee), count: context.take_call().unwrap_or(0) };
+        // Xdebug writes callees first. A file that starts with a caller only borrows its header.
+        if header.producer == Producer::Xdebug && is_first_function && call.callee != site.entry {
+            header.producer = Producer::Other;
+        }
+        part.add_call(site, call, cost_line.costs());
+    }
+}
+
+fn entry_of(name: Option<Name>, module: StringId, file: StringId, line: u64, out: &mut Builder) -> Entry {
+    let Some(Name { text: name, is_nested }) = name else {
+        out.warn(Some(line), "A cost comes before any function is named, and is shown as \"other\".");
+        return Entry { function: Placeholder::NoStack.function(), is_nested: false };
+    };
+    Entry { function: out.symbols.add_function(Function { name, module, file }), is_nested }
+}
+
+/// Xdebug 2.0 leaves out `cfl=` even where the callee is in another file.
+#[derive(Default)]
+pub struct Callees {
+    without_file: FxHashSet<FunctionId>,
+    with_block: FxHashSet<FunctionId>,
+    /// `None` where several functions share the name.
+    by_name: FxHashMap<StringId, Option<FunctionId>>,
+}
+
+impl Callees {
+    fn add_block(&mut self, function: FunctionId, symbols: &Symbols) {
+        if self.with_block.insert(function) {
+            let known = self.by_name.entry(symbols.function(function).name);
+            known.and_modify(|only| *only = None).or_insert(Some(function));
+        }
+    }
+
+    /// Redirects each such callee that has no costs of its own to the one function of its name that has.
+    pub fn find_by_name(&self, graph: &mut CallGraph, symbols: &Symbols) {
+        for Entry { function, .. } in graph.parts.iter_mut().flat_map(|part| &mut part.entries) {
+            if self.without_file.contains(function)
+                && let Some(&Some(only)) = self.by_name.get(&symbols.function(*function).name)
+            {
+                *function = only;
+            }
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! Positions and costs. Nearly all of a file is such lines, so nothing here allocates.
+
+use super::syntax::{number, words};
+
+/// `instr`, `bb` and `line`.
+const MOST_POSITIONS: usize = 3;
+
+/// The last cost line read, which is also the base of the next one's relative positions.
+#[derive(Clone)]
+pub struct CostLine {
+    /// The slot past the last column stays zero, and stands for a position that is not recorded.
+    positions: [u64; MOST_POSITIONS + 1],
+    position_count: usize,
+    line_column: usize,
+    address_column: usize,
+    costs: Vec<i64>,
+    cost_count: usize,
+}
+
+/// What is wrong with a line that could still be read.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Flaw {
+    None,
+    Overflow,
+    ExtraCosts,
+}
+
+impl Default for CostLine {
+    fn default() -> Self {
+        Self {
+            positions: [0; _],
+            position_count: 1,
+            line_column: 0,
+            address_column: MOST_POSITIONS,
+            costs: Vec::new(),
+            cost_count: 0,
+        }
+    }
+}
+
+impl CostLine {
+    /// Takes the value of `positions:`, unless it is invalid.
+    pub fn set_positions(&mut self, value: &[u8]) -> Option<()> {
+        let kinds: Vec<_> = words(value).take(MOST_POSITIONS + 1).collect();
+        let is_known = |kind: &&[u8]| matches!(*kind, b"instr" | b"bb" | b"line");
+        if !(1..=MOST_POSITIONS).contains(&kinds.len()) || !kinds.iter().all(is_known) {
+            return None;
+        }
+        let column = |wanted: &[u8]| kinds.iter().position(|&kind| kind == wanted);
+        self.positions = [0; _];
+        self.position_count = kinds.len();
+        self.line_column = column(b"line").unwrap_or(MOST_POSITIONS);
+        self.address_column = column(b"instr").or(column(b"bb")).unwrap_or(MOST_POSITIONS);
+        Some(())
+    }
+
+    pub fn set_event_count(&mut self, count: usize) {
+        self.costs.resize(count, 0);
+    }
+
+    pub fn has_addresses(&self) -> bool {
+        self.address_column < MOST_POSITIONS
+    }
+
+    #[inline]
+    pub fn line(&self) -> u64 {
+        self.positions[self.line_column]
+    }
+
+    #[inline]
+    pub fn address(&self) -> u64 {
+        self.positions[self.address_column]
+    }
+
+    /// Without the zeros that the file left out at the end.
+    #[inline]
+    pub fn costs(&self) -> &[i64] {
+        &self.costs[..self.cost_count]
+    }
+
+    #[inline]
+    pub fn read(&mut self, mut rest: &[u8]) -> Option<Flaw> {
+        for position in &mut self.positions[..self.position_count] {
+            let (after, value) = match rest {
+                [b'*', after @ ..] => (after, *position),
+                _ => {
+                    let sign = *rest.first()?;
+                    let (after, value) = number(&rest[usize::from(matches!(sign, b'+' | b'-'))..]).ok()?;
+                    match sign {
+                        b'+' => (after, position.wrapping_add(value)),
+                        b'-' => (after, position.wrapping_sub(value)),
+                        _ => (after, value),
+                    }
+                }
+            };
+            rest = next_field(after)?;
+            *position = value;
+        }
+        let (mut flaw, mut count) = (Flaw::None, 0);
+        while let [first, tail @ ..] = rest {
+            let is_negative = *first == b'-';
+            let (after, size) = match first {
+                b'.' => (tail, 0),
+                _ => number(if is_negative { tail } else { rest }).ok()?,
+            };
+            rest = next_field(after)?;
+            let size = i64::try_from(size).unwrap_or_else(|_| {
+                flaw = Flaw::Overflow;
+                i64::MAX
+            });
+            if let Some(cost) = self.costs.get_mut(count) {
+                *cost = if is_negative { -size } else { size };
+                count += 1;
+            } else if size != 0 {
+                flaw = Flaw::ExtraCosts;
+            }
+        }
+        self.cost_count = count;
+        Some(flaw)
+    }
+}
+
+/// Fails unless white space or the end of the line comes first.
+#[inline(always)]
+fn next_field(text: &[u8]) -> Option<&[u8]> {
+    let [b' ' | b'\t', rest @ ..] = text else { return text.is_empty().then_some(text) };
+    let mut rest = rest;
+    while let [b' ' | b'\t', after @ ..] = rest {
+        rest = after;
+    }
+    Some(rest)
+}

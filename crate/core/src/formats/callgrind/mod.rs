@@ -1,0 +1,170 @@
+//! The Callgrind format, as Valgrind, Xdebug, pprof and the Python and Ruby profilers write it.
+
+mod body;
+mod checks;
+mod cost_line;
+mod detect;
+mod events;
+mod header;
+mod names;
+mod part;
+mod syntax;
+
+use self::body::{Callees, Context};
+use self::cost_line::CostLine;
+use self::events::Events;
+use self::header::{Header, Producer};
+use self::names::Names;
+use self::part::PartWriter;
+use super::{Format, Parser};
+use crate::input::{Line, Lines};
+use crate::model::{Builder, CallGraph, Section, Shape};
+use crate::{Error, Result};
+
+pub(super) const FORMAT: Format = Format {
+    name: "callgrind",
+    title: "Callgrind",
+    detect: detect::detect,
+    parser: || Box::<Callgrind>::default(),
+};
+
+/// Xdebug puts this before each run that it appends to a file.
+const RUN_BANNER: &[u8] = b"==== NEW PROFILING FILE";
+
+#[derive(Default)]
+struct Callgrind {
+    graph: CallGraph,
+    events: Events,
+    callees: Callees,
+    /// What the headers said of each part of `graph`.
+    origins: Vec<header::Origin>,
+    has_foreign_parts: bool,
+    is_cut: bool,
+    run: Run,
+}
+
+/// What starts afresh with each file, and with each run appended to one.
+#[derive(Default)]
+struct Run {
+    header: Header,
+    names: Names,
+    context: Context,
+    cost_line: CostLine,
+    /// Opened by the first cost line after a header.
+    part: Option<PartWriter>,
+    last_line: u64,
+}
+
+impl Parser for Callgrind {
+    fn read(&mut self, lines: &mut Lines, out: &mut Builder) -> Result<()> {
+        for line in lines {
+            match line.text.first() {
+                Some(b'0'..=b'9' | b'+' | b'-' | b'*') => self.read_costs(line, out)?,
+                Some(_) => self.read_other(line, out)?,
+                None => continue,
+            }
+            self.run.last_line = line.number;
+        }
+        Ok(())
+    }
+
+    fn end_file(&mut self, unfinished: Option<Line>, out: &mut Builder) -> Result<()> {
+        if let Some(line) = unfinished {
+            self.read_unfinished(Line { text: line.text.trim_ascii_start(), ..line }, out)?;
+        }
+        self.end_run(out);
+        Ok(())
+    }
+
+    fn finish(mut self: Box<Self>, out: &mut Builder) -> Result<()> {
+        if self.events.is_empty() {
+            return Err(Error::new(
+                "This Callgrind file ends before its \"events:\" line, so it holds no costs. \
+                 Let the program exit, and record again.",
+            ));
+        }
+        self.callees.find_by_name(&mut self.graph, &out.symbols);
+        header::label_parts(&mut self.graph.parts, &self.origins, out);
+        let (metrics, derived_events) = self.events.finish(&self.graph, out);
+        self.graph.derived_events = derived_events;
+        self.graph.records_depth &= !self.has_foreign_parts;
+        if !self.is_cut {
+            checks::compare_calls_with_total(&self.graph, &metrics, self.has_foreign_parts, out);
+        }
+        out.sections.push(Section::new("Call graph", metrics, Shape::CallGraph(self.graph)));
+        Ok(())
+    }
+}
+
+impl Callgrind {
+    fn read_other(&mut self, line: Line, out: &mut Builder) -> Result<()> {
+        let line = Line { text: line.text.trim_ascii_start(), ..line };
+        match (syntax::keyed(line.text), line.text) {
+            (Some((key, b'=', value)), _) => self.read_specification(key, value, line.number, out),
+            (Some((key, _, value)), _) => self.read_header(key, value, line.number, out)?,
+            (_, [] | [b'#', ..]) => {}
+            (_, [b'0'..=b'9' | b'+' | b'-' | b'*', ..]) => self.read_costs(line, out)?,
+            (_, text) if text.starts_with(RUN_BANNER) => self.end_run(out),
+            _ => warn_unreadable(line.number, out),
+        }
+        Ok(())
+    }
+
+    /// A last line without a newline is whole in yappi's files, and may end inside a number in Valgrind's.
+    fn read_unfinished(&mut self, line: Line, out: &mut Builder) -> Result<()> {
+        let Run { header, cost_line, last_line, .. } = &mut self.run;
+        *last_line = line.number;
+        let is_whole = match (syntax::keyed(line.text), line.text) {
+            (Some((b"totals", b':', totals)), _) => {
+                let part = self.run.part.as_ref();
+                part.is_none_or(|part| checks::first_mismatch(totals, &part.totals()).is_none())
+            }
+            (Some((b"summary", b':', _)), _) | (_, [b'#', ..]) => true,
+            (Some((_, separator, _)), _) => separator == b':' && !header.lacks_end(),
+            _ if header.lacks_end() || header.producer == Producer::Xdebug => false,
+            _ => cost_line.clone().read(line.text).is_some(),
+        };
+        if is_whole {
+            return self.read_other(line, out);
+        }
+        self.run.header.ends_mid_line = true;
+        Ok(())
+    }
+
+    fn end_part(&mut self, out: &mut Builder) {
+        let Run { header, context, part, last_line, .. } = &mut self.run;
+        let is_call_open = context.leave_part();
+        if let Some(cause) = header.why_cut(is_call_open) {
+            self.is_cut = true;
+            let message = format!("The profile is cut off: {cause}. Its costs are incomplete.");
+            out.warn_truncated(Some(*last_line), &message);
+        }
+        let (origin, totals) = header.leave_part();
+        let Some(part) = part.take() else { return };
+        if let Some((line, totals)) = totals
+            && let Some((column, stated, sum)) = checks::first_mismatch(&totals, &part.totals())
+        {
+            let event = self.events.name(header.metrics[column]);
+            let message = format!(
+                "The \"totals:\" line gives {stated} {event}, but the cost lines add up to {sum}. The sum is shown."
+            );
+            out.warn(Some(line), &message);
+        }
+        let part = part.finish(out);
+        self.graph.records_depth |= part.entries.iter().any(|entry| entry.is_nested);
+        self.graph.counts_calls |= part.edge_calls.iter().any(|&calls| calls != 0);
+        self.has_foreign_parts |= header.producer != Producer::Callgrind;
+        self.graph.parts.push(part);
+        self.origins.push(origin);
+    }
+
+    fn end_run(&mut self, out: &mut Builder) {
+        self.end_part(out);
+        self.run = Run::default();
+    }
+}
+
+#[cold]
+fn warn_unreadable(line: u64, out: &mut Builder) {
+    out.warn(Some(line), "A line is not in the Callgrind format and was skipped, so costs may be missing.");
+}
