@@ -48,7 +48,9 @@ pub fn detect(head: &[u8]) -> Match {
         }
         match notice::recognise(text) {
             Some(Notice::Status | Notice::Warning(_) | Notice::Failure) => return Match::Certain,
-            Some(Notice::Prompt(command)) => has_command |= notice::runs_dtrace(command),
+            Some(Notice::Prompt(command)) if notice::runs_dtrace(command) => has_command = true,
+            // Or a comment.
+            Some(Notice::Prompt(_)) => evidence.other_lines += 1,
             Some(_) => {}
             None => {
                 let kind = classify(text);
@@ -78,18 +80,19 @@ fn is_mark(kind: Kind, above: Kind, above_text: &[u8]) -> bool {
 
 /// bpftrace, Callgrind and Massif also end lines in numbers.
 fn is_foreign_mark(text: &[u8]) -> bool {
-    let starts = ["Attaching ", "Attached ", "@[", "@:", "events:", "fn=", "snapshot="];
+    let starts = ["Attaching ", "Attached ", "@[", "@:", "events:", "fn=", "snapshot=", "Massif arguments:"];
     starts.iter().any(|start| text.starts_with(start.as_bytes())) || text[0] == b'@' && holds(text, b"]:")
 }
 
 /// Assignments, lists, folded stacks, and log lines with their times.
 fn is_implausible(keys: &[u8], has_columns: bool) -> bool {
+    let has_seconds = keys.windows(3).any(|part| matches!(part, [b'0'..=b'9', b':', b' ']));
     let has_time = keys.windows(4).any(|part| matches!(part, [b'0'..=b'9', b':', b'0'..=b'9', b'0'..=b'9']));
     let has_date = matches!(keys, [b'0'..=b'9', _, _, _, b'-' | b'/', _, _, b'-' | b'/', ..]);
     let is_code = keys.starts_with(b"#") || keys.last().is_some_and(|last| b"=,;:+-*<>|".contains(last));
     let is_wordy =
         words(keys).count() > MOST_UNPADDED_KEYS || keys.iter().any(|byte| b";=,\"".contains(byte));
-    has_time || has_date || is_code || !has_columns && is_wordy
+    has_seconds || has_time || has_date || is_code || !has_columns && is_wordy
 }
 
 impl Evidence {
@@ -117,11 +120,12 @@ impl Evidence {
         let run = std::mem::take(&mut self.run);
         // Several aggregations in a row fall once each.
         let is_sorted = run.rises.min(run.falls) * 3 <= run.rises.max(run.falls) && run.rises + run.falls > 0;
-        let is_table = run.has_header || run.padded * 2 > run.rows || run.rows >= 3 && is_sorted;
+        let is_padded = run.padded * 2 > run.rows;
+        let is_table = run.has_header || is_sorted && (is_padded || run.rows >= 3);
         if run.exact * 2 > run.rows {
             self.weight += run.rows * TEXT_PER_EXACT_ROW;
-        } else if is_table && run.implausible * 2 < run.rows {
-            self.weight += run.rows * TEXT_PER_LOOSE_LINE;
+        } else if (is_table || is_padded) && run.implausible * 2 < run.rows {
+            self.weight += run.rows * if is_table { TEXT_PER_LOOSE_LINE } else { 1 };
         } else {
             self.other_lines += run.rows;
         }

@@ -44,13 +44,16 @@ impl Dtrace {
         if line.text.is_empty() {
             return self.window.skip_blank();
         }
-        match notice::recognise(line.text.trim_ascii_start()) {
-            Some(notice) => self.note(notice, line, out),
-            None => {
-                self.window.push(line);
-                self.drain(out);
-            }
-        }
+        let (indent, text) = window::indentation(line.text);
+        let kind = if self.reader.entry.knows(line.text) {
+            Kind::Frame
+        } else if let Some(notice) = notice::recognise(text) {
+            return self.note(notice, line, out);
+        } else {
+            line::classify(text)
+        };
+        self.window.push(Line { text, ..line }, indent, kind);
+        self.drain(out);
     }
 
     fn drain(&mut self, out: &mut Builder) {

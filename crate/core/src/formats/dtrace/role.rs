@@ -41,11 +41,11 @@ pub fn of_first(window: &Window, reader: &Reader) -> Option<Role> {
         return Some(Role::Row(row));
     }
     match line.kind {
-        Kind::Frame if !reader.entry.is_empty() => Some(Role::Frame),
+        Kind::Frame if !reader.entry.is_empty() || reader.stacks.is_open() => Some(Role::Frame),
         Kind::Frame => {
             // `@[func(arg0)] = quantize()`; a blank line would follow a stack.
             let next = window.get(1)?;
-            let is_key = next.kind == Kind::HistogramHeader && next.blanks == 0 && !reader.stacks.is_open();
+            let is_key = next.kind == Kind::HistogramHeader && next.blanks == 0;
             Some(if is_key { Role::Key } else { Role::Frame })
         }
         Kind::Annotation if reader.entry.is_empty() => Some(Role::Text),

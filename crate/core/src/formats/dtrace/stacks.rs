@@ -51,6 +51,10 @@ impl Entry {
         self.record.as_ref().filter(|_| self.gaps.is_empty()).map(|record| record.indent)
     }
 
+    pub fn knows(&self, line: &[u8]) -> bool {
+        self.known_lines.find(line).is_some()
+    }
+
     #[inline]
     pub fn push_known_frame(&mut self, line: &[u8]) -> bool {
         let known = if self.is_empty() { None } else { self.known_lines.find(line) };

@@ -40,9 +40,10 @@ impl Token {
 }
 
 pub fn indentation(text: &[u8]) -> (usize, &[u8]) {
+    let (spaces, text) = text.split_at(text.iter().position(|&byte| byte != b' ').unwrap_or(text.len()));
     let rest = text.trim_ascii_start();
     let advance = |column: usize, byte: &u8| if *byte == b'\t' { column / 8 * 8 + 8 } else { column + 1 };
-    (text[..text.len() - rest.len()].iter().fold(0, advance), rest)
+    (text[..text.len() - rest.len()].iter().fold(spaces.len(), advance), rest)
 }
 
 #[derive(Default)]
@@ -74,16 +75,16 @@ impl Window {
         self.is_after_prompt = true;
     }
 
-    pub fn push(&mut self, line: Line) {
-        let (indent, trimmed) = indentation(line.text);
+    /// `line` has no indentation.
+    pub fn push(&mut self, line: Line, indent: usize, kind: Kind) {
         let mut text = self.spare.pop().unwrap_or_default();
         text.clear();
-        text.extend_from_slice(trimmed);
+        text.extend_from_slice(line.text);
         // Pasting loses the blank lines that output begins with.
         let missing = if std::mem::replace(&mut self.has_started, true) { 0 } else { 2 };
         let token = Token {
             text,
-            kind: classify(trimmed),
+            kind,
             indent,
             blanks: std::mem::take(&mut self.blanks).max(missing),
             is_after_prompt: std::mem::take(&mut self.is_after_prompt),
@@ -128,6 +129,12 @@ impl Window {
         match (self.last_kind, classify(text)) {
             (Kind::Frame | Kind::Annotation, Kind::Integer(_)) if self.last_value_width == 0 => {
                 indent > VALUE_WIDTH / 2 && width < VALUE_WIDTH
+            }
+            (Kind::Bucket(..) | Kind::HistogramHeader, Kind::Integer(_) | Kind::Row(_)) => self.blanks == 0,
+            (Kind::Row(_), Kind::Row(_)) => is_short,
+            // A first row has only the default layout to go by.
+            (_, Kind::Row(row)) if indent == 2 && row.is_padded => {
+                width < ROW_WIDTH && width + VALUE_WIDTH / 2 > ROW_WIDTH
             }
             (Kind::Integer(_), Kind::Row(_)) => false,
             (Kind::Row(_), Kind::Integer(_)) if self.value_column > 0 => {
