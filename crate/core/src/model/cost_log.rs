@@ -136,13 +136,15 @@ impl CostLog {
                     site.line = site.line.wrapping_add_signed(take_signed(rest));
                 }
                 let (mask, repeats) = (head >> FLAG_BITS, head & REPEATS != 0);
-                for (column, value) in costs.iter_mut().enumerate() {
-                    *value = match column {
-                        MASKED_COLUMNS.. => take_signed(rest),
-                        _ if (mask >> column) & 1 == 0 => 0,
-                        _ if repeats => last_value,
-                        _ => take_signed(rest),
-                    };
+                costs.fill(0);
+                let mut unread = mask;
+                while unread != 0 {
+                    costs[unread.trailing_zeros() as usize] =
+                        if repeats { last_value } else { take_signed(rest) };
+                    unread &= unread - 1;
+                }
+                for value in costs.iter_mut().skip(MASKED_COLUMNS) {
+                    *value = take_signed(rest);
                 }
                 if !repeats {
                     last_value = costs[mask.trailing_zeros() as usize];

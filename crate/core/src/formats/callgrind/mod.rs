@@ -117,7 +117,8 @@ impl Callgrind {
         let is_whole = match (syntax::keyed(line.text), line.text) {
             (Some((b"totals", b':', totals)), _) => {
                 let part = self.run.part.as_ref();
-                part.is_none_or(|part| checks::first_mismatch(totals, &part.totals()).is_none())
+                !totals.is_empty()
+                    && part.is_none_or(|part| checks::first_mismatch(totals, &part.totals()).is_none())
             }
             (Some((b"summary", b':', _)), _) | (_, [b'#', ..]) => true,
             (Some((_, separator, _)), _) => separator == b':' && !header.lacks_end(),
