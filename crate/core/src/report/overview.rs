@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
-use crate::Result;
+use crate::{Result, order};
 use crate::api::{self, Detail};
 use crate::formats::FORMATS;
 use crate::model::{Document, Section, Shape, Snapshot, Snapshots, StringId, Unit, Warning};
-use crate::query::{Grouping, Scope};
+use crate::query::{Grouping, Scope, histogram_count};
 use crate::text::{self, printable};
 
 #[derive(Debug, Serialize)]
@@ -16,17 +16,19 @@ pub struct Overview {
     pub command: Option<String>,
     pub details: Vec<Detail>,
     pub warnings: Vec<Warning>,
-    pub sections: Vec<String>,
+    /// Each with its index as the value.
+    pub sections: Vec<Choice>,
 }
 
 pub fn overview(document: &Document) -> Overview {
     let info = api::info(document);
+    let choice = |(index, section): (usize, &Section)| Choice { value: index.to_string(), text: printable(&section.title).into_owned() };
     Overview {
         format: FORMATS.iter().find(|format| format.name == info.format).map_or("", |format| format.title),
         command: info.command.map(|command| printable(&command).into_owned()),
         details: info.details,
         warnings: info.warnings,
-        sections: document.sections.iter().map(|section| printable(&section.title).into_owned()).collect(),
+        sections: document.sections.iter().enumerate().map(choice).collect(),
     }
 }
 
@@ -53,7 +55,8 @@ pub struct SectionOverview {
     /// The detailed snapshots, each with its index as the value.
     pub snapshots: Vec<Choice>,
     pub peak: Option<u32>,
-    pub histograms: u32,
+    /// Indices of the section's histograms, largest count first.
+    pub histograms: Vec<u32>,
 }
 
 #[derive(Debug, Serialize)]
@@ -86,6 +89,7 @@ pub fn section_overview(document: &Document, scope: &Scope) -> Result<SectionOve
         value: text::with_unit(metric.total, metric.measure),
         help: format!("{}: {}", metric.title, text::exact(metric.total, metric.measure)),
     };
+    let counts: Vec<_> = section.histograms.iter().map(histogram_count).collect();
     Ok(SectionOverview {
         views: views(section),
         groupings: groupings(document, section),
@@ -94,7 +98,7 @@ pub fn section_overview(document: &Document, scope: &Scope) -> Result<SectionOve
         facts: heap.map_or_else(|| vec![total()], heap_facts),
         snapshots: heap.map(snapshot_choices).unwrap_or_default(),
         peak: heap.map(|heap| heap.peak() as u32),
-        histograms: section.histograms.len() as u32,
+        histograms: order::sorted_indices(counts.len(), &mut |a, b| order::by_magnitude(counts[a], counts[b])),
     })
 }
 

@@ -98,6 +98,8 @@ pub struct ColumnHead {
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 pub struct PageRow {
+    /// Its place in the table's natural order.
+    pub index: u32,
     pub label: Label,
     pub branch: Option<Branch>,
     pub cells: Vec<Cell>,
@@ -116,6 +118,7 @@ pub struct Cell {
 /// `shown` comes from [`arrange`].
 pub fn page(table: &Table, symbols: &Symbols, shown: &[u32], offset: usize, limit: usize) -> Page {
     let rows = shown.iter().skip(offset).take(limit).map(|&row| PageRow {
+        index: row,
         label: table.rows[row as usize].label(symbols),
         branch: table.branches.get(row as usize).copied(),
         cells: table.columns.iter().map(|column| cell(column, row as usize)).collect(),

@@ -1,0 +1,85 @@
+use proflens_core::model::Document;
+use proflens_core::query::Subject;
+use proflens_core::report::Label;
+use serde::Serialize;
+
+use crate::{Painter, Palette, Point, Rect, Rgb, Theme};
+
+pub struct Context<'a> {
+    pub document: &'a Document,
+    pub theme: &'a Theme,
+    pub palette: &'a Palette,
+}
+
+impl Context<'_> {
+    pub fn color(&self, subject: Subject) -> Rgb {
+        self.palette.color(subject, &self.document.symbols, self.theme)
+    }
+
+    pub fn label(&self, subject: Subject) -> Label {
+        Label::of(subject, &self.document.symbols)
+    }
+}
+
+pub trait Chart {
+    /// The height that it wants when `offered` is free. More than that makes its panel scroll.
+    fn height(&self, offered: u32) -> u32 {
+        offered
+    }
+
+    /// Draws over the background.
+    fn draw(&mut self, painter: &Painter, context: &Context) -> Drawn;
+
+    /// What lies at a point of the last drawing.
+    fn hit(&self, point: Point, context: &Context) -> Option<Hit>;
+}
+
+/// What the page shows around a drawing.
+#[derive(Debug, Default, Serialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+pub struct Drawn {
+    pub title: String,
+    /// How to read it: what shares are of, and what is estimated.
+    pub note: String,
+    /// The picture in words, for screen readers.
+    pub description: String,
+    pub legend: Vec<LegendItem>,
+    /// The area of the data, inside the axes.
+    pub plot: Rect,
+    /// The data values at the plot's left and right edge, if the chart can be zoomed.
+    pub span: Option<(f64, f64)>,
+}
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+pub struct LegendItem {
+    pub label: Label,
+    pub color: Rgb,
+}
+
+/// A tooltip, and what a click there picks.
+#[derive(Debug, Default, Serialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+pub struct Hit {
+    /// What to highlight.
+    pub rect: Rect,
+    pub label: Label,
+    pub lines: Vec<TipLine>,
+    pub hint: String,
+    pub snapshot: Option<u32>,
+}
+
+#[derive(Debug, Default, Serialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+pub struct TipLine {
+    pub name: String,
+    pub value: String,
+    pub color: Option<Rgb>,
+    pub strong: bool,
+}
+
+impl TipLine {
+    pub fn new(name: impl Into<String>, value: impl Into<String>) -> Self {
+        Self { name: name.into(), value: value.into(), ..Self::default() }
+    }
+}

@@ -1,0 +1,89 @@
+//! Places the snapshots in view on pixel columns.
+
+use proflens_core::model::{Snapshots, Unit};
+
+use crate::axis::{Axis, LABEL_HEIGHT};
+use crate::{Painter, Rect};
+
+/// Above the plot, for the peak's label.
+const MARKER_ROOM: i32 = 26;
+
+pub struct Layout {
+    pub plot: Rect,
+    pub time: Axis,
+    pub size: Axis,
+    /// One for each pixel column that has snapshots, left to right.
+    pub columns: Vec<Column>,
+}
+
+pub struct Column {
+    pub x: i32,
+    pub first: usize,
+    pub last: usize,
+    pub largest: usize,
+    /// The largest of the detailed ones.
+    pub detailed: Option<usize>,
+}
+
+impl Layout {
+    pub fn new(heap: &Snapshots, zoom: Option<(f64, f64)>, painter: &Painter) -> Self {
+        let snapshots = &heap.snapshots;
+        let time_of = |index: usize| snapshots[index].time as f64;
+        let (start, end) = (time_of(0), time_of(snapshots.len() - 1));
+        let whole = if start == end { (start.min(0.0), (end * 2.0).max(1.0)) } else { (start, end) };
+        let clipped = zoom.map(|(from, to)| (from.max(whole.0), to.min(whole.1)));
+        let (from, to) = clipped.filter(|(from, to)| from < to).unwrap_or(whole);
+        // One more on each side gives the level of the gaps at the edges.
+        let first = snapshots.partition_point(|snapshot| (snapshot.time as f64) < from).saturating_sub(1);
+        let last = snapshots.partition_point(|snapshot| snapshot.time as f64 <= to).min(snapshots.len() - 1);
+        let total = |index: usize| snapshots[index].total();
+        let height = |index: usize| match time_of(index) {
+            time if time < from => total(index).min(total((index + 1).min(last))),
+            time if time > to => total(index).min(total(index.saturating_sub(1))),
+            _ => total(index),
+        };
+        let tallest = (first..=last).map(height).max().unwrap_or(0);
+
+        let bounds = painter.bounds();
+        let bottom = (bounds.bottom - LABEL_HEIGHT - 16).max(MARKER_ROOM + 1);
+        let size = Axis::new(0.0..tallest as f64, Unit::Bytes.into(), ((bottom - MARKER_ROOM) / 32).max(2));
+        let left = size.widest_label(painter) + 14;
+        let plot = Rect::new(left, MARKER_ROOM, (bounds.right - 24).max(left + 1), bottom);
+        let time = Axis::across(from..to, heap.time, plot.width(), painter);
+
+        let mut columns: Vec<Column> = Vec::new();
+        for index in first..=last {
+            let x = match time_of(index) {
+                at if at < from => plot.left - 1,
+                at if at > to => plot.right + 1,
+                at => time.x(at, plot),
+            };
+            let detailed = heap.snapshots[index].is_detailed().then_some(index);
+            let Some(column) = columns.last_mut().filter(|column| column.x == x) else {
+                columns.push(Column { x, first: index, last: index, largest: index, detailed });
+                continue;
+            };
+            column.last = index;
+            if total(index) > total(column.largest) {
+                column.largest = index;
+            }
+            if column.detailed.is_none_or(|best| total(index) > total(best)) {
+                column.detailed = detailed.or(column.detailed);
+            }
+        }
+        Self { plot, time, size, columns }
+    }
+
+    pub fn visible(&self) -> impl Iterator<Item = &Column> {
+        self.columns.iter().filter(|column| (self.plot.left..=self.plot.right).contains(&column.x))
+    }
+
+    pub fn half_column(&self) -> i32 {
+        let detailed = self.visible().filter(|column| column.detailed.is_some()).count() as i32;
+        (self.plot.width() / detailed.max(1) / 4).clamp(1, 3)
+    }
+
+    pub fn y(&self, bytes: i64) -> i32 {
+        self.size.y(bytes as f64, self.plot)
+    }
+}

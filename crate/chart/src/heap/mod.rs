@@ -1,0 +1,102 @@
+//! The heap over time. Solid columns are detailed snapshots; the pale area between them is an estimate.
+
+mod drawing;
+mod layers;
+mod layout;
+mod tooltip;
+
+use std::rc::Rc;
+
+use layers::{Layer, Layers};
+use layout::Layout;
+use proflens_core::model::{Shape, Snapshots, Unit};
+use proflens_core::query::{Site, Subject};
+use proflens_core::report::Label;
+use proflens_core::text;
+
+use crate::axis::{LABEL_HEIGHT, draw_axes};
+use crate::{Align, Chart, Context, Drawn, Font, Hit, LegendItem, Painter, Point, Rgb};
+
+pub struct HeapChart {
+    section: usize,
+    sites: Rc<Vec<Site>>,
+    selected: Option<usize>,
+    /// A range of stored times.
+    zoom: Option<(f64, f64)>,
+    layout: Option<Layout>,
+}
+
+impl HeapChart {
+    pub fn new(
+        section: usize,
+        sites: Rc<Vec<Site>>,
+        selected: Option<usize>,
+        zoom: Option<(f64, f64)>,
+    ) -> Self {
+        Self { section, sites, selected, zoom, layout: None }
+    }
+
+    fn heap<'a>(&self, context: &Context<'a>) -> Option<&'a Snapshots> {
+        match &context.document.sections.get(self.section)?.shape {
+            Shape::Snapshots(heap) => Some(heap),
+            _ => None,
+        }
+    }
+}
+
+impl Chart for HeapChart {
+    fn draw(&mut self, painter: &Painter, context: &Context) -> Drawn {
+        let Some(heap) = self.heap(context) else { return Drawn::default() };
+        let layers = Layers::new(heap, &self.sites);
+        let layout = Layout::new(heap, self.zoom, painter);
+        let Layout { plot, time, size, .. } = &layout;
+        draw_axes(painter, *plot, time, size, context.theme);
+        let time_title = match heap.time.unit {
+            Unit::Instructions => "instructions executed",
+            Unit::Bytes => "bytes allocated and freed",
+            _ => "time",
+        };
+        let title_at = ((plot.left + plot.right) / 2, plot.bottom + LABEL_HEIGHT + 6);
+        painter.text(time_title, title_at, Align::Center, Font::SMALL, context.theme.muted);
+
+        let looks: Vec<_> = layers.kinds().into_iter().map(|layer| appearance(layer, context)).collect();
+        let is_drawn = layout.draw_layers(painter, context, heap, &layers, &looks);
+        layout.draw_marks(painter, context, heap, self.selected);
+        let legend: Vec<_> =
+            looks.into_iter().zip(is_drawn).filter(|pair| pair.1).map(|pair| pair.0).collect();
+        let bands: Vec<_> = legend.iter().map(|item| item.label.short.as_str()).collect();
+        let largest = text::readable(heap.snapshots[heap.largest()].total(), Unit::Bytes.into());
+        let drawn = Drawn {
+            title: "Heap over time".to_owned(),
+            note: "Dots are snapshots; solid columns are detailed ones. Pale areas were not measured: they keep \
+                   the lower of the values on either side."
+                .to_owned(),
+            description: format!("Heap over {time_title}, reaching {largest}. Bands: {}.", bands.join("; ")),
+            legend,
+            plot: *plot,
+            span: Some((time.range.start, time.range.end)),
+        };
+        self.layout = Some(layout);
+        drawn
+    }
+
+    fn hit(&self, point: Point, context: &Context) -> Option<Hit> {
+        let heap = self.heap(context)?;
+        tooltip::hit(self.layout.as_ref()?, heap, &Layers::new(heap, &self.sites), point, context)
+    }
+}
+
+fn appearance(layer: Layer, context: &Context) -> LegendItem {
+    let theme = context.theme;
+    let plain = |name, color| LegendItem { label: Label::plain(name), color };
+    match layer {
+        Layer::Site(function) => {
+            let subject = Subject::Function(function);
+            LegendItem { label: context.label(subject), color: context.color(subject) }
+        }
+        Layer::OtherSites => plain("other sites", theme.other()),
+        Layer::Unattributed => plain("heap, site not recorded", theme.grey(0.17)),
+        Layer::Overhead => plain("allocator overhead", theme.grey(0.95)),
+        Layer::Stacks => plain("stacks", Rgb::hex(0xa08a6a)),
+    }
+}

@@ -1,0 +1,81 @@
+//! The exact values of the snapshot under the pointer. Estimates never appear here.
+
+use proflens_core::model::{Snapshots, Unit};
+use proflens_core::report::Label;
+use proflens_core::text;
+
+use super::appearance;
+use super::layers::{Layer, Layers};
+use super::layout::{Column, Layout};
+use crate::{Context, Hit, Point, Rect, TipLine};
+
+/// A detailed snapshot wins over a plain one that is this much nearer.
+const DETAILED_PULL: i32 = 5;
+
+pub fn hit(
+    layout: &Layout,
+    heap: &Snapshots,
+    layers: &Layers,
+    (x, y): Point,
+    context: &Context,
+) -> Option<Hit> {
+    let plot = layout.plot;
+    if !Rect::new(plot.left - 8, 0, plot.right + 8, plot.bottom + 8).contains((x, y)) {
+        return None;
+    }
+    let distance = |column: &&Column| (column.x - x).abs() - column.detailed.map_or(0, |_| DETAILED_PULL);
+    let column = layout.visible().min_by_key(distance)?;
+    let is_below_pointer = |index: usize| layout.y(heap.snapshots[index].total()) > y + DETAILED_PULL;
+    let is_covered = |index: usize| heap.snapshots[column.largest].total() > heap.snapshots[index].total();
+    let index = column
+        .detailed
+        .filter(|&index| !(is_covered(index) && is_below_pointer(index)))
+        .unwrap_or(column.largest);
+    let snapshot = &heap.snapshots[index];
+
+    let bytes = |value| text::exact(value, Unit::Bytes.into());
+    let mut lines = vec![
+        TipLine::new("Time", text::exact(snapshot.time, heap.time)),
+        TipLine::new("Total", bytes(snapshot.total())),
+        TipLine::new("Heap", bytes(snapshot.heap)),
+    ];
+    let mut parts = if snapshot.is_detailed() { layers.measured(index) } else { Vec::new() };
+    let kinds = layers.kinds();
+    parts.resize(kinds.len() - 2, 0);
+    parts.extend([snapshot.extra, snapshot.stacks]);
+    let mut level = 0_i64;
+    for (layer, part) in kinds.into_iter().zip(parts).filter(|&(_, part)| part > 0) {
+        let look = appearance(layer, context);
+        let span = layout.y(level.saturating_add(part))..layout.y(level);
+        let strong = matches!(layer, Layer::Site(_) | Layer::OtherSites) && span.contains(&y);
+        // Top first, as drawn.
+        lines.insert(
+            3,
+            TipLine { color: Some(look.color), strong, ..TipLine::new(look.label.short, bytes(part)) },
+        );
+        level = level.saturating_add(part);
+    }
+
+    let gap = |other: &usize| heap.snapshots[*other].time.abs_diff(snapshot.time);
+    let picked = layers.detailed_around(index).into_iter().flatten().min_by_key(gap);
+    let hint = match picked {
+        Some(picked) if picked == index => "Click for its allocation tree. Drag to zoom.".to_owned(),
+        Some(picked) => format!(
+            "No tree was recorded. Click for snapshot {}, the nearest with one.",
+            heap.snapshots[picked].number
+        ),
+        None => "No tree was recorded.".to_owned(),
+    };
+    let role = match index {
+        _ if index == heap.peak() => " (peak)",
+        _ if index == heap.largest() => " (true maximum)",
+        _ => "",
+    };
+    Some(Hit {
+        rect: Rect::new(column.x - 4, layout.y(snapshot.total()) - 4, column.x + 4, plot.bottom),
+        label: Label::plain(&format!("Snapshot {}{role}", snapshot.number)),
+        lines,
+        hint,
+        snapshot: picked.map(|picked| picked as u32),
+    })
+}

@@ -1,0 +1,142 @@
+//! One histogram: a bar of equal width for each bucket, as the profiler printed them.
+
+use proflens_core::model::{Bucket, Histogram, Measure};
+use proflens_core::query::{histogram_count, percentile_bucket, sum};
+use proflens_core::report::{Label, PERCENTILES};
+use proflens_core::text;
+
+use crate::axis::{Axis, LABEL_HEIGHT, draw_axes};
+use crate::{Align, Chart, Context, Drawn, Font, Hit, Painter, Palette, Point, Rect, TipLine};
+
+const TOP_ROOM: i32 = 22;
+
+pub struct HistogramChart {
+    histogram: Histogram,
+    plot: Rect,
+}
+
+impl HistogramChart {
+    pub fn new(histogram: Histogram) -> Self {
+        Self { histogram, plot: Rect::default() }
+    }
+
+    /// The left edge of a bucket's slot.
+    fn edge(&self, index: usize) -> i32 {
+        let slots = self.histogram.buckets.len().max(1) as i64;
+        self.plot.left + (i64::from(self.plot.width()) * index as i64 / slots) as i32
+    }
+
+    fn draw_bars(&self, counts: &Axis, painter: &Painter, context: &Context) {
+        let color = Palette::nth(0, context.theme);
+        let inset = i32::from(self.edge(1) - self.edge(0) > 4);
+        for (index, bucket) in
+            self.histogram.buckets.iter().enumerate().filter(|(_, bucket)| bucket.count != 0)
+        {
+            let (zero, end) = (counts.y(0.0, self.plot), counts.y(bucket.count as f64, self.plot));
+            // A rare outlier is what the reader looks for, so no bucket with a count vanishes.
+            let (top, bottom) =
+                if bucket.count > 0 { (end.min(zero - 2), zero) } else { (zero, end.max(zero + 2)) };
+            let left = self.edge(index) + inset;
+            painter.fill(Rect::new(left, top, (self.edge(index + 1) - inset).max(left + 1), bottom), color);
+        }
+    }
+
+    /// Each bucket's lower edge, as far as there is room.
+    fn draw_edges(&self, painter: &Painter, context: &Context) {
+        let mut free_from = 0;
+        for (index, bucket) in self.histogram.buckets.iter().enumerate() {
+            let x = self.edge(index);
+            if x < free_from {
+                continue;
+            }
+            let label = bucket.low.map_or("-∞".to_owned(), text::grouped);
+            let half = painter.width(&label, Font::SMALL) / 2;
+            if x - half >= free_from && x + half <= painter.bounds().right {
+                painter.line(&[(x, self.plot.bottom), (x, self.plot.bottom + 3)], context.theme.grey(0.5), 1);
+                painter.text(
+                    &label,
+                    (x, self.plot.bottom + 13),
+                    Align::Center,
+                    Font::SMALL,
+                    context.theme.muted,
+                );
+                free_from = x + half + 12;
+            }
+        }
+    }
+
+    fn draw_percentiles(&self, counts: &Axis, painter: &Painter, context: &Context) {
+        let found = PERCENTILES.map(|(percent, name)| (percentile_bucket(&self.histogram, percent), name));
+        let mut free_from = 0;
+        for group in found.chunk_by(|a, b| a.0 == b.0) {
+            let Some(index) = group[0].0 else { continue };
+            let label = group.iter().map(|&(_, name)| name).collect::<Vec<_>>().join(", ");
+            let (x, width) =
+                ((self.edge(index) + self.edge(index + 1)) / 2, painter.width(&label, Font::SMALL));
+            let top = counts.y(self.histogram.buckets[index].count as f64, self.plot);
+            painter.fill(Rect::new(x, TOP_ROOM - 5, x + 1, top - 2), context.theme.grey(0.7));
+            let left = (x - width / 2).min(painter.bounds().right - width).max(free_from);
+            painter.text(&label, (left, 9), Align::Left, Font::SMALL, context.theme.text);
+            free_from = left + width + 6;
+        }
+    }
+
+    fn summary(&self) -> String {
+        let mut parts = vec![format!("Count {}", text::grouped(histogram_count(&self.histogram)))];
+        parts.extend(PERCENTILES.iter().filter_map(|&(percent, name)| {
+            let bucket = &self.histogram.buckets[percentile_bucket(&self.histogram, percent)?];
+            Some(format!("{name} ≈ {}", text::bucket_range(bucket)))
+        }));
+        parts.join(" · ")
+    }
+}
+
+impl Chart for HistogramChart {
+    fn draw(&mut self, painter: &Painter, context: &Context) -> Drawn {
+        let bounds = painter.bounds();
+        let values = || self.histogram.buckets.iter().map(|bucket| bucket.count).chain([0]);
+        let range = values().min().unwrap_or(0) as f64..values().max().unwrap_or(0) as f64;
+        let bottom = (bounds.bottom - LABEL_HEIGHT).max(TOP_ROOM + 1);
+        let counts = Axis::new(range, Measure::default(), ((bottom - TOP_ROOM) / 28).max(2));
+        let left = counts.widest_label(painter) + 14;
+        self.plot = Rect::new(left, TOP_ROOM, (bounds.right - 10).max(left + 1), bottom);
+        draw_axes(painter, self.plot, &Axis::blank(), &counts, context.theme);
+        self.draw_bars(&counts, painter, context);
+        self.draw_edges(painter, context);
+        self.draw_percentiles(&counts, painter, context);
+        let key = &self.histogram.key;
+        let title =
+            if key.is_empty() { "Distribution".to_owned() } else { text::printable(key).into_owned() };
+        let note = self.summary();
+        Drawn {
+            description: format!("Histogram: {title}. {note}."),
+            title,
+            note,
+            plot: self.plot,
+            ..Drawn::default()
+        }
+    }
+
+    fn hit(&self, (x, y): Point, _: &Context) -> Option<Hit> {
+        let buckets = &self.histogram.buckets;
+        let index = (0..buckets.len())
+            .find(|&index| x < self.edge(index + 1))
+            .filter(|_| self.plot.contains((x, y)))?;
+        let total = histogram_count(&self.histogram);
+        let mut lines = vec![TipLine::new("Count", text::grouped(buckets[index].count))];
+        if buckets.iter().all(|bucket| bucket.count >= 0) {
+            let share = |name, part: &[Bucket]| {
+                let share = text::percent(sum(part.iter().map(|bucket| bucket.count)), total)?;
+                Some(TipLine::new(name, format!("{share} of {}", text::grouped(total))))
+            };
+            lines.extend(share("This bucket", &buckets[index..=index]));
+            lines.extend(share("Up to here", &buckets[..=index]));
+        }
+        Some(Hit {
+            rect: Rect::new(self.edge(index), self.plot.top, self.edge(index + 1), self.plot.bottom),
+            label: Label::plain(&text::bucket_range(&buckets[index])),
+            lines,
+            ..Hit::default()
+        })
+    }
+}

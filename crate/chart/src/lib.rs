@@ -1,0 +1,24 @@
+//! Charts. Each draws through plotters on a [`Surface`], and remembers its layout for hit testing.
+//! All coordinates are CSS pixels unless their name says otherwise.
+
+mod axis;
+mod backend;
+mod chart;
+mod heap;
+mod histogram;
+mod painter;
+mod palette;
+mod surface;
+mod svg;
+mod theme;
+mod top;
+
+pub use chart::{Chart, Context, Drawn, Hit, LegendItem, TipLine};
+pub use heap::HeapChart;
+pub use histogram::HistogramChart;
+pub use painter::Painter;
+pub use palette::Palette;
+pub use surface::{Align, Font, Paint, Point, Rect, Surface};
+pub use svg::SvgSurface;
+pub use theme::{Rgb, Theme};
+pub use top::TopChart;

@@ -1,0 +1,84 @@
+//! The plotters calls that all charts share, in pixels.
+
+use plotters::coord::Shift;
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+
+use crate::backend::Backend;
+use crate::{Align, Font, Point, Rect, Rgb, Surface};
+
+/// The backend cannot fail, so the results of plotters' calls are dropped.
+pub struct Painter<'a> {
+    pub(crate) area: DrawingArea<Backend<'a>, Shift>,
+}
+
+pub(crate) fn text_style(font: Font, color: Rgb) -> TextStyle<'static> {
+    let weight = if font.is_bold { FontStyle::Bold } else { FontStyle::Normal };
+    FontDesc::new(FontFamily::SansSerif, font.size.into(), weight).color(&RGBColor::from(color))
+}
+
+impl<'a> Painter<'a> {
+    pub fn new(surface: &'a mut dyn Surface, width: u32, height: u32) -> Self {
+        Self { area: Backend { surface, size: (width, height) }.into_drawing_area() }
+    }
+
+    pub fn bounds(&self) -> Rect {
+        let (width, height) = self.area.dim_in_pixel();
+        Rect::new(0, 0, width as i32, height as i32)
+    }
+
+    pub fn fill(&self, rect: Rect, color: Rgb) {
+        if rect.width() > 0 && rect.height() > 0 {
+            let corners = [(rect.left, rect.top), (rect.right, rect.bottom)];
+            let _ = self.area.draw(&Rectangle::new(corners, RGBColor::from(color).filled()));
+        }
+    }
+
+    pub fn line(&self, points: &[Point], color: Rgb, width: u32) {
+        let _ = self.area.draw(&PathElement::new(points, RGBColor::from(color).stroke_width(width)));
+    }
+
+    pub fn polygon(&self, points: &[Point], color: Rgb) {
+        let _ = self.area.draw(&Polygon::new(points, RGBColor::from(color).filled()));
+    }
+
+    pub fn dot(&self, center: Point, radius: i32, color: Rgb) {
+        let _ = self.area.draw(&Circle::new(center, radius, RGBColor::from(color).filled()));
+    }
+
+    /// `at` is the vertical middle of the text.
+    pub fn text(&self, text: &str, at: Point, align: Align, font: Font, color: Rgb) {
+        let horizontal = match align {
+            Align::Left => HPos::Left,
+            Align::Center => HPos::Center,
+            Align::Right => HPos::Right,
+        };
+        let _ =
+            self.area.draw_text(text, &text_style(font, color).pos(Pos::new(horizontal, VPos::Center)), at);
+    }
+
+    pub fn width(&self, text: &str, font: Font) -> i32 {
+        self.area
+            .estimate_text_size(text, &text_style(font, Rgb::hex(0)))
+            .map_or(0, |(width, _)| width as i32)
+    }
+
+    /// Shortens a name to a width: first its outer namespaces, then its end.
+    pub fn fit(&self, text: &str, font: Font, room: i32) -> String {
+        if self.width(text, font) <= room {
+            return text.to_owned();
+        }
+        let qualified = &text[..text.find('(').unwrap_or(text.len())];
+        let mut shortest = text.to_owned();
+        for (at, _) in qualified.match_indices("::") {
+            shortest = format!("…{}", &text[at + 2..]);
+            if self.width(&shortest, font) <= room {
+                return shortest;
+            }
+        }
+        let cuts: Vec<_> = shortest.char_indices().map(|(at, _)| at).skip(1).collect();
+        let cut_at = |at: usize| format!("{}…", &shortest[..at]);
+        let fitting = cuts.partition_point(|&at| self.width(&cut_at(at), font) <= room);
+        fitting.checked_sub(1).map(|last| cut_at(cuts[last])).unwrap_or_default()
+    }
+}

@@ -1,0 +1,72 @@
+use plotters::style::RGBColor;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+pub struct Rgb(pub u8, pub u8, pub u8);
+
+impl Rgb {
+    pub const fn hex(value: u32) -> Self {
+        Self((value >> 16) as u8, (value >> 8) as u8, value as u8)
+    }
+
+    /// Goes `share` of the way to `other`.
+    pub fn mix(self, other: Self, share: f32) -> Self {
+        let blend = |a: u8, b: u8| (f32::from(a) + (f32::from(b) - f32::from(a)) * share).round() as u8;
+        Self(blend(self.0, other.0), blend(self.1, other.1), blend(self.2, other.2))
+    }
+
+    pub fn is_dark(self) -> bool {
+        299 * u32::from(self.0) + 587 * u32::from(self.1) + 114 * u32::from(self.2) < 128_000
+    }
+
+    pub fn css(self) -> String {
+        format!("#{:02x}{:02x}{:02x}", self.0, self.1, self.2)
+    }
+}
+
+impl From<Rgb> for RGBColor {
+    fn from(Rgb(red, green, blue): Rgb) -> Self {
+        Self(red, green, blue)
+    }
+}
+
+/// The page's colours and font, so that a chart looks like what surrounds it.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+pub struct Theme {
+    pub background: Rgb,
+    pub text: Rgb,
+    pub muted: Rgb,
+    pub accent: Rgb,
+    /// A CSS font family list.
+    pub font: String,
+}
+
+impl Default for Theme {
+    fn default() -> Self {
+        Self {
+            background: Rgb::hex(0xffffff),
+            text: Rgb::hex(0x1b1f27),
+            muted: Rgb::hex(0x5b6472),
+            accent: Rgb::hex(0x1f62d0),
+            font: "system-ui, sans-serif".to_owned(),
+        }
+    }
+}
+
+impl Theme {
+    /// From the background at 0 to the muted text at 1.
+    pub fn grey(&self, strength: f32) -> Rgb {
+        self.background.mix(self.muted, strength)
+    }
+
+    pub fn grid(&self) -> Rgb {
+        self.grey(0.14)
+    }
+
+    /// For cost that belongs to no one function.
+    pub fn other(&self) -> Rgb {
+        self.grey(0.55)
+    }
+}

@@ -1,0 +1,122 @@
+//! Draws on an `OffscreenCanvas`. Edges are rounded to device pixels, so that they are sharp and
+//! neighbouring boxes leave no seam at any pixel ratio.
+
+use std::cell::Cell;
+
+use proflens_chart::{Align, Font, Paint, Point, Rect, Rgb, Surface, Theme};
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{OffscreenCanvas, OffscreenCanvasRenderingContext2d};
+
+pub struct CanvasSurface {
+    context: OffscreenCanvasRenderingContext2d,
+    pixel_ratio: f64,
+    family: String,
+    /// Setting these makes the browser parse text, which costs more than most drawing.
+    fill: Option<Rgb>,
+    font: Cell<Option<Font>>,
+}
+
+impl CanvasSurface {
+    pub fn new(
+        canvas: &OffscreenCanvas,
+        size: (u32, u32),
+        pixel_ratio: f64,
+        theme: &Theme,
+    ) -> Result<Self, JsValue> {
+        canvas.set_width((f64::from(size.0) * pixel_ratio).round().max(1.0) as u32);
+        canvas.set_height((f64::from(size.1) * pixel_ratio).round().max(1.0) as u32);
+        let context =
+            canvas.get_context("2d")?.ok_or("The browser gave no canvas to draw on.")?.unchecked_into();
+        Ok(Self { context, pixel_ratio, family: theme.font.clone(), fill: None, font: Cell::new(None) })
+    }
+
+    fn device(&self, css: i32) -> f64 {
+        (f64::from(css) * self.pixel_ratio).round()
+    }
+
+    fn set_fill(&mut self, color: Rgb) {
+        if self.fill.replace(color) != Some(color) {
+            self.context.set_fill_style_str(&color.css());
+        }
+    }
+
+    fn set_font(&self, font: Font) {
+        if self.font.replace(Some(font)) != Some(font) {
+            let hundredths = (f64::from(font.size) * self.pixel_ratio * 100.0) as u32;
+            let weight = if font.is_bold { 600 } else { 400 };
+            self.context.set_font(&format!(
+                "{weight} {}.{:02}px {}",
+                hundredths / 100,
+                hundredths % 100,
+                self.family
+            ));
+        }
+    }
+
+    fn line_width(&self, css: u32) -> f64 {
+        (f64::from(css) * self.pixel_ratio).floor().max(1.0)
+    }
+
+    fn finish_path(&mut self, paint: Paint) {
+        match paint {
+            Paint::Fill(color) => {
+                self.set_fill(color);
+                self.context.fill();
+            }
+            Paint::Stroke(color, width) => {
+                self.context.set_stroke_style_str(&color.css());
+                self.context.set_line_width(self.line_width(width));
+                self.context.stroke();
+            }
+        }
+    }
+}
+
+impl Surface for CanvasSurface {
+    fn rect(&mut self, Rect { left, top, right, bottom }: Rect, paint: Paint) {
+        let Paint::Fill(color) = paint else {
+            return self
+                .path(&[(left, top), (right, top), (right, bottom), (left, bottom), (left, top)], paint);
+        };
+        self.set_fill(color);
+        let (x, y) = (self.device(left), self.device(top));
+        self.context.fill_rect(x, y, self.device(right) - x, self.device(bottom) - y);
+    }
+
+    fn path(&mut self, points: &[Point], paint: Paint) {
+        let shift = match paint {
+            Paint::Stroke(_, width) => self.line_width(width) % 2.0 / 2.0,
+            Paint::Fill(_) => 0.0,
+        };
+        self.context.begin_path();
+        for &(x, y) in points {
+            self.context.line_to(self.device(x) + shift, self.device(y) + shift);
+        }
+        self.finish_path(paint);
+    }
+
+    fn circle(&mut self, (x, y): Point, radius: u32, paint: Paint) {
+        self.context.begin_path();
+        let radius = f64::from(radius) * self.pixel_ratio;
+        let _ = self.context.arc(self.device(x), self.device(y), radius, 0.0, std::f64::consts::TAU);
+        self.finish_path(paint);
+    }
+
+    fn text(&mut self, text: &str, (x, middle): Point, align: Align, font: Font, color: Rgb) {
+        self.set_font(font);
+        self.set_fill(color);
+        self.context.set_text_align(match align {
+            Align::Left => "left",
+            Align::Center => "center",
+            Align::Right => "right",
+        });
+        let _ = self.context.fill_text(text, self.device(x), self.device(middle + font.baseline_drop()));
+    }
+
+    fn text_width(&self, text: &str, font: Font) -> u32 {
+        self.set_font(font);
+        self.context
+            .measure_text(text)
+            .map_or(0, |metrics| (metrics.width() / self.pixel_ratio).ceil() as u32)
+    }
+}

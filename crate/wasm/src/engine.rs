@@ -1,0 +1,123 @@
+use proflens_chart::SvgSurface;
+use proflens_core::{Loader, api, report};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use wasm_bindgen::prelude::*;
+use web_sys::OffscreenCanvas;
+
+use crate::canvas::CanvasSurface;
+use crate::session::{DrawRequest, Session};
+
+type Reply<T = JsValue> = Result<T, JsValue>;
+
+/// An error named "ProfileError". Anything else that is thrown means that the instance has crashed.
+fn refusal(error: proflens_core::Error) -> JsValue {
+    let thrown = js_sys::Error::new(&error.message);
+    thrown.set_name("ProfileError");
+    if let Some(line) = error.line {
+        let _ = js_sys::Reflect::set(&thrown, &"line".into(), &(line as f64).into());
+    }
+    thrown.into()
+}
+
+fn read<T: DeserializeOwned>(value: JsValue) -> Reply<T> {
+    serde_wasm_bindgen::from_value(value).map_err(|error| {
+        let cause = js_sys::Error::from(JsValue::from(error)).message();
+        refusal(proflens_core::Error::new(format!("Bad option: {}", String::from(cause))))
+    })
+}
+
+fn write(value: &impl Serialize) -> Reply {
+    Ok(value.serialize(&serde_wasm_bindgen::Serializer::new().serialize_missing_as_null(true))?)
+}
+
+/// Takes the bytes of a profile.
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Intake(Loader);
+
+#[wasm_bindgen]
+impl Intake {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    #[wasm_bindgen(js_name = nameFile)]
+    pub fn name_file(&mut self, name: &str) {
+        self.0.name_file(name);
+    }
+
+    pub fn push(&mut self, bytes: &[u8]) -> Reply<()> {
+        self.0.push(bytes).map_err(refusal)
+    }
+
+    #[wasm_bindgen(js_name = endFile)]
+    pub fn end_file(&mut self) -> Reply<()> {
+        self.0.end_file().map_err(refusal)
+    }
+
+    pub fn finish(self) -> Reply<Engine> {
+        Ok(Engine(Session::new(self.0.finish().map_err(refusal)?)))
+    }
+}
+
+/// Answers questions about one profile. `www/engine/host.ts` gives each method its types.
+#[wasm_bindgen]
+pub struct Engine(Session);
+
+#[wasm_bindgen]
+impl Engine {
+    pub fn info(&self) -> Reply {
+        write(&api::info(self.0.document()))
+    }
+
+    pub fn top(&self, request: JsValue) -> Reply {
+        write(&self.0.top(&read(request)?).map_err(refusal)?)
+    }
+
+    pub fn timeline(&self, scope: JsValue) -> Reply {
+        write(&api::timeline(self.0.document(), &read(scope)?).map_err(refusal)?)
+    }
+
+    pub fn histograms(&self, scope: JsValue) -> Reply {
+        write(&api::histograms(self.0.document(), &read(scope)?).map_err(refusal)?)
+    }
+
+    pub fn overview(&self) -> Reply {
+        write(&report::overview(self.0.document()))
+    }
+
+    pub fn section(&self, scope: JsValue) -> Reply {
+        write(&report::section_overview(self.0.document(), &read(scope)?).map_err(refusal)?)
+    }
+
+    pub fn page(&self, request: JsValue) -> Reply {
+        write(&self.0.page(&read(request)?).map_err(refusal)?)
+    }
+
+    /// Resizes the canvas to the chart.
+    pub fn draw(&mut self, request: JsValue, canvas: &OffscreenCanvas, pixel_ratio: f64) -> Reply {
+        let request: DrawRequest = read(request)?;
+        let chart = self.0.prepare(&request).map_err(refusal)?;
+        let mut surface = CanvasSurface::new(canvas, chart.size(), pixel_ratio, &request.theme)?;
+        write(&self.0.draw(chart, &mut surface))
+    }
+
+    pub fn svg(&mut self, request: JsValue) -> Reply<String> {
+        let request: DrawRequest = read(request)?;
+        let chart = self.0.prepare(&request).map_err(refusal)?;
+        let (width, height) = chart.size();
+        let mut surface = SvgSurface::new(width, height, &request.theme);
+        let picture = self.0.draw(chart, &mut surface);
+        Ok(surface.finish(&picture.drawn.description))
+    }
+
+    pub fn hit(&self, slot: u32, x: i32, y: i32) -> Reply {
+        write(&self.0.hit(slot, (x, y)))
+    }
+
+    pub fn release(&mut self, slot: u32) {
+        self.0.release(slot);
+    }
+}

@@ -1,0 +1,5 @@
+//! The boundary to JavaScript. [`session`] holds the logic and runs natively too; the rest converts values.
+
+mod canvas;
+mod engine;
+pub mod session;
