@@ -140,6 +140,20 @@ fn a_header_names_the_value_columns() {
 }
 
 #[test]
+fn equal_labels_are_told_apart() {
+    let document = clean("DISK  OPS  KB  OPS\nsd0     1   2    3\nsd1     4   5    6\n");
+    let names: Vec<_> = document.sections[0].metrics.iter().map(|metric| metric.name.as_str()).collect();
+    assert_eq!(names, ["OPS", "KB", "OPS 3"]);
+}
+
+#[test]
+fn unpadded_rows_are_data_in_threes_and_a_pair_is_reported() {
+    let document = open("a 1\nb 2\nc 3\n\nd 4\ne 5\n");
+    assert_eq!(totals(&document), [6]);
+    assert_eq!(document.warnings.iter().map(|warning| warning.line).collect::<Vec<_>>(), [Some(5)]);
+}
+
+#[test]
 fn a_total_row_that_is_not_the_sum_is_a_key() {
     assert_eq!(totals(&clean(&[row("a", 1), row("b", 2), row("TOTAL", 4)].concat())), [7]);
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::line::words;
 use super::names::columns;
+use crate::model::TextInterner;
 
 /// Numbers that name something and measure nothing.
 const KEY_LABELS: [&str; 10] = ["PID", "PPID", "TID", "UID", "GID", "CPU", "FD", "ID", "PORT", "LINE"];
@@ -48,4 +49,18 @@ pub fn labels(text: &[u8], most: usize) -> Vec<&[u8]> {
         }
     }
     joined.into_iter().map(|span| &text[span]).collect()
+}
+
+/// Metrics are chosen by name, so a repeated label gets its position added.
+pub fn distinct(labels: &[&[u8]]) -> Vec<String> {
+    let mut seen = TextInterner::default();
+    let name = |(index, label): (usize, &&[u8])| {
+        let (known, name) = (seen.len(), String::from_utf8_lossy(label));
+        if (seen.intern(label) as usize) < known {
+            format!("{name} {}", index + 1)
+        } else {
+            name.into_owned()
+        }
+    };
+    labels.iter().enumerate().map(name).collect()
 }

@@ -1,7 +1,7 @@
 //! Decides what a line means from what is open and what follows. `None` asks for more lines.
 
 use super::header;
-use super::line::{Chart, Kind, Row};
+use super::line::{Chart, Kind, Row, integer, is_bar, split_last_word};
 use super::reader::Reader;
 use super::window::{Token, VALUE_WIDTH, Window};
 
@@ -218,7 +218,6 @@ fn is_row_with_empty_key(line: &Token, next: &Token, reader: &Reader) -> bool {
 
 /// `XACML store |@@@@   5` or `mumble  0 : X : 2  | 1`
 fn chart_row(chart: Chart, line: &Token) -> Option<Row> {
-    use super::line::{integer, is_bar, split_last_word};
     let (before, count) = split_last_word(&line.text);
     let axis = before.iter().rposition(|&byte| byte == b'|')?;
     let key = match chart {

@@ -33,6 +33,10 @@ fn is_total(keys: &[u8]) -> bool {
 }
 
 impl Table {
+    pub fn with_title(title: String) -> Self {
+        Self { title, ..Self::default() }
+    }
+
     pub fn with_header(header: &[u8], title: String) -> Self {
         Self { title, header: header.to_vec(), ..Self::default() }
     }
@@ -108,6 +112,7 @@ impl Table {
             return;
         }
         let (keys, columns) = self.split_rows(labels.len(), out);
+        let labels = header::distinct(&labels);
         let mut scratch = Vec::new();
         for (piece, mut rows) in self.aggregations(&keys, &columns[0]).into_iter().enumerate() {
             let last = rows.end - 1;
@@ -176,14 +181,10 @@ impl Table {
         pieces.push(start..keys.len());
         pieces
     }
-
-    pub fn with_title(title: String) -> Self {
-        Self { title, ..Self::default() }
-    }
 }
 
-fn metric(label: &[u8], total: i64) -> Metric {
-    match String::from_utf8_lossy(label).as_ref() {
+fn metric(label: &str, total: i64) -> Metric {
+    match label {
         "" => value_metric(total),
         "count" => Metric::new("count", "Count", Unit::Count, total),
         label => Metric::new(label, label, Unit::Count, total),
