@@ -78,17 +78,17 @@ fn step(decimals: u8) -> i64 {
 }
 
 /// Nearly every line is a node, so this is kept free of nested combinators.
-#[inline]
+#[inline(always)]
 pub fn node(line: &[u8]) -> Option<Node<'_>> {
     let indent = count_spaces(line);
-    let (text, children) = number(line[indent..].strip_prefix(b"n")?).ok()?;
-    let (text, bytes) = number(text.strip_prefix(b": ")?).ok()?;
-    let label = if text.is_empty() { text } else { text.strip_prefix(b" ")? };
+    let [b'n', text @ ..] = &line[indent..] else { return None };
+    let ([b':', b' ', text @ ..], children) = number(text).ok()? else { return None };
+    let ([b' ', label @ ..] | label @ &[], bytes) = number(text).ok()? else { return None };
     Some(Node { indent, children, bytes, label })
 }
 
 /// Trees are up to 200 levels deep, so count eight at a time.
-#[inline]
+#[inline(always)]
 fn count_spaces(line: &[u8]) -> usize {
     let (words, tail) = line.as_chunks::<8>();
     let mut count = 0;
@@ -136,17 +136,21 @@ fn time(text: &[u8]) -> Parsed<'_, Time> {
 }
 
 /// Gives `i64::MAX` for anything larger.
-#[inline]
+#[inline(always)]
 pub fn number(text: &[u8]) -> Parsed<'_, i64> {
     const DIGITS_THAT_FIT: usize = 18;
-    let (mut sum, mut length) = (0_i64, 0);
-    while let Some(digit @ b'0'..=b'9') = text.get(length) {
-        let digit = i64::from(digit - b'0');
-        sum = match length < DIGITS_THAT_FIT {
-            true => sum * 10 + digit,
-            false => sum.saturating_mul(10).saturating_add(digit),
-        };
-        length += 1;
+    let (mut sum, mut after) = (0_i64, text);
+    while let [digit @ b'0'..=b'9', more @ ..] = after {
+        (sum, after) = (sum.wrapping_mul(10).wrapping_add(i64::from(digit - b'0')), more);
     }
-    if length == 0 { Err(nom::Err::Error(())) } else { Ok((&text[length..], sum)) }
+    match text.len() - after.len() {
+        0 => Err(nom::Err::Error(())),
+        1..=DIGITS_THAT_FIT => Ok((after, sum)),
+        length => Ok((after, long_number(&text[..length]))),
+    }
+}
+
+#[cold]
+fn long_number(digits: &[u8]) -> i64 {
+    digits.iter().fold(0, |sum: i64, digit| sum.saturating_mul(10).saturating_add(i64::from(digit - b'0')))
 }

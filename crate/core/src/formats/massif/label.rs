@@ -6,7 +6,7 @@ use nom::bytes::complete::{tag, take_while1};
 use nom::character::complete::digit1;
 use nom::combinator::{all_consuming, opt};
 
-use crate::model::{FrameId, Placeholder, Symbols, TextInterner};
+use crate::model::{FrameId, Placeholder, Symbols};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Label<'a> {
@@ -42,24 +42,6 @@ impl<'a> Label<'a> {
         let Self::Frame { name, location } = self else { return Placeholder::BelowThreshold.frame() };
         let Location { module, file, line } = location.unwrap_or_default();
         symbols.add_stack_frame(name, module, file, line)
-    }
-}
-
-/// Parses each distinct label once. Trees repeat their labels in every snapshot.
-#[derive(Default)]
-pub struct Labels {
-    texts: TextInterner,
-    frames: Vec<FrameId>,
-}
-
-impl Labels {
-    #[inline]
-    pub fn frame(&mut self, text: &[u8], symbols: &mut Symbols) -> FrameId {
-        let row = self.texts.intern(text) as usize;
-        if row == self.frames.len() {
-            self.frames.push(Label::parse(text).frame(symbols));
-        }
-        self.frames[row]
     }
 }
 

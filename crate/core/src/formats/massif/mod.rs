@@ -3,6 +3,7 @@
 mod grammar;
 pub(crate) mod label;
 mod outline;
+pub(crate) mod paths;
 mod reader;
 mod run;
 pub(crate) mod tree;

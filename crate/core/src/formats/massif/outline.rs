@@ -20,7 +20,7 @@ impl Outline {
     }
 
     /// The node's depth, or `None` if the tree has no place for it.
-    #[inline]
+    #[inline(always)]
     pub fn place(&mut self, node: &Node) -> Option<usize> {
         let depth = node.indent.checked_sub(self.root_indent)?;
         let awaited = self.awaited.get_mut(depth.checked_sub(1)?).filter(|awaited| **awaited > 0)?;

@@ -1,7 +1,7 @@
 //! Follows a file from line to line. A snapshot counts only once all of it has been read.
 
 use super::grammar::{self, Field, Header, Node, Time, TreeKind};
-use super::label::{Label, Labels};
+use super::label::Label;
 use super::outline::Outline;
 use super::run::Run;
 use super::tree::TreeBuilder;
@@ -46,7 +46,7 @@ pub struct Reader {
     draft: Draft,
     outline: Outline,
     tree: TreeBuilder,
-    labels: Labels,
+
     run: Run,
     runs_in_file: usize,
     /// The latest line was the rule above a snapshot.
@@ -83,7 +83,7 @@ impl Parser for Reader {
         self.end_run(Run::default(), out);
         let last_line = cut_line.map_or(self.last_line, |line| line.number);
         let runs = self.runs_in_file;
-        *self = Self { labels: std::mem::take(&mut self.labels), ..Self::default() };
+        *self = Self::default();
         if runs == 0 {
             return Err(Error::at(
                 last_line,
@@ -112,8 +112,9 @@ impl Reader {
             && let Some(node) = grammar::node(line.text)
             && let Some(depth) = self.outline.place(&node)
         {
-            let frame = || self.labels.frame(node.label, &mut out.symbols);
-            self.tree.add(depth, node.bytes, frame, &mut self.run.snapshots);
+            let Run { snapshots, path_finder, .. } = &mut self.run;
+            let path = |parent, paths: &mut _| path_finder.child(parent, node.label, paths, &mut out.symbols);
+            self.tree.add(depth, node.bytes, path, snapshots);
         } else if !line.text.is_empty() {
             self.read_other_line(line, out);
         }

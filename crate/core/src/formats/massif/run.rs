@@ -1,6 +1,7 @@
 //! The header and snapshots of one process, which become one section.
 
 use super::grammar::{Header, Time};
+use super::paths::PathFinder;
 use super::xtree;
 use crate::model::{Builder, Measure, Metric, Section, Shape, Snapshot, Snapshots, Unit};
 
@@ -10,6 +11,7 @@ const CLOCK_SLACK: f64 = 0.01;
 #[derive(Default)]
 pub struct Run {
     pub snapshots: Snapshots,
+    pub path_finder: PathFinder,
     /// One for each snapshot. The scale that they share is known only at the end.
     times: Vec<Time>,
     time_unit: Option<Unit>,

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::model::{FrameId, Snapshots, StackId};
+use crate::model::{Snapshots, StackId, Stacks};
 
 /// A node whose children may still follow.
 struct Open {
@@ -29,9 +29,15 @@ impl TreeBuilder {
     }
 
     /// Allocation sites have depth 1. Nodes without bytes are left out, with all below them, and their
-    /// `frame` is not asked for: under `--threshold=0` they can be most of the file.
-    #[inline]
-    pub fn add(&mut self, depth: usize, bytes: i64, frame: impl FnOnce() -> FrameId, into: &mut Snapshots) {
+    /// path is not asked for: under `--threshold=0` they can be most of the file.
+    #[inline(always)]
+    pub fn add(
+        &mut self,
+        depth: usize,
+        bytes: i64,
+        path_below: impl FnOnce(StackId, &mut Stacks) -> StackId,
+        into: &mut Snapshots,
+    ) {
         self.close_from(depth, into);
         if bytes == 0 {
             return;
@@ -41,7 +47,7 @@ impl TreeBuilder {
             return;
         };
         parent.rest = parent.rest.saturating_sub(bytes);
-        let path = into.paths.child(parent.path, frame());
+        let path = path_below(parent.path, &mut into.paths);
         self.open.push(Open { path, rest: bytes });
     }
 
@@ -62,7 +68,7 @@ impl TreeBuilder {
         into.entry_bytes.truncate(self.first_entry);
     }
 
-    #[inline]
+    #[inline(always)]
     fn close_from(&mut self, depth: usize, into: &mut Snapshots) {
         while self.open.len() > depth
             && let Some(Open { path, rest }) = self.open.pop()
