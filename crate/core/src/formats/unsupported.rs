@@ -13,6 +13,7 @@ const BINARIES: &[(&[u8], &str, &str)] = &[
         "a program, not a profile",
         "Run it under a profiler and open the file that the profiler writes.",
     ),
+    (b"\x1f\x8b", "compressed with gzip twice", UNPACK),
     (b"PK\x03\x04", "a zip archive", UNPACK),
     (b"BZh91AY", "compressed with bzip2", UNPACK),
     (b"\xfd7zXZ\0", "compressed with xz", UNPACK),

@@ -20,6 +20,8 @@ enum State {
     Undecided,
     Plain,
     Gzip(Box<MultiGzDecoder<Vec<u8>>>),
+    /// Zeros after the last member, which writers of fixed-size blocks add.
+    Padding,
     /// The rest is unreadable, and skipped.
     Damaged,
 }
@@ -43,13 +45,22 @@ impl Decompressor {
     fn decode(&mut self, mut bytes: &[u8], sink: Sink) -> Result<()> {
         let decoder = match &mut self.state {
             State::Gzip(decoder) => decoder,
-            State::Damaged => return Ok(()),
+            State::Padding if bytes.iter().all(|&byte| byte == 0) => return Ok(()),
+            State::Padding | State::Damaged => {
+                self.state = State::Damaged;
+                return Ok(());
+            }
             State::Undecided | State::Plain => return sink(bytes),
         };
         // One write inflates a few kilobytes at most, so a compression bomb never sits in memory.
         while !bytes.is_empty() {
+            let was_in_member = decoder.header().is_some();
             let written = decoder.write(bytes);
             drain(decoder, sink)?;
+            if was_in_member && decoder.header().is_none() && bytes[0] == 0 {
+                self.state = State::Padding;
+                return self.decode(bytes, sink);
+            }
             match written {
                 Ok(taken) if taken > 0 => bytes = &bytes[taken..],
                 _ => {
@@ -67,7 +78,7 @@ impl Decompressor {
     pub fn finish(&mut self, sink: Sink) -> Result<Option<&'static str>> {
         Ok(match &mut self.state {
             State::Undecided => sink(&self.prefix.0).map(|()| None)?,
-            State::Plain => None,
+            State::Plain | State::Padding => None,
             State::Damaged => Some("The gzip data is damaged"),
             State::Gzip(decoder) => {
                 let _ = decoder.flush();
