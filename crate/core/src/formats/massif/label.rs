@@ -86,6 +86,7 @@ fn location(text: &[u8]) -> Option<Location<'_>> {
     match text {
         b"???" => Some(Location::default()),
         [b'/', ..] | [b'.', b'/', ..] => in_module(text),
+        _ if text.contains(&b'/') => None,
         _ => memmem::find(text, b".so").and_then(|_| in_module(text)),
     }
 }

@@ -1,0 +1,91 @@
+//! Opening fixtures and reading results, for the tests that go through the public functions.
+#![allow(dead_code, reason = "each test file uses its own part")]
+
+use std::collections::BTreeMap;
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+
+use flate2::{Compression, read::MultiGzDecoder, write::GzEncoder};
+use proflens_core::model::Document;
+use proflens_core::query::{Grouping, Scope};
+use proflens_core::{Loader, Result, api};
+
+pub fn fixtures_folder() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures")
+}
+
+/// A fixture's bytes, unpacked if it is stored with gzip.
+pub fn fixture(name: &str) -> Vec<u8> {
+    let stored =
+        std::fs::read(fixtures_folder().join(name)).unwrap_or_else(|error| panic!("{name}: {error}"));
+    if !name.ends_with(".gz") {
+        return stored;
+    }
+    let mut plain = Vec::new();
+    MultiGzDecoder::new(&stored[..]).read_to_end(&mut plain).unwrap();
+    plain
+}
+
+pub fn gzip(plain: &[u8]) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
+    encoder.write_all(plain).unwrap();
+    encoder.finish().unwrap()
+}
+
+pub fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    text.encode_utf16().flat_map(to_bytes).collect()
+}
+
+/// Pushes chunks of these sizes, over and over.
+pub fn load_in_chunks(mut bytes: &[u8], sizes: &[usize]) -> Result<Document> {
+    let mut loader = Loader::default();
+    for &size in sizes.iter().cycle() {
+        let (chunk, rest) = bytes.split_at(size.min(bytes.len()));
+        loader.push(chunk)?;
+        bytes = rest;
+        if bytes.is_empty() {
+            break;
+        }
+    }
+    loader.end_file()?;
+    loader.finish()
+}
+
+pub fn load_together(files: &[(&str, &[u8])]) -> Result<Document> {
+    let mut loader = Loader::default();
+    for (name, bytes) in files {
+        loader.name_file(name);
+        loader.push(bytes)?;
+        loader.end_file()?;
+    }
+    loader.finish()
+}
+
+/// Self and inclusive cost by function name, without the placeholders.
+pub fn costs(document: &Document, scope: &Scope) -> BTreeMap<String, (i64, i64)> {
+    let mut costs = BTreeMap::<_, (i64, i64)>::new();
+    for row in api::top(document, scope, Grouping::Function).unwrap().rows {
+        if !row.placeholder {
+            let (own, inclusive) = costs.entry(row.name).or_default();
+            *own += row.own.value;
+            *inclusive += row.inclusive.map_or(0, |amount| amount.value);
+        }
+    }
+    costs
+}
+
+pub fn in_metric(name: &str) -> Scope {
+    Scope { metric: Some(name.to_owned()), ..Scope::default() }
+}
+
+#[track_caller]
+pub fn assert_warns(document: &Document, words: &str) {
+    let warnings = &document.warnings;
+    assert!(warnings.iter().any(|warning| warning.message.contains(words)), "no {words:?} in {warnings:?}");
+}
+
+#[track_caller]
+pub fn assert_refused(result: Result<Document>, words: &str) {
+    let message = result.map(|document| document.format).expect_err("the input was accepted").message;
+    assert!(message.contains(words), "no {words:?} in {message:?}");
+}

@@ -1,0 +1,199 @@
+//! What holds for every profile, tried on all fixtures and on generated ones.
+//!
+//! The seed is fixed. To search further, set `PROPTEST_RNG_SEED` and multiply the cases with `EFFORT`.
+
+mod generated;
+mod mutation;
+#[path = "../profiles/mod.rs"]
+mod profiles;
+
+use profiles::{costs, fixture, fixtures_folder, gzip, load_in_chunks, utf16};
+use proflens_core::model::{Document, Shape};
+use proflens_core::query::{self, Grouping, Scope};
+use proflens_core::{api, load};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::Index;
+use proptest::test_runner::{Config, RngSeed, TestCaseResult, TestRunner};
+
+const GROUPINGS: [Grouping; 4] = [Grouping::Function, Grouping::File, Grouping::Module, Grouping::Line];
+
+fn check<S: Strategy>(what: &str, cases: u32, strategy: S, test: impl Fn(S::Value) -> TestCaseResult) {
+    let cases = cases * std::env::var("EFFORT").map_or(1, |factor| factor.parse().unwrap());
+    let mut config = Config { cases, failure_persistence: None, ..Config::default() };
+    if config.rng_seed == RngSeed::Random {
+        config.rng_seed = RngSeed::Fixed(1);
+    }
+    TestRunner::new(config).run(&strategy, test).unwrap_or_else(|error| panic!("{what}: {error}"));
+}
+
+/// Every profile in the folders under `fixtures/`. The `.txt.gz` files there are Valgrind's reports.
+fn fixtures() -> Vec<(String, Vec<u8>)> {
+    let list = |folder| std::fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap());
+    let mut names = Vec::new();
+    for folder in list(fixtures_folder()).filter(|folder| folder.file_name() != "programs") {
+        let name = |file: std::fs::DirEntry| {
+            format!("{}/{}", folder.file_name().display(), file.file_name().display())
+        };
+        names.extend(list(folder.path()).map(name));
+    }
+    names.retain(|name| {
+        ![".txt.gz", ".md", ".sh", ".d", ".c", ".mjs", ".py"].iter().any(|end| name.ends_with(end))
+    });
+    names.sort();
+    assert!(names.len() > 15);
+    names.into_iter().map(|name| (name.clone(), fixture(&name))).collect()
+}
+
+/// Each metric of each section, and each detailed snapshot.
+fn scopes(document: &Document) -> Vec<Scope> {
+    let mut scopes = Vec::new();
+    for (index, section) in document.sections.iter().enumerate() {
+        let scope = || Scope { section: index as u32, ..Scope::default() };
+        scopes.extend(
+            section.metrics.iter().map(|metric| Scope { metric: Some(metric.name.clone()), ..scope() }),
+        );
+        if let Shape::Snapshots(heap) = &section.shape {
+            let detailed = (0..).zip(&heap.snapshots).filter(|(_, snapshot)| snapshot.is_detailed());
+            scopes.extend(detailed.map(|(index, _)| Scope { snapshot: Some(index), ..scope() }));
+        }
+    }
+    scopes
+}
+
+fn assert_costs_add_up(document: &Document, what: &str) {
+    for scope in scopes(document) {
+        for by in GROUPINGS {
+            let top = api::top(document, &scope, by).unwrap();
+            let sum = query::sum(top.rows.iter().map(|row| row.own.value));
+            // A heap without a detailed snapshot has a total and no rows.
+            let has_no_tree = scope.heap(document).is_ok() && top.rows.is_empty();
+            assert!(
+                sum == top.total.value || has_no_tree,
+                "{what}, {scope:?}, {by:?}: {sum} of {:?}",
+                top.total
+            );
+        }
+    }
+}
+
+/// Damaged input is either refused in words, or answers every question.
+fn open_and_query(bytes: &[u8]) -> TestCaseResult {
+    let document = match load(bytes) {
+        Ok(document) => document,
+        Err(error) => {
+            prop_assert!(error.message.ends_with('.'), "{error}");
+            return Ok(());
+        }
+    };
+    prop_assert!(!api::info(&document).sections.is_empty());
+    let scopes = scopes(&document);
+    for scope in scopes.iter().step_by(scopes.len().div_ceil(4)) {
+        for by in GROUPINGS {
+            api::top(&document, scope, by).unwrap();
+        }
+        api::histograms(&document, scope).unwrap();
+        if let Ok(heap) = scope.heap(&document) {
+            let times =
+                api::timeline(&document, scope).unwrap().snapshots.into_iter().map(|each| each.time.value);
+            prop_assert!(times.is_sorted());
+            query::sites(heap, &document.symbols);
+        }
+    }
+    Ok(())
+}
+
+fn chunk_sizes() -> impl Strategy<Value = Vec<usize>> {
+    vec(prop_oneof![1..4_usize, 1..100_usize, 1..70_000_usize], 1..5)
+}
+
+/// The text as it is, with gzip, or as UTF-16.
+fn stored(bytes: &[u8], form: u8) -> Vec<u8> {
+    match form {
+        0 => gzip(bytes),
+        1 => utf16(&format!("\u{feff}{}", String::from_utf8_lossy(bytes)), u16::to_le_bytes),
+        _ => bytes.to_vec(),
+    }
+}
+
+fn mutated(mut bytes: Vec<u8>, mutations: &[mutation::Mutation]) -> Vec<u8> {
+    mutations.iter().for_each(|mutation| mutation.apply(&mut bytes));
+    bytes
+}
+
+#[test]
+fn chunks_and_storage_change_nothing_in_a_fixture() {
+    for (name, bytes) in fixtures() {
+        let whole = load(&bytes).unwrap_or_else(|error| panic!("{name}: {error}"));
+        check(&name, 12, (chunk_sizes(), 0..4_u8), |(sizes, form)| {
+            prop_assert!(load_in_chunks(&stored(&bytes, form), &sizes).unwrap() == whole);
+            Ok(())
+        });
+    }
+}
+
+#[test]
+fn chunks_change_nothing_in_a_damaged_file() {
+    let damage = || vec(mutation::mutation(), 0..3);
+    let inputs = (generated::profile(), damage(), 0..4_u8, damage(), chunk_sizes());
+    check("generated", 1000, inputs, |(profile, of_text, form, of_file, sizes)| {
+        let bytes = mutated(stored(&mutated(profile.text.into_bytes(), &of_text), form), &of_file);
+        prop_assert!(load_in_chunks(&bytes, &sizes) == load(&bytes));
+        Ok(())
+    });
+    for (name, bytes) in fixtures() {
+        check(&name, 8, (0..3_u8, damage(), chunk_sizes()), |(form, damage, sizes)| {
+            let bytes = mutated(stored(&bytes, form), &damage);
+            prop_assert!(load_in_chunks(&bytes, &sizes) == load(&bytes));
+            Ok(())
+        });
+    }
+}
+
+#[test]
+fn self_costs_of_a_fixture_add_up_to_its_total() {
+    for (name, bytes) in fixtures() {
+        assert_costs_add_up(&load(&bytes).unwrap(), &name);
+    }
+}
+
+#[test]
+fn a_generated_profile_shows_the_costs_it_was_made_from() {
+    check("generated", 500, generated::profile(), |profile| {
+        let document = load(profile.text.as_bytes()).unwrap();
+        prop_assert_eq!(document.sections[0].metrics[0].total, profile.total);
+        assert_costs_add_up(&document, "generated");
+        let costs = costs(&document, &Scope::default());
+        for (name, own) in profile.own {
+            prop_assert_eq!(costs[name].0, own);
+        }
+        for (name, inclusive) in profile.inclusive {
+            prop_assert_eq!(costs[name].1, inclusive);
+        }
+        prop_assert!(costs.values().all(|&(own, inclusive)| own <= inclusive && inclusive <= profile.total));
+        Ok(())
+    });
+}
+
+#[test]
+fn no_prefix_panics() {
+    for (name, bytes) in fixtures() {
+        check(&name, 20, any::<Index>(), |length| open_and_query(&bytes[..length.index(bytes.len())]));
+        (0..bytes.len().min(400)).for_each(|length| open_and_query(&bytes[..length]).unwrap());
+    }
+    check("generated", 12, generated::profile(), |profile| {
+        (0..profile.text.len().min(3000))
+            .try_for_each(|length| open_and_query(&profile.text.as_bytes()[..length]))
+    });
+}
+
+#[test]
+fn no_mutation_panics() {
+    let damage = || vec(mutation::mutation(), 1..6);
+    for (name, bytes) in fixtures() {
+        check(&name, 30, damage(), |damage| open_and_query(&mutated(bytes.clone(), &damage)));
+    }
+    check("generated", 3000, (generated::profile(), damage()), |(profile, damage)| {
+        open_and_query(&mutated(profile.text.into_bytes(), &damage))
+    });
+}
