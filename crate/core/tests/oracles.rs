@@ -5,9 +5,9 @@ mod profiles;
 use std::collections::BTreeMap;
 
 use profiles::{costs, fixture, in_metric, load_together};
-use proflens_core::load;
 use proflens_core::model::Document;
-use proflens_core::query::Scope;
+use proflens_core::query::{Grouping, Scope};
+use proflens_core::{api, load};
 
 type Costs = BTreeMap<String, (i64, i64)>;
 
@@ -182,4 +182,19 @@ fn callgrind_inclusive_costs_agree_with_callgrind_annotate_outside_recursion() {
             assert_eq!(ours[&function].1, inclusive, "{name}, {function}");
         }
     }
+}
+
+#[test]
+fn call_counts_are_those_that_the_programs_make() {
+    let calls = |file: &str, name: &str| -> Vec<i64> {
+        let top = api::top(&load(&fixture(file)).unwrap(), &Scope::default(), Grouping::Function).unwrap();
+        top.rows.iter().filter(|row| row.name == name).map(|row| row.calls.unwrap().value).collect()
+    };
+    for file in ["calls.out", "instructions.out.gz", "one-recursion-level.out", "parts.out"] {
+        let file = format!("callgrind/{file}");
+        assert_eq!([calls(&file, "fibonacci"), calls(&file, "is_even")], [[1973], [51]], "{file}");
+        assert_eq!(calls(&file, "helper"), [7, 3], "{file}");
+    }
+    assert_eq!(calls("examples/callgrind.out", "add_tax(long)"), [309_000]);
+    assert_eq!(calls("examples/callgrind.out", "next_random()"), [911_768]);
 }
