@@ -2,12 +2,12 @@
 
 use serde::Serialize;
 
-use crate::{Result, order};
 use crate::api::{self, Detail};
 use crate::formats::FORMATS;
 use crate::model::{Document, Section, Shape, Snapshot, Snapshots, StringId, Unit, Warning};
 use crate::query::{Grouping, Scope, histogram_count};
 use crate::text::{self, printable};
+use crate::{Result, order};
 
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
@@ -22,7 +22,10 @@ pub struct Overview {
 
 pub fn overview(document: &Document) -> Overview {
     let info = api::info(document);
-    let choice = |(index, section): (usize, &Section)| Choice { value: index.to_string(), text: printable(&section.title).into_owned() };
+    let choice = |(index, section): (usize, &Section)| Choice {
+        value: index.to_string(),
+        text: printable(&section.title).into_owned(),
+    };
     Overview {
         format: FORMATS.iter().find(|format| format.name == info.format).map_or("", |format| format.title),
         command: info.command.map(|command| printable(&command).into_owned()),
@@ -98,7 +101,9 @@ pub fn section_overview(document: &Document, scope: &Scope) -> Result<SectionOve
         facts: heap.map_or_else(|| vec![total()], heap_facts),
         snapshots: heap.map(snapshot_choices).unwrap_or_default(),
         peak: heap.map(|heap| heap.peak() as u32),
-        histograms: order::sorted_indices(counts.len(), &mut |a, b| order::by_magnitude(counts[a], counts[b])),
+        histograms: order::sorted_indices(counts.len(), &mut |a, b| {
+            order::by_magnitude(counts[a], counts[b])
+        }),
     })
 }
 

@@ -1,0 +1,84 @@
+import { ProfileError } from "./error.ts";
+import type { Host } from "./host.ts";
+import type { Call, Method, Reply } from "./messages.ts";
+
+/** A worker, as far as browsers and Node differ. */
+export interface Thread {
+  post(call: Call, transfer: ArrayBuffer[]): void;
+  /** Whether it keeps a Node process alive. */
+  setBusy(isBusy: boolean): void;
+  terminate(): void;
+}
+
+export interface Platform {
+  spawn(onReply: (reply: Reply) => void, onFailure: (message: string) => void): Thread;
+  compile(): Promise<WebAssembly.Module>;
+  /** Node cannot hand a blob that is backed by a file to another thread. */
+  readonly sharesBlobs: boolean;
+}
+
+interface Pending {
+  resolve(value: unknown): void;
+  reject(error: unknown): void;
+}
+
+/** The page's end of one worker. Once it is closed or has crashed, every call rejects. */
+export class Connection {
+  onProgress: ((bytesRead: number) => void) | undefined;
+  readonly #thread: Thread;
+  readonly #pending = new Map<number, Pending>();
+  #lastId = 0;
+  #ending: Error | undefined;
+
+  constructor(platform: Platform) {
+    this.#thread = platform.spawn(
+      (reply) => this.#receive(reply),
+      (message) => this.close(new ProfileError(message)),
+    );
+  }
+
+  get isClosed(): boolean {
+    return this.#ending !== undefined;
+  }
+
+  call<M extends Method>(method: M, ...args: Parameters<Host[M]>): Promise<Awaited<ReturnType<Host[M]>>> {
+    return this.#post(method, args, []) as Promise<Awaited<ReturnType<Host[M]>>>;
+  }
+
+  /** Sends a copy, so the caller keeps its bytes. */
+  push(bytes: Uint8Array): Promise<unknown> {
+    const copy = new Uint8Array(bytes);
+    return this.#post("push", [copy], [copy.buffer]);
+  }
+
+  close(reason: Error = new ProfileError("The profile is closed.")): void {
+    if (this.#ending) return;
+    this.#ending = reason;
+    this.#thread.terminate();
+    for (const pending of this.#pending.values()) pending.reject(reason);
+    this.#pending.clear();
+  }
+
+  #post(method: Method, args: unknown[], transfer: ArrayBuffer[]): Promise<unknown> {
+    return new Promise((resolve, reject) => {
+      if (this.#ending) throw this.#ending;
+      const id = ++this.#lastId;
+      this.#thread.post({ id, method, args }, transfer);
+      this.#pending.set(id, { resolve, reject });
+      this.#thread.setBusy(true);
+    });
+  }
+
+  #receive(reply: Reply): void {
+    if ("bytesRead" in reply) return this.onProgress?.(reply.bytesRead);
+    if ("crash" in reply) {
+      const cause = `The engine stopped (${reply.crash}). The profile may need more memory than it could get.`;
+      return this.close(new ProfileError(cause));
+    }
+    const pending = this.#pending.get(reply.id);
+    this.#pending.delete(reply.id);
+    this.#thread.setBusy(this.#pending.size > 0);
+    if ("refusal" in reply) pending?.reject(new ProfileError(reply.refusal, reply.line));
+    else pending?.resolve(reply.value);
+  }
+}

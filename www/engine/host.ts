@@ -1,0 +1,116 @@
+import type * as P from "./generated/protocol.ts";
+import init, { type Engine, Intake } from "./generated/wasm/proflens.js";
+import { messageOf, ProfileError } from "./error.ts";
+
+/** Larger pushes would only grow the wasm's memory. */
+const PUSH_BYTES = 1 << 20;
+const PROGRESS_MS = 50;
+
+/** Runs in the worker and owns one wasm instance. The page calls its methods through a `Connection`. */
+export class Host {
+  readonly #reportProgress: (bytes: number) => void;
+  #intake: Intake | undefined;
+  #loaded: Engine | undefined;
+  #canvas: OffscreenCanvas | undefined;
+  #bytesRead = 0;
+  #lastReport = 0;
+
+  constructor(reportProgress: (bytes: number) => void) {
+    this.#reportProgress = reportProgress;
+  }
+
+  get #engine(): Engine {
+    if (!this.#loaded) throw new ProfileError("The profile has not loaded yet.");
+    return this.#loaded;
+  }
+
+  async start(module: WebAssembly.Module): Promise<void> {
+    await init({ module_or_path: module });
+    this.#intake = new Intake();
+  }
+
+  nameFile(name: string): void {
+    this.#intake?.nameFile(name);
+  }
+
+  push(bytes: Uint8Array): void {
+    for (let start = 0; start < bytes.length; start += PUSH_BYTES) {
+      const piece = bytes.subarray(start, start + PUSH_BYTES);
+      this.#intake?.push(piece);
+      this.#bytesRead += piece.length;
+      if (performance.now() - this.#lastReport > PROGRESS_MS) {
+        this.#lastReport = performance.now();
+        this.#reportProgress(this.#bytesRead);
+      }
+    }
+  }
+
+  async pushBlob(blob: Blob): Promise<void> {
+    const reader = blob.stream().getReader();
+    for (;;) {
+      const { done, value } = await reader.read().catch((error: unknown) => {
+        throw new ProfileError(
+          `The file could not be read (${messageOf(error)}). It may have changed or moved.`,
+        );
+      });
+      if (done) return;
+      this.push(value);
+    }
+  }
+
+  endFile(): void {
+    this.#intake?.endFile();
+  }
+
+  finish(): void {
+    const intake = this.#intake;
+    this.#intake = undefined;
+    this.#loaded = intake?.finish();
+  }
+
+  info(): P.Info {
+    return this.#engine.info() as P.Info;
+  }
+
+  top(request: P.TopRequest): P.Top {
+    return this.#engine.top(request) as P.Top;
+  }
+
+  timeline(scope: P.Scope): P.Timeline {
+    return this.#engine.timeline(scope) as P.Timeline;
+  }
+
+  histograms(scope: P.Scope): P.HistogramInfo[] {
+    return this.#engine.histograms(scope) as P.HistogramInfo[];
+  }
+
+  overview(): P.Overview {
+    return this.#engine.overview() as P.Overview;
+  }
+
+  section(scope: P.Scope): P.SectionOverview {
+    return this.#engine.section(scope) as P.SectionOverview;
+  }
+
+  page(request: P.PageRequest): P.Page {
+    return this.#engine.page(request) as P.Page;
+  }
+
+  draw(request: P.DrawRequest, pixelRatio: number): P.Picture & { bitmap: ImageBitmap } {
+    this.#canvas ??= new OffscreenCanvas(1, 1);
+    const picture = this.#engine.draw(request, this.#canvas, pixelRatio) as P.Picture;
+    return { ...picture, bitmap: this.#canvas.transferToImageBitmap() };
+  }
+
+  svg(request: P.DrawRequest): string {
+    return this.#engine.svg(request);
+  }
+
+  hit(slot: number, x: number, y: number): P.Hit | null {
+    return this.#engine.hit(slot, x, y) as P.Hit | null;
+  }
+
+  release(slot: number): void {
+    this.#engine.release(slot);
+  }
+}

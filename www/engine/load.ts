@@ -1,0 +1,93 @@
+import { Connection, type Platform } from "./connection.ts";
+import { messageOf, ProfileError } from "./error.ts";
+
+/** A file's bytes, or its text. */
+export type SourceFile = Blob | Uint8Array | ArrayBuffer | string | ReadableStream<Uint8Array>;
+/** Several files form one profile, as Callgrind's per-thread files do. */
+export type Source = SourceFile | readonly SourceFile[];
+
+export interface OpenOptions {
+  /** Cancels loading; the promise then rejects with the signal's reason. */
+  signal?: AbortSignal;
+  /** `total` is unknown for a stream. Both count bytes before decompression. */
+  onProgress?: (progress: { loaded: number; total: number | undefined }) => void;
+}
+
+/** Copying more at once would hold up the page. */
+const SLICE_BYTES = 4 << 20;
+
+type Readable = Blob | Uint8Array | ReadableStream<Uint8Array>;
+
+function readable(file: SourceFile): Readable {
+  if (typeof file === "string") return new Blob([file]);
+  if (ArrayBuffer.isView(file)) return new Uint8Array(file.buffer, file.byteOffset, file.byteLength);
+  if (file instanceof ArrayBuffer) return new Uint8Array(file);
+  // By shape, because a file from another frame is no instance of this frame's classes.
+  if (typeof file === "object" && ("stream" in Object(file) || "getReader" in Object(file))) return file;
+  throw new ProfileError(
+    "A profile must be a Blob, a Uint8Array, a string or a stream, or an array of them.",
+  );
+}
+
+function sizeOf(file: Readable): number {
+  return "size" in file ? file.size : "length" in file ? file.length : NaN;
+}
+
+/** Starts a worker and parses the source in it. */
+export async function load(
+  platform: Platform,
+  source: Source,
+  options: OpenOptions = {},
+): Promise<Connection> {
+  const { signal, onProgress } = options;
+  const files = (Array.isArray(source) ? (source as SourceFile[]) : [source as SourceFile]).map(readable);
+  if (files.length === 0) throw new ProfileError("No file was given.");
+  signal?.throwIfAborted();
+  const total = files.reduce((sum, file) => sum + sizeOf(file), 0);
+
+  const connection = new Connection(platform);
+  connection.onProgress = (loaded) =>
+    onProgress?.({ loaded, total: Number.isNaN(total) ? undefined : total });
+  const cancel = (): void => connection.close(signal?.reason as Error);
+  signal?.addEventListener("abort", cancel);
+  try {
+    await connection.call("start", await platform.compile());
+    for (const [index, file] of files.entries()) {
+      if (files.length > 1)
+        await connection.call("nameFile", (file as Partial<File>).name ?? `File ${index + 1}`);
+      await send(connection, file, platform, signal);
+      await connection.call("endFile");
+    }
+    await connection.call("finish");
+    return connection;
+  } catch (error) {
+    connection.close();
+    signal?.throwIfAborted();
+    throw error instanceof ProfileError ? error : new ProfileError(`Loading failed: ${messageOf(error)}`);
+  } finally {
+    signal?.removeEventListener("abort", cancel);
+  }
+}
+
+async function send(
+  connection: Connection,
+  file: Readable,
+  platform: Platform,
+  signal?: AbortSignal,
+): Promise<void> {
+  if ("stream" in file && platform.sharesBlobs) return connection.call("pushBlob", file);
+  // One slice is read while the one before it is parsed.
+  let parsing: Promise<unknown> | undefined;
+  const push = async (bytes: Uint8Array): Promise<void> => {
+    for (let start = 0; start < bytes.length; start += SLICE_BYTES) {
+      const previous = parsing;
+      parsing = connection.push(bytes.subarray(start, start + SLICE_BYTES));
+      parsing.catch(() => undefined);
+      await previous;
+    }
+  };
+  if (file instanceof Uint8Array) await push(file);
+  else
+    await ("stream" in file ? file.stream() : file).pipeTo(new WritableStream({ write: push }), { signal });
+  await parsing;
+}

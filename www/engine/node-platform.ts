@@ -1,0 +1,24 @@
+import { readFile } from "node:fs/promises";
+import { Worker } from "node:worker_threads";
+import { wasmUrl, workerUrl } from "./assets.ts";
+import type { Platform } from "./connection.ts";
+
+let compiled: Promise<WebAssembly.Module> | undefined;
+
+export const nodePlatform: Platform = {
+  sharesBlobs: false,
+
+  compile: () => (compiled ??= readFile(wasmUrl).then((bytes) => WebAssembly.compile(bytes))),
+
+  spawn(onReply, onFailure) {
+    // Flags such as --input-type are meant for the caller's script, and would stop this one.
+    const worker = new Worker(workerUrl, { execArgv: [] });
+    worker.on("message", onReply);
+    worker.on("error", (error) => onFailure(`The engine stopped: ${error.message}`));
+    return {
+      post: (call, transfer) => worker.postMessage(call, transfer),
+      setBusy: (isBusy) => (isBusy ? worker.ref() : worker.unref()),
+      terminate: () => void worker.terminate(),
+    };
+  },
+};

@@ -1,0 +1,52 @@
+import type { Connection } from "./connection.ts";
+import type { Grouping, HistogramInfo, Info, Timeline, Top } from "./generated/protocol.ts";
+
+export interface SectionOptions {
+  /** An index into `info().sections`; 0 by default. */
+  section?: number;
+}
+
+export interface TopOptions extends SectionOptions {
+  /** A metric's name; the section's `defaultMetric` by default. */
+  metric?: string;
+  /** "function" by default, which for a table is its whole key. */
+  by?: Grouping;
+  /** For a heap, an index into `timeline().snapshots`; the peak by default. */
+  snapshot?: number;
+  limit?: number;
+}
+
+/** An open profile. It holds a worker and its memory until it is closed. */
+export class Profile {
+  readonly #connection: Connection;
+
+  /** @internal */
+  constructor(connection: Connection) {
+    this.#connection = connection;
+  }
+
+  /** The format, the warnings, and each section's metrics with their totals. */
+  info(): Promise<Info> {
+    return this.#connection.call("info");
+  }
+
+  /** Rows by self cost, largest first. */
+  top({ section = 0, metric, snapshot, by = "function", limit }: TopOptions = {}): Promise<Top> {
+    const scope = { section, metric, snapshot };
+    return this.#connection.call("top", { scope, by, limit: limit === Infinity ? undefined : limit });
+  }
+
+  /** The heap's snapshots. Rejects for a profile that has none. */
+  timeline({ section = 0 }: SectionOptions = {}): Promise<Timeline> {
+    return this.#connection.call("timeline", { section });
+  }
+
+  histograms({ section = 0 }: SectionOptions = {}): Promise<HistogramInfo[]> {
+    return this.#connection.call("histograms", { section });
+  }
+
+  close(): Promise<void> {
+    this.#connection.close();
+    return Promise.resolve();
+  }
+}

@@ -1,0 +1,28 @@
+// The entry of the worker, in browsers and in Node.
+import { messageOf } from "./error.ts";
+import { Host } from "./host.ts";
+import type { Call, Reply } from "./messages.ts";
+
+const node = globalThis.process as NodeJS.Process | undefined;
+const port = (node?.getBuiltinModule("node:worker_threads").parentPort ?? self) as unknown as MessagePort;
+const send = (reply: Reply, transfer: Transferable[] = []): void => port.postMessage(reply, transfer);
+const host = new Host((bytesRead) => send({ bytesRead }));
+
+async function answer({ id, method, args }: Call): Promise<void> {
+  try {
+    const value = await (host[method] as (...args: unknown[]) => unknown).apply(host, args);
+    send({ id, value }, value instanceof Object && "bitmap" in value ? [value.bitmap as ImageBitmap] : []);
+  } catch (error) {
+    if (error instanceof Error && error.name === "ProfileError") {
+      send({ id, refusal: error.message, line: (error as { line?: number }).line });
+    } else {
+      send({ crash: messageOf(error) });
+    }
+  }
+}
+
+// Calls run in the order they were made, even those that wait.
+let queue = Promise.resolve();
+port.addEventListener("message", (event: MessageEvent<Call>) => {
+  queue = queue.then(() => answer(event.data));
+});

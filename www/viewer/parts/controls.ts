@@ -1,0 +1,38 @@
+import { html, type TemplateResult } from "lit";
+import { guard } from "lit/directives/guard.js";
+import { live } from "lit/directives/live.js";
+import type { Choice } from "../../engine/generated/protocol.ts";
+import type { ViewContext } from "../view-context.ts";
+
+const valueOf = (event: Event): string => (event.target as HTMLInputElement | HTMLSelectElement).value;
+
+export function picker(
+  label: string,
+  choices: readonly Choice[],
+  chosen: string,
+  onChange: (value: string) => void,
+): TemplateResult {
+  const option = ({ value, text }: Choice): TemplateResult =>
+    html`<option value=${value} .selected=${live(value === chosen)}>${text}</option>`;
+  return html`<label class="picker">
+    <span>${label}</span>
+    <select aria-label=${label} @change=${(event: Event) => onChange(valueOf(event))}>
+      ${guard([choices, chosen], () => choices.map(option))}
+    </select>
+  </label>`;
+}
+
+export function searchBox({ state, update }: ViewContext): TemplateResult {
+  return html`<input
+    type="search"
+    aria-label="Search"
+    placeholder="Search"
+    spellcheck="false"
+    .value=${state.search ?? ""}
+    @input=${(event: Event) => update({ search: valueOf(event) || undefined })}
+  />`;
+}
+
+export function closeButton(label: string, onClick: () => void): TemplateResult {
+  return html`<button class="quiet close" aria-label=${label} title=${label} @click=${onClick}>×</button>`;
+}

@@ -1,0 +1,45 @@
+import { html, nothing, type TemplateResult } from "lit";
+import type { Warning } from "../../engine/generated/protocol.ts";
+import { closeButton } from "./controls.ts";
+
+export interface Loading {
+  readonly name: string;
+  readonly controller: AbortController;
+  /** From 0 to 1, once it is known. */
+  share?: number;
+}
+
+export function renderLoading({ name, controller, share }: Loading): TemplateResult {
+  return html`<div class="loading">
+    <div class="card">
+      <p role="status">Reading ${name}</p>
+      <progress aria-label="Progress" value=${share ?? nothing}></progress>
+      <button @click=${() => controller.abort()}>Cancel</button>
+    </div>
+  </div>`;
+}
+
+export function renderError(message: string, dismiss: () => void): TemplateResult {
+  return html`<div class="notice error">
+    <p role="alert">${message}</p>
+    ${closeButton("Dismiss", dismiss)}
+  </div>`;
+}
+
+export function renderWarnings(warnings: readonly Warning[]): TemplateResult | typeof nothing {
+  const [first, ...rest] = warnings.map(({ line, message }) => (line ? `Line ${line}: ${message}` : message));
+  if (first === undefined) return nothing;
+  const lead = html`<strong>Warning:</strong> ${first}`;
+  return html`<div class="notice warning" role="status">
+    ${
+      rest.length === 0
+        ? html`<p>${lead}</p>`
+        : html`<details>
+            <summary>${lead} <span class="more">and ${rest.length} more</span></summary>
+            <ul tabindex="0">
+              ${rest.map((text) => html`<li>${text}</li>`)}
+            </ul>
+          </details>`
+    }
+  </div>`;
+}

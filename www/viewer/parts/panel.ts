@@ -1,0 +1,85 @@
+import { html, LitElement, nothing, type PropertyDeclarations, type TemplateResult } from "lit";
+import type { ViewContext } from "../view-context.ts";
+
+/**
+ * A titled box whose content comes from the engine. It has one request on its way at most, and asks
+ * again when that returns if something changed meanwhile, so that a slow answer never builds a queue.
+ */
+export abstract class Panel<Request> extends LitElement {
+  static override properties: PropertyDeclarations = {
+    context: { attribute: false },
+    controls: { attribute: false },
+  };
+
+  declare context: ViewContext;
+  controls: unknown = nothing;
+
+  readonly #resizes = new ResizeObserver(() => this.refresh());
+  #answered = "";
+  #fetching: Promise<void> | undefined;
+
+  /** What should be on screen now, or nothing while the panel has no size. */
+  protected abstract request(): Request | undefined;
+  protected abstract fetch(request: Request): Promise<void>;
+
+  // The viewer's one style sheet covers its panels.
+  protected override createRenderRoot(): HTMLElement {
+    return this;
+  }
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.classList.add("panel");
+    this.requestUpdate();
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.#resizes.disconnect();
+  }
+
+  /** The element that scrolls, and whose size the content follows. */
+  protected get stage(): HTMLElement {
+    return this.querySelector<HTMLElement>(".stage") ?? this;
+  }
+
+  protected override updated(): void {
+    this.#resizes.observe(this.stage);
+    this.refresh();
+  }
+
+  /** Resolves once the panel shows what it should. */
+  async settled(): Promise<void> {
+    await this.updateComplete;
+    await this.#fetching;
+  }
+
+  protected refresh(): void {
+    this.#fetching ??= this.#catchUp()
+      .catch((error: unknown) => this.context.fail(error))
+      .finally(() => {
+        this.#fetching = undefined;
+        if (this.#outstanding()) this.refresh();
+      });
+  }
+
+  #outstanding(): Request | undefined {
+    const request = this.isConnected ? this.request() : undefined;
+    return JSON.stringify(request) === this.#answered ? undefined : request;
+  }
+
+  async #catchUp(): Promise<void> {
+    for (let request = this.#outstanding(); request; request = this.#outstanding()) {
+      this.#answered = JSON.stringify(request);
+      await this.fetch(request);
+      await this.updateComplete;
+    }
+  }
+
+  protected renderHead(title: string): TemplateResult {
+    return html`<div class="head">
+      <h2 title=${title}>${title || "\u00a0"}</h2>
+      <div class="controls">${this.controls}</div>
+    </div>`;
+  }
+}

@@ -1,0 +1,172 @@
+import { html, nothing, type PropertyDeclarations, type TemplateResult } from "lit";
+import type { Arrangement, Page, PageRequest, PageRow, TableSpec } from "../../engine/generated/protocol.ts";
+import { differs } from "../state.ts";
+import { Panel } from "./panel.ts";
+import { columnLayout, renderCells, renderColumnHeads } from "./table-rows.ts";
+
+const ROW_HEIGHT = 28;
+/** Rows are fetched in blocks of this many, so that most scrolling needs none. */
+const BLOCK = 16;
+/** Browsers cap an element's height. A longer table scrolls by more than a pixel per pixel. */
+const TALLEST_BODY = 8_000_000;
+
+/** A table or tree of any length. The engine sorts and searches it; only the rows on screen are here. */
+export class TablePanel extends Panel<PageRequest> {
+  static override properties: PropertyDeclarations = {
+    spec: { attribute: false },
+    heading: {},
+    empty: {},
+    natural: {},
+  };
+
+  declare spec: TableSpec;
+  heading = "";
+  /** Shown in place of no rows. */
+  empty = "No rows.";
+  /** The column that the rows are sorted by until the user picks another. */
+  natural = "";
+  /** These two follow the selected function unless they are set. */
+  onPick: ((row: PageRow) => void) | undefined;
+  isChosen: ((row: PageRow) => boolean) | undefined;
+
+  #page: Page | undefined;
+  /** What the scroll position belongs to. */
+  #listing = "";
+  /** The row that the keyboard is on. */
+  #cursor = 0;
+
+  get #order(): Arrangement {
+    const { sort, ascending = false, search = "" } = this.context.state;
+    const isKnown = sort === "name" || (this.#page?.columns.some(({ id }) => id === sort) ?? true);
+    return sort && isKnown ? { sort, ascending, search } : { sort: this.natural, ascending: false, search };
+  }
+
+  /** Rows per scrolled pixel, relative to a table short enough to be laid out whole. */
+  get #stretch(): number {
+    const whole = (this.#page?.count ?? 0) * ROW_HEIGHT;
+    const visible = this.stage.clientHeight - ROW_HEIGHT;
+    return whole > TALLEST_BODY ? (whole - visible) / (TALLEST_BODY - visible) : 1;
+  }
+
+  protected override request(): PageRequest {
+    const first = Math.floor((this.stage.scrollTop * this.#stretch) / ROW_HEIGHT / BLOCK);
+    const limit = (Math.ceil(this.stage.clientHeight / ROW_HEIGHT / BLOCK) + 3) * BLOCK;
+    return { table: this.spec, arrangement: this.#order, offset: Math.max(0, first - 1) * BLOCK, limit };
+  }
+
+  protected override async fetch(request: PageRequest): Promise<void> {
+    const listing = JSON.stringify([{ ...request.table, expansion: undefined }, request.arrangement]);
+    if (listing !== this.#listing) this.stage.scrollTop = this.#cursor = request.offset = 0;
+    this.#listing = listing;
+    this.#page = await this.context.engine.call("page", request);
+    this.requestUpdate();
+  }
+
+  #sortBy(sort: string): void {
+    const order = this.#order;
+    this.context.update({ sort, ascending: order.sort === sort ? !order.ascending : sort === "name" });
+  }
+
+  #pick(row: PageRow, position: number): void {
+    this.#cursor = position;
+    if (this.onPick) this.onPick(row);
+    else this.context.select(row.label.function);
+  }
+
+  #setOpen({ branch }: PageRow, open: boolean): void {
+    if (!branch || branch.open === null) return;
+    const { opened = [], closed = [] } = this.context.state.expansion ?? {};
+    const put = (keys: number[], isIn: boolean): number[] => [
+      ...keys.filter((key) => key !== branch.key),
+      ...(isIn ? [branch.key] : []),
+    ];
+    this.context.update({ expansion: { opened: put(opened, open), closed: put(closed, !open) } });
+  }
+
+  #moveCursor(position: number): void {
+    this.#cursor = Math.max(0, Math.min(position, (this.#page?.count ?? 0) - 1));
+    const { stage } = this;
+    const top = this.#cursor * ROW_HEIGHT;
+    const least = top + 2 * ROW_HEIGHT - stage.clientHeight;
+    stage.scrollTop = Math.min(Math.max(stage.scrollTop * this.#stretch, least), top) / this.#stretch;
+    this.requestUpdate();
+  }
+
+  #press(event: KeyboardEvent): void {
+    if (event.target !== this.stage || !this.#page || event.altKey || event.ctrlKey || event.metaKey) return;
+    const cursor = this.#cursor;
+    const screen = Math.max(1, Math.floor(this.stage.clientHeight / ROW_HEIGHT) - 2);
+    const steps: Record<string, number> = {
+      ArrowUp: -1,
+      ArrowDown: 1,
+      PageUp: -screen,
+      PageDown: screen,
+      Home: -Infinity,
+      End: Infinity,
+    };
+    const step = steps[event.key];
+    const row = this.#page.rows[cursor - this.#page.offset];
+    if (step) this.#moveCursor(cursor + step);
+    else if (row && (event.key === "Enter" || event.key === " ")) this.#pick(row, cursor);
+    else if (row?.branch && event.key === "ArrowRight") this.#setOpen(row, true);
+    else if (row?.branch && event.key === "ArrowLeft") this.#setOpen(row, false);
+    else return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
+  get #rowId(): string {
+    return `${this.spec.kind}-cursor`;
+  }
+
+  #renderRow(row: PageRow, position: number): TemplateResult {
+    const { selected } = this.context.state;
+    const isChosen =
+      this.isChosen?.(row) ?? (selected !== undefined && !differs(row.label.function, selected));
+    const toggle = (): void => this.#setOpen(row, !row.branch?.open);
+    return html`<div
+      role="row"
+      class="row ${position === this.#cursor ? "cursor" : ""}"
+      id=${position === this.#cursor ? this.#rowId : nothing}
+      aria-rowindex=${position + 2}
+      aria-selected=${isChosen}
+      aria-level=${row.branch ? row.branch.depth + 1 : nothing}
+      aria-expanded=${row.branch?.open ?? nothing}
+      @click=${() => this.#pick(row, position)}
+      @dblclick=${toggle}
+    >
+      ${renderCells(row, toggle)}
+    </div>`;
+  }
+
+  #renderRows(page: Page): TemplateResult {
+    const above = page.offset * ROW_HEIGHT - this.stage.scrollTop * (this.#stretch - 1);
+    const height = Math.min(page.count * ROW_HEIGHT, TALLEST_BODY);
+    return html`${renderColumnHeads(page, this.#order, (id) => this.#sortBy(id))}
+      <div role="rowgroup" class="body" .style=${`height: ${height}px; --above: ${above}px`}>
+        ${page.rows.map((row, index) => this.#renderRow(row, page.offset + index))}
+      </div>`;
+  }
+
+  protected override render(): TemplateResult {
+    const page = this.#page;
+    const hasCursor = page?.rows[this.#cursor - page.offset] !== undefined;
+    const isSearched = this.#order.search !== "" && !page?.isTree;
+    return html`${this.renderHead(this.heading)}
+      <div
+        class="stage grid"
+        role=${page?.isTree ? "treegrid" : "grid"}
+        tabindex="0"
+        aria-label=${this.heading}
+        aria-rowcount=${(page?.count ?? 0) + 1}
+        aria-activedescendant=${hasCursor ? this.#rowId : nothing}
+        .style=${page ? columnLayout(page) : ""}
+        @scroll=${() => (this.#stretch > 1 ? this.requestUpdate() : this.refresh())}
+        @keydown=${(event: KeyboardEvent) => this.#press(event)}
+      >
+        ${page ? this.#renderRows(page) : nothing}
+      </div>
+      ${page?.count === 0 ? html`<p class="empty">${isSearched ? "Nothing matches the search." : this.empty}</p>` : nothing}
+      <p class="note">${page ? `${page.isTree ? "" : `${page.countText}. `}${page.caption}` : "\u00a0"}</p>`;
+  }
+}

@@ -1,0 +1,72 @@
+// The markup of a table's head and cells.
+import { html, nothing, type TemplateResult } from "lit";
+import type {
+  Arrangement,
+  Branch,
+  Cell,
+  ColumnHead,
+  Page,
+  PageRow,
+} from "../../engine/generated/protocol.ts";
+
+/** Deeper rows show their depth as a number, or the name would leave the screen. */
+const DEEPEST_INDENT = 24;
+const SHARE_CHARACTERS = 7;
+
+/** The CSS variables that all rows lay themselves out by. */
+export function columnLayout({ columns }: Page): string {
+  const widths = columns.map(
+    ({ title, characters, hasShare }) =>
+      Math.max(Math.min(title.length, 16) + 2, characters + (hasShare ? SHARE_CHARACTERS : 0)) + 1,
+  );
+  const total = widths.reduce((sum, width) => sum + width, 0);
+  return `--columns: ${widths.map((width) => `${width}ch`).join(" ")}; --columns-width: ${total}ch`;
+}
+
+export function renderColumnHeads(
+  page: Page,
+  order: Arrangement,
+  sortBy: (id: string) => void,
+): TemplateResult {
+  const head = ({ id, title, help }: Pick<ColumnHead, "id" | "title" | "help">): TemplateResult => {
+    const sort = order.ascending ? "ascending" : "descending";
+    return html`<div
+      role="columnheader"
+      title=${help}
+      aria-sort=${!page.isTree && order.sort === id ? sort : nothing}
+    >
+      ${page.isTree ? title : html`<button @click=${() => sortBy(id)}>${title}</button>`}
+    </div>`;
+  };
+  return html`<div role="row" class="row heads" aria-rowindex="1">
+    ${[{ id: "name", title: page.nameTitle, help: "" }, ...page.columns].map(head)}
+  </div>`;
+}
+
+function renderCell({ text, exact, share, bar }: Cell): TemplateResult {
+  return html`<div role="gridcell" class="number" title=${exact || nothing}>
+    ${text} ${share ? html`<span class="share" .style=${`--bar: ${bar * 100}%`}>${share}</span>` : nothing}
+  </div>`;
+}
+
+function renderTwisty({ depth, open }: Branch, toggle: () => void): TemplateResult {
+  const click = (event: Event): void => {
+    event.stopPropagation();
+    toggle();
+  };
+  return html`<span
+      class="twisty ${open === null ? "leaf" : ""}"
+      .style=${`--depth: ${Math.min(depth, DEEPEST_INDENT)}`}
+      @click=${click}
+    ></span>
+    ${depth > DEEPEST_INDENT ? html`<span class="depth" title="Depth">${depth}</span>` : nothing}`;
+}
+
+export function renderCells({ label, branch, cells }: PageRow, toggle: () => void): TemplateResult {
+  return html`<div role="gridcell" class="name" title=${`${label.name}\n${label.place}`.trim()}>
+      ${branch ? renderTwisty(branch, toggle) : nothing}
+      <span class="short">${label.short}</span>
+      <span class="place">${label.shortPlace}</span>
+    </div>
+    ${cells.map(renderCell)}`;
+}

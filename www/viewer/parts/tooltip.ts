@@ -1,0 +1,42 @@
+import { html, nothing, type TemplateResult } from "lit";
+import type { Hit, Rgb, TipLine } from "../../engine/generated/protocol.ts";
+import { cssColor } from "../theme.ts";
+
+const POINTER_GAP = 16;
+const EDGE_GAP = 6;
+
+export function swatch(color: Rgb): TemplateResult {
+  // A property, because a strict Content-Security-Policy forbids style attributes.
+  return html`<span class="swatch" .style=${`background: ${cssColor(color)}`}></span>`;
+}
+
+export function renderTooltip(hit: Hit | null): TemplateResult {
+  const line = ({ name, value, color, strong }: TipLine): TemplateResult =>
+    html`<div class="line ${strong ? "strong" : ""}">
+      <span class="what">${color ? swatch(color) : nothing}${name}</span> <span>${value}</span>
+    </div>`;
+  // A popover lies above the whole page, so a small viewer does not clip it.
+  return html`<div class="tooltip" role="tooltip" popover="manual">
+    ${
+      hit
+        ? html`<p class="title">${hit.label.name}</p>
+            <p class="place">${hit.label.place}</p>
+            ${hit.lines.map(line)}
+            <p class="hint">${hit.hint}</p>`
+        : nothing
+    }
+  </div>`;
+}
+
+/** Shows the tooltip beside a point of the window, or hides it. */
+export function placeTooltip(tooltip: HTMLElement, at: { x: number; y: number } | undefined): void {
+  tooltip.togglePopover(at !== undefined);
+  if (!at) return;
+  const beside = (point: number, size: number, room: number): number =>
+    Math.max(
+      EDGE_GAP,
+      point + POINTER_GAP + size + EDGE_GAP > room ? point - POINTER_GAP - size : point + POINTER_GAP,
+    );
+  const { clientWidth } = document.documentElement;
+  tooltip.style.translate = `${beside(at.x, tooltip.offsetWidth, clientWidth)}px ${beside(at.y, tooltip.offsetHeight, innerHeight)}px`;
+}
