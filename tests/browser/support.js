@@ -59,3 +59,32 @@ export async function openExample(page, format) {
   expect(await outcomeOf(page, () => button.click())).toEqual({ loaded: true });
   return viewerOf(page);
 }
+
+/** The text of each cell of a table's rows, with white space collapsed. */
+export const cellsOf = (rows) =>
+  rows.evaluateAll((found) =>
+    found.map((row) => [...row.children].map((cell) => cell.textContent.trim().replace(/\s+/g, " "))),
+  );
+
+export const rowsOf = (table) => table.locator(".body [role=row]");
+
+/** Where a canvas has exactly this colour: the count of its pixels, and the box around them. */
+export const pixelsOf = (canvas, color) =>
+  canvas.evaluate((element, wanted) => {
+    const { data, width } = element.getContext("2d").getImageData(0, 0, element.width, element.height);
+    const found = { count: 0, left: Infinity, right: -1, top: Infinity, bottom: -1 };
+    for (let at = 0; at < data.length; at += 4) {
+      if (wanted.some((channel, index) => data[at + index] !== channel)) continue;
+      const [x, y] = [(at / 4) % width, Math.floor(at / 4 / width)];
+      found.count++;
+      found.left = Math.min(found.left, x);
+      found.right = Math.max(found.right, x + 1);
+      found.top = Math.min(found.top, y);
+      found.bottom = Math.max(found.bottom, y + 1);
+    }
+    return { ...found, width: found.right - found.left, height: found.bottom - found.top };
+  }, color);
+
+/** The first colours of the light palette. */
+export const BLUE = [0x00, 0x72, 0xb2];
+export const ORANGE = [0xe6, 0x9f, 0x00];

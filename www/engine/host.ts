@@ -26,7 +26,16 @@ export class Host {
 
   async start(module: WebAssembly.Module): Promise<void> {
     await init({ module_or_path: module });
-    this.#intake = new Intake();
+    this.#intake ??= new Intake();
+  }
+
+  /** A worker's first text takes tens of milliseconds, to find the font. */
+  warmCanvas(): void {
+    this.#canvas ??= new OffscreenCanvas(1, 1);
+    const context = this.#canvas.getContext("2d");
+    if (context) context.font = "12px system-ui, sans-serif";
+    context?.fillText("0", 0, 0);
+    this.#canvas.transferToImageBitmap().close();
   }
 
   nameFile(name: string): void {

@@ -33,6 +33,18 @@ function sizeOf(file: Readable): number {
   return "size" in file ? file.size : "length" in file ? file.length : NaN;
 }
 
+let spare: Connection | undefined;
+
+/** Starts the next profile's worker ahead of time, while the user is still choosing a file. */
+export function warmUp(platform: Platform): void {
+  const connection = (spare ??= new Connection(platform));
+  // A failure shows when a profile is opened, which tries again.
+  platform
+    .compile()
+    .then((module) => Promise.all([connection.call("start", module), connection.call("warmCanvas")]))
+    .catch(() => undefined);
+}
+
 /** Starts a worker and parses the source in it. */
 export async function load(
   platform: Platform,
@@ -45,7 +57,8 @@ export async function load(
   signal?.throwIfAborted();
   const total = files.reduce((sum, file) => sum + sizeOf(file), 0);
 
-  const connection = new Connection(platform);
+  const connection = spare?.isClosed === false ? spare : new Connection(platform);
+  spare = undefined;
   connection.onProgress = (loaded) =>
     onProgress?.({ loaded, total: Number.isNaN(total) ? undefined : total });
   const cancel = (): void => connection.close(signal?.reason as Error);

@@ -1,3 +1,5 @@
+import { browserPlatform } from "../engine/browser-platform.ts";
+import { warmUp } from "../engine/load.ts";
 import "../viewer/index.ts";
 import { offerCommands } from "./commands.ts";
 import { offerExamples } from "./examples.ts";
@@ -9,6 +11,7 @@ const viewer = document.querySelector("proflens-viewer");
 if (!viewer) throw new Error("The page has no viewer");
 const screens = new Screens(viewer);
 
+warmUp(browserPlatform);
 offerThemes(viewer);
 offerExamples(screens);
 offerCommands();

@@ -97,7 +97,7 @@ impl Chart for HistogramChart {
         let values = || self.histogram.buckets.iter().map(|bucket| bucket.count).chain([0]);
         let range = values().min().unwrap_or(0) as f64..values().max().unwrap_or(0) as f64;
         let bottom = (bounds.bottom - LABEL_HEIGHT).max(TOP_ROOM + 1);
-        let counts = Axis::new(range, Measure::default(), ((bottom - TOP_ROOM) / 28).max(2));
+        let counts = Axis::new(range, Measure::default(), ((bottom - TOP_ROOM) / 22).max(2));
         let left = counts.widest_label(painter) + 14;
         self.plot = Rect::new(left, TOP_ROOM, (bounds.right - 10).max(left + 1), bottom);
         draw_axes(painter, self.plot, &Axis::blank(), &counts, context.theme);

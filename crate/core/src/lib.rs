@@ -1,6 +1,7 @@
 //! Bytes go through [`input`] and one of the [`formats`] into the [`model`], which [`query`] reads.
 
 pub mod api;
+mod bytes;
 mod error;
 pub mod formats;
 pub mod input;

@@ -11,13 +11,13 @@ import type {
 
 /** Deeper rows show their depth as a number, or the name would leave the screen. */
 const DEEPEST_INDENT = 24;
-const SHARE_CHARACTERS = 7;
+const SHARE_CHARACTERS = 6;
 
 /** The CSS variables that all rows lay themselves out by. */
 export function columnLayout({ columns }: Page): string {
   const widths = columns.map(
     ({ title, characters, hasShare }) =>
-      Math.max(Math.min(title.length, 16) + 2, characters + (hasShare ? SHARE_CHARACTERS : 0)) + 1,
+      Math.max(Math.min(title.length, 16) + 2, characters + (hasShare ? SHARE_CHARACTERS : 0)) + 1.5,
   );
   const total = widths.reduce((sum, width) => sum + width, 0);
   return `--columns: ${widths.map((width) => `${width}ch`).join(" ")}; --columns-width: ${total}ch`;

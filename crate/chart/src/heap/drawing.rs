@@ -35,7 +35,10 @@ impl Layout {
         for pair in self.columns.windows(2) {
             let lower =
                 std::cmp::min_by_key(pair[0].last, pair[1].first, |&index| heap.snapshots[index].total());
-            stack(lower, pair[0].x.max(self.plot.left), pair[1].x.min(self.plot.right), PALENESS);
+            // A narrow gap hides little, and full contrast would turn the graph into stripes.
+            let narrow = (0.1 + (pair[1].x - pair[0].x) as f32 / 100.0).min(PALENESS);
+            let paleness = if pair.iter().all(|end| end.detailed.is_some()) { narrow } else { PALENESS };
+            stack(lower, pair[0].x.max(self.plot.left), pair[1].x.min(self.plot.right), paleness);
         }
         for column in self.visible().filter(|column| column.detailed != Some(column.largest)) {
             stack(column.largest, column.x - 1, column.x + 1, PALENESS);

@@ -68,7 +68,7 @@ impl Chart for HeapChart {
         let largest = text::readable(heap.snapshots[heap.largest()].total(), Unit::Bytes.into());
         let drawn = Drawn {
             title: "Heap over time".to_owned(),
-            note: "Dots are snapshots; solid columns are detailed ones. Pale areas were not measured: they keep \
+            note: "Dots are snapshots; solid columns are detailed ones. Faded areas were not measured: they keep \
                    the lower of the values on either side."
                 .to_owned(),
             description: format!("Heap over {time_title}, reaching {largest}. Bands: {}.", bands.join("; ")),

@@ -1,5 +1,6 @@
 use memchr::{memchr, memrchr};
 
+use crate::bytes::find_newline;
 use crate::{Error, Result};
 
 const LONGEST_LINE: usize = 32 << 20;
@@ -30,12 +31,12 @@ impl<'a> Lines<'a> {
 impl<'a> Iterator for Lines<'a> {
     type Item = Line<'a>;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Line<'a>> {
         if self.rest.is_empty() {
             return None;
         }
-        let length = memchr(b'\n', self.rest).map_or(self.rest.len(), |end| end + 1);
+        let length = find_newline(self.rest).map_or(self.rest.len(), |end| end + 1);
         let (text, rest) = self.rest.split_at(length);
         self.rest = rest;
         self.passed += 1;

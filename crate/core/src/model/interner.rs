@@ -5,6 +5,8 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use hashbrown::{HashTable, hash_table::Entry};
 use rustc_hash::{FxBuildHasher, FxHasher};
 
+use crate::bytes::is_same;
+
 #[derive(Clone, Debug)]
 pub struct Interner<T> {
     rows: Vec<T>,
@@ -76,7 +78,7 @@ impl TextInterner {
     /// A new text gets the number that [`len`](Self::len) gave before the call.
     pub fn intern(&mut self, text: &[u8]) -> u32 {
         let Self { bytes, ends, lookup } = self;
-        let is_same = |&row: &u32| slice(bytes, ends, row) == text;
+        let is_same = |&row: &u32| is_same(slice(bytes, ends, row), text);
         let rehash = |&row: &u32| hash_text(slice(bytes, ends, row));
         match lookup.entry(hash_text(text), is_same, rehash) {
             Entry::Occupied(found) => *found.get(),
@@ -90,7 +92,7 @@ impl TextInterner {
     }
 
     pub fn find(&self, text: &[u8]) -> Option<u32> {
-        self.lookup.find(hash_text(text), |&row| self.get(row) == text).copied()
+        self.lookup.find(hash_text(text), |&row| is_same(self.get(row), text)).copied()
     }
 
     #[inline]

@@ -1,24 +1,62 @@
-use super::{FrameId, Interner, StackId};
+use std::hash::BuildHasher;
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+
+use super::{FrameId, StackId};
 
 /// Sequences of frames that share their beginnings. A parent always comes before its children, and
 /// row 0 is the empty sequence.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Stacks {
-    nodes: Interner<(StackId, FrameId)>,
+    nodes: Vec<Node>,
+    /// Children but the first. Most nodes have only that one, and it is usually the next row, so a
+    /// lookup rarely leaves the cache line.
+    later_children: HashTable<StackId>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Node {
+    parent: StackId,
+    frame: FrameId,
+    first_child: StackId,
 }
 
 impl Default for Stacks {
     fn default() -> Self {
-        let mut nodes = Interner::default();
-        nodes.intern((StackId(u32::MAX), FrameId::default()));
-        Self { nodes }
+        Self { nodes: vec![Node::default()], later_children: HashTable::new() }
+    }
+}
+
+impl PartialEq for Stacks {
+    fn eq(&self, other: &Self) -> bool {
+        self.nodes == other.nodes
     }
 }
 
 impl Stacks {
-    #[inline]
+    #[inline(always)]
     pub fn child(&mut self, parent: StackId, frame: FrameId) -> StackId {
-        StackId(self.nodes.intern((parent, frame)))
+        let new = StackId(self.nodes.len() as u32);
+        let child = match self.nodes[parent.index()].first_child {
+            StackId::EMPTY => {
+                self.nodes[parent.index()].first_child = new;
+                new
+            }
+            first if self.nodes[first.index()].frame == frame => first,
+            _ => self.later_child(parent, frame, new),
+        };
+        if child == new {
+            self.nodes.push(Node { parent, frame, first_child: StackId::EMPTY });
+        }
+        child
+    }
+
+    fn later_child(&mut self, parent: StackId, frame: FrameId, new: StackId) -> StackId {
+        let key = |id: &StackId| (self.nodes[id.index()].parent, self.nodes[id.index()].frame);
+        let hash = FxBuildHasher.hash_one((parent, frame));
+        let rehash = |id: &StackId| FxBuildHasher.hash_one(key(id));
+        *self.later_children.entry(hash, |id| key(id) == (parent, frame), rehash).or_insert(new).get()
     }
 
     pub fn add(&mut self, frames: impl IntoIterator<Item = FrameId>) -> StackId {
@@ -28,18 +66,19 @@ impl Stacks {
     /// The parent and last frame of any row but the empty one.
     #[inline]
     pub fn node(&self, id: StackId) -> (StackId, FrameId) {
-        self.nodes.rows()[id.index()]
+        let node = self.nodes[id.index()];
+        (node.parent, node.frame)
     }
 
     /// The number of rows, the empty one included.
     pub fn count(&self) -> usize {
-        self.nodes.rows().len()
+        self.nodes.len()
     }
 
     /// Each row but the empty one, with its parent and last frame; parents first.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (StackId, StackId, FrameId)> {
-        let rows = self.nodes.rows().iter().enumerate().skip(1);
-        rows.map(|(row, &(parent, frame))| (StackId(row as u32), parent, frame))
+        let rows = self.nodes.iter().enumerate().skip(1);
+        rows.map(|(row, node)| (StackId(row as u32), node.parent, node.frame))
     }
 
     /// The frames of a row, last first.

@@ -42,7 +42,9 @@ pub fn cost_table(document: &Document, analysis: &Analysis, by: Grouping, rows: 
         if approximate.contains(&true) {
             caption += " ≈ marks an approximation inside a cycle of calls.";
         }
-        if rows.iter().any(|row| analysis.total > 0 && row.inclusive > Some(analysis.total)) {
+        // Valgrind itself is off by an instruction or two, which no share shows.
+        let visibly_more = analysis.total.saturating_add(analysis.total / 2000);
+        if rows.iter().any(|row| analysis.total > 0 && row.inclusive > Some(visibly_more)) {
             caption += " The file gives some calls more than its total; they are shown as given.";
         }
         let help = format!("Cost with all that it calls, recursion counted once, and its share of {whole}.");

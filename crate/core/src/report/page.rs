@@ -137,10 +137,12 @@ pub fn page(table: &Table, symbols: &Symbols, shown: &[u32], offset: usize, limi
 
 fn head(column: &Column, rows: usize) -> ColumnHead {
     let length = |row| cell(column, row).text.chars().count();
+    // With units, a smaller value can be the longer one: "1,023 KiB" and "1 MiB".
+    let longest = || (0..rows).max_by(|&a, &b| column.compare(a, b)).map_or(0, length).max(8);
     let characters = match &column.cells {
         Cells::Texts(texts) => texts.iter().map(|(text, _)| text.chars().count()).max().unwrap_or(0),
-        // Rounded units make a smaller value up to two characters longer, and so does a "≈".
-        _ => (0..rows).max_by(|&a, &b| column.compare(a, b)).map_or(0, length) + 2,
+        Cells::Amounts(amounts) if amounts.approximate.contains(&true) => longest() + "≈ ".chars().count(),
+        _ => longest(),
     };
     ColumnHead {
         id: column.id,

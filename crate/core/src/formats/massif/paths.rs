@@ -1,6 +1,7 @@
 //! Finds the path of a tree's node from its label, at little cost for the labels that every snapshot repeats.
 
 use super::label::Label;
+use crate::bytes::is_same;
 use crate::model::{FrameId, StackId, Stacks, Symbols, TextInterner};
 
 /// A node as it was last seen.
@@ -58,14 +59,4 @@ impl PathFinder {
         self.next[self.latest.index()] = Some(Guess { parent, label, path });
         path
     }
-}
-
-/// In wasm, `==` on slices goes byte by byte.
-#[inline(always)]
-fn is_same(a: &[u8], b: &[u8]) -> bool {
-    let (Some(a_end), Some(b_end)) = (a.last_chunk::<16>(), b.last_chunk::<16>()) else { return a == b };
-    let word = |bytes: &[u8; 16]| u128::from_ne_bytes(*bytes);
-    a.len() == b.len()
-        && word(a_end) == word(b_end)
-        && a.as_chunks().0.iter().zip(b.as_chunks().0).all(|(a, b)| word(a) == word(b))
 }
