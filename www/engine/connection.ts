@@ -17,6 +17,8 @@ export interface Platform {
   readonly sharesBlobs: boolean;
 }
 
+const CLOSED = "The profile is closed.";
+
 interface Pending {
   resolve(value: unknown): void;
   reject(error: unknown): void;
@@ -41,6 +43,11 @@ export class Connection {
     return this.#ending !== undefined;
   }
 
+  /** It was closed on purpose, and did not crash. */
+  get wasClosed(): boolean {
+    return this.#ending?.message === CLOSED;
+  }
+
   call<M extends Method>(method: M, ...args: Parameters<Host[M]>): Promise<Awaited<ReturnType<Host[M]>>> {
     return this.#post(method, args, []) as Promise<Awaited<ReturnType<Host[M]>>>;
   }
@@ -51,7 +58,7 @@ export class Connection {
     return this.#post("push", [copy], [copy.buffer]);
   }
 
-  close(reason: Error = new ProfileError("The profile is closed.")): void {
+  close(reason: Error = new ProfileError(CLOSED)): void {
     if (this.#ending) return;
     this.#ending = reason;
     this.#thread.terminate();

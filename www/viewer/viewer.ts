@@ -3,22 +3,20 @@ import { keyed } from "lit/directives/keyed.js";
 import { browserPlatform } from "../engine/browser-platform.ts";
 import type { Connection } from "../engine/connection.ts";
 import { messageOf } from "../engine/error.ts";
-import type { Overview, SectionOverview, Theme } from "../engine/generated/protocol.ts";
+import type { Theme } from "../engine/generated/protocol.ts";
 import { load, type Source } from "../engine/load.ts";
-import { renderHeader, renderSelection, renderToolbar } from "./parts/header.ts";
-import { type Loading, renderError, renderLoading, renderWarnings } from "./parts/notices.ts";
+import { OpenProfile } from "./open-profile.ts";
+import { type Loading, renderError, renderLoading } from "./parts/notices.ts";
 import { Panel } from "./parts/panel.ts";
-import { differs, inSection, scopeOf, type ViewState } from "./state.ts";
+import { readState, type ViewState } from "./state.ts";
 import styles from "./styles/index.css?inline";
 import { ThemeController } from "./theme.ts";
-import type { ViewContext } from "./view-context.ts";
-import { currentView, VIEWS } from "./views/index.ts";
 
-interface Opened {
-  engine: Connection;
-  overview: Overview;
-  section: SectionOverview;
-  state: ViewState;
+export interface LoadOptions {
+  /** What messages and exports call it. */
+  name?: string;
+  /** The view to open with. */
+  state?: ViewState;
 }
 
 /** Shows one profile. Fires `proflens-load` once it is painted, or `proflens-error`. */
@@ -31,14 +29,21 @@ export class ProflensViewer extends LitElement {
 
   readonly #themes = new ThemeController(this);
   #colors: Theme | undefined;
-  #opened: Opened | undefined;
-  /** Ahead of `#opened.state` while another section's overview is on its way. */
-  #wanted: ViewState = {};
+  #opened: OpenProfile | undefined;
   #loading: Loading | undefined;
   #error = "";
 
+  /** All that the user has chosen, as plain JSON. Their changes fire `proflens-change`; setting it does not. */
+  get state(): ViewState {
+    return this.#opened?.state ?? {};
+  }
+
+  set state(state: ViewState) {
+    void this.#opened?.show(readState(state));
+  }
+
   /** Opens a profile. If that fails or is cancelled, the one on screen stays and the result is false. */
-  async load(source: Source, { name = "profile" }: { name?: string } = {}): Promise<boolean> {
+  async load(source: Source, { name = "profile", state }: LoadOptions = {}): Promise<boolean> {
     this.#loading?.controller.abort();
     const loading: Loading = { name, controller: new AbortController() };
     const { signal } = loading.controller;
@@ -53,13 +58,14 @@ export class ProflensViewer extends LitElement {
           this.requestUpdate();
         },
       });
-      const [overview, section] = await Promise.all([
-        engine.call("overview"),
-        engine.call("section", scopeOf({})),
-      ]);
+      const opened = await OpenProfile.create(engine, { name, source }, readState(state), {
+        requestUpdate: () => this.requestUpdate(),
+        fail: (error) => this.#fail(error),
+        changed: (changed) => this.#fire("proflens-change", { state: changed }),
+      });
       signal.throwIfAborted();
-      this.#opened?.engine.close();
-      this.#opened = { engine, overview, section, state: (this.#wanted = {}) };
+      this.#opened?.close();
+      this.#opened = opened;
     } catch (error) {
       engine?.close();
       if (!signal.aborted) this.#fail(error, `${name} could not be opened. `);
@@ -95,30 +101,6 @@ export class ProflensViewer extends LitElement {
     this.requestUpdate();
   }
 
-  async #change(opened: Opened, state: ViewState): Promise<void> {
-    this.#wanted = state;
-    const isSameSection = state.section === opened.state.section && state.metric === opened.state.metric;
-    const section = isSameSection ? opened.section : await opened.engine.call("section", scopeOf(state));
-    if (this.#wanted !== state) return;
-    Object.assign(opened, { section, state });
-    this.requestUpdate();
-  }
-
-  #context(opened: Opened, theme: Theme): ViewContext {
-    const { engine, section, state } = opened;
-    const fail = (error: unknown): void => {
-      if (this.#opened === opened) this.#fail(error);
-    };
-    const update = (change: ViewState): void => {
-      const base = change.section === undefined ? this.#wanted : inSection(this.#wanted, change.section);
-      this.#change(opened, { ...base, ...change }).catch(fail);
-    };
-    const select: ViewContext["select"] = (key) =>
-      update({ selected: key && differs(key, state.selected) ? key : undefined });
-    const scope = { ...scopeOf(state), metric: section.metric };
-    return { engine, section, state, scope, theme, update, select, fail };
-  }
-
   protected override willUpdate(): void {
     const frame = this.renderRoot.querySelector<HTMLElement>(".frame");
     if (frame) this.#colors = this.#themes.apply(frame);
@@ -134,19 +116,8 @@ export class ProflensViewer extends LitElement {
     const opened = this.#opened;
     return html`<div class="frame">
       ${this.#error ? renderError(this.#error, () => this.#showError("")) : nothing}
-      ${opened && this.#colors ? keyed(opened, this.#renderProfile(opened, this.#colors)) : nothing}
+      ${opened && this.#colors ? keyed(opened, opened.render(this.#colors)) : nothing}
       ${this.#loading ? renderLoading(this.#loading) : nothing}
     </div>`;
-  }
-
-  #renderProfile(opened: Opened, theme: Theme): TemplateResult {
-    const context = this.#context(opened, theme);
-    const view = currentView(context);
-    return html`${renderHeader(opened.overview, context)} ${renderWarnings(opened.overview.warnings)}
-      ${renderToolbar(opened.overview, context)}
-      <div class="view view-${view}" id="view" role="tabpanel" aria-labelledby="tab-${view}">
-        ${keyed(view, VIEWS[view].render(context))}
-      </div>
-      ${renderSelection(context)}`;
   }
 }

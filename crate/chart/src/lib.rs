@@ -1,6 +1,7 @@
 //! Charts. Each draws through plotters on a [`Surface`], and remembers its layout for hit testing.
 //! All coordinates are CSS pixels unless their name says otherwise.
 
+pub mod accesses;
 mod axis;
 mod backend;
 mod chart;

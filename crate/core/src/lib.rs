@@ -1,8 +1,11 @@
 //! Bytes go through [`input`] and one of the [`formats`] into the [`model`], which [`query`] reads.
 
+pub mod allocators;
 pub mod api;
+pub mod blocks;
 mod bytes;
 mod error;
+pub mod findings;
 pub mod formats;
 pub mod input;
 mod loader;

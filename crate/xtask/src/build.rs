@@ -107,7 +107,11 @@ fn write_protocol_types(config: &Config) -> Result {
             fs::remove_file(path)?;
         }
     }
+    // It runs once, so optimizing it would be most of the wait.
+    let unoptimized = ["core", "chart", "wasm"]
+        .map(|name| format!("--config=profile.dev.package.proflens-{name}.opt-level=0"));
     run(command("cargo")
+        .args(unoptimized)
         .args(["run", "--features", "bindings", "--example", "bindings", "--manifest-path"])
         .arg(config.crate_dir.join("Cargo.toml"))
         .args(["--", PROTOCOL_TYPES]))

@@ -1,8 +1,15 @@
 //! One module a format. To add one, write its module and list it in [`FORMATS`].
 
+mod annotate;
+mod bpftrace;
+mod cachegrind;
 mod callgrind;
+mod dhat;
 mod dtrace;
+mod folded;
 mod massif;
+mod massif_legacy;
+mod ms_print;
 mod unsupported;
 
 pub(crate) use unsupported::{explain_binary, explain_text};
@@ -12,7 +19,18 @@ use crate::input::{Line, Lines};
 use crate::model::Builder;
 
 /// Where two formats are equally sure of a file, the earlier one reads it.
-pub const FORMATS: &[Format] = &[massif::FORMAT, callgrind::FORMAT, dtrace::FORMAT];
+pub const FORMATS: &[Format] = &[
+    dhat::FORMAT,
+    massif::FORMAT,
+    cachegrind::FORMAT,
+    callgrind::FORMAT,
+    ms_print::FORMAT,
+    massif_legacy::FORMAT,
+    annotate::FORMAT,
+    bpftrace::FORMAT,
+    dtrace::FORMAT,
+    folded::FORMAT,
+];
 
 pub struct Format {
     /// The public name.

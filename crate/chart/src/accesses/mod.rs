@@ -1,0 +1,1 @@
+//! How often each byte of a heap block was accessed.

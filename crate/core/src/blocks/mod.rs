@@ -1,0 +1,1 @@
+//! What DHAT knows about heap blocks beyond their sizes: lifetimes and accesses.

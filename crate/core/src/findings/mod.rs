@@ -1,0 +1,1 @@
+//! Plain sentences about what stands out in a profile.
