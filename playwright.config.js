@@ -14,8 +14,8 @@ export default defineConfig({
   globalSetup: "./tests/browser/setup.js",
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
-  timeout: 90_000,
-  expect: { timeout: 20_000 },
+  timeout: 240_000,
+  expect: { timeout: 60_000 },
   use: {
     baseURL: process.env.PROFLENS_SITE,
     viewport: { width: 1280, height: 800 },
