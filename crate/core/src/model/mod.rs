@@ -48,6 +48,8 @@ pub struct Section {
     pub default_metric: usize,
     pub shape: Shape,
     pub histograms: Vec<Histogram>,
+    /// The stacks end in an allocator, so that allocator folding applies.
+    pub is_allocation: bool,
 }
 
 #[derive(Debug, PartialEq)]
@@ -61,6 +63,11 @@ pub enum Shape {
 
 impl Section {
     pub fn new(title: impl Into<String>, metrics: Vec<Metric>, shape: Shape) -> Self {
-        Self { title: title.into(), metrics, default_metric: 0, shape, histograms: Vec::new() }
+        let title = title.into();
+        Self { title, metrics, default_metric: 0, shape, histograms: Vec::new(), is_allocation: false }
+    }
+
+    pub fn of_allocations(title: impl Into<String>, metrics: Vec<Metric>, shape: Shape) -> Self {
+        Self { is_allocation: true, ..Self::new(title, metrics, shape) }
     }
 }

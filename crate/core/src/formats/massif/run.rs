@@ -140,7 +140,7 @@ impl Run {
         let peak = &self.snapshots.snapshots[self.snapshots.peak()];
         let what = if self.counts_pages { "Mapped pages at the peak" } else { "Heap at the peak" };
         let metric = Metric::new("heap", what, Unit::Bytes, peak.heap);
-        Section::new(title, vec![metric], Shape::Snapshots(self.snapshots))
+        Section::of_allocations(title, vec![metric], Shape::Snapshots(self.snapshots))
     }
 }
 

@@ -45,5 +45,5 @@ pub fn section(title: String, trees: &Snapshots, found: Found) -> Section {
         }
         metrics.push(Metric::new(measure.name, measure.title, measure.unit, snapshot.heap));
     }
-    Section::new(title, metrics, Shape::Samples(samples))
+    Section::of_allocations(title, metrics, Shape::Samples(samples))
 }
