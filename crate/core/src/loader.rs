@@ -105,6 +105,9 @@ struct TextReader {
 impl TextReader {
     fn push(&mut self, text: &[u8]) -> Result<()> {
         if let (true, Some((_, parser))) = (self.is_detected, &mut self.chosen) {
+            if parser.reads_chunks() {
+                return parser.read_chunk(text, &mut self.out);
+            }
             return self.splitter.push(text, &mut |lines| parser.read(lines, &mut self.out));
         }
         self.head.extend_from_slice(text);
@@ -112,9 +115,12 @@ impl TextReader {
             let lines = &head[..memrchr(b'\n', head).map_or(0, |end| end + 1)];
             let is_last_try = self.failed_tries + 1 == HEAD_SIZES.len();
             // A few lines before one huge line are too little to go by.
-            let enough =
-                if is_last_try || lines.len() > head.len() / 2 { Match::Possible } else { Match::Certain };
-            match detect(head, lines, enough)? {
+            let has_huge_line = lines.len() <= head.len() / 2;
+            let mut format = if has_huge_line { detect(head, head, Match::Certain)? } else { None };
+            if format.is_none() && (is_last_try || !has_huge_line) {
+                format = detect(head, lines, Match::Possible)?;
+            }
+            match format {
                 Some(format) => return self.start(format),
                 None if is_last_try => return Err(explain_text(head)),
                 None => self.failed_tries += 1,

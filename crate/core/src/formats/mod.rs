@@ -37,7 +37,8 @@ pub struct Format {
     pub name: &'static str,
     /// The name in messages.
     pub title: &'static str,
-    /// Judges the start of a file: whole lines, or all of a short file.
+    /// Judges the start of a file: whole lines, or all of a short file. Where one line fills most of the
+    /// head it is given cut off, and only `Certain` counts.
     pub detect: fn(head: &[u8]) -> Match,
     pub parser: fn() -> Box<dyn Parser>,
 }
@@ -54,7 +55,19 @@ pub enum Match {
 /// Reads all the files that are opened together, one after the other.
 pub trait Parser {
     /// Reads the next lines. Where one batch ends and the next begins must not matter.
-    fn read(&mut self, lines: &mut Lines, out: &mut Builder) -> Result<()>;
+    fn read(&mut self, _lines: &mut Lines, _out: &mut Builder) -> Result<()> {
+        Ok(())
+    }
+
+    /// Whether the text goes to `read_chunk` in place of `read`, for formats in which lines mean nothing.
+    fn reads_chunks(&self) -> bool {
+        false
+    }
+
+    /// Reads the next bytes of text. Where one chunk ends and the next begins must not matter.
+    fn read_chunk(&mut self, _chunk: &[u8], _out: &mut Builder) -> Result<()> {
+        Ok(())
+    }
 
     /// `unfinished` is the last line if no newline ends it, and was not passed to `read`.
     fn end_file(&mut self, unfinished: Option<Line>, out: &mut Builder) -> Result<()>;

@@ -1,9 +1,8 @@
 use memchr::{memchr, memrchr};
 
+use super::limits::LONGEST_LINE;
 use crate::bytes::find_newline;
 use crate::{Error, Result};
-
-const LONGEST_LINE: usize = 32 << 20;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Line<'a> {

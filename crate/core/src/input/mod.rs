@@ -2,6 +2,8 @@
 
 mod compression;
 mod encoding;
+pub mod json;
+pub mod limits;
 mod lines;
 
 pub(crate) use compression::Decompressor;
