@@ -28,6 +28,8 @@ pub fn dist(options: Options) -> Result {
 
     say("Bundling dist/");
     let dev = options.profile == Profile::Dev;
+    // The viewer carries the standalone script, to write it into HTML exports.
+    run(command("node").arg("www/build/standalone.js").args(dev.then_some("--dev")))?;
     run(command("node").arg("www/build/bundle.js").arg(config.wasm()).args(dev.then_some("--dev")))?;
     if !dev {
         say("Writing type declarations");
