@@ -1,9 +1,57 @@
 //! Tells allocator and standard-library plumbing from the code that wanted the memory.
+//!
+//! Folding a function of the user's hides the answer, while a frame left unfolded only costs a click. So a
+//! name or a file that a program could well have itself needs a second sign.
 
+mod c;
+mod cpp;
+mod name;
+mod rust;
+mod wrappers;
+
+use self::name::Name;
 use crate::model::{FrameId, Symbols};
+use crate::text::base_name;
+
+/// Everything a profile says about one frame.
+struct Evidence<'a> {
+    name: Name<'a>,
+    /// As recorded: a whole path, its tail, or a bare file name.
+    path: &'a str,
+    file: &'a str,
+    line: u32,
+    /// Without its folder.
+    module: &'a str,
+}
 
 /// `wrappers` are further function names that the user counts as plumbing.
 pub fn is_plumbing(frame: FrameId, symbols: &Symbols, wrappers: &[String]) -> bool {
-    let name = symbols.name(symbols.frame(frame).function);
-    wrappers.iter().any(|wrapper| wrapper == name)
+    let frame = symbols.frame(frame);
+    let function = symbols.function(frame.function);
+    let printed = symbols.text(function.name);
+    let demangled = rustc_demangle::try_demangle(printed).ok().map(|name| format!("{name:#}"));
+    let name = Name::new(demangled.as_deref().unwrap_or(printed));
+    if frame.function.is_placeholder() || name.path == "main" {
+        return false;
+    }
+    if wrappers.iter().any(|wrapper| wrapper == printed || name.answers_to(wrapper)) {
+        return true;
+    }
+    let path = symbols.text(frame.file);
+    let module = base_name(symbols.text(function.module));
+    let frame = Evidence { name, path, file: base_name(path), line: frame.line, module };
+    c::is_runtime(&frame)
+        || cpp::is_library(&frame, symbols)
+        || rust::is_library(&frame)
+        || wrappers::is_common(&frame.name)
+}
+
+/// Lists are words between spaces, which takes far less room in the wasm than slices of strings.
+fn any_of(list: &str, mut test: impl FnMut(&str) -> bool) -> bool {
+    list.split(' ').any(&mut test as &mut dyn FnMut(&str) -> bool)
+}
+
+/// An entry that ends in `*` stands for every word that starts so.
+fn is_listed(list: &str, word: &str) -> bool {
+    any_of(list, |entry| entry.strip_suffix('*').map_or(entry == word, |start| word.starts_with(start)))
 }

@@ -1,0 +1,93 @@
+//! Takes a printed function name apart.
+
+pub struct Name<'a> {
+    pub whole: &'a str,
+    /// Without return type, template arguments, parameters or compiler suffix: `std::vector::push_back`.
+    pub path: String,
+    /// Only C++ prints them, and Valgrind leaves them out for inlined frames.
+    pub has_parameters: bool,
+}
+
+impl<'a> Name<'a> {
+    pub fn new(whole: &'a str) -> Self {
+        const ANONYMOUS: &str = "(anonymous namespace)";
+        let mut path = String::new();
+        let mut has_parameters = false;
+        let mut depth = 0_usize;
+        let mut previous = ' ';
+        for (at, c) in whole.char_indices() {
+            let rest = &whole[at..];
+            match c {
+                '<' | '[' | '{' => depth += 1,
+                '(' if depth > 0
+                    || at == 0
+                    || rest.starts_with(ANONYMOUS)
+                    || path.trim_end().ends_with("decltype") =>
+                {
+                    depth += 1;
+                }
+                '>' if previous == '-' => {}
+                '>' | ']' | '}' | ')' => depth = depth.saturating_sub(1),
+                _ if depth > 0 => {}
+                '(' => {
+                    has_parameters = true;
+                    break;
+                }
+                // `grow.part.0`, `fopen@@GLIBC_2.2.5`
+                '@' => break,
+                '.' if any_suffix(rest) => break,
+                'o' if !is_word(previous) && is_operator(rest) => {
+                    let operator = rest.strip_prefix("operator()").unwrap_or(rest);
+                    has_parameters = operator.contains('(');
+                    path += if rest.starts_with("operator new") { "operator new" } else { "operator" };
+                    break;
+                }
+                // What came before was the return type.
+                ' ' if !rest.starts_with(" [") => path.clear(),
+                ' ' => {}
+                _ => path.push(c),
+            }
+            previous = c;
+        }
+        path.truncate(path.trim_end_matches(':').len());
+        Self { whole, path, has_parameters }
+    }
+
+    /// `push_back` of `std::vector::push_back`.
+    pub fn last(&self) -> &str {
+        self.path.rsplit(':').next().unwrap_or_default()
+    }
+
+    /// `std` of `std::vector::push_back`; empty if the name is not qualified.
+    pub fn root(&self) -> &str {
+        self.path.split_once("::").map_or("", |(root, _)| root)
+    }
+
+    /// The name of an inlined frame, or of a C function. Without inline information, Valgrind pairs the
+    /// full name of the user's function with the header of whatever was inlined into it.
+    pub fn is_short(&self) -> bool {
+        !self.has_parameters && !self.path.contains(':')
+    }
+
+    pub fn answers_to(&self, wanted: &str) -> bool {
+        let wanted = wanted.trim();
+        let is_before_parameters = |rest: &str| rest.is_empty() || rest.starts_with('(');
+        !wanted.is_empty()
+            && (self.path == wanted.trim_end_matches("()")
+                || self.whole.strip_prefix(wanted).is_some_and(is_before_parameters)
+                // The same function loses its parameter list where it is inlined.
+                || !self.has_parameters && wanted.split('(').next() == Some(self.whole))
+    }
+}
+
+fn is_word(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
+fn is_operator(text: &str) -> bool {
+    text.strip_prefix("operator").is_some_and(|rest| rest.starts_with(|c| !is_word(c) && c != ':'))
+}
+
+fn any_suffix(text: &str) -> bool {
+    super::is_listed(".part* .isra* .constprop* .cold* .llvm* .lto_priv* .localalias*", text)
+}
