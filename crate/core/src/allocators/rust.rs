@@ -13,23 +13,35 @@ const FILES: &str = "raw_vec.rs spec_extend.rs spec_from_* in_place_collect.rs r
 
 /// An inlined frame has a bare name and often a bare file name. These pairs are the library's.
 const INLINED: [(&str, &str); 16] = [
-    ("alloc.rs unix.rs", "alloc alloc_zeroed alloc_impl* realloc realloc_nonnull allocate* grow grow_impl* shrink* do_alloc"),
+    (
+        "alloc.rs unix.rs",
+        "alloc alloc_zeroed alloc_impl* realloc realloc_nonnull allocate* grow grow_impl* shrink* do_alloc",
+    ),
     (
         "mod.rs",
         "with_capacity_in try_allocate_in allocate_in grow_amortized grow_exact grow_one finish_grow \
         append_elements extend_trusted extend_desugared reserve_rehash* fallible_with_capacity \
         new_uninitialized prepare_resize resize_inner spec_write_fmt from_elem",
     ),
-    ("string.rs", "push push_str from with_capacity reserve clone to_string spec_to_string write_str write_char from_iter extend add insert* from_utf8_lossy"),
+    (
+        "string.rs",
+        "push push_str from with_capacity reserve clone to_string spec_to_string write_str write_char from_iter extend add insert* from_utf8_lossy",
+    ),
     ("str.rs", "to_owned repeat replace to_lowercase to_uppercase join* clone_into"),
     ("slice.rs", "to_vec* to_owned into_vec repeat concat join stable_sort sort*"),
     ("boxed.rs", "new new_uninit* try_new* box_new* pin from clone call*"),
     ("rc.rs sync.rs", "new allocate_for_* from copy_from_slice"),
-    ("iterator.rs collect.rs", "collect fold for_each try_fold try_for_each from_iter extend unzip partition"),
+    (
+        "iterator.rs collect.rs",
+        "collect fold for_each try_fold try_for_each from_iter extend unzip partition",
+    ),
     ("fmt.rs", "format format_inner"),
     ("function.rs", "call call_mut call_once"),
     ("option.rs result.rs", "map map_err map_or_else and_then unwrap_or_else get_or_insert_with cloned"),
-    ("map.rs set.rs", "insert entry or_insert* or_default with_capacity* reserve extend from_iter clone fold next"),
+    (
+        "map.rs set.rs",
+        "insert entry or_insert* or_default with_capacity* reserve extend from_iter clone fold next",
+    ),
     ("rt.rs", "fmt init lang_start*"),
     ("panic.rs", "catch_unwind"),
     ("borrow.rs", "into_owned to_owned"),
@@ -45,7 +57,7 @@ const FIRST_LINE_OF_METHODS: u32 = 300;
 pub fn is_library(frame: &Evidence) -> bool {
     let name = &frame.name;
     if name.whole.starts_with('<') {
-        return is_library_impl(name.whole);
+        return name.whole.contains(">::") && is_library_impl(name.whole);
     }
     // A C++ program may have a namespace `core` or `alloc`.
     let starts_like_rust = || !name.path[name.root().len() + 2..].starts_with(char::is_uppercase);

@@ -1,1 +1,5 @@
-//! Plain sentences about what stands out in a profile.
+//! Plain sentences that say what is notable in a profile.
+
+mod finding;
+
+pub use finding::{Finding, Link};
