@@ -55,6 +55,12 @@ pub struct Time {
     billionths: i64,
 }
 
+impl From<i64> for Time {
+    fn from(whole: i64) -> Self {
+        Self { whole, billionths: 0 }
+    }
+}
+
 impl Time {
     /// How many decimals it takes to write this time.
     pub fn decimals(self) -> u8 {

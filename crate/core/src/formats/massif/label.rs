@@ -77,10 +77,10 @@ fn location(text: &[u8]) -> Option<Location<'_>> {
     if let Some(module) = text.strip_prefix(b"in ") {
         return in_module(module);
     }
-    if let Some(colon) = memrchr(b':', text)
-        && let Ok((_, line)) = all_consuming(super::grammar::number).parse(&text[colon + 1..])
-    {
-        return Some(Location { module: b"", file: &text[..colon], line: line.try_into().unwrap_or(0) });
+    if let Some(last) = split_number(text) {
+        // Rust's dhat crate adds a column, and writes `???:0:0` for an unknown place.
+        let (file, line) = split_number(last.0).unwrap_or(last);
+        return Some(Location { module: b"", file: if file == b"???" { b"" } else { file }, line });
     }
     // heaptrack writes a module without the "in".
     match text {
@@ -89,4 +89,11 @@ fn location(text: &[u8]) -> Option<Location<'_>> {
         _ if text.contains(&b'/') => None,
         _ => memmem::find(text, b".so").and_then(|_| in_module(text)),
     }
+}
+
+/// `a.c:12` gives `a.c` and 12.
+fn split_number(text: &[u8]) -> Option<(&[u8], u32)> {
+    let colon = memrchr(b':', text)?;
+    let (_, number) = all_consuming(super::grammar::number).parse(&text[colon + 1..]).ok()?;
+    Some((&text[..colon], number.try_into().unwrap_or(0)))
 }

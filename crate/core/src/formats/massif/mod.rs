@@ -1,13 +1,13 @@
 //! Massif's output, and what vgdb, `--xtree-memory` and heaptrack write in the same form.
 
-mod grammar;
+pub(crate) mod grammar;
 pub(crate) mod label;
 mod outline;
 pub(crate) mod paths;
 mod reader;
-mod run;
+pub(crate) mod run;
 pub(crate) mod tree;
-mod xtree;
+pub(crate) mod xtree;
 
 use memchr::{memmem, memrchr};
 

@@ -253,14 +253,7 @@ impl Reader {
             return;
         }
         self.runs_in_file += 1;
-        let title = match (out.file_prefix.strip_suffix(": "), self.runs_in_file, out.sections.len()) {
-            (Some(file), 1, _) => file.to_owned(),
-            (Some(file), nth, _) => format!("{file}, run {nth}"),
-            (None, _, 0) => "Heap".to_owned(),
-            (None, _, earlier) => format!("Heap, run {}", earlier + 1),
-        };
-        let section = run.into_section(title, out);
-        out.sections.push(section);
+        run.add_section(self.runs_in_file, out);
     }
 }
 

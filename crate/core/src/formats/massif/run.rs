@@ -14,7 +14,7 @@ pub struct Run {
     pub path_finder: PathFinder,
     /// One for each snapshot. The scale that they share is known only at the end.
     times: Vec<Time>,
-    time_unit: Option<Unit>,
+    pub time_unit: Option<Unit>,
     xtree: xtree::Found,
     pub is_heaptrack: bool,
     pub counts_pages: bool,
@@ -102,8 +102,19 @@ impl Run {
         }
     }
 
-    /// The run must not be empty.
-    pub fn into_section(mut self, title: String, out: &mut Builder) -> Section {
+    /// The run must not be empty. `nth` counts the runs of its file from 1.
+    pub fn add_section(self, nth: usize, out: &mut Builder) {
+        let title = match (out.file_prefix.strip_suffix(": "), nth, out.sections.len()) {
+            (Some(file), 1, _) => file.to_owned(),
+            (Some(file), nth, _) => format!("{file}, run {nth}"),
+            (None, _, 0) => "Heap".to_owned(),
+            (None, _, earlier) => format!("Heap, run {}", earlier + 1),
+        };
+        let section = self.into_section(title, out);
+        out.sections.push(section);
+    }
+
+    fn into_section(mut self, title: String, out: &mut Builder) -> Section {
         // heaptrack counts the children that hold nothing, but does not write them.
         if let (Some(line), false) = (self.missing_children_at, self.is_heaptrack) {
             let message = "A tree lacks lines that it announces, so some callers or sites are missing.";

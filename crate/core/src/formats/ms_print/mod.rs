@@ -1,5 +1,18 @@
-use super::{Format, Match};
+//! The report that `ms_print` makes of a Massif file, whole or as people paste it.
 
-/// Not read yet: no file matches.
-pub const FORMAT: Format =
-    Format { name: "ms_print", title: "ms_print", detect: |_| Match::No, ..super::massif::FORMAT };
+mod depths;
+mod detect;
+mod grammar;
+mod preamble;
+mod reader;
+mod report;
+mod tree_text;
+
+use super::Format;
+
+pub const FORMAT: Format = Format {
+    name: "ms_print",
+    title: "ms_print",
+    detect: detect::detect,
+    parser: || Box::new(reader::Reader::default()),
+};
