@@ -1,5 +1,6 @@
 //! What a profile holds, whatever its format. Parsers fill a [`Builder`]; queries read a [`Document`].
 
+mod blocks;
 mod builder;
 mod call_graph;
 mod cost_log;
@@ -12,6 +13,7 @@ mod snapshots;
 mod stacks;
 mod symbols;
 
+pub use blocks::{AccessRun, Blocks, Life};
 pub use builder::{Builder, Warning};
 pub use call_graph::{CallGraph, DerivedEvent, Entry, Part};
 pub use cost_log::{Call, CostLog, CostLogWriter, Site};
@@ -50,6 +52,8 @@ pub struct Section {
     pub histograms: Vec<Histogram>,
     /// The stacks end in an allocator, so that allocator folding applies.
     pub is_allocation: bool,
+    /// Set for DHAT, whose shape is [`Shape::Samples`].
+    pub blocks: Option<Blocks>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -64,7 +68,15 @@ pub enum Shape {
 impl Section {
     pub fn new(title: impl Into<String>, metrics: Vec<Metric>, shape: Shape) -> Self {
         let title = title.into();
-        Self { title, metrics, default_metric: 0, shape, histograms: Vec::new(), is_allocation: false }
+        Self {
+            title,
+            metrics,
+            default_metric: 0,
+            shape,
+            histograms: Vec::new(),
+            is_allocation: false,
+            blocks: None,
+        }
     }
 
     pub fn of_allocations(title: impl Into<String>, metrics: Vec<Metric>, shape: Shape) -> Self {

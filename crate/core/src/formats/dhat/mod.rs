@@ -1,5 +1,25 @@
+//! The JSON of Valgrind's DHAT, file versions 1 and 2, and of the Rust crates that write the same.
+
+mod header;
+mod reader;
+mod records;
+mod section;
+
+use memchr::memmem;
+
 use super::{Format, Match};
 
-/// Not read yet: no file matches.
 pub const FORMAT: Format =
-    Format { name: "dhat", title: "DHAT", detect: |_| Match::No, ..super::massif::FORMAT };
+    Format { name: "dhat", title: "DHAT", detect, parser: || Box::new(reader::Reader::default()) };
+
+fn detect(head: &[u8]) -> Match {
+    let has_key = |key: &[u8]| {
+        memmem::find_iter(head, key).any(|at| head[at + key.len()..].trim_ascii_start().starts_with(b":"))
+    };
+    // The second pair is for an excerpt, which the parser explains.
+    if has_key(b"\"dhatFileVersion\"") || (has_key(b"\"tbk\"") && has_key(b"\"fs\"")) {
+        Match::Certain
+    } else {
+        Match::No
+    }
+}
