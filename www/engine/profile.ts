@@ -14,6 +14,8 @@ export interface TopOptions extends SectionOptions {
   /** For a heap, an index into `timeline().snapshots`; the peak by default. */
   snapshot?: number;
   limit?: number;
+  /** Gives an allocation to its first caller that is not allocator or standard-library plumbing. */
+  foldAllocators?: boolean;
 }
 
 /** An open profile. It holds a worker and its memory until it is closed. */
@@ -31,8 +33,9 @@ export class Profile {
   }
 
   /** Rows by self cost, largest first. */
-  top({ section = 0, metric, snapshot, by = "function", limit }: TopOptions = {}): Promise<Top> {
-    const scope = { section, metric, snapshot };
+  top(options: TopOptions = {}): Promise<Top> {
+    const { section = 0, metric, snapshot, by = "function", limit, foldAllocators = false } = options;
+    const scope = { section, metric, snapshot, filter: { foldAllocators } };
     return this.#connection.call("top", { scope, by, limit: limit === Infinity ? undefined : limit });
   }
 

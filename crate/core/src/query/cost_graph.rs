@@ -1,4 +1,6 @@
-use crate::model::FunctionId;
+use super::call_graph::cycles;
+use super::{FrameTree, add_to};
+use crate::model::{FunctionId, Interner, Symbols};
 
 /// Who calls whom and what it costs, in one metric.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -22,6 +24,10 @@ pub struct GraphNode {
     pub cycle: Option<u32>,
     /// `inclusive` is only an approximation, as for a cycle whose recursion depth was not recorded.
     pub is_approximate: bool,
+    /// A filter had to estimate `own` and `calls`.
+    pub is_estimated: bool,
+    /// How much of the function's activity a filter removed, from 0 to 1.
+    pub removed_share: f64,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -34,4 +40,82 @@ pub struct GraphEdge {
     pub cost: i64,
     /// The cost may count nested calls more than once.
     pub is_approximate: bool,
+}
+
+impl CostGraph {
+    /// An edge holds the cost of the callee's outermost calls, so a function's callers add up to its
+    /// inclusive cost.
+    pub fn of_stacks(tree: &FrameTree, symbols: &Symbols) -> Self {
+        let mut graph = Self::default();
+        let mut node_of_function = vec![None; symbols.functions().len()];
+        let (mut node_of_row, mut covered_until) = (vec![0; tree.parent.len()], Vec::new());
+        let nodes = &mut graph.nodes;
+        let edges = tree.rows().filter_map(|row| {
+            let function = symbols.frame(tree.frame[row]).function;
+            let callee = *node_of_function[function.index()].get_or_insert_with(|| {
+                nodes.push(GraphNode { function, ..GraphNode::default() });
+                covered_until.push(0);
+                nodes.len() as u32 - 1
+            });
+            node_of_row[row] = callee;
+            let covered = &mut covered_until[callee as usize];
+            let cost = if row >= *covered { tree.inclusive[row] } else { 0 };
+            *covered = (*covered).max(tree.end[row] as usize);
+            let (node, calls) = (&mut nodes[callee as usize], tree.calls.get(row).copied());
+            add_to(&mut node.own, tree.own[row]);
+            add_to(&mut node.inclusive, cost);
+            add_count(&mut node.calls, calls);
+            let caller = node_of_row[tree.parent[row] as usize];
+            (tree.parent[row] != 0).then_some(GraphEdge {
+                caller,
+                callee,
+                calls,
+                cost,
+                is_approximate: false,
+            })
+        });
+        graph.edges = summed(edges);
+        graph.find_cycles();
+        graph
+    }
+
+    /// Sums edges with the same ends, and finds the cycles anew.
+    pub(super) fn add_edges(&mut self, edges: impl Iterator<Item = GraphEdge>) {
+        self.edges = summed(std::mem::take(&mut self.edges).into_iter().chain(edges));
+        self.find_cycles();
+    }
+
+    fn find_cycles(&mut self) {
+        self.cycles = cycles::find(self.nodes.len(), &self.edges);
+        self.nodes.iter_mut().for_each(|node| node.cycle = None);
+        for (cycle, members) in self.cycles.iter().enumerate() {
+            members.iter().for_each(|&member| self.nodes[member as usize].cycle = Some(cycle as u32));
+        }
+    }
+
+    pub fn node_of(&self, function: FunctionId) -> Option<usize> {
+        self.nodes.iter().position(|node| node.function == function)
+    }
+}
+
+fn add_count(sum: &mut Option<i64>, count: Option<i64>) {
+    if let Some(count) = count {
+        add_to(sum.get_or_insert(0), count);
+    }
+}
+
+fn summed(edges: impl Iterator<Item = GraphEdge>) -> Vec<GraphEdge> {
+    let mut pairs = Interner::<(u32, u32)>::default();
+    let mut sums: Vec<GraphEdge> = Vec::new();
+    for edge in edges {
+        match sums.get_mut(pairs.intern((edge.caller, edge.callee)) as usize) {
+            Some(sum) => {
+                add_to(&mut sum.cost, edge.cost);
+                add_count(&mut sum.calls, edge.calls);
+                sum.is_approximate |= edge.is_approximate;
+            }
+            None => sums.push(edge),
+        }
+    }
+    sums
 }

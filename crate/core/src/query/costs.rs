@@ -1,7 +1,12 @@
 //! Reduces every shape of section to stacks or to a graph, in one metric.
 
-use super::{CostGraph, FrameTree, Scope, add_to, cost_graph};
-use crate::model::{Document, Measure, Samples, Shape, Snapshot, Snapshots, Stacks};
+use std::cell::OnceCell;
+
+use super::filter::filter_graph;
+use super::{CostGraph, Flows, Formula, FrameTree, Rewriter, Scope, add_to, sum, weighted_graph};
+use crate::model::{
+    Document, Measure, Samples, Section, Shape, Snapshot, Snapshots, Stacks, StringId, Symbols,
+};
 use crate::{Error, Result};
 
 #[derive(Debug)]
@@ -11,28 +16,47 @@ pub enum Costs {
 }
 
 /// The costs in one scope. All other queries start from it.
-#[derive(Debug)]
 pub struct Analysis {
     pub scope: Scope,
-    /// An index into the section's metrics.
-    pub metric: usize,
+    pub formula: Formula,
     pub measure: Measure,
     /// What shares are shares of.
     pub total: i64,
+    /// The total before the filter.
+    pub unfiltered: i64,
     /// For a heap, the index of the snapshot.
     pub snapshot: Option<usize>,
     pub costs: Costs,
+    graph_of_stacks: OnceCell<CostGraph>,
+    flows: OnceCell<Flows>,
 }
 
 impl Analysis {
     pub fn new(document: &Document, scope: &Scope) -> Result<Self> {
-        let section = scope.section(document)?;
-        let metric = scope.metric(section)?;
-        let mut total = section.metrics[metric].total;
-        let mut snapshot = None;
-        let costs = match &section.shape {
-            Shape::Samples(samples) | Shape::Table(samples) => Costs::Stacks(sampled(samples, metric)),
-            Shape::CallGraph(graph) => Costs::Graph(cost_graph(graph, metric, None)),
+        Self::of_formula(document, scope, scope.formula(scope.section(document)?)?)
+    }
+
+    /// Ignores the scope's metric.
+    pub fn of_formula(document: &Document, scope: &Scope, formula: Formula) -> Result<Self> {
+        let (symbols, filter) = (&document.symbols, &scope.filter);
+        let own_sum = |graph: &CostGraph| sum(graph.nodes.iter().map(|node| node.own));
+        let filtered =
+            |tree| Rewriter::new(document, scope).map(|rewriter| Costs::Stacks(rewriter.apply(tree)));
+        let (mut unfiltered, mut snapshot) = (formula.metric.total, None);
+        let costs = match &scope.section(document)?.shape {
+            Shape::Samples(samples) | Shape::Table(samples) => {
+                let key = filter.key.as_ref().map(|key| symbols.find_string(key));
+                filtered(sampled(samples, formula.terms[0].1, key))?
+            }
+            Shape::CallGraph(graph) => {
+                let graph = weighted_graph(graph, &formula.terms, scope.part(graph)?);
+                unfiltered = own_sum(&graph);
+                Costs::Graph(if filter.rules.is_empty() {
+                    graph
+                } else {
+                    filter_graph(graph, &filter.rules, symbols)?
+                })
+            }
             Shape::Snapshots(heap) => {
                 let index = scope.snapshot.map_or_else(|| heap.peak(), |index| index as usize);
                 let chosen = heap.snapshots.get(index).ok_or_else(|| {
@@ -41,27 +65,60 @@ impl Analysis {
                         heap.snapshots.len() - 1
                     ))
                 })?;
-                (total, snapshot) = (chosen.heap, Some(index));
-                Costs::Stacks(allocated(heap, chosen))
+                (unfiltered, snapshot) = (chosen.heap, Some(index));
+                filtered(allocated(heap, chosen))?
             }
+        };
+        let total = match &costs {
+            _ if filter.rules.is_empty() && filter.key.is_none() => unfiltered,
+            Costs::Stacks(tree) => tree.inclusive[0],
+            Costs::Graph(graph) => own_sum(graph),
         };
         Ok(Self {
             scope: scope.clone(),
-            metric,
-            measure: section.metrics[metric].measure,
+            measure: formula.metric.measure,
+            formula,
             total,
+            unfiltered,
             snapshot,
             costs,
+            graph_of_stacks: OnceCell::new(),
+            flows: OnceCell::new(),
         })
+    }
+
+    pub fn section<'a>(&self, document: &'a Document) -> &'a Section {
+        &document.sections[self.scope.section as usize]
+    }
+
+    /// Callers and callees, whichever way they were recorded.
+    pub fn graph(&self, symbols: &Symbols) -> &CostGraph {
+        match &self.costs {
+            Costs::Graph(graph) => graph,
+            Costs::Stacks(tree) => self.graph_of_stacks.get_or_init(|| CostGraph::of_stacks(tree, symbols)),
+        }
+    }
+
+    pub fn flows(&self, symbols: &Symbols) -> &Flows {
+        self.flows.get_or_init(|| Flows::new(self.graph(symbols)))
+    }
+
+    /// The least cost that the filter lists by itself.
+    pub fn least_cost(&self) -> u64 {
+        self.scope.filter.least_cost(self.total)
     }
 }
 
-fn sampled(samples: &Samples, metric: usize) -> FrameTree {
+/// `key` is `Some(None)` for a label that no sample has.
+fn sampled(samples: &Samples, metric: usize, key: Option<Option<StringId>>) -> FrameTree {
     let mut own = vec![0; samples.stacks.count()];
-    for (stack, &value) in samples.stack.iter().zip(&samples.values[metric]) {
-        add_to(&mut own[stack.index()], value);
+    for ((stack, &label), &value) in samples.stack.iter().zip(&samples.label).zip(&samples.values[metric]) {
+        if key.is_none_or(|key| key == Some(label)) {
+            add_to(&mut own[stack.index()], value);
+        }
     }
-    FrameTree::new(&samples.stacks, &own)
+    let tree = FrameTree::new(&samples.stacks, &own);
+    if key.is_some() { tree.without_idle_rows() } else { tree }
 }
 
 fn allocated(heap: &Snapshots, snapshot: &Snapshot) -> FrameTree {

@@ -10,11 +10,18 @@ pub struct FrameTree {
     pub frame: Vec<FrameId>,
     pub own: Vec<i64>,
     pub inclusive: Vec<i64>,
+    /// Empty unless the profile counts calls.
+    pub calls: Vec<i64>,
 }
 
 impl FrameTree {
     /// `own` has one cost for each row of `stacks`.
     pub fn new(stacks: &Stacks, own: &[i64]) -> Self {
+        Self::with_calls(stacks, own, &[])
+    }
+
+    /// `calls` is empty, or as long as `own`.
+    pub fn with_calls(stacks: &Stacks, own: &[i64], calls: &[i64]) -> Self {
         let mut next_row = vec![1_u32; stacks.count()];
         for (stack, parent, _) in stacks.iter().rev() {
             next_row[parent.index()] += next_row[stack.index()];
@@ -27,6 +34,7 @@ impl FrameTree {
             frame: vec![Placeholder::NoStack.frame(); count],
             own: vec![0; count],
             inclusive: Vec::new(),
+            calls: vec![0; if calls.is_empty() { 0 } else { count }],
         };
         // Once a stack has its row, its entry changes from its size to the row for its next child.
         let mut row_of = vec![0_u32; stacks.count()];
@@ -40,6 +48,9 @@ impl FrameTree {
             tree.end[row as usize] = row + size;
             tree.frame[row as usize] = frame;
             tree.own[row as usize] = own[stack.index()];
+            if let Some(&count) = calls.get(stack.index()) {
+                tree.calls[row as usize] = count;
+            }
         }
         if has_stackless {
             tree.own[count - 1] = own[0];
@@ -50,6 +61,29 @@ impl FrameTree {
             add_to(&mut tree.inclusive[tree.parent[row] as usize], cost);
         }
         tree
+    }
+
+    /// Drops the subtrees that have neither cost nor calls.
+    pub fn without_idle_rows(self) -> Self {
+        let mut is_used = vec![false; self.parent.len()];
+        for row in self.rows().rev() {
+            is_used[row] |= self.own[row] != 0 || self.calls.get(row).is_some_and(|&calls| calls != 0);
+            is_used[self.parent[row] as usize] |= is_used[row];
+        }
+        is_used[0] = true;
+        // How many rows stay before each, which is its new row if it stays too.
+        let mut moved = vec![0; is_used.len() + 1];
+        (0..is_used.len()).for_each(|row| moved[row + 1] = moved[row] + u32::from(is_used[row]));
+        let mut kept = Self::default();
+        for row in (0..is_used.len()).filter(|&row| is_used[row]) {
+            kept.parent.push(moved[self.parent[row] as usize]);
+            kept.end.push(moved[self.end[row] as usize]);
+            kept.frame.push(self.frame[row]);
+            kept.own.push(self.own[row]);
+            kept.inclusive.push(self.inclusive[row]);
+            kept.calls.extend(self.calls.get(row));
+        }
+        kept
     }
 
     /// Every row but the root.

@@ -3,7 +3,11 @@
 mod call_graph;
 mod cost_graph;
 mod costs;
+mod filter;
+mod flows;
 mod frame_tree;
+mod lines;
+mod metrics;
 mod percentiles;
 mod rows;
 mod scope;
@@ -12,9 +16,14 @@ mod subject;
 mod tree;
 
 pub use call_graph::{CallSite, LineCost, cost_graph, visit_calls, visit_lines};
+use call_graph::{replay, weighted_graph};
 pub use cost_graph::{CostGraph, GraphEdge, GraphNode};
 pub use costs::{Analysis, Costs};
+pub use filter::{Action, Filter, Rewriter, Rule, Target};
+pub use flows::Flows;
 pub use frame_tree::FrameTree;
+pub use lines::{AtLine, visit_places};
+pub use metrics::{Formula, Term, attempts, formulas};
 pub use percentiles::{histogram_count, percentile_bucket};
 pub use rows::{Grouping, Row, rows};
 pub use scope::Scope;

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Analysis, CostGraph, Costs, FrameTree, Subject, add_to, visit_lines};
-use crate::model::{CallGraph, Document, Frame, Interner, Shape, Symbols};
+use super::{Analysis, AtLine, CostGraph, Costs, FrameTree, Subject, add_to, sum, visit_places};
+use crate::model::{Document, Frame, Interner, Placeholder, Symbols};
 use crate::order::{self, by_magnitude};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -38,18 +38,27 @@ pub struct Row {
     pub calls: Option<i64>,
     /// Applies to `inclusive` alone.
     pub is_approximate: bool,
+    /// A filter on a call graph had to estimate `own` and `calls`.
+    pub is_estimated: bool,
+}
+
+impl Row {
+    pub fn empty(subject: Subject) -> Self {
+        Self { subject, own: 0, inclusive: None, calls: None, is_approximate: false, is_estimated: false }
+    }
 }
 
 /// All rows, largest first. Their own costs add up to the total, if the profile breaks it down at all.
 pub fn rows(document: &Document, analysis: &Analysis, by: Grouping) -> Vec<Row> {
     let symbols = &document.symbols;
-    let mut rows = match (&analysis.costs, &document.sections[analysis.scope.section as usize].shape) {
-        (_, Shape::CallGraph(graph)) if matches!(by, Grouping::File | Grouping::Line) => {
-            from_lines(graph, analysis.metric, symbols, by)
+    let mut rows = match &analysis.costs {
+        Costs::Stacks(tree) => from_stacks(tree, symbols, by),
+        Costs::Graph(_) if matches!(by, Grouping::File | Grouping::Line) => {
+            from_lines(document, analysis, by)
         }
-        (Costs::Stacks(tree), _) => from_stacks(tree, symbols, by),
-        (Costs::Graph(graph), _) => from_graph(graph, symbols, by),
+        Costs::Graph(graph) => from_graph(graph, symbols, by),
     };
+    sum_small_rows(&mut rows, analysis.least_cost());
     order::sort_by(&mut rows, |a, b| {
         by_magnitude(a.own, b.own)
             .then_with(|| by_magnitude(a.inclusive.unwrap_or(0), b.inclusive.unwrap_or(0)))
@@ -69,14 +78,15 @@ impl Groups {
     fn index(&mut self, subject: Subject) -> usize {
         let index = self.subjects.intern(subject) as usize;
         if index == self.rows.len() {
-            self.rows.push(Row { subject, own: 0, inclusive: None, calls: None, is_approximate: false });
+            self.rows.push(Row::empty(subject));
         }
         index
     }
 
-    fn add_own(&mut self, subject: Subject, cost: i64) {
+    fn add_own(&mut self, subject: Subject, cost: i64, is_estimated: bool) {
         let index = self.index(subject);
         add_to(&mut self.rows[index].own, cost);
+        self.rows[index].is_estimated |= is_estimated;
     }
 }
 
@@ -93,6 +103,9 @@ fn from_stacks(tree: &FrameTree, symbols: &Symbols, by: Grouping) -> Vec<Row> {
         covered_until.resize(groups.rows.len(), 0);
         let row = &mut groups.rows[group];
         add_to(&mut row.own, tree.own[node]);
+        if let (Some(&calls), Grouping::Function) = (tree.calls.get(node), by) {
+            add_to(row.calls.get_or_insert(0), calls);
+        }
         if row.subject.is_other() {
             // Callers that were left out have nothing in common to be inclusive of.
             row.inclusive = Some(row.own);
@@ -113,23 +126,46 @@ fn from_graph(graph: &CostGraph, symbols: &Symbols, by: Grouping) -> Vec<Row> {
             inclusive: Some(node.inclusive),
             calls: node.calls,
             is_approximate: node.is_approximate,
+            is_estimated: node.is_estimated,
         });
         return rows.collect();
     }
     let mut groups = Groups::default();
     for node in &graph.nodes {
         let frame = Frame { function: node.function, file: symbols.function(node.function).file, line: 0 };
-        groups.add_own(by.subject(frame, symbols), node.own);
+        groups.add_own(by.subject(frame, symbols), node.own, node.is_estimated);
     }
     groups.rows
 }
 
 /// Inlined code counts for the file that it was written in, not for that of its function.
-fn from_lines(graph: &CallGraph, metric: usize, symbols: &Symbols, by: Grouping) -> Vec<Row> {
+fn from_lines(document: &Document, analysis: &Analysis, by: Grouping) -> Vec<Row> {
     let mut groups = Groups::default();
-    visit_lines(graph, metric, None, &mut |at| {
-        let frame = Frame { function: at.function, file: at.file, line: at.line };
-        groups.add_own(by.subject(frame, symbols), at.cost);
+    visit_places(document, analysis, &mut |found, is_estimated| {
+        if let AtLine::Own(at) = found {
+            let frame = Frame { function: at.function, file: at.file, line: at.line };
+            groups.add_own(by.subject(frame, &document.symbols), at.cost, is_estimated);
+        }
     });
+    // Merged functions gave their cost to a caller, but to none of its lines.
+    let rest = analysis.total.saturating_sub(sum(groups.rows.iter().map(|row| row.own)));
+    if rest > 0 && !analysis.scope.filter.rules.is_empty() {
+        groups.add_own(Subject::Function(Placeholder::Hidden.function()), rest, true);
+    }
     groups.rows
+}
+
+fn sum_small_rows(rows: &mut Vec<Row>, least_cost: u64) {
+    let subject = Subject::Function(Placeholder::Hidden.function());
+    let mut other = Row::empty(subject);
+    rows.retain(|row| {
+        let size = row.own.unsigned_abs().max(row.inclusive.unwrap_or(0).unsigned_abs());
+        let stays = size >= least_cost && row.subject != subject;
+        if !stays {
+            add_to(&mut other.own, row.own);
+            other.is_estimated |= row.is_estimated;
+        }
+        stays
+    });
+    rows.extend((other.own != 0).then_some(other));
 }

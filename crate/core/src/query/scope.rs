@@ -1,6 +1,7 @@
 use serde::Deserialize;
 
-use crate::model::{Document, Section, Shape, Snapshots};
+use super::{Filter, Formula, formulas};
+use crate::model::{CallGraph, Document, Section, Shape, Snapshots};
 use crate::{Error, Result};
 
 /// Which costs of a document a question is about.
@@ -13,6 +14,10 @@ pub struct Scope {
     pub metric: Option<String>,
     /// A heap snapshot, as an index; the peak if absent.
     pub snapshot: Option<u32>,
+    /// One of a call graph's parts or threads, as an index; their sum if absent.
+    pub part: Option<u32>,
+    #[cfg_attr(feature = "bindings", ts(as = "Option<Filter>", optional))]
+    pub filter: Filter,
 }
 
 impl Scope {
@@ -33,11 +38,18 @@ impl Scope {
         }
     }
 
-    /// An index into the section's metrics.
-    pub fn metric(&self, section: &Section) -> Result<usize> {
-        let Some(name) = &self.metric else { return Ok(section.default_metric) };
-        section.metrics.iter().position(|metric| &metric.name == name).ok_or_else(|| {
-            let names: Vec<_> = section.metrics.iter().map(|metric| metric.name.as_str()).collect();
+    pub fn part(&self, graph: &CallGraph) -> Result<Option<usize>> {
+        match self.part.map(|part| part as usize) {
+            Some(part) if part >= graph.parts.len() => Err(Error::new(format!("There is no part {part}."))),
+            part => Ok(part),
+        }
+    }
+
+    pub fn formula(&self, section: &Section) -> Result<Formula> {
+        let name = self.metric.as_ref().unwrap_or(&section.metrics[section.default_metric].name);
+        let formulas = formulas(section);
+        formulas.iter().find(|formula| &formula.metric.name == name).cloned().ok_or_else(|| {
+            let names: Vec<_> = formulas.iter().map(|formula| formula.metric.name.as_str()).collect();
             Error::new(format!("There is no metric \"{name}\": choose from {}.", names.join(", ")))
         })
     }

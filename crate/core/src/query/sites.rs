@@ -1,8 +1,8 @@
 //! How much each allocation site holds over time.
 
-use super::{Subject, add_to};
-use crate::model::{FunctionId, Placeholder, Snapshots, StackId, Symbols};
-use crate::order;
+use super::{Rewriter, Scope, Subject, add_to};
+use crate::model::{Document, FunctionId};
+use crate::{Result, order};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Site {
@@ -20,19 +20,14 @@ impl Site {
 }
 
 /// Ordered by the most that each ever holds. Placeholders are sites too, so that sums agree.
-pub fn sites(heap: &Snapshots, symbols: &Symbols) -> Vec<Site> {
-    let mut function_of_path = vec![Placeholder::NoStack.function(); heap.paths.count()];
-    for (path, parent, frame) in heap.paths.iter() {
-        function_of_path[path.index()] = match parent {
-            StackId::EMPTY => symbols.frame(frame).function,
-            _ => function_of_path[parent.index()],
-        };
-    }
+pub fn sites(document: &Document, scope: &Scope) -> Result<Vec<Site>> {
+    let (heap, symbols) = (scope.heap(document)?, &document.symbols);
+    let function_of_path = Rewriter::new(document, scope)?.sites(&heap.paths);
     let mut sites: Vec<Site> = Vec::new();
     let mut site_of_function = vec![None; symbols.functions().len()];
     for (index, snapshot) in heap.snapshots.iter().enumerate() {
         for (path, bytes) in heap.entries(snapshot) {
-            let function = function_of_path[path.index()];
+            let Some(function) = function_of_path[path.index()] else { continue };
             let site = *site_of_function[function.index()].get_or_insert_with(|| {
                 sites.push(Site { function, points: Vec::new(), largest: 0 });
                 sites.len() - 1
@@ -50,5 +45,5 @@ pub fn sites(heap: &Snapshots, symbols: &Symbols) -> Vec<Site> {
         let by_name = || Subject::Function(a.function).compare(Subject::Function(b.function), symbols);
         b.largest.cmp(&a.largest).then_with(by_name)
     });
-    sites
+    Ok(sites)
 }

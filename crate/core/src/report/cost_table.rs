@@ -12,7 +12,7 @@ pub fn total_phrase(document: &Document, analysis: &Analysis) -> String {
             format!("the {total} heap at snapshot {}", heap.snapshots[index].number)
         }
         _ if !text::noun(analysis.measure.unit).is_empty() => format!("the total of {total}"),
-        _ => format!("the total of {total} ({})", text::printable(&section.metrics[analysis.metric].name)),
+        _ => format!("the total of {total} ({})", text::printable(&analysis.formula.metric.name)),
     }
 }
 
@@ -25,7 +25,7 @@ pub fn cost_table(document: &Document, analysis: &Analysis, by: Grouping, rows: 
         Amounts::new(rows.iter().map(value), analysis.measure, Some(analysis.total))
     };
     let (own_title, own_help) = match is_table {
-        true => (section.metrics[analysis.metric].title.as_str(), "The key's value"),
+        true => (analysis.formula.metric.title.as_str(), "The key's value"),
         false => ("Self", "Cost of its own code, without what it calls"),
     };
     let own = Amounts { is_additive: true, ..costs(|row| Some(row.own)) };

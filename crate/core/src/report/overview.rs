@@ -79,7 +79,7 @@ pub struct Fact {
 
 pub fn section_overview(document: &Document, scope: &Scope) -> Result<SectionOverview> {
     let section = scope.section(document)?;
-    let metric = &section.metrics[scope.metric(section).unwrap_or(section.default_metric)];
+    let metric = scope.formula(section).or_else(|_| Scope::default().formula(section))?.metric;
     let heap = scope.heap(document).ok();
     let metrics = section.metrics.iter().map(|metric| {
         let is_plain = metric.title.eq_ignore_ascii_case(&metric.name.replace('_', " "));

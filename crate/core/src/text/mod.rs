@@ -1,8 +1,10 @@
 //! Numbers and names as people read them.
 
+mod demangle;
 mod names;
 mod numbers;
 
+pub use demangle::{demangled, is_mangled};
 pub use names::{base_name, printable, short_name};
 pub use numbers::{
     Scale, average, bucket_range, compact, exact, grouped, noun, percent, readable, with_unit,

@@ -28,7 +28,7 @@ pub fn base_name(path: &str) -> &str {
 
 /// A function's name without the template arguments, parameters and return type of a long one.
 pub fn short_name(name: &str) -> String {
-    let mut short = printable(name).into_owned();
+    let mut short = printable(&super::demangled(name)).into_owned();
     for noise in ["(anonymous namespace)::", "[abi:cxx11]", "__cxx11::"] {
         if short.contains(noise) {
             short = short.replace(noise, "");

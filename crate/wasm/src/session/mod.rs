@@ -67,7 +67,7 @@ impl Session {
     /// Spells out the default metric, so that equal scopes share their results.
     fn normal(&self, scope: &Scope) -> Result<Scope> {
         let section = scope.section(&self.document)?;
-        Ok(Scope { metric: Some(section.metrics[scope.metric(section)?].name.clone()), ..scope.clone() })
+        Ok(Scope { metric: Some(scope.formula(section)?.metric.name), ..scope.clone() })
     }
 
     fn analysis(&self, scope: &Scope) -> Result<Rc<Analysis>> {
@@ -82,6 +82,6 @@ impl Session {
 
     fn sites(&self, scope: &Scope) -> Result<Rc<Vec<Site>>> {
         let scope = Scope { snapshot: None, ..self.normal(scope)? };
-        self.sites.get(&scope, || Ok(query::sites(scope.heap(&self.document)?, &self.document.symbols)))
+        self.sites.get(&scope, || query::sites(&self.document, &scope))
     }
 }

@@ -1,6 +1,8 @@
 //! Costs by source line and address. One place can be visited many times, and its costs add up.
 
-use crate::model::{Call, CallGraph, FunctionId, Part, StringId};
+use crate::model::{Call, CallGraph, FunctionId, StringId};
+use crate::query::AtLine;
+use crate::query::metrics::{Term, weigh};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct LineCost {
@@ -25,41 +27,41 @@ pub struct CallSite {
 
 /// Visits every self cost that is not zero.
 pub fn visit_lines(graph: &CallGraph, metric: usize, part: Option<usize>, visit: &mut dyn FnMut(LineCost)) {
-    for part in graph.selected(part) {
-        replay(part, metric, &mut |line, call| {
-            if call.is_none() && line.cost != 0 {
-                visit(line);
-            }
-        });
-    }
+    replay(graph, &[(1, metric)], part, &mut |found| {
+        if let AtLine::Own(line) = found {
+            visit(line);
+        }
+    });
 }
 
 pub fn visit_calls(graph: &CallGraph, metric: usize, part: Option<usize>, visit: &mut dyn FnMut(CallSite)) {
-    for part in graph.selected(part) {
-        replay(part, metric, &mut |from, call| {
-            let Some(Call { callee, count }) = call else { return };
-            let callee = part.entries[callee as usize];
-            let is_recursive = callee.is_nested || callee.function == from.function;
-            visit(CallSite {
-                from,
-                callee: callee.function,
-                calls: graph.counts_calls.then_some(count),
-                is_recursive,
-            });
-        });
-    }
+    replay(graph, &[(1, metric)], part, &mut |found| {
+        if let AtLine::Call(call) = found {
+            visit(call);
+        }
+    });
 }
 
-fn replay(part: &Part, metric: usize, visit: &mut dyn FnMut(LineCost, Option<Call>)) {
-    let column = part.column(metric);
-    part.log.replay(|site, call, costs| {
-        let line = LineCost {
-            function: part.entries[site.entry as usize].function,
-            file: site.file,
-            line: site.line.try_into().unwrap_or(0),
-            address: part.log.has_addresses.then_some(site.address),
-            cost: column.map_or(0, |column| costs[column]),
-        };
-        visit(line, call);
-    });
+pub fn replay(graph: &CallGraph, terms: &[Term], part: Option<usize>, visit: &mut dyn FnMut(AtLine)) {
+    for part in graph.selected(part) {
+        let columns: Vec<_> =
+            terms.iter().filter_map(|&(factor, metric)| Some((factor, part.column(metric)?))).collect();
+        part.log.replay(|site, call, costs| {
+            let from = LineCost {
+                function: part.entries[site.entry as usize].function,
+                file: site.file,
+                line: site.line.try_into().unwrap_or(0),
+                address: part.log.has_addresses.then_some(site.address),
+                cost: weigh(&columns, |column| costs[column]),
+            };
+            if let Some(Call { callee, count }) = call {
+                let callee = part.entries[callee as usize];
+                let is_recursive = callee.is_nested || callee.function == from.function;
+                let calls = graph.counts_calls.then_some(count);
+                visit(AtLine::Call(CallSite { from, callee: callee.function, calls, is_recursive }));
+            } else if from.cost != 0 {
+                visit(AtLine::Own(from));
+            }
+        });
+    }
 }

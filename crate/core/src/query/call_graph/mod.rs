@@ -1,12 +1,12 @@
 //! Inclusive costs, callers and source lines from a [`CallGraph`].
 
-mod cycles;
+pub(super) mod cycles;
 mod lines;
 
 use rustc_hash::FxHashMap;
 
-pub use self::lines::{CallSite, LineCost, visit_calls, visit_lines};
-use super::{CostGraph, GraphEdge, GraphNode, add_to};
+pub use self::lines::{CallSite, LineCost, replay, visit_calls, visit_lines};
+use super::{CostGraph, GraphEdge, GraphNode, Term, add_to};
 use crate::model::{CallGraph, Interner};
 
 /// The graph of one part, or of all parts summed.
@@ -24,6 +24,27 @@ pub fn cost_graph(graph: &CallGraph, metric: usize, part: Option<usize>) -> Cost
     }
     sums.set_inclusive_costs(graph.records_depth);
     CostGraph { nodes: sums.nodes, edges: sums.edges, cycles }
+}
+
+/// The graph of a weighted sum of metrics. Nodes and edges are in one order whatever the metric.
+pub fn weighted_graph(graph: &CallGraph, terms: &[Term], part: Option<usize>) -> CostGraph {
+    let weighted = terms.iter().map(|&(factor, metric)| {
+        let mut term = cost_graph(graph, metric, part);
+        let nodes = term.nodes.iter_mut().flat_map(|node| [&mut node.own, &mut node.inclusive]);
+        nodes
+            .chain(term.edges.iter_mut().map(|edge| &mut edge.cost))
+            .for_each(|cost| *cost = cost.saturating_mul(factor));
+        term
+    });
+    let add = |mut sum: CostGraph, term: CostGraph| {
+        for (node, added) in sum.nodes.iter_mut().zip(term.nodes) {
+            add_to(&mut node.own, added.own);
+            add_to(&mut node.inclusive, added.inclusive);
+        }
+        sum.edges.iter_mut().zip(term.edges).for_each(|(edge, added)| add_to(&mut edge.cost, added.cost));
+        sum
+    };
+    weighted.reduce(add).unwrap_or_default()
 }
 
 /// The parts merged by function, with what merging would otherwise lose.

@@ -1,0 +1,57 @@
+//! Costs by source line and address, from stacks or from a call graph.
+
+use super::{Analysis, CallSite, Costs, LineCost, replay};
+use crate::model::{Document, FunctionId, Shape};
+
+pub enum AtLine {
+    Own(LineCost),
+    Call(CallSite),
+}
+
+/// One place can be visited many times, and its costs add up. The flag marks a filter's estimate.
+pub fn visit_places(document: &Document, analysis: &Analysis, visit: &mut dyn FnMut(AtLine, bool)) {
+    let symbols = &document.symbols;
+    match (&analysis.costs, &analysis.section(document).shape) {
+        (Costs::Graph(costs), Shape::CallGraph(graph)) => {
+            let mut kept = vec![None; symbols.functions().len()];
+            for node in &costs.nodes {
+                kept[node.function.index()] = Some(1.0 - node.removed_share);
+            }
+            let scaled = |at: &mut LineCost| {
+                let share = kept[at.function.index()]?;
+                let is_split = share < 1.0 - 1e-6;
+                at.cost = if is_split { (at.cost as f64 * share).round() as i64 } else { at.cost };
+                Some(is_split)
+            };
+            let part = analysis.scope.part.map(|part| part as usize);
+            replay(graph, &analysis.formula.terms, part, &mut |mut found| {
+                let (AtLine::Own(at) | AtLine::Call(CallSite { from: at, .. })) = &mut found;
+                if let Some(is_estimated) = scaled(at) {
+                    visit(found, is_estimated);
+                }
+            });
+        }
+        (Costs::Stacks(tree), _) => {
+            let function = |row: usize| -> FunctionId { symbols.frame(tree.frame[row]).function };
+            let place = |row: usize, cost| {
+                let frame = symbols.frame(tree.frame[row]);
+                LineCost { function: frame.function, file: frame.file, line: frame.line, address: None, cost }
+            };
+            let mut covered_until = vec![0; symbols.functions().len()];
+            for row in tree.rows() {
+                if tree.own[row] != 0 {
+                    visit(AtLine::Own(place(row, tree.own[row])), false);
+                }
+                let covered = &mut covered_until[function(row).index()];
+                let is_recursive = row < *covered;
+                *covered = (*covered).max(tree.end[row] as usize);
+                if tree.parent[row] != 0 {
+                    let from = place(tree.parent[row] as usize, tree.inclusive[row]);
+                    let calls = tree.calls.get(row).copied();
+                    visit(AtLine::Call(CallSite { from, callee: function(row), calls, is_recursive }), false);
+                }
+            }
+        }
+        _ => {}
+    }
+}
