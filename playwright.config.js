@@ -19,6 +19,8 @@ export default defineConfig({
   use: {
     baseURL: process.env.PROFLENS_SITE,
     viewport: { width: 1280, height: 800 },
+    // A worker would answer requests before `page.route` sees them. The offline tests allow it.
+    serviceWorkers: "block",
     screenshot: "only-on-failure",
     launchOptions: {
       executablePath: process.env.CHROMIUM || chromiumOnPath,

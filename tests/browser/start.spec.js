@@ -1,4 +1,5 @@
 import { copyFileSync } from "node:fs";
+import { button } from "./site-support.js";
 import {
   chooseFiles,
   expect,
@@ -17,7 +18,6 @@ const LIGHT = "rgb(255, 255, 255)";
 const DARK = "rgb(20, 23, 28)";
 
 const headline = (page) => page.getByRole("heading", { name: "See where the time and memory go" });
-const button = (page, name) => page.getByRole("button", { name, exact: true });
 
 test.use({ permissions: ["clipboard-read", "clipboard-write"] });
 
@@ -95,6 +95,25 @@ test("a drag that leaves the window uncovers the page", async ({ page }) => {
   await expect(page.getByText("Drop to open")).toBeVisible();
   await drag.leave();
   await expect(page.getByText("Drop to open")).toBeHidden();
+});
+
+test("an element that takes drops itself is neither covered nor overruled", async ({ page }) => {
+  await page.evaluate(() => {
+    const target = document.createElement("div");
+    target.toggleAttribute("data-accepts-drops");
+    target.style.cssText = "position: fixed; inset: 0";
+    target.addEventListener("drop", (event) => {
+      event.preventDefault();
+      window.dropped = event.dataTransfer.files[0].name;
+    });
+    const host = document.body.appendChild(document.createElement("div"));
+    host.attachShadow({ mode: "open" }).append(target);
+  });
+  const drag = await dragIn(page, [fixture(MASSIF)]);
+  await expect(page.getByText("Drop to open")).toBeHidden();
+  await drag.drop();
+  await expect.poll(() => page.evaluate(() => window.dropped)).toBe("massif.out");
+  await expect(headline(page)).toBeVisible();
 });
 
 test("a dropped folder is named as one", async ({ page }) => {

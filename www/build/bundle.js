@@ -3,6 +3,7 @@
 import { copyFile, mkdir, rm } from "node:fs/promises";
 import { parseArgs } from "node:util";
 import { build } from "vite";
+import { writeServiceWorker } from "./offline.js";
 import { inRepository } from "./paths.js";
 import { copyAssets, dropDefaultWasmUrl, keepAssetUrls } from "./plugins.js";
 
@@ -62,3 +63,5 @@ await Promise.all([
   bundleScript({ entry: "www/engine/node.ts", name: "node.js", format: "es", minify: false }),
 ]);
 await bundleSite();
+// Last, because it lists every file of the site.
+await writeServiceWorker(inRepository("dist/site"));

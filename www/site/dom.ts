@@ -10,3 +10,8 @@ export function targetsTextField(event: Event): boolean {
   const [target] = event.composedPath();
   return target instanceof Element && target.matches(":read-write");
 }
+
+/** A copy of the element inside a `<template>`. */
+export function fromTemplate(selector: string): HTMLElement {
+  return find("*", HTMLElement, document.importNode(find(selector, HTMLTemplateElement).content, true));
+}

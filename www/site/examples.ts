@@ -1,7 +1,7 @@
 import { find } from "./dom.ts";
-import type { Screens } from "./screens.ts";
+import type { Navigation } from "./navigation.ts";
 
-// Each URL is written out so that Vite finds the file and ships it with the site.
+// Each URL is written out so that Vite finds the file and ships it with the site. Links hold the ids.
 const EXAMPLES = [
   { id: "massif", name: "massif.out", url: new URL("../../fixtures/examples/massif.out", import.meta.url) },
   {
@@ -12,25 +12,23 @@ const EXAMPLES = [
   { id: "dtrace", name: "dtrace.txt", url: new URL("../../fixtures/examples/dtrace.txt", import.meta.url) },
 ];
 
-export function offerExamples(screens: Screens): void {
-  for (const { id, name, url } of EXAMPLES) {
-    const button = find(`[data-example="${id}"]`, HTMLElement);
-    button.addEventListener("click", () => {
-      button.setAttribute("aria-busy", "true");
-      void download(url).then((blob) => {
-        button.removeAttribute("aria-busy");
-        if (blob) return screens.open(blob, `${name} (example)`);
-        screens.showStart(`The example ${name} could not be downloaded. Check the connection and try again.`);
-      });
+export function offerExamples(navigation: Navigation): void {
+  for (const { id } of EXAMPLES) {
+    find(`[data-example="${id}"]`, HTMLElement).addEventListener("click", () => {
+      navigation.go({ location: { kind: "example", values: [id] }, state: {} });
     });
   }
 }
 
-async function download(url: URL): Promise<Blob | undefined> {
+export async function downloadExample(id: string, signal: AbortSignal): Promise<File> {
+  const example = EXAMPLES.find((known) => known.id === id);
+  if (!example) throw new Error(`This copy of proflens has no example called “${id}”.`);
   try {
-    const response = await fetch(url);
-    return response.ok ? await response.blob() : undefined;
-  } catch {
-    return undefined;
+    const response = await fetch(example.url, { signal });
+    if (!response.ok) throw new Error(`HTTP ${response.status}`);
+    return new File([await response.blob()], `${example.name} (example)`);
+  } catch (cause) {
+    const advice = "Check the connection and try again.";
+    throw new Error(`The example ${example.name} could not be downloaded. ${advice}`, { cause });
   }
 }

@@ -1,30 +1,40 @@
+import { messageOf } from "../engine/error.ts";
 import { find, targetsTextField } from "./dom.ts";
-import type { Screens } from "./screens.ts";
+import type { Navigation } from "./navigation.ts";
 
 const PASTED = "Pasted text";
 
-export function acceptChosenFiles(screens: Screens): void {
+interface LaunchQueue {
+  setConsumer(consumer: (launch: { files: FileSystemFileHandle[] }) => void): void;
+}
+
+export function acceptChosenFiles(navigation: Navigation): void {
   const input = find("#files", HTMLInputElement);
   for (const button of document.querySelectorAll('[data-action="choose"]')) {
     button.addEventListener("click", () => input.click());
   }
   input.addEventListener("change", () => {
-    openFiles(screens, [...(input.files ?? [])]);
+    openFiles(navigation, [...(input.files ?? [])]);
     // Otherwise choosing the same file again, after recording it anew, would fire no event.
     input.value = "";
   });
 }
 
-export function acceptDrops(screens: Screens): void {
+export function acceptDrops(navigation: Navigation): void {
   const cover = find("#drop-cover", HTMLElement);
   const carriesFiles = (event: DragEvent): boolean => event.dataTransfer?.types.includes("Files") ?? false;
+  // The viewer's Source view takes source files itself.
+  const isOverOwnTarget = (event: DragEvent): boolean =>
+    event
+      .composedPath()
+      .some((target) => target instanceof Element && target.hasAttribute("data-accepts-drops"));
   // Moving between two elements enters the second before it leaves the first.
   let entered: EventTarget | undefined;
 
   window.addEventListener("dragenter", (event) => {
     if (!carriesFiles(event)) return;
     entered = event.composedPath()[0];
-    cover.hidden = false;
+    cover.hidden = isOverOwnTarget(event);
   });
   window.addEventListener("dragleave", (event) => {
     if (event.composedPath()[0] === entered || !event.relatedTarget) cover.hidden = true;
@@ -32,30 +42,31 @@ export function acceptDrops(screens: Screens): void {
   window.addEventListener("dragover", (event) => {
     if (!carriesFiles(event)) return;
     event.preventDefault();
-    cover.hidden = false;
+    cover.hidden = isOverOwnTarget(event);
   });
   window.addEventListener("drop", (event) => {
     cover.hidden = true;
-    if (!event.dataTransfer || !carriesFiles(event)) return;
+    if (event.defaultPrevented || !event.dataTransfer || !carriesFiles(event)) return;
     event.preventDefault();
-    closePasteBox();
+    closeDialogs();
     const folder = [...event.dataTransfer.items]
       .map((item) => item.webkitGetAsEntry())
       .find((entry) => entry?.isDirectory);
-    if (folder) screens.showStart(`${folder.name} is a folder. Drop the profile files that are inside it.`);
-    else openFiles(screens, [...event.dataTransfer.files]);
+    if (folder)
+      navigation.showStart(`${folder.name} is a folder. Drop the profile files that are inside it.`);
+    else openFiles(navigation, [...event.dataTransfer.files]);
   });
 }
 
-export function acceptPastes(screens: Screens): void {
+export function acceptPastes(navigation: Navigation): void {
   document.addEventListener("paste", (event) => {
     const files = [...(event.clipboardData?.files ?? [])];
     const text = event.clipboardData?.getData("text/plain") ?? "";
     if (targetsTextField(event) || (files.length === 0 && text === "")) return;
     event.preventDefault();
-    closePasteBox();
-    if (files.length > 0) openFiles(screens, files);
-    else void screens.open(text, PASTED);
+    closeDialogs();
+    if (files.length > 0) openFiles(navigation, files);
+    else openFiles(navigation, [new File([text], PASTED)]);
   });
 
   const box = find("#paste-text", HTMLTextAreaElement);
@@ -64,22 +75,38 @@ export function acceptPastes(screens: Screens): void {
     // The last text is kept, to be corrected if it failed, and the next paste replaces it.
     box.select();
   });
-  find("#paste-cancel", HTMLElement).addEventListener("click", closePasteBox);
+  find("#paste-cancel", HTMLElement).addEventListener("click", closeDialogs);
   find("#paste-form", HTMLFormElement).addEventListener("submit", (event) => {
     event.preventDefault();
-    closePasteBox();
-    void screens.open(box.value, PASTED);
+    closeDialogs();
+    openFiles(navigation, [new File([box.value], PASTED)]);
   });
 }
 
-function closePasteBox(): void {
-  find("#paste-dialog", HTMLDialogElement).close();
+function closeDialogs(): void {
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
 }
 
-function openFiles(screens: Screens, files: File[]): void {
+/** Opens the files that the system hands to the installed app. */
+export function acceptLaunches(navigation: Navigation): void {
+  const { launchQueue } = window as { launchQueue?: LaunchQueue };
+  launchQueue?.setConsumer(({ files }) => {
+    // Reloading repeats the launch, but by then the address holds the profile and its view.
+    if (location.hash !== "" && wasReloaded()) return;
+    Promise.all(files.map((handle) => handle.getFile())).then(
+      (opened) => openFiles(navigation, opened),
+      (error: unknown) => navigation.showStart(`The file could not be read. ${messageOf(error)}`),
+    );
+  });
+}
+
+function wasReloaded(): boolean {
+  const [entry] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  return entry?.type === "reload";
+}
+
+function openFiles(navigation: Navigation, files: File[]): void {
   // A drop lists its files in no particular order.
-  const [first, ...others] = files.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
-  if (!first) return;
-  if (others.length === 0) void screens.open(first, first.name);
-  else void screens.open(files, `${first.name} and ${others.length} more`);
+  files.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
+  if (files.length > 0) void navigation.openFiles(files);
 }

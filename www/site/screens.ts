@@ -1,38 +1,23 @@
 import { find } from "./dom.ts";
 
-type Viewer = HTMLElementTagNameMap["proflens-viewer"];
-export type Source = Parameters<Viewer["load"]>[0];
-
-/** Decides whether the start screen or the viewer shows. Every way of opening a profile ends here. */
+/** Shows either the start screen or the viewer. */
 export class Screens {
-  readonly #viewer: Viewer;
+  readonly #viewer: HTMLElement;
   readonly #error = find("#error", HTMLElement);
-  readonly #resume = find("#resume", HTMLElement);
-  /** The name of the profile that the viewer holds, even while the start screen covers it. */
   #openName: string | undefined;
-  #latestLoad = 0;
-  #loadError = "";
 
-  constructor(viewer: Viewer) {
+  constructor(viewer: HTMLElement) {
     this.#viewer = viewer;
-    viewer.addEventListener("proflens-error", (event) => {
-      this.#loadError = (event as CustomEvent<{ message: string }>).detail.message;
-    });
-    find("#home", HTMLElement).addEventListener("click", () => this.showStart());
-    this.#resume.addEventListener("click", () => this.#show("viewer"));
   }
 
-  async open(source: Source, name: string): Promise<void> {
-    const load = ++this.#latestLoad;
-    this.#loadError = "";
-    // The viewer shows the progress, and needs its size to paint.
+  /** Names the profile that the viewer holds, even while the start screen covers it. */
+  setOpenName(name: string): void {
+    this.#openName = name;
+    this.#updateLabels();
+  }
+
+  showViewer(): void {
     this.#show("viewer");
-    if (await this.#viewer.load(source, { name })) {
-      this.#openName = name;
-      this.#updateLabels();
-    } else if (load === this.#latestLoad && this.#openName === undefined) {
-      this.showStart(this.#loadError);
-    }
   }
 
   showStart(error = ""): void {
@@ -56,7 +41,7 @@ export class Screens {
     const name = this.#openName;
     const onStart = document.body.dataset.screen === "start";
     document.title = onStart || name === undefined ? "proflens" : `${name} · proflens`;
-    this.#resume.hidden = !onStart || name === undefined;
+    find("#resume", HTMLElement).hidden = !onStart || name === undefined;
     find("#resume-label", HTMLElement).textContent = `Back to ${name ?? "the profile"}`;
   }
 }

@@ -1,0 +1,45 @@
+import { createHash } from "node:crypto";
+import { readdir, readFile } from "node:fs/promises";
+import path from "node:path";
+import { build } from "vite";
+import { inRepository } from "./paths.js";
+
+const WORKER = "service-worker.js";
+
+/** @param {string | Buffer} content */
+const sha256 = (content) => createHash("sha256").update(content).digest();
+
+/**
+ * Writes the service worker of a finished site. It precaches every file that is in the folder now.
+ * @param {string} site
+ */
+export async function writeServiceWorker(site) {
+  const paths = (await readdir(site, { recursive: true, withFileTypes: true }))
+    .filter((entry) => entry.isFile())
+    .map((entry) => path.relative(site, path.join(entry.parentPath, entry.name)).replaceAll(path.sep, "/"))
+    .filter((file) => file !== WORKER)
+    .sort();
+  /** @type {Record<string, string>} */
+  const files = {};
+  for (const file of paths) {
+    files[encodeURI(file)] = `sha256-${sha256(await readFile(path.join(site, file))).toString("base64")}`;
+  }
+  const page = await readFile(path.join(site, "index.html"), "utf8");
+  const pageAssets = paths.filter((file) => file.startsWith("assets/") && page.includes(file));
+  const version = sha256(JSON.stringify(files)).toString("hex").slice(0, 16);
+  const entry = inRepository("www/site/offline/service-worker.ts");
+  await build({
+    configFile: false,
+    envDir: false,
+    logLevel: "warn",
+    root: inRepository("."),
+    publicDir: false,
+    define: { BUILD: JSON.stringify({ version, files, pageAssets }) },
+    build: {
+      lib: { entry, formats: ["iife"], name: "proflens", fileName: () => WORKER },
+      outDir: site,
+      emptyOutDir: false,
+      reportCompressedSize: false,
+    },
+  });
+}

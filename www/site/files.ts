@@ -1,0 +1,35 @@
+export function nameOf(files: File[]): string {
+  const first = files[0]?.name ?? "profile";
+  return files.length > 1 ? `${first} and ${files.length - 1} more` : first;
+}
+
+export function totalSize(files: { size: number }[]): number {
+  return files.reduce((sum, file) => sum + file.size, 0);
+}
+
+export function describeSize(bytes: number): string {
+  const units = ["B", "KiB", "MiB", "GiB"];
+  const power = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), units.length - 1);
+  const value = bytes / 1024 ** power;
+  return `${value.toLocaleString("en", { maximumFractionDigits: value < 100 ? 1 : 0 })} ${units[power]}`;
+}
+
+const SAMPLE_BYTES = 16 << 10;
+
+/**
+ * The same id whenever the same files are opened, so that they are listed once. It hashes names, sizes, dates
+ * and both ends of each file, which takes no longer for a large one.
+ */
+export async function identify(files: File[]): Promise<string> {
+  const parts = files.flatMap((file) => [
+    JSON.stringify([file.name, file.size, file.lastModified]),
+    file.slice(0, SAMPLE_BYTES),
+    file.slice(-SAMPLE_BYTES),
+  ]);
+  let [low, high] = [0x811c9dc5, 0x9e3779b9];
+  for (const byte of new Uint8Array(await new Blob(parts).arrayBuffer())) {
+    low = Math.imul(low ^ byte, 0x01000193);
+    high = Math.imul(high ^ (high >>> 15) ^ byte, 0x85ebca6b);
+  }
+  return [low, high].map((half) => (half >>> 0).toString(16).padStart(8, "0")).join("");
+}

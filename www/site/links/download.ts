@@ -1,0 +1,31 @@
+import { fetchProfile } from "../../viewer/fetch-profile.ts";
+import { describeSize } from "../files.ts";
+import { dismiss, notify } from "../notices.ts";
+import { hostedUrl } from "./link.ts";
+
+/** Downloads the files of a link, with a notice that shows the progress and can cancel. */
+export async function downloadHosted(sources: string[], controller: AbortController): Promise<File[]> {
+  const urls = sources.map(hostedUrl);
+  const lead = `Downloading from ${urls[0]?.host}…`;
+  const message = notify("download", lead, { action: { label: "Cancel", run: () => controller.abort() } });
+  const counter = message.appendChild(document.createElement("span"));
+  // A screen reader would read out every step.
+  counter.ariaHidden = "true";
+  const loaded = urls.map(() => 0);
+  try {
+    return await Promise.all(
+      urls.map((url, index) =>
+        fetchProfile(url.href, {
+          signal: controller.signal,
+          onProgress: (progress) => {
+            loaded[index] = progress.loaded;
+            counter.textContent = ` ${describeSize(loaded.reduce((sum, bytes) => sum + bytes))}`;
+          },
+        }),
+      ),
+    );
+  } finally {
+    // A later download may have put its own notice there.
+    if (message.isConnected) dismiss("download");
+  }
+}

@@ -1,0 +1,69 @@
+// The fragment of the address. Links are kept for good: docs/links.md describes version 1.
+import { stateFromParameters, stateToParameters, type ViewState } from "../../viewer/state.ts";
+
+const VERSION = 1;
+const KINDS = ["src", "data", "example", "recent"] as const;
+
+/** Where a profile's files are. The kind is the parameter's name, which is repeated for each value. */
+export interface Location {
+  kind: (typeof KINDS)[number];
+  values: string[];
+}
+
+export interface Link {
+  location: Location;
+  state: ViewState;
+}
+
+/** Gives undefined for a fragment that names no profile, and throws for one that this release cannot read. */
+export function readLink(fragment: string): Link | undefined {
+  const text = fragment.replace(/^#/, "");
+  const parameters = new URLSearchParams(text);
+  checkVersion(parameters.get("v"));
+  const kind = KINDS.find((name) => parameters.has(name));
+  if (!kind) return undefined;
+  // In a URL typed by hand, as in `src=g++.out`, a plus is no space.
+  const values = new URLSearchParams(text.replaceAll("+", "%2B")).getAll(kind);
+  return { location: { kind, values }, state: stateFromParameters(parameters) };
+}
+
+function checkVersion(version: string | null): void {
+  if (version === null || version === String(VERSION)) return;
+  throw new Error(
+    Number(version) > VERSION
+      ? `This link was made by a newer proflens (link version ${version}). Open it in an up-to-date copy.`
+      : `This link is damaged: “${version}” is not a link version.`,
+  );
+}
+
+export function writeLink({ location, state }: Link): string {
+  const files = location.values.map((value) => [location.kind, value]);
+  const parameters = new URLSearchParams([["v", String(VERSION)], ...files, ...stateToParameters(state)]);
+  const readable = parameters
+    .toString()
+    .replaceAll("+", "%20")
+    .replace(/%2F|%3A|%2C/g, decodeURIComponent);
+  return `#${readable}`;
+}
+
+export function isSameLocation(a: Location, b: Location): boolean {
+  return a.kind === b.kind && JSON.stringify(a.values) === JSON.stringify(b.values);
+}
+
+/** This page's address with another fragment, or with none. */
+export function addressOf(link: Link | undefined): string {
+  return location.href.replace(/#.*/, "") + (link ? writeLink(link) : "");
+}
+
+/** Resolves a `src` against the page. */
+export function hostedUrl(src: string): URL {
+  if (src.trim() === "") throw new Error("This link has an empty src. Put a profile's address after it.");
+  let url: URL;
+  try {
+    url = new URL(src, location.href);
+  } catch {
+    throw new Error(`This link's src is not an address: ${src}`);
+  }
+  if (url.protocol === "http:" || url.protocol === "https:") return url;
+  throw new Error(`A link can open only http and https addresses, not ${url.protocol} ones.`);
+}

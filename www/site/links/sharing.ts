@@ -1,0 +1,88 @@
+import { messageOf } from "../../engine/error.ts";
+import { find } from "../dom.ts";
+import { describeSize, totalSize } from "../files.ts";
+import type { Navigation, Shown } from "../navigation.ts";
+import { addressOf, hostedUrl } from "./link.ts";
+import { MOST_PACKED_CHARACTERS, pack } from "./packing.ts";
+
+const LOOPBACK = /^(localhost|.*\.localhost|127(\.\d+){3}|\[::1\])$/;
+const USE_EXPORT =
+  "Export it as HTML instead: one file with the profile and this view, which opens anywhere.";
+
+interface Offer {
+  explanation: string;
+  address?: string;
+  /** Such a link is copied only once the user has been told. */
+  holdsProfile?: boolean;
+}
+
+/** Wires "Copy link", whose dialog says what the link carries. */
+export function offerLinks(navigation: Navigation): void {
+  const dialog = find("#link-dialog", HTMLDialogElement);
+  const field = find("#link-address", HTMLInputElement);
+  const button = find("#link-copy", HTMLElement);
+  const status = find("#link-status", HTMLElement);
+
+  const copy = async (): Promise<void> => {
+    try {
+      await navigator.clipboard.writeText(field.value);
+      status.textContent = "Copied";
+    } catch {
+      // A page served over plain HTTP has no clipboard.
+      field.focus();
+      field.select();
+      status.textContent = "Press Ctrl+C to copy.";
+    }
+  };
+  const show = ({ explanation, address, holdsProfile }: Offer): void => {
+    find("#link-title", HTMLElement).textContent = address ? "Link to this view" : "No link for this profile";
+    find("#link-explanation", HTMLElement).textContent = explanation;
+    field.value = address ?? "";
+    field.hidden = button.hidden = !address;
+    status.textContent = "";
+    dialog.showModal();
+    if (!address) return;
+    button.focus();
+    if (!holdsProfile) void copy();
+  };
+
+  find("#link", HTMLElement).addEventListener("click", () => {
+    const { shown } = navigation;
+    if (!shown) return show({ explanation: "The profile is still loading." });
+    offerFor(shown).then(show, (error: unknown) => {
+      show({ explanation: `${shown.name} could not be read again. ${messageOf(error)}` });
+    });
+  });
+  button.addEventListener("click", () => void copy());
+  find("#link-close", HTMLElement).addEventListener("click", () => dialog.close());
+}
+
+async function offerFor({ name, files, location: where, state }: Shown): Promise<Offer> {
+  const reach = LOOPBACK.test(location.hostname)
+    ? " This copy of proflens runs on your computer, so the link works only here."
+    : "";
+  if (where.kind === "src" || where.kind === "example") {
+    const hosts = where.kind === "src" ? where.values.map((src) => hostedUrl(src).host) : [location.host];
+    return {
+      explanation: `The link holds this view and the profile's address on ${[...new Set(hosts)].join(" and ")}.${reach}`,
+      address: addressOf({ location: where, state }),
+    };
+  }
+  const values = where.kind === "data" ? where.values : await pack(files);
+  if (!values) {
+    return {
+      explanation:
+        `${name} (${describeSize(totalSize(files))}) is only on this device, and even compressed it does ` +
+        `not fit in a link's ${MOST_PACKED_CHARACTERS.toLocaleString("en")} characters. ${USE_EXPORT}`,
+    };
+  }
+  const address = addressOf({ location: { kind: "data", values }, state });
+  return {
+    explanation:
+      "The whole profile travels inside this link, compressed: anyone who has the link can read it. " +
+      `Nothing is uploaded. The link has ${address.length.toLocaleString("en")} characters, and some chat ` +
+      `and mail programs cut long ones.${reach}`,
+    address,
+    holdsProfile: true,
+  };
+}

@@ -1,0 +1,40 @@
+import { notify } from "../notices.ts";
+import type { WorkerRequest } from "./service-worker.ts";
+
+const CHECK_EVERY_MS = 60 * 60 * 1000;
+
+/** Installs the service worker once the page has loaded, and offers each later version. */
+export function workOffline(): void {
+  // Plain HTTP, some private windows and some hosts allow no worker. The site then needs its server.
+  window.addEventListener("load", () => void register().catch(() => undefined));
+}
+
+async function register(): Promise<void> {
+  const registration = await navigator.serviceWorker.register("./service-worker.js", {
+    updateViaCache: "none",
+  });
+  const watch = (): void => {
+    const { installing, waiting, active } = registration;
+    if (waiting && active && waiting.state === "installed") offer(registration);
+    // The very first worker is no update.
+    if (active) installing?.addEventListener("statechange", watch, { once: true });
+  };
+  registration.addEventListener("updatefound", watch);
+  watch();
+  registration.active?.postMessage({ type: "tidy", script: import.meta.url } satisfies WorkerRequest);
+  // An installed app may stay open for weeks without a navigation, which is when browsers look.
+  setInterval(() => void registration.update().catch(() => undefined), CHECK_EVERY_MS);
+}
+
+function offer(registration: ServiceWorkerRegistration): void {
+  const run = (): void => {
+    const { waiting } = registration;
+    // Another tab has accepted it already.
+    if (!waiting) return location.reload();
+    waiting.addEventListener("statechange", () => {
+      if (waiting.state === "activated") location.reload();
+    });
+    waiting.postMessage({ type: "activate" } satisfies WorkerRequest);
+  };
+  notify("update", "A new version of proflens is ready.", { action: { label: "Reload", run } });
+}

@@ -1,0 +1,73 @@
+import { messageOf } from "../../engine/error.ts";
+import { readState } from "../../viewer/state.ts";
+import { find, fromTemplate } from "../dom.ts";
+import { describeSize, totalSize } from "../files.ts";
+import type { Navigation } from "../navigation.ts";
+import type { Recents } from "./recents.ts";
+import { type Entry, isReadable } from "./store.ts";
+
+/** Lists the recent profiles on the start screen, with the switch for keeping them. */
+export function offerRecents(recents: Recents, navigation: Navigation): void {
+  const list = find("#recent-list", HTMLElement);
+  const note = find("#recent-note", HTMLElement);
+  const toggle = find("#recent-switch", HTMLElement);
+  let listed = "";
+
+  const rowOf = (entry: Entry): HTMLElement => {
+    const row = fromTemplate("#recent-template");
+    const open = find(".recent-open", HTMLButtonElement, row);
+    const remove = find(".recent-remove", HTMLElement, row);
+    const name = typeof entry.name === "string" ? entry.name : "Profile";
+    find(".recent-name", HTMLElement, row).textContent = open.title = name;
+    find(".recent-facts", HTMLElement, row).textContent = factsOf(entry);
+    open.disabled = !isReadable(entry);
+    open.addEventListener("click", () => {
+      navigation.go({ location: { kind: "recent", values: [entry.id] }, state: readState(entry.state) });
+    });
+    remove.setAttribute("aria-label", `Remove ${name}`);
+    remove.addEventListener("click", () => {
+      recents.remove(entry.id);
+      toggle.focus({ preventScroll: true });
+    });
+    return row;
+  };
+
+  const refresh = async (): Promise<void> => {
+    if (document.body.dataset.screen !== "start") return;
+    let entries: Entry[] = [];
+    let problem = "";
+    try {
+      await recents.settled();
+      if (recents.isOn) entries = await recents.list();
+    } catch (error) {
+      problem = `Recent profiles are not available. ${messageOf(error)}`;
+    }
+    // Replacing the rows needlessly would take the focus from them, or lose a click.
+    if (listed !== JSON.stringify(entries)) list.replaceChildren(...entries.map(rowOf));
+    listed = JSON.stringify(entries);
+    find("#recent-title", HTMLElement).hidden = list.hidden = entries.length === 0;
+    note.textContent =
+      problem ||
+      (recents.isOn ? "Recent profiles are kept in this browser." : "Recent profiles are not kept.");
+    toggle.hidden = problem !== "";
+    toggle.textContent = !recents.isOn ? "Turn on" : entries.length ? "Remove all and turn off" : "Turn off";
+  };
+
+  toggle.addEventListener("click", () => recents.switchTo(!recents.isOn));
+  recents.onChange = () => void refresh();
+  new MutationObserver(recents.onChange).observe(document.body, { attributeFilter: ["data-screen"] });
+  // Another tab may have changed the list.
+  window.addEventListener("focus", recents.onChange);
+  void refresh();
+}
+
+function factsOf(entry: Entry): string {
+  if (!isReadable(entry)) return "Needs a newer proflens";
+  const when = new Date(entry.opened).toLocaleString(undefined, {
+    month: "short",
+    day: "numeric",
+    hour: "numeric",
+    minute: "2-digit",
+  });
+  return `${describeSize(totalSize(entry.files))} · ${when}`;
+}
