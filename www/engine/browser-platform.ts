@@ -14,6 +14,17 @@ async function compile(): Promise<WebAssembly.Module> {
     : WebAssembly.compile(await response.arrayBuffer());
 }
 
+let bootstrapUrl: string | undefined;
+
+/** A worker's script must have the page's origin, but may then import one from anywhere. */
+function startWorker(): Worker {
+  if (!workerUrl.protocol.startsWith("http") || workerUrl.origin === self.origin)
+    return new Worker(workerUrl);
+  const bootstrap = `importScripts(${JSON.stringify(workerUrl.href)});`;
+  bootstrapUrl ??= URL.createObjectURL(new Blob([bootstrap], { type: "text/javascript" }));
+  return new Worker(bootstrapUrl);
+}
+
 export const browserPlatform: Platform = {
   sharesBlobs: true,
 
@@ -26,9 +37,14 @@ export const browserPlatform: Platform = {
   },
 
   spawn(onReply, onFailure) {
-    const worker = new Worker(workerUrl);
+    const worker = startWorker();
     worker.onmessage = (event: MessageEvent<Reply>) => onReply(event.data);
-    worker.onerror = () => onFailure(`The engine's worker could not be started from ${workerUrl.href}.`);
+    worker.onerror = (event) => {
+      // Otherwise it would also count as an uncaught error of the page.
+      event.preventDefault();
+      const hint = "The file may be missing, or the page's Content-Security-Policy may forbid it.";
+      onFailure(`The engine's worker could not be started from ${workerUrl.href}. ${hint}`);
+    };
     return {
       post: (call, transfer) => worker.postMessage(call, transfer),
       setBusy: () => undefined,

@@ -1,5 +1,6 @@
 import type { ReactiveController, ReactiveControllerHost } from "lit";
 import type { Rgb, Theme } from "../engine/generated/protocol.ts";
+import { differs } from "./state.ts";
 
 let probe: OffscreenCanvasRenderingContext2D | null | undefined;
 
@@ -14,40 +15,63 @@ function toRgb(color: string, under: string): Rgb {
 
 export const cssColor = (color: Rgb): string => `rgb(${color.join(" ")})`;
 
+type Host = ReactiveControllerHost & HTMLElement & { theme: string };
+
+const parentOf = (element: Element): Element | undefined =>
+  element.parentElement ?? (element.getRootNode() as Partial<ShadowRoot>).host;
+
 /** Follows the page's light or dark theme, and reads the colours that charts are drawn in. */
 export class ThemeController implements ReactiveController {
-  readonly #host: ReactiveControllerHost & HTMLElement & { theme: string };
+  /** Unknown until the frame has been rendered. */
+  colors: Theme | undefined;
+  readonly #host: Host;
   readonly #system = matchMedia("(prefers-color-scheme: dark)");
-  readonly #refresh = (): void => this.#host.requestUpdate();
-  readonly #observer = new MutationObserver(this.#refresh);
+  readonly #observer = new MutationObserver(() => this.#refresh());
 
-  constructor(host: ReactiveControllerHost & HTMLElement & { theme: string }) {
+  constructor(host: Host) {
     (this.#host = host).addController(this);
   }
 
   hostConnected(): void {
     this.#system.addEventListener("change", this.#refresh);
-    // Docs themes switch by a class or an attribute on one of these.
-    for (const root of [document.documentElement, document.body]) {
-      this.#observer.observe(root, { attributes: true });
-      root.addEventListener("transitionend", this.#afterTransition);
+    document.addEventListener("transitionend", this.#afterTransition);
+    // Docs themes switch by a class or an attribute somewhere above.
+    for (let at: Element | undefined = this.#host; at; at = parentOf(at)) {
+      this.#observer.observe(at, { attributes: true });
     }
   }
 
   hostDisconnected(): void {
     this.#system.removeEventListener("change", this.#refresh);
+    document.removeEventListener("transitionend", this.#afterTransition);
     this.#observer.disconnect();
-    for (const root of [document.documentElement, document.body]) {
-      root.removeEventListener("transitionend", this.#afterTransition);
-    }
   }
+
+  hostUpdate(): void {
+    this.#read();
+  }
+
+  hostUpdated(): void {
+    if (!this.colors) queueMicrotask(this.#refresh);
+  }
+
+  readonly #refresh = (): void => {
+    const before = this.colors;
+    this.#read();
+    if (differs(before, this.colors)) this.#host.requestUpdate();
+  };
 
   readonly #afterTransition = (event: TransitionEvent): void => {
     if (event.propertyName === "color" && (event.target as Node).contains(this.#host)) this.#refresh();
   };
 
+  #read(): void {
+    const frame = this.#host.shadowRoot?.querySelector<HTMLElement>(".frame");
+    if (frame?.isConnected) this.colors = this.#apply(frame);
+  }
+
   /** Applies the theme to `frame`, whose styles then give the colours. */
-  apply(frame: HTMLElement): Theme {
+  #apply(frame: HTMLElement): Theme {
     const isDark = this.#isDark();
     frame.dataset.theme = isDark ? "dark" : "light";
     const style = getComputedStyle(frame);

@@ -1,14 +1,16 @@
 import { html, LitElement, nothing, type PropertyValues, type TemplateResult, unsafeCSS } from "lit";
 import { keyed } from "lit/directives/keyed.js";
-import { browserPlatform } from "../engine/browser-platform.ts";
-import type { Connection } from "../engine/connection.ts";
 import { messageOf } from "../engine/error.ts";
-import type { Theme } from "../engine/generated/protocol.ts";
-import { load, type Source } from "../engine/load.ts";
-import { OpenProfile } from "./open-profile.ts";
-import { type Loading, renderError, renderLoading } from "./parts/notices.ts";
+import type { Source } from "../engine/load.ts";
+import { hasFallback, inlineHolder, inlineText } from "./children.ts";
+import { nameFromUrl } from "./fetch-profile.ts";
+import { LayoutController } from "./layout.ts";
+import { Loader, type ProfileRequest } from "./loader.ts";
+import { renderError, renderFallback, renderLoading } from "./parts/notices.ts";
 import { Panel } from "./parts/panel.ts";
-import { readState, type ViewState } from "./state.ts";
+import { PresenceController } from "./presence.ts";
+import { inSection, readState, type ViewState } from "./state.ts";
+import compactStyles from "./styles/compact.css?inline";
 import styles from "./styles/index.css?inline";
 import { ThemeController } from "./theme.ts";
 
@@ -19,64 +21,177 @@ export interface LoadOptions {
   state?: ViewState;
 }
 
+/** The attributes that set the field of the view's state that has their name. */
+const STATE_ATTRIBUTES = ["view", "metric", "section", "top"] as const;
+
+/** The page sees only the element, not its search box, and would take what is typed for shortcuts. */
+function keepTyping(event: KeyboardEvent): void {
+  const isField = (event.target as Element).matches("input, select, textarea");
+  if (isField && !event.ctrlKey && !event.metaKey && event.key !== "Escape") event.stopPropagation();
+}
+
 /** Shows one profile. Fires `proflens-load` once it is painted, or `proflens-error`. */
 export class ProflensViewer extends LitElement {
-  static override styles = unsafeCSS(styles);
-  static override properties = { theme: {} };
+  static override styles = [unsafeCSS(styles), unsafeCSS(compactStyles)];
+  static override properties = {
+    src: {},
+    source: { attribute: false },
+    view: {},
+    metric: {},
+    section: { type: Number },
+    top: { type: Number },
+    theme: {},
+    layout: { reflect: true },
+  };
 
+  /** The profile's address, relative to the page. */
+  declare src: string | null | undefined;
+  /** The profile itself. Of this and `src`, the one that was set last counts. */
+  declare source: Source | null | undefined;
+  declare view: string | null | undefined;
+  declare metric: string | null | undefined;
+  declare section: number | null | undefined;
+  declare top: number | null | undefined;
+  /** "full", "compact", or anything else to go by the element's height. */
+  declare layout: string | null | undefined;
   /** "light", "dark", or anything else to follow the page. */
   theme = "auto";
 
   readonly #themes = new ThemeController(this);
-  #colors: Theme | undefined;
-  #opened: OpenProfile | undefined;
-  #loading: Loading | undefined;
+  readonly #layout = new LayoutController(this);
+  readonly #presence = new PresenceController(this, {
+    near: () => this.#openDue(),
+    childrenChanged: () => this.#childrenChanged(),
+    removed: () => this.#suspend(),
+  });
+  readonly #loader = new Loader({
+    requestUpdate: () => this.requestUpdate(),
+    fail: (error) => this.#fail(error),
+    changed: (state) => this.#fire("proflens-change", { state }),
+  });
+  /** What to open once the element is near the screen. */
+  #due: ProfileRequest | "inline" | undefined = "inline";
+  /** The view for the profile that is due or loading, which goes before the attributes. */
+  #nextState: ViewState = {};
+  #isInline = false;
+  #name = "";
+  #isPainted = false;
+  #connections = 0;
   #error = "";
 
   /** All that the user has chosen, as plain JSON. Their changes fire `proflens-change`; setting it does not. */
   get state(): ViewState {
-    return this.#opened?.state ?? {};
+    return this.#loader.opened?.state ?? this.#nextState;
   }
 
   set state(state: ViewState) {
-    void this.#opened?.show(readState(state));
+    this.#catchUp();
+    const { opened, loading } = this.#loader;
+    if (!opened || loading || this.#due) this.#nextState = readState(state);
+    void opened?.show(readState(state));
   }
 
-  /** Opens a profile. If that fails or is cancelled, the one on screen stays and the result is false. */
-  async load(source: Source, { name = "profile", state }: LoadOptions = {}): Promise<boolean> {
-    this.#loading?.controller.abort();
-    const loading: Loading = { name, controller: new AbortController() };
-    const { signal } = loading.controller;
-    this.#loading = loading;
+  /** Opens a profile at once. If that fails or is cancelled, the one on screen stays and the result is false. */
+  load(source: Source, { name = "profile", state }: LoadOptions = {}): Promise<boolean> {
+    this.#catchUp();
+    this.#isInline = false;
+    this.#nextState = readState(state);
+    return this.#open({ name, source });
+  }
+
+  /** Lit acts on properties a moment later, which would let one that was set earlier win. */
+  #catchUp(): void {
+    if (this.isConnected) this.performUpdate();
+  }
+
+  async #open(request: ProfileRequest): Promise<boolean> {
+    this.#due = undefined;
     this.#showError("");
-    let engine: Connection | undefined;
     try {
-      engine = await load(browserPlatform, source, {
-        signal,
-        onProgress: ({ loaded, total }) => {
-          loading.share = total ? loaded / total : undefined;
-          this.requestUpdate();
-        },
-      });
-      const opened = await OpenProfile.create(engine, { name, source }, readState(state), {
-        requestUpdate: () => this.requestUpdate(),
-        fail: (error) => this.#fail(error),
-        changed: (changed) => this.#fire("proflens-change", { state: changed }),
-      });
-      signal.throwIfAborted();
-      this.#opened?.close();
-      this.#opened = opened;
+      if (!(await this.#loader.open(request, () => this.#openingState()))) return false;
     } catch (error) {
-      engine?.close();
-      if (!signal.aborted) this.#fail(error, `${name} could not be opened. `);
+      this.#fail(error, `${request.name} could not be opened. `);
       return false;
-    } finally {
-      if (this.#loading === loading) this.#loading = undefined;
-      this.requestUpdate();
     }
+    const { opened } = this.#loader;
+    this.#name = request.name;
+    if (!this.#due && !this.#loader.loading) this.#nextState = {};
     await this.#painted();
-    this.#fire("proflens-load", {});
+    if (!this.#loader.opened) return false;
+    this.#isPainted = true;
+    // The bar learns of warnings from the first rendering.
+    this.requestUpdate();
+    await this.updateComplete;
+    if (opened === this.#loader.opened) this.#fire("proflens-load", {});
     return true;
+  }
+
+  #openingState(): ViewState {
+    return { ...readState(this.#attributeValues(STATE_ATTRIBUTES)), ...this.#nextState };
+  }
+
+  #attributeValues(names: readonly (typeof STATE_ATTRIBUTES)[number][]): ViewState {
+    return Object.fromEntries(names.map((name) => [name, this[name]]));
+  }
+
+  #openDue(): void {
+    if (this.#due !== "inline") return void (this.#due && this.#open(this.#due));
+    const holder = inlineHolder(this);
+    if (!holder) return;
+    this.#isInline = true;
+    try {
+      void this.#open({ name: "The inline profile", source: new Blob([inlineText(holder)]) });
+    } catch (error) {
+      this.#fail(error, "The inline profile could not be opened. ");
+    }
+  }
+
+  #childrenChanged(): void {
+    if (this.#isInline) this.#due = "inline";
+    if (this.#due) this.#presence.watch();
+    this.requestUpdate();
+  }
+
+  /** Frees the worker, and keeps what it takes to come back as it was. */
+  #suspend(): void {
+    const { opened, loading } = this.#loader;
+    if (opened && !loading && !this.#due) this.#nextState = readState(opened.state);
+    const request = this.#close();
+    this.#due ??= request;
+  }
+
+  #close(): ProfileRequest | undefined {
+    this.#layout.collapse();
+    this.#isPainted = false;
+    return this.#loader.close();
+  }
+
+  #followSource(changed: PropertyValues): void {
+    const { src, source } = this;
+    const fromSrc = src ? { name: nameFromUrl(src), url: src } : undefined;
+    const name = (source as Partial<File> | null | undefined)?.name ?? "profile";
+    const fromSource = source == null ? undefined : { name, source };
+    const request = changed.has("source") ? (fromSource ?? fromSrc) : (fromSrc ?? fromSource);
+    if (!request && !this.hasUpdated) return;
+    // A view that was meant for another profile does not carry over.
+    if (this.hasUpdated && this.#due !== "inline") this.#nextState = {};
+    this.#isInline = false;
+    this.#loader.loading?.controller.abort();
+    if (!request) this.#close();
+    this.#showError("");
+    this.#due = request ?? "inline";
+    this.#presence.watch();
+  }
+
+  #followAttributes(changed: PropertyValues): void {
+    const names = STATE_ATTRIBUTES.filter((name) => changed.has(name));
+    if (names.length === 0) return;
+    const change = this.#attributeValues(names);
+    const apply = (state: ViewState): ViewState =>
+      readState({ ...(changed.has("section") ? inSection(state, 0) : state), ...change });
+    const { opened } = this.#loader;
+    for (const name of names) delete this.#nextState[name];
+    void opened?.show(apply(opened.state));
   }
 
   async #painted(): Promise<void> {
@@ -101,23 +216,38 @@ export class ProflensViewer extends LitElement {
     this.requestUpdate();
   }
 
-  protected override willUpdate(): void {
-    const frame = this.renderRoot.querySelector<HTMLElement>(".frame");
-    if (frame) this.#colors = this.#themes.apply(frame);
+  override connectedCallback(): void {
+    super.connectedCallback();
+    // A value that was set before the element was defined hides the accessor.
+    if (Object.hasOwn(this, "state")) {
+      const { state } = this;
+      Reflect.deleteProperty(this, "state");
+      this.state = state;
+    }
+    // Panels give up their charts when they are disconnected, so a moved viewer needs new ones.
+    this.#connections++;
+    this.requestUpdate();
   }
 
-  protected override firstUpdated(changed: PropertyValues): void {
-    super.firstUpdated(changed);
-    // The colours can be read only once the frame exists.
-    queueMicrotask(() => this.requestUpdate());
+  protected override willUpdate(changed: PropertyValues): void {
+    if (changed.has("src") || changed.has("source")) this.#followSource(changed);
+    if (this.hasUpdated) this.#followAttributes(changed);
   }
 
   protected override render(): TemplateResult {
-    const opened = this.#opened;
-    return html`<div class="frame">
-      ${this.#error ? renderError(this.#error, () => this.#showError("")) : nothing}
-      ${opened && this.#colors ? keyed(opened, opened.render(this.#colors)) : nothing}
-      ${this.#loading ? renderLoading(this.#loading) : nothing}
+    const { opened, loading } = this.#loader;
+    const { colors } = this.#themes;
+    const showsFallback = !this.#isPainted && hasFallback(this);
+    const hasWarnings = this.renderRoot.querySelector(".frame > .warning") !== null;
+    return html`<div class="holder">
+      <div class="shell">
+        <div class="frame" data-layout=${this.#layout.name} @keydown=${keepTyping}>
+          ${this.#isPainted ? this.#layout.renderBar(this.#name, hasWarnings) : nothing}
+          ${this.#error ? renderError(this.#error, () => this.#showError("")) : nothing}
+          ${opened && colors ? keyed(opened, keyed(this.#connections, opened.render(colors))) : nothing}
+          ${showsFallback ? renderFallback(loading) : loading ? renderLoading(loading) : nothing}
+        </div>
+      </div>
     </div>`;
   }
 }

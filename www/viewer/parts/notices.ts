@@ -19,6 +19,14 @@ export function renderLoading({ name, controller, share }: Loading): TemplateRes
   </div>`;
 }
 
+/** The page's own children, which stand in for the profile until it is painted. */
+export function renderFallback(loading: Loading | undefined): TemplateResult {
+  return html`<div class="fallback">
+    <slot></slot>
+    ${loading ? html`<progress aria-label="Reading ${loading.name}" value=${loading.share ?? nothing}></progress>` : nothing}
+  </div>`;
+}
+
 export function renderError(message: string, dismiss: () => void): TemplateResult {
   return html`<div class="notice error">
     <p role="alert">${message}</p>
