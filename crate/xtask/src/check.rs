@@ -3,9 +3,9 @@
 use std::fs;
 use std::process::Command;
 
-use crate::shell::{command, run, say};
+use crate::shell::{command, find_on_path, run, say};
 use crate::tools::{WASM_TARGET, install_component};
-use crate::{Result, chromium, npm};
+use crate::{Result, apt, chromium, npm};
 
 pub fn format() -> Result {
     npm::install()?;
@@ -37,6 +37,7 @@ pub fn lint() -> Result {
 /// The Node and browser tests run on what is in `dist/`.
 pub fn test() -> Result {
     let chromium = chromium::find_or_install()?;
+    install_optional_tools();
     // Node 20 expands no patterns itself.
     let mut node_tests = Vec::new();
     for entry in fs::read_dir("tests/node").map_err(|error| format!("tests/node: {error}"))? {
@@ -49,6 +50,24 @@ pub fn test() -> Result {
         ("Node tests", command("node").args(["--test", "--test-reporter=spec"]).args(node_tests)),
         ("browser tests", npm::tool("playwright")?.arg("test").env("CHROMIUM", chromium)),
     ])
+}
+
+/// The tests that need these look for them, and skip where they are missing.
+fn install_optional_tools() {
+    let has_firefox = std::env::var_os("FIREFOX").is_some_and(|path| !path.is_empty())
+        || find_on_path("firefox-esr").is_some();
+    let has_venv =
+        command("python3").args(["-c", "import ensurepip"]).output().is_ok_and(|it| it.status.success());
+    for (is_present, package, test) in
+        [(has_firefox, "firefox-esr", "Firefox"), (has_venv, "python3-venv", "MkDocs")]
+    {
+        if is_present {
+            continue;
+        }
+        if let Err(reason) = apt::install(&[package]) {
+            say(&format!("Skipping the {test} test: {package} cannot be installed, because {reason}"));
+        }
+    }
 }
 
 /// Carries on after a failure, so that one run reports them all.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::shell::{command, find_on_path, read, run, say};
-use crate::{Result, npm};
+use crate::{Result, apt, npm};
 
 pub fn find_or_install() -> Result<PathBuf> {
     if let Some(chosen) = std::env::var("CHROMIUM").ok().filter(|chosen| !chosen.is_empty()) {
@@ -31,22 +31,6 @@ fn downloaded() -> Option<PathBuf> {
 }
 
 fn install_with_apt() -> Result<PathBuf> {
-    find_on_path("apt-get").ok_or("there is no apt-get")?;
-    let root = read(command("id").arg("-u"))? == "0";
-    if !root && !command("sudo").args(["-n", "true"]).output().is_ok_and(|output| output.status.success()) {
-        return Err("apt-get would need a password".into());
-    }
-    let apt_get = |args: &[&str]| {
-        let mut apt = command(if root { "env" } else { "sudo" });
-        run(apt
-            .args(["DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq", "-o", "DPkg::Lock::Timeout=300"])
-            .args(args))
-    };
-    say("Installing Chromium with apt-get");
-    // One unreachable source fails the update, though the others may well have the package.
-    if let Err(error) = apt_get(&["update"]) {
-        eprintln!("warning: {error}");
-    }
-    apt_get(&["install", "-y", "--no-install-recommends", "chromium", "fonts-dejavu-core"])?;
+    apt::install(&["chromium", "fonts-dejavu-core"])?;
     Ok(on_path().ok_or("apt-get put no Chromium on PATH")?)
 }

@@ -1,5 +1,6 @@
 //! `cargo xtask`: builds, serves and tests proflens, installing what the machine lacks.
 
+mod apt;
 mod build;
 mod check;
 mod chromium;
