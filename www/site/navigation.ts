@@ -94,12 +94,12 @@ export class Navigation {
     const identifying = identify(files).catch(() => String(Date.now()));
     const located = identifying.then((id): Location => ({ kind: "recent", values: [id] }));
     const isLoaded = await this.#load(files, located, {}, opening);
+    if (isLoaded) this.#recents.keep(await identifying, files, readState(this.#viewer.state));
     if (opening.signal.aborted) return;
     this.#opening = undefined;
     const { shown } = this;
     if (!shown) return this.showStart(this.#loadError);
     this.#trail.push(shown);
-    if (isLoaded) this.#recents.keep(await identifying, files, shown.state);
   }
 
   async #openLink({ location: where, state }: Link): Promise<void> {

@@ -2,7 +2,7 @@
 import { totalSize } from "../files.ts";
 
 /** Browsers take more, but little else that carries a link does. */
-export const MOST_PACKED_CHARACTERS = 64_000;
+const MOST_PACKED_CHARACTERS = 64_000;
 /** Beyond this, no real profile compresses enough to be worth the attempt. */
 const MOST_BYTES_TO_TRY = 8 << 20;
 const GZIP_MAGIC = 0x1f8b;

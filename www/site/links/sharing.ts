@@ -3,7 +3,7 @@ import { find } from "../dom.ts";
 import { describeSize, totalSize } from "../files.ts";
 import type { Navigation, Shown } from "../navigation.ts";
 import { addressOf, hostedUrl } from "./link.ts";
-import { MOST_PACKED_CHARACTERS, pack } from "./packing.ts";
+import { pack } from "./packing.ts";
 
 const LOOPBACK = /^(localhost|.*\.localhost|127(\.\d+){3}|\[::1\])$/;
 const USE_EXPORT =
@@ -72,8 +72,8 @@ async function offerFor({ name, files, location: where, state }: Shown): Promise
   if (!values) {
     return {
       explanation:
-        `${name} (${describeSize(totalSize(files))}) is only on this device, and even compressed it does ` +
-        `not fit in a link's ${MOST_PACKED_CHARACTERS.toLocaleString("en")} characters. ${USE_EXPORT}`,
+        `${name} (${describeSize(totalSize(files))}) is only on this device, and is too large to travel ` +
+        `inside a link. ${USE_EXPORT}`,
     };
   }
   const address = addressOf({ location: { kind: "data", values }, state });
