@@ -11,7 +11,8 @@ const UPDATE = "A new version of proflens is ready.";
 const test = base.extend({
   serviceWorkers: "allow",
   /** A static host of its own, which the test may stop or deploy to. */
-  host: async ({ browserName: _ }, use, testInfo) => {
+  // eslint-disable-next-line no-empty-pattern -- Playwright requires the pattern.
+  host: async ({}, use, testInfo) => {
     const root = testInfo.outputPath("host");
     const host = { root, ...(await serveFolder(root)) };
     await use(host);
