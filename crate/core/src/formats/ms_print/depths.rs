@@ -84,14 +84,27 @@ struct Open {
     awaiting: Option<usize>,
     /// How many bars its children have before them.
     bars: usize,
+    /// There is one more if a sibling without bytes follows, which the sums know nothing of.
+    may_have_more: bool,
+}
+
+impl Open {
+    /// Goes by the bars before the next node. After a leaf, those of its spacer have run into them.
+    fn is_leaf_by(self, seen: usize) -> Option<bool> {
+        let mut possible = self.bars..=self.bars + usize::from(self.may_have_more);
+        let fits_child = possible.contains(&seen);
+        let fits_leaf = possible.any(|bars| 2 * bars == seen + 1);
+        (!(fits_child && fits_leaf)).then_some(!fits_child)
+    }
 }
 
 /// Callers add up to what they call, so all that has to be found out is which nodes are leaves.
 fn by_bytes(nodes: &[Node], root_bytes: Option<i64>) -> Vec<usize> {
     let has_spacers = nodes.iter().any(|node| node.follows_spacer);
-    // A sibling without bytes adds a bar that the sums know nothing of.
-    let trusts_bars = nodes.iter().all(|node| node.bytes > 0) && nodes.iter().any(|node| node.bars > 0);
-    let mut open = vec![Open { rest: root_bytes.unwrap_or(i64::MAX), awaiting: None, bars: 0 }];
+    let has_bars = nodes.iter().any(|node| node.bars > 0);
+    let has_empty_nodes = nodes.iter().any(|node| node.bytes == 0);
+    let mut open =
+        vec![Open { rest: root_bytes.unwrap_or(i64::MAX), awaiting: None, bars: 0, may_have_more: false }];
     let mut depths = Vec::with_capacity(nodes.len());
     let mut previous: Option<&Node> = None;
     for node in nodes {
@@ -102,9 +115,8 @@ fn by_bytes(nodes: &[Node], root_bytes: Option<i64>) -> Vec<usize> {
                 true
             } else if has_spacers || elsewhere.is_none() {
                 false
-            } else if trusts_bars && (node.bars != last.bars || last.bars > 1) {
-                // A spacer that ran into the node adds its bars to the node's.
-                node.bars != last.bars
+            } else if let Some(is_leaf) = last.is_leaf_by(node.bars).filter(|_| has_bars) {
+                is_leaf
             } else {
                 is_outermost(previous, node) || (node.bytes < previous.bytes && elsewhere == Some(node.bytes))
             }
@@ -118,10 +130,13 @@ fn by_bytes(nodes: &[Node], root_bytes: Option<i64>) -> Vec<usize> {
         let depth = open.len();
         let parent = &mut open[depth - 1];
         parent.rest = parent.rest.saturating_sub(node.bytes);
+        if !follows_leaf {
+            parent.bars = node.bars;
+        }
         let is_last = parent.rest <= 0;
         let awaiting = if is_last { parent.awaiting } else { Some(depth - 1) };
         let bars = parent.bars + usize::from(!is_last);
-        open.push(Open { rest: node.bytes, awaiting, bars });
+        open.push(Open { rest: node.bytes, awaiting, bars, may_have_more: is_last && has_empty_nodes });
         depths.push(depth);
         previous = Some(node);
     }

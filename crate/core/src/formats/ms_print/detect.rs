@@ -9,9 +9,12 @@ const SHORT_PASTE: usize = 16 << 10;
 pub fn detect(head: &[u8]) -> Match {
     let holds = |mark: &[u8]| memmem::find(head, mark).is_some();
     let is_lone_row = |line: &[u8]| line.contains(&b',') && row(words(line).map(|(_, word)| word)).is_some();
-    if holds(b"useful-heap(B)") || holds(b"ms_print arguments:") || holds(b"Detailed snapshots: [") {
-        Match::Certain
-    } else if memmem::find_iter(head, b"% (").any(|at| is_node(&head[..at], &head[at + 3..])) {
+    let has_node = || memmem::find_iter(head, b"% (").any(|at| is_node(&head[..at], &head[at + 3..]));
+    if holds(b"useful-heap(B)")
+        || holds(b"ms_print arguments:")
+        || holds(b"Detailed snapshots: [")
+        || has_node()
+    {
         Match::Certain
     } else if head.len() < SHORT_PASTE && head.split(|&byte| byte == b'\n').any(is_lone_row) {
         Match::Possible

@@ -113,6 +113,8 @@ impl Mended {
     pub fn nodes(&self) -> (&[u8], Vec<Node<'_>>) {
         let arrow = memmem::Finder::new(b"->");
         let (mut root, mut nodes, mut follows_spacer) = (&b""[..], Vec::<Node>::new(), false);
+        // Text that ran together and was wrapped again can break between a node's bars.
+        let mut carried_bars = 0;
         for line in self.text.split(|&byte| byte == b'\n') {
             let mut label_from = 0;
             let starts =
@@ -123,13 +125,14 @@ impl Mended {
                     *nodes.last_mut().map_or(&mut root, |last| &mut last.label) = label;
                 }
                 let column = (label_from == 0 && label.is_empty()).then_some(at);
+                let bars = bars + std::mem::take(&mut carried_bars);
                 nodes.push(Node { bytes, label: b"", column, bars, follows_spacer });
                 (label_from, follows_spacer) = (line.len() - rest.len(), false);
             }
             let (label, bars) = split_bars(&line[label_from..]);
             match nodes.last_mut() {
                 _ if label.is_empty() => follows_spacer |= bars > 0 && label_from == 0,
-                Some(last) if label_from > 0 => last.label = label,
+                Some(last) if label_from > 0 => (last.label, carried_bars) = (label, bars),
                 Some(_) => {}
                 None => root = label,
             }
