@@ -23,7 +23,7 @@ export class PresenceController implements ReactiveController {
       this.#listener.near();
     },
     // The second margin is for pages that scroll an inner element.
-    { rootMargin: NEAR, scrollMargin: NEAR } as IntersectionObserverInit,
+    { rootMargin: NEAR, scrollMargin: NEAR },
   );
 
   constructor(host: ReactiveControllerHost & HTMLElement, listener: PresenceListener) {
