@@ -1,5 +1,12 @@
-use super::{Format, Match};
+//! Cachegrind's files, and what cg_merge and cg_diff make of them. Callgrind's parser reads them.
 
-/// Not read yet: no file matches.
-pub const FORMAT: Format =
-    Format { name: "cachegrind", title: "Cachegrind", detect: |_| Match::No, ..super::massif::FORMAT };
+mod detect;
+
+use super::Format;
+
+pub(super) const FORMAT: Format = Format {
+    name: "cachegrind",
+    title: "Cachegrind",
+    detect: detect::detect,
+    parser: super::callgrind::cachegrind_parser,
+};

@@ -7,7 +7,7 @@ use super::header::Producer;
 use super::names::{Name, Table};
 use super::part::PartWriter;
 use super::syntax::{whole_number, words};
-use super::{Callgrind, Run, warn_unreadable};
+use super::{Callgrind, Run};
 use crate::input::Line;
 use crate::model::{
     Builder, Call, CallGraph, Entry, Function, FunctionId, Placeholder, Site, StringId, Symbols,
@@ -22,6 +22,8 @@ pub struct Context {
     /// Differs from the function's file inside inlined code.
     source_file: StringId,
     function: Option<Name>,
+    /// Where `fn=` stood.
+    function_line: u64,
     /// Bound at a cost line, because yappi declares all functions first, under an unrelated file.
     entry: Option<u32>,
     callee_object: Option<StringId>,
@@ -32,6 +34,10 @@ pub struct Context {
 }
 
 impl Context {
+    pub fn has_function(&self) -> bool {
+        self.function.is_some()
+    }
+
     /// Says whether a call is left without its cost.
     pub fn leave_part(&mut self) -> bool {
         self.entry = None;
@@ -52,7 +58,7 @@ impl Context {
 
 impl Callgrind {
     pub(super) fn read_specification(&mut self, key: &[u8], value: &[u8], line: u64, out: &mut Builder) {
-        let Run { names, context, .. } = &mut self.run;
+        let Run { header, names, context, .. } = &mut self.run;
         let mut name = |table| names.read(table, value, line, out);
         match key {
             b"ob" => (context.object, context.entry) = (name(Table::Object).text, None),
@@ -63,6 +69,7 @@ impl Callgrind {
             b"fi" | b"fe" => context.source_file = name(Table::File).text,
             b"fn" => {
                 (context.function, context.entry) = (Some(name(Table::Function)), None);
+                (context.function_line, header.is_closed) = (line, false);
                 context.source_file = context.function_file.unwrap_or(context.source_file);
                 context.drop_open_call(line, out);
                 context.take_call();
@@ -86,8 +93,27 @@ impl Callgrind {
             b"jfi" => _ = name(Table::File),
             b"jfn" | b"frfn" => _ = name(Table::Function),
             b"jump" | b"jcnd" | b"bb" | b"ln" | b"rec" => {}
-            _ => warn_unreadable(line, out),
+            _ => self.skip_line(line, out),
         }
+    }
+
+    /// In Cachegrind's files costs follow `fn=` at once, so other text there is the rest of a wrapped name.
+    #[cold]
+    pub(super) fn continue_name(&mut self, line: Line, out: &mut Builder) -> bool {
+        /// Every piece copies the name so far.
+        const MOST_PIECES: u64 = 32;
+        let Run { header, context, last_line, .. } = &mut self.run;
+        let is_below_name = context.entry.is_none()
+            && *last_line + 1 == line.number
+            && line.number - context.function_line < MOST_PIECES;
+        let (Some(name), Producer::Cachegrind, true) =
+            (&mut context.function, header.producer, is_below_name)
+        else {
+            return false;
+        };
+        name.text = out.symbols.add_string(&[out.symbols.bytes(name.text), line.text].join(&b' '));
+        out.warn(Some(line.number), "A function's name seems to be wrapped, and was joined with a space.");
+        true
     }
 
     #[inline]
@@ -98,6 +124,11 @@ impl Callgrind {
         }
         let entry = match self.run.context.entry {
             Some(entry) => entry,
+            // A year or a bullet in the text above the profile.
+            None if self.is_outside_profile() && words(line.text).count() == 1 => {
+                self.other_text.add(line.number);
+                return Ok(());
+            }
             None => self.bind_function(line.number, out)?,
         };
         let Run { context, cost_line, .. } = &self.run;
@@ -121,7 +152,7 @@ impl Callgrind {
             }
             None => {
                 self.run.context.take_call();
-                warn_unreadable(line, out);
+                self.skip_line(line, out);
             }
         }
         flaw.is_some()
@@ -135,7 +166,11 @@ impl Callgrind {
                          Open the whole file, with its header.";
             return Err(Error::at(line, cause));
         }
-        let file = context.function_file.unwrap_or(context.source_file);
+        let file = match header.producer {
+            // Inlined code is the same `fn=` under another `fl=`.
+            Producer::Cachegrind => StringId::EMPTY,
+            _ => context.function_file.unwrap_or(context.source_file),
+        };
         let entry = entry_of(context.function, context.object, file, line, out);
         if header.producer != Producer::Callgrind {
             self.callees.add_block(entry.function, &out.symbols);

@@ -6,7 +6,8 @@ use crate::model::{Builder, CallGraph, Metric};
 /// The first column in which `totals:` differs from the sum, with both figures. A stated 0 says nothing.
 pub fn first_mismatch(totals: &[u8], sums: &[i64]) -> Option<(usize, i64, i64)> {
     words(totals).zip(sums).enumerate().find_map(|(column, (word, &sum))| {
-        let stated = i64::try_from(whole_number(word)?).ok()?;
+        let size = word.strip_prefix(b"-").unwrap_or(word);
+        let stated = i64::try_from(whole_number(size)?).ok()? * if size.len() < word.len() { -1 } else { 1 };
         (stated != 0 && stated != sum).then_some((column, stated, sum))
     })
 }

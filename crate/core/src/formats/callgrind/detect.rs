@@ -3,6 +3,15 @@ use super::syntax::{keyed, name_id};
 use crate::formats::Match;
 use crate::input::Lines;
 
+pub fn is_beyond_cachegrind(line: &[u8]) -> bool {
+    match keyed(line) {
+        Some((b"fn", b'=', name)) => name_id(name).is_ok(),
+        Some((b"version" | b"creator" | b"positions" | b"event" | b"totals", b':', _))
+        | Some((b"ob" | b"fi" | b"cfn" | b"calls", b'=', _)) => true,
+        _ => line == b"# callgrind format",
+    }
+}
+
 /// Cachegrind writes a subset of this format, so only what it never writes makes a file certain.
 pub fn detect(head: &[u8]) -> Match {
     let (mut has_events, mut has_file, mut has_function, mut exceeds_cachegrind) =
@@ -16,14 +25,10 @@ pub fn detect(head: &[u8]) -> Match {
             }
             Some((b"events", b':', _)) => has_events = true,
             Some((b"fl" | b"fi", b'=', _)) => has_file = true,
-            Some((b"fn", b'=', name)) => {
-                has_function = true;
-                exceeds_cachegrind |= name_id(name).is_ok();
-            }
-            Some((b"version" | b"creator" | b"positions" | b"event" | b"totals", b':', _))
-            | Some((b"ob" | b"cfn" | b"calls", b'=', _)) => exceeds_cachegrind = true,
+            Some((b"fn", b'=', _)) => has_function = true,
             _ => {}
         }
+        exceeds_cachegrind |= is_beyond_cachegrind(text);
         if has_events && has_function && exceeds_cachegrind {
             return Match::Certain;
         }

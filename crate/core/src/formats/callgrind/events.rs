@@ -6,7 +6,7 @@ use crate::model::{Builder, CallGraph, DerivedEvent, Metric, Unit};
 use crate::{Error, Result};
 
 /// Every function and edge has a column for each event, so their number needs a bound.
-const MOST_EVENTS: usize = 256;
+pub const MOST_EVENTS: usize = 256;
 
 const KNOWN: &[(&str, &str, Unit)] = &[
     ("Ir", "Instructions executed", Unit::Instructions),
@@ -133,6 +133,12 @@ impl Events {
         }
         (metrics, derived)
     }
+}
+
+/// An event of which only the name is known.
+pub fn metric(name: &str, total: i64) -> Metric {
+    let (title, unit) = meaning(name, Producer::Other);
+    Metric::new(name, title, unit, total)
 }
 
 fn text(bytes: &[u8]) -> String {

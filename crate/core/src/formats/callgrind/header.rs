@@ -9,6 +9,7 @@ use crate::{Error, Result};
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Producer {
     Callgrind,
+    Cachegrind,
     /// Valgrind's other tools, with `--xtree-memory` or `--xtree-leak`.
     Xtree,
     Xdebug,
@@ -46,6 +47,8 @@ pub struct Header {
     /// The metric of each cost column.
     pub metrics: Vec<usize>,
     pub ends_mid_line: bool,
+    /// The totals came after the costs, and no further function has been named.
+    pub is_closed: bool,
     origin: Origin,
     /// The number and value of the `totals:` line.
     totals: Option<(u64, Vec<u8>)>,
@@ -53,10 +56,17 @@ pub struct Header {
 }
 
 impl Header {
+    /// The line that states the sum of the costs.
+    pub fn totals_key(&self) -> &'static str {
+        if self.producer == Producer::Cachegrind { "summary" } else { "totals" }
+    }
+
     /// The line with which this producer ends a part has not come yet.
     pub fn lacks_end(&self) -> bool {
         match self.producer {
-            Producer::Callgrind | Producer::Xtree | Producer::Stackprof => self.totals.is_none(),
+            Producer::Callgrind | Producer::Cachegrind | Producer::Xtree | Producer::Stackprof => {
+                self.totals.is_none()
+            }
             Producer::Xdebug => !self.has_summary,
             Producer::Yappi | Producer::Other => false,
         }
@@ -66,6 +76,7 @@ impl Header {
         match self.producer {
             _ if self.ends_mid_line => Some("it ends in the middle of a line, which was skipped"),
             Producer::Xdebug if self.lacks_end() => Some("a run has no \"summary:\" line"),
+            Producer::Cachegrind if self.lacks_end() => Some("it has no closing \"summary:\" line"),
             _ if self.lacks_end() => Some("a part has no closing \"totals:\" line"),
             _ => is_call_open.then_some("its last call has no cost line"),
         }
@@ -73,7 +84,7 @@ impl Header {
 
     /// Events, positions and the producer hold for the next part too, unless it names its own.
     pub fn leave_part(&mut self) -> (Origin, Option<(u64, Vec<u8>)>) {
-        self.has_summary = false;
+        (self.has_summary, self.is_closed) = (false, false);
         let next = Origin { process: self.origin.process, dump: self.origin.dump, ..Origin::default() };
         (std::mem::replace(&mut self.origin, next), self.totals.take())
     }
@@ -123,7 +134,7 @@ impl Callgrind {
             b"positions" => self.run.cost_line.set_positions(value).ok_or_else(|| {
                 Error::at(line, "\"positions:\" must list one or more of instr, bb and line.")
             })?,
-            b"totals" => header.totals = Some((line, value.to_vec())),
+            b"totals" => (header.totals, header.is_closed) = (Some((line, value.to_vec())), has_costs),
             // Its figures are no use: they can be peaks, zeros, or cover cost that has no line.
             b"summary" => header.has_summary = true,
             _ => {}

@@ -3,12 +3,12 @@
 mod body;
 mod checks;
 mod cost_line;
-mod detect;
-mod events;
+pub(super) mod detect;
+pub(super) mod events;
 mod header;
-mod names;
-mod part;
-mod syntax;
+pub(super) mod names;
+pub(super) mod part;
+pub(super) mod syntax;
 
 use self::body::{Callees, Context};
 use self::cost_line::CostLine;
@@ -16,6 +16,7 @@ use self::events::Events;
 use self::header::{Header, Producer};
 use self::names::Names;
 use self::part::PartWriter;
+use super::dtrace::notice::OtherText;
 use super::{Format, Parser};
 use crate::input::{Line, Lines};
 use crate::model::{Builder, CallGraph, Section, Shape};
@@ -31,8 +32,17 @@ pub(super) const FORMAT: Format = Format {
 /// Xdebug puts this before each run that it appends to a file.
 const RUN_BANNER: &[u8] = b"==== NEW PROFILING FILE";
 
+/// Cachegrind's format is a subset of this one, in which a function is its name alone.
+pub(super) fn cachegrind_parser() -> Box<dyn Parser> {
+    let mut parser = Callgrind { implied_producer: Producer::Cachegrind, ..Callgrind::default() };
+    parser.start_run();
+    Box::new(parser)
+}
+
 #[derive(Default)]
 struct Callgrind {
+    /// Who wrote a file that has no `creator:` line.
+    implied_producer: Producer,
     graph: CallGraph,
     events: Events,
     callees: Callees,
@@ -40,6 +50,7 @@ struct Callgrind {
     origins: Vec<header::Origin>,
     has_foreign_parts: bool,
     is_cut: bool,
+    other_text: OtherText,
     run: Run,
 }
 
@@ -79,7 +90,7 @@ impl Parser for Callgrind {
     fn finish(mut self: Box<Self>, out: &mut Builder) -> Result<()> {
         if self.events.is_empty() {
             return Err(Error::new(
-                "This Callgrind file ends before its \"events:\" line, so it holds no costs. \
+                "This profile ends before its \"events:\" line, so it holds no costs. \
                  Let the program exit, and record again.",
             ));
         }
@@ -91,7 +102,9 @@ impl Parser for Callgrind {
         if !self.is_cut {
             checks::compare_calls_with_total(&self.graph, &metrics, self.has_foreign_parts, out);
         }
-        out.sections.push(Section::new("Call graph", metrics, Shape::CallGraph(self.graph)));
+        self.other_text.report(out);
+        let title = if self.implied_producer == Producer::Cachegrind { "Functions" } else { "Call graph" };
+        out.sections.push(Section::new(title, metrics, Shape::CallGraph(self.graph)));
         Ok(())
     }
 }
@@ -100,22 +113,47 @@ impl Callgrind {
     fn read_other(&mut self, line: Line, out: &mut Builder) -> Result<()> {
         let line = Line { text: line.text.trim_ascii_start(), ..line };
         match (syntax::keyed(line.text), line.text) {
+            (Some((b"summary", b':', value)), _) if self.run.header.producer == Producer::Cachegrind => {
+                self.read_header(b"totals", value, line.number, out)?;
+            }
             (Some((key, b'=', value)), _) => self.read_specification(key, value, line.number, out),
             (Some((key, _, value)), _) => self.read_header(key, value, line.number, out)?,
             (_, [] | [b'#', ..]) => {}
             (_, [b'0'..=b'9' | b'+' | b'-' | b'*', ..]) => self.read_costs(line, out)?,
             (_, text) if text.starts_with(RUN_BANNER) => self.end_run(out),
-            _ => warn_unreadable(line.number, out),
+            _ if self.continue_name(line, out) => {}
+            _ => self.skip_line(line.number, out),
         }
         Ok(())
     }
 
+    /// Before the header and after the closing line, text is what the profile was pasted into.
+    fn is_outside_profile(&self) -> bool {
+        let Run { header, context, .. } = &self.run;
+        header.is_closed || header.metrics.is_empty() && !context.has_function()
+    }
+
+    #[cold]
+    fn skip_line(&mut self, line: u64, out: &mut Builder) {
+        if self.is_outside_profile() {
+            return self.other_text.add(line);
+        }
+        out.warn(
+            Some(line),
+            "A line is not in the profile's format and was skipped, so costs may be missing.",
+        );
+    }
+
     /// A last line without a newline is whole in yappi's files, and may end inside a number in Valgrind's.
     fn read_unfinished(&mut self, line: Line, out: &mut Builder) -> Result<()> {
+        if self.run.header.is_closed && syntax::keyed(line.text).is_none() {
+            self.other_text.add(line.number);
+            return Ok(());
+        }
         let Run { header, cost_line, last_line, .. } = &mut self.run;
         *last_line = line.number;
         let is_whole = match (syntax::keyed(line.text), line.text) {
-            (Some((b"totals", b':', totals)), _) => {
+            (Some((key, b':', totals)), _) if key == header.totals_key().as_bytes() => {
                 let part = self.run.part.as_ref();
                 !totals.is_empty()
                     && part.is_none_or(|part| checks::first_mismatch(totals, &part.totals()).is_none())
@@ -146,8 +184,9 @@ impl Callgrind {
             && let Some((column, stated, sum)) = checks::first_mismatch(&totals, &part.totals())
         {
             let event = self.events.name(header.metrics[column]);
+            let key = header.totals_key();
             let message = format!(
-                "The \"totals:\" line gives {stated} {event}, but the cost lines add up to {sum}. The sum is shown."
+                "The \"{key}:\" line gives {stated} {event}, but the cost lines add up to {sum}. The sum is shown."
             );
             out.warn(Some(line), &message);
         }
@@ -161,11 +200,11 @@ impl Callgrind {
 
     fn end_run(&mut self, out: &mut Builder) {
         self.end_part(out);
-        self.run = Run::default();
+        self.start_run();
     }
-}
 
-#[cold]
-fn warn_unreadable(line: u64, out: &mut Builder) {
-    out.warn(Some(line), "A line is not in the Callgrind format and was skipped, so costs may be missing.");
+    fn start_run(&mut self) {
+        self.run = Run::default();
+        self.run.header.producer = self.implied_producer;
+    }
 }

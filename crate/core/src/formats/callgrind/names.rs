@@ -67,7 +67,7 @@ impl Names {
 
 /// Splits `f'2'g'main` into `f` and `2'g'main`. Rust has apostrophes of its own, in `for<'a> fn(&'a str)`
 /// and in `f::<'x'>`.
-fn split_suffixes(name: &[u8]) -> (&[u8], &[u8]) {
+pub fn split_suffixes(name: &[u8]) -> (&[u8], &[u8]) {
     let mut is_quote_open = false;
     for at in memchr::memchr_iter(b'\'', name) {
         let (before, after) = (&name[..at], &name[at + 1..]);
@@ -80,7 +80,7 @@ fn split_suffixes(name: &[u8]) -> (&[u8], &[u8]) {
     (name, &[])
 }
 
-fn starts_with_depth(suffixes: &[u8]) -> bool {
+pub fn starts_with_depth(suffixes: &[u8]) -> bool {
     let digits = suffixes.iter().take_while(|byte| byte.is_ascii_digit()).count();
     digits > 0 && matches!(suffixes.get(digits), None | Some(b'\''))
 }

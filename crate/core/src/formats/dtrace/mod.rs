@@ -5,15 +5,16 @@
 //! its [`role`], and then goes to the [`reader`], which fills the sections.
 
 mod detect;
+pub(super) mod frame_cache;
 mod header;
 mod histogram;
-mod line;
-mod names;
-mod notice;
+pub(super) mod line;
+pub(super) mod names;
+pub(super) mod notice;
 mod reader;
 mod records;
 mod role;
-mod sections;
+pub(super) mod sections;
 mod stacks;
 mod table;
 mod window;

@@ -2,10 +2,10 @@
 
 use memchr::{memchr, memrchr};
 
-use super::line::words;
+use super::line::{holds, words};
 use crate::model::{FrameId, Symbols};
 
-fn is_address(text: &[u8]) -> bool {
+pub fn is_address(text: &[u8]) -> bool {
     text.strip_prefix(b"0x").is_some_and(|hex| !hex.is_empty() && hex.iter().all(u8::is_ascii_hexdigit))
 }
 
@@ -67,6 +67,13 @@ pub fn leading_symbol(text: &[u8]) -> &[u8] {
         None if depth == 0 => text,
         None => words(text).next().unwrap_or(text),
     }
+}
+
+/// Whether the name stops where no whole name does, as the first part of a wrapped line may.
+pub fn is_unfinished(name: &[u8]) -> bool {
+    let count = |wanted: &[u8]| name.iter().filter(|byte| wanted.contains(byte)).count();
+    let has_open_template = count(b"<") > count(b">") && !holds(name, b"operator<");
+    name.ends_with(b",") || count(b"([{") > count(b")]}") || has_open_template
 }
 
 pub fn add_frame(text: &[u8], symbols: &mut Symbols) -> FrameId {

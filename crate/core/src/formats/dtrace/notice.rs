@@ -1,6 +1,7 @@
 //! Lines that are never data and end nothing: messages from `dtrace`, prompts and elisions.
 
 use super::line::{holds, words};
+use crate::model::Builder;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Notice<'a> {
@@ -14,6 +15,29 @@ pub enum Notice<'a> {
     Prompt(&'a [u8]),
     Interrupt,
     Other,
+}
+
+/// The text that a profile was pasted into. Nothing is lost with it, so it is a detail and no warning.
+#[derive(Default)]
+pub struct OtherText {
+    lines: u64,
+    first_line: u64,
+}
+
+impl OtherText {
+    pub fn add(&mut self, line: u64) {
+        if self.lines == 0 {
+            self.first_line = line;
+        }
+        self.lines += 1;
+    }
+
+    pub fn report(&self, out: &mut Builder) {
+        if self.lines > 0 {
+            let text = format!("{}, the first at line {}", self.lines, self.first_line);
+            out.add_detail("Lines of other text skipped", text.as_bytes());
+        }
+    }
 }
 
 const DROPS: &str = "DTrace dropped data, so values may be too low. \
@@ -50,7 +74,7 @@ pub fn recognise(text: &[u8]) -> Option<Notice<'_>> {
 }
 
 /// `...`, `[...]` or `[... 200 lines left out ...]`
-fn is_elision(text: &[u8]) -> bool {
+pub fn is_elision(text: &[u8]) -> bool {
     let Some(inner) = text.strip_prefix(b"[").and_then(|rest| rest.strip_suffix(b"]")) else {
         return text == b"..." || text == "…".as_bytes();
     };
@@ -69,7 +93,7 @@ pub fn runs_dtrace(command: &[u8]) -> bool {
 }
 
 /// What follows `#`, `$`, `bash-3.2#`, `me@host:~$` or `[me@host src]$`.
-fn command(text: &[u8]) -> Option<&[u8]> {
+pub fn command(text: &[u8]) -> Option<&[u8]> {
     let mut length = 0;
     for word in text.split(|&byte| byte == b' ').take(3) {
         length += word.len();

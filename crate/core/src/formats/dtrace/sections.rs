@@ -1,7 +1,9 @@
 //! Makes sections, each with a title of its own.
 
 use super::line::words;
-use crate::model::{Builder, Metric, Samples, Section, Shape, StackId, StringId, TextInterner, Unit};
+use crate::model::{
+    Builder, FrameId, Metric, Samples, Section, Shape, StackId, StringId, Symbols, TextInterner, Unit,
+};
 
 /// Longer text is prose.
 const LONGEST_TITLE: usize = 80;
@@ -60,6 +62,13 @@ pub fn keyless(name: &[u8], value: i64, out: &mut Builder) -> Samples {
     let stack = samples.stacks.child(StackId::EMPTY, out.symbols.add_named_frame(name, b""));
     samples.push(stack, StringId::EMPTY, &[value]);
     samples
+}
+
+/// The other keys and then the frames, leaf first.
+pub fn histogram_key(label: &[u8], frames: &[FrameId], symbols: &Symbols) -> String {
+    let names: Vec<_> = frames.iter().map(|&frame| symbols.name(symbols.frame(frame).function)).collect();
+    let separator = if label.is_empty() || names.is_empty() { "" } else { ": " };
+    format!("{}{separator}{}", String::from_utf8_lossy(label), names.join(" ← "))
 }
 
 pub fn narrow(value: i128, line: Option<u64>, out: &mut Builder) -> i64 {

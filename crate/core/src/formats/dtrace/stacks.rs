@@ -4,15 +4,13 @@ use nom::bytes::complete::take_until;
 use nom::character::complete::{char, u32 as line_number};
 use nom::{IResult, Parser};
 
+use super::frame_cache::FrameCache;
 use super::line::Kind;
 use super::names;
 use super::records::Record;
-use super::sections::{Titles, counted};
+use super::sections::{Titles, counted, histogram_key};
 use super::window::Token;
-use crate::model::{Bucket, Builder, Frame, FrameId, Histogram, Samples, Shape, Symbols, TextInterner};
-
-/// Offsets can make every frame line different, so the memory of them is emptied at this size.
-const MOST_REMEMBERED_BYTES: usize = 16 << 20;
+use crate::model::{Bucket, Builder, Frame, FrameId, Histogram, Samples, Shape, Symbols};
 
 /// The frames and keys that wait for a value or a histogram.
 #[derive(Default)]
@@ -30,10 +28,8 @@ pub struct Entry {
     pub line: u64,
     /// The record directly above.
     pub record: Option<Record>,
-    /// Whole lines, indentation included, and the frame of each.
-    known_lines: TextInterner,
-    known_frames: Vec<FrameId>,
-    known_bytes: usize,
+    /// Whole lines, indentation included.
+    known_lines: FrameCache,
     scratch: Vec<u8>,
 }
 
@@ -58,7 +54,7 @@ impl Entry {
     #[inline]
     pub fn push_known_frame(&mut self, line: &[u8]) -> bool {
         let known = if self.is_empty() { None } else { self.known_lines.find(line) };
-        self.frames.extend(known.map(|row| self.known_frames[row as usize]));
+        self.frames.extend(known);
         known.is_some()
     }
 
@@ -78,18 +74,10 @@ impl Entry {
     }
 
     fn remember(&mut self, line: &Token, symbols: &mut Symbols) -> FrameId {
-        if self.known_bytes > MOST_REMEMBERED_BYTES {
-            (self.known_lines, self.known_frames, self.known_bytes) = Default::default();
-        }
         self.scratch.clear();
         self.scratch.resize(line.indent, b' ');
         self.scratch.extend_from_slice(&line.text);
-        let row = self.known_lines.intern(&self.scratch) as usize;
-        if row == self.known_frames.len() {
-            self.known_frames.push(names::add_frame(&line.text, symbols));
-            self.known_bytes += self.scratch.len();
-        }
-        self.known_frames[row]
+        self.known_lines.get_or_add(&self.scratch, || names::add_frame(&line.text, symbols))
     }
 
     /// Gives the last frame the place in `[ file:line (function) ]`.
@@ -160,12 +148,9 @@ impl Stacks {
         samples.push(stack, symbols.add_string(&self.label), &[value]);
     }
 
-    /// Adds the histogram of the entry pushed last, named by its keys and then its frames.
+    /// Adds the histogram of the entry pushed last.
     pub fn push_histogram(&mut self, frames: &[FrameId], buckets: Vec<Bucket>, symbols: &Symbols) {
-        let names: Vec<_> = frames.iter().map(|&frame| symbols.name(symbols.frame(frame).function)).collect();
-        let separator = if self.label.is_empty() || names.is_empty() { "" } else { ": " };
-        let key = format!("{}{separator}{}", String::from_utf8_lossy(&self.label), names.join(" ← "));
-        self.histograms.push(Histogram { key, buckets });
+        self.histograms.push(Histogram { key: histogram_key(&self.label, frames, symbols), buckets });
     }
 
     pub fn close(&mut self, titles: &mut Titles, out: &mut Builder) {
