@@ -43,7 +43,7 @@ impl<'a> Unwrapper<'a> {
             }
             self.join_next();
         }
-        let is_text = |line: &&Line| !ends_row(line.text) && syntax::row(line.text).is_none();
+        let is_text = |line: &&Line| !ends_row(line.text) && !self.starts_row(line.text);
         let pieces = self.rest.iter().take_while(is_text).count();
         let is_between_rows = self.rest.get(pieces).is_some_and(|line| !ends_row(line.text));
         if is_between_rows {
@@ -58,6 +58,14 @@ impl<'a> Unwrapper<'a> {
             }
         }
         Some((Line { text: &self.joined, ..first }, self.joined.len() > first.text.len()))
+    }
+
+    /// A cut inside a name can leave what looks like a count: the `0 [/bin/app]` of `f.part.0`.
+    fn starts_row(&self, line: &[u8]) -> bool {
+        syntax::row(line).is_some_and(|row| {
+            let is_lone_number = row.counts.len() == 1 && !row.has_shares && line[0] != b' ';
+            !(self.hard_width.is_some() && is_lone_number && matches!(row.name, [] | [b'[' | b'(', ..]))
+        })
     }
 
     fn goes_on(&self) -> bool {
