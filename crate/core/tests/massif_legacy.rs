@@ -5,12 +5,14 @@ use proflens_core::load;
 use proflens_core::model::{Document, Measure, Unit};
 use proflens_core::query::Scope;
 
+type Rows = Vec<(String, (i64, i64))>;
+
 fn report() -> String {
     String::from_utf8(fixture("massif-legacy/editor.txt")).unwrap()
 }
 
 /// The total and each function's self and inclusive share, in tenths of a percent.
-fn shares(document: &Document) -> (i64, Vec<(String, (i64, i64))>) {
+fn shares(document: &Document) -> (i64, Rows) {
     (document.sections[0].metrics[0].total, costs(document, &Scope::default()).into_iter().collect())
 }
 
@@ -64,6 +66,16 @@ fn a_single_context_is_its_own_total() {
     let found = costs(&document, &Scope::default());
     assert_eq!((found["Buffer::grow(unsigned, bool)"], found["main"]), ((592, 592), (0, 400)));
     assert_warns(&document, "first block is missing");
+}
+
+#[test]
+fn the_html_report_keeps_the_brackets_in_names() {
+    let html = "<html>\n<body>\nHeap allocation functions accounted for 80.0% of measured spacetime<br>\n\
+        <p>Called from:\n<ul>\n<li><a name=\"a1\"></a><a href=\"#b1\">80.0%</a>: 0x1: f<int>() (a.cc:1)\n</li></ul>\n\
+        <a name=\"b1\"></a>Context accounted for <a href=\"#a1\">80.0%</a> of measured spacetime<br>\n\
+        0x1: f<int>() (a.cc:1)<br>\n<p>Called from:\n<ul>\n<li>70.0%: 0x2: main (a.cc:5)\n</li></ul>\n";
+    let rows = vec![("f<int>()".to_owned(), (800, 800)), ("main".to_owned(), (0, 700))];
+    assert_eq!(shares(&load(html.as_bytes()).unwrap()), (800, rows));
 }
 
 #[test]

@@ -146,6 +146,15 @@ fn depth_comes_from_the_arrow_or_else_from_the_bytes() {
 }
 
 #[test]
+fn bars_tell_a_sibling_from_a_caller_where_names_do_not() {
+    let tree = "100.00% (100B) (heap allocation functions) ->50.00% (50B) 0x1: a (a.c:1) \
+        | ->50.00% (50B) 0x2: b (a.c:2) | ->30.00% (30B) 0x3: c (a.c:3) | ->30.00% (30B) 0x2: b (a.c:2) \
+        | ->20.00% (20B) 0x4: d (a.c:4)";
+    let found: Vec<_> = at_peak(&open(tree)).into_values().collect();
+    assert_eq!(found, [(50, 50), (0, 80), (30, 30), (20, 20)]);
+}
+
+#[test]
 fn an_excerpt_keeps_its_row() {
     let document = open(&format!("{HEADING}{ROW}{TREE}"));
     let heap = Scope::default().heap(&document).unwrap();
@@ -166,7 +175,7 @@ fn a_tree_is_not_given_to_another_snapshot() {
 
 #[test]
 fn a_named_peak_that_is_absent_gives_way() {
-    let list = "Number of snapshots: 63\n Detailed snapshots: [7,\n57 (peak)]\n";
+    let list = "Number of snapshots: 63\n Detailed snapshots: [7, 5\n7 (peak)]\n";
     let document = open(&format!("{list}{HEADING}{ROW}{TREE}{HEADING} 8 53,000 20,008 20,000 8 0\n"));
     assert_eq!(document.sections[0].metrics[0].total, 10_000);
     assert_warns(&document, "snapshot 57, is missing");

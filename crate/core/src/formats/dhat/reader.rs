@@ -60,11 +60,11 @@ impl Parser for Reader {
         if let Some(line) = json.first_skipped_line() {
             out.warn(Some(line), "Text around the JSON was skipped.");
         }
-        let (place, fault) = match json.finish() {
+        let (place, fault, advice) = match json.finish() {
             Ending::Whole if profiles_in_file > 0 => return Ok(()),
             Ending::Whole => return Err(Error::new(format!("This is {EXCERPT}"))),
-            Ending::CutOff(place) => (place, "is cut off".to_owned()),
-            Ending::Damaged(place, cause) => (place, format!("is damaged ({cause})")),
+            Ending::CutOff(place) => (place, "is cut off".to_owned(), IF_CUT),
+            Ending::Damaged(place, cause) => (place, format!("is damaged ({cause})"), IF_DAMAGED),
         };
         if profile.header.version.is_some() && profile.has_records && profile.has_every_name() {
             let lost = if profile.has_all_records { "" } else { " Only the records before that are shown." };
@@ -79,8 +79,6 @@ impl Parser for Reader {
         } else if profile.header.version.is_none() {
             Err(Error::at(place.line, format!("the JSON {fault}, or is {EXCERPT}")))
         } else {
-            let advice =
-                "DHAT writes the names of the functions last: let the program exit, and copy the whole file.";
             Err(Error::at(place.line, format!("this DHAT file {fault}. {advice}")))
         }
     }
@@ -90,6 +88,9 @@ impl Parser for Reader {
     }
 }
 
+const IF_CUT: &str =
+    "DHAT writes the names of the functions last: let the program exit, and copy the whole file.";
+const IF_DAMAGED: &str = "Pasting can break a line inside a number: open the file itself.";
 const EXCERPT: &str =
     "only a piece of a DHAT file. Open the whole file, from {\"dhatFileVersion\" to its last brace.";
 

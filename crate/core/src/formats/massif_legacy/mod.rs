@@ -3,6 +3,7 @@
 
 mod contexts;
 mod grammar;
+mod html;
 mod reader;
 
 use memchr::memmem;
@@ -18,7 +19,11 @@ pub const FORMAT: Format = Format {
 
 fn detect(head: &[u8]) -> Match {
     let holds = |mark: &[u8]| memmem::find(head, mark).is_some();
-    if holds(b"spacetime") && holds(b"accounted") && holds(b"% of") && (holds(b"Called") || holds(b" 0x")) {
+    if holds(b"spacetime")
+        && holds(b"accounted")
+        && (holds(b"% of") || holds(b"%</a> of"))
+        && (holds(b"Called") || holds(b" 0x"))
+    {
         Match::Certain
     } else {
         Match::No

@@ -2,6 +2,7 @@
 
 use super::contexts::Contexts;
 use super::grammar::{Phrase, phrase};
+use super::html::without_tags;
 use crate::formats::Parser;
 use crate::formats::massif::label::Label;
 use crate::input::{Line, Lines};
@@ -32,7 +33,7 @@ impl Parser for Reader {
         let Self { text, last_line } = std::mem::take(self);
         let sections = out.sections.len();
         let mut report = Report { line: 1, ..Report::default() };
-        report.read(&text, unfinished.is_some(), out)?;
+        report.read(&without_tags(text), unfinished.is_some(), out)?;
         report.end(out);
         if out.sections.len() == sections {
             let cause = "this text speaks of Massif's spacetime, but holds no block of its report. Copy the \
@@ -188,10 +189,7 @@ impl Report {
     }
 
     fn end(&mut self, out: &mut Builder) {
-        // A path that the text ends in may be incomplete, so its share is only trusted if it is all there is.
-        if self.contexts.is_empty() {
-            self.end_path(out);
-        }
+        self.end_path(out);
         let next = Self { line: self.line, ..Self::default() };
         let Self { contexts, has_end, skipped_at, .. } = std::mem::replace(self, next);
         if contexts.is_empty() {

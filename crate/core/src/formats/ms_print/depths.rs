@@ -3,6 +3,10 @@
 use super::tree_text::Node;
 use crate::formats::massif::label::Label;
 
+/// Massif stops at 200 frames. A guessed depth costs no text, so without a limit turning a tree's paths
+/// into stacks could take quadratic time.
+const DEEPEST_GUESS: usize = 400;
+
 pub struct Depths {
     /// One for each node. Allocation sites have 1, and no node is more than 1 deeper than the one before.
     pub depths: Vec<usize>,
@@ -107,7 +111,7 @@ fn by_bytes(nodes: &[Node], root_bytes: Option<i64>) -> Vec<usize> {
         vec![Open { rest: root_bytes.unwrap_or(i64::MAX), awaiting: None, bars: 0, may_have_more: false }];
     let mut depths = Vec::with_capacity(nodes.len());
     let mut previous: Option<&Node> = None;
-    for node in nodes {
+    for (index, node) in nodes.iter().enumerate() {
         let last = open[open.len() - 1];
         let elsewhere = last.awaiting.map(|depth| open[depth].rest).filter(|&rest| rest >= node.bytes);
         let follows_leaf = previous.is_some_and(|previous| {
@@ -117,11 +121,14 @@ fn by_bytes(nodes: &[Node], root_bytes: Option<i64>) -> Vec<usize> {
                 false
             } else if let Some(is_leaf) = last.is_leaf_by(node.bars).filter(|_| has_bars) {
                 is_leaf
+            } else if has_bars && node.bytes < previous.bytes {
+                // As a child it would need a sibling, which puts a further bar before the next node.
+                nodes.get(index + 1).is_none_or(|next| next.bars <= node.bars)
             } else {
                 is_outermost(previous, node) || (node.bytes < previous.bytes && elsewhere == Some(node.bytes))
             }
         });
-        if follows_leaf {
+        if follows_leaf || open.len() > DEEPEST_GUESS {
             open.pop();
             while open.len() > 1 && open[open.len() - 1].rest < node.bytes.max(1) {
                 open.pop();

@@ -1,6 +1,6 @@
 //! What a report says above its tables: the command, the options and the list of detailed snapshots.
 
-use super::grammar::{grouped, is_rule, number, time_heading};
+use super::grammar::{is_rule, number, time_heading};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Field {
@@ -31,7 +31,8 @@ pub struct Preamble {
     field: Field,
     /// How many words of the field's key are still to come.
     key_words: usize,
-    last_listed: Option<u64>,
+    /// The latest entry of the list of detailed snapshots.
+    listed: Vec<u8>,
     /// The field stands between two rules, so its end is known even if it was wrapped.
     is_ruled: bool,
 }
@@ -75,15 +76,18 @@ impl Preamble {
         true
     }
 
-    /// `[9, 14 (peak), 24]`
+    /// `[9, 14 (peak), 24]`. Its words are joined, since a terminal can wrap it inside a number.
     fn read_listed(&mut self, word: &[u8]) {
-        let listed = grouped(word.strip_prefix(b"[").unwrap_or(word)).ok();
-        if word.starts_with(b"(peak)") {
-            self.peak = self.last_listed;
-        }
-        self.last_listed = listed.map(|(_, number)| number as u64);
-        if word.ends_with(b"]") {
-            self.field = Field::None;
+        for &byte in word {
+            match byte {
+                b',' | b'[' => self.listed.clear(),
+                b']' => self.field = Field::None,
+                _ => self.listed.push(byte),
+            }
+            if let (b')', Some(digits)) = (byte, self.listed.strip_suffix(b"(peak)")) {
+                self.peak = number(digits).map(|number| number as u64);
+                self.listed.clear();
+            }
         }
     }
 
