@@ -1,6 +1,7 @@
 //! Puts wrapped rows together again. With several events a row is far wider than a mail or a terminal.
 
 use super::syntax;
+use crate::formats::dtrace::line::split_last_word;
 use crate::formats::dtrace::names::is_unfinished;
 use crate::formats::dtrace::notice::is_elision;
 use crate::input::Line;
@@ -45,7 +46,12 @@ impl<'a> Unwrapper<'a> {
         }
         let is_text = |line: &&Line| !ends_row(line.text) && !self.starts_row(line.text);
         let pieces = self.rest.iter().take_while(is_text).count();
-        let is_between_rows = self.rest.get(pieces).is_some_and(|line| !ends_row(line.text));
+        // A blank line parts the groups of a tree, and those of cg_annotate since 3.21.
+        let is_between_rows = match &self.rest[pieces..] {
+            [next, ..] if !ends_row(next.text) => true,
+            [blank, next, ..] => blank.text.is_empty() && self.starts_row(next.text),
+            _ => false,
+        };
         if is_between_rows {
             (0..pieces).for_each(|_| self.join_next());
         } else {
@@ -74,11 +80,15 @@ impl<'a> Unwrapper<'a> {
         let has_object = !syntax::function_and_object(name).1.is_empty();
         let ends_like_row =
             next.ends_with(b"]") || next == b"const" || next.ends_with(b")") && !next.contains(&b' ');
+        let last_word = split_last_word(next).1;
+        let names_place = syntax::function_and_file(last_word)
+            .is_some_and(|(_, file)| file == b"???" || file.contains(&b'/') && !file.starts_with(b"//"));
         !has_object
             && (Some(self.last_width) == self.hard_width
                 || is_unfinished(name)
                 || name == b"PROGRAM"
-                || ends_like_row)
+                || ends_like_row
+                || names_place)
     }
 
     fn join_next(&mut self) {
