@@ -42,7 +42,7 @@ pub fn is_plumbing(frame: FrameId, symbols: &Symbols, wrappers: &[String]) -> bo
     let frame = Evidence { name, path, file: base_name(path), line: frame.line, module };
     c::is_runtime(&frame)
         || cpp::is_library(&frame, symbols)
-        || rust::is_library(&frame)
+        || rust::is_library(&frame, symbols)
         || wrappers::is_common(&frame.name)
 }
 

@@ -1,6 +1,7 @@
 //! Rust's standard library, hashbrown, allocator shims and the dhat crate.
 
 use super::{Evidence, any_of, is_listed};
+use crate::model::Symbols;
 
 const CRATES: &str = "std alloc core hashbrown dhat __rustc allocator_api2 smallvec indexmap";
 const SHIMS: &str = "__rust_* __rdl_* __rg_* exchange_malloc backtrace::backtrace::*";
@@ -12,7 +13,7 @@ const FILES: &str = "raw_vec.rs spec_extend.rs spec_from_* in_place_collect.rs r
     stack_overflow.rs thread_info.rs panicking.rs linewritershim.rs";
 
 /// An inlined frame has a bare name and often a bare file name. These pairs are the library's.
-const INLINED: [(&str, &str); 16] = [
+const INLINED: [(&str, &str); 18] = [
     (
         "alloc.rs unix.rs",
         "alloc alloc_zeroed alloc_impl* realloc realloc_nonnull allocate* grow grow_impl* shrink* do_alloc",
@@ -21,7 +22,8 @@ const INLINED: [(&str, &str); 16] = [
         "mod.rs",
         "with_capacity_in try_allocate_in allocate_in grow_amortized grow_exact grow_one finish_grow \
         append_elements extend_trusted extend_desugared reserve_rehash* fallible_with_capacity \
-        new_uninitialized prepare_resize resize_inner spec_write_fmt from_elem",
+        new_uninitialized prepare_resize resize_inner spec_write_fmt write_fmt from_elem extend_with \
+        do_reserve_and_handle default_read_to_* default_write_fmt UnknownInlinedFun",
     ),
     (
         "string.rs",
@@ -42,6 +44,8 @@ const INLINED: [(&str, &str); 16] = [
         "map.rs set.rs",
         "insert entry or_insert* or_default with_capacity* reserve extend from_iter clone fold next",
     ),
+    ("node.rs", "new_leaf new_internal push_internal_level insert_recursing"),
+    ("entry.rs", "insert_entry or_insert* or_default"),
     ("rt.rs", "fmt init lang_start*"),
     ("panic.rs", "catch_unwind"),
     ("borrow.rs", "into_owned to_owned"),
@@ -50,11 +54,12 @@ const INLINED: [(&str, &str); 16] = [
 
 /// Any program has a `mod.rs`, and may have these functions in it.
 const COMMON_METHODS: &str = "push push_mut push_back push_front insert reserve reserve_exact with_capacity \
-    resize extend extend_from_slice from_iter clone from into write_fmt write_str fmt grow";
+    resize extend extend_from_slice from_iter clone from into write write_all write_str write_char fmt \
+    padding pad* write_prefix grow append split_off to_vec to_owned read_line read_until next";
 /// The library's documentation comes first, so these start further down than in most files of a program.
 const FIRST_LINE_OF_METHODS: u32 = 300;
 
-pub fn is_library(frame: &Evidence) -> bool {
+pub fn is_library(frame: &Evidence, symbols: &Symbols) -> bool {
     let name = &frame.name;
     if name.whole.starts_with('<') {
         return name.whole.contains(">::") && is_library_impl(name.whole);
@@ -65,7 +70,7 @@ pub fn is_library(frame: &Evidence) -> bool {
         && (is_listed(CRATES, name.root()) && (frame.file.ends_with(".rs") || starts_like_rust())
             || is_listed(SHIMS, &name.path)
             || is_listed(SHIMS, name.last())
-            || name.is_short() && frame.file.ends_with(".rs") && is_inlined_from_library(frame))
+            || name.is_short() && frame.file.ends_with(".rs") && is_inlined_from_library(frame, symbols))
 }
 
 /// `<Type as Trait>::method` is the program's if either the type or the trait is.
@@ -95,13 +100,16 @@ fn is_library_type(text: &str) -> bool {
     first.and_then(|word| word.strip_suffix(':')).is_none_or(|name| is_listed(CRATES, name))
 }
 
-fn is_inlined_from_library(frame: &Evidence) -> bool {
+fn is_inlined_from_library(frame: &Evidence, symbols: &Symbols) -> bool {
     let Evidence { name, path, file, line, .. } = frame;
     if any_of(FOLDERS, |folder| path.contains(folder)) {
         return true;
     }
     if path != file {
-        return false;
+        // hashbrown's files, as the standard library records them.
+        return is_listed("src/map.rs src/set.rs src/table.rs src/rustc_entry.rs", path)
+            && symbols.find_string("src/raw/mod.rs").is_some()
+            && name.whole.contains('<');
     }
     let is_known = |(files, names): &(&str, &str)| is_listed(files, file) && is_listed(names, &name.path);
     is_listed(FILES, file)

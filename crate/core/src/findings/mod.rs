@@ -1,5 +1,33 @@
-//! Plain sentences that say what is notable in a profile.
+//! Plain sentences that say what is notable in a profile. `docs/findings.md` states the rules.
 
+mod costs;
 mod finding;
+mod heap;
+pub mod history;
+mod holders;
+mod limits;
+mod misses;
+mod paths;
+mod tails;
+mod words;
 
 pub use finding::{Finding, Link};
+
+use crate::Result;
+use crate::model::{Document, Shape};
+use crate::query::Scope;
+
+const MOST_FINDINGS: usize = 5;
+
+/// At least one and at most five, most important first. Allocators are always folded.
+pub fn findings(document: &Document, scope: &Scope) -> Result<Vec<Finding>> {
+    let mut scope = scope.clone();
+    scope.filter.fold_allocators = true;
+    scope.snapshot = None;
+    let mut findings = match &scope.section(document)?.shape {
+        Shape::Snapshots(snapshots) => heap::findings(document, &scope, snapshots)?,
+        _ => costs::findings(document, &scope)?,
+    };
+    findings.truncate(MOST_FINDINGS);
+    Ok(findings)
+}
