@@ -3,7 +3,7 @@ use proflens_core::query::Subject;
 use proflens_core::report::Label;
 use serde::Serialize;
 
-use crate::{Painter, Palette, Point, Rect, Rgb, Theme};
+use crate::{Align, Font, Painter, Palette, Point, Rect, Rgb, Theme};
 
 pub struct Context<'a> {
     pub document: &'a Document,
@@ -27,6 +27,11 @@ pub trait Chart {
         offered
     }
 
+    /// Its height in an export, where nothing scrolls.
+    fn whole_height(&self, _width: u32, offered: u32, _: &Context) -> u32 {
+ self.height(offered)
+}
+
     /// Draws over the background.
     fn draw(&mut self, painter: &Painter, context: &Context) -> Drawn;
 
@@ -37,6 +42,7 @@ pub trait Chart {
 /// What the page shows around a drawing.
 #[derive(Debug, Default, Serialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
 pub struct Drawn {
     pub title: String,
     /// How to read it: what shares are of, and what is estimated.
@@ -48,6 +54,12 @@ pub struct Drawn {
     pub plot: Rect,
     /// The data values at the plot's left and right edge, if the chart can be zoomed.
     pub span: Option<(f64, f64)>,
+    /// Set if the chart scrolls by being drawn again, because it can be taller than any canvas.
+    pub content_height: Option<u32>,
+    /// An overview of the whole, in which the pointer moves the span.
+    pub minimap: Option<Rect>,
+    /// What to scroll into view.
+    pub focus: Option<Rect>,
 }
 
 #[derive(Debug, Serialize)]
@@ -67,6 +79,8 @@ pub struct Hit {
     pub lines: Vec<TipLine>,
     pub hint: String,
     pub snapshot: Option<u32>,
+    /// What a double click zooms to.
+    pub span: Option<(f64, f64)>,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -81,5 +95,20 @@ pub struct TipLine {
 impl TipLine {
     pub fn new(name: impl Into<String>, value: impl Into<String>) -> Self {
         Self { name: name.into(), value: value.into(), ..Self::default() }
+    }
+}
+
+/// Says why there is nothing to draw.
+pub struct EmptyChart(pub String);
+
+impl Chart for EmptyChart {
+    fn draw(&mut self, painter: &Painter, context: &Context) -> Drawn {
+        let bounds = painter.bounds();
+        painter.text(&self.0, (bounds.right / 2, bounds.bottom.min(120) / 2), Align::Center, Font::NORMAL, context.theme.muted);
+        Drawn { description: self.0.clone(), ..Drawn::default() }
+    }
+
+    fn hit(&self, _: Point, _: &Context) -> Option<Hit> {
+        None
     }
 }

@@ -35,6 +35,9 @@ fn main() -> std::io::Result<()> {
     found.visit::<session::DrawRequest>();
     found.visit::<session::Picture>();
     found.visit::<Hit>();
+    found.visit::<report::Selection>();
+    found.visit::<report::Location>();
+    found.visit::<proflens_core::findings::Finding>();
     let folder = std::path::PathBuf::from(std::env::args().nth(1).unwrap_or_default());
     std::fs::create_dir_all(&folder)?;
     std::fs::write(folder.join("protocol.ts"), found.0.into_values().collect::<Vec<_>>().join("\n"))

@@ -1,5 +1,4 @@
-use proflens_chart::SvgSurface;
-use proflens_core::{Loader, api, report};
+use proflens_core::{Loader, api, findings, report};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
@@ -105,12 +104,32 @@ impl Engine {
     }
 
     pub fn svg(&mut self, request: JsValue) -> Reply<String> {
-        let request: DrawRequest = read(request)?;
-        let chart = self.0.prepare(&request).map_err(refusal)?;
-        let (width, height) = chart.size();
-        let mut surface = SvgSurface::new(width, height, &request.theme);
-        let picture = self.0.draw(chart, &mut surface);
-        Ok(surface.finish(&picture.drawn.description))
+        self.0.svg(read(request)?).map_err(refusal)
+    }
+
+    pub fn export(&self, request: JsValue) -> Reply<String> {
+        self.0.export(&read(request)?).map_err(refusal)
+    }
+
+    pub fn folded(&self, scope: JsValue) -> Reply<String> {
+        self.0.folded(&read(scope)?).map_err(refusal)
+    }
+
+    pub fn findings(&self, scope: JsValue) -> Reply {
+        write(&findings::findings(self.0.document(), &read(scope)?).map_err(refusal)?)
+    }
+
+    pub fn selection(&self, spec: JsValue) -> Reply {
+        write(&self.0.selection(&read(spec)?).map_err(refusal)?)
+    }
+
+    pub fn location(&self, spec: JsValue) -> Reply {
+        write(&self.0.location(&read(spec)?).map_err(refusal)?)
+    }
+
+    #[wasm_bindgen(js_name = addSource)]
+    pub fn add_source(&mut self, file: String, text: String) {
+        self.0.add_source(file, text);
     }
 
     pub fn hit(&self, slot: u32, x: i32, y: i32) -> Reply {

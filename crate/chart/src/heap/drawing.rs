@@ -57,7 +57,7 @@ impl Layout {
         painter: &Painter,
         context: &Context,
         heap: &Snapshots,
-        selected: Option<usize>,
+        selected: [Option<usize>; 2],
     ) {
         let theme = context.theme;
         let top_of = |index: usize| {
@@ -74,7 +74,7 @@ impl Layout {
                 painter.dot(top(index), if is_dense { 1 } else { self.half_column().max(2) }, theme.text);
             }
         }
-        if let Some((x, y)) = selected.and_then(top_of) {
+        for (x, y) in selected.into_iter().flatten().filter_map(top_of) {
             let (half, bottom) = (self.half_column() + 2, self.plot.bottom);
             painter.fill(Rect::new(x - half, y, x - half + 1, bottom), theme.text);
             painter.fill(Rect::new(x + half - 1, y, x + half, bottom), theme.text);

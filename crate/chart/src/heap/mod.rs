@@ -20,7 +20,8 @@ use crate::{Align, Chart, Context, Drawn, Font, Hit, LegendItem, Painter, Point,
 pub struct HeapChart {
     section: usize,
     sites: Rc<Vec<Site>>,
-    selected: Option<usize>,
+    /// The chosen snapshot, and the one that it is compared with.
+    selected: [Option<usize>; 2],
     /// A range of stored times.
     zoom: Option<(f64, f64)>,
     layout: Option<Layout>,
@@ -30,7 +31,7 @@ impl HeapChart {
     pub fn new(
         section: usize,
         sites: Rc<Vec<Site>>,
-        selected: Option<usize>,
+        selected: [Option<usize>; 2],
         zoom: Option<(f64, f64)>,
     ) -> Self {
         Self { section, sites, selected, zoom, layout: None }
@@ -75,6 +76,7 @@ impl Chart for HeapChart {
             legend,
             plot: *plot,
             span: Some((time.range.start, time.range.end)),
+..Drawn::default()
         };
         self.layout = Some(layout);
         drawn

@@ -2,6 +2,7 @@ use serde::Serialize;
 
 use super::Amount;
 use crate::model::{Document, Section, Unit, Warning};
+use crate::query::{Formula, formulas};
 
 #[derive(Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
@@ -31,6 +32,8 @@ pub struct SectionInfo {
     pub title: String,
     pub default_metric: String,
     pub metrics: Vec<MetricInfo>,
+    /// Weighted sums of the metrics, such as `L1m`. They can be asked for by name too.
+    pub derived_metrics: Vec<MetricInfo>,
 }
 
 #[derive(Debug, PartialEq, Serialize)]
@@ -55,15 +58,16 @@ pub fn info(document: &Document) -> Info {
 }
 
 fn section_info(section: &Section) -> SectionInfo {
-    let metrics = section.metrics.iter().map(|metric| MetricInfo {
-        name: metric.name.clone(),
-        title: metric.title.clone(),
+    let mut metrics = formulas(section).into_iter().map(|Formula { metric, .. }| MetricInfo {
+        name: metric.name,
+        title: metric.title,
         unit: metric.measure.unit,
         total: Amount::new(metric.total, metric.measure),
     });
     SectionInfo {
         title: section.title.clone(),
         default_metric: section.metrics[section.default_metric].name.clone(),
-        metrics: metrics.collect(),
+        metrics: metrics.by_ref().take(section.metrics.len()).collect(),
+ derived_metrics: metrics.collect(),
     }
 }

@@ -26,7 +26,7 @@ pub struct TopRow {
     pub calls: Option<Amount>,
     pub module: Option<String>,
     pub file: Option<String>,
-    /// `inclusive` is an approximation.
+    /// `inclusive` is an approximation; under a filter on a call graph, `self` and `calls` may be too.
     pub approximate: bool,
     /// The row names no function: it holds cost that the profiler pruned or gave no stack.
     pub placeholder: bool,
@@ -53,7 +53,7 @@ pub fn top_of(symbols: &Symbols, analysis: &Analysis, rows: &[Row]) -> Top {
             calls: row.calls.map(Amount::from),
             module: text(function.module),
             file: text(function.file),
-            approximate: row.is_approximate,
+            approximate: row.is_approximate || row.is_estimated,
             placeholder: row.subject.is_other(),
         }
     };

@@ -131,3 +131,12 @@ fn allocated(heap: &Snapshots, snapshot: &Snapshot) -> FrameTree {
     }
     FrameTree::new(&stacks, &own)
 }
+
+/// Whether the section says who called whom.
+pub fn has_calls(section: &Section) -> bool {
+    match &section.shape {
+        Shape::CallGraph(graph) => graph.parts.iter().any(|part| !part.edges.is_empty()),
+        Shape::Table(_) => false,
+        Shape::Samples(_) | Shape::Snapshots(_) => true,
+    }
+}

@@ -8,7 +8,10 @@ mod flows;
 mod frame_tree;
 mod lines;
 mod metrics;
+mod neighbourhood;
 mod percentiles;
+mod places;
+mod search;
 mod rows;
 mod scope;
 mod sites;
@@ -18,18 +21,21 @@ mod tree;
 pub use call_graph::{CallSite, LineCost, cost_graph, visit_calls, visit_lines};
 use call_graph::{replay, weighted_graph};
 pub use cost_graph::{CostGraph, GraphEdge, GraphNode};
-pub use costs::{Analysis, Costs};
+pub use costs::{Analysis, Costs, has_calls};
 pub use filter::{Action, Filter, Rewriter, Rule, Target};
 pub use flows::Flows;
 pub use frame_tree::FrameTree;
 pub use lines::{AtLine, visit_places};
-pub use metrics::{Formula, Term, attempts, formulas};
+pub use metrics::{Formula, Term, attempts, formulas, weigh};
 pub use percentiles::{histogram_count, percentile_bucket};
 pub use rows::{Grouping, Row, rows};
 pub use scope::Scope;
 pub use sites::{Site, sites};
 pub use subject::Subject;
-pub use tree::{CallerTree, TreeNode};
+pub use tree::{DEEPEST_ESTIMATE, Tree, TreeNode, TreeShape};
+pub use neighbourhood::{Neighbourhood, neighbourhood};
+pub use places::{Place, PlaceCost, places};
+pub use search::{Search, marked_cost};
 
 /// Sums saturate; the document warns if that can happen.
 pub fn sum(values: impl IntoIterator<Item = i64>) -> i64 {

@@ -1,77 +1,186 @@
-//! The tree that starts at the innermost frames and branches into their callers. Built whole it can be
-//! quadratic in the depth of the stacks, so a node gets its children when they are first asked for.
+//! Call trees, top-down or bottom-up. Built whole, one can be quadratic in the depth of the stacks or
+//! exponential in the size of a call graph, so a node gets its children when they are first asked for.
 
 use std::ops::Range;
 
-use super::{FrameTree, Subject, sum};
-use crate::model::{FrameId, Symbols};
+use super::{Analysis, CostGraph, Costs, Flows, FrameTree, Subject, add_to, sum};
+use crate::model::Symbols;
 use crate::order::{self, by_magnitude};
+
+/// A tree that is estimated from a call graph ends here.
+pub const DEEPEST_ESTIMATE: u32 = 200;
+const MOST_ESTIMATED_NODES: usize = 400_000;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct TreeShape {
+    /// Starts at the innermost frames, and branches into their callers.
+    pub is_inverted: bool,
+    /// Keeps calls from different lines apart.
+    pub is_by_line: bool,
+}
 
 #[derive(Clone, Debug)]
 pub struct TreeNode {
-    pub frame: FrameId,
+    /// `None` for the root.
+    pub subject: Option<Subject>,
+    pub parent: u32,
+    pub depth: u32,
     pub cost: i64,
-    /// The stacks that run through this node, as a range of the cursors.
-    cursors: Range<usize>,
-    children: Option<Range<usize>>,
+    /// The part of the cost that no child has; 0 in an inverted tree.
+    pub own: i64,
+    pub calls: Option<i64>,
+    /// Where it lies when the root runs from 0 to 1.
+    pub span: Range<f64>,
+    /// From stacks, its range of the cursors. From a graph, the start is its node there.
+    source: Range<u32>,
+    children: Option<Range<u32>>,
 }
 
-/// Node 0 is the root.
-pub struct CallerTree {
+/// Node 0 is the root. Always pass it the analysis that it was made from.
+pub struct Tree {
     pub nodes: Vec<TreeNode>,
-    /// For each stack with a cost: the row of its next frame outwards (0 past the last), and the cost.
+    pub shape: TreeShape,
+    /// The paths may never have run.
+    pub is_estimate: bool,
+    /// Rows of the frame tree with a cost. Top-down they are a node's own rows; bottom-up, the next row
+    /// outwards of each stack through it, or 0 past the last.
     cursors: Vec<(u32, i64)>,
 }
 
-impl CallerTree {
-    pub fn new(tree: &FrameTree) -> Self {
-        let costly = tree.rows().filter(|&row| tree.own[row] != 0);
-        let cursors: Vec<_> = costly.map(|row| (row as u32, tree.own[row])).collect();
-        let root = TreeNode {
-            frame: FrameId::default(),
-            cost: tree.inclusive[0],
-            cursors: 0..cursors.len(),
-            children: None,
-        };
-        Self { nodes: vec![root], cursors }
+impl TreeNode {
+    fn new(subject: Option<Subject>, cost: i64, source: Range<usize>) -> Self {
+        let source = source.start as u32..source.end as u32;
+        Self { subject, parent: 0, depth: 0, cost, own: 0, calls: None, span: 0.0..1.0, source, children: None }
     }
+}
 
-    pub fn has_children(&self, node: usize) -> bool {
-        let TreeNode { children, cursors, .. } = &self.nodes[node];
-        match children {
-            Some(children) => !children.is_empty(),
-            None => self.cursors[cursors.clone()].iter().any(|&(row, _)| row != 0),
-        }
-    }
-
-    /// Largest first.
-    pub fn children(&mut self, node: usize, tree: &FrameTree, symbols: &Symbols) -> Range<usize> {
-        if let Some(children) = &self.nodes[node].children {
-            return children.clone();
-        }
-        let range = self.nodes[node].cursors.clone();
-        let frame_at = |&(row, _): &(u32, i64)| (row != 0).then(|| tree.frame[row as usize]);
-        order::sort_by(&mut self.cursors[range.clone()], |a, b| frame_at(a).cmp(&frame_at(b)));
-        let first = self.nodes.len();
-        let mut start = range.start;
-        for group in self.cursors[range].chunk_by_mut(|a, b| frame_at(a) == frame_at(b)) {
-            if let Some(frame) = frame_at(&group[0]) {
-                let cost = sum(group.iter().map(|&(_, cost)| cost));
-                self.nodes.push(TreeNode {
-                    frame,
-                    cost,
-                    cursors: start..start + group.len(),
-                    children: None,
-                });
-                group.iter_mut().for_each(|(row, _)| *row = tree.parent[*row as usize]);
+impl Tree {
+    pub fn new(analysis: &Analysis, shape: TreeShape) -> Self {
+        let cursors: Vec<_> = match &analysis.costs {
+            Costs::Stacks(stacks) if shape.is_inverted => {
+                stacks.rows().filter(|&row| stacks.own[row] != 0).map(|row| (row as u32, stacks.own[row])).collect()
             }
-            start += group.len();
+            _ => vec![(0, 0)],
+        };
+        let nodes = vec![TreeNode::new(None, analysis.total, 0..cursors.len())];
+        Self { nodes, shape, is_estimate: matches!(analysis.costs, Costs::Graph(_)), cursors }
+    }
+
+    /// An estimate grows no further once it is full; start a new one to look elsewhere.
+    pub fn is_full(&self) -> bool {
+        self.is_estimate && self.nodes.len() > MOST_ESTIMATED_NODES
+    }
+
+    /// Largest first, and side by side from the start of the node's span.
+    pub fn children(&mut self, node: usize, analysis: &Analysis, symbols: &Symbols) -> Range<usize> {
+        if let Some(children) = &self.nodes[node].children {
+            return children.start as usize..children.end as usize;
         }
-        let subject = |node: &TreeNode| Subject::Frame(node.frame);
-        order::sort_by(&mut self.nodes[first..], |a, b| {
-            by_magnitude(a.cost, b.cost).then_with(|| subject(a).compare(subject(b), symbols))
-        });
-        self.nodes[node].children = Some(first..self.nodes.len());
+        let first = self.nodes.len();
+        match &analysis.costs {
+            Costs::Stacks(stacks) => self.grow_from_stacks(node, stacks, symbols),
+            Costs::Graph(_) if self.is_full() || self.nodes[node].depth >= DEEPEST_ESTIMATE => {}
+            Costs::Graph(graph) => self.grow_from_graph(node, graph, analysis.flows(symbols)),
+        }
+        let (earlier, children) = self.nodes.split_at_mut(first);
+        if children.len() > 1 {
+            order::sort_by(children, |a, b| {
+                let by_name = || a.subject.zip(b.subject).map_or(std::cmp::Ordering::Equal, |(a, b)| a.compare(b, symbols));
+                by_magnitude(a.cost, b.cost).then_with(by_name)
+            });
+        }
+        let parent = &mut earlier[node];
+        // Some files give children more than their parent. They are squeezed, and keep their numbers.
+        let size = |node: &TreeNode| node.cost.unsigned_abs() as f64;
+        let whole = size(parent).max(children.iter().map(size).sum()).max(1.0);
+        let mut start = parent.span.start;
+        for child in &mut *children {
+            let end = start + (parent.span.end - parent.span.start) * size(child) / whole;
+            (child.parent, child.depth, child.span) = (node as u32, parent.depth + 1, start..end);
+            start = end;
+        }
+        parent.children = Some(first as u32..(first + children.len()) as u32);
         first..self.nodes.len()
     }
+
+    fn grow_from_stacks(&mut self, node: usize, stacks: &FrameTree, symbols: &Symbols) {
+        let TreeShape { is_inverted, is_by_line } = self.shape;
+        let mut range = self.nodes[node].source.start as usize..self.nodes[node].source.end as usize;
+        if !is_inverted {
+            let first = self.cursors.len();
+            for cursor in range {
+                let row = self.cursors[cursor].0;
+                let mut child = row + 1;
+                while child < stacks.end[row as usize] {
+                    self.cursors.push((child, stacks.inclusive[child as usize]));
+                    child = stacks.end[child as usize];
+                }
+            }
+            range = first..self.cursors.len();
+        }
+        let key = |&(row, _): &(u32, i64)| match stacks.frame[row as usize] {
+            _ if row == 0 => u32::MAX,
+            frame if is_by_line => frame.0,
+            frame => symbols.frame(frame).function.0,
+        };
+        let cursors = &mut self.cursors[range.clone()];
+        if !cursors.is_sorted_by_key(key) {
+            order::sort_by(cursors, |a, b| key(a).cmp(&key(b)));
+        }
+        let mut start = range.start;
+        for group in cursors.chunk_by_mut(|a, b| key(a) == key(b)).filter(|group| group[0].0 != 0) {
+            let frame = stacks.frame[group[0].0 as usize];
+            let subject = if is_by_line { Subject::Frame(frame) } else { Subject::Function(symbols.frame(frame).function) };
+            let mut child = TreeNode::new(Some(subject), sum(group.iter().map(|cursor| cursor.1)), start..start + group.len());
+            start += group.len();
+            for (row, _) in group {
+                if is_inverted {
+                    *row = stacks.parent[*row as usize];
+                    continue;
+                }
+                add_to(&mut child.own, stacks.own[*row as usize]);
+                if let Some(&calls) = stacks.calls.get(*row as usize) {
+                    add_to(child.calls.get_or_insert(0), calls);
+                }
+            }
+            self.nodes.extend((child.cost != 0 || child.calls.is_some()).then_some(child));
+        }
+    }
+
+    /// Splits a node's cost as its function's is split over the whole run.
+    fn grow_from_graph(&mut self, node: usize, graph: &CostGraph, flows: &Flows) {
+        let TreeNode { cost, ref source, .. } = self.nodes[node];
+        let part = |(at, share): (usize, f64)| (at, (cost as f64 * share).round() as i64);
+        let found: Vec<_> = match (node, self.shape.is_inverted) {
+            (0, true) => graph.nodes.iter().map(|node| node.own).enumerate().collect(),
+            (0, false) => roots(graph),
+            (_, true) => flows.caller_shares(source.start as usize).map(part).collect(),
+            (_, false) => flows.callee_shares(source.start as usize).map(part).collect(),
+        };
+        let ancestors = std::iter::successors(Some(node), |&at| Some(self.nodes[at].parent as usize));
+        let path: Vec<_> = ancestors.take_while(|&at| at != 0).map(|at| self.nodes[at].source.start as usize).collect();
+        for (at, cost) in found {
+            let function = &graph.nodes[at];
+            if cost != 0 && (function.cycle.is_none() || !path.contains(&at)) {
+                let own = if self.shape.is_inverted { 0 } else { (cost as f64 * flows.own_share(at, function.own)).round() as i64 };
+                self.nodes.push(TreeNode { own, ..TreeNode::new(Some(Subject::Function(function.function)), cost, at..at) });
+            }
+        }
+    }
+}
+
+/// The cost that no caller accounts for. A cycle's goes to its largest member.
+fn roots(graph: &CostGraph) -> Vec<(usize, i64)> {
+    let largest = |members: &Vec<u32>| members.iter().copied().max_by_key(|&member| graph.nodes[member as usize].inclusive);
+    let heads: Vec<_> = graph.cycles.iter().map(|members| largest(members).unwrap_or(0) as usize).collect();
+    let head = |node: usize| graph.nodes[node].cycle.map_or(node, |cycle| heads[cycle as usize]);
+    let mut uncalled = vec![0; graph.nodes.len()];
+    for (index, node) in graph.nodes.iter().enumerate() {
+        add_to(&mut uncalled[head(index)], node.own);
+    }
+    for edge in &graph.edges {
+        add_to(&mut uncalled[head(edge.caller as usize)], edge.cost);
+        add_to(&mut uncalled[head(edge.callee as usize)], edge.cost.saturating_neg());
+    }
+    uncalled.into_iter().enumerate().filter(|&(_, cost)| cost > 0).collect()
 }

@@ -1,18 +1,25 @@
+use rustc_hash::FxHashMap;
+
 use super::{Amounts, Cells, Column, RowName, Table};
-use crate::model::{Document, Shape, Unit};
-use crate::query::{Analysis, Grouping, Row};
+use crate::model::{Document, Measure, Shape, Unit};
+use crate::query::{Analysis, Grouping, Row, has_calls};
 use crate::text;
 
 /// What an analysis' shares are shares of: "the 25.1 MiB heap at snapshot 14".
 pub fn total_phrase(document: &Document, analysis: &Analysis) -> String {
     let section = &document.sections[analysis.scope.section as usize];
     let total = text::with_unit(analysis.total, analysis.measure);
-    match (&section.shape, analysis.snapshot) {
-        (Shape::Snapshots(heap), Some(index)) => {
-            format!("the {total} heap at snapshot {}", heap.snapshots[index].number)
-        }
-        _ if !text::noun(analysis.measure.unit).is_empty() => format!("the total of {total}"),
-        _ => format!("the total of {total} ({})", text::printable(&analysis.formula.metric.name)),
+    let name = match text::noun(analysis.measure.unit) {
+        "" => format!(" ({})", text::printable(&analysis.formula.metric.name)),
+        _ => String::new(),
+    };
+    let phrase = match (&section.shape, analysis.snapshot) {
+        (Shape::Snapshots(heap), Some(index)) => format!("the {total} heap at snapshot {}", heap.snapshots[index].number),
+        _ => format!("the total of {total}{name}"),
+    };
+    match text::percent(analysis.total, analysis.unfiltered).filter(|_| analysis.total != analysis.unfiltered) {
+        Some(share) => format!("{phrase} that the filters keep, {share} of all"),
+        None => phrase,
     }
 }
 
@@ -28,7 +35,8 @@ pub fn cost_table(document: &Document, analysis: &Analysis, by: Grouping, rows: 
         true => (analysis.formula.metric.title.as_str(), "The key's value"),
         false => ("Self", "Cost of its own code, without what it calls"),
     };
-    let own = Amounts { is_additive: true, ..costs(|row| Some(row.own)) };
+    let estimated: Vec<_> = rows.iter().map(|row| row.is_estimated).collect();
+    let own = Amounts { is_additive: true, approximate: estimated.clone(), ..costs(|row| Some(row.own)) };
     let mut columns = vec![Column::new(
         "self",
         own_title,
@@ -37,9 +45,13 @@ pub fn cost_table(document: &Document, analysis: &Analysis, by: Grouping, rows: 
     )];
     let mut caption = format!("Percentages are of {whole}.");
 
-    if !is_table && rows.iter().any(|row| row.inclusive.is_some()) {
+    if !analysis.scope.filter.rules.is_empty() && rows.iter().any(|row| row.is_estimated || row.is_approximate) {
+        caption += " ≈ marks an estimate: the file does not record which calls came through which caller.";
+    }
+
+    if has_calls(section) && rows.iter().any(|row| row.inclusive.is_some()) {
         let approximate: Vec<_> = rows.iter().map(|row| row.is_approximate).collect();
-        if approximate.contains(&true) {
+        if approximate.contains(&true) && analysis.scope.filter.rules.is_empty() {
             caption += " ≈ marks an approximation inside a cycle of calls.";
         }
         // Valgrind itself is off by an instruction or two, which no share shows.
@@ -52,7 +64,7 @@ pub fn cost_table(document: &Document, analysis: &Analysis, by: Grouping, rows: 
         columns.push(Column::new("inclusive", "Inclusive", help, Cells::Amounts(inclusive)));
     }
     if rows.iter().any(|row| row.calls.is_some()) {
-        let calls = Amounts::new(rows.iter().map(|row| row.calls), Unit::Calls.into(), None);
+        let calls = Amounts { approximate: estimated, ..Amounts::new(rows.iter().map(|row| row.calls), Unit::Calls.into(), None) };
         let help = "How often it was called, recursive calls included.";
         columns.push(Column::new("calls", "Calls", help, Cells::Amounts(calls)));
         let per_call = |row: &Row| Some(row.inclusive? as f64 / row.calls.filter(|&calls| calls > 0)? as f64);
@@ -68,5 +80,17 @@ pub fn cost_table(document: &Document, analysis: &Analysis, by: Grouping, rows: 
         Grouping::Line => "Line",
     };
     let rows = rows.iter().map(|row| RowName::Subject(row.subject)).collect();
-    Table { caption, name_title, rows, columns, branches: Vec::new() }
+    Table { caption, name_title, rows, columns, ..Table::default() }
+}
+
+/// Adds how many of each row's `attempts`, which `noun` names, were misses.
+pub fn add_miss_rates(table: &mut Table, misses: &[Row], attempts: &[Row], noun: &str) {
+    let attempts: FxHashMap<_, _> = attempts.iter().map(|row| (row.subject, row.own)).collect();
+    let rate = |row: &Row| {
+        let attempts = *attempts.get(&row.subject).filter(|&&attempts| attempts > 0 && !row.subject.is_other())?;
+        Some(row.own as f64 / attempts as f64 * 10_000.0)
+    };
+    let cells = Cells::Averages { values: misses.iter().map(rate).collect(), measure: Measure { unit: Unit::Percent, decimals: 2 } };
+    table.columns.insert(1, Column::new("rate", "Miss rate", format!("Its own misses as a share of its own {noun}."), cells));
+    table.caption += &format!(" A miss rate is of the row's own {noun}.");
 }

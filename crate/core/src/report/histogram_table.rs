@@ -30,6 +30,6 @@ pub fn histogram_table(histograms: &[Histogram]) -> Table {
         name_title: "Key",
         rows: histograms.iter().map(|histogram| RowName::Text(name(histogram))).collect(),
         columns,
-        branches: Vec::new(),
+        ..Table::default()
     }
 }

@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::{Function, FunctionId, StringId, Symbols};
 use crate::query::Subject;
-use crate::text::{base_name, printable, short_name};
+use crate::text::{base_name, demangled, printable, short_name};
 
 /// Names a function in links and stored views, where an index would not survive another version.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -44,6 +44,10 @@ pub struct Label {
     pub short_place: String,
     /// Set if it can be selected.
     pub function: Option<FunctionKey>,
+    /// The file and number of a source line; in a listing, the number alone.
+    pub line: Option<(String, u32)>,
+    /// It is part of a listing, where white space counts.
+    pub is_code: bool,
 }
 
 impl Label {
@@ -72,10 +76,11 @@ impl Label {
             .collect();
         Self {
             short: short_name(&name),
-            name: printable(&name).into_owned(),
+            name: printable(&demangled(&name)).into_owned(),
             short_place: places.first().map_or("", |place| base_name(place)).to_owned(),
             place: places.join(" in "),
             function: (!id.is_placeholder()).then(|| FunctionKey::of(id, symbols)),
+..Self::default()
         }
     }
 }

@@ -1,17 +1,29 @@
 //! Query results put into words and tables, ready to show.
 
+mod calls_table;
 mod cost_table;
+mod export;
+mod facts;
 mod histogram_table;
 mod label;
 mod overview;
 mod page;
+mod selection;
+mod site_table;
+mod source_table;
 mod table;
 mod tree_table;
 
-pub use cost_table::{cost_table, total_phrase};
+pub use calls_table::{Side, calls_table};
+pub use cost_table::{add_miss_rates, cost_table, total_phrase};
+pub use export::{TextFormat, export, folded, markdown_text};
 pub use histogram_table::{PERCENTILES, histogram_table};
 pub use label::{FunctionKey, Label};
-pub use overview::{Fact, Overview, SectionOverview, View, overview, section_overview};
+pub use facts::Fact;
+pub use overview::{Overview, SectionOverview, View, overview, section_overview};
 pub use page::{Arrangement, Page, arrange, page};
+pub use selection::{Selection, selection};
+pub use site_table::{change_table, site_table};
+pub use source_table::{Location, address_table, hot_lines_table, hottest_line, source_table};
 pub use table::{Amounts, Branch, Cells, Column, RowName, Table};
-pub use tree_table::{Expansion, tree_table};
+pub use tree_table::{ESTIMATE_NOTE, Expansion, tree_table};

@@ -2,15 +2,17 @@
 
 use serde::Serialize;
 
+use super::facts::{Fact, heap_facts, total_facts};
 use crate::api::{self, Detail};
 use crate::formats::FORMATS;
-use crate::model::{Document, Section, Shape, Snapshot, Snapshots, StringId, Unit, Warning};
-use crate::query::{Grouping, Scope, histogram_count};
+use crate::model::{CallGraph, Document, Section, Shape, Snapshots, StringId, Unit, Warning};
+use crate::query::{Formula, Grouping, Scope, add_to, formulas, has_calls, histogram_count};
 use crate::text::{self, printable};
 use crate::{Result, order};
 
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
 pub struct Overview {
     pub format: &'static str,
     pub command: Option<String>,
@@ -18,6 +20,8 @@ pub struct Overview {
     pub warnings: Vec<Warning>,
     /// Each with its index as the value.
     pub sections: Vec<Choice>,
+    /// Findings would hold up the first view noticeably.
+    pub is_large: bool,
 }
 
 pub fn overview(document: &Document) -> Overview {
@@ -30,6 +34,7 @@ pub fn overview(document: &Document) -> Overview {
         format: FORMATS.iter().find(|format| format.name == info.format).map_or("", |format| format.title),
         command: info.command.map(|command| printable(&command).into_owned()),
         details: info.details,
+is_large: document.symbols.string_count() > 3000,
         warnings: info.warnings,
         sections: document.sections.iter().enumerate().map(choice).collect(),
     }
@@ -41,12 +46,19 @@ pub fn overview(document: &Document) -> Overview {
 #[serde(rename_all = "lowercase")]
 pub enum View {
     Heap,
+    Sites,
     Histogram,
     Top,
+    Flame,
+    Tree,
+    Callers,
+    Graph,
+    Lines,
 }
 
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
 pub struct SectionOverview {
     /// The views that its data supports; the first is the default.
     pub views: Vec<View>,
@@ -60,6 +72,13 @@ pub struct SectionOverview {
     pub peak: Option<u32>,
     /// Indices of the section's histograms, largest count first.
     pub histograms: Vec<u32>,
+    /// A call graph's parts or threads, if it has several.
+    pub parts: Vec<Choice>,
+    /// The labels beside its stacks, largest first.
+    pub keys: Vec<String>,
+    pub is_allocation: bool,
+    pub has_stacks: bool,
+    pub has_addresses: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -69,36 +88,29 @@ pub struct Choice {
     pub text: String,
 }
 
-#[derive(Debug, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
-pub struct Fact {
-    pub label: String,
-    pub value: String,
-    pub help: String,
-}
-
 pub fn section_overview(document: &Document, scope: &Scope) -> Result<SectionOverview> {
     let section = scope.section(document)?;
-    let metric = scope.formula(section).or_else(|_| Scope::default().formula(section))?.metric;
+    let formula = scope.formula(section).or_else(|_| Scope::default().formula(section))?;
     let heap = scope.heap(document).ok();
-    let metrics = section.metrics.iter().map(|metric| {
+    let graph = if let Shape::CallGraph(graph) = &section.shape { Some(graph) } else { None };
+    let metrics = formulas(section).into_iter().map(|Formula { metric, .. }| {
         let is_plain = metric.title.eq_ignore_ascii_case(&metric.name.replace('_', " "));
         let text =
             if is_plain { metric.title.clone() } else { format!("{} ({})", metric.title, metric.name) };
         Choice { value: metric.name.clone(), text: printable(&text).into_owned() }
     });
-    let total = || Fact {
-        label: "Total".to_owned(),
-        value: text::with_unit(metric.total, metric.measure),
-        help: format!("{}: {}", metric.title, text::exact(metric.total, metric.measure)),
-    };
     let counts: Vec<_> = section.histograms.iter().map(histogram_count).collect();
     Ok(SectionOverview {
-        views: views(section),
+        views: views(document, section),
         groupings: groupings(document, section),
-        metric: metric.name.clone(),
+        metric: formula.metric.name.clone(),
         metrics: metrics.collect(),
-        facts: heap.map_or_else(|| vec![total()], heap_facts),
+        facts: heap.map_or_else(|| total_facts(section, &formula, scope), heap_facts),
+parts: graph.map(part_choices).unwrap_or_default(),
+keys: keys(document, section),
+is_allocation: section.is_allocation,
+has_stacks: has_calls(section) && graph.is_none(),
+has_addresses: graph.is_some_and(|graph| graph.parts.iter().any(|part| part.log.has_addresses)),
         snapshots: heap.map(snapshot_choices).unwrap_or_default(),
         peak: heap.map(|heap| heap.peak() as u32),
         histograms: order::sorted_indices(counts.len(), &mut |a, b| {
@@ -107,13 +119,41 @@ pub fn section_overview(document: &Document, scope: &Scope) -> Result<SectionOve
     })
 }
 
-fn views(section: &Section) -> Vec<View> {
+fn views(document: &Document, section: &Section) -> Vec<View> {
+    let (is_heap, has_calls) = (matches!(section.shape, Shape::Snapshots(_)), has_calls(section));
+    let has_lines = match &section.shape {
+        Shape::CallGraph(_) => document.format != "annotate",
+        _ => has_calls && document.symbols.frames().iter().any(|frame| frame.line != 0),
+    };
     let offers = [
-        (View::Heap, matches!(section.shape, Shape::Snapshots(_))),
+        (View::Heap, is_heap),
+        (View::Sites, is_heap),
         (View::Histogram, !section.histograms.is_empty()),
         (View::Top, true),
+        (View::Flame, has_calls),
+        (View::Tree, has_calls),
+        (View::Callers, has_calls),
+        (View::Graph, has_calls),
+        (View::Lines, has_lines),
     ];
     offers.into_iter().filter_map(|(view, is_offered)| is_offered.then_some(view)).collect()
+}
+
+fn part_choices(graph: &CallGraph) -> Vec<Choice> {
+    let parts = graph.parts.iter().enumerate().filter(|_| graph.parts.len() > 1);
+    parts.map(|(index, part)| Choice { value: index.to_string(), text: printable(&part.label).into_owned() }).collect()
+}
+
+fn keys(document: &Document, section: &Section) -> Vec<String> {
+    const MOST_KEYS: usize = 500;
+    let Shape::Samples(samples) = &section.shape else { return Vec::new() };
+    let mut sums = vec![None; document.symbols.string_count()];
+    for (label, &value) in samples.label.iter().zip(&samples.values[section.default_metric]) {
+        add_to(sums[label.index()].get_or_insert(0), value);
+    }
+    let mut labels: Vec<_> = (1..sums.len() as u32).filter(|&label| sums[label as usize].is_some()).collect();
+    order::sort_indices(&mut labels, &mut |a, b| sums[b].cmp(&sums[a]));
+    labels.into_iter().take(MOST_KEYS).map(|label| document.symbols.text(StringId(label)).to_owned()).collect()
 }
 
 fn groupings(document: &Document, section: &Section) -> Vec<Grouping> {
@@ -128,49 +168,6 @@ fn groupings(document: &Document, section: &Section) -> Vec<Grouping> {
         (Grouping::Module, has_modules),
     ];
     offers.into_iter().filter_map(|(grouping, is_offered)| is_offered.then_some(grouping)).collect()
-}
-
-fn heap_facts(heap: &Snapshots) -> Vec<Fact> {
-    let size = |label: &str, bytes, snapshot: &Snapshot, remark: &str| {
-        let [useful, extra, stacks] = [snapshot.heap, snapshot.extra, snapshot.stacks]
-            .map(|bytes| text::exact(bytes, Unit::Bytes.into()));
-        Fact {
-            label: label.to_owned(),
-            value: text::readable(bytes, Unit::Bytes.into()),
-            help: format!(
-                "Snapshot {}: {useful} heap, {extra} overhead, {stacks} stacks.{remark}",
-                snapshot.number
-            ),
-        }
-    };
-    let (peak, largest) = (&heap.snapshots[heap.peak()], &heap.snapshots[heap.largest()]);
-    let mut facts = vec![size("Peak heap", peak.heap, peak, "")];
-    if peak.total() != peak.heap {
-        facts.push(size(
-            if peak.stacks > 0 { "With stacks" } else { "With overhead" },
-            peak.total(),
-            peak,
-            "",
-        ));
-    }
-    if largest.total() > peak.total() {
-        let remark = " Massif marks a peak only when memory is freed, so the peak can be below the maximum.";
-        facts.push(size("True maximum", largest.total(), largest, remark));
-    }
-    let last = &heap.snapshots[heap.snapshots.len() - 1];
-    facts.push(size("Heap at end", last.heap, last, ""));
-    let detailed = heap.snapshots.iter().filter(|snapshot| snapshot.is_detailed()).count();
-    facts.push(Fact {
-        label: "Snapshots".to_owned(),
-        value: format!(
-            "{} ({} detailed)",
-            text::grouped(heap.snapshots.len() as i64),
-            text::grouped(detailed as i64)
-        ),
-        help: "Only a detailed snapshot records who allocated. Record more with --detailed-freq=1."
-            .to_owned(),
-    });
-    facts
 }
 
 fn snapshot_choices(heap: &Snapshots) -> Vec<Choice> {

@@ -1,12 +1,14 @@
 //! Sorts and searches a table, and formats the few rows that are on screen.
 
-use memchr::memmem::Finder;
 use serde::{Deserialize, Serialize};
 
 use super::{Branch, Cells, Column, Label, RowName, Table};
 use crate::model::Symbols;
-use crate::query::{Subject, sum};
+use crate::query::{Search, Subject, sum};
 use crate::{order, text};
+
+/// How wide a sparkline is drawn.
+const SPARK_CHARACTERS: usize = 11;
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
@@ -22,16 +24,14 @@ pub struct Arrangement {
 /// The rows to show, in order.
 pub fn arrange(table: &Table, symbols: &Symbols, arrangement: &Arrangement) -> Vec<u32> {
     let mut shown: Vec<u32> = (0..table.rows.len() as u32).collect();
-    if !table.branches.is_empty() {
+    if table.is_fixed {
         return shown;
     }
-    let search = arrangement.search.trim().to_lowercase();
-    if !search.is_empty() {
-        let finder = Finder::new(&search);
-        let mut lowered = Vec::new();
-        shown.retain(|&row| {
-            lower_searched_text(&table.rows[row as usize], symbols, &mut lowered);
-            finder.find(&lowered).is_some()
+    if let Some(search) = Search::new(&arrangement.search) {
+        shown.retain(|&row| match &table.rows[row as usize] {
+            RowName::Subject(Subject::Function(function)) => search.matches(*function, symbols),
+            RowName::Place(frame) if search.matches(frame.function, symbols) => true,
+            name => search.matches_text(&name.text(symbols)),
         });
     }
     let directed =
@@ -49,24 +49,6 @@ pub fn arrange(table: &Table, symbols: &Symbols, arrangement: &Arrangement) -> V
     shown
 }
 
-fn lower_searched_text(name: &RowName, symbols: &Symbols, lowered: &mut Vec<u8>) {
-    lowered.clear();
-    if let RowName::Subject(Subject::Function(id)) = name {
-        let function = symbols.function(*id);
-        for text in [function.name, function.file, function.module] {
-            lowered.extend_from_slice(symbols.bytes(text));
-            lowered.push(b'\n');
-        }
-    } else {
-        lowered.extend_from_slice(name.text(symbols).as_bytes());
-    }
-    if lowered.is_ascii() {
-        lowered.make_ascii_lowercase();
-    } else {
-        *lowered = String::from_utf8_lossy(lowered).to_lowercase().into_bytes();
-    }
-}
-
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
@@ -75,6 +57,10 @@ pub struct Page {
     pub name_title: &'static str,
     pub columns: Vec<ColumnHead>,
     pub is_tree: bool,
+    /// It cannot be sorted or searched.
+    pub is_fixed: bool,
+    /// The row to scroll to.
+    pub focus: Option<u32>,
     /// How many rows the search leaves.
     pub count: u32,
     /// "12 of 340 rows, with 8.2% of the total".
@@ -113,21 +99,26 @@ pub struct Cell {
     pub share: Option<String>,
     /// The share from 0 to 1, for a bar.
     pub bar: f32,
+    /// The heights of a sparkline's bars, from 0 to 100.
+    pub spark: Option<Vec<u8>>,
 }
 
 /// `shown` comes from [`arrange`].
 pub fn page(table: &Table, symbols: &Symbols, shown: &[u32], offset: usize, limit: usize) -> Page {
+    let wholes: Vec<_> = table.columns.iter().map(Column::estimated_whole).collect();
     let rows = shown.iter().skip(offset).take(limit).map(|&row| PageRow {
         index: row,
         label: table.rows[row as usize].label(symbols),
         branch: table.branches.get(row as usize).copied(),
-        cells: table.columns.iter().map(|column| cell(column, row as usize)).collect(),
+        cells: table.columns.iter().zip(&wholes).map(|(column, &whole)| cell(column, row as usize, whole)).collect(),
     });
     Page {
         caption: table.caption.clone(),
         name_title: table.name_title,
         columns: table.columns.iter().map(|column| head(column, table.rows.len())).collect(),
         is_tree: !table.branches.is_empty(),
+is_fixed: table.is_fixed,
+focus: table.focus.map(|row| row as u32),
         count: shown.len() as u32,
         count_text: count_text(table, shown),
         offset: offset as u32,
@@ -136,41 +127,51 @@ pub fn page(table: &Table, symbols: &Symbols, shown: &[u32], offset: usize, limi
 }
 
 fn head(column: &Column, rows: usize) -> ColumnHead {
-    let length = |row| cell(column, row).text.chars().count();
+    let length = |row| cell(column, row, 0.0).text.chars().count();
     // With units, a smaller value can be the longer one: "1,023 KiB" and "1 MiB".
     let longest = || (0..rows).max_by(|&a, &b| column.compare(a, b)).map_or(0, length).max(8);
     let characters = match &column.cells {
         Cells::Texts(texts) => texts.iter().map(|(text, _)| text.chars().count()).max().unwrap_or(0),
         Cells::Amounts(amounts) if amounts.approximate.contains(&true) => longest() + "≈ ".chars().count(),
+        Cells::Sparks(_) => SPARK_CHARACTERS,
         _ => longest(),
     };
     ColumnHead {
         id: column.id,
         title: column.title.clone(),
         help: column.help.clone(),
-        has_share: matches!(&column.cells, Cells::Amounts(amounts) if amounts.whole.is_some_and(|whole| whole != 0)),
+        has_share: column.estimated_whole() > 0.0 || matches!(&column.cells, Cells::Amounts(amounts) if amounts.whole.is_some_and(|whole| whole != 0)),
         characters: characters as u32,
     }
 }
 
-pub(super) fn cell(column: &Column, row: usize) -> Cell {
+/// `estimated_whole` is the column's.
+pub(super) fn cell(column: &Column, row: usize, estimated_whole: f64) -> Cell {
     let plain = |text| Cell { text, ..Cell::default() };
     let filled = match &column.cells {
         Cells::Texts(texts) => Some(plain(texts[row].0.clone())),
+        Cells::Sparks(sparks) => Some(Cell { spark: Some(sparks[row].0.clone()), ..Cell::default() }),
+        Cells::Estimates(values) => {
+            let bar = if estimated_whole > 0.0 { values[row] / estimated_whole } else { 0.0 };
+            let share = text::percent((bar * 1e9).round() as i64, if estimated_whole > 0.0 { 1_000_000_000 } else { 0 });
+            Some(Cell { share, bar: bar as f32, ..plain(format!("≈ {}", text::compact(values[row], Default::default()))) })
+        }
         Cells::Averages { values, measure } => values[row].map(|value| plain(text::average(value, *measure))),
         Cells::Amounts(amounts) => amounts.values[row].map(|value| {
             let (mark, remark) =
                 if amounts.is_approximate(row) { ("≈ ", " (approximate)") } else { ("", "") };
             let whole = amounts.whole.unwrap_or(0);
+ let sign = if amounts.is_signed && value > 0 { "+" } else { "" };
             Cell {
-                text: format!("{mark}{}", text::readable(value, amounts.measure)),
+                text: format!("{mark}{sign}{}", text::readable(value, amounts.measure)),
                 exact: text::exact(value, amounts.measure) + remark,
                 share: text::percent(value, whole),
                 bar: if whole == 0 { 0.0 } else { (value as f32 / whole as f32).abs().min(1.0) },
+spark: None,
             }
         }),
     };
-    filled.unwrap_or_else(|| plain("–".to_owned()))
+    filled.unwrap_or_default()
 }
 
 fn count_text(table: &Table, shown: &[u32]) -> String {

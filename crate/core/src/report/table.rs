@@ -6,7 +6,7 @@ use std::cmp::Ordering;
 use serde::Serialize;
 
 use super::Label;
-use crate::model::{Measure, Symbols};
+use crate::model::{Frame, FunctionId, Measure, Symbols};
 use crate::query::Subject;
 
 /// Every column has one cell for each of `rows`, which are in the table's natural order.
@@ -18,21 +18,33 @@ pub struct Table {
     pub name_title: &'static str,
     pub rows: Vec<RowName>,
     pub columns: Vec<Column>,
-    /// One for each row of a tree, else empty. A tree cannot be sorted or searched.
+    /// One for each row of a tree, else empty.
     pub branches: Vec<Branch>,
+    /// Its order has a meaning, as in a tree or a source file, so it is not sorted or searched.
+    pub is_fixed: bool,
+    /// The row to scroll to.
+    pub focus: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum RowName {
     Subject(Subject),
     Text(Box<str>),
+    /// A source line, within one function.
+    Place(Frame),
+    /// A line of a listing, with its number or 0.
+    Code(u32, Box<str>),
+    /// A call that the line above makes.
+    Call(FunctionId),
 }
 
 impl RowName {
     pub fn text<'a>(&'a self, symbols: &'a Symbols) -> Cow<'a, str> {
         match self {
             Self::Subject(subject) => subject.name(symbols),
-            Self::Text(text) => Cow::Borrowed(text),
+            Self::Text(text) | Self::Code(_, text) => Cow::Borrowed(text),
+ Self::Place(frame) => Subject::Line(frame.file, frame.line).name(symbols),
+ Self::Call(function) => symbols.name(*function).into(),
         }
     }
 
@@ -40,13 +52,31 @@ impl RowName {
         match self {
             Self::Subject(subject) => Label::of(*subject, symbols),
             Self::Text(text) => Label::plain(text),
+            Self::Place(frame) => {
+                let function = Label::of(Subject::Function(frame.function), symbols);
+                Label {
+                    place: function.name,
+                    short_place: function.short,
+                    function: function.function,
+                    line: Some((symbols.text(frame.file).to_owned(), frame.line)),
+                    ..Label::of(Subject::Line(frame.file, frame.line), symbols)
+                }
+            }
+            Self::Code(line, text) => {
+                Label { line: (*line > 0).then(|| (String::new(), *line)), is_code: true, ..Label::plain(text) }
+            }
+            Self::Call(function) => {
+                let label = Label::of(Subject::Function(*function), symbols);
+                Label { short: format!("→ {}", label.short), short_place: String::new(), is_code: true, ..label }
+            }
         }
     }
 
     pub fn subject(&self) -> Option<Subject> {
         match self {
             Self::Subject(subject) => Some(*subject),
-            Self::Text(_) => None,
+            Self::Place(Frame { function, .. }) | Self::Call(function) => Some(Subject::Function(*function)),
+            Self::Text(_) | Self::Code(..) => None,
         }
     }
 }
@@ -79,6 +109,10 @@ pub enum Cells {
     },
     /// Each with the number that it sorts by.
     Texts(Vec<(String, i64)>),
+    /// Parts of a whole that need not fit an integer.
+    Estimates(Vec<f64>),
+    /// Bar heights from 0 to 100, with the number that they sort by.
+    Sparks(Vec<(Vec<u8>, i64)>),
 }
 
 #[derive(Debug, Default)]
@@ -91,6 +125,8 @@ pub struct Amounts {
     pub is_additive: bool,
     /// Empty if every value is exact.
     pub approximate: Vec<bool>,
+    /// The values are changes, and show their sign.
+    pub is_signed: bool,
 }
 
 impl Amounts {
@@ -108,6 +144,18 @@ impl Column {
         Self { id, title: title.into(), help: help.into(), cells }
     }
 
+    pub fn signed(mut self) -> Self {
+        if let Cells::Amounts(amounts) = &mut self.cells {
+            amounts.is_signed = true;
+        }
+        self
+    }
+
+    /// What the shares of [`Cells::Estimates`] are shares of; else 0.
+    pub fn estimated_whole(&self) -> f64 {
+        if let Cells::Estimates(values) = &self.cells { values.iter().sum() } else { 0.0 }
+    }
+
     /// Smallest magnitude first, after the empty cells.
     pub fn compare(&self, a: usize, b: usize) -> Ordering {
         match &self.cells {
@@ -118,6 +166,8 @@ impl Column {
                 values[a].map_or(-1.0, f64::abs).total_cmp(&values[b].map_or(-1.0, f64::abs))
             }
             Cells::Texts(texts) => texts[a].1.cmp(&texts[b].1),
+ Cells::Estimates(values) => values[a].total_cmp(&values[b]),
+ Cells::Sparks(sparks) => sparks[a].1.cmp(&sparks[b].1),
         }
     }
 }

@@ -1,10 +1,8 @@
-use proflens_chart::{
-    Chart, Context, Drawn, HeapChart, HistogramChart, Hit, Painter, Palette, Point, Surface, Theme, TopChart,
-};
-use proflens_core::query::{Grouping, Scope, Subject};
+use proflens_chart::{Chart, EmptyChart, FlameChart, GraphChart, HeapChart, HistogramChart, Matches, TopChart};
+use proflens_core::query::{self, Grouping, Scope, Search, Subject, TreeShape};
 use proflens_core::report::FunctionKey;
 use proflens_core::{Error, Result};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::{Session, TableKind, TableSpec};
 
@@ -16,6 +14,8 @@ pub enum ChartKind {
     Top,
     Heap,
     Histogram,
+    Flame,
+    Graph,
 }
 
 /// Names a chart. Each kind reads the fields that it needs.
@@ -34,81 +34,16 @@ pub struct ChartSpec {
     pub zoom: Option<(f64, f64)>,
     /// An index into the section's histograms.
     pub histogram: Option<u32>,
+    /// The snapshot that the scope's is compared with.
+    pub since: Option<u32>,
+    pub inverted: Option<bool>,
+    pub search: Option<String>,
+    /// How far a chart with a content height is scrolled.
+    pub scroll: Option<u32>,
 }
-
-#[derive(Debug, Default, Deserialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
-#[serde(default)]
-pub struct DrawRequest {
-    /// Keeps the drawing for hit testing, in place of the slot's last one.
-    pub slot: Option<u32>,
-    pub chart: ChartSpec,
-    pub width: u32,
-    /// What is free. The chart may take more.
-    pub height: u32,
-    pub theme: Theme,
-}
-
-#[derive(Debug, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
-pub struct Picture {
-    pub width: u32,
-    pub height: u32,
-    pub drawn: Drawn,
-}
-
-pub struct PreparedChart {
-    slot: Option<u32>,
-    chart: Box<dyn Chart>,
-    size: (u32, u32),
-    theme: Theme,
-    palette: Palette,
-}
-
-impl PreparedChart {
-    pub fn size(&self) -> (u32, u32) {
-        self.size
-    }
-}
-
-/// Keeps a canvas within what browsers allow.
-const LONGEST_SIDE: u32 = 8000;
 
 impl Session {
-    /// The first of two steps, since a surface needs the chart's size.
-    pub fn prepare(&self, request: &DrawRequest) -> Result<PreparedChart> {
-        let chart = self.chart(&request.chart)?;
-        let size =
-            (request.width.clamp(1, LONGEST_SIDE), chart.height(request.height).clamp(1, LONGEST_SIDE));
-        let palette = self.palette_for(&request.chart.scope)?;
-        Ok(PreparedChart { slot: request.slot, chart, size, theme: request.theme.clone(), palette })
-    }
-
-    pub fn draw(&mut self, mut prepared: PreparedChart, surface: &mut dyn Surface) -> Picture {
-        let (width, height) = prepared.size;
-        let painter = Painter::new(surface, width, height);
-        painter.fill(painter.bounds(), prepared.theme.background);
-        let context =
-            Context { document: &self.document, theme: &prepared.theme, palette: &prepared.palette };
-        let drawn = prepared.chart.draw(&painter, &context);
-        if let Some(slot) = prepared.slot {
-            self.release(slot);
-            self.charts.push(prepared);
-        }
-        Picture { width, height, drawn }
-    }
-
-    pub fn hit(&self, slot: u32, point: Point) -> Option<Hit> {
-        let PreparedChart { chart, theme, palette, .. } =
-            self.charts.iter().find(|kept| kept.slot == Some(slot))?;
-        chart.hit(point, &Context { document: &self.document, theme, palette })
-    }
-
-    pub fn release(&mut self, slot: u32) {
-        self.charts.retain(|kept| kept.slot != Some(slot));
-    }
-
-    fn chart(&self, spec: &ChartSpec) -> Result<Box<dyn Chart>> {
+    pub(super) fn chart(&self, spec: &ChartSpec, width: u32) -> Result<Box<dyn Chart>> {
         let scope = &spec.scope;
         let selected = spec.selected.as_ref().and_then(|key| key.find(&self.document.symbols));
         Ok(match spec.kind {
@@ -124,8 +59,29 @@ impl Session {
                 Box::new(TopChart::new(self.table(&table)?, column, count, selected.map(Subject::Function)))
             }
             ChartKind::Heap => {
-                let snapshot = scope.snapshot.map(|index| index as usize);
+                let snapshot = [scope.snapshot, spec.since].map(|index| index.map(|index| index as usize));
                 Box::new(HeapChart::new(scope.section as usize, self.sites(scope)?, snapshot, spec.zoom))
+            }
+            ChartKind::Flame => {
+                let (analysis, symbols) = (self.analysis(scope)?, &self.document.symbols);
+                let shape = TreeShape { is_inverted: spec.inverted == Some(true), is_by_line: false };
+                let mut chart = FlameChart::new(analysis.clone(), self.tree(scope, shape)?, spec.zoom);
+                (chart.scroll, chart.selected) = (spec.scroll.unwrap_or(0), selected);
+                let text = spec.search.clone().unwrap_or_default();
+                if let Some(search) = Search::new(&text) {
+                    chart.matches = Some(self.matches.get(&(scope.clone(), text), || {
+                        let is_match = search.marks(symbols);
+                        Ok(Matches { cost: query::marked_cost(&analysis, symbols, &is_match), is_match })
+                    })?);
+                }
+                Box::new(chart)
+            }
+            ChartKind::Graph => {
+                let analysis = self.analysis(scope)?;
+                match self.centre(scope, spec.selected.as_ref()) {
+                    Ok(centre) => Box::new(GraphChart::new(analysis, &self.document.symbols, centre, width)),
+                    Err(error) => Box::new(EmptyChart(error.message)),
+                }
             }
             ChartKind::Histogram => {
                 let index = spec.histogram.unwrap_or(0) as usize;
@@ -135,25 +91,5 @@ impl Session {
                 ))
             }
         })
-    }
-
-    /// Colours are ranked once, by the first view, so that they stay with their functions whatever is
-    /// picked later. Only bands, which must differ from each other, can take a new one.
-    fn palette_for(&self, scope: &Scope) -> Result<Palette> {
-        let first_view = || {
-            let mut palette = Palette::default();
-            let scope = Scope::default();
-            if let Ok(sites) = self.sites(&scope) {
-                palette.reserve(sites.iter().map(|site| site.function));
-            } else if let Ok(rows) = self.rows(&scope, Grouping::Function) {
-                palette.reserve(rows.iter().filter_map(|row| row.subject.function(&self.document.symbols)));
-            }
-            palette
-        };
-        let mut palette = self.palette.get_or_init(first_view).clone();
-        if scope.heap(&self.document).is_ok() {
-            palette.reserve(self.sites(scope)?.iter().map(|site| site.function));
-        }
-        Ok(palette)
     }
 }

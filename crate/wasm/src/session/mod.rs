@@ -2,18 +2,20 @@
 
 mod cache;
 mod charts;
+mod drawing;
 mod tables;
 
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use cache::Cache;
-pub use charts::{ChartKind, ChartSpec, DrawRequest, Picture, PreparedChart};
-use proflens_chart::Palette;
+pub use charts::{ChartKind, ChartSpec};
+pub use drawing::{DrawRequest, Picture, PreparedChart};
+use proflens_chart::{Matches, Palette};
 use proflens_core::model::Document;
-use proflens_core::query::{self, Analysis, CallerTree, Grouping, Row, Scope, Site};
-use proflens_core::report::{Arrangement, Table};
-use proflens_core::{Result, api};
+use proflens_core::query::{self, Analysis, Grouping, PlaceCost, Row, Scope, Site, Tree, TreeShape};
+use proflens_core::report::{self, Arrangement, FunctionKey, Location, Selection, Table};
+use proflens_core::{Error, Result, api};
 use serde::Deserialize;
 pub use tables::{PageRequest, TableKind, TableSpec};
 
@@ -22,7 +24,11 @@ pub struct Session {
     analyses: Cache<Scope, Analysis>,
     rows: Cache<(Scope, Grouping), Vec<Row>>,
     sites: Cache<Scope, Vec<Site>>,
-    trees: Cache<Scope, RefCell<CallerTree>>,
+    trees: Cache<(Scope, TreeShape), RefCell<Tree>>,
+    places: Cache<Scope, Vec<PlaceCost>>,
+    matches: Cache<(Scope, String), Matches>,
+    /// Source files by the name that the profile gives them.
+    sources: Vec<(String, String)>,
     tables: Cache<TableSpec, Table>,
     orders: Cache<(TableSpec, Arrangement), Vec<u32>>,
     palette: OnceCell<Palette>,
@@ -47,6 +53,9 @@ impl Session {
             rows: Cache::default(),
             sites: Cache::default(),
             trees: Cache::default(),
+places: Cache::default(),
+matches: Cache::default(),
+sources: Vec::new(),
             tables: Cache::default(),
             orders: Cache::default(),
             palette: OnceCell::new(),
@@ -62,6 +71,51 @@ impl Session {
         let (analysis, rows) = (self.analysis(&request.scope)?, self.rows(&request.scope, request.by)?);
         let count = request.limit.map_or(rows.len(), |limit| rows.len().min(limit as usize));
         Ok(api::top_of(&self.document.symbols, &analysis, &rows[..count]))
+    }
+
+    pub fn selection(&self, spec: &TableSpec) -> Result<Option<Selection>> {
+        let (analysis, rows) = (self.analysis(&spec.scope)?, self.rows(&spec.scope, Grouping::Function)?);
+        let function = spec.selected.as_ref().and_then(|key| key.find(&self.document.symbols));
+        Ok(function.map(|function| report::selection(&self.document, &analysis, &rows, function)))
+    }
+
+    /// The line that the source table of this spec shows.
+    pub fn location(&self, spec: &TableSpec) -> Result<Option<Location>> {
+        if let Some((file, line)) = spec.line.clone() {
+            return Ok(Some(Location { file, line }));
+        }
+        let function = spec.selected.as_ref().and_then(|key| key.find(&self.document.symbols));
+        Ok(report::hottest_line(&self.places(&spec.scope)?, function, &self.document.symbols))
+    }
+
+    pub fn add_source(&mut self, file: String, text: String) {
+        self.sources.retain(|(known, _)| *known != file);
+        self.sources.push((file, text));
+    }
+
+    pub fn folded(&self, scope: &Scope) -> Result<String> {
+        report::folded(&*self.analysis(scope)?, &self.document.symbols)
+    }
+
+    /// The selected function's node in the scope's graph; without one, that of the largest self cost.
+    fn centre(&self, scope: &Scope, selected: Option<&FunctionKey>) -> Result<usize> {
+        let (analysis, symbols) = (self.analysis(scope)?, &self.document.symbols);
+        let graph = analysis.graph(symbols);
+        if let Some(node) = selected.and_then(|key| graph.node_of(key.find(symbols)?)) {
+            return Ok(node);
+        }
+        let rows = self.rows(scope, Grouping::Function)?;
+        let mut named = rows.iter().filter(|row| !row.subject.is_other());
+        let largest = named.find_map(|row| graph.node_of(row.subject.function(symbols)?));
+        largest.ok_or_else(|| Error::new("No function has a cost here."))
+    }
+
+    fn tree(&self, scope: &Scope, shape: TreeShape) -> Result<Rc<RefCell<Tree>>> {
+        self.trees.get(&(self.normal(scope)?, shape), || Ok(RefCell::new(Tree::new(&*self.analysis(scope)?, shape))))
+    }
+
+    fn places(&self, scope: &Scope) -> Result<Rc<Vec<PlaceCost>>> {
+        self.places.get(&self.normal(scope)?, || Ok(query::places(&self.document, &*self.analysis(scope)?, None)))
     }
 
     /// Spells out the default metric, so that equal scopes share their results.

@@ -1,9 +1,8 @@
-use std::cell::RefCell;
 use std::rc::Rc;
 
-use proflens_core::query::{CallerTree, Costs, Grouping, Scope};
-use proflens_core::report::{self, Arrangement, Expansion, Page, Table};
-use proflens_core::{Error, Result};
+use proflens_core::query::{self, Analysis, Grouping, Scope, TreeShape};
+use proflens_core::report::{self, Arrangement, Expansion, FunctionKey, Page, Side, Table, TextFormat};
+use proflens_core::Result;
 use serde::Deserialize;
 
 use super::Session;
@@ -16,6 +15,15 @@ pub enum TableKind {
     Costs,
     Allocations,
     Histograms,
+    Sites,
+    Changes,
+    TopDown,
+    BottomUp,
+    Callers,
+    Callees,
+    HotLines,
+    Source,
+    Addresses,
 }
 
 /// Names a table. Each kind reads the fields that it needs; a flat struct keeps serde's code small.
@@ -27,44 +35,98 @@ pub struct TableSpec {
     pub scope: Scope,
     pub by: Option<Grouping>,
     pub expansion: Option<Expansion>,
+    pub selected: Option<FunctionKey>,
+    /// A file and a line in it.
+    pub line: Option<(String, u32)>,
+    /// The snapshot that the scope's is compared with.
+    pub since: Option<u32>,
+    /// Changes when a source file is added, so that the table is built again.
+    pub revision: Option<u32>,
 }
 
 #[derive(Debug, Default, Deserialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
 #[serde(default)]
 pub struct PageRequest {
     pub table: TableSpec,
     pub arrangement: Arrangement,
-    pub offset: u32,
-    pub limit: u32,
+    pub offset: Option<u32>,
+    /// Every row, if absent.
+    pub limit: Option<u32>,
+    /// For an export.
+    pub format: Option<TextFormat>,
 }
 
 impl Session {
     pub fn page(&self, request: &PageRequest) -> Result<Page> {
+        let (table, shown) = self.arranged(request)?;
+        let (offset, limit) = (request.offset.unwrap_or(0), request.limit.unwrap_or(u32::MAX));
+        Ok(report::page(&table, &self.document.symbols, &shown, offset as usize, limit as usize))
+    }
+
+    pub fn export(&self, request: &PageRequest) -> Result<String> {
+        let (table, shown) = self.arranged(request)?;
+        let shown = &shown[..shown.len().min(request.limit.unwrap_or(u32::MAX) as usize)];
+        Ok(report::export(&table, &self.document.symbols, shown, request.format.unwrap_or_default()))
+    }
+
+    fn arranged(&self, request: &PageRequest) -> Result<(Rc<Table>, Rc<Vec<u32>>)> {
         let table = self.table(&request.table)?;
-        let symbols = &self.document.symbols;
         let key = (request.table.clone(), request.arrangement.clone());
-        let shown = self.orders.get(&key, || Ok(report::arrange(&table, symbols, &request.arrangement)))?;
-        Ok(report::page(&table, symbols, &shown, request.offset as usize, request.limit as usize))
+        let shown = self.orders.get(&key, || Ok(report::arrange(&table, &self.document.symbols, &request.arrangement)))?;
+        Ok((table, shown))
     }
 
     pub(super) fn table(&self, spec: &TableSpec) -> Result<Rc<Table>> {
-        let (document, scope) = (&self.document, &spec.scope);
-        self.tables.get(spec, || match spec.kind {
-            TableKind::Costs => {
-                let by = spec.by.unwrap_or_default();
-                Ok(report::cost_table(document, &*self.analysis(scope)?, by, &self.rows(scope, by)?))
+        self.tables.get(spec, || self.build_table(spec))
+    }
+
+    fn build_table(&self, spec: &TableSpec) -> Result<Table> {
+        let (document, scope, symbols) = (&self.document, &spec.scope, &self.document.symbols);
+        let analysis = &*self.analysis(scope)?;
+        let centre = || self.centre(scope, spec.selected.as_ref()).ok();
+        let calls = |side| centre().map(|node| report::calls_table(analysis, symbols, node, side)).unwrap_or_default();
+        let tree = |is_inverted, is_by_line| {
+            let tree = self.tree(scope, TreeShape { is_inverted, is_by_line })?;
+            Ok(report::tree_table(document, analysis, &mut tree.borrow_mut(), &spec.expansion.clone().unwrap_or_default()))
+        };
+        Ok(match spec.kind {
+            TableKind::Costs => self.cost_table(analysis, spec.by.unwrap_or_default())?,
+            TableKind::Histograms => report::histogram_table(&scope.section(document)?.histograms),
+            TableKind::Allocations => return tree(true, true),
+            TableKind::TopDown => return tree(false, false),
+            TableKind::BottomUp => return tree(true, false),
+            TableKind::Sites => report::site_table(scope.heap(document)?, &self.sites(scope)?),
+            TableKind::Changes => {
+                let since = self.analysis(&Scope { snapshot: spec.since, ..scope.clone() })?;
+                let [a, b] = [&*since, analysis].map(|analysis| analysis.snapshot.unwrap_or(0));
+                report::change_table(scope.heap(document)?, &self.sites(scope)?, a.min(b), a.max(b))
             }
-            TableKind::Histograms => Ok(report::histogram_table(&scope.section(document)?.histograms)),
-            TableKind::Allocations => {
-                let analysis = self.analysis(scope)?;
-                let Costs::Stacks(stacks) = &analysis.costs else {
-                    return Err(Error::new("This profile records no stacks."));
-                };
-                let tree = self.trees.get(scope, || Ok(RefCell::new(CallerTree::new(stacks))))?;
-                let expansion = spec.expansion.clone().unwrap_or_default();
-                Ok(report::tree_table(document, &analysis, stacks, &mut tree.borrow_mut(), &expansion))
+            TableKind::Callers => calls(Side::Callers),
+            TableKind::Callees => calls(Side::Callees),
+            TableKind::HotLines => report::hot_lines_table(document, analysis, &self.places(scope)?),
+            TableKind::Source => {
+                let Some(at) = self.location(spec)? else { return Ok(Table::default()) };
+                let source = self.sources.iter().find(|(file, _)| *file == at.file).map(|(_, text)| text.as_str());
+                report::source_table(document, analysis, &self.places(scope)?, &at, source)
+            }
+            TableKind::Addresses => {
+                let Some(node) = centre() else { return Ok(Table::default()) };
+                let function = analysis.graph(symbols).nodes[node].function;
+                report::address_table(document, analysis, &query::places(document, analysis, Some(function)))
             }
         })
+    }
+
+    fn cost_table(&self, analysis: &Analysis, by: Grouping) -> Result<Table> {
+        let (document, rows) = (&self.document, self.rows(&analysis.scope, by)?);
+        let mut table = report::cost_table(document, analysis, by, &rows);
+        if let Some(formula) = query::attempts(analysis.section(document), &analysis.formula.metric.name) {
+            let mut scope = analysis.scope.clone();
+            scope.filter.minimum = 0.0;
+            let attempts = Analysis::of_formula(document, &scope, formula)?;
+            report::add_miss_rates(&mut table, &rows, &query::rows(document, &attempts, by), &attempts.formula.metric.title);
+        }
+        Ok(table)
     }
 }

@@ -1,0 +1,108 @@
+//! The title, legend and note around an exported chart. On the page these are HTML.
+
+use crate::{Align, Drawn, Font, Paint, Painter, Point, Rect, Rgb, Surface, Theme};
+
+const MARGIN: i32 = 16;
+const TITLE_HEIGHT: i32 = 40;
+const LINE_HEIGHT: i32 = 19;
+
+/// A text, where its middle is below the chart, and the colour of its swatch if it is in the legend.
+type Item = (String, Point, Option<Rgb>);
+
+pub struct Frame {
+    title: String,
+    items: Vec<Item>,
+    /// Where the chart goes.
+    pub chart: Rect,
+    pub height: u32,
+}
+
+impl Frame {
+    pub fn chart_width(width: u32) -> u32 {
+        width.saturating_sub(2 * MARGIN as u32).max(1)
+    }
+
+    /// `painter` only measures text.
+    pub fn new(drawn: &Drawn, (width, height): (u32, u32), painter: &Painter) -> Self {
+        let chart = Rect::new(MARGIN, TITLE_HEIGHT, MARGIN + width as i32, TITLE_HEIGHT + height as i32);
+        let mut items: Vec<Item> = Vec::new();
+        let (mut x, mut y) = (chart.right, chart.bottom - LINE_HEIGHT / 4);
+        for item in &drawn.legend {
+            let text = painter.fit(&item.label.short, Font::NORMAL, 300.min(chart.width() - 16));
+            let width = painter.width(&text, Font::NORMAL) + 16;
+            if x + width > chart.right {
+                (x, y) = (MARGIN, y + LINE_HEIGHT);
+            }
+            items.push((text, (x, y), Some(item.color)));
+            x += width + 12;
+        }
+        for word in drawn.note.split_whitespace() {
+            match items.last_mut() {
+                Some((line, _, None)) if painter.width(&format!("{line} {word}"), Font::SMALL) <= chart.width() => {
+                    *line = format!("{line} {word}");
+                }
+                _ => {
+                    y += LINE_HEIGHT;
+                    items.push((word.to_owned(), (MARGIN, y), None));
+                }
+            }
+        }
+        let title = painter.fit(&drawn.title, Font::BOLD, chart.width());
+        Self { title, items, chart, height: (y + LINE_HEIGHT) as u32 }
+    }
+
+    /// Draws after the chart, and covers what that drew past its edges.
+    pub fn draw(&self, painter: &Painter, theme: &Theme) {
+        let (bounds, chart) = (painter.bounds(), self.chart);
+        for side in [
+            Rect { bottom: chart.top, ..bounds },
+            Rect { top: chart.bottom, ..bounds },
+            Rect { right: chart.left, ..bounds },
+            Rect { left: chart.right, ..bounds },
+        ] {
+            painter.fill(side, theme.background);
+        }
+        painter.text(&self.title, (MARGIN, TITLE_HEIGHT / 2), Align::Left, Font::BOLD, theme.text);
+        for (text, (x, y), swatch) in &self.items {
+            if let Some(color) = swatch {
+                painter.fill(Rect::new(*x, y - 5, x + 10, y + 5), *color);
+                painter.text(text, (x + 16, *y), Align::Left, Font::NORMAL, theme.text);
+            } else {
+                painter.text(text, (*x, *y), Align::Left, Font::SMALL, theme.muted);
+            }
+        }
+    }
+}
+
+/// Moves what is drawn on it.
+pub struct Shifted<'a>(pub &'a mut dyn Surface, pub Point);
+
+impl Shifted<'_> {
+    fn moved(&self, (x, y): Point) -> Point {
+        (x + self.1.0, y + self.1.1)
+    }
+}
+
+impl Surface for Shifted<'_> {
+    fn rect(&mut self, rect: Rect, paint: Paint) {
+        let ((left, top), (right, bottom)) = (self.moved((rect.left, rect.top)), self.moved((rect.right, rect.bottom)));
+        self.0.rect(Rect { left, top, right, bottom }, paint);
+    }
+
+    fn path(&mut self, points: &[Point], paint: Paint) {
+        let points: Vec<_> = points.iter().map(|&point| self.moved(point)).collect();
+        self.0.path(&points, paint);
+    }
+
+    fn circle(&mut self, center: Point, radius: u32, paint: Paint) {
+        self.0.circle(self.moved(center), radius, paint);
+    }
+
+    fn text(&mut self, text: &str, at: Point, align: Align, font: Font, color: Rgb) {
+        self.0.text(text, self.moved(at), align, font, color);
+    }
+
+    fn text_width(&self, text: &str, font: Font) -> u32 {
+        self.0.text_width(text, font)
+    }
+}

@@ -1,0 +1,133 @@
+//! Sizes a chart, draws it, and keeps it for hit testing.
+
+use proflens_chart::{Chart, Context, Drawn, Frame, Hit, Painter, Palette, Point, Shifted, Surface, SvgSurface, Theme};
+use proflens_core::Result;
+use proflens_core::query::{Grouping, Scope};
+use serde::{Deserialize, Serialize};
+
+use super::{ChartSpec, Session};
+
+#[derive(Debug, Default, Deserialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
+#[serde(default)]
+pub struct DrawRequest {
+    /// Keeps the drawing for hit testing, in place of the slot's last one.
+    pub slot: Option<u32>,
+    pub chart: ChartSpec,
+    pub width: u32,
+    /// What is free. The chart may take more.
+    pub height: u32,
+    pub theme: Theme,
+    /// Draws all of it, with its title, legend and note. An SVG is framed unless this is false.
+    pub framed: Option<bool>,
+}
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+pub struct Picture {
+    pub width: u32,
+    pub height: u32,
+    pub drawn: Drawn,
+}
+
+pub struct PreparedChart {
+    slot: Option<u32>,
+    chart: Box<dyn Chart>,
+    size: (u32, u32),
+    theme: Theme,
+    palette: Palette,
+    frame: Option<Frame>,
+}
+
+impl PreparedChart {
+    pub fn size(&self) -> (u32, u32) {
+        self.size
+    }
+}
+
+/// Keeps a canvas within what browsers allow.
+const LONGEST_SIDE: u32 = 8000;
+
+impl Session {
+    /// The first of two steps, since a surface needs the chart's size.
+    pub fn prepare(&self, request: &DrawRequest) -> Result<PreparedChart> {
+        let (theme, palette) = (request.theme.clone(), self.palette_for(&request.chart.scope)?);
+        let width = request.width.clamp(1, LONGEST_SIDE);
+        if request.framed != Some(true) {
+            let chart = self.chart(&request.chart, width)?;
+            let size = (width, chart.height(request.height).clamp(1, LONGEST_SIDE));
+            return Ok(PreparedChart { slot: request.slot, chart, size, theme, palette, frame: None });
+        }
+        // Only a drawing tells what its legend and note are, so a first one is thrown away.
+        let context = Context { document: &self.document, theme: &theme, palette: &palette };
+        let inner = Frame::chart_width(width);
+        let mut chart = self.chart(&request.chart, inner)?;
+        let height = chart.whole_height(inner, request.height, &context).clamp(1, LONGEST_SIDE);
+        let mut draft = SvgSurface::new(inner, height, &theme);
+        let painter = Painter::new(&mut draft, inner, height);
+        let frame = Frame::new(&chart.draw(&painter, &context), (inner, height), &painter);
+        Ok(PreparedChart { slot: None, chart, size: (width, frame.height), theme, palette, frame: Some(frame) })
+    }
+
+    pub fn draw(&mut self, mut prepared: PreparedChart, surface: &mut dyn Surface) -> Picture {
+        let ((width, height), theme) = (prepared.size, &prepared.theme);
+        let context = Context { document: &self.document, theme, palette: &prepared.palette };
+        let mut draw = |surface: &mut dyn Surface, width, height| {
+            let painter = Painter::new(surface, width, height);
+            painter.fill(painter.bounds(), theme.background);
+            prepared.chart.draw(&painter, &context)
+        };
+        let drawn = match &prepared.frame {
+            Some(frame) => {
+                let area = frame.chart;
+                let drawn = draw(&mut Shifted(surface, (area.left, area.top)), area.width() as u32, area.height() as u32);
+                frame.draw(&Painter::new(surface, width, height), theme);
+                drawn
+            }
+            None => draw(surface, width, height),
+        };
+        if let Some(slot) = prepared.slot {
+            self.release(slot);
+            self.charts.push(prepared);
+        }
+        Picture { width, height, drawn }
+    }
+
+    pub fn svg(&mut self, request: DrawRequest) -> Result<String> {
+        let prepared = self.prepare(&DrawRequest { framed: request.framed.or(Some(true)), ..request })?;
+        let mut surface = SvgSurface::new(prepared.size.0, prepared.size.1, &prepared.theme);
+        let picture = self.draw(prepared, &mut surface);
+        Ok(surface.finish(&picture.drawn.description))
+    }
+
+    pub fn hit(&self, slot: u32, point: Point) -> Option<Hit> {
+        let PreparedChart { chart, theme, palette, .. } =
+            self.charts.iter().find(|kept| kept.slot == Some(slot))?;
+        chart.hit(point, &Context { document: &self.document, theme, palette })
+    }
+
+    pub fn release(&mut self, slot: u32) {
+        self.charts.retain(|kept| kept.slot != Some(slot));
+    }
+
+    /// Colours are ranked once, by the first view, so that they stay with their functions whatever is
+    /// picked later. Only bands, which must differ from each other, can take a new one.
+    fn palette_for(&self, scope: &Scope) -> Result<Palette> {
+        let first_view = || {
+            let mut palette = Palette::default();
+            let mut scope = Scope::default();
+ scope.filter.fold_allocators = true;
+            if let Ok(sites) = self.sites(&scope) {
+                palette.reserve(sites.iter().map(|site| site.function));
+            } else if let Ok(rows) = self.rows(&scope, Grouping::Function) {
+                palette.reserve(rows.iter().filter_map(|row| row.subject.function(&self.document.symbols)));
+            }
+            palette
+        };
+        let mut palette = self.palette.get_or_init(first_view).clone();
+        if scope.heap(&self.document).is_ok() {
+            palette.reserve(self.sites(scope)?.iter().map(|site| site.function));
+        }
+        Ok(palette)
+    }
+}
