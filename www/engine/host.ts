@@ -115,6 +115,35 @@ export class Host {
     return this.#engine.svg(request);
   }
 
+  export(request: P.PageRequest): string {
+    return this.#engine.export(request);
+  }
+
+  folded(scope: P.Scope): string {
+    return this.#engine.folded(scope);
+  }
+
+  findings(scope: P.Scope): P.Finding[] {
+    return this.#engine.findings(scope) as P.Finding[];
+  }
+
+  selection(spec: P.TableSpec): P.Selection | null {
+    return this.#engine.selection(spec) as P.Selection | null;
+  }
+
+  location(spec: P.TableSpec): P.Location | null {
+    return this.#engine.location(spec) as P.Location | null;
+  }
+
+  addSource(file: string, text: string): void {
+    this.#engine.addSource(file, text);
+  }
+
+  /** The next point in a direction that hits something else; with no point, the first that hits anything. */
+  step(slot: number, from: [number, number] | undefined, direction: [number, number]): [number, number] | null {
+    return this.#engine.step(slot, from, direction) as [number, number] | null;
+  }
+
   hit(slot: number, x: number, y: number): P.Hit | null {
     return this.#engine.hit(slot, x, y) as P.Hit | null;
   }

@@ -1,5 +1,5 @@
 import type { Connection } from "./connection.ts";
-import type { Grouping, HistogramInfo, Info, Timeline, Top } from "./generated/protocol.ts";
+import type { Finding, Grouping, HistogramInfo, Info, Timeline, Top } from "./generated/protocol.ts";
 
 export interface SectionOptions {
   /** An index into `info().sections`; 0 by default. */
@@ -46,6 +46,11 @@ export class Profile {
 
   histograms({ section = 0 }: SectionOptions = {}): Promise<HistogramInfo[]> {
     return this.#connection.call("histograms", { section });
+  }
+
+  /** Up to five sentences on what stands out, the most important first. */
+  findings({ section = 0 }: SectionOptions = {}): Promise<Finding[]> {
+    return this.#connection.call("findings", { section });
   }
 
   close(): Promise<void> {

@@ -1,13 +1,20 @@
 import { html, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
+import { ref } from "lit/directives/ref.js";
 import type { Connection } from "../engine/connection.ts";
-import type { Overview, SectionOverview, Theme } from "../engine/generated/protocol.ts";
+import type { Finding, Overview, SectionOverview, Theme } from "../engine/generated/protocol.ts";
 import type { Source } from "../engine/load.ts";
+import { Answers } from "./answers.ts";
+import { renderFilterBar } from "./parts/filters.ts";
+import { type FindingsStrip, renderFindings } from "./parts/findings.ts";
 import { renderHeader, renderSelection, renderToolbar } from "./parts/header.ts";
 import { renderWarnings } from "./parts/notices.ts";
-import { differs, inSection, scopeOf, type ViewState } from "./state.ts";
+import { pressKey } from "./shortcuts.ts";
+import { Sources } from "./sources.ts";
+import { scopeIn, viewOf } from "./specs.ts";
+import { differs, filtersOf, inSection, scopeOf, type ViewState } from "./state.ts";
 import type { ViewContext } from "./view-context.ts";
-import { currentView, VIEWS } from "./views/index.ts";
+import { VIEWS } from "./views/index.ts";
 
 /** Where a profile came from, for exports. */
 export interface Origin {
@@ -29,6 +36,13 @@ export class OpenProfile {
   readonly #origin: Origin;
   readonly #host: ProfileHost;
   readonly #overview: Overview;
+  readonly #answers: Answers;
+  readonly #sources: Sources;
+  readonly #strip: FindingsStrip = {};
+  /** The filters before each change of them. */
+  readonly #undoable: ViewState[] = [];
+  /** The worker answers in order, so a large profile's findings wait until its first view is drawn. */
+  #wantsFindings: boolean;
   #state: ViewState = {};
   /** Behind `#state` while another section's overview is on its way. */
   #shown: { state: ViewState; section: SectionOverview } | undefined;
@@ -38,6 +52,9 @@ export class OpenProfile {
     this.#origin = origin;
     this.#host = host;
     this.#overview = overview;
+    this.#answers = new Answers(engine, this.#redraw);
+    this.#sources = new Sources(engine, this.#redraw);
+    this.#wantsFindings = !overview.isLarge;
   }
 
   static async create(
@@ -48,11 +65,19 @@ export class OpenProfile {
   ): Promise<OpenProfile> {
     const opened = new OpenProfile(engine, origin, host, await engine.call("overview"));
     await opened.#show(state);
+    opened.#findings();
+    await opened.#answers.settled();
     return opened;
   }
 
   get state(): ViewState {
     return this.#state;
+  }
+
+  /** To be called once the first view is on screen. */
+  painted(): void {
+    this.#wantsFindings = true;
+    this.#redraw();
   }
 
   close(): void {
@@ -75,6 +100,16 @@ export class OpenProfile {
     this.#host.requestUpdate();
   }
 
+  /** They are about the whole section, so that filtering never changes what stands out. */
+  #findings(): Finding[] | undefined {
+    if (!this.#shown || !this.#wantsFindings) return undefined;
+    const { state, section } = this.#shown;
+    const scope = scopeIn({ section: state.section, part: state.part, wrappers: state.wrappers }, section);
+    return this.#answers.ask("findings", scope);
+  }
+
+  readonly #redraw = (): void => this.#host.requestUpdate();
+
   readonly #fail = (error: unknown): void => {
     // Closing rejects the requests that are on their way, which is no news to the user.
     if (!this.#engine.wasClosed) this.#host.fail(error);
@@ -82,9 +117,18 @@ export class OpenProfile {
 
   readonly #update = (change: ViewState): void => {
     const base = change.section === undefined ? this.#state : inSection(this.#state, change.section);
-    void this.show({ ...base, ...change });
-    this.#host.changed(this.#state);
+    const state = { ...base, ...change };
+    if (differs(filtersOf(state), filtersOf(base))) this.#undoable.push(filtersOf(base));
+    this.#change(state);
   };
+
+  readonly #undo = (): void => this.#change({ ...this.#state, ...this.#undoable.pop(), span: undefined });
+
+  #change(state: ViewState): void {
+    if (!differs(state, this.#state)) return;
+    void this.show(state);
+    this.#host.changed(this.#state);
+  }
 
   render(theme: Theme): TemplateResult | undefined {
     if (!this.#shown) return undefined;
@@ -93,16 +137,26 @@ export class OpenProfile {
       engine: this.#engine,
       section,
       state,
-      scope: { ...scopeOf(state), metric: section.metric },
+      scope: scopeIn(state, section),
+      view: viewOf(state, section),
+      origin: this.#origin,
+      sources: this.#sources,
+      ask: this.#answers.ask,
+      undo: this.#undoable.length > 0 ? this.#undo : undefined,
+      redraw: this.#redraw,
       theme,
       update: this.#update,
-      select: (key) => this.#update({ selected: key && differs(key, state.selected) ? key : undefined }),
+      select: (key) => this.#update({ selected: key && differs(key, state.selected) ? key : undefined, line: undefined }),
       fail: this.#fail,
     };
-    const view = currentView(context);
+    const { view } = context;
+    const listenForKeys = (element?: Element): void => {
+      const frame = element?.parentElement;
+      if (frame) frame.onkeydown = (event) => pressKey(event, frame, context);
+    };
     return html`${renderHeader(this.#overview, context)} ${renderWarnings(this.#overview.warnings)}
-      ${renderToolbar(this.#overview, context)}
-      <div class="view view-${view}" id="view" role="tabpanel" aria-labelledby="tab-${view}">
+      ${renderToolbar(this.#overview, context)} ${renderFindings(this.#findings(), this.#strip, context)} ${renderFilterBar(context)}
+      <div class="view view-${view}" id="view" role="tabpanel" aria-labelledby="tab-${view}" tabindex="-1" ${ref((element) => queueMicrotask(() => listenForKeys(element)))}>
         ${keyed(view, VIEWS[view].render(context))}
       </div>
       ${renderSelection(context)}`;

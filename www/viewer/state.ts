@@ -1,4 +1,4 @@
-import type { Expansion, FunctionKey, Grouping, Scope } from "../engine/generated/protocol.ts";
+import type { Expansion, FunctionKey, Grouping, Rule, Scope } from "../engine/generated/protocol.ts";
 
 /** All that the user has chosen in a viewer, as plain JSON. What is absent has its default. */
 export interface ViewState {
@@ -20,6 +20,41 @@ export interface ViewState {
   /** An index into the section's histograms. */
   histogram?: number;
   expansion?: Expansion;
+  /** The snapshot that `snapshot` is compared with. */
+  since?: number;
+  /** The part of the flame graph in view, when the whole runs from 0 to 1. */
+  span?: [number, number];
+  /** The flame graph and call tree run bottom-up. */
+  inverted?: boolean;
+  /** A source file, as the profile names it, and a line in it. */
+  line?: [string, number];
+  /** Costs are listed by address in place of source. */
+  addresses?: boolean;
+  /** An index into a call graph's parts or threads. */
+  part?: number;
+  /** False leaves allocator frames as they were recorded. */
+  fold?: boolean;
+  wrappers?: string[];
+  rules?: Rule[];
+  /** Joins direct recursion. */
+  collapse?: boolean;
+  /** The one label whose stacks are kept. */
+  key?: string;
+  /** In percent of the total. */
+  minimum?: number;
+}
+
+export const NO_FILTERS: ViewState = {
+  fold: undefined,
+  wrappers: undefined,
+  rules: undefined,
+  collapse: undefined,
+  key: undefined,
+  minimum: undefined,
+};
+
+export function filtersOf({ fold, wrappers, rules, collapse, key, minimum }: ViewState): ViewState {
+  return { fold, wrappers, rules, collapse, key, minimum };
 }
 
 type Check = (value: unknown) => boolean;
@@ -46,6 +81,7 @@ const shaped =
       ([name, field]) => field === undefined || (Object.hasOwn(fields, name) && fields[name]?.(field)),
     );
 const functionKey = shaped({ name: text, module: text, file: text });
+const rule = shaped({ action: oneOf("focus", "hide", "merge", "only"), target: oneOf("function", "module", "pattern"), text, file: text });
 
 const FIELDS: Record<keyof ViewState, Check> = {
   view: text,
@@ -60,7 +96,19 @@ const FIELDS: Record<keyof ViewState, Check> = {
   snapshot: index,
   zoom: range,
   histogram: index,
-  expansion: shaped({ opened: listOf(index), closed: listOf(index) }),
+  expansion: shaped({ opened: listOf(index), closed: listOf(index), hot: listOf(index) }),
+  since: index,
+  span: range,
+  inverted: flag,
+  line: (value) => Array.isArray(value) && value.length === 2 && text(value[0]) && index(value[1]),
+  addresses: flag,
+  part: index,
+  fold: flag,
+  wrappers: listOf(text),
+  rules: listOf((value) => rule(value) && ["action", "target", "text"].every((name) => name in Object(value))),
+  collapse: flag,
+  key: text,
+  minimum: (value) => typeof value === "number" && value >= 0 && value <= 100,
 };
 
 /** Keeps the valid fields of a state that comes from a link, a store or a script. */
@@ -92,12 +140,14 @@ export function stateFromParameters(parameters: URLSearchParams): ViewState {
 
 /** What means nothing in another section is dropped. */
 export function inSection(state: ViewState, section: number): ViewState {
-  const { view, metric, top, search, selected } = state;
-  return { view, metric, top, search, selected, section };
+  const { view, metric, top, search, selected, inverted } = state;
+  return { ...filtersOf(state), key: undefined, view, metric, top, search, selected, inverted, section };
 }
 
 export function scopeOf(state: ViewState): Scope {
-  return { section: state.section ?? 0, metric: state.metric, snapshot: state.snapshot };
+  const { section = 0, metric, snapshot, part, key, minimum = 0, wrappers = [], rules = [] } = state;
+  const switches = { foldAllocators: state.fold ?? true, collapseRecursion: state.collapse ?? false };
+  return { section, metric, snapshot, part, filter: { ...switches, wrappers, rules, key, minimum } };
 }
 
 /** Compares plain JSON values that were built by the same code. */

@@ -1,5 +1,8 @@
 import type { Connection } from "../engine/connection.ts";
-import type { FunctionKey, Scope, SectionOverview, Theme } from "../engine/generated/protocol.ts";
+import type { FunctionKey, Scope, SectionOverview, Theme, View } from "../engine/generated/protocol.ts";
+import type { Ask } from "./answers.ts";
+import type { Origin } from "./open-profile.ts";
+import type { Sources } from "./sources.ts";
 import type { ViewState } from "./state.ts";
 
 /** What a view is rendered from. It changes things only through `update`. */
@@ -9,7 +12,15 @@ export interface ViewContext {
   readonly section: SectionOverview;
   /** The state's scope, with what this section lacks replaced by its default. */
   readonly scope: Scope;
+  readonly view: View;
   readonly theme: Theme;
+  readonly origin: Origin;
+  readonly sources: Sources;
+  readonly ask: Ask;
+  /** Takes back the last change of filters, if there is one. */
+  readonly undo: (() => void) | undefined;
+  /** Renders again after a change that is not part of the state. */
+  readonly redraw: () => void;
   readonly update: (change: ViewState) => void;
   /** Selects a function, or clears the selection if it is selected already. */
   readonly select: (key: FunctionKey | null | undefined) => void;

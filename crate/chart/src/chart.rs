@@ -29,8 +29,8 @@ pub trait Chart {
 
     /// Its height in an export, where nothing scrolls.
     fn whole_height(&self, _width: u32, offered: u32, _: &Context) -> u32 {
- self.height(offered)
-}
+        self.height(offered)
+    }
 
     /// Draws over the background.
     fn draw(&mut self, painter: &Painter, context: &Context) -> Drawn;
@@ -54,6 +54,8 @@ pub struct Drawn {
     pub plot: Rect,
     /// The data values at the plot's left and right edge, if the chart can be zoomed.
     pub span: Option<(f64, f64)>,
+    /// The span when it is zoomed out.
+    pub whole: Option<(f64, f64)>,
     /// Set if the chart scrolls by being drawn again, because it can be taller than any canvas.
     pub content_height: Option<u32>,
     /// An overview of the whole, in which the pointer moves the span.
@@ -104,7 +106,13 @@ pub struct EmptyChart(pub String);
 impl Chart for EmptyChart {
     fn draw(&mut self, painter: &Painter, context: &Context) -> Drawn {
         let bounds = painter.bounds();
-        painter.text(&self.0, (bounds.right / 2, bounds.bottom.min(120) / 2), Align::Center, Font::NORMAL, context.theme.muted);
+        painter.text(
+            &self.0,
+            (bounds.right / 2, bounds.bottom.min(120) / 2),
+            Align::Center,
+            Font::NORMAL,
+            context.theme.muted,
+        );
         Drawn { description: self.0.clone(), ..Drawn::default() }
     }
 

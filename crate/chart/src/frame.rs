@@ -38,7 +38,9 @@ impl Frame {
         }
         for word in drawn.note.split_whitespace() {
             match items.last_mut() {
-                Some((line, _, None)) if painter.width(&format!("{line} {word}"), Font::SMALL) <= chart.width() => {
+                Some((line, _, None))
+                    if painter.width(&format!("{line} {word}"), Font::SMALL) <= chart.width() =>
+                {
                     *line = format!("{line} {word}");
                 }
                 _ => {
@@ -85,7 +87,8 @@ impl Shifted<'_> {
 
 impl Surface for Shifted<'_> {
     fn rect(&mut self, rect: Rect, paint: Paint) {
-        let ((left, top), (right, bottom)) = (self.moved((rect.left, rect.top)), self.moved((rect.right, rect.bottom)));
+        let ((left, top), (right, bottom)) =
+            (self.moved((rect.left, rect.top)), self.moved((rect.right, rect.bottom)));
         self.0.rect(Rect { left, top, right, bottom }, paint);
     }
 

@@ -1,105 +1,129 @@
 import { html, nothing, type PropertyDeclarations, type TemplateResult } from "lit";
-import type {
-  ChartSpec,
-  Drawn,
-  DrawRequest,
-  Hit,
-  LegendItem,
-  Rect,
-} from "../../engine/generated/protocol.ts";
+import type { ChartSpec, Drawn, DrawRequest, Hit, LegendItem, Rect } from "../../engine/generated/protocol.ts";
 import { differs } from "../state.ts";
+import { chartExports } from "./exports.ts";
+import * as gestures from "./gestures.ts";
 import { Panel } from "./panel.ts";
 import { placeTooltip, renderTooltip, swatch } from "./tooltip.ts";
 
-/** A shorter drag is a click by an unsteady hand. */
-const LEAST_DRAG = 6;
+type Point = [number, number];
 
-let lastSlot = 0;
+interface Request {
+  draw: DrawRequest;
+  pixelRatio: number;
+}
+
+const ARROWS: Record<string, Point> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 const box = ({ left, top, right, bottom }: Rect): string =>
   `left: ${left}px; top: ${top}px; width: ${right - left}px; height: ${bottom - top}px`;
 
-/** Shows what the worker drew, and turns the pointer into tooltips, picks and zooms. */
-export class ChartPanel extends Panel<{ draw: DrawRequest; pixelRatio: number }> {
+/** Shows what the worker drew, and turns the pointer and the keys into tooltips, picks and zooms. */
+export class ChartPanel extends Panel<Request> {
   static override properties: PropertyDeclarations = { spec: { attribute: false } };
 
   declare spec: ChartSpec;
   /** Selects the function under the pointer unless it is set. */
-  onPick: ((hit: Hit) => void) | undefined;
+  onPick: ((hit: Hit, isExtending: boolean) => void) | undefined;
   /** Gets a range of the horizontal axis, or nothing to zoom out. */
-  onZoom: ((range?: [number, number]) => void) | undefined;
+  onZoom: ((range?: gestures.Range) => void) | undefined;
 
-  readonly #slot = ++lastSlot;
   #drawn: Drawn | undefined;
   #hit: Hit | null = null;
-  #pointer: MouseEvent | undefined;
+  /** Where the pointer or the keyboard's cursor is on the canvas. */
+  #point: Point | undefined;
   #isAskingHit = false;
-  #drag: { from: number; to: number } | undefined;
+  #drag: gestures.Drag | undefined;
+  #centred = "";
 
   override disconnectedCallback(): void {
     super.disconnectedCallback();
-    this.context.engine.call("release", this.#slot).catch(() => undefined);
+    this.context.engine.call("release", this.serial).catch(() => undefined);
   }
 
-  protected override request(): { draw: DrawRequest; pixelRatio: number } | undefined {
+  /** A chart that is as tall as its content is dragged about; the others are dragged over to zoom. */
+  get #pans(): boolean {
+    return Boolean(this.#drawn?.contentHeight);
+  }
+
+  #size(): DrawRequest {
     const { clientWidth: width, clientHeight: height } = this.stage;
-    if (width === 0 || height === 0) return undefined;
-    const draw = { slot: this.#slot, chart: this.spec, width, height, theme: this.context.theme };
-    return { draw, pixelRatio: devicePixelRatio };
+    return { chart: this.spec, width, height, theme: this.context.theme };
   }
 
-  protected override async fetch({
-    draw,
-    pixelRatio,
-  }: {
-    draw: DrawRequest;
-    pixelRatio: number;
-  }): Promise<void> {
+  protected override request(): Request | undefined {
+    const draw = { ...this.#size(), slot: this.serial };
+    if (this.#pans) draw.chart = { ...draw.chart, scroll: Math.max(0, Math.round(this.stage.scrollTop)) };
+    return draw.width > 0 && draw.height > 0 ? { draw, pixelRatio: devicePixelRatio } : undefined;
+  }
+
+  protected override async fetch({ draw, pixelRatio }: Request): Promise<void> {
     const { bitmap, width, height, drawn } = await this.context.engine.call("draw", draw, pixelRatio);
     const canvas = this.querySelector("canvas");
-    if (!canvas) return;
+    if (!canvas?.parentElement?.parentElement) return;
     Object.assign(canvas, { width: bitmap.width, height: bitmap.height });
     Object.assign(canvas.style, { width: `${width}px`, height: `${height}px` });
+    canvas.parentElement.parentElement.style.height = `${Math.max(height, drawn.contentHeight ?? 0)}px`;
     canvas.getContext("2d")?.drawImage(bitmap, 0, 0);
     bitmap.close();
     // Moving to a screen of another density changes no CSS size, so no resize is observed.
-    const density = matchMedia(`(resolution: ${pixelRatio}dppx)`);
-    density.onchange = () => this.refresh();
+    matchMedia(`(resolution: ${pixelRatio}dppx)`).onchange = () => this.refresh();
+    if (drawn.focus && this.#centred !== drawn.title) {
+      this.stage.scrollTop = (drawn.focus.top + drawn.focus.bottom - this.stage.clientHeight) / 2;
+    }
+    this.#centred = drawn.title;
     this.#drawn = drawn;
     this.requestUpdate();
-    void this.#hover(this.#pointer);
+    void this.#hover(this.#point);
   }
 
-  #position({ clientX, clientY }: MouseEvent): [number, number] {
-    const { left, top } = this.stage.getBoundingClientRect();
-    return [Math.floor(clientX - left), Math.floor(clientY - top + this.stage.scrollTop)];
+  #origin(): DOMRect {
+    return (this.querySelector("canvas") ?? this).getBoundingClientRect();
   }
 
-  #hitAt(event: MouseEvent): Promise<Hit | null> {
-    return this.context.engine.call("hit", this.#slot, ...this.#position(event)).catch(() => null);
+  #position({ clientX, clientY }: MouseEvent): Point {
+    const { left, top } = this.#origin();
+    return [Math.floor(clientX - left), Math.floor(clientY - top)];
   }
 
-  async #hover(pointer: MouseEvent | undefined): Promise<void> {
-    this.#pointer = pointer;
+  #hitAt(point: Point): Promise<Hit | null> {
+    return this.context.engine.call("hit", this.serial, ...point).catch(() => null);
+  }
+
+  async #hover(point: Point | undefined): Promise<void> {
+    this.#point = point;
     if (this.#isAskingHit) return;
     this.#isAskingHit = true;
-    const hit = pointer ? await this.#hitAt(pointer) : null;
+    const hit = point && !this.#drag?.hasMoved ? await this.#hitAt(point) : null;
     this.#isAskingHit = false;
     this.#hit = hit;
     this.requestUpdate();
-    if (this.#pointer !== pointer) void this.#hover(this.#pointer);
+    if (this.#point !== point) void this.#hover(this.#point);
+  }
+
+  #zoom(range: gestures.Range): void {
+    this.onZoom?.(gestures.within(range, this.#drawn?.whole ?? [0, 1]));
   }
 
   #press(event: PointerEvent): void {
     if (event.button !== 0) return;
-    const [x] = this.#position(event);
-    this.#drag = { from: x, to: x };
+    this.#drag = gestures.startDrag(this.#position(event), this.#drawn, this.stage.scrollTop);
     (event.target as Element).setPointerCapture(event.pointerId);
   }
 
   #move(event: PointerEvent): void {
-    if (this.#drag) this.#drag.to = this.#position(event)[0];
-    void this.#hover(event);
+    const [drag, plot] = [this.#drag, this.#drawn?.plot];
+    if (drag) gestures.moveDrag(drag, this.#position(event));
+    if (drag?.hasMoved && plot && this.#pans) {
+      const [from = 0, to = 0] = [drag.from, drag.to].map(([x]) => gestures.shareAt(x, plot));
+      const [start, end] = drag.range;
+      if (!drag.isOnMinimap) {
+        this.stage.scrollTop = drag.scroll + drag.from[1] - drag.to[1];
+        this.#zoom(gestures.panned(drag.range, from - to));
+      } else if (end - start < 1 && from >= start && from <= end) this.#zoom([start + to - from, end + to - from]);
+      else if (from !== to) this.#zoom([Math.min(from, to), Math.max(from, to)]);
+    }
+    void this.#hover(this.#position(event));
   }
 
   #leave(): void {
@@ -108,35 +132,79 @@ export class ChartPanel extends Panel<{ draw: DrawRequest; pixelRatio: number }>
   }
 
   async #release(event: PointerEvent): Promise<void> {
-    if (!this.#drag) return;
-    const { plot, span } = this.#drawn ?? {};
-    const brush = this.#brush();
+    const [drag, brush] = [this.#drag, this.#brush()];
     this.#drag = undefined;
     this.requestUpdate();
-    if (brush && plot && span) {
-      const valueAt = (x: number): number =>
-        span[0] + ((x - plot.left) / (plot.right - plot.left)) * (span[1] - span[0]);
-      return this.onZoom?.([valueAt(brush.left), valueAt(brush.right)]);
-    }
-    const hit = await this.#hitAt(event);
-    if (hit && this.onPick) this.onPick(hit);
+    if (!drag || !this.#drawn) return;
+    const { plot } = this.#drawn;
+    const valueAt = (x: number): number => gestures.valueAt(gestures.shareAt(x, plot), drag.range);
+    if (brush) return this.#zoom([valueAt(brush.left), valueAt(brush.right)]);
+    if (drag.hasMoved) return;
+    if (!drag.isOnMinimap) return this.#pick(await this.#hitAt(drag.to), event.shiftKey);
+    const [centre, half] = [gestures.shareAt(drag.to[0], plot), (drag.range[1] - drag.range[0]) / 2];
+    this.#zoom([centre - half, centre + half]);
+  }
+
+  #pick(hit: Hit | null, isExtending: boolean): void {
+    if (hit && this.onPick) this.onPick(hit, isExtending);
     else if (hit) this.context.select(hit.label.function);
   }
 
-  /** The part of the plot that is being dragged over. */
+  #zoomTo(hit: Hit | null): void {
+    this.#zoom(hit?.span ?? [-Infinity, Infinity]);
+  }
+
+  /** A plain wheel is left to scroll. A pinch arrives as a wheel with Ctrl. */
+  readonly #wheel = {
+    passive: false,
+    handleEvent: (event: WheelEvent): void => {
+      const { plot, span } = this.#drawn ?? {};
+      if (!plot || !span || !this.onZoom) return;
+      const range = this.spec.zoom ?? span;
+      if (event.ctrlKey || event.metaKey) {
+        const factor = Math.exp(-Math.max(-50, Math.min(50, event.deltaY)) / 100);
+        this.#zoom(gestures.zoomed(range, factor, gestures.shareAt(this.#position(event)[0], plot)));
+      } else if (this.spec.zoom && Math.abs(event.deltaX) > Math.abs(event.deltaY)) {
+        this.#zoom(gestures.panned(range, event.deltaX / (plot.right - plot.left)));
+      } else return;
+      event.preventDefault();
+    },
+  };
+
+  #key(event: KeyboardEvent): void {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const span = this.onZoom && this.#drawn?.span;
+    const [range, arrow] = [span && gestures.rangeAfterKey(event, this.spec.zoom ?? span), ARROWS[event.key]];
+    if (range && event.key === "+" && this.#hit?.span) this.#zoomTo(this.#hit);
+    else if (range) this.#zoom(range);
+    else if (arrow) void this.#step(arrow);
+    else if (event.key === "Enter" && this.#hit) this.#pick(this.#hit, event.shiftKey);
+    else return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
+  async #step(direction: Point): Promise<void> {
+    const next = await this.context.engine.call("step", this.serial, this.#hit ? this.#point : undefined, direction).catch(() => null);
+    const y = next ? next[1] + (this.#pans ? this.stage.scrollTop : 0) : undefined;
+    if (this.#pans && !next) this.stage.scrollTop += direction[1] * 57;
+    else if (y !== undefined && (y < this.stage.scrollTop || y > this.stage.scrollTop + this.stage.clientHeight)) {
+      this.stage.scrollTop = y - this.stage.clientHeight / 2;
+    }
+    if (next) await this.#hover(next);
+  }
+
   #brush(): Rect | undefined {
-    if (!this.#drag || !this.#drawn?.span || !this.onZoom) return undefined;
-    const { plot } = this.#drawn;
-    const left = Math.max(plot.left, Math.min(this.#drag.from, this.#drag.to));
-    const right = Math.min(plot.right, Math.max(this.#drag.from, this.#drag.to));
-    return right - left >= LEAST_DRAG ? { ...plot, left, right } : undefined;
+    const drawn = this.onZoom && !this.#pans ? this.#drawn : undefined;
+    return this.#drag && drawn?.span ? gestures.brushOf(this.#drag, drawn.plot) : undefined;
   }
 
   protected override updated(): void {
     super.updated();
     const tooltip = this.querySelector<HTMLElement>(".tooltip");
-    const pointer = this.#hit && !this.#brush() ? this.#pointer : undefined;
-    if (tooltip?.isConnected) placeTooltip(tooltip, pointer && { x: pointer.clientX, y: pointer.clientY });
+    const point = this.#hit ? this.#point : undefined;
+    const origin = point && this.#origin();
+    if (tooltip?.isConnected) placeTooltip(tooltip, origin && { x: origin.left + point[0], y: origin.top + point[1] });
   }
 
   #renderLegendItem({ label, color }: LegendItem): TemplateResult {
@@ -144,11 +212,7 @@ export class ChartPanel extends Panel<{ draw: DrawRequest; pixelRatio: number }>
     if (!label.function) return html`<li>${content}</li>`;
     const isSelected = !differs(label.function, this.context.state.selected);
     return html`<li>
-      <button
-        title=${label.name}
-        aria-pressed=${isSelected}
-        @click=${() => this.context.select(label.function)}
-      >
+      <button title=${label.name} aria-pressed=${isSelected} @click=${() => this.context.select(label.function)}>
         ${content}
       </button>
     </li>`;
@@ -158,26 +222,38 @@ export class ChartPanel extends Panel<{ draw: DrawRequest; pixelRatio: number }>
     const { title = "", note = "", description = "Chart", legend = [] } = this.#drawn ?? {};
     const brush = this.#brush();
     const marked = brush ?? this.#hit?.rect;
-    return html`${this.renderHead(title)}
-      <div class="stage chart-${this.spec.kind}" tabindex="0" role="group" aria-label=${title || "Chart"}>
-        <canvas
-          role="img"
-          aria-label=${description}
-          @pointerdown=${(event: PointerEvent) => this.#press(event)}
-          @pointermove=${(event: PointerEvent) => this.#move(event)}
-          @pointerup=${(event: PointerEvent) => this.#release(event)}
-          @pointerleave=${() => this.#leave()}
-          @dblclick=${() => this.onZoom?.()}
-        ></canvas>
-        ${marked ? html`<div class=${brush ? "brush" : "highlight"} .style=${box(marked)}></div>` : nothing}
+    const exports = chartExports(`export-${this.serial}`, this.context, this.spec.kind, () => this.#size());
+    return html`${this.renderHead(title, exports)}
+      <div
+        class="stage chart-${this.spec.kind}"
+        tabindex="0"
+        role="group"
+        aria-label=${title || "Chart"}
+        @scroll=${() => this.refresh()}
+        @keydown=${(event: KeyboardEvent) => this.#key(event)}
+        @blur=${() => this.#leave()}
+      >
+        <div class="content">
+          <div class="surface ${this.#pans ? "pans" : ""}">
+            <canvas
+              role="img"
+              aria-label=${description}
+              @pointerdown=${(event: PointerEvent) => this.#press(event)}
+              @pointermove=${(event: PointerEvent) => this.#move(event)}
+              @pointerup=${(event: PointerEvent) => this.#release(event)}
+              @pointerleave=${() => this.#leave()}
+              @dblclick=${async (event: MouseEvent) => this.#zoomTo(await this.#hitAt(this.#position(event)))}
+              @wheel=${this.#wheel}
+            ></canvas>
+            ${marked ? html`<div class=${brush ? "brush" : "highlight"} .style=${box(marked)}></div>` : nothing}
+          </div>
+        </div>
       </div>
-      ${
-        legend.length > 0
-          ? html`<ul class="legend">
-              ${legend.map((item) => this.#renderLegendItem(item))}
-            </ul>`
-          : nothing
-      }
+      ${legend.length > 0
+        ? html`<ul class="legend">
+            ${legend.map((item) => this.#renderLegendItem(item))}
+          </ul>`
+        : nothing}
       <p class="note">${note}</p>
       ${renderTooltip(this.#hit)}`;
   }

@@ -1,4 +1,4 @@
-import { html, type TemplateResult } from "lit";
+import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { live } from "lit/directives/live.js";
 import type { Choice } from "../../engine/generated/protocol.ts";
@@ -35,4 +35,15 @@ export function searchBox({ state, update }: ViewContext): TemplateResult {
 
 export function closeButton(label: string, onClick: () => void): TemplateResult {
   return html`<button class="quiet close" aria-label=${label} title=${label} @click=${onClick}>×</button>`;
+}
+
+export function checkbox(label: string, isOn: boolean, onChange: (isOn: boolean) => void): TemplateResult {
+  const change = (event: Event): void => onChange((event.target as HTMLInputElement).checked);
+  return html`<label class="picker"><input type="checkbox" .checked=${live(isOn)} @change=${change} />${label}</label>`;
+}
+
+export function snapshotPicker({ section, scope, update }: ViewContext): TemplateResult | typeof nothing {
+  if (section.snapshots.length === 0) return nothing;
+  const chosen = String(scope.snapshot ?? section.peak);
+  return picker("Snapshot", section.snapshots, chosen, (index) => update({ snapshot: Number(index) }));
 }

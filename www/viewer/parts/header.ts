@@ -1,8 +1,11 @@
 import { html, nothing, type TemplateResult } from "lit";
-import type { Overview, View } from "../../engine/generated/protocol.ts";
+import type { Action, Choice, Overview, View } from "../../engine/generated/protocol.ts";
+import { renderShortcuts } from "../shortcuts.ts";
 import type { ViewContext } from "../view-context.ts";
-import { currentView, VIEWS } from "../views/index.ts";
+import { VIEWS } from "../views/index.ts";
 import { closeButton, picker } from "./controls.ts";
+import { profileExports } from "./exports.ts";
+import { addRule, renderFilterMenu, renderFoldSwitch } from "./filters.ts";
 
 export function renderHeader(
   { format, command, details }: Overview,
@@ -39,7 +42,7 @@ export function renderHeader(
 
 function renderTabs(context: ViewContext): TemplateResult {
   const { views } = context.section;
-  const current = currentView(context);
+  const current = context.view;
   const step = (event: KeyboardEvent): void => {
     const offset = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     const view = offset && views.at((views.indexOf(current) + offset) % views.length);
@@ -64,27 +67,44 @@ function renderTabs(context: ViewContext): TemplateResult {
 }
 
 export function renderToolbar({ sections }: Overview, context: ViewContext): TemplateResult {
-  const { section, scope, update } = context;
-  const sectionPicker = picker("Section", sections, String(scope.section), (index) =>
-    update({ section: Number(index) }),
-  );
-  const metricPicker = picker("Metric", section.metrics, section.metric, (metric) => update({ metric }));
+  const { section, scope, state, update } = context;
+  const choose = (label: string, choices: Choice[], chosen: unknown, onChange: (value: string) => void): unknown =>
+    choices.length > 1 ? picker(label, choices, String(chosen), onChange) : nothing;
+  const all = { value: "", text: "All" };
+  const keys = [all, ...section.keys.map((key) => ({ value: key, text: key }))];
   return html`<div class="toolbar">
     ${renderTabs(context)}
     <div class="controls">
-      ${sections.length > 1 ? sectionPicker : nothing}${section.metrics.length > 1 ? metricPicker : nothing}
+      ${choose("Section", sections, scope.section, (index) => update({ section: Number(index) }))}
+      ${choose("Part", [all, ...section.parts], scope.part ?? "", (index) => update({ part: index ? Number(index) : undefined }))}
+      ${choose("Key", keys, state.key ?? "", (key) => update({ key: key || undefined }))}
+      ${choose("Metric", section.metrics, section.metric, (metric) => update({ metric }))}
+      ${renderFoldSwitch(context)}
+      <div class="actions">${renderFilterMenu(context)}${profileExports(context)}${renderShortcuts()}</div>
     </div>
   </div>`;
 }
 
-/** The selected function's whole name, where it can be read and copied. */
-export function renderSelection({ state, select }: ViewContext): TemplateResult | typeof nothing {
-  if (!state.selected) return nothing;
-  const { name, file, module } = state.selected;
+/** The selected function's whole name, where it can be read and copied, and what can be done with it. */
+export function renderSelection(context: ViewContext): TemplateResult | typeof nothing {
+  const { selected } = context.state;
+  if (!selected) return nothing;
+  const found = context.ask("selection", { kind: "costs", scope: context.scope, selected });
+  const rule = (action: Action, text: string, help: string): TemplateResult =>
+    html`<button title=${help} @click=${() => addRule(context, action, selected)}>${text}</button>`;
+  const hasCalls = context.section.views.includes("callers");
+  const callers = html`<button @click=${() => context.update({ view: "callers" })}>Show callers</button>`;
   return html`<div class="selection">
     <p tabindex="0">
-      <code>${name}</code> <span class="place">${[file, module].filter(Boolean).join(" in ")}</span>
+      <code>${found?.label.name ?? selected.name}</code> <span class="place">${found?.label.place}</span><br />
+      <span class="place">${found?.figures}&nbsp;</span>
     </p>
-    ${closeButton("Clear the selection", () => select(null))}
+    <div class="actions">
+      ${hasCalls && context.view !== "callers" ? callers : nothing}
+      ${rule("focus", "Focus", "Keep only the cost in and under it (f)")}
+      ${rule("hide", "Hide", "Remove the cost in and under it (h)")}
+      ${hasCalls ? rule("merge", "Merge", "Give its own cost to its callers (m)") : nothing}
+      ${closeButton("Clear the selection", () => context.select(null))}
+    </div>
   </div>`;
 }

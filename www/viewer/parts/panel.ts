@@ -1,6 +1,8 @@
 import { html, LitElement, nothing, type PropertyDeclarations, type TemplateResult } from "lit";
 import type { ViewContext } from "../view-context.ts";
 
+let lastSerial = 0;
+
 /**
  * A titled box whose content comes from the engine. It has one request on its way at most, and asks
  * again when that returns if something changed meanwhile, so that a slow answer never builds a queue.
@@ -14,6 +16,8 @@ export abstract class Panel<Request> extends LitElement {
   declare context: ViewContext;
   controls: unknown = nothing;
 
+  /** Differs from that of every other panel. */
+  protected readonly serial = ++lastSerial;
   readonly #resizes = new ResizeObserver(() => this.refresh());
   #answered = "";
   #fetching: Promise<void> | undefined;
@@ -76,10 +80,10 @@ export abstract class Panel<Request> extends LitElement {
     }
   }
 
-  protected renderHead(title: string): TemplateResult {
+  protected renderHead(title: string, exports: TemplateResult): TemplateResult {
     return html`<div class="head">
-      <h2 title=${title}>${title || "\u00a0"}</h2>
-      <div class="controls">${this.controls}</div>
+      <h2 title=${title}>${title || "…"}</h2>
+      <div class="controls">${this.controls}${exports}</div>
     </div>`;
   }
 }

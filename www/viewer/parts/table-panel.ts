@@ -1,6 +1,7 @@
 import { html, nothing, type PropertyDeclarations, type TemplateResult } from "lit";
 import type { Arrangement, Page, PageRequest, PageRow, TableSpec } from "../../engine/generated/protocol.ts";
 import { differs } from "../state.ts";
+import { tableExports } from "./exports.ts";
 import { Panel } from "./panel.ts";
 import { columnLayout, renderCells, renderColumnHeads } from "./table-rows.ts";
 
@@ -14,6 +15,7 @@ const TALLEST_BODY = 8_000_000;
 export class TablePanel extends Panel<PageRequest> {
   static override properties: PropertyDeclarations = {
     spec: { attribute: false },
+    lead: { attribute: false },
     heading: {},
     empty: {},
     natural: {},
@@ -21,6 +23,8 @@ export class TablePanel extends Panel<PageRequest> {
 
   declare spec: TableSpec;
   heading = "";
+  /** Shown between the heading and the rows. */
+  lead: unknown = nothing;
   /** Shown in place of no rows. */
   empty = "No rows.";
   /** The column that the rows are sorted by until the user picks another. */
@@ -56,10 +60,17 @@ export class TablePanel extends Panel<PageRequest> {
 
   protected override async fetch(request: PageRequest): Promise<void> {
     const listing = JSON.stringify([{ ...request.table, expansion: undefined }, request.arrangement]);
-    if (listing !== this.#listing) this.stage.scrollTop = this.#cursor = request.offset = 0;
+    const isNew = listing !== this.#listing;
+    if (isNew) this.stage.scrollTop = this.#cursor = request.offset = 0;
     this.#listing = listing;
     this.#page = await this.context.engine.call("page", request);
     this.requestUpdate();
+    const { focus } = this.#page;
+    if (isNew && focus !== null) {
+      await this.updateComplete;
+      this.#cursor = focus;
+      this.stage.scrollTop = (focus + 1) * ROW_HEIGHT - this.stage.clientHeight / 2;
+    }
   }
 
   #sortBy(sort: string): void {
@@ -73,14 +84,14 @@ export class TablePanel extends Panel<PageRequest> {
     else this.context.select(row.label.function);
   }
 
-  #setOpen({ branch }: PageRow, open: boolean): void {
+  #setOpen({ branch }: PageRow, open: boolean, isHot = false): void {
     if (!branch || branch.open === null) return;
-    const { opened = [], closed = [] } = this.context.state.expansion ?? {};
+    const { opened = [], closed = [], hot = [] } = this.context.state.expansion ?? {};
     const put = (keys: number[], isIn: boolean): number[] => [
       ...keys.filter((key) => key !== branch.key),
       ...(isIn ? [branch.key] : []),
     ];
-    this.context.update({ expansion: { opened: put(opened, open), closed: put(closed, !open) } });
+    this.context.update({ expansion: { opened: put(opened, open), closed: isHot ? [] : put(closed, !open), hot: put(hot, isHot) } });
   }
 
   #moveCursor(position: number): void {
@@ -110,13 +121,14 @@ export class TablePanel extends Panel<PageRequest> {
     else if (row && (event.key === "Enter" || event.key === " ")) this.#pick(row, cursor);
     else if (row?.branch && event.key === "ArrowRight") this.#setOpen(row, true);
     else if (row?.branch && event.key === "ArrowLeft") this.#setOpen(row, false);
+    else if (row?.branch && event.key === "*") this.#setOpen(row, true, true);
     else return;
     event.preventDefault();
     event.stopPropagation();
   }
 
   get #rowId(): string {
-    return `${this.spec.kind}-cursor`;
+    return `cursor-${this.serial}`;
   }
 
   #renderRow(row: PageRow, position: number): TemplateResult {
@@ -151,13 +163,15 @@ export class TablePanel extends Panel<PageRequest> {
   protected override render(): TemplateResult {
     const page = this.#page;
     const hasCursor = page?.rows[this.#cursor - page.offset] !== undefined;
-    const isSearched = this.#order.search !== "" && !page?.isTree;
-    return html`${this.renderHead(this.heading)}
+    const isSearched = this.#order.search !== "" && !page?.isFixed;
+    const exports = tableExports(`export-${this.serial}`, this.context, () => ({ table: this.spec, arrangement: this.#order }));
+    const heading = page?.title ? page.title : this.heading;
+    return html`${this.renderHead(heading, exports)} ${this.lead}
       <div
         class="stage grid"
         role=${page?.isTree ? "treegrid" : "grid"}
         tabindex="0"
-        aria-label=${this.heading}
+        aria-label=${heading}
         aria-rowcount=${(page?.count ?? 0) + 1}
         aria-activedescendant=${hasCursor ? this.#rowId : nothing}
         .style=${page ? columnLayout(page) : ""}
@@ -167,6 +181,6 @@ export class TablePanel extends Panel<PageRequest> {
         ${page ? this.#renderRows(page) : nothing}
       </div>
       ${page?.count === 0 ? html`<p class="empty">${isSearched ? "Nothing matches the search." : this.empty}</p>` : nothing}
-      <p class="note">${page ? `${page.isTree ? "" : `${page.countText}. `}${page.caption}` : "\u00a0"}</p>`;
+      <p class="note">${page ? `${page.isFixed ? "" : `${page.countText}. `}${page.caption}` : "\u00a0"}</p>`;
   }
 }

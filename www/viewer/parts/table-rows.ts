@@ -1,5 +1,5 @@
 // The markup of a table's head and cells.
-import { html, nothing, type TemplateResult } from "lit";
+import { html, nothing, svg, type TemplateResult } from "lit";
 import type {
   Arrangement,
   Branch,
@@ -20,7 +20,7 @@ export function columnLayout({ columns }: Page): string {
       Math.max(Math.min(title.length, 16) + 2, characters + (hasShare ? SHARE_CHARACTERS : 0)) + 1.5,
   );
   const total = widths.reduce((sum, width) => sum + width, 0);
-  return `--columns: ${widths.map((width) => `${width}ch`).join(" ")}; --columns-width: ${total}ch`;
+  return `--columns: ${widths.map((width) => `${width}ch`).join(" ") || 0}; --columns-width: ${total}ch`;
 }
 
 export function renderColumnHeads(
@@ -33,9 +33,9 @@ export function renderColumnHeads(
     return html`<div
       role="columnheader"
       title=${help}
-      aria-sort=${!page.isTree && order.sort === id ? sort : nothing}
+      aria-sort=${!page.isFixed && order.sort === id ? sort : nothing}
     >
-      ${page.isTree ? title : html`<button @click=${() => sortBy(id)}>${title}</button>`}
+      ${page.isFixed ? title : html`<button @click=${() => sortBy(id)}>${title}</button>`}
     </div>`;
   };
   return html`<div role="row" class="row heads" aria-rowindex="1">
@@ -43,7 +43,17 @@ export function renderColumnHeads(
   </div>`;
 }
 
-function renderCell({ text, exact, share, bar }: Cell): TemplateResult {
+function renderSpark(heights: readonly number[]): TemplateResult {
+  const outline = heights.map((height, index) => `V${100 - height}H${index + 1}`).join("");
+  return html`<div role="gridcell" class="number">
+    <svg class="spark" role="img" aria-label="Size over time" viewBox="0 0 ${heights.length} 100" preserveAspectRatio="none">
+      ${svg`<path d="M0 100${outline}V100Z" />`}
+    </svg>
+  </div>`;
+}
+
+function renderCell({ text, exact, share, bar, spark }: Cell): TemplateResult {
+  if (spark) return renderSpark(spark);
   return html`<div role="gridcell" class="number" title=${exact || nothing}>
     ${text} ${share ? html`<span class="share" .style=${`--bar: ${bar * 100}%`}>${share}</span>` : nothing}
   </div>`;
@@ -63,8 +73,9 @@ function renderTwisty({ depth, open }: Branch, toggle: () => void): TemplateResu
 }
 
 export function renderCells({ label, branch, cells }: PageRow, toggle: () => void): TemplateResult {
-  return html`<div role="gridcell" class="name" title=${`${label.name}\n${label.place}`.trim()}>
+  return html`<div role="gridcell" class="name ${label.isCode ? "code" : ""}" title=${`${label.name}\n${label.place}`.trim()}>
       ${branch ? renderTwisty(branch, toggle) : nothing}
+      ${label.isCode ? html`<span class="gutter">${label.line?.[1]}</span>` : nothing}
       <span class="short">${label.short}</span>
       <span class="place">${label.shortPlace}</span>
     </div>

@@ -1,37 +1,51 @@
 import { html, nothing, type TemplateResult } from "lit";
-import type { ChartSpec, Hit, TableSpec } from "../../engine/generated/protocol.ts";
-import { picker } from "../parts/controls.ts";
+import type { Hit } from "../../engine/generated/protocol.ts";
+import { picker, searchBox, snapshotPicker } from "../parts/controls.ts";
+import { chartOf, sinceOf, tableOf } from "../specs.ts";
 import type { ViewContext } from "../view-context.ts";
 
 const NO_TREES =
   "No snapshot of this profile has an allocation tree. Record with --detailed-freq=1 and without --heap=no.";
 
-export function snapshotPicker({ section, state, update }: ViewContext): TemplateResult | typeof nothing {
-  if (section.snapshots.length === 0) return nothing;
-  const chosen = String(state.snapshot ?? section.peak);
-  return picker("Snapshot", section.snapshots, chosen, (index) => update({ snapshot: Number(index) }));
+function renderChart(context: ViewContext): TemplateResult {
+  const { state, section, update } = context;
+  const resetZoom = html`<button @click=${() => update({ zoom: undefined })}>Reset zoom</button>`;
+  const pick = ({ snapshot }: Hit, isExtending: boolean): void => {
+    if (snapshot !== null) update({ view: "heap", ...(isExtending ? { since: snapshot } : { snapshot, since: undefined }) });
+  };
+  return html`<proflens-chart
+    .context=${context}
+    .spec=${chartOf(state, section)}
+    .controls=${state.zoom ? resetZoom : nothing}
+    .onPick=${pick}
+    .onZoom=${(zoom?: [number, number]) => update({ zoom })}
+  ></proflens-chart>`;
 }
 
 export function renderHeap(context: ViewContext): TemplateResult {
-  const { state, scope, section, update } = context;
-  const snapshot = state.snapshot ?? section.peak ?? undefined;
-  const chart: ChartSpec = { kind: "heap", scope: { ...scope, snapshot }, zoom: state.zoom };
-  const tree: TableSpec = { kind: "allocations", scope, expansion: state.expansion };
-  const resetZoom = html`<button @click=${() => update({ zoom: undefined })}>Reset zoom</button>`;
-  return html`
-    <proflens-chart
-      .context=${context}
-      .spec=${chart}
-      .controls=${state.zoom ? resetZoom : nothing}
-      .onPick=${(hit: Hit) => update({ snapshot: hit.snapshot ?? state.snapshot })}
-      .onZoom=${(zoom?: [number, number]) => update({ zoom })}
-    ></proflens-chart>
+  const { state, section, update } = context;
+  const since = sinceOf(state, section);
+  const others = [{ value: "", text: "None" }, ...section.snapshots];
+  const sincePicker = picker("Compare with", others, String(since ?? ""), (index) => update({ since: index ? Number(index) : undefined }));
+  const nothingHere = since === undefined ? "Nothing is allocated in this snapshot." : "No site changed.";
+  return html`${renderChart(context)}
     <proflens-table
-      heading="Allocation tree"
-      empty=${section.snapshots.length > 0 ? "Nothing is allocated in this snapshot." : NO_TREES}
+      heading=${since === undefined ? "Allocation tree" : "What changed"}
+      natural="change"
+      empty=${section.snapshots.length > 0 ? nothingHere : NO_TREES}
       .context=${context}
-      .spec=${tree}
-      .controls=${snapshotPicker(context)}
-    ></proflens-table>
-  `;
+      .spec=${tableOf(state, section)}
+      .controls=${html`${snapshotPicker(context)}${section.snapshots.length > 1 ? sincePicker : nothing}`}
+    ></proflens-table>`;
+}
+
+export function renderSites(context: ViewContext): TemplateResult {
+  return html`<proflens-table
+    heading="Sites over the whole run"
+    natural="history"
+    empty=${NO_TREES}
+    .context=${context}
+    .spec=${tableOf(context.state, context.section)}
+    .controls=${searchBox(context)}
+  ></proflens-table>`;
 }

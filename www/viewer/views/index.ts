@@ -1,17 +1,21 @@
 import type { TemplateResult } from "lit";
 import type { View } from "../../engine/generated/protocol.ts";
 import type { ViewContext } from "../view-context.ts";
-import { renderHeap } from "./heap.ts";
+import { renderCallers, renderGraph } from "./calls.ts";
+import { renderHeap, renderSites } from "./heap.ts";
 import { renderHistograms } from "./histogram.ts";
+import { renderLines } from "./lines.ts";
+import { renderFlame, renderTree } from "./stacks.ts";
 import { renderTop } from "./top.ts";
 
 export const VIEWS: Record<View, { title: string; render: (context: ViewContext) => TemplateResult }> = {
   heap: { title: "Heap", render: renderHeap },
+  sites: { title: "Sites", render: renderSites },
   histogram: { title: "Histograms", render: renderHistograms },
   top: { title: "Top", render: renderTop },
+  flame: { title: "Flame graph", render: renderFlame },
+  tree: { title: "Call tree", render: renderTree },
+  callers: { title: "Callers", render: renderCallers },
+  graph: { title: "Call graph", render: renderGraph },
+  lines: { title: "Source", render: renderLines },
 };
-
-/** The view that was asked for, if this section supports it. */
-export function currentView({ state, section }: ViewContext): View {
-  return section.views.find((view) => view === state.view) ?? section.views[0] ?? "top";
-}

@@ -1,8 +1,8 @@
 import { html, nothing, type TemplateResult } from "lit";
-import type { ChartSpec, Grouping, TableSpec } from "../../engine/generated/protocol.ts";
-import { picker, searchBox } from "../parts/controls.ts";
+import type { Grouping } from "../../engine/generated/protocol.ts";
+import { picker, searchBox, snapshotPicker } from "../parts/controls.ts";
+import { chartOf, groupingOf, tableOf } from "../specs.ts";
 import type { ViewContext } from "../view-context.ts";
-import { snapshotPicker } from "./heap.ts";
 
 const COUNTS = [5, 10, 20, 50, 100];
 
@@ -18,30 +18,21 @@ function countPicker({ state, update }: ViewContext): TemplateResult {
 }
 
 export function renderTop(context: ViewContext): TemplateResult {
-  const { state, scope, section, update } = context;
-  const by = section.groupings.find((grouping) => grouping === state.by) ?? "function";
-  const chart: ChartSpec = {
-    kind: "top",
-    scope,
-    by,
-    column: state.sort,
-    count: state.top,
-    selected: state.selected,
-  };
-  const table: TableSpec = { kind: "costs", scope, by };
+  const { state, section, update } = context;
+  const by = groupingOf(state, section);
   const groupings = section.groupings.map((value) => ({ value, text: value }));
   const groupPicker = picker("Group by", groupings, by, (value) => update({ by: value as Grouping }));
   return html`
     <proflens-chart
       .context=${context}
-      .spec=${chart}
+      .spec=${chartOf(state, section)}
       .controls=${html`${snapshotPicker(context)}${countPicker(context)}`}
     ></proflens-chart>
     <proflens-table
       heading="All rows"
       natural="self"
       .context=${context}
-      .spec=${table}
+      .spec=${tableOf(state, section)}
       .controls=${html`${groupings.length > 1 ? groupPicker : nothing}${searchBox(context)}`}
     ></proflens-table>
   `;

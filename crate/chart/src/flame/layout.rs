@@ -18,7 +18,13 @@ pub struct Box {
 
 /// The boxes of the part `from..to` on `width` pixels, each after its parent. Only nodes that can be
 /// seen are visited.
-pub fn boxes(tree: &mut Tree, analysis: &Analysis, symbols: &Symbols, (from, to): (f64, f64), width: i32) -> Vec<Box> {
+pub fn boxes(
+    tree: &mut Tree,
+    analysis: &Analysis,
+    symbols: &Symbols,
+    (from, to): (f64, f64),
+    width: i32,
+) -> Vec<Box> {
     let scale = f64::from(width) / (to - from);
     let x = |at: f64| ((at - from) * scale).round().clamp(0.0, width.into()) as i32;
     let mut boxes = vec![Box { nodes: 0..1, is_merged: false, depth: 0, left: 0, right: width }];
@@ -28,16 +34,24 @@ pub fn boxes(tree: &mut Tree, analysis: &Analysis, symbols: &Symbols, (from, to)
         let children = &tree.nodes[range.clone()];
         let first = children.partition_point(|child| child.span.end <= from);
         let end = children.partition_point(|child| child.span.start < to).max(first);
-        let wide = first + children[first..end].partition_point(|child| {
-            (child.span.end - child.span.start) * scale >= LEAST_WIDTH && child.cost.unsigned_abs() >= analysis.least_cost()
-        });
+        let wide = first
+            + children[first..end].partition_point(|child| {
+                (child.span.end - child.span.start) * scale >= LEAST_WIDTH
+                    && child.cost.unsigned_abs() >= analysis.least_cost()
+            });
         let groups = (first..wide).map(|index| index..index + 1).chain((wide < end).then_some(wide..end));
         for group in groups {
             let (left, right) = (x(children[group.start].span.start), x(children[group.end - 1].span.end));
             let nodes = range.start + group.start..range.start + group.end;
             if left < right {
                 pending.extend((group.start < wide).then_some(nodes.start));
-                boxes.push(Box { nodes, is_merged: group.start >= wide, depth: children[group.start].depth, left, right });
+                boxes.push(Box {
+                    nodes,
+                    is_merged: group.start >= wide,
+                    depth: children[group.start].depth,
+                    left,
+                    right,
+                });
             }
         }
     }

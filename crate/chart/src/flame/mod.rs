@@ -43,8 +43,20 @@ pub struct FlameChart {
 
 impl FlameChart {
     pub fn new(analysis: Rc<Analysis>, tree: Rc<RefCell<Tree>>, span: Option<(f64, f64)>) -> Self {
-        let span = span.map(|(from, to)| (from.max(0.0), to.min(1.0))).filter(|(from, to)| from < to).unwrap_or((0.0, 1.0));
-        Self { analysis, tree, span, scroll: 0, selected: None, matches: None, plot: Rect::default(), boxes: Vec::new() }
+        let span = span
+            .map(|(from, to)| (from.max(0.0), to.min(1.0)))
+            .filter(|(from, to)| from < to)
+            .unwrap_or((0.0, 1.0));
+        Self {
+            analysis,
+            tree,
+            span,
+            scroll: 0,
+            selected: None,
+            matches: None,
+            plot: Rect::default(),
+            boxes: Vec::new(),
+        }
     }
 
     fn layout(&self, span: (f64, f64), width: i32, context: &Context) -> Vec<Box> {
@@ -64,10 +76,15 @@ impl FlameChart {
         let theme = context.theme;
         let Some(subject) = node.subject else { return theme.grey(0.2) };
         let function = subject.function(&context.document.symbols);
-        let is_match = self.matches.as_ref().map(|matches| function.is_some_and(|function| matches.is_match[function.index()]));
+        let is_match = self
+            .matches
+            .as_ref()
+            .map(|matches| function.is_some_and(|function| matches.is_match[function.index()]));
         match is_match {
             Some(false) => theme.grey(0.13),
-            _ => context.color(subject).mix(theme.background, if theme.background.is_dark() { 0.55 } else { 0.5 }),
+            _ => context
+                .color(subject)
+                .mix(theme.background, if theme.background.is_dark() { 0.55 } else { 0.5 }),
         }
     }
 
@@ -82,15 +99,25 @@ impl FlameChart {
                 painter.fill(rect, theme.grey(0.22));
                 continue;
             }
-            if self.selected.is_some() && node.subject.and_then(|it| it.function(&context.document.symbols)) == self.selected {
+            if self.selected.is_some()
+                && node.subject.and_then(|it| it.function(&context.document.symbols)) == self.selected
+            {
                 painter.fill(rect, theme.text);
                 rect = Rect::new(rect.left + 2, rect.top + 2, rect.right - 2, rect.bottom - 2);
             }
             painter.fill(rect, self.color(node, context));
             if rect.width() >= LEAST_LABELLED_WIDTH {
-                let name = node.subject.map_or("all".to_owned(), |it| text::short_name(&it.name(&context.document.symbols)));
+                let name = node
+                    .subject
+                    .map_or("all".to_owned(), |it| text::short_name(&it.name(&context.document.symbols)));
                 let name = painter.fit(&name, Font::SMALL, rect.width() - 7);
-                painter.text(&name, (rect.left + 4, (rect.top + rect.bottom) / 2), Align::Left, Font::SMALL, theme.text);
+                painter.text(
+                    &name,
+                    (rect.left + 4, (rect.top + rect.bottom) / 2),
+                    Align::Left,
+                    Font::SMALL,
+                    theme.text,
+                );
             }
         }
     }
@@ -109,7 +136,10 @@ impl FlameChart {
         let window = Rect { left, right: x(self.span.1).max(left + 3), ..area };
         let is_zoomed = self.span != (0.0, 1.0);
         painter.fill(area, theme.grey(0.06));
-        painter.fill(window, if is_zoomed { theme.background.mix(theme.accent, 0.18) } else { theme.grey(0.06) });
+        painter.fill(
+            window,
+            if is_zoomed { theme.background.mix(theme.accent, 0.18) } else { theme.grey(0.06) },
+        );
         let mut left = 0;
         for run in depths.chunk_by(|a, b| a == b) {
             let height = (i64::from(area.height()) * i64::from(run[0]) / i64::from(deepest)) as i32;
@@ -118,7 +148,11 @@ impl FlameChart {
         }
         if is_zoomed {
             let Rect { left, right, bottom, .. } = window;
-            painter.line(&[(left, 0), (right - 1, 0), (right - 1, bottom - 1), (left, bottom - 1), (left, 0)], theme.accent, 1);
+            painter.line(
+                &[(left, 0), (right - 1, 0), (right - 1, bottom - 1), (left, bottom - 1), (left, 0)],
+                theme.accent,
+                1,
+            );
         }
     }
 
@@ -135,7 +169,9 @@ impl FlameChart {
         if tree.is_estimate {
             note = format!("{note} {ESTIMATE_NOTE}");
         }
-        if tree.is_full() || tree.is_estimate && self.boxes.iter().any(|found| found.depth >= DEEPEST_ESTIMATE) {
+        if tree.is_full()
+            || tree.is_estimate && self.boxes.iter().any(|found| found.depth >= DEEPEST_ESTIMATE)
+        {
             note += " It is cut off at its size limit.";
         }
         note
@@ -148,16 +184,22 @@ fn rows(boxes: &[Box]) -> u32 {
 
 impl Chart for FlameChart {
     fn whole_height(&self, width: u32, _: u32, context: &Context) -> u32 {
-        let rows = rows(&self.layout(self.span, width as i32, context)).min(MOST_FITTED_ROWS) * ROW_HEIGHT as u32;
+        let rows =
+            rows(&self.layout(self.span, width as i32, context)).min(MOST_FITTED_ROWS) * ROW_HEIGHT as u32;
         if rows < LEAST_HEIGHT_WITH_MINIMAP as u32 { rows } else { rows + MINIMAP_HEIGHT as u32 + 6 }
     }
 
     fn draw(&mut self, painter: &Painter, context: &Context) -> Drawn {
         let bounds = painter.bounds();
-        let minimap = (bounds.height() >= LEAST_HEIGHT_WITH_MINIMAP).then_some(Rect { bottom: MINIMAP_HEIGHT, ..bounds });
+        let minimap = (bounds.height() >= LEAST_HEIGHT_WITH_MINIMAP)
+            .then_some(Rect { bottom: MINIMAP_HEIGHT, ..bounds });
         self.plot = Rect { top: minimap.map_or(0, |area| area.bottom + 6), ..bounds };
         let whole = self.layout((0.0, 1.0), bounds.width(), context);
-        let mut shown = if self.span == (0.0, 1.0) { whole.clone() } else { self.layout(self.span, bounds.width(), context) };
+        let mut shown = if self.span == (0.0, 1.0) {
+            whole.clone()
+        } else {
+            self.layout(self.span, bounds.width(), context)
+        };
         let content_height = self.plot.top as u32 + rows(&shown) * ROW_HEIGHT as u32;
         self.scroll = self.scroll.min(content_height.saturating_sub(bounds.height() as u32));
         shown.retain(|found| self.rect(found).bottom > self.plot.top && self.rect(found).top < bounds.bottom);
@@ -171,11 +213,15 @@ impl Chart for FlameChart {
         let kind = if tree.shape.is_inverted { "Inverted flame graph" } else { "Flame graph" };
         let title = format!("{kind}{}", if tree.is_estimate { " (estimate)" } else { "" });
         Drawn {
-            description: format!("{title}, {} levels deep. The call tree view has the same data as a table.", rows(&whole) - 1),
+            description: format!(
+                "{title}, {} levels deep. The call tree view has the same data as a table.",
+                rows(&whole) - 1
+            ),
             note: self.note(context),
             title,
             plot: self.plot,
             span: Some(self.span),
+whole: Some((0.0, 1.0)),
             content_height: Some(content_height),
             minimap,
             ..Drawn::default()
@@ -183,17 +229,24 @@ impl Chart for FlameChart {
     }
 
     fn hit(&self, point: Point, context: &Context) -> Option<Hit> {
-        let found = self.boxes.iter().find(|found| self.plot.contains(point) && self.rect(found).contains(point))?;
+        let found =
+            self.boxes.iter().find(|found| self.plot.contains(point) && self.rect(found).contains(point))?;
         let tree = self.tree.borrow();
         let nodes = tree.nodes.get(found.nodes.clone())?;
         let cost = |name: &str, value: i64| {
             let share = text::percent(value, self.analysis.total).unwrap_or_default();
             let mark = if tree.is_estimate && found.depth > 0 { "≈ " } else { "" };
-            TipLine::new(name, format!("{mark}{} ({share} of the total)", text::exact(value, self.analysis.measure)))
+            TipLine::new(
+                name,
+                format!("{mark}{} ({share} of the total)", text::exact(value, self.analysis.measure)),
+            )
         };
-        let mut lines = vec![cost("On this path", proflens_core::query::sum(nodes.iter().map(|node| node.cost)))];
+        let mut lines =
+            vec![cost("On this path", proflens_core::query::sum(nodes.iter().map(|node| node.cost)))];
         let label = match (nodes[0].subject, found.is_merged) {
-            (_, true) if nodes.len() > 1 => Label::plain(&format!("{} narrow boxes", text::grouped(nodes.len() as i64))),
+            (_, true) if nodes.len() > 1 => {
+                Label::plain(&format!("{} narrow boxes", text::grouped(nodes.len() as i64)))
+            }
             (None, _) => Label::plain("all"),
             (Some(subject), _) => {
                 lines.extend((!tree.shape.is_inverted).then(|| cost("Self", nodes[0].own)));

@@ -34,13 +34,17 @@ pub fn layers(count: usize, edges: &[(usize, usize)]) -> Layers {
     // A caller that nothing holds up sinks to just above its callees.
     for _ in 0..count {
         for node in 0..count {
-            let (above, below) = (proper().filter(|edge| edge.1 == node).count(), proper().filter(|edge| edge.0 == node));
-            if let Some(lowest) = below.clone().map(|edge| level[edge.1]).min().filter(|_| above <= below.count()) {
+            let (above, below) =
+                (proper().filter(|edge| edge.1 == node).count(), proper().filter(|edge| edge.0 == node));
+            if let Some(lowest) =
+                below.clone().map(|edge| level[edge.1]).min().filter(|_| above <= below.count())
+            {
                 level[node] = lowest - 1;
             }
         }
     }
-    let mut layers = Layers { rows: vec![Vec::new(); count], routes: Vec::new(), neighbours: vec![Vec::new(); count] };
+    let mut layers =
+        Layers { rows: vec![Vec::new(); count], routes: Vec::new(), neighbours: vec![Vec::new(); count] };
     (0..count).for_each(|node| layers.rows[level[node]].push(node));
     for &(upper, lower) in &downwards {
         let mut route = vec![upper];
@@ -68,7 +72,11 @@ impl Layers {
         let count = self.rows.len();
         for step in 0..=SWEEPS * count {
             let is_downwards = (step / count.max(1)).is_multiple_of(2);
-            let Some(row) = self.rows.get_mut(if is_downwards { step % count.max(1) } else { count - 1 - step % count }) else { break };
+            let Some(row) =
+                self.rows.get_mut(if is_downwards { step % count.max(1) } else { count - 1 - step % count })
+            else {
+                break;
+            };
             let pull = |vertex: usize| match &self.neighbours[vertex][..] {
                 [] => middles[vertex],
                 joined => joined.iter().map(|&other| middles[other]).sum::<f64>() / joined.len() as f64,

@@ -36,11 +36,18 @@ impl GraphChart {
         let mut most_nodes = MOST_NODES;
         loop {
             let mut part = neighbourhood(graph, flows, centre, least_share(&analysis), most_nodes);
-            order::sort_by(&mut part.edges, |&a, &b| order::by_magnitude(graph.edges[a].cost, graph.edges[b].cost));
+            order::sort_by(&mut part.edges, |&a, &b| {
+                order::by_magnitude(graph.edges[a].cost, graph.edges[b].cost)
+            });
             let local = |node: u32| part.nodes.iter().position(|&shown| shown == node as usize).unwrap_or(0);
-            let edges: Vec<_> = part.edges.iter().map(|&edge| (local(graph.edges[edge].caller), local(graph.edges[edge].callee))).collect();
+            let edges: Vec<_> = part
+                .edges
+                .iter()
+                .map(|&edge| (local(graph.edges[edge].caller), local(graph.edges[edge].callee)))
+                .collect();
             let layers = layers(part.nodes.len(), &edges);
-            let fits = layers.rows.iter().all(|row| box_width(row, part.nodes.len(), width as i32) >= BOX_WIDTHS.0);
+            let fits =
+                layers.rows.iter().all(|row| box_width(row, part.nodes.len(), width as i32) >= BOX_WIDTHS.0);
             if fits || part.nodes.len() <= 2 {
                 return Self { analysis, part, layers, boxes: Vec::new(), labels: Vec::new() };
             }
@@ -56,7 +63,8 @@ impl GraphChart {
             row.iter().filter(|&&vertex| vertex < count).for_each(|&node| widths[node] = width);
         }
         let middles = self.layers.spread(&widths, bounds.width().into());
-        let pitch = ((bounds.height() - BOX_HEIGHT - 16) / (rows - 1).max(1)).clamp(ROW_PITCHES.0, ROW_PITCHES.1);
+        let pitch =
+            ((bounds.height() - BOX_HEIGHT - 16) / (rows - 1).max(1)).clamp(ROW_PITCHES.0, ROW_PITCHES.1);
         self.boxes = vec![Rect::default(); widths.len()];
         for (row, top) in self.layers.rows.iter().zip((8..).step_by(pitch as usize)) {
             for &vertex in row {
@@ -71,10 +79,19 @@ impl GraphChart {
         let first = self.boxes[route[0]];
         if route.len() == 1 {
             let (x, y) = (first.right, first.top);
-            return vec![(x - 22, y), (x - 21, y - 7), (x - 2, y - 8), (x + 5, y - 1), (x + 6, y + 12), (x, y + 14)];
+            return vec![
+                (x - 22, y),
+                (x - 21, y - 7),
+                (x - 2, y - 8),
+                (x + 5, y - 1),
+                (x + 6, y + 12),
+                (x, y + 14),
+            ];
         }
         let middle = |rect: Rect| (rect.left + rect.right) / 2;
-        let anchor = |rect: Rect, other: Rect| middle(rect) + ((middle(other) - middle(rect)) / 5).clamp(-rect.width() / 3, rect.width() / 3);
+        let anchor = |rect: Rect, other: Rect| {
+            middle(rect) + ((middle(other) - middle(rect)) / 5).clamp(-rect.width() / 3, rect.width() / 3)
+        };
         let is_upwards = self.part.nodes[route[0]] != edge.caller as usize;
         let shift = if is_upwards { 18 } else { 0 };
         let mut points = Vec::new();
@@ -85,7 +102,10 @@ impl GraphChart {
             points.extend((0..=8).map(|step| {
                 let t = f64::from(step) / 8.0;
                 let eased = f64::midpoint(t, t * t * (3.0 - 2.0 * t));
-                (from + (f64::from(to - from) * eased) as i32, upper.bottom + (f64::from(lower.top - upper.bottom) * t) as i32)
+                (
+                    from + (f64::from(to - from) * eased) as i32,
+                    upper.bottom + (f64::from(lower.top - upper.bottom) * t) as i32,
+                )
             }));
         }
         if is_upwards {
@@ -106,7 +126,12 @@ impl GraphChart {
             painter.line(&points[..points.len() - 1], color, 1 + (share * 2.5) as u32);
             let (dx, dy) = (f64::from(tip.0 - before.0), f64::from(tip.1 - before.1));
             let length = (dx * dx + dy * dy).sqrt().max(1.0);
-            let corner = |side: f64| (tip.0 - ((8.0 * dx + side * dy) / length) as i32, tip.1 - ((8.0 * dy - side * dx) / length) as i32);
+            let corner = |side: f64| {
+                (
+                    tip.0 - ((8.0 * dx + side * dy) / length) as i32,
+                    tip.1 - ((8.0 * dy - side * dx) / length) as i32,
+                )
+            };
             painter.line(&[before, tip], color, 1);
             painter.polygon(&[tip, corner(4.5), corner(-4.5)], color);
 
@@ -118,7 +143,12 @@ impl GraphChart {
             let half = painter.width(&caption, Font::SMALL) / 2 + 2;
             let at = if route.len() == 1 { (points[1].0 - half, points[1].1 - 1) } else { points[4] };
             let rect = Rect::new(at.0 - half, at.1 - 7, at.0 + half, at.1 + 7);
-            let is_apart = |(other, _): &(Rect, usize)| other.right < rect.left || other.left > rect.right || other.bottom < rect.top || other.top > rect.bottom;
+            let is_apart = |(other, _): &(Rect, usize)| {
+                other.right < rect.left
+                    || other.left > rect.right
+                    || other.bottom < rect.top
+                    || other.top > rect.bottom
+            };
             if self.labels.iter().all(is_apart) {
                 self.labels.push((rect, index));
                 captions.push((caption, at));
@@ -136,18 +166,36 @@ impl GraphChart {
             let node = &graph.nodes[node];
             let subject = Subject::Function(node.function);
             let (border, inset) = if index == 0 { (theme.text, 2) } else { (theme.grey(0.35), 1) };
-            let inner = Rect::new(rect.left + inset, rect.top + inset, rect.right - inset, rect.bottom - inset);
+            let inner =
+                Rect::new(rect.left + inset, rect.top + inset, rect.right - inset, rect.bottom - inset);
             painter.fill(rect, border);
             painter.fill(inner, context.color(subject).mix(theme.background, 0.88));
             painter.fill(Rect { right: inner.left + 4, ..inner }, context.color(subject));
             let share = |cost| text::percent(cost, self.analysis.total).unwrap_or_default();
-            let (mark, cycle) = (if node.is_approximate { "≈ " } else { "" }, node.cycle.map_or("", |_| " · cycle"));
+            let (mark, cycle) =
+                (if node.is_approximate { "≈ " } else { "" }, node.cycle.map_or("", |_| " · cycle"));
             let lines = [
-                (context.label(subject).short, if index == 0 { Font::BOLD } else { Font::NORMAL }, theme.text, 12),
-                (format!("{mark}{} · self {}{cycle}", share(node.inclusive), share(node.own)), Font::SMALL, theme.muted, 27),
+                (
+                    context.label(subject).short,
+                    if index == 0 { Font::BOLD } else { Font::NORMAL },
+                    theme.text,
+                    12,
+                ),
+                (
+                    format!("{mark}{} · self {}{cycle}", share(node.inclusive), share(node.own)),
+                    Font::SMALL,
+                    theme.muted,
+                    27,
+                ),
             ];
             for (line, font, color, drop) in lines {
-                painter.text(&painter.fit(&line, font, rect.width() - 16), (rect.left + 11, rect.top + drop), Align::Left, font, color);
+                painter.text(
+                    &painter.fit(&line, font, rect.width() - 16),
+                    (rect.left + 11, rect.top + drop),
+                    Align::Left,
+                    font,
+                    color,
+                );
             }
         }
     }
@@ -177,7 +225,10 @@ impl Chart for GraphChart {
         let name = context.label(Subject::Function(graph.nodes[self.part.nodes[0]].function)).short;
         let pruned = match self.part.pruned {
             0 => String::new(),
-            count => format!(" {} smaller direct calls are left out; the callers view lists them.", text::grouped(count as i64)),
+            count => format!(
+                " {} smaller direct calls are left out; the callers view lists them.",
+                text::grouped(count as i64)
+            ),
         };
         Drawn {
             title: format!("Calls around {name}"),
@@ -186,7 +237,10 @@ impl Chart for GraphChart {
                 total_phrase(context.document, &analysis),
                 text::percent((least_share(&analysis) * 1e6).round() as i64, 1_000_000).unwrap_or_default()
             ),
-            description: format!("Call graph of {} functions around {name}. The callers view has the same data as tables.", self.part.nodes.len()),
+            description: format!(
+                "Call graph of {} functions around {name}. The callers view has the same data as tables.",
+                self.part.nodes.len()
+            ),
             plot: painter.bounds(),
             focus: Some(self.boxes[0]),
             ..Drawn::default()
@@ -197,19 +251,40 @@ impl Chart for GraphChart {
         let graph = self.analysis.graph(&context.document.symbols);
         let label = |node: usize| context.label(Subject::Function(graph.nodes[node].function));
         let cost = |name, value, is_approximate| {
-            TipLine::new(name, format!("{}{}", if is_approximate { "≈ " } else { "" }, text::exact(value, self.analysis.measure)))
+            TipLine::new(
+                name,
+                format!(
+                    "{}{}",
+                    if is_approximate { "≈ " } else { "" },
+                    text::exact(value, self.analysis.measure)
+                ),
+            )
         };
-        let calls = |calls: Option<i64>| calls.map(|calls| TipLine::new("Calls", text::readable(calls, Unit::Calls.into())));
-        if let Some((&index, &rect)) = self.part.nodes.iter().zip(&self.boxes).find(|(_, rect)| rect.contains(point)) {
+        let calls = |calls: Option<i64>| {
+            calls.map(|calls| TipLine::new("Calls", text::readable(calls, Unit::Calls.into())))
+        };
+        if let Some((&index, &rect)) =
+            self.part.nodes.iter().zip(&self.boxes).find(|(_, rect)| rect.contains(point))
+        {
             let node = &graph.nodes[index];
-            let lines = [cost("Inclusive", node.inclusive, node.is_approximate), cost("Self", node.own, node.is_estimated)];
+            let lines = [
+                cost("Inclusive", node.inclusive, node.is_approximate),
+                cost("Self", node.own, node.is_estimated),
+            ];
             let lines = lines.into_iter().chain(calls(node.calls)).collect();
-            return Some(Hit { rect, label: label(index), lines, hint: "Click to put it in the centre.".to_owned(), ..Hit::default() });
+            return Some(Hit {
+                rect,
+                label: label(index),
+                lines,
+                hint: "Click to put it in the centre.".to_owned(),
+                ..Hit::default()
+            });
         }
         let &(rect, index) = self.labels.iter().find(|(rect, _)| rect.contains(point))?;
         let edge = &graph.edges[index];
         let title = format!("{} → {}", label(edge.caller as usize).short, label(edge.callee as usize).short);
-        let lines = [cost("Cost", edge.cost, edge.is_approximate)].into_iter().chain(calls(edge.calls)).collect();
+        let lines =
+            [cost("Cost", edge.cost, edge.is_approximate)].into_iter().chain(calls(edge.calls)).collect();
         Some(Hit { rect, label: Label::plain(&title), lines, ..Hit::default() })
     }
 }

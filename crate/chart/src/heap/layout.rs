@@ -11,6 +11,8 @@ const MARKER_ROOM: i32 = 26;
 pub struct Layout {
     pub plot: Rect,
     pub time: Axis,
+    /// The times of the first and the last snapshot.
+    pub whole: (f64, f64),
     pub size: Axis,
     /// One for each pixel column that has snapshots, left to right.
     pub columns: Vec<Column>,
@@ -71,7 +73,7 @@ impl Layout {
                 column.detailed = detailed.or(column.detailed);
             }
         }
-        Self { plot, time, size, columns }
+        Self { plot, time, whole, size, columns }
     }
 
     pub fn visible(&self) -> impl Iterator<Item = &Column> {

@@ -76,6 +76,7 @@ impl Chart for HeapChart {
             legend,
             plot: *plot,
             span: Some((time.range.start, time.range.end)),
+whole: Some(layout.whole),
 ..Drawn::default()
         };
         self.layout = Some(layout);

@@ -59,7 +59,9 @@ pub fn hit(
     let gap = |other: &usize| heap.snapshots[*other].time.abs_diff(snapshot.time);
     let picked = layers.detailed_around(index).into_iter().flatten().min_by_key(gap);
     let hint = match picked {
-        Some(picked) if picked == index => "Click for its tree; Shift-click to compare. Drag to zoom.".to_owned(),
+        Some(picked) if picked == index => {
+            "Click for its tree; Shift-click to compare. Drag to zoom.".to_owned()
+        }
         Some(picked) => format!(
             "No tree was recorded. Click for snapshot {}, the nearest with one.",
             heap.snapshots[picked].number
@@ -77,6 +79,6 @@ pub fn hit(
         lines,
         hint,
         snapshot: picked.map(|picked| picked as u32),
-span: None,
+        span: None,
     })
 }

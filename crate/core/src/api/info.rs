@@ -68,6 +68,6 @@ fn section_info(section: &Section) -> SectionInfo {
         title: section.title.clone(),
         default_metric: section.metrics[section.default_metric].name.clone(),
         metrics: metrics.by_ref().take(section.metrics.len()).collect(),
- derived_metrics: metrics.collect(),
+        derived_metrics: metrics.collect(),
     }
 }

@@ -109,8 +109,8 @@ impl Flows {
 
     /// The share of a function's cost that its own cost, `own`, makes up.
     pub fn own_share(&self, node: usize, own: i64) -> f64 {
- own.unsigned_abs() as f64 / self.wholes[node].1.max(1.0)
-}
+        own.unsigned_abs() as f64 / self.wholes[node].1.max(1.0)
+    }
 
     /// For each function, the share of its cost that arose in or under a marked one.
     pub fn under(&self, is_marked: &dyn Fn(usize) -> bool) -> Vec<f64> {

@@ -11,9 +11,9 @@ mod metrics;
 mod neighbourhood;
 mod percentiles;
 mod places;
-mod search;
 mod rows;
 mod scope;
+mod search;
 mod sites;
 mod subject;
 mod tree;
@@ -27,15 +27,15 @@ pub use flows::Flows;
 pub use frame_tree::FrameTree;
 pub use lines::{AtLine, visit_places};
 pub use metrics::{Formula, Term, attempts, formulas, weigh};
+pub use neighbourhood::{Neighbourhood, neighbourhood};
 pub use percentiles::{histogram_count, percentile_bucket};
+pub use places::{Place, PlaceCost, places};
 pub use rows::{Grouping, Row, rows};
 pub use scope::Scope;
+pub use search::{Search, marked_cost};
 pub use sites::{Site, sites};
 pub use subject::Subject;
 pub use tree::{DEEPEST_ESTIMATE, Tree, TreeNode, TreeShape};
-pub use neighbourhood::{Neighbourhood, neighbourhood};
-pub use places::{Place, PlaceCost, places};
-pub use search::{Search, marked_cost};
 
 /// Sums saturate; the document warns if that can happen.
 pub fn sum(values: impl IntoIterator<Item = i64>) -> i64 {

@@ -12,12 +12,19 @@ pub struct Neighbourhood {
 }
 
 /// Grows upwards and downwards along the calls that carry most of the centre's cost.
-pub fn neighbourhood(graph: &CostGraph, flows: &Flows, centre: usize, least_share: f64, most_nodes: usize) -> Neighbourhood {
+pub fn neighbourhood(
+    graph: &CostGraph,
+    flows: &Flows,
+    centre: usize,
+    least_share: f64,
+    most_nodes: usize,
+) -> Neighbourhood {
     let mut nodes = Vec::new();
     let mut followed = Vec::new();
     // A node, the share that reaches it, the node it is reached from, and whether that is upwards.
     let mut frontier = vec![(centre, 1.0_f64, centre, None)];
-    while let Some(best) = (0..frontier.len()).rev().max_by(|&a, &b| frontier[a].1.total_cmp(&frontier[b].1)) {
+    while let Some(best) = (0..frontier.len()).rev().max_by(|&a, &b| frontier[a].1.total_cmp(&frontier[b].1))
+    {
         let (node, share, from, is_upwards) = frontier.remove(best);
         if nodes.contains(&node) {
             continue;
@@ -27,11 +34,14 @@ pub fn neighbourhood(graph: &CostGraph, flows: &Flows, centre: usize, least_shar
         if nodes.len() >= most_nodes {
             break;
         }
-        let callers = flows.caller_shares(node).filter(|_| is_upwards != Some(false)).map(|found| (found, true));
-        let callees = flows.callee_shares(node).filter(|_| is_upwards != Some(true)).map(|found| (found, false));
+        let callers =
+            flows.caller_shares(node).filter(|_| is_upwards != Some(false)).map(|found| (found, true));
+        let callees =
+            flows.callee_shares(node).filter(|_| is_upwards != Some(true)).map(|found| (found, false));
         // Each step counts a little less, so that a long chain of wrappers cannot crowd out the near calls.
         let next = callers.chain(callees).filter(|((_, part), _)| share * part >= least_share);
-        frontier.extend(next.map(|((at, part), is_upwards)| (at, share * part * 0.7, node, Some(is_upwards))));
+        frontier
+            .extend(next.map(|((at, part), is_upwards)| (at, share * part * 0.7, node, Some(is_upwards))));
     }
     let least_cost = graph.nodes[centre].inclusive.unsigned_abs() as f64 * least_share;
     let (mut edges, mut pruned) = (Vec::new(), 0);
@@ -42,7 +52,11 @@ pub fn neighbourhood(graph: &CostGraph, flows: &Flows, centre: usize, least_shar
         let is_direct = ends.0 == centre || ends.1 == centre;
         if !(is_shown[ends.0] && is_shown[ends.1]) {
             pruned += usize::from(is_direct);
-        } else if is_direct || ends.0 == ends.1 || followed.contains(&ends) || edge.cost.unsigned_abs() as f64 >= least_cost {
+        } else if is_direct
+            || ends.0 == ends.1
+            || followed.contains(&ends)
+            || edge.cost.unsigned_abs() as f64 >= least_cost
+        {
             edges.push(index);
         }
     }

@@ -29,7 +29,9 @@ pub fn places(document: &Document, analysis: &Analysis, addresses_of: Option<Fun
     visit_places(document, analysis, &mut |found, is_estimated| {
         let (at, callee, calls, cost) = match found {
             AtLine::Own(at) => (at, None, None, at.cost),
-            AtLine::Call(call) => (call.from, Some(call.callee), call.calls, if call.is_recursive { 0 } else { call.from.cost }),
+            AtLine::Call(call) => {
+                (call.from, Some(call.callee), call.calls, if call.is_recursive { 0 } else { call.from.cost })
+            }
         };
         if addresses_of.is_some_and(|function| function != at.function) {
             return;

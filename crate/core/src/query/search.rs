@@ -16,7 +16,8 @@ impl Search {
     /// `None` for a blank text, which searches for nothing.
     pub fn new(text: &str) -> Option<Self> {
         let text = lower(text.trim());
-        (!text.is_empty()).then(|| Self { finder: Finder::new(&text).into_owned(), lowered: RefCell::default() })
+        (!text.is_empty())
+            .then(|| Self { finder: Finder::new(&text).into_owned(), lowered: RefCell::default() })
     }
 
     pub fn matches_text(&self, text: &str) -> bool {
@@ -34,7 +35,9 @@ impl Search {
         let function = symbols.function(function);
         let name = symbols.text(function.name);
         let shown = demangled(name);
-        [&shown, symbols.text(function.file), symbols.text(function.module)].iter().any(|text| self.matches_text(text))
+        [&shown, symbols.text(function.file), symbols.text(function.module)]
+            .iter()
+            .any(|text| self.matches_text(text))
             || shown.len() != name.len() && self.matches_text(name)
     }
 
@@ -62,7 +65,8 @@ pub fn marked_cost(analysis: &Analysis, symbols: &Symbols, is_marked: &[bool]) -
         }
         Costs::Graph(graph) => {
             let shares = analysis.flows(symbols).under(&|node| is_marked[graph.nodes[node].function.index()]);
-            graph.nodes.iter().zip(shares).map(|(node, share)| node.own as f64 * share).sum::<f64>().round() as i64
+            graph.nodes.iter().zip(shares).map(|(node, share)| node.own as f64 * share).sum::<f64>().round()
+                as i64
         }
     }
 }

@@ -50,16 +50,28 @@ pub struct Tree {
 impl TreeNode {
     fn new(subject: Option<Subject>, cost: i64, source: Range<usize>) -> Self {
         let source = source.start as u32..source.end as u32;
-        Self { subject, parent: 0, depth: 0, cost, own: 0, calls: None, span: 0.0..1.0, source, children: None }
+        Self {
+            subject,
+            parent: 0,
+            depth: 0,
+            cost,
+            own: 0,
+            calls: None,
+            span: 0.0..1.0,
+            source,
+            children: None,
+        }
     }
 }
 
 impl Tree {
     pub fn new(analysis: &Analysis, shape: TreeShape) -> Self {
         let cursors: Vec<_> = match &analysis.costs {
-            Costs::Stacks(stacks) if shape.is_inverted => {
-                stacks.rows().filter(|&row| stacks.own[row] != 0).map(|row| (row as u32, stacks.own[row])).collect()
-            }
+            Costs::Stacks(stacks) if shape.is_inverted => stacks
+                .rows()
+                .filter(|&row| stacks.own[row] != 0)
+                .map(|row| (row as u32, stacks.own[row]))
+                .collect(),
             _ => vec![(0, 0)],
         };
         let nodes = vec![TreeNode::new(None, analysis.total, 0..cursors.len())];
@@ -85,7 +97,9 @@ impl Tree {
         let (earlier, children) = self.nodes.split_at_mut(first);
         if children.len() > 1 {
             order::sort_by(children, |a, b| {
-                let by_name = || a.subject.zip(b.subject).map_or(std::cmp::Ordering::Equal, |(a, b)| a.compare(b, symbols));
+                let by_name = || {
+                    a.subject.zip(b.subject).map_or(std::cmp::Ordering::Equal, |(a, b)| a.compare(b, symbols))
+                };
                 by_magnitude(a.cost, b.cost).then_with(by_name)
             });
         }
@@ -130,8 +144,16 @@ impl Tree {
         let mut start = range.start;
         for group in cursors.chunk_by_mut(|a, b| key(a) == key(b)).filter(|group| group[0].0 != 0) {
             let frame = stacks.frame[group[0].0 as usize];
-            let subject = if is_by_line { Subject::Frame(frame) } else { Subject::Function(symbols.frame(frame).function) };
-            let mut child = TreeNode::new(Some(subject), sum(group.iter().map(|cursor| cursor.1)), start..start + group.len());
+            let subject = if is_by_line {
+                Subject::Frame(frame)
+            } else {
+                Subject::Function(symbols.frame(frame).function)
+            };
+            let mut child = TreeNode::new(
+                Some(subject),
+                sum(group.iter().map(|cursor| cursor.1)),
+                start..start + group.len(),
+            );
             start += group.len();
             for (row, _) in group {
                 if is_inverted {
@@ -158,12 +180,20 @@ impl Tree {
             (_, false) => flows.callee_shares(source.start as usize).map(part).collect(),
         };
         let ancestors = std::iter::successors(Some(node), |&at| Some(self.nodes[at].parent as usize));
-        let path: Vec<_> = ancestors.take_while(|&at| at != 0).map(|at| self.nodes[at].source.start as usize).collect();
+        let path: Vec<_> =
+            ancestors.take_while(|&at| at != 0).map(|at| self.nodes[at].source.start as usize).collect();
         for (at, cost) in found {
             let function = &graph.nodes[at];
             if cost != 0 && (function.cycle.is_none() || !path.contains(&at)) {
-                let own = if self.shape.is_inverted { 0 } else { (cost as f64 * flows.own_share(at, function.own)).round() as i64 };
-                self.nodes.push(TreeNode { own, ..TreeNode::new(Some(Subject::Function(function.function)), cost, at..at) });
+                let own = if self.shape.is_inverted {
+                    0
+                } else {
+                    (cost as f64 * flows.own_share(at, function.own)).round() as i64
+                };
+                self.nodes.push(TreeNode {
+                    own,
+                    ..TreeNode::new(Some(Subject::Function(function.function)), cost, at..at)
+                });
             }
         }
     }
@@ -171,7 +201,9 @@ impl Tree {
 
 /// The cost that no caller accounts for. A cycle's goes to its largest member.
 fn roots(graph: &CostGraph) -> Vec<(usize, i64)> {
-    let largest = |members: &Vec<u32>| members.iter().copied().max_by_key(|&member| graph.nodes[member as usize].inclusive);
+    let largest = |members: &Vec<u32>| {
+        members.iter().copied().max_by_key(|&member| graph.nodes[member as usize].inclusive)
+    };
     let heads: Vec<_> = graph.cycles.iter().map(|members| largest(members).unwrap_or(0) as usize).collect();
     let head = |node: usize| graph.nodes[node].cycle.map_or(node, |cycle| heads[cycle as usize]);
     let mut uncalled = vec![0; graph.nodes.len()];

@@ -25,7 +25,9 @@ pub fn calls_table(analysis: &Analysis, symbols: &Symbols, node: usize, side: Si
     let subject = |edge: &GraphEdge| Subject::Function(graph.nodes[ends(edge).1].function);
     let mut edges: Vec<_> = graph.edges.iter().filter(|edge| ends(edge).0 == node).cloned().collect();
     order::sort_by(&mut edges, |a, b| {
-        order::by_magnitude(a.cost, b.cost).then(b.calls.cmp(&a.calls)).then_with(|| subject(a).compare(subject(b), symbols))
+        order::by_magnitude(a.cost, b.cost)
+            .then(b.calls.cmp(&a.calls))
+            .then_with(|| subject(a).compare(subject(b), symbols))
     });
     let mut rows: Vec<_> = edges.iter().map(|edge| RowName::Subject(subject(edge))).collect();
     let listed = sum(edges.iter().map(|edge| edge.cost));
@@ -36,7 +38,10 @@ pub fn calls_table(analysis: &Analysis, symbols: &Symbols, node: usize, side: Si
     if rest != 0 {
         let place = edges.partition_point(|edge| order::by_magnitude(edge.cost, rest).is_le());
         rows.insert(place, RowName::Text(rest_name.into()));
-        edges.insert(place, GraphEdge { cost: rest, is_approximate: function.is_estimated, ..GraphEdge::default() });
+        edges.insert(
+            place,
+            GraphEdge { cost: rest, is_approximate: function.is_estimated, ..GraphEdge::default() },
+        );
     }
 
     let whole = format!("its inclusive cost of {}", text::with_unit(function.inclusive, analysis.measure));
@@ -65,15 +70,21 @@ pub fn calls_table(analysis: &Analysis, symbols: &Symbols, node: usize, side: Si
     if edges.iter().any(|edge| edge.cost > analysis.total.saturating_add(analysis.total / 2000)) {
         caption += " The file gives a call more than its total; it is shown as given.";
     }
-    let name_title = if side == Side::Callers { "Called by" } else { "Calls" };
-    Table { caption, name_title, rows, columns, is_fixed: true, ..Table::default() }
+    let name = text::short_name(symbols.name(function.function));
+    let (title, name_title) = match side {
+        Side::Callers => (format!("Who calls {name}"), "Caller"),
+        Side::Callees => (format!("What {name} calls"), "Callee"),
+    };
+    Table { title, caption, name_title, rows, columns, is_fixed: true, ..Table::default() }
 }
 
 fn recursion_note(graph: &CostGraph, symbols: &Symbols, node: usize) -> String {
-    const COUNTED_ONCE: &str = "A nested call's cost is already in the outermost one, so it adds calls here but no cost.";
+    const COUNTED_ONCE: &str =
+        "A nested call's cost is already in the outermost one, so it adds calls here but no cost.";
     let function = &graph.nodes[node];
     let Some(cycle) = function.cycle else {
-        let calls_itself = graph.edges.iter().any(|edge| (edge.caller, edge.callee) == (node as u32, node as u32));
+        let calls_itself =
+            graph.edges.iter().any(|edge| (edge.caller, edge.callee) == (node as u32, node as u32));
         return if calls_itself { format!(" It calls itself. {COUNTED_ONCE}") } else { String::new() };
     };
     let others = graph.cycles[cycle as usize].iter().filter(|&&member| member as usize != node);
@@ -83,7 +94,9 @@ fn recursion_note(graph: &CostGraph, symbols: &Symbols, node: usize) -> String {
         names += &format!(" and {} more", text::grouped(more as i64));
     }
     let counting = match function.is_approximate {
-        true => "The file does not record recursion depth, so calls within the cycle (≈) count nested cost again.",
+        true => {
+            "The file does not record recursion depth, so calls within the cycle (≈) count nested cost again."
+        }
         false => COUNTED_ONCE,
     };
     format!(" It is in a cycle with {names}: each can call the others. {counting}")

@@ -14,10 +14,13 @@ pub fn total_phrase(document: &Document, analysis: &Analysis) -> String {
         _ => String::new(),
     };
     let phrase = match (&section.shape, analysis.snapshot) {
-        (Shape::Snapshots(heap), Some(index)) => format!("the {total} heap at snapshot {}", heap.snapshots[index].number),
+        (Shape::Snapshots(heap), Some(index)) => {
+            format!("the {total} heap at snapshot {}", heap.snapshots[index].number)
+        }
         _ => format!("the total of {total}{name}"),
     };
-    match text::percent(analysis.total, analysis.unfiltered).filter(|_| analysis.total != analysis.unfiltered) {
+    match text::percent(analysis.total, analysis.unfiltered).filter(|_| analysis.total != analysis.unfiltered)
+    {
         Some(share) => format!("{phrase} that the filters keep, {share} of all"),
         None => phrase,
     }
@@ -45,7 +48,9 @@ pub fn cost_table(document: &Document, analysis: &Analysis, by: Grouping, rows: 
     )];
     let mut caption = format!("Percentages are of {whole}.");
 
-    if !analysis.scope.filter.rules.is_empty() && rows.iter().any(|row| row.is_estimated || row.is_approximate) {
+    if !analysis.scope.filter.rules.is_empty()
+        && rows.iter().any(|row| row.is_estimated || row.is_approximate)
+    {
         caption += " ≈ marks an estimate: the file does not record which calls came through which caller.";
     }
 
@@ -64,7 +69,10 @@ pub fn cost_table(document: &Document, analysis: &Analysis, by: Grouping, rows: 
         columns.push(Column::new("inclusive", "Inclusive", help, Cells::Amounts(inclusive)));
     }
     if rows.iter().any(|row| row.calls.is_some()) {
-        let calls = Amounts { approximate: estimated, ..Amounts::new(rows.iter().map(|row| row.calls), Unit::Calls.into(), None) };
+        let calls = Amounts {
+            approximate: estimated,
+            ..Amounts::new(rows.iter().map(|row| row.calls), Unit::Calls.into(), None)
+        };
         let help = "How often it was called, recursive calls included.";
         columns.push(Column::new("calls", "Calls", help, Cells::Amounts(calls)));
         let per_call = |row: &Row| Some(row.inclusive? as f64 / row.calls.filter(|&calls| calls > 0)? as f64);
@@ -87,10 +95,17 @@ pub fn cost_table(document: &Document, analysis: &Analysis, by: Grouping, rows: 
 pub fn add_miss_rates(table: &mut Table, misses: &[Row], attempts: &[Row], noun: &str) {
     let attempts: FxHashMap<_, _> = attempts.iter().map(|row| (row.subject, row.own)).collect();
     let rate = |row: &Row| {
-        let attempts = *attempts.get(&row.subject).filter(|&&attempts| attempts > 0 && !row.subject.is_other())?;
+        let attempts =
+            *attempts.get(&row.subject).filter(|&&attempts| attempts > 0 && !row.subject.is_other())?;
         Some(row.own as f64 / attempts as f64 * 10_000.0)
     };
-    let cells = Cells::Averages { values: misses.iter().map(rate).collect(), measure: Measure { unit: Unit::Percent, decimals: 2 } };
-    table.columns.insert(1, Column::new("rate", "Miss rate", format!("Its own misses as a share of its own {noun}."), cells));
+    let cells = Cells::Averages {
+        values: misses.iter().map(rate).collect(),
+        measure: Measure { unit: Unit::Percent, decimals: 2 },
+    };
+    table.columns.insert(
+        1,
+        Column::new("rate", "Miss rate", format!("Its own misses as a share of its own {noun}."), cells),
+    );
     table.caption += &format!(" A miss rate is of the row's own {noun}.");
 }

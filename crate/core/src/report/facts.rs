@@ -25,12 +25,21 @@ pub fn total_facts(section: &Section, formula: &Formula, scope: &Scope) -> Vec<F
     };
     let (metric, total) = (&formula.metric, total_of(formula));
     let term = |&(factor, index): &(i64, usize)| {
-        format!("{}{}", if factor == 1 { String::new() } else { format!("{factor} × ") }, section.metrics[index].name)
+        format!(
+            "{}{}",
+            if factor == 1 { String::new() } else { format!("{factor} × ") },
+            section.metrics[index].name
+        )
     };
     let mut facts = vec![Fact {
         label: if part.is_some() { "Total of this part" } else { "Total" }.to_owned(),
         value: text::with_unit(total, metric.measure),
-        help: format!("{} ({}): {}", metric.title, formula.terms.iter().map(term).collect::<Vec<_>>().join(" + "), text::exact(total, metric.measure)),
+        help: format!(
+            "{} ({}): {}",
+            metric.title,
+            formula.terms.iter().map(term).collect::<Vec<_>>().join(" + "),
+            text::exact(total, metric.measure)
+        ),
     }];
     if let Some(attempts) = attempts(section, &metric.name)
         && let Some(value) = text::percent(total, total_of(&attempts))
@@ -83,4 +92,3 @@ pub fn heap_facts(heap: &Snapshots) -> Vec<Fact> {
     });
     facts
 }
-

@@ -80,7 +80,7 @@ impl Label {
             short_place: places.first().map_or("", |place| base_name(place)).to_owned(),
             place: places.join(" in "),
             function: (!id.is_placeholder()).then(|| FunctionKey::of(id, symbols)),
-..Self::default()
+            ..Self::default()
         }
     }
 }

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::facts::{Fact, heap_facts, total_facts};
 use crate::api::{self, Detail};
 use crate::formats::FORMATS;
-use crate::model::{CallGraph, Document, Section, Shape, Snapshots, StringId, Unit, Warning};
+use crate::model::{CallGraph, Document, Section, Shape, Snapshot, Snapshots, StringId, Unit, Warning};
 use crate::query::{Formula, Grouping, Scope, add_to, formulas, has_calls, histogram_count};
 use crate::text::{self, printable};
 use crate::{Result, order};
@@ -34,7 +34,7 @@ pub fn overview(document: &Document) -> Overview {
         format: FORMATS.iter().find(|format| format.name == info.format).map_or("", |format| format.title),
         command: info.command.map(|command| printable(&command).into_owned()),
         details: info.details,
-is_large: document.symbols.string_count() > 3000,
+        is_large: document.symbols.string_count() > 3000,
         warnings: info.warnings,
         sections: document.sections.iter().enumerate().map(choice).collect(),
     }
@@ -106,11 +106,11 @@ pub fn section_overview(document: &Document, scope: &Scope) -> Result<SectionOve
         metric: formula.metric.name.clone(),
         metrics: metrics.collect(),
         facts: heap.map_or_else(|| total_facts(section, &formula, scope), heap_facts),
-parts: graph.map(part_choices).unwrap_or_default(),
-keys: keys(document, section),
-is_allocation: section.is_allocation,
-has_stacks: has_calls(section) && graph.is_none(),
-has_addresses: graph.is_some_and(|graph| graph.parts.iter().any(|part| part.log.has_addresses)),
+        parts: graph.map(part_choices).unwrap_or_default(),
+        keys: keys(document, section),
+        is_allocation: section.is_allocation,
+        has_stacks: has_calls(section) && graph.is_none(),
+        has_addresses: graph.is_some_and(|graph| graph.parts.iter().any(|part| part.log.has_addresses)),
         snapshots: heap.map(snapshot_choices).unwrap_or_default(),
         peak: heap.map(|heap| heap.peak() as u32),
         histograms: order::sorted_indices(counts.len(), &mut |a, b| {
@@ -141,7 +141,9 @@ fn views(document: &Document, section: &Section) -> Vec<View> {
 
 fn part_choices(graph: &CallGraph) -> Vec<Choice> {
     let parts = graph.parts.iter().enumerate().filter(|_| graph.parts.len() > 1);
-    parts.map(|(index, part)| Choice { value: index.to_string(), text: printable(&part.label).into_owned() }).collect()
+    parts
+        .map(|(index, part)| Choice { value: index.to_string(), text: printable(&part.label).into_owned() })
+        .collect()
 }
 
 fn keys(document: &Document, section: &Section) -> Vec<String> {
@@ -153,7 +155,11 @@ fn keys(document: &Document, section: &Section) -> Vec<String> {
     }
     let mut labels: Vec<_> = (1..sums.len() as u32).filter(|&label| sums[label as usize].is_some()).collect();
     order::sort_indices(&mut labels, &mut |a, b| sums[b].cmp(&sums[a]));
-    labels.into_iter().take(MOST_KEYS).map(|label| document.symbols.text(StringId(label)).to_owned()).collect()
+    labels
+        .into_iter()
+        .take(MOST_KEYS)
+        .map(|label| document.symbols.text(StringId(label)).to_owned())
+        .collect()
 }
 
 fn groupings(document: &Document, section: &Section) -> Vec<Grouping> {

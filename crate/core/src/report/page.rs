@@ -53,6 +53,7 @@ pub fn arrange(table: &Table, symbols: &Symbols, arrangement: &Arrangement) -> V
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct Page {
+    pub title: String,
     pub caption: String,
     pub name_title: &'static str,
     pub columns: Vec<ColumnHead>,
@@ -110,15 +111,21 @@ pub fn page(table: &Table, symbols: &Symbols, shown: &[u32], offset: usize, limi
         index: row,
         label: table.rows[row as usize].label(symbols),
         branch: table.branches.get(row as usize).copied(),
-        cells: table.columns.iter().zip(&wholes).map(|(column, &whole)| cell(column, row as usize, whole)).collect(),
+        cells: table
+            .columns
+            .iter()
+            .zip(&wholes)
+            .map(|(column, &whole)| cell(column, row as usize, whole))
+            .collect(),
     });
     Page {
+title: table.title.clone(),
         caption: table.caption.clone(),
         name_title: table.name_title,
         columns: table.columns.iter().map(|column| head(column, table.rows.len())).collect(),
         is_tree: !table.branches.is_empty(),
-is_fixed: table.is_fixed,
-focus: table.focus.map(|row| row as u32),
+        is_fixed: table.is_fixed,
+        focus: table.focus.map(|row| row as u32),
         count: shown.len() as u32,
         count_text: count_text(table, shown),
         offset: offset as u32,
@@ -140,7 +147,8 @@ fn head(column: &Column, rows: usize) -> ColumnHead {
         id: column.id,
         title: column.title.clone(),
         help: column.help.clone(),
-        has_share: column.estimated_whole() > 0.0 || matches!(&column.cells, Cells::Amounts(amounts) if amounts.whole.is_some_and(|whole| whole != 0)),
+        has_share: column.estimated_whole() > 0.0
+            || matches!(&column.cells, Cells::Amounts(amounts) if amounts.whole.is_some_and(|whole| whole != 0)),
         characters: characters as u32,
     }
 }
@@ -153,21 +161,28 @@ pub(super) fn cell(column: &Column, row: usize, estimated_whole: f64) -> Cell {
         Cells::Sparks(sparks) => Some(Cell { spark: Some(sparks[row].0.clone()), ..Cell::default() }),
         Cells::Estimates(values) => {
             let bar = if estimated_whole > 0.0 { values[row] / estimated_whole } else { 0.0 };
-            let share = text::percent((bar * 1e9).round() as i64, if estimated_whole > 0.0 { 1_000_000_000 } else { 0 });
-            Some(Cell { share, bar: bar as f32, ..plain(format!("≈ {}", text::compact(values[row], Default::default()))) })
+            let share = text::percent(
+                (bar * 1e9).round() as i64,
+                if estimated_whole > 0.0 { 1_000_000_000 } else { 0 },
+            );
+            Some(Cell {
+                share,
+                bar: bar as f32,
+                ..plain(format!("≈ {}", text::compact(values[row], Default::default())))
+            })
         }
         Cells::Averages { values, measure } => values[row].map(|value| plain(text::average(value, *measure))),
         Cells::Amounts(amounts) => amounts.values[row].map(|value| {
             let (mark, remark) =
                 if amounts.is_approximate(row) { ("≈ ", " (approximate)") } else { ("", "") };
             let whole = amounts.whole.unwrap_or(0);
- let sign = if amounts.is_signed && value > 0 { "+" } else { "" };
+            let sign = if amounts.is_signed && value > 0 { "+" } else { "" };
             Cell {
                 text: format!("{mark}{sign}{}", text::readable(value, amounts.measure)),
                 exact: text::exact(value, amounts.measure) + remark,
                 share: text::percent(value, whole),
                 bar: if whole == 0 { 0.0 } else { (value as f32 / whole as f32).abs().min(1.0) },
-spark: None,
+                spark: None,
             }
         }),
     };

@@ -23,7 +23,9 @@ pub fn selection(document: &Document, analysis: &Analysis, rows: &[Row], functio
     };
     let figures = match rows.iter().find(|row| row.subject == subject) {
         None => "It has no cost here.".to_owned(),
-        Some(row) if matches!(analysis.section(document).shape, Shape::Table(_)) => cost("Value", row.own, false),
+        Some(row) if matches!(analysis.section(document).shape, Shape::Table(_)) => {
+            cost("Value", row.own, false)
+        }
         Some(row) => {
             let mut parts = vec![cost("Self", row.own, row.is_estimated)];
             parts.extend(row.inclusive.map(|value| cost("inclusive", value, row.is_approximate)));

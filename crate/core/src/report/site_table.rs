@@ -19,8 +19,11 @@ fn names<'a>(sites: impl Iterator<Item = &'a Site>) -> Vec<RowName> {
 
 /// Bytes times time. A gap counts with the lower of its ends, as the heap graph draws it.
 fn spacetime(site: &Site, heap: &Snapshots, detailed: &[usize]) -> f64 {
-    let follows = |a: u32, b: u32| detailed.get(detailed.partition_point(|&index| index <= a as usize)) == Some(&(b as usize));
-    let time = |index: u32| heap.snapshots[index as usize].time as f64 / 10_f64.powi(heap.time.decimals.into());
+    let follows = |a: u32, b: u32| {
+        detailed.get(detailed.partition_point(|&index| index <= a as usize)) == Some(&(b as usize))
+    };
+    let time =
+        |index: u32| heap.snapshots[index as usize].time as f64 / 10_f64.powi(heap.time.decimals.into());
     let gaps = site.points.windows(2).filter(|pair| follows(pair[0].0, pair[1].0));
     gaps.map(|pair| pair[0].1.min(pair[1].1) as f64 * (time(pair[1].0) - time(pair[0].0))).sum()
 }
@@ -29,7 +32,9 @@ fn spacetime(site: &Site, heap: &Snapshots, detailed: &[usize]) -> f64 {
 fn sparkline(site: &Site, heap: &Snapshots, detailed: &[usize]) -> Vec<u8> {
     let time = |index: usize| heap.snapshots[index].time as f64;
     let (start, end) = (time(0), time(heap.snapshots.len() - 1));
-    let bar_of = |index: usize| (((time(index) - start) / (end - start).max(1.0) * SPARK_BARS as f64) as usize).min(SPARK_BARS - 1);
+    let bar_of = |index: usize| {
+        (((time(index) - start) / (end - start).max(1.0) * SPARK_BARS as f64) as usize).min(SPARK_BARS - 1)
+    };
     let mut bars = vec![0; SPARK_BARS];
     for &(index, bytes) in &site.points {
         let height = |bytes: i64| (bytes as f64 / site.largest.max(1) as f64 * 100.0).ceil() as u8;
@@ -44,11 +49,14 @@ fn sparkline(site: &Site, heap: &Snapshots, detailed: &[usize]) -> Vec<u8> {
 }
 
 pub fn site_table(heap: &Snapshots, sites: &[Site]) -> Table {
-    let detailed: Vec<_> = (0..heap.snapshots.len()).filter(|&index| heap.snapshots[index].is_detailed()).collect();
+    let detailed: Vec<_> =
+        (0..heap.snapshots.len()).filter(|&index| heap.snapshots[index].is_detailed()).collect();
     let (Some(&first), Some(&last)) = (detailed.first(), detailed.last()) else { return Table::default() };
     let peak = heap.peak();
-    let [first_number, last_number, peak_number] = [first, last, peak].map(|index| heap.snapshots[index].number);
-    let at = |index: usize| bytes(sites.iter().map(|site| site.bytes_at(index)), Some(heap.snapshots[index].heap));
+    let [first_number, last_number, peak_number] =
+        [first, last, peak].map(|index| heap.snapshots[index].number);
+    let at =
+        |index: usize| bytes(sites.iter().map(|site| site.bytes_at(index)), Some(heap.snapshots[index].heap));
     let trend = |site: &Site| match classify(site, heap).filter(|_| !site.function.is_placeholder()) {
         Some(trend) => (trend.name().to_owned(), 4 - trend as i64),
         None => ("–".to_owned(), 0),
@@ -61,17 +69,41 @@ pub fn site_table(heap: &Snapshots, sites: &[Site]) -> Table {
         _ => "milliseconds",
     };
     let growth = sites.iter().map(|site| site.bytes_at(last).saturating_sub(site.bytes_at(first)));
-    let sparks = Cells::Sparks(sites.iter().map(|site| (sparkline(site, heap, &detailed), site.largest)).collect());
+    let sparks =
+        Cells::Sparks(sites.iter().map(|site| (sparkline(site, heap, &detailed), site.largest)).collect());
     let columns = vec![
         Column::new("history", "History", "Its size over the run, scaled to its own maximum.", sparks),
-        Column::new("trend", "Trend", "The shape of its history.", Cells::Texts(sites.iter().map(trend).collect())),
-        Column::new("peak", "At the peak", format!("Its bytes at snapshot {peak_number}, and their share of that heap."), at(peak)),
-        Column::new("end", "At the end", format!("Its bytes at snapshot {last_number}, and their share of that heap."), at(last)),
-        Column::new("growth", "Growth", format!("The change from snapshot {first_number} to {last_number}."), bytes(growth, None)).signed(),
+        Column::new(
+            "trend",
+            "Trend",
+            "The shape of its history.",
+            Cells::Texts(sites.iter().map(trend).collect()),
+        ),
+        Column::new(
+            "peak",
+            "At the peak",
+            format!("Its bytes at snapshot {peak_number}, and their share of that heap."),
+            at(peak),
+        ),
+        Column::new(
+            "end",
+            "At the end",
+            format!("Its bytes at snapshot {last_number}, and their share of that heap."),
+            at(last),
+        ),
+        Column::new(
+            "growth",
+            "Growth",
+            format!("The change from snapshot {first_number} to {last_number}."),
+            bytes(growth, None),
+        )
+        .signed(),
         Column::new(
             "spacetime",
             "Spacetime",
-            format!("Bytes × {time_unit}, estimated from the detailed snapshots, and its share of all sites' spacetime."),
+            format!(
+                "Bytes × {time_unit}, estimated from the detailed snapshots, and its share of all sites' spacetime."
+            ),
             Cells::Estimates(areas),
         ),
     ];
@@ -90,9 +122,19 @@ pub fn change_table(heap: &Snapshots, sites: &[Site], from: usize, to: usize) ->
     let [from_number, to_number] = [from, to].map(|index| heap.snapshots[index].number);
     let at = |id, index: usize| {
         let title = format!("Snapshot {}", heap.snapshots[index].number);
-        Column::new(id, title, "Its bytes at that snapshot.", bytes(changed.iter().map(|site| site.bytes_at(index)), None))
+        Column::new(
+            id,
+            title,
+            "Its bytes at that snapshot.",
+            bytes(changed.iter().map(|site| site.bytes_at(index)), None),
+        )
     };
-    let changes = Column::new("change", "Change", "The second less the first.", bytes(changed.iter().map(|site| change(site)), None));
+    let changes = Column::new(
+        "change",
+        "Change",
+        "The second less the first.",
+        bytes(changed.iter().map(|site| change(site)), None),
+    );
     let total = sum(changed.iter().map(|site| change(site)));
     let verb = if total < 0 { "shrank" } else { "grew" };
     let size = text::readable(total.saturating_abs(), Unit::Bytes.into());

@@ -20,13 +20,25 @@ fn has_line(found: &PlaceCost) -> bool {
 }
 
 /// The dearest line of a function, or of the whole program.
-pub fn hottest_line(places: &[PlaceCost], function: Option<FunctionId>, symbols: &Symbols) -> Option<Location> {
+pub fn hottest_line(
+    places: &[PlaceCost],
+    function: Option<FunctionId>,
+    symbols: &Symbols,
+) -> Option<Location> {
     let is_candidate = |found: &&PlaceCost| match function {
         Some(function) => found.place.frame.function == function,
         None => found.place.callee.is_none(),
     };
-    let hottest = places.iter().filter(|found| has_line(found)).filter(is_candidate).rev().max_by_key(|found| found.cost.unsigned_abs());
-    hottest.map(|found| Location { file: symbols.text(found.place.frame.file).to_owned(), line: found.place.frame.line })
+    let hottest = places
+        .iter()
+        .filter(|found| has_line(found))
+        .filter(is_candidate)
+        .rev()
+        .max_by_key(|found| found.cost.unsigned_abs());
+    hottest.map(|found| Location {
+        file: symbols.text(found.place.frame.file).to_owned(),
+        line: found.place.frame.line,
+    })
 }
 
 fn costs(analysis: &Analysis, values: impl Iterator<Item = (Option<i64>, bool)>) -> Amounts {
@@ -40,7 +52,9 @@ pub fn hot_lines_table(document: &Document, analysis: &Analysis, places: &[Place
     };
     let mut lines: Vec<_> = places.iter().filter(is_listed).collect();
     let subject = |found: &PlaceCost| Subject::Line(found.place.frame.file, found.place.frame.line);
-    order::sort_by(&mut lines, |a, b| order::by_magnitude(a.cost, b.cost).then_with(|| subject(a).compare(subject(b), &document.symbols)));
+    order::sort_by(&mut lines, |a, b| {
+        order::by_magnitude(a.cost, b.cost).then_with(|| subject(a).compare(subject(b), &document.symbols))
+    });
     let mut rows: Vec<_> = lines.iter().map(|found| RowName::Place(found.place.frame)).collect();
     let rest = analysis.total.saturating_sub(sum(lines.iter().map(|found| found.cost)));
     if rest != 0 {
@@ -50,11 +64,21 @@ pub fn hot_lines_table(document: &Document, analysis: &Analysis, places: &[Place
             false => RowName::Text("(other: no line recorded)".into()),
         });
     }
-    let values = lines.iter().map(|found| (Some(found.cost), found.is_estimated)).chain((rest != 0).then_some((Some(rest), false)));
+    let values = lines
+        .iter()
+        .map(|found| (Some(found.cost), found.is_estimated))
+        .chain((rest != 0).then_some((Some(rest), false)));
     let whole = total_phrase(document, analysis);
     let own = Cells::Amounts(Amounts { is_additive: true, ..costs(analysis, values) });
-    let columns = vec![Column::new("self", "Self", format!("The line's own cost, and its share of {whole}."), own)];
-    Table { caption: format!("Percentages are of {whole}."), name_title: "Line", rows, columns, ..Table::default() }
+    let columns =
+        vec![Column::new("self", "Self", format!("The line's own cost, and its share of {whole}."), own)];
+    Table {
+        caption: format!("Percentages are of {whole}."),
+        name_title: "Line",
+        rows,
+        columns,
+        ..Table::default()
+    }
 }
 
 /// Rows in the making: a line or an address, and under it each function that it calls.
@@ -84,13 +108,29 @@ impl Listing {
         }
     }
 
-    fn finish(self, document: &Document, analysis: &Analysis, name_title: &'static str, remark: &str) -> Table {
+    fn finish(
+        self,
+        document: &Document,
+        analysis: &Analysis,
+        name_title: &'static str,
+        remark: &str,
+    ) -> Table {
         let whole = total_phrase(document, analysis);
         let own = costs(analysis, self.values.iter().map(|row| (row.0, row.3)));
-        let mut columns = vec![Column::new("self", "Self", format!("Its own cost, and its share of {whole}."), Cells::Amounts(own))];
+        let mut columns = vec![Column::new(
+            "self",
+            "Self",
+            format!("Its own cost, and its share of {whole}."),
+            Cells::Amounts(own),
+        )];
         if self.rows.iter().any(|row| matches!(row, RowName::Call(_))) {
             let inclusive = Cells::Amounts(costs(analysis, self.values.iter().map(|row| (row.1, row.3))));
-            columns.push(Column::new("inclusive", "With calls", "With what it calls. Recursive calls add nothing.", inclusive));
+            columns.push(Column::new(
+                "inclusive",
+                "With calls",
+                "With what it calls. Recursive calls add nothing.",
+                inclusive,
+            ));
         }
         if self.values.iter().any(|row| row.2.is_some()) {
             let calls = Amounts::new(self.values.iter().map(|row| row.2), Unit::Calls.into(), None);
@@ -102,10 +142,19 @@ impl Listing {
 }
 
 /// Every line of `source`; without it, the lines that have a cost.
-pub fn source_table(document: &Document, analysis: &Analysis, places: &[PlaceCost], at: &Location, source: Option<&str>) -> Table {
+pub fn source_table(
+    document: &Document,
+    analysis: &Analysis,
+    places: &[PlaceCost],
+    at: &Location,
+    source: Option<&str>,
+) -> Table {
     let file = document.symbols.find_string(&at.file);
-    let mut found: Vec<_> = places.iter().filter(|found| Some(found.place.frame.file) == file && has_line(found)).collect();
-    order::sort_by(&mut found, |a, b| a.place.frame.line.cmp(&b.place.frame.line).then(order::by_magnitude(a.cost, b.cost)));
+    let mut found: Vec<_> =
+        places.iter().filter(|found| Some(found.place.frame.file) == file && has_line(found)).collect();
+    order::sort_by(&mut found, |a, b| {
+        a.place.frame.line.cmp(&b.place.frame.line).then(order::by_magnitude(a.cost, b.cost))
+    });
     let mut costly = found.chunk_by(|a, b| a.place.frame.line == b.place.frame.line).peekable();
     let mut listing = Listing::default();
     for (text, line) in source.unwrap_or_default().lines().zip(1..) {
@@ -118,7 +167,11 @@ pub fn source_table(document: &Document, analysis: &Analysis, places: &[PlaceCos
         let function = crate::text::short_name(document.symbols.name(frame.function));
         listing.push(RowName::Code(frame.line, format!("(in {function})").into()), places);
     }
-    let remark = if is_short { " The profile has lines past the end of this file, so it may be another version." } else { "" };
+    let remark = if is_short {
+        " The profile has lines past the end of this file, so it may be another version."
+    } else {
+        ""
+    };
     let focus = listing.rows.iter().position(|row| matches!(row, RowName::Code(line, _) if *line == at.line));
     Table { focus, ..listing.finish(document, analysis, "Source", remark) }
 }
@@ -131,7 +184,10 @@ pub fn address_table(document: &Document, analysis: &Analysis, places: &[PlaceCo
     for places in found.chunk_by(|a, b| a.place.address == b.place.address) {
         let place = places[0].place;
         let line = Subject::Line(place.frame.file, place.frame.line).name(&document.symbols);
-        listing.push(RowName::Code(0, format!("{:#x}  {}", place.address, crate::text::base_name(&line)).into()), places);
+        listing.push(
+            RowName::Code(0, format!("{:#x}  {}", place.address, crate::text::base_name(&line)).into()),
+            places,
+        );
     }
     listing.finish(document, analysis, "Address", "")
 }

@@ -12,6 +12,8 @@ use crate::query::Subject;
 /// Every column has one cell for each of `rows`, which are in the table's natural order.
 #[derive(Debug, Default)]
 pub struct Table {
+    /// Set where the heading depends on the data.
+    pub title: String,
     /// Says what the shares are shares of.
     pub caption: String,
     /// The heading over the names.
@@ -43,8 +45,8 @@ impl RowName {
         match self {
             Self::Subject(subject) => subject.name(symbols),
             Self::Text(text) | Self::Code(_, text) => Cow::Borrowed(text),
- Self::Place(frame) => Subject::Line(frame.file, frame.line).name(symbols),
- Self::Call(function) => symbols.name(*function).into(),
+            Self::Place(frame) => Subject::Line(frame.file, frame.line).name(symbols),
+            Self::Call(function) => symbols.name(*function).into(),
         }
     }
 
@@ -62,12 +64,19 @@ impl RowName {
                     ..Label::of(Subject::Line(frame.file, frame.line), symbols)
                 }
             }
-            Self::Code(line, text) => {
-                Label { line: (*line > 0).then(|| (String::new(), *line)), is_code: true, ..Label::plain(text) }
-            }
+            Self::Code(line, text) => Label {
+                line: (*line > 0).then(|| (String::new(), *line)),
+                is_code: true,
+                ..Label::plain(text)
+            },
             Self::Call(function) => {
                 let label = Label::of(Subject::Function(*function), symbols);
-                Label { short: format!("→ {}", label.short), short_place: String::new(), is_code: true, ..label }
+                Label {
+                    short: format!("→ {}", label.short),
+                    short_place: String::new(),
+                    is_code: true,
+                    ..label
+                }
             }
         }
     }
@@ -166,8 +175,8 @@ impl Column {
                 values[a].map_or(-1.0, f64::abs).total_cmp(&values[b].map_or(-1.0, f64::abs))
             }
             Cells::Texts(texts) => texts[a].1.cmp(&texts[b].1),
- Cells::Estimates(values) => values[a].total_cmp(&values[b]),
- Cells::Sparks(sparks) => sparks[a].1.cmp(&sparks[b].1),
+            Cells::Estimates(values) => values[a].total_cmp(&values[b]),
+            Cells::Sparks(sparks) => sparks[a].1.cmp(&sparks[b].1),
         }
     }
 }

@@ -55,11 +55,16 @@ pub fn tree_table(document: &Document, analysis: &Analysis, tree: &mut Tree, exp
         let key = subject.map_or(0, |subject| (FxBuildHasher.hash_one((parent_key, subject)) >> 8) as u32);
         let is_hot = is_hot || expansion.hot.contains(&key);
         let is_trunk = !tree.shape.is_inverted && depth <= TRUNK_DEPTH && span.end - span.start > 0.5;
-        let is_wanted = is_hot || is_trunk || is_heaviest && depth <= FIRST_DEPTH || expansion.opened.contains(&key);
+        let is_wanted =
+            is_hot || is_trunk || is_heaviest && depth <= FIRST_DEPTH || expansion.opened.contains(&key);
         let is_open = node == 0 || is_wanted && !expansion.closed.contains(&key);
         if let Some(subject) = subject {
             table.rows.push(RowName::Subject(subject));
-            table.branches.push(Branch { depth: depth - 1, key, open: (!children.is_empty()).then_some(is_open) });
+            table.branches.push(Branch {
+                depth: depth - 1,
+                key,
+                open: (!children.is_empty()).then_some(is_open),
+            });
             shown.push((cost, Some(own), calls));
         }
         if is_open {
@@ -81,7 +86,13 @@ pub fn tree_table(document: &Document, analysis: &Analysis, tree: &mut Tree, exp
     table
 }
 
-fn describe(table: &mut Table, document: &Document, analysis: &Analysis, tree: &Tree, shown: &[(i64, Option<i64>, Option<i64>)]) {
+fn describe(
+    table: &mut Table,
+    document: &Document,
+    analysis: &Analysis,
+    tree: &Tree,
+    shown: &[(i64, Option<i64>, Option<i64>)],
+) {
     let whole = total_phrase(document, analysis);
     let is_allocation = analysis.section(document).is_allocation;
     let (name_title, lead) = match (tree.shape.is_inverted, is_allocation) {
@@ -94,11 +105,19 @@ fn describe(table: &mut Table, document: &Document, analysis: &Analysis, tree: &
     table.caption = format!("{lead} Percentages are of {whole}. {estimate}");
     let costs = |values: Vec<Option<i64>>| {
         let approximate = vec![tree.is_estimate; values.len()];
-        Cells::Amounts(Amounts { approximate, ..Amounts::new(values.into_iter(), analysis.measure, Some(analysis.total)) })
+        Cells::Amounts(Amounts {
+            approximate,
+            ..Amounts::new(values.into_iter(), analysis.measure, Some(analysis.total))
+        })
     };
     let title = if is_allocation { "Size" } else { "Cost" };
     let help = format!("The cost along this path, and its share of {whole}.");
-    table.columns.push(Column::new("inclusive", title, help, costs(shown.iter().map(|row| Some(row.0)).collect())));
+    table.columns.push(Column::new(
+        "inclusive",
+        title,
+        help,
+        costs(shown.iter().map(|row| Some(row.0)).collect()),
+    ));
     if !tree.shape.is_inverted {
         let help = "The part of it in the function's own code.";
         table.columns.push(Column::new("self", "Self", help, costs(shown.iter().map(|row| row.1).collect())));

@@ -1,4 +1,6 @@
-use proflens_chart::{Chart, EmptyChart, FlameChart, GraphChart, HeapChart, HistogramChart, Matches, TopChart};
+use proflens_chart::{
+    Chart, EmptyChart, FlameChart, GraphChart, HeapChart, HistogramChart, Matches, TopChart,
+};
 use proflens_core::query::{self, Grouping, Scope, Search, Subject, TreeShape};
 use proflens_core::report::FunctionKey;
 use proflens_core::{Error, Result};

@@ -1,6 +1,8 @@
 //! Sizes a chart, draws it, and keeps it for hit testing.
 
-use proflens_chart::{Chart, Context, Drawn, Frame, Hit, Painter, Palette, Point, Shifted, Surface, SvgSurface, Theme};
+use proflens_chart::{
+    Chart, Context, Drawn, Frame, Hit, Painter, Palette, Point, Rect, Shifted, Surface, SvgSurface, Theme,
+};
 use proflens_core::Result;
 use proflens_core::query::{Grouping, Scope};
 use serde::{Deserialize, Serialize};
@@ -66,7 +68,14 @@ impl Session {
         let mut draft = SvgSurface::new(inner, height, &theme);
         let painter = Painter::new(&mut draft, inner, height);
         let frame = Frame::new(&chart.draw(&painter, &context), (inner, height), &painter);
-        Ok(PreparedChart { slot: None, chart, size: (width, frame.height), theme, palette, frame: Some(frame) })
+        Ok(PreparedChart {
+            slot: None,
+            chart,
+            size: (width, frame.height),
+            theme,
+            palette,
+            frame: Some(frame),
+        })
     }
 
     pub fn draw(&mut self, mut prepared: PreparedChart, surface: &mut dyn Surface) -> Picture {
@@ -80,7 +89,11 @@ impl Session {
         let drawn = match &prepared.frame {
             Some(frame) => {
                 let area = frame.chart;
-                let drawn = draw(&mut Shifted(surface, (area.left, area.top)), area.width() as u32, area.height() as u32);
+                let drawn = draw(
+                    &mut Shifted(surface, (area.left, area.top)),
+                    area.width() as u32,
+                    area.height() as u32,
+                );
                 frame.draw(&Painter::new(surface, width, height), theme);
                 drawn
             }
@@ -106,6 +119,26 @@ impl Session {
         chart.hit(point, &Context { document: &self.document, theme, palette })
     }
 
+    /// For the keyboard: the nearest point in a direction at which something else is hit. It probes, so
+    /// that every chart can be walked without knowing of it.
+    pub fn step(&self, slot: u32, from: Option<Point>, (dx, dy): Point) -> Option<Point> {
+        let (width, height) = self.charts.iter().find(|kept| kept.slot == Some(slot))?.size;
+        let (width, height) = (width as i32, height as i32);
+        let rect_at = |point| self.hit(slot, point).map(|hit| hit.rect);
+        let Some((x, y)) = from else {
+            let mut points = (0..height).step_by(8).flat_map(|y| (0..width).step_by(40).map(move |x| (x + 2, y + 2)));
+            return points.find(|&point| rect_at(point).is_some());
+        };
+        let here = rect_at((x, y));
+        // Upwards and downwards, what is next may lie to one side.
+        let sideways = (0..if dx == 0 { width / 30 } else { 1 }).flat_map(|step| [step * 30, -step * 30]);
+        let ahead = (1..).map(|step| (x + dx * step * 2, y + dy * step * 8));
+        let ahead = ahead.take_while(|&(x, y)| (0..width).contains(&x) && (0..height).contains(&y) && (dx, dy) != (0, 0));
+        let is_next = |rect: Rect| here.is_none_or(|here| if dx == 0 { rect.top != here.top } else { rect != here });
+        let mut points = ahead.flat_map(|(x, y)| sideways.clone().map(move |side| (x + side, y)));
+        points.find(|&point| rect_at(point).is_some_and(is_next))
+    }
+
     pub fn release(&mut self, slot: u32) {
         self.charts.retain(|kept| kept.slot != Some(slot));
     }
@@ -116,7 +149,7 @@ impl Session {
         let first_view = || {
             let mut palette = Palette::default();
             let mut scope = Scope::default();
- scope.filter.fold_allocators = true;
+            scope.filter.fold_allocators = true;
             if let Ok(sites) = self.sites(&scope) {
                 palette.reserve(sites.iter().map(|site| site.function));
             } else if let Ok(rows) = self.rows(&scope, Grouping::Function) {

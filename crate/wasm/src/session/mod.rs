@@ -53,9 +53,9 @@ impl Session {
             rows: Cache::default(),
             sites: Cache::default(),
             trees: Cache::default(),
-places: Cache::default(),
-matches: Cache::default(),
-sources: Vec::new(),
+            places: Cache::default(),
+            matches: Cache::default(),
+            sources: Vec::new(),
             tables: Cache::default(),
             orders: Cache::default(),
             palette: OnceCell::new(),
@@ -111,11 +111,14 @@ sources: Vec::new(),
     }
 
     fn tree(&self, scope: &Scope, shape: TreeShape) -> Result<Rc<RefCell<Tree>>> {
-        self.trees.get(&(self.normal(scope)?, shape), || Ok(RefCell::new(Tree::new(&*self.analysis(scope)?, shape))))
+        self.trees.get(&(self.normal(scope)?, shape), || {
+            Ok(RefCell::new(Tree::new(&*self.analysis(scope)?, shape)))
+        })
     }
 
     fn places(&self, scope: &Scope) -> Result<Rc<Vec<PlaceCost>>> {
-        self.places.get(&self.normal(scope)?, || Ok(query::places(&self.document, &*self.analysis(scope)?, None)))
+        self.places
+            .get(&self.normal(scope)?, || Ok(query::places(&self.document, &*self.analysis(scope)?, None)))
     }
 
     /// Spells out the default metric, so that equal scopes share their results.

@@ -1,8 +1,8 @@
 use std::rc::Rc;
 
+use proflens_core::Result;
 use proflens_core::query::{self, Analysis, Grouping, Scope, TreeShape};
 use proflens_core::report::{self, Arrangement, Expansion, FunctionKey, Page, Side, Table, TextFormat};
-use proflens_core::Result;
 use serde::Deserialize;
 
 use super::Session;
@@ -73,7 +73,9 @@ impl Session {
     fn arranged(&self, request: &PageRequest) -> Result<(Rc<Table>, Rc<Vec<u32>>)> {
         let table = self.table(&request.table)?;
         let key = (request.table.clone(), request.arrangement.clone());
-        let shown = self.orders.get(&key, || Ok(report::arrange(&table, &self.document.symbols, &request.arrangement)))?;
+        let shown = self
+            .orders
+            .get(&key, || Ok(report::arrange(&table, &self.document.symbols, &request.arrangement)))?;
         Ok((table, shown))
     }
 
@@ -85,10 +87,17 @@ impl Session {
         let (document, scope, symbols) = (&self.document, &spec.scope, &self.document.symbols);
         let analysis = &*self.analysis(scope)?;
         let centre = || self.centre(scope, spec.selected.as_ref()).ok();
-        let calls = |side| centre().map(|node| report::calls_table(analysis, symbols, node, side)).unwrap_or_default();
+        let calls = |side| {
+            centre().map(|node| report::calls_table(analysis, symbols, node, side)).unwrap_or_default()
+        };
         let tree = |is_inverted, is_by_line| {
             let tree = self.tree(scope, TreeShape { is_inverted, is_by_line })?;
-            Ok(report::tree_table(document, analysis, &mut tree.borrow_mut(), &spec.expansion.clone().unwrap_or_default()))
+            Ok(report::tree_table(
+                document,
+                analysis,
+                &mut tree.borrow_mut(),
+                &spec.expansion.clone().unwrap_or_default(),
+            ))
         };
         Ok(match spec.kind {
             TableKind::Costs => self.cost_table(analysis, spec.by.unwrap_or_default())?,
@@ -107,7 +116,8 @@ impl Session {
             TableKind::HotLines => report::hot_lines_table(document, analysis, &self.places(scope)?),
             TableKind::Source => {
                 let Some(at) = self.location(spec)? else { return Ok(Table::default()) };
-                let source = self.sources.iter().find(|(file, _)| *file == at.file).map(|(_, text)| text.as_str());
+                let source =
+                    self.sources.iter().find(|(file, _)| *file == at.file).map(|(_, text)| text.as_str());
                 report::source_table(document, analysis, &self.places(scope)?, &at, source)
             }
             TableKind::Addresses => {
@@ -125,7 +135,12 @@ impl Session {
             let mut scope = analysis.scope.clone();
             scope.filter.minimum = 0.0;
             let attempts = Analysis::of_formula(document, &scope, formula)?;
-            report::add_miss_rates(&mut table, &rows, &query::rows(document, &attempts, by), &attempts.formula.metric.title);
+            report::add_miss_rates(
+                &mut table,
+                &rows,
+                &query::rows(document, &attempts, by),
+                &attempts.formula.metric.title,
+            );
         }
         Ok(table)
     }

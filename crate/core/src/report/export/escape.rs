@@ -13,7 +13,9 @@ pub fn json_text(text: &str) -> String {
     for character in text.chars() {
         match character {
             '"' | '\\' => json.extend(['\\', character]),
-            _ if character == '<' || printable(character.encode_utf8(&mut [0; 4])).chars().ne([character]) => {
+            _ if character == '<'
+                || printable(character.encode_utf8(&mut [0; 4])).chars().ne([character]) =>
+            {
                 json += &format!("\\u{:04x}", u32::from(character));
             }
             _ => json.push(character),
@@ -27,7 +29,8 @@ pub fn markdown_text(text: &str) -> String {
     let mut markdown = String::new();
     for (index, &character) in characters.iter().enumerate() {
         let (before, after) = (characters.get(index.wrapping_sub(1)), characters.get(index + 1));
-        let is_inside_word = [before, after].iter().all(|side| side.is_some_and(|side| side.is_alphanumeric()));
+        let is_inside_word =
+            [before, after].iter().all(|side| side.is_some_and(|side| side.is_alphanumeric()));
         match character {
             '_' if is_inside_word => markdown.push('_'),
             // As entities, they cannot end a cell or start a tag whatever precedes them.

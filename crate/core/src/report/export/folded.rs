@@ -25,7 +25,10 @@ pub fn folded(analysis: &Analysis, symbols: &Symbols) -> Result<String> {
             folded += &format!("{stack} {}\n", count.replace(',', ""));
         }
         if folded.len() > LONGEST_TEXT {
-            return Err(Error::new(format!("The folded stacks would be over {} MiB. Filter them first.", LONGEST_TEXT >> 20)));
+            return Err(Error::new(format!(
+                "The folded stacks would be over {} MiB. Filter them first.",
+                LONGEST_TEXT >> 20
+            )));
         }
         pending.extend(tree.children(node, analysis, symbols).rev().map(|child| (child, stack.len())));
     }

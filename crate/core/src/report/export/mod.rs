@@ -32,7 +32,8 @@ enum Value {
 
 /// `shown` are the rows to write, in order.
 pub fn export(table: &Table, symbols: &Symbols, shown: &[u32], format: TextFormat) -> String {
-    let columns: Vec<_> = table.columns.iter().filter(|column| !matches!(column.cells, Cells::Sparks(_))).collect();
+    let columns: Vec<_> =
+        table.columns.iter().filter(|column| !matches!(column.cells, Cells::Sparks(_))).collect();
     let rows = shown.iter().map(|&row| row as usize);
     if format == TextFormat::Markdown {
         return markdown(table, &columns, symbols, rows);
@@ -40,14 +41,21 @@ pub fn export(table: &Table, symbols: &Symbols, shown: &[u32], format: TextForma
     let mut lines = Vec::new();
     for (index, row) in rows.enumerate() {
         let fields = fields(table, &columns, symbols, row);
-        let list = |field: &dyn Fn(&str, &Value) -> String| fields.iter().map(|(id, value)| field(id, value)).collect::<Vec<_>>().join(",");
+        let list = |field: &dyn Fn(&str, &Value) -> String| {
+            fields.iter().map(|(id, value)| field(id, value)).collect::<Vec<_>>().join(",")
+        };
         if format == TextFormat::Json {
-            lines.push(format!("{{{}}}", list(&|id, value| format!("\"{id}\":{}", write(value, json_text, "null")))));
+            lines.push(format!(
+                "{{{}}}",
+                list(&|id, value| format!("\"{id}\":{}", write(value, json_text, "null")))
+            ));
             continue;
         }
         if index == 0 {
             let unit = |id: &str| table.column(id).map_or("", unit_of);
-            lines.push(list(&|id, _| if unit(id).is_empty() { id.to_owned() } else { format!("{id} ({})", unit(id)) }));
+            lines.push(list(&|id, _| {
+                if unit(id).is_empty() { id.to_owned() } else { format!("{id} ({})", unit(id)) }
+            }));
         }
         lines.push(list(&|_, value| write(value, csv_text, "")));
     }
@@ -55,10 +63,19 @@ pub fn export(table: &Table, symbols: &Symbols, shown: &[u32], format: TextForma
         return lines.join("\r\n") + "\r\n";
     }
     let head = |column: &&Column| {
-        format!(r#"{{"id":"{}","title":{},"unit":"{}"}}"#, column.id, json_text(&column.title), unit_of(column))
+        format!(
+            r#"{{"id":"{}","title":{},"unit":"{}"}}"#,
+            column.id,
+            json_text(&column.title),
+            unit_of(column)
+        )
     };
     let heads = columns.iter().map(head).collect::<Vec<_>>().join(",");
-    format!("{{\"caption\":{},\n\"columns\":[{heads}],\n\"rows\":[\n{}\n]}}\n", json_text(table.caption.trim()), lines.join(",\n"))
+    format!(
+        "{{\"caption\":{},\n\"columns\":[{heads}],\n\"rows\":[\n{}\n]}}\n",
+        json_text(table.caption.trim()),
+        lines.join(",\n")
+    )
 }
 
 fn write(value: &Value, escape: fn(&str) -> String, empty: &str) -> String {
@@ -70,7 +87,10 @@ fn write(value: &Value, escape: fn(&str) -> String, empty: &str) -> String {
 }
 
 fn unit_of(column: &Column) -> &'static str {
-    let (Cells::Amounts(super::Amounts { measure, .. }) | Cells::Averages { measure, .. }) = &column.cells else { return "" };
+    let (Cells::Amounts(super::Amounts { measure, .. }) | Cells::Averages { measure, .. }) = &column.cells
+    else {
+        return "";
+    };
     match measure.unit {
         Unit::Bytes => "bytes",
         Unit::Percent => "percent",
@@ -85,13 +105,18 @@ fn unit_of(column: &Column) -> &'static str {
 }
 
 fn fields(table: &Table, columns: &[&Column], symbols: &Symbols, row: usize) -> Vec<(&'static str, Value)> {
-    let number = |value, decimals| Value::Number(text::exact(value, Measure { unit: Unit::Count, decimals }).replace(',', ""));
+    let number = |value, decimals| {
+        Value::Number(text::exact(value, Measure { unit: Unit::Count, decimals }).replace(',', ""))
+    };
     let real = |value: f64, measure: Measure| match value.abs() < 1e15 {
         true => number((value * 1000.0).round() as i64, measure.decimals + 3),
         false => Value::Number((value as i128 / 10_i128.pow(measure.decimals.into())).to_string()),
     };
     let label = table.rows[row].label(symbols);
-    let mut fields = vec![("name", Value::Text(table.rows[row].text(symbols).into_owned())), ("place", Value::Text(label.place))];
+    let mut fields = vec![
+        ("name", Value::Text(table.rows[row].text(symbols).into_owned())),
+        ("place", Value::Text(label.place)),
+    ];
     fields.extend(table.branches.get(row).map(|branch| ("depth", number(branch.depth.into(), 0))));
     let mut approximate = Vec::new();
     for column in columns {
@@ -114,7 +139,12 @@ fn fields(table: &Table, columns: &[&Column], symbols: &Symbols, row: usize) -> 
     fields
 }
 
-fn markdown(table: &Table, columns: &[&Column], symbols: &Symbols, rows: impl Iterator<Item = usize>) -> String {
+fn markdown(
+    table: &Table,
+    columns: &[&Column],
+    symbols: &Symbols,
+    rows: impl Iterator<Item = usize>,
+) -> String {
     let mut text = format!("| {} |", table.name_title);
     columns.iter().for_each(|column| text += &format!(" {} |", markdown_text(&column.title)));
     text += &format!("\n| --- |{}\n", " ---: |".repeat(columns.len()));
@@ -122,8 +152,14 @@ fn markdown(table: &Table, columns: &[&Column], symbols: &Symbols, rows: impl It
     for row in rows {
         let label = table.rows[row].label(symbols);
         let indent = "· ".repeat(table.branches.get(row).map_or(0, |branch| branch.depth.min(40) as usize));
-        let line = label.line.as_ref().filter(|_| label.is_code).map(|(_, line)| format!("{line}: ")).unwrap_or_default();
-        let place = if label.short_place.is_empty() { String::new() } else { format!(" ({})", label.short_place) };
+        let line = label
+            .line
+            .as_ref()
+            .filter(|_| label.is_code)
+            .map(|(_, line)| format!("{line}: "))
+            .unwrap_or_default();
+        let place =
+            if label.short_place.is_empty() { String::new() } else { format!(" ({})", label.short_place) };
         text += &format!("| {indent}{line}{} |", markdown_text(&(label.short + &place)));
         for (column, &whole) in columns.iter().zip(&wholes) {
             let cell = cell(column, row, whole);

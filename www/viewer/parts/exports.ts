@@ -1,0 +1,56 @@
+import { html, nothing, type TemplateResult } from "lit";
+import type { DrawRequest, PageRequest } from "../../engine/generated/protocol.ts";
+import type { ViewContext } from "../view-context.ts";
+import { menu, menuItem } from "./menu.ts";
+
+/** Sharp in a document, whatever this screen is. */
+const PNG_PIXEL_RATIO = 2;
+const TABLE_FORMATS = [
+  { format: "csv", text: "CSV", extension: "csv", type: "text/csv" },
+  { format: "json", text: "JSON", extension: "json", type: "application/json" },
+  { format: "markdown", text: "Markdown", extension: "md", type: "text/markdown" },
+] as const;
+
+function download(context: ViewContext, text: string, ending: string, make: () => Promise<Blob>): TemplateResult {
+  const save = (blob: Blob): void => {
+    const link = document.createElement("a");
+    link.href = URL.createObjectURL(blob);
+    link.download = `${context.origin.name.replace(/[^\p{L}\p{N}._-]+/gu, "-").replace(/^[-.]+|-+$/g, "") || "profile"}${ending}`;
+    link.click();
+    setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  };
+  return menuItem(text, () => make().then(save).catch(context.fail));
+}
+
+const textBlob = async (text: Promise<string>, type: string): Promise<Blob> => new Blob([await text], { type });
+
+export function chartExports(id: string, context: ViewContext, kind: string, request: () => DrawRequest): TemplateResult {
+  const png = async (): Promise<Blob> => {
+    const { bitmap } = await context.engine.call("draw", { ...request(), framed: true }, PNG_PIXEL_RATIO);
+    const canvas = new OffscreenCanvas(bitmap.width, bitmap.height);
+    canvas.getContext("bitmaprenderer")?.transferFromImageBitmap(bitmap);
+    return canvas.convertToBlob();
+  };
+  const svg = (): Promise<Blob> => textBlob(context.engine.call("svg", request()), "image/svg+xml");
+  return menu(id, "Export", "Export the chart", [
+    download(context, "PNG", `-${kind}.png`, png),
+    download(context, "SVG", `-${kind}.svg`, svg),
+  ]);
+}
+
+export function tableExports(id: string, context: ViewContext, request: () => PageRequest): TemplateResult {
+  const items = TABLE_FORMATS.map(({ format, text, extension, type }) =>
+    download(context, text, `-${request().table.kind}.${extension}`, () =>
+      textBlob(context.engine.call("export", { ...request(), format }), type),
+    ),
+  );
+  return menu(id, "Export", "Export the table", items);
+}
+
+export function profileExports(context: ViewContext): TemplateResult {
+  const page = async (): Promise<Blob> => (await import("../export-html.ts")).exportHtml(context.origin, context.state);
+  const folded = (): Promise<Blob> => textBlob(context.engine.call("folded", context.scope), "text/plain");
+  const items = html`${download(context, "One HTML file, with this view", ".html", page)}
+  ${context.section.hasStacks ? download(context, "Folded stacks", ".folded", folded) : nothing}`;
+  return menu("save", "Save", "Save the profile", items);
+}

@@ -1,0 +1,45 @@
+import { html, nothing, type TemplateResult } from "lit";
+import type { Finding } from "../../engine/generated/protocol.ts";
+import { NO_FILTERS, readState, type ViewState } from "../state.ts";
+import type { ViewContext } from "../view-context.ts";
+import { VIEWS } from "../views/index.ts";
+
+/** What a finding's link does not set would hide what it points at. */
+const RESET: ViewState = Object.fromEntries(
+  ["by", "sort", "ascending", "search", "selected", "snapshot", "since", "zoom", "span", "line", "addresses"].map((name) => [name, undefined]),
+);
+
+export interface FindingsStrip {
+  /** Unless the user says otherwise, it is open in the first view and makes room in the others. */
+  isOpen?: boolean;
+  /** The sentence that stays in sight while it is closed. */
+  followed?: string;
+}
+
+export function renderFindings(findings: readonly Finding[] | undefined, strip: FindingsStrip, context: ViewContext): TemplateResult {
+  const { state, section, view } = context;
+  const isOpen = strip.isOpen ?? view === section.views[0];
+  const follow = ({ text, link }: Finding): void => {
+    strip.followed = text;
+    context.update({ ...RESET, ...NO_FILTERS, wrappers: state.wrappers, ...readState(link) });
+  };
+  const item = (finding: Finding): TemplateResult => {
+    const target = section.views.find((known) => known === finding.link.view && finding.kind !== "none");
+    const link = target && html`<button class="link" @click=${() => follow(finding)}>Show in ${VIEWS[target].title}</button>`;
+    return html`<li class="kind-${finding.kind}">${finding.text} ${link ?? nothing}</li>`;
+  };
+  const toggle = (event: Event): void => {
+    event.preventDefault();
+    strip.isOpen = !isOpen;
+    context.redraw();
+  };
+  const lead = findings?.find(({ text }) => text === strip.followed) ?? findings?.[0];
+  return html`<details class="findings" .open=${isOpen}>
+    <summary @click=${toggle}>
+      <strong>Findings</strong><span>${findings ? (isOpen ? "" : lead?.text) : "Looking…"}</span>
+    </summary>
+    <ul>
+      ${findings?.map(item)}
+    </ul>
+  </details>`;
+}

@@ -1,0 +1,65 @@
+// Turns pointers, wheels and keys into changes of a chart's horizontal range.
+import type { Drawn, Rect } from "../../engine/generated/protocol.ts";
+
+export type Range = [number, number];
+
+/** A shorter drag is a click by an unsteady hand. */
+const LEAST_DRAG = 6;
+/** Doubles cannot place boxes in a much smaller part. */
+const NARROWEST = 1e-11;
+
+export interface Drag {
+  from: [number, number];
+  to: [number, number];
+  /** The range and the scroll position when it began. */
+  range: Range;
+  scroll: number;
+  isOnMinimap: boolean;
+  hasMoved: boolean;
+}
+
+export function startDrag(at: [number, number], drawn: Drawn | undefined, scroll: number): Drag {
+  const isOnMinimap = at[1] < (drawn?.minimap?.bottom ?? 0);
+  return { from: at, to: at, range: drawn?.span ?? [0, 1], scroll, isOnMinimap, hasMoved: false };
+}
+
+export function moveDrag(drag: Drag, to: [number, number]): void {
+  drag.to = to;
+  drag.hasMoved ||= Math.hypot(to[0] - drag.from[0], to[1] - drag.from[1]) >= LEAST_DRAG;
+}
+
+export const shareAt = (x: number, { left, right }: Rect): number => (x - left) / (right - left);
+export const valueAt = (share: number, [from, to]: Range): number => from + share * (to - from);
+
+/** The part of the plot that is being dragged over. */
+export function brushOf(drag: Drag, plot: Rect): Rect | undefined {
+  const left = Math.max(plot.left, Math.min(drag.from[0], drag.to[0]));
+  const right = Math.min(plot.right, Math.max(drag.from[0], drag.to[0]));
+  return right - left >= LEAST_DRAG ? { ...plot, left, right } : undefined;
+}
+
+export function panned([from, to]: Range, widths: number): Range {
+  return [from + widths * (to - from), to + widths * (to - from)];
+}
+
+/** Keeps the point at `share` of the width in place. */
+export function zoomed(range: Range, factor: number, share = 0.5): Range {
+  const [anchor, width] = [valueAt(share, range), Math.max(NARROWEST, (range[1] - range[0]) / factor)];
+  return [anchor - share * width, anchor + (1 - share) * width];
+}
+
+/** Slides a range back inside the whole. Nothing is left of one that covers it. */
+export function within([from, to]: Range, [least, most]: Range): Range | undefined {
+  const width = to - from;
+  const start = Math.min(Math.max(from, least), most - width);
+  return width >= (most - least) * (1 - 1e-9) ? undefined : [start, start + width];
+}
+
+export function rangeAfterKey({ key, shiftKey }: KeyboardEvent, range: Range): Range | undefined {
+  if (key === "+" || key === "=") return zoomed(range, 2);
+  if (key === "-") return zoomed(range, 0.5);
+  if (key === "0") return [-Infinity, Infinity];
+  if (shiftKey && key === "ArrowLeft") return panned(range, -0.2);
+  if (shiftKey && key === "ArrowRight") return panned(range, 0.2);
+  return undefined;
+}

@@ -1,0 +1,50 @@
+import { html, type TemplateResult } from "lit";
+import { addRule } from "./parts/filters.ts";
+import { menu } from "./parts/menu.ts";
+import type { ViewContext } from "./view-context.ts";
+
+const SHEET: readonly (readonly [string, string])[] = [
+  ["1 … 9", "Switch to a view"],
+  ["/", "Search"],
+  ["f", "Focus on the selected function"],
+  ["h", "Hide it and what it calls"],
+  ["m", "Merge it into its callers"],
+  ["u", "Undo the last change of filters"],
+  ["Esc", "Clear the selection"],
+  ["↑ ↓ Enter", "In a table or chart: move, select"],
+  ["← → *", "In a tree: close, open, open the hot path"],
+  ["+ − 0", "In a chart: zoom in, out, reset"],
+  ["Shift ← →", "In a zoomed chart: pan"],
+  ["?", "Show this sheet"],
+];
+
+export function renderShortcuts(): TemplateResult {
+  const row = ([keys, effect]: readonly [string, string]): TemplateResult =>
+    html`<dt><kbd>${keys}</kbd></dt>
+      <dd>${effect}</dd>`;
+  return menu("keys", "?", "Keyboard shortcuts", html`<dl class="sheet">${SHEET.map(row)}</dl>`);
+}
+
+/** Handles a key that was pressed inside the viewer. Keys elsewhere on the page never come here. */
+export function pressKey(event: KeyboardEvent, frame: Element, context: ViewContext): void {
+  const { key, ctrlKey, metaKey, altKey } = event;
+  const isTyping = (event.composedPath()[0] as Element).matches("select, :read-write");
+  const isUndo = key === "z" && (ctrlKey || metaKey);
+  if (isTyping || event.defaultPrevented || (!isUndo && (ctrlKey || metaKey || altKey))) return;
+  const { selected } = context.state;
+  const view = /^[1-9]$/.test(key) ? context.section.views[Number(key) - 1] : undefined;
+  const action = ({ f: "focus", h: "hide", m: "merge" } as const)[key];
+  // What had the focus may be gone after the change, and the next key would then miss the viewer.
+  const keepFocus = (): void => frame.querySelector<HTMLElement>(".view")?.focus({ preventScroll: true });
+  if (view) {
+    keepFocus();
+    context.update({ view });
+  } else if (action && selected) addRule(context, action, selected);
+  else if (isUndo || key === "u") context.undo?.();
+  else if (key === "/") frame.querySelector<HTMLElement>("input[type=search]")?.focus();
+  else if (key === "?") frame.querySelector<HTMLElement>("#keys")?.togglePopover();
+  else if (key === "Escape" && selected && !frame.querySelector(".menu:popover-open")) context.select(null);
+  else return;
+  event.preventDefault();
+  event.stopPropagation();
+}

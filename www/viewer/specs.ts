@@ -1,0 +1,74 @@
+// What each view asks the engine for. The command line uses this too, so it touches no DOM.
+import type { ChartSpec, Grouping, Scope, SectionOverview, TableSpec, View } from "../engine/generated/protocol.ts";
+import { scopeOf, type ViewState } from "./state.ts";
+
+/** The view that was asked for, if this section supports it. */
+export function viewOf(state: ViewState, section: SectionOverview): View {
+  return section.views.find((view) => view === state.view) ?? section.views[0] ?? "top";
+}
+
+export function groupingOf(state: ViewState, section: SectionOverview): Grouping {
+  return section.groupings.find((grouping) => grouping === state.by) ?? "function";
+}
+
+const offered = (choices: SectionOverview["parts"], index: number | undefined): number | undefined =>
+  choices.some(({ value }) => value === String(index)) ? index : undefined;
+
+/** The state's scope, with what this section lacks replaced by its default. */
+export function scopeIn(state: ViewState, section: SectionOverview): Scope {
+  const [snapshot, part] = [offered(section.snapshots, state.snapshot), offered(section.parts, state.part)];
+  return { ...scopeOf(state), metric: section.metric, snapshot, part };
+}
+
+export const sinceOf = (state: ViewState, section: SectionOverview): number | undefined =>
+  offered(section.snapshots, state.since);
+
+/** The view's main chart, if it has one. */
+export function chartOf(state: ViewState, section: SectionOverview): ChartSpec | undefined {
+  const scope = scopeIn(state, section);
+  const { selected } = state;
+  switch (viewOf(state, section)) {
+    case "heap":
+    case "sites": {
+      const snapshot = scope.snapshot ?? section.peak ?? undefined;
+      return { kind: "heap", scope: { ...scope, snapshot }, zoom: state.zoom, since: sinceOf(state, section) };
+    }
+    case "histogram": {
+      const histogram = section.histograms.find((index) => index === state.histogram) ?? section.histograms[0];
+      return { kind: "histogram", scope, histogram };
+    }
+    case "top":
+      return { kind: "top", scope, by: groupingOf(state, section), column: state.sort, count: state.top, selected };
+    case "flame":
+      return { kind: "flame", scope, zoom: state.span, inverted: state.inverted, search: state.search, selected };
+    case "graph":
+      return { kind: "graph", scope, selected };
+    default:
+      return undefined;
+  }
+}
+
+/** The view's main table; for a view without one, the table that holds its data. */
+export function tableOf(state: ViewState, section: SectionOverview): TableSpec {
+  const scope = scopeIn(state, section);
+  const { selected, expansion } = state;
+  const since = sinceOf(state, section);
+  switch (viewOf(state, section)) {
+    case "heap":
+      return since === undefined ? { kind: "allocations", scope, expansion } : { kind: "changes", scope, since };
+    case "sites":
+      return { kind: "sites", scope: { ...scope, snapshot: undefined } };
+    case "histogram":
+      return { kind: "histograms", scope };
+    case "flame":
+    case "tree":
+      return { kind: state.inverted ? "bottomUp" : "topDown", scope, expansion };
+    case "callers":
+    case "graph":
+      return { kind: "callers", scope, selected };
+    case "lines":
+      return { kind: "hotLines", scope };
+    default:
+      return { kind: "costs", scope, by: groupingOf(state, section) };
+  }
+}
