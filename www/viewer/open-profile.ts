@@ -9,6 +9,7 @@ import { renderFilterBar } from "./parts/filters.ts";
 import { type FindingsStrip, renderFindings } from "./parts/findings.ts";
 import { renderHeader, renderSelection, renderToolbar } from "./parts/header.ts";
 import { renderWarnings } from "./parts/notices.ts";
+import { Panel } from "./parts/panel.ts";
 import { pressKey } from "./shortcuts.ts";
 import { Sources } from "./sources.ts";
 import { scopeIn, viewOf } from "./specs.ts";
@@ -74,12 +75,6 @@ export class OpenProfile {
     return this.#state;
   }
 
-  /** To be called once the first view is on screen. */
-  painted(): void {
-    this.#wantsFindings = true;
-    this.#redraw();
-  }
-
   close(): void {
     this.#origin.source = [];
     this.#engine.close();
@@ -106,6 +101,13 @@ export class OpenProfile {
     const { state, section } = this.#shown;
     const scope = scopeIn({ section: state.section, part: state.part, wrappers: state.wrappers }, section);
     return this.#answers.ask("findings", scope);
+  }
+
+  async #findOnceDrawn(view: Element): Promise<void> {
+    const panels = [...view.querySelectorAll(".panel")].filter((panel) => panel instanceof Panel);
+    await Promise.all(panels.map((panel) => panel.settled()));
+    this.#wantsFindings = true;
+    this.#redraw();
   }
 
   readonly #redraw = (): void => this.#host.requestUpdate();
@@ -150,13 +152,15 @@ export class OpenProfile {
       fail: this.#fail,
     };
     const { view } = context;
-    const listenForKeys = (element?: Element): void => {
+    const attach = (element?: Element): void => {
       const frame = element?.parentElement;
-      if (frame) frame.onkeydown = (event) => pressKey(event, frame, context);
+      if (!frame) return;
+      frame.onkeydown = (event) => pressKey(event, frame, context);
+      if (!this.#wantsFindings) void this.#findOnceDrawn(element);
     };
     return html`${renderHeader(this.#overview, context)} ${renderWarnings(this.#overview.warnings)}
       ${renderToolbar(this.#overview, context)} ${renderFindings(this.#findings(), this.#strip, context)} ${renderFilterBar(context)}
-      <div class="view view-${view}" id="view" role="tabpanel" aria-labelledby="tab-${view}" tabindex="-1" ${ref((element) => queueMicrotask(() => listenForKeys(element)))}>
+      <div class="view view-${view}" id="view" role="tabpanel" aria-labelledby="tab-${view}" tabindex="-1" ${ref((element) => queueMicrotask(() => attach(element)))}>
         ${keyed(view, VIEWS[view].render(context))}
       </div>
       ${renderSelection(context)}`;

@@ -137,8 +137,8 @@ impl Engine {
     }
 
     pub fn step(&self, slot: u32, from: JsValue, direction: JsValue) -> Reply {
- write(&self.0.step(slot, read(from)?, read(direction)?))
-}
+        write(&self.0.step(slot, read(from)?, read(direction)?))
+    }
 
     pub fn release(&mut self, slot: u32) {
         self.0.release(slot);

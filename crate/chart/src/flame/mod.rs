@@ -221,7 +221,7 @@ impl Chart for FlameChart {
             title,
             plot: self.plot,
             span: Some(self.span),
-whole: Some((0.0, 1.0)),
+            whole: Some((0.0, 1.0)),
             content_height: Some(content_height),
             minimap,
             ..Drawn::default()

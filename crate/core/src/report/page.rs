@@ -119,7 +119,7 @@ pub fn page(table: &Table, symbols: &Symbols, shown: &[u32], offset: usize, limi
             .collect(),
     });
     Page {
-title: table.title.clone(),
+        title: table.title.clone(),
         caption: table.caption.clone(),
         name_title: table.name_title,
         columns: table.columns.iter().map(|column| head(column, table.rows.len())).collect(),

@@ -126,15 +126,18 @@ impl Session {
         let (width, height) = (width as i32, height as i32);
         let rect_at = |point| self.hit(slot, point).map(|hit| hit.rect);
         let Some((x, y)) = from else {
-            let mut points = (0..height).step_by(8).flat_map(|y| (0..width).step_by(40).map(move |x| (x + 2, y + 2)));
+            let mut points =
+                (0..height).step_by(8).flat_map(|y| (0..width).step_by(40).map(move |x| (x + 2, y + 2)));
             return points.find(|&point| rect_at(point).is_some());
         };
         let here = rect_at((x, y));
         // Upwards and downwards, what is next may lie to one side.
         let sideways = (0..if dx == 0 { width / 30 } else { 1 }).flat_map(|step| [step * 30, -step * 30]);
         let ahead = (1..).map(|step| (x + dx * step * 2, y + dy * step * 8));
-        let ahead = ahead.take_while(|&(x, y)| (0..width).contains(&x) && (0..height).contains(&y) && (dx, dy) != (0, 0));
-        let is_next = |rect: Rect| here.is_none_or(|here| if dx == 0 { rect.top != here.top } else { rect != here });
+        let ahead = ahead
+            .take_while(|&(x, y)| (0..width).contains(&x) && (0..height).contains(&y) && (dx, dy) != (0, 0));
+        let is_next =
+            |rect: Rect| here.is_none_or(|here| if dx == 0 { rect.top != here.top } else { rect != here });
         let mut points = ahead.flat_map(|(x, y)| sideways.clone().map(move |side| (x + side, y)));
         points.find(|&point| rect_at(point).is_some_and(is_next))
     }
