@@ -140,7 +140,11 @@ export class Host {
   }
 
   /** The next point in a direction that hits something else; with no point, the first that hits anything. */
-  step(slot: number, from: [number, number] | undefined, direction: [number, number]): [number, number] | null {
+  step(
+    slot: number,
+    from: [number, number] | undefined,
+    direction: [number, number],
+  ): [number, number] | null {
     return this.#engine.step(slot, from, direction) as [number, number] | null;
   }
 

@@ -2,7 +2,10 @@ import type { Connection } from "../engine/connection.ts";
 import type { Host } from "../engine/host.ts";
 
 type Question = "findings" | "selection" | "location";
-export type Ask = <Q extends Question>(question: Q, argument: Parameters<Host[Q]>[0]) => ReturnType<Host[Q]> | undefined;
+export type Ask = <Q extends Question>(
+  question: Q,
+  argument: Parameters<Host[Q]>[0],
+) => ReturnType<Host[Q]> | undefined;
 
 interface Entry {
   key: string;

@@ -148,7 +148,8 @@ export class OpenProfile {
       redraw: this.#redraw,
       theme,
       update: this.#update,
-      select: (key) => this.#update({ selected: key && differs(key, state.selected) ? key : undefined, line: undefined }),
+      select: (key) =>
+        this.#update({ selected: key && differs(key, state.selected) ? key : undefined, line: undefined }),
       fail: this.#fail,
     };
     const { view } = context;
@@ -159,8 +160,16 @@ export class OpenProfile {
       if (!this.#wantsFindings) void this.#findOnceDrawn(element);
     };
     return html`${renderHeader(this.#overview, context)} ${renderWarnings(this.#overview.warnings)}
-      ${renderToolbar(this.#overview, context)} ${renderFindings(this.#findings(), this.#strip, context)} ${renderFilterBar(context)}
-      <div class="view view-${view}" id="view" role="tabpanel" aria-labelledby="tab-${view}" tabindex="-1" ${ref((element) => queueMicrotask(() => attach(element)))}>
+      ${renderToolbar(this.#overview, context)} ${renderFindings(this.#findings(), this.#strip, context)}
+      ${renderFilterBar(context)}
+      <div
+        class="view view-${view}"
+        id="view"
+        role="tabpanel"
+        aria-labelledby="tab-${view}"
+        tabindex="-1"
+        ${ref((element) => queueMicrotask(() => attach(element)))}
+      >
         ${keyed(view, VIEWS[view].render(context))}
       </div>
       ${renderSelection(context)}`;

@@ -9,7 +9,11 @@ export interface SourceFile {
 const LARGEST_SOURCE = 16 << 20;
 const SKIPPED_FOLDERS = new Set([".git", ".hg", "node_modules"]);
 
-const partsOf = (path: string): string[] => path.split(/[\\/]/).filter((part) => part !== "." && part !== "").reverse();
+const partsOf = (path: string): string[] =>
+  path
+    .split(/[\\/]/)
+    .filter((part) => part !== "." && part !== "")
+    .reverse();
 
 /** The files whose paths share the longest ending with `wanted`; more than one if that cannot decide. */
 export function matchBySuffix<T extends { path: string }>(wanted: string, files: readonly T[]): T[] {
@@ -49,7 +53,10 @@ export class Sources {
     const known = this.#outcomes.get(wanted);
     if (known) return known;
     const [file, ...others] = matchBySuffix(wanted, [...this.#files.values()]);
-    const outcome = { isShown: false, text: "Drop its source file or folder here to see the code. It is read on this device." };
+    const outcome = {
+      isShown: false,
+      text: "Drop its source file or folder here to see the code. It is read on this device.",
+    };
     this.#outcomes.set(wanted, outcome);
     if (!file) {
       if (this.#files.size > 0) outcome.text = "None of the files you added has this name. Drop it here.";
@@ -58,7 +65,10 @@ export class Sources {
     } else {
       Object.assign(outcome, { isShown: true, text: `Showing ${file.path}` });
       this.#send(wanted, file).catch(() => {
-        Object.assign(outcome, { isShown: false, text: `${file.path} could not be read, or is over 16 MiB.` });
+        Object.assign(outcome, {
+          isShown: false,
+          text: `${file.path} could not be read, or is over 16 MiB.`,
+        });
         this.#onChange();
       });
     }
@@ -87,24 +97,34 @@ const ofFile = (file: File): SourceFile => ({
 });
 
 export function pickSources(isFolder: boolean, onPicked: (files: SourceFile[]) => void): void {
-  const input = Object.assign(document.createElement("input"), { type: "file", multiple: true, webkitdirectory: isFolder });
+  const input = Object.assign(document.createElement("input"), {
+    type: "file",
+    multiple: true,
+    webkitdirectory: isFolder,
+  });
   input.onchange = () => onPicked([...(input.files ?? [])].map(ofFile));
   input.click();
 }
 
 /** Must be called while the drop event is being handled. */
 export async function droppedSources(transfer: DataTransfer): Promise<SourceFile[]> {
-  const pending = [...transfer.items].map((item) => item.webkitGetAsEntry()).filter((entry) => entry !== null);
+  const pending = [...transfer.items]
+    .map((item) => item.webkitGetAsEntry())
+    .filter((entry) => entry !== null);
   if (pending.length === 0) return [...transfer.files].map(ofFile);
   const files: SourceFile[] = [];
   for (let entry = pending.pop(); entry; entry = pending.pop()) {
     if (entry.isFile) {
       const file = entry as FileSystemFileEntry;
-      files.push({ path: file.fullPath.slice(1), read: () => new Promise((resolve, reject) => file.file(resolve, reject)) });
+      files.push({
+        path: file.fullPath.slice(1),
+        read: () => new Promise((resolve, reject) => file.file(resolve, reject)),
+      });
     } else if (!SKIPPED_FOLDERS.has(entry.name)) {
       const reader = (entry as FileSystemDirectoryEntry).createReader();
       // A folder is listed in batches, until an empty one.
-      const next = (): Promise<FileSystemEntry[]> => new Promise((resolve) => reader.readEntries(resolve, () => resolve([])));
+      const next = (): Promise<FileSystemEntry[]> =>
+        new Promise((resolve) => reader.readEntries(resolve, () => resolve([])));
       for (let batch = await next(); batch.length > 0; batch = await next()) pending.push(...batch);
     }
   }

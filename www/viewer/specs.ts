@@ -1,5 +1,12 @@
 // What each view asks the engine for. The command line uses this too, so it touches no DOM.
-import type { ChartSpec, Grouping, Scope, SectionOverview, TableSpec, View } from "../engine/generated/protocol.ts";
+import type {
+  ChartSpec,
+  Grouping,
+  Scope,
+  SectionOverview,
+  TableSpec,
+  View,
+} from "../engine/generated/protocol.ts";
 import { scopeOf, type ViewState } from "./state.ts";
 
 /** The view that was asked for, if this section supports it. */
@@ -31,16 +38,36 @@ export function chartOf(state: ViewState, section: SectionOverview): ChartSpec |
     case "heap":
     case "sites": {
       const snapshot = scope.snapshot ?? section.peak ?? undefined;
-      return { kind: "heap", scope: { ...scope, snapshot }, zoom: state.zoom, since: sinceOf(state, section) };
+      return {
+        kind: "heap",
+        scope: { ...scope, snapshot },
+        zoom: state.zoom,
+        since: sinceOf(state, section),
+      };
     }
     case "histogram": {
-      const histogram = section.histograms.find((index) => index === state.histogram) ?? section.histograms[0];
+      const histogram =
+        section.histograms.find((index) => index === state.histogram) ?? section.histograms[0];
       return { kind: "histogram", scope, histogram };
     }
     case "top":
-      return { kind: "top", scope, by: groupingOf(state, section), column: state.sort, count: state.top, selected };
+      return {
+        kind: "top",
+        scope,
+        by: groupingOf(state, section),
+        column: state.sort,
+        count: state.top,
+        selected,
+      };
     case "flame":
-      return { kind: "flame", scope, zoom: state.span, inverted: state.inverted, search: state.search, selected };
+      return {
+        kind: "flame",
+        scope,
+        zoom: state.span,
+        inverted: state.inverted,
+        search: state.search,
+        selected,
+      };
     case "graph":
       return { kind: "graph", scope, selected };
     default:
@@ -55,7 +82,9 @@ export function tableOf(state: ViewState, section: SectionOverview): TableSpec {
   const since = sinceOf(state, section);
   switch (viewOf(state, section)) {
     case "heap":
-      return since === undefined ? { kind: "allocations", scope, expansion } : { kind: "changes", scope, since };
+      return since === undefined
+        ? { kind: "allocations", scope, expansion }
+        : { kind: "changes", scope, since };
     case "sites":
       return { kind: "sites", scope: { ...scope, snapshot: undefined } };
     case "histogram":

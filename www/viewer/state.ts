@@ -81,7 +81,12 @@ const shaped =
       ([name, field]) => field === undefined || (Object.hasOwn(fields, name) && fields[name]?.(field)),
     );
 const functionKey = shaped({ name: text, module: text, file: text });
-const rule = shaped({ action: oneOf("focus", "hide", "merge", "only"), target: oneOf("function", "module", "pattern"), text, file: text });
+const rule = shaped({
+  action: oneOf("focus", "hide", "merge", "only"),
+  target: oneOf("function", "module", "pattern"),
+  text,
+  file: text,
+});
 
 const FIELDS: Record<keyof ViewState, Check> = {
   view: text,
@@ -105,7 +110,9 @@ const FIELDS: Record<keyof ViewState, Check> = {
   part: index,
   fold: flag,
   wrappers: listOf(text),
-  rules: listOf((value) => rule(value) && ["action", "target", "text"].every((name) => name in Object(value))),
+  rules: listOf(
+    (value) => rule(value) && ["action", "target", "text"].every((name) => name in Object(value)),
+  ),
   collapse: flag,
   key: text,
   minimum: (value) => typeof value === "number" && value >= 0 && value <= 100,

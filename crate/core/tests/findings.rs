@@ -41,7 +41,9 @@ type Made<'a> = (&'a str, &'a dyn Fn(f64) -> f64);
 fn massif(every: usize, stacks: &[Made]) -> String {
     let mut text = "desc: (none)\ncmd: ./made\ntime_unit: i\n".to_owned();
     for index in 0..100 {
-        let bytes = |size: &dyn Fn(f64) -> f64| if index == 0 { 0 } else { (size(index as f64 / 100.0) * 1e6) as i64 };
+        let bytes = |size: &dyn Fn(f64) -> f64| {
+            if index == 0 { 0 } else { (size(index as f64 / 100.0) * 1e6) as i64 }
+        };
         let heap: i64 = stacks.iter().map(|(_, size)| bytes(size)).sum();
         let tree = if index % every == every - 1 { "detailed" } else { "empty" };
         write!(
@@ -60,7 +62,8 @@ fn massif(every: usize, stacks: &[Made]) -> String {
                         "small" => "in 90 places, all below massif's threshold (1.00%)".to_owned(),
                         _ => format!("0x1: {name} (made.c:1)"),
                     };
-                    writeln!(text, "{:depth$}n{}: {} {label}", "", usize::from(depth < count), bytes(size)).unwrap();
+                    writeln!(text, "{:depth$}n{}: {} {label}", "", usize::from(depth < count), bytes(size))
+                        .unwrap();
                 }
             }
         }
@@ -193,7 +196,12 @@ fn filters_and_wrappers_apply() {
     scope.filter.wrappers.push("grab".to_owned());
     assert_eq!(functions(&found_in(text.as_bytes(), &scope), "growth"), ["append"]);
     let text_of_rule = "append".to_owned();
-    scope.filter.rules.push(Rule { action: Action::Hide, target: Target::Function, text: text_of_rule, file: None });
+    scope.filter.rules.push(Rule {
+        action: Action::Hide,
+        target: Target::Function,
+        text: text_of_rule,
+        file: None,
+    });
     assert_eq!(functions(&found_in(text.as_bytes(), &scope), "growth"), [""; 0]);
 }
 
@@ -214,7 +222,8 @@ fn limits_come_with_the_option_that_lifts_them() {
 fn a_call_graph_tells_calls_misses_and_mispredictions() {
     let found = recorded("grid.callgrind");
     telling(&found, "frequent-call", "mix is called 300,001 times, 300,000 of them by toss_coins.");
-    let misses = telling(&found, "cache-misses", "grid.c:12 in sum_columns misses the cache most: 262,144 L1 read");
+    let misses =
+        telling(&found, "cache-misses", "grid.c:12 in sum_columns misses the cache most: 262,144 L1 read");
     assert_eq!(misses.link.metric.as_deref(), Some("D1mr"));
     assert_eq!(misses.link.line, Some(("/demo/grid.c".to_owned(), 12)));
     telling(&found, "mispredictions", "grid.c:19 in toss_coins");
@@ -223,7 +232,9 @@ fn a_call_graph_tells_calls_misses_and_mispredictions() {
 }
 
 fn stacks(stacks: &[(&str, u32)]) -> String {
-    let frames = |stack: &str| stack.rsplit(' ').map(|name| format!("              app`{name}+0x1\n")).collect::<String>();
+    let frames = |stack: &str| {
+        stack.rsplit(' ').map(|name| format!("              app`{name}+0x1\n")).collect::<String>()
+    };
     stacks.iter().map(|(stack, count)| format!("\n{}               {count}\n", frames(stack))).collect()
 }
 
@@ -248,7 +259,8 @@ fn tables_tell_their_largest_key_and_histograms_their_tail() {
     let table = "\n  sshd                                        10\n  nginx                                       30\n";
     telling(&found(table), "largest-key", "nginx is the largest of 2 keys: 30, 75.0% of the total.");
     let histogram = |counts: &[u32]| {
-        let mut text = "\n  read\n           value  ------------- Distribution ------------- count\n".to_owned();
+        let mut text =
+            "\n  read\n           value  ------------- Distribution ------------- count\n".to_owned();
         for (power, count) in counts.iter().enumerate() {
             writeln!(text, "{:16} |{:40} {count}", 1 << power, "").unwrap();
         }

@@ -1,5 +1,12 @@
 import { html, nothing, type PropertyDeclarations, type TemplateResult } from "lit";
-import type { ChartSpec, Drawn, DrawRequest, Hit, LegendItem, Rect } from "../../engine/generated/protocol.ts";
+import type {
+  ChartSpec,
+  Drawn,
+  DrawRequest,
+  Hit,
+  LegendItem,
+  Rect,
+} from "../../engine/generated/protocol.ts";
 import { differs } from "../state.ts";
 import { chartExports } from "./exports.ts";
 import * as gestures from "./gestures.ts";
@@ -13,7 +20,12 @@ interface Request {
   pixelRatio: number;
 }
 
-const ARROWS: Record<string, Point> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const ARROWS: Record<string, Point> = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+};
 
 const box = ({ left, top, right, bottom }: Rect): string =>
   `left: ${left}px; top: ${top}px; width: ${right - left}px; height: ${bottom - top}px`;
@@ -120,7 +132,8 @@ export class ChartPanel extends Panel<Request> {
       if (!drag.isOnMinimap) {
         this.stage.scrollTop = drag.scroll + drag.from[1] - drag.to[1];
         this.#zoom(gestures.panned(drag.range, from - to));
-      } else if (end - start < 1 && from >= start && from <= end) this.#zoom([start + to - from, end + to - from]);
+      } else if (end - start < 1 && from >= start && from <= end)
+        this.#zoom([start + to - from, end + to - from]);
       else if (from !== to) this.#zoom([Math.min(from, to), Math.max(from, to)]);
     }
     void this.#hover(this.#position(event));
@@ -185,10 +198,15 @@ export class ChartPanel extends Panel<Request> {
   }
 
   async #step(direction: Point): Promise<void> {
-    const next = await this.context.engine.call("step", this.serial, this.#hit ? this.#point : undefined, direction).catch(() => null);
+    const next = await this.context.engine
+      .call("step", this.serial, this.#hit ? this.#point : undefined, direction)
+      .catch(() => null);
     const y = next ? next[1] + (this.#pans ? this.stage.scrollTop : 0) : undefined;
     if (this.#pans && !next) this.stage.scrollTop += direction[1] * 57;
-    else if (y !== undefined && (y < this.stage.scrollTop || y > this.stage.scrollTop + this.stage.clientHeight)) {
+    else if (
+      y !== undefined &&
+      (y < this.stage.scrollTop || y > this.stage.scrollTop + this.stage.clientHeight)
+    ) {
       this.stage.scrollTop = y - this.stage.clientHeight / 2;
     }
     if (next) await this.#hover(next);
@@ -204,7 +222,8 @@ export class ChartPanel extends Panel<Request> {
     const tooltip = this.querySelector<HTMLElement>(".tooltip");
     const point = this.#hit ? this.#point : undefined;
     const origin = point && this.#origin();
-    if (tooltip?.isConnected) placeTooltip(tooltip, origin && { x: origin.left + point[0], y: origin.top + point[1] });
+    if (tooltip?.isConnected)
+      placeTooltip(tooltip, origin && { x: origin.left + point[0], y: origin.top + point[1] });
   }
 
   #renderLegendItem({ label, color }: LegendItem): TemplateResult {
@@ -212,7 +231,11 @@ export class ChartPanel extends Panel<Request> {
     if (!label.function) return html`<li>${content}</li>`;
     const isSelected = !differs(label.function, this.context.state.selected);
     return html`<li>
-      <button title=${label.name} aria-pressed=${isSelected} @click=${() => this.context.select(label.function)}>
+      <button
+        title=${label.name}
+        aria-pressed=${isSelected}
+        @click=${() => this.context.select(label.function)}
+      >
         ${content}
       </button>
     </li>`;
@@ -249,11 +272,13 @@ export class ChartPanel extends Panel<Request> {
           </div>
         </div>
       </div>
-      ${legend.length > 0
-        ? html`<ul class="legend">
-            ${legend.map((item) => this.#renderLegendItem(item))}
-          </ul>`
-        : nothing}
+      ${
+        legend.length > 0
+          ? html`<ul class="legend">
+              ${legend.map((item) => this.#renderLegendItem(item))}
+            </ul>`
+          : nothing
+      }
       <p class="note">${note}</p>
       ${renderTooltip(this.#hit)}`;
   }

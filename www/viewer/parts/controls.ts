@@ -39,7 +39,9 @@ export function closeButton(label: string, onClick: () => void): TemplateResult 
 
 export function checkbox(label: string, isOn: boolean, onChange: (isOn: boolean) => void): TemplateResult {
   const change = (event: Event): void => onChange((event.target as HTMLInputElement).checked);
-  return html`<label class="picker"><input type="checkbox" .checked=${live(isOn)} @change=${change} />${label}</label>`;
+  return html`<label class="picker"
+    ><input type="checkbox" .checked=${live(isOn)} @change=${change} />${label}</label
+  >`;
 }
 
 export function snapshotPicker({ section, scope, update }: ViewContext): TemplateResult | typeof nothing {

@@ -11,7 +11,12 @@ const TABLE_FORMATS = [
   { format: "markdown", text: "Markdown", extension: "md", type: "text/markdown" },
 ] as const;
 
-function download(context: ViewContext, text: string, ending: string, make: () => Promise<Blob>): TemplateResult {
+function download(
+  context: ViewContext,
+  text: string,
+  ending: string,
+  make: () => Promise<Blob>,
+): TemplateResult {
   const save = (blob: Blob): void => {
     const link = document.createElement("a");
     link.href = URL.createObjectURL(blob);
@@ -22,9 +27,15 @@ function download(context: ViewContext, text: string, ending: string, make: () =
   return menuItem(text, () => make().then(save).catch(context.fail));
 }
 
-const textBlob = async (text: Promise<string>, type: string): Promise<Blob> => new Blob([await text], { type });
+const textBlob = async (text: Promise<string>, type: string): Promise<Blob> =>
+  new Blob([await text], { type });
 
-export function chartExports(id: string, context: ViewContext, kind: string, request: () => DrawRequest): TemplateResult {
+export function chartExports(
+  id: string,
+  context: ViewContext,
+  kind: string,
+  request: () => DrawRequest,
+): TemplateResult {
   const png = async (): Promise<Blob> => {
     const { bitmap } = await context.engine.call("draw", { ...request(), framed: true }, PNG_PIXEL_RATIO);
     const canvas = new OffscreenCanvas(bitmap.width, bitmap.height);
@@ -48,7 +59,8 @@ export function tableExports(id: string, context: ViewContext, request: () => Pa
 }
 
 export function profileExports(context: ViewContext): TemplateResult {
-  const page = async (): Promise<Blob> => (await import("../export-html.ts")).exportHtml(context.origin, context.state);
+  const page = async (): Promise<Blob> =>
+    (await import("../export-html.ts")).exportHtml(context.origin, context.state);
   const folded = (): Promise<Blob> => textBlob(context.engine.call("folded", context.scope), "text/plain");
   const items = html`${download(context, "One HTML file, with this view", ".html", page)}
   ${context.section.hasStacks ? download(context, "Folded stacks", ".folded", folded) : nothing}`;

@@ -28,7 +28,11 @@ async function submitRule(event: SubmitEvent, context: ViewContext): Promise<voi
   const input = form.elements.namedItem("text") as HTMLInputElement;
   const rules = [...(context.state.rules ?? []), Object.fromEntries(new FormData(form)) as unknown as Rule];
   try {
-    await context.engine.call("top", { scope: { ...context.scope, filter: { rules } }, by: "function", limit: 0 });
+    await context.engine.call("top", {
+      scope: { ...context.scope, filter: { rules } },
+      by: "function",
+      limit: 0,
+    });
   } catch (error) {
     input.setCustomValidity(messageOf(error));
     return void input.reportValidity();
@@ -42,20 +46,32 @@ function renderRuleForm(context: ViewContext): TemplateResult {
   const options = (names: Record<string, string>): TemplateResult[] =>
     Object.entries(names).map(([value, text]) => html`<option value=${value}>${text}</option>`);
   const clearError = (event: Event): void =>
-    ((event.currentTarget as HTMLFormElement).elements.namedItem("text") as HTMLInputElement).setCustomValidity("");
-  return html`<form class="controls" @input=${clearError} @submit=${(event: SubmitEvent) => submitRule(event, context)}>
+    (
+      (event.currentTarget as HTMLFormElement).elements.namedItem("text") as HTMLInputElement
+    ).setCustomValidity("");
+  return html`<form
+      class="controls"
+      @input=${clearError}
+      @submit=${(event: SubmitEvent) => submitRule(event, context)}
+    >
       <select name="action" aria-label="Action">
         ${options(ACTIONS)}
       </select>
       <select name="target" aria-label="What to match">
         ${options(TARGETS)}
       </select>
-      <input name="text" aria-label="Name or regular expression" required spellcheck="false" autocomplete="off" />
+      <input
+        name="text"
+        aria-label="Name or regular expression"
+        required
+        spellcheck="false"
+        autocomplete="off"
+      />
       <button>Add</button>
     </form>
     <p class="place">
-      Hide removes its cost. Merge gives its cost to its callers, and Only merges everything else. A pattern is a
-      regular expression for the name, file or module.
+      Hide removes its cost. Merge gives its cost to its callers, and Only merges everything else. A pattern
+      is a regular expression for the name, file or module.
     </p>`;
 }
 
@@ -71,7 +87,12 @@ export function renderFilterMenu(context: ViewContext): TemplateResult {
   };
   const wrappers = html`<label class="picker">
     <span>Also fold</span>
-    <input placeholder="pool_alloc, my_new" spellcheck="false" .value=${live(state.wrappers?.join(", ") ?? "")} @change=${setWrappers} />
+    <input
+      placeholder="pool_alloc, my_new"
+      spellcheck="false"
+      .value=${live(state.wrappers?.join(", ") ?? "")}
+      @change=${setWrappers}
+    />
   </label>`;
   const content = html`<div class="form">
     ${renderRuleForm(context)}
@@ -84,7 +105,9 @@ export function renderFilterMenu(context: ViewContext): TemplateResult {
 
 export function renderFoldSwitch(context: ViewContext): TemplateResult | typeof nothing {
   if (!context.section.isAllocation) return nothing;
-  return checkbox("Fold allocators", context.state.fold ?? true, (on) => change(context, { fold: on ? undefined : false }));
+  return checkbox("Fold allocators", context.state.fold ?? true, (on) =>
+    change(context, { fold: on ? undefined : false }),
+  );
 }
 
 /** The filters in force, each with a way to remove it. */
@@ -99,7 +122,9 @@ export function renderFilterBar(context: ViewContext): TemplateResult | typeof n
   if (minimum) chips.push([`At least ${minimum}% of the total`, { minimum: undefined }]);
   if (chips.length === 0) return nothing;
   const chip = ([text, removal]: [string, ViewState]): TemplateResult =>
-    html`<span class="chip" title=${text}><span>${text}</span>${closeButton(`Remove: ${text}`, () => change(context, removal))}</span>`;
+    html`<span class="chip" title=${text}
+      ><span>${text}</span>${closeButton(`Remove: ${text}`, () => change(context, removal))}</span
+    >`;
   return html`<div class="filters" role="group" aria-label="Filters">
     ${chips.map(chip)}
     <button class="quiet" ?disabled=${!context.undo} @click=${() => context.undo?.()}>Undo</button>

@@ -6,7 +6,19 @@ import { VIEWS } from "../views/index.ts";
 
 /** What a finding's link does not set would hide what it points at. */
 const RESET: ViewState = Object.fromEntries(
-  ["by", "sort", "ascending", "search", "selected", "snapshot", "since", "zoom", "span", "line", "addresses"].map((name) => [name, undefined]),
+  [
+    "by",
+    "sort",
+    "ascending",
+    "search",
+    "selected",
+    "snapshot",
+    "since",
+    "zoom",
+    "span",
+    "line",
+    "addresses",
+  ].map((name) => [name, undefined]),
 );
 
 export interface FindingsStrip {
@@ -16,7 +28,11 @@ export interface FindingsStrip {
   followed?: string;
 }
 
-export function renderFindings(findings: readonly Finding[] | undefined, strip: FindingsStrip, context: ViewContext): TemplateResult {
+export function renderFindings(
+  findings: readonly Finding[] | undefined,
+  strip: FindingsStrip,
+  context: ViewContext,
+): TemplateResult {
   const { state, section, view } = context;
   const isOpen = strip.isOpen ?? view === section.views[0];
   const follow = ({ text, link }: Finding): void => {
@@ -25,7 +41,9 @@ export function renderFindings(findings: readonly Finding[] | undefined, strip: 
   };
   const item = (finding: Finding): TemplateResult => {
     const target = section.views.find((known) => known === finding.link.view && finding.kind !== "none");
-    const link = target && html`<button class="link" @click=${() => follow(finding)}>Show in ${VIEWS[target].title}</button>`;
+    const link =
+      target &&
+      html`<button class="link" @click=${() => follow(finding)}>Show in ${VIEWS[target].title}</button>`;
     return html`<li class="kind-${finding.kind}">${finding.text} ${link ?? nothing}</li>`;
   };
   const toggle = (event: Event): void => {

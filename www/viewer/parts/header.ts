@@ -68,8 +68,12 @@ function renderTabs(context: ViewContext): TemplateResult {
 
 export function renderToolbar({ sections }: Overview, context: ViewContext): TemplateResult {
   const { section, scope, state, update } = context;
-  const choose = (label: string, choices: Choice[], chosen: unknown, onChange: (value: string) => void): unknown =>
-    choices.length > 1 ? picker(label, choices, String(chosen), onChange) : nothing;
+  const choose = (
+    label: string,
+    choices: Choice[],
+    chosen: unknown,
+    onChange: (value: string) => void,
+  ): unknown => (choices.length > 1 ? picker(label, choices, String(chosen), onChange) : nothing);
   const all = { value: "", text: "All" };
   const keys = [all, ...section.keys.map((key) => ({ value: key, text: key }))];
   return html`<div class="toolbar">
@@ -96,7 +100,8 @@ export function renderSelection(context: ViewContext): TemplateResult | typeof n
   const callers = html`<button @click=${() => context.update({ view: "callers" })}>Show callers</button>`;
   return html`<div class="selection">
     <p tabindex="0">
-      <code>${found?.label.name ?? selected.name}</code> <span class="place">${found?.label.place}</span><br />
+      <code>${found?.label.name ?? selected.name}</code> <span class="place">${found?.label.place}</span
+      ><br />
       <span class="place">${found?.figures}&nbsp;</span>
     </p>
     <div class="actions">

@@ -91,7 +91,9 @@ export class TablePanel extends Panel<PageRequest> {
       ...keys.filter((key) => key !== branch.key),
       ...(isIn ? [branch.key] : []),
     ];
-    this.context.update({ expansion: { opened: put(opened, open), closed: isHot ? [] : put(closed, !open), hot: put(hot, isHot) } });
+    this.context.update({
+      expansion: { opened: put(opened, open), closed: isHot ? [] : put(closed, !open), hot: put(hot, isHot) },
+    });
   }
 
   #moveCursor(position: number): void {
@@ -164,7 +166,10 @@ export class TablePanel extends Panel<PageRequest> {
     const page = this.#page;
     const hasCursor = page?.rows[this.#cursor - page.offset] !== undefined;
     const isSearched = this.#order.search !== "" && !page?.isFixed;
-    const exports = tableExports(`export-${this.serial}`, this.context, () => ({ table: this.spec, arrangement: this.#order }));
+    const exports = tableExports(`export-${this.serial}`, this.context, () => ({
+      table: this.spec,
+      arrangement: this.#order,
+    }));
     const heading = page?.title ? page.title : this.heading;
     return html`${this.renderHead(heading, exports)} ${this.lead}
       <div

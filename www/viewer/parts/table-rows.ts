@@ -46,7 +46,13 @@ export function renderColumnHeads(
 function renderSpark(heights: readonly number[]): TemplateResult {
   const outline = heights.map((height, index) => `V${100 - height}H${index + 1}`).join("");
   return html`<div role="gridcell" class="number">
-    <svg class="spark" role="img" aria-label="Size over time" viewBox="0 0 ${heights.length} 100" preserveAspectRatio="none">
+    <svg
+      class="spark"
+      role="img"
+      aria-label="Size over time"
+      viewBox="0 0 ${heights.length} 100"
+      preserveAspectRatio="none"
+    >
       ${svg`<path d="M0 100${outline}V100Z" />`}
     </svg>
   </div>`;
@@ -73,7 +79,11 @@ function renderTwisty({ depth, open }: Branch, toggle: () => void): TemplateResu
 }
 
 export function renderCells({ label, branch, cells }: PageRow, toggle: () => void): TemplateResult {
-  return html`<div role="gridcell" class="name ${label.isCode ? "code" : ""}" title=${`${label.name}\n${label.place}`.trim()}>
+  return html`<div
+      role="gridcell"
+      class="name ${label.isCode ? "code" : ""}"
+      title=${`${label.name}\n${label.place}`.trim()}
+    >
       ${branch ? renderTwisty(branch, toggle) : nothing}
       ${label.isCode ? html`<span class="gutter">${label.line?.[1]}</span>` : nothing}
       <span class="short">${label.short}</span>

@@ -22,7 +22,8 @@ export function renderCallers(context: ViewContext): TemplateResult {
       .spec=${{ kind, scope, selected: state.selected } satisfies TableSpec}
       .onPick=${pick}
     ></proflens-table>`;
-  return html`${side("callers", "Callers", "No caller was recorded.")} ${side("callees", "Callees", "It calls nothing.")}
+  return html`${side("callers", "Callers", "No caller was recorded.")}
+    ${side("callees", "Callees", "It calls nothing.")}
     <proflens-table
       class="functions"
       heading="Functions"

@@ -11,7 +11,8 @@ function renderChart(context: ViewContext): TemplateResult {
   const { state, section, update } = context;
   const resetZoom = html`<button @click=${() => update({ zoom: undefined })}>Reset zoom</button>`;
   const pick = ({ snapshot }: Hit, isExtending: boolean): void => {
-    if (snapshot !== null) update({ view: "heap", ...(isExtending ? { since: snapshot } : { snapshot, since: undefined }) });
+    if (snapshot !== null)
+      update({ view: "heap", ...(isExtending ? { since: snapshot } : { snapshot, since: undefined }) });
   };
   return html`<proflens-chart
     .context=${context}
@@ -26,7 +27,9 @@ export function renderHeap(context: ViewContext): TemplateResult {
   const { state, section, update } = context;
   const since = sinceOf(state, section);
   const others = [{ value: "", text: "None" }, ...section.snapshots];
-  const sincePicker = picker("Compare with", others, String(since ?? ""), (index) => update({ since: index ? Number(index) : undefined }));
+  const sincePicker = picker("Compare with", others, String(since ?? ""), (index) =>
+    update({ since: index ? Number(index) : undefined }),
+  );
   const nothingHere = since === undefined ? "Nothing is allocated in this snapshot." : "No site changed.";
   return html`${renderChart(context)}
     <proflens-table

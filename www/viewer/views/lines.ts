@@ -29,7 +29,8 @@ export function renderLines(context: ViewContext): TemplateResult {
   };
   const drop = (event: DragEvent): void => {
     event.preventDefault();
-    if (event.dataTransfer) void droppedSources(event.dataTransfer).then((files) => sources.replaceNamesakes(files));
+    if (event.dataTransfer)
+      void droppedSources(event.dataTransfer).then((files) => sources.replaceNamesakes(files));
   };
   const byAddress = checkbox("By address", showsAddresses, (on) => update({ addresses: on || undefined }));
   return html`<proflens-table

@@ -50,7 +50,9 @@ impl<'a> Teller<'a> {
         let symbols = &document.symbols;
         let mut own = vec![0; symbols.functions().len()];
         match &analysis.costs {
-            Costs::Graph(graph) => graph.nodes.iter().for_each(|it| add_to(&mut own[it.function.index()], it.own)),
+            Costs::Graph(graph) => {
+                graph.nodes.iter().for_each(|it| add_to(&mut own[it.function.index()], it.own))
+            }
             Costs::Stacks(tree) => {
                 for row in tree.rows() {
                     add_to(&mut own[symbols.frame(tree.frame[row]).function.index()], tree.own[row]);
@@ -147,6 +149,10 @@ fn frequent_call(graph: &CostGraph, symbols: &Symbols) -> Option<Finding> {
     let caller = name(graph.nodes[edge.caller as usize].function, symbols);
     let about = if node.is_estimated { "an estimated " } else { "" };
     let by = if calls == all { "always".to_owned() } else { format!("{} of them", grouped(calls)) };
-    let text = format!("{} is called {about}{} times, {by} by {caller}.", name(node.function, symbols), grouped(all));
+    let text = format!(
+        "{} is called {about}{} times, {by} by {caller}.",
+        name(node.function, symbols),
+        grouped(all)
+    );
     Some(Finding::new("frequent-call", text, Link::to("callers")).about(node.function, symbols))
 }

@@ -65,11 +65,14 @@ fn notable_shapes(sites: &[Site], timeline: &Timeline, is_unfiltered: bool) -> V
     let mut grows_unnamed = false;
     for site in sites.iter().take(MOST_SITES) {
         let Some(shape) = History::of_site(site, timeline).shape() else { continue };
-        let is_share = |percent| is_at_least(shape.at.bytes, percent, timeline.snapshots[shape.at.index].heap);
+        let is_share =
+            |percent| is_at_least(shape.at.bytes, percent, timeline.snapshots[shape.at.index].heap);
         let is_notable = match shape.trend {
             Trend::Growth => true,
             Trend::Spike => is_share(20) && is_at_least(shape.at.bytes, 10, sites[0].largest),
-            Trend::Plateau | Trend::Sawtooth => is_share(10) && is_at_least(shape.at.bytes, 2, sites[0].largest),
+            Trend::Plateau | Trend::Sawtooth => {
+                is_share(10) && is_at_least(shape.at.bytes, 2, sites[0].largest)
+            }
         };
         if site.function.is_placeholder() {
             grows_unnamed |= shape.trend == Trend::Growth && is_share(10);
@@ -79,7 +82,8 @@ fn notable_shapes(sites: &[Site], timeline: &Timeline, is_unfiltered: bool) -> V
     }
     order::sort_by(&mut shapes, |a, b| b.1.at.bytes.cmp(&a.1.at.bytes));
     let detailed = timeline.snapshots.iter().filter(|snapshot| snapshot.is_detailed()).count();
-    let lacks_names = detailed < limits::ENOUGH_DETAILED || sites.iter().all(|it| it.function.is_placeholder());
+    let lacks_names =
+        detailed < limits::ENOUGH_DETAILED || sites.iter().all(|it| it.function.is_placeholder());
     if is_unfiltered
         && timeline.snapshots.len() >= 10
         && let Some(whole) = History::of_whole_heap(timeline).shape()
@@ -111,13 +115,21 @@ impl Teller<'_> {
         let moment = self.moment(index);
         let text = match shape.trend {
             Trend::Growth => {
-                format!("{who} keeps growing: {bytes} at {moment}{}.{}", of("the heap"), self.remarks(*function, shape))
+                format!(
+                    "{who} keeps growing: {bytes} at {moment}{}.{}",
+                    of("the heap"),
+                    self.remarks(*function, shape)
+                )
             }
             Trend::Spike => format!("{who} spikes: {bytes} at {moment}{}, freed afterwards.", of("the heap")),
             Trend::Plateau => {
-                let time = self.timeline.elapsed(*shape.during.end()) - self.timeline.elapsed(*shape.during.start());
+                let time =
+                    self.timeline.elapsed(*shape.during.end()) - self.timeline.elapsed(*shape.during.start());
                 let share = of(&format!("the heap at {moment}"));
-                format!("{who} levels off at {bytes}{share}, and stays there for {}% of the run.", (time * 100.0) as u8)
+                format!(
+                    "{who} levels off at {bytes}{share}, and stays there for {}% of the run.",
+                    (time * 100.0) as u8
+                )
             }
             Trend::Sawtooth => {
                 format!("{who} fills and empties repeatedly, reaching {bytes} at {moment}{}.", of("the heap"))
@@ -126,7 +138,13 @@ impl Teller<'_> {
         self.finding(shape.trend.name(), text, *function, index)
     }
 
-    fn finding(&self, kind: &'static str, text: String, function: Option<FunctionId>, index: usize) -> Finding {
+    fn finding(
+        &self,
+        kind: &'static str,
+        text: String,
+        function: Option<FunctionId>,
+        index: usize,
+    ) -> Finding {
         let finding = Finding::new(kind, text, Link { snapshot: Some(index as u32), ..Link::to("heap") });
         match function {
             Some(function) => finding.about(function, &self.document.symbols),
@@ -152,7 +170,8 @@ impl Teller<'_> {
         let mut remarks = String::new();
         if let (Some(function), Some(rewriter)) = (function, &self.rewriter) {
             let symbols = &self.document.symbols;
-            let holders = holders::of_growth(function, &shape.during, self.heap, rewriter, symbols, self.scope);
+            let holders =
+                holders::of_growth(function, &shape.during, self.heap, rewriter, symbols, self.scope);
             if !holders.callers.is_empty() {
                 let how_much = if holders.hold_all { "It" } else { "Most of it" };
                 remarks = format!(" {how_much} comes through {}.", chain(&holders.callers, symbols));
@@ -171,7 +190,11 @@ impl Teller<'_> {
         let (bytes, total) = (site.bytes_at(index), self.heap.snapshots[index].heap);
         (bytes > 0 && is_at_least(bytes, 10, total)).then(|| {
             let (who, moment) = (name(site.function, &self.document.symbols), self.moment(index));
-            let text = format!("{who} holds the most at {moment}: {}{}.", size(bytes), share(bytes, total, "the heap"));
+            let text = format!(
+                "{who} holds the most at {moment}: {}{}.",
+                size(bytes),
+                share(bytes, total, "the heap")
+            );
             self.finding("peak", text, Some(site.function), index)
         })
     }

@@ -44,7 +44,8 @@ pub fn of_growth(
                     break;
                 }
                 let is_noise = *plumbing.entry(frame).or_insert_with(|| {
-                    symbols.name(function(frame)) == "???" || is_plumbing(frame, symbols, &scope.filter.wrappers)
+                    symbols.name(function(frame)) == "???"
+                        || is_plumbing(frame, symbols, &scope.filter.wrappers)
                 });
                 if !is_noise && function(frame) != previous {
                     previous = function(frame);
@@ -73,7 +74,9 @@ fn heaviest_chain(mut changes: Vec<(Vec<FunctionId>, i64)>) -> Holders {
             }
         }
         let heaviest = gains.into_iter().max_by_key(|&(caller, gain)| (gain, caller.index()));
-        let Some((caller, gain)) = heaviest.filter(|&(_, gain)| growth > 0 && gain > growth / 2) else { break };
+        let Some((caller, gain)) = heaviest.filter(|&(_, gain)| growth > 0 && gain > growth / 2) else {
+            break;
+        };
         holders.callers.insert(0, caller);
         holders.hold_all = is_at_least(gain, 95, growth);
         changes.retain(|(callers, _)| callers.get(depth) == Some(&caller));

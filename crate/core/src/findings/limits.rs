@@ -20,7 +20,11 @@ pub fn findings(document: &Document, heap: &Snapshots, sites: &[Site]) -> Vec<Fi
     let is_massif = !document.details.iter().any(|(label, _)| label == "Recorded by");
     let mut add = |index: usize, fact: String, option: &str| {
         let text = if is_massif { format!("{fact} Record with {option}.") } else { fact };
-        findings.push(Finding::new("limits", text, Link { snapshot: Some(index as u32), ..Link::to("heap") }));
+        findings.push(Finding::new(
+            "limits",
+            text,
+            Link { snapshot: Some(index as u32), ..Link::to("heap") },
+        ));
     };
     let (peak, largest) = (heap.peak(), heap.largest());
     let detailed = snapshots.iter().filter(|snapshot| snapshot.is_detailed()).count();

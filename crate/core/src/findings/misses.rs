@@ -72,7 +72,12 @@ fn worst_line(document: &Document, scope: &Scope, event: &str) -> Result<Option<
     let total = analysis.total;
     let worst = counts.into_iter().max_by_key(|&(place, count)| (count, place));
     let worst = worst.filter(|&(_, count)| is_at_least(count, LEAST_SHARE, total));
-    Ok(worst.map(|((function, file, line), count)| {
-        Worst { function: FunctionId(function), file: StringId(file), line, count, total, is_estimated }
+    Ok(worst.map(|((function, file, line), count)| Worst {
+        function: FunctionId(function),
+        file: StringId(file),
+        line,
+        count,
+        total,
+        is_estimated,
     }))
 }

@@ -35,7 +35,9 @@ pub fn finding(teller: &Teller) -> Option<Finding> {
         Costs::Stacks(_) => format!("The heaviest path is {shown}: {amount}."),
         Costs::Graph(_) => {
             let about = if analysis.scope.filter.rules.is_empty() { "" } else { "about " };
-            format!("The heaviest calls lead {shown}; the last costs {about}{amount}. Whole stacks were not recorded.")
+            format!(
+                "The heaviest calls lead {shown}; the last costs {about}{amount}. Whole stacks were not recorded."
+            )
         }
     };
     Some(Finding::new("hot-path", text, teller.link("flame")).about(last, symbols))
@@ -59,7 +61,9 @@ fn through_stacks(tree: &FrameTree, symbols: &Symbols, is_heavy: &dyn Fn(i64) ->
             }
         }
         let heaviest = costs.into_iter().max_by_key(|&(function, cost)| (cost, !function.index()));
-        let Some((next, next_cost)) = heaviest.filter(|&(_, cost)| is_heavy(cost)) else { return (path, cost) };
+        let Some((next, next_cost)) = heaviest.filter(|&(_, cost)| is_heavy(cost)) else {
+            return (path, cost);
+        };
         children.retain(|&row| function(row) == next);
         path.push(next);
         (cost, rows) = (next_cost, children);

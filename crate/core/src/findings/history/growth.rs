@@ -28,7 +28,11 @@ pub fn find(history: &History) -> Option<Shape> {
     let grows = points.len() >= 3
         && timeline.active(last.index) - began >= LEAST_DURATION
         && (Floor::new(points, timeline).keeps_rising() || lifts_the_troughs(points, timeline));
-    grows.then(|| Shape { trend: Trend::Growth, at: last, during: points[points.len() / 3].index..=last.index })
+    grows.then(|| Shape {
+        trend: Trend::Growth,
+        at: last,
+        during: points[points.len() / 3].index..=last.index,
+    })
 }
 
 /// For each point, what the site holds from then on at the least. Whatever it frees again is left out.
@@ -90,7 +94,8 @@ impl<'a> Floor<'a> {
         let is_kept = timeline.heap(timeline.snapshots.len() - 1) >= level * 0.9;
         late_steps >= 2
             && (is_steady || is_stepping)
-            && self.rises_until(step, is_stepping) >= if is_kept { LAST_RISE_IF_KEPT } else { LAST_RISE_IF_FREED }
+            && self.rises_until(step, is_stepping)
+                >= if is_kept { LAST_RISE_IF_KEPT } else { LAST_RISE_IF_FREED }
             && self.continues_unseen(gain / span)
             && order_of(self.points) >= LEAST_ORDER
             && !is_sampled_sawtooth(level - self.bytes[0], timeline)
@@ -144,7 +149,10 @@ fn teeth(mut falls: Vec<Fall>) -> Option<([f64; 3], f64)> {
         return None;
     }
     let lowest = |third: usize| {
-        falls[count * third / 3..count * (third + 1) / 3].iter().map(|fall| fall.trough).fold(f64::MAX, f64::min)
+        falls[count * third / 3..count * (third + 1) / 3]
+            .iter()
+            .map(|fall| fall.trough)
+            .fold(f64::MAX, f64::min)
     };
     let troughs = [lowest(0), lowest(1), lowest(2)];
     order::sort_by(&mut falls, |a, b| a.depth.total_cmp(&b.depth));

@@ -146,7 +146,8 @@ impl<'a> History<'a> {
             known.min(timeline.heap(index))
         });
         let own = falls(&mut sizes, depth).len();
-        let has_fallen = self.working_points().windows(2).any(|pair| pair[1].bytes < pair[0].bytes - top.bytes / 4);
+        let has_fallen =
+            self.working_points().windows(2).any(|pair| pair[1].bytes < pair[0].bytes - top.bytes / 4);
         let is_sawtooth = own >= 2 || has_fallen && timeline.falls(depth).len() >= LEAST_TEETH;
         is_sawtooth.then_some(Shape { trend: Trend::Sawtooth, at: top, during: 0..=timeline.working_end })
     }
