@@ -13,6 +13,7 @@ pub struct Unwrapper<'a> {
     rest: &'a [Line<'a>],
     /// The column at which lines were cut, even inside words.
     hard_width: Option<usize>,
+    widest: usize,
     joined: Vec<u8>,
     last_width: usize,
 }
@@ -24,8 +25,11 @@ impl<'a> Unwrapper<'a> {
         // Breaking at spaces leaves a ragged margin.
         let full = widths().filter(|&width| width == widest).count();
         let nearly_full = widths().filter(|&width| width < widest && width + 4 >= widest).count();
-        let hard_width = (full >= 3 && full > nearly_full).then_some(widest);
-        Self { rest: lines, hard_width, joined: Vec::new(), last_width: 0 }
+        let cuts_word =
+            |pair: &[Line]| pair[0].text.len() == widest && is_inside_word(pair[0].text, pair[1].text);
+        let hard_width =
+            (full >= 3 && full > nearly_full && lines.windows(2).any(cuts_word)).then_some(widest);
+        Self { rest: lines, hard_width, widest, joined: Vec::new(), last_width: 0 }
     }
 
     /// The next line, and whether it was joined from several.
@@ -93,11 +97,24 @@ impl<'a> Unwrapper<'a> {
 
     fn join_next(&mut self) {
         let next = self.rest[0].text;
-        if Some(self.last_width) != self.hard_width {
+        // Even `fold -s` cuts a word that is wider than the line.
+        let is_wide_word = self.last_width == self.widest
+            && !self.joined[self.joined.len() - self.last_width..].contains(&b' ');
+        if Some(self.last_width) != self.hard_width && !is_wide_word || next.starts_with(b"[/") {
             self.joined.push(b' ');
         }
         self.joined.extend_from_slice(next);
         (self.rest, self.last_width) = (&self.rest[1..], next.len());
+    }
+}
+
+/// The break between these lines is inside a number, a path or a name.
+fn is_inside_word(line: &[u8], next: &[u8]) -> bool {
+    let word = split_last_word(line).1;
+    match next.first() {
+        Some(b',' | b'%' | b')' | b':' | b']') => true,
+        Some(b'a'..=b'z' | b'_') => word.contains(&b'/') && !word.ends_with(b"]") && !word.ends_with(b","),
+        _ => false,
     }
 }
 

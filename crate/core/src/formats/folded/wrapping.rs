@@ -14,7 +14,9 @@ pub struct Pieces {
     pub first_line: u64,
     last_width: usize,
     widest_line: usize,
-    /// Some wrapped line ended short of the margin, so lines were broken at spaces.
+    /// A stack was joined before, so the file is wrapped and any line without a count goes on.
+    is_wrapped: bool,
+    /// Some wrapped line ended short of the margin, so only a word wider than the line is cut.
     breaks_at_spaces: bool,
 }
 
@@ -25,7 +27,7 @@ impl Pieces {
 
     /// Says whether the line can start a stack.
     pub fn start(&mut self, line: Line) -> bool {
-        let can_start = has_separator(line.text) || self.fills_width(line.text.len());
+        let can_start = has_separator(line.text) || self.is_cut(line.text);
         if can_start {
             (self.text, self.first_line, self.last_width) =
                 (line.text.to_vec(), line.number, line.text.len());
@@ -33,27 +35,27 @@ impl Pieces {
         can_start
     }
 
-    fn fills_width(&self, width: usize) -> bool {
-        !self.breaks_at_spaces && width == self.widest_line && USUAL_WIDTHS.contains(&width)
+    fn is_cut(&self, piece: &[u8]) -> bool {
+        piece.len() == self.widest_line
+            && USUAL_WIDTHS.contains(&piece.len())
+            && !(self.breaks_at_spaces && piece.contains(&b' '))
     }
 
     /// Says whether the line was taken as the next piece.
     pub fn extend(&mut self, line: &[u8]) -> bool {
         let last_piece = &self.text[self.text.len() - self.last_width..];
-        if !self.fills_width(self.last_width) {
+        if !self.is_cut(last_piece) {
             let last_frame = last_piece.rsplit(|&byte| byte == b';').next().unwrap_or_default();
             let next_frame = line.split(|&byte| byte == b';').next().unwrap_or_default();
-            if count(line.trim_ascii_start()).is_none()
-                && !is_unfinished(last_frame)
-                && !closes_bracket(next_frame)
-            {
+            let is_count = count(line.trim_ascii_start()).is_some();
+            if !(self.is_wrapped || is_count || is_unfinished(last_frame) || closes_bracket(next_frame)) {
                 return false;
             }
             self.breaks_at_spaces |= self.last_width + 1 != self.widest_line;
             self.text.push(b' ');
         }
         self.text.extend_from_slice(line);
-        self.last_width = line.len();
+        (self.last_width, self.is_wrapped) = (line.len(), true);
         true
     }
 }
