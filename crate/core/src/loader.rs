@@ -1,9 +1,10 @@
-//! Drives chunks of one or more files through decoding, detection and a parser.
+//! Drives chunks of one or more files through decoding, clean-up, detection and a parser.
 
-use memchr::memrchr;
+use memchr::{memchr, memchr_iter, memrchr};
 
-use crate::formats::{FORMATS, Format, Match, Parser, explain_binary, explain_text};
-use crate::input::{Decompressor, LineSplitter, Transcoder};
+use crate::formats::{Detector, Format, Match, Parser, explain_binary, explain_text};
+use crate::input::limits::{self, LONGEST_LINE};
+use crate::input::{Cleaner, Decompressor, GZIP, LineSplitter, Sink, Transcoder, ZSTD, cleaner};
 use crate::model::{Builder, Document};
 use crate::{Error, Result};
 
@@ -21,22 +22,29 @@ pub fn load(bytes: &[u8]) -> Result<Document> {
 /// Call `push` for each chunk, `end_file` after each file, then `finish`. After an error, drop it.
 #[derive(Default)]
 pub struct Loader {
-    decompressor: Decompressor,
-    transcoder: Transcoder,
+    file: Option<Stages>,
     reader: TextReader,
 }
 
 impl Loader {
+    /// Reads every file as the format of this name, whatever it looks like.
+    pub fn with_format(name: &str) -> Result<Self> {
+        Ok(Self {
+            file: None,
+            reader: TextReader { detector: Detector::forcing(name)?, ..TextReader::default() },
+        })
+    }
+
     /// Names the next file in messages, for when there are several.
     pub fn name_file(&mut self, name: &str) {
         self.reader.out.file_prefix = format!("{name}: ");
     }
 
     pub fn push(&mut self, bytes: &[u8]) -> Result<()> {
-        let Self { decompressor, transcoder, reader } = self;
-        let pushed = bytes.chunks(1 << 20).try_for_each(|chunk| {
-            decompressor.push(chunk, &mut |plain| transcoder.push(plain, &mut |text| reader.push(text)))
-        });
+        let Self { file, reader } = self;
+        let file = file.get_or_insert_with(|| Stages::new(reader.detector));
+        let pushed =
+            bytes.chunks(limits::STEP).try_for_each(|chunk| file.push(chunk, &mut |text| reader.push(text)));
         self.naming_file(pushed)
     }
 
@@ -49,10 +57,11 @@ impl Loader {
 
     fn flush(&mut self) -> Result<()> {
         let reader = &mut self.reader;
-        let mut transcoder = std::mem::take(&mut self.transcoder);
-        let damage = std::mem::take(&mut self.decompressor)
-            .finish(&mut |plain| transcoder.push(plain, &mut |text| reader.push(text)))?;
-        transcoder.finish(&mut |text| reader.push(text))?;
+        let Some(mut file) = self.file.take() else { return reader.end_file() };
+        let damage = file.finish(&mut |text| reader.push(text))?;
+        if let Some(cleaner) = &file.cleaner {
+            cleaner.report(&mut reader.out);
+        }
         let Some(damage) = damage else { return reader.end_file() };
         if !reader.has_text() {
             return Err(Error::new(format!(
@@ -69,19 +78,18 @@ impl Loader {
     }
 
     pub fn finish(self) -> Result<Document> {
-        let TextReader { chosen, mut out, empty_files, .. } = self.reader;
+        let TextReader { chosen, mut out, empty_files, detector, .. } = self.reader;
         let Some((format, parser)) = chosen else {
             return Err(Error::new(
                 "The file is empty. A profiler leaves an empty file when its program is killed or still runs: \
                  let the program exit, and record again. With --separate-threads, open the numbered files.",
             ));
         };
+        limits::check_memory()?;
         parser.finish(&mut out)?;
         if out.sections.is_empty() {
-            return Err(Error::new(format!(
-                "This looks like {} output, but it holds no data.",
-                format.title
-            )));
+            let how = if detector.forced.is_some() { "was read as" } else { "looks like" };
+            return Err(Error::new(format!("This {how} {} output, but it holds no data.", format.title)));
         }
         if empty_files > 0 {
             out.add_detail("Empty files skipped", empty_files.to_string().as_bytes());
@@ -90,9 +98,50 @@ impl Loader {
     }
 }
 
-/// Takes decoded text: holds a file's head until its format is known, then feeds the parser.
+/// What turns the bytes of one file into clean text.
+struct Stages {
+    decompressor: Decompressor,
+    transcoder: Transcoder,
+    cleaner: Option<Box<dyn Cleaner>>,
+}
+
+impl Stages {
+    /// Nothing else names `ZSTD` or `cleaner`, so a build that leaves them out here drops their code.
+    fn new(detector: Detector) -> Self {
+        Self {
+            decompressor: Decompressor::new(&[GZIP, ZSTD]),
+            transcoder: Transcoder::default(),
+            cleaner: Some(cleaner(detector)),
+        }
+    }
+
+    fn push(&mut self, bytes: &[u8], sink: Sink) -> Result<()> {
+        let Self { decompressor, transcoder, cleaner } = self;
+        decompressor.push(bytes, &mut |plain| transcoder.push(plain, &mut |text| clean(cleaner, text, sink)))
+    }
+
+    /// Returns what is wrong with the compressed stream, if anything.
+    fn finish(&mut self, sink: Sink) -> Result<Option<&'static str>> {
+        let Self { decompressor, transcoder, cleaner } = self;
+        let damage = decompressor
+            .finish(&mut |plain| transcoder.push(plain, &mut |text| clean(cleaner, text, sink)))?;
+        transcoder.finish(&mut |text| clean(cleaner, text, sink))?;
+        cleaner.as_mut().map_or(Ok(()), |cleaner| cleaner.finish(sink))?;
+        Ok(damage)
+    }
+}
+
+fn clean(cleaner: &mut Option<Box<dyn Cleaner>>, text: &[u8], sink: Sink) -> Result<()> {
+    match cleaner {
+        Some(cleaner) => cleaner.push(text, sink),
+        None => sink(text),
+    }
+}
+
+/// Takes clean text: holds a file's head until its format is known, then feeds the parser.
 #[derive(Default)]
 struct TextReader {
+    detector: Detector,
     head: Vec<u8>,
     failed_tries: usize,
     is_detected: bool,
@@ -105,10 +154,13 @@ struct TextReader {
 impl TextReader {
     fn push(&mut self, text: &[u8]) -> Result<()> {
         if let (true, Some((_, parser))) = (self.is_detected, &mut self.chosen) {
-            if parser.reads_chunks() {
-                return parser.read_chunk(text, &mut self.out);
-            }
-            return self.splitter.push(text, &mut |lines| parser.read(lines, &mut self.out));
+            return text.chunks(limits::STEP).try_for_each(|step| {
+                limits::check_memory()?;
+                match parser.reads_chunks() {
+                    true => parser.read_chunk(step, &mut self.out),
+                    false => self.splitter.push(step, &mut |lines| parser.read(lines, &mut self.out)),
+                }
+            });
         }
         self.head.extend_from_slice(text);
         while let Some(head) = self.head.get(..HEAD_SIZES[self.failed_tries]) {
@@ -116,17 +168,33 @@ impl TextReader {
             let is_last_try = self.failed_tries + 1 == HEAD_SIZES.len();
             // A few lines before one huge line are too little to go by.
             let has_huge_line = lines.len() <= head.len() / 2;
-            let mut format = if has_huge_line { detect(head, head, Match::Certain)? } else { None };
+            let mut format = if has_huge_line { self.detect(head, head, Match::Certain)? } else { None };
             if format.is_none() && (is_last_try || !has_huge_line) {
-                format = detect(head, lines, Match::Possible)?;
+                format = self.detect(head, lines, Match::Possible)?;
             }
             match format {
                 Some(format) => return self.start(format),
+                None if self.failed_tries > 0 && memchr(0, &head[..HEAD_SIZES[0]]).is_some() => {
+                    return Err(explain_text(head));
+                }
+                None if head.len() - lines.len() > LONGEST_LINE => {
+                    return Err(limits::line_too_long(memchr_iter(b'\n', lines).count() as u64 + 1));
+                }
                 None if is_last_try => return Err(explain_text(head)),
                 None => self.failed_tries += 1,
             }
         }
         Ok(())
+    }
+
+    fn detect(&self, head: &[u8], judged: &[u8], enough: Match) -> Result<Option<&'static Format>> {
+        if let Some(error) = explain_binary(head) {
+            return Err(error);
+        }
+        Ok(self.detector.forced.or_else(|| {
+            let verdict = self.detector.judge(judged);
+            verdict.format.filter(|_| verdict.certainty >= enough)
+        }))
     }
 
     fn start(&mut self, format: &'static Format) -> Result<()> {
@@ -150,7 +218,7 @@ impl TextReader {
         if !self.has_text() {
             self.empty_files += 1;
         } else if !self.is_detected {
-            let format = detect(&self.head, &self.head, Match::Possible)?;
+            let format = self.detect(&self.head, &self.head, Match::Possible)?;
             self.start(format.ok_or_else(|| explain_text(&self.head))?)?;
         }
         let splitter = std::mem::take(&mut self.splitter);
@@ -161,19 +229,4 @@ impl TextReader {
             _ => Ok(()),
         }
     }
-}
-
-fn detect(head: &[u8], lines: &[u8], enough: Match) -> Result<Option<&'static Format>> {
-    if let Some(error) = explain_binary(head) {
-        return Err(error);
-    }
-    let mut possible = None;
-    for format in FORMATS {
-        match (format.detect)(lines) {
-            Match::Certain => return Ok(Some(format)),
-            Match::Possible if enough == Match::Possible => possible = possible.or(Some(format)),
-            _ => {}
-        }
-    }
-    Ok(possible)
 }

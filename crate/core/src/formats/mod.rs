@@ -4,6 +4,7 @@ mod annotate;
 mod bpftrace;
 mod cachegrind;
 mod callgrind;
+mod detector;
 mod dhat;
 mod dtrace;
 mod folded;
@@ -12,6 +13,7 @@ mod massif_legacy;
 mod ms_print;
 mod unsupported;
 
+pub(crate) use detector::{Detector, Verdict};
 pub(crate) use unsupported::{explain_binary, explain_text};
 
 use crate::Result;

@@ -17,7 +17,7 @@ const BINARIES: &[(&[u8], &str, &str)] = &[
     (b"PK\x03\x04", "a zip archive", UNPACK),
     (b"BZh91AY", "compressed with bzip2", UNPACK),
     (b"\xfd7zXZ\0", "compressed with xz", UNPACK),
-    (b"\x28\xb5\x2f\xfd", "compressed with zstd", UNPACK),
+    (b"\x28\xb5\x2f\xfd", "compressed with zstd, in a way that is not read here", UNPACK),
     (b"7z\xbc\xaf", "a 7-Zip archive", UNPACK),
     (b"\x89PNG", "a picture", "Open the profiler's own output instead."),
     (b"%PDF-", "a PDF document", "Open the profiler's own output instead."),

@@ -1,8 +1,8 @@
 use memchr::{memchr, memrchr};
 
-use super::limits::LONGEST_LINE;
+use super::limits::{LONGEST_LINE, line_too_long};
+use crate::Result;
 use crate::bytes::find_newline;
-use crate::{Error, Result};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Line<'a> {
@@ -73,8 +73,7 @@ impl LineSplitter {
 
     fn keep(&mut self, bytes: &[u8]) -> Result<()> {
         if self.partial.len() + bytes.len() > LONGEST_LINE {
-            let cause = format!("this line is longer than {} MiB, the limit.", LONGEST_LINE >> 20);
-            return Err(Error::at(self.passed + 1, cause));
+            return Err(line_too_long(self.passed + 1));
         }
         self.partial.extend_from_slice(bytes);
         Ok(())

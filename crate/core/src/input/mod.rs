@@ -1,15 +1,17 @@
-//! Undoes compression and encodings, a chunk at a time, and cuts the result into lines.
+//! Undoes compression, encodings and pasting, a chunk at a time, and cuts the result into lines.
 
 mod compression;
 mod encoding;
 pub mod json;
 pub mod limits;
 mod lines;
+mod paste;
 
-pub(crate) use compression::Decompressor;
+pub(crate) use compression::{Decompressor, GZIP, ZSTD};
 pub(crate) use encoding::Transcoder;
 pub(crate) use lines::LineSplitter;
 pub use lines::{Line, Lines};
+pub(crate) use paste::{Cleaner, cleaner};
 
 use crate::Result;
 

@@ -7,6 +7,12 @@ use rustc_hash::{FxBuildHasher, FxHasher};
 
 use crate::bytes::is_same;
 
+/// Cannot fail in wasm, where sizes have 32 bits. Elsewhere, stopping is better than a wrong name.
+#[inline]
+fn offset(length: usize) -> u32 {
+    u32::try_from(length).expect("a table holds less than 4 GiB")
+}
+
 #[derive(Clone, Debug)]
 pub struct Interner<T> {
     rows: Vec<T>,
@@ -34,7 +40,7 @@ impl<T: Hash + Eq> Interner<T> {
         match lookup.entry(FxBuildHasher.hash_one(&value), is_same, rehash) {
             Entry::Occupied(found) => *found.get(),
             Entry::Vacant(slot) => {
-                let row = *slot.insert(rows.len() as u32).get();
+                let row = *slot.insert(offset(rows.len())).get();
                 rows.push(value);
                 row
             }
@@ -85,7 +91,7 @@ impl TextInterner {
             Entry::Vacant(slot) => {
                 let row = *slot.insert(ends.len() as u32).get();
                 bytes.extend_from_slice(text);
-                ends.push(bytes.len() as u32);
+                ends.push(offset(bytes.len()));
                 row
             }
         }
