@@ -8,7 +8,8 @@ pub const LARGEST_UNPACKED: u64 = 8 << 30;
 /// Bytes in one line of a format that is read by line, or in one JSON string.
 pub const LONGEST_LINE: usize = 32 << 20;
 
-/// Levels of JSON. A stack has no limit but memory, and this many frames are known to fit.
+/// Levels of JSON, and frames of a stack that is held whole before it is stored. Other stacks are
+/// bounded by memory alone.
 pub const DEEPEST_STACK: usize = 1_000_000;
 
 /// The same as the `zstd` command's, which `--long` and `--ultra` stay within.

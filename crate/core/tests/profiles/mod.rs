@@ -1,6 +1,8 @@
 //! Opening fixtures and reading results, for the tests that go through the public functions.
 #![allow(dead_code, reason = "each test file uses its own part")]
 
+pub mod wrappers;
+
 use std::collections::BTreeMap;
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
@@ -24,6 +26,29 @@ pub fn fixture(name: &str) -> Vec<u8> {
     let mut plain = Vec::new();
     MultiGzDecoder::new(&stored[..]).read_to_end(&mut plain).unwrap();
     plain
+}
+
+/// Every profile and report in the folders under `fixtures/`, unpacked. Only what records them is left out.
+pub fn fixtures() -> Vec<(String, Vec<u8>)> {
+    let (mut folders, mut names) = (vec![fixtures_folder()], Vec::new());
+    while let Some(folder) = folders.pop() {
+        for path in std::fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path()) {
+            let is_source = ["md", "sh", "d", "bt", "c", "cc", "rs", "toml", "mjs", "py"].iter().any(|end| path.extension() == Some(end.as_ref()));
+            if path.is_dir() {
+                folders.extend((!path.ends_with("programs")).then_some(path));
+            } else if !is_source && folder != fixtures_folder() {
+                names.push(path.strip_prefix(fixtures_folder()).unwrap().display().to_string());
+            }
+        }
+    }
+    names.sort();
+    assert!(names.len() > 15);
+    names.into_iter().map(|name| (name.clone(), fixture(&name))).collect()
+}
+
+/// One frame, with a checksum.
+pub fn zstd(plain: &[u8]) -> Vec<u8> {
+    ruzstd::encoding::compress_to_vec(plain, ruzstd::encoding::CompressionLevel::Fastest)
 }
 
 pub fn gzip(plain: &[u8]) -> Vec<u8> {

@@ -7,7 +7,7 @@ mod mutation;
 #[path = "../profiles/mod.rs"]
 mod profiles;
 
-use profiles::{costs, fixture, fixtures_folder, gzip, load_in_chunks, utf16};
+use profiles::{costs, fixtures, gzip, load_in_chunks, utf16};
 use proflens_core::model::{Document, Shape};
 use proflens_core::query::{self, Grouping, Scope};
 use proflens_core::{api, load};
@@ -25,24 +25,6 @@ fn check<S: Strategy>(what: &str, cases: u32, strategy: S, test: impl Fn(S::Valu
         config.rng_seed = RngSeed::Fixed(1);
     }
     TestRunner::new(config).run(&strategy, test).unwrap_or_else(|error| panic!("{what}: {error}"));
-}
-
-/// Every profile in the folders under `fixtures/`. The `.txt.gz` files there are Valgrind's reports.
-fn fixtures() -> Vec<(String, Vec<u8>)> {
-    let list = |folder| std::fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap());
-    let mut names = Vec::new();
-    for folder in list(fixtures_folder()).filter(|folder| folder.file_name() != "programs") {
-        let name = |file: std::fs::DirEntry| {
-            format!("{}/{}", folder.file_name().display(), file.file_name().display())
-        };
-        names.extend(list(folder.path()).map(name));
-    }
-    names.retain(|name| {
-        ![".txt.gz", ".md", ".sh", ".d", ".c", ".mjs", ".py"].iter().any(|end| name.ends_with(end))
-    });
-    names.sort();
-    assert!(names.len() > 15);
-    names.into_iter().map(|name| (name.clone(), fixture(&name))).collect()
 }
 
 /// Each metric of each section, and each detailed snapshot.

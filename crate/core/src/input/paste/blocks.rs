@@ -1,4 +1,5 @@
-//! Code fences and shell prompts cut a text into blocks. Those that hold the profile are kept.
+//! Code fences, shell prompts and the line above a mail's signature cut a text into blocks. Those
+//! that hold the profile are kept.
 
 use super::{Head, Layer, is_blank, push_line};
 use crate::formats::{Match, Verdict};
@@ -103,7 +104,7 @@ impl Cutter {
             (Some((b'`', 3)), None) if line.trim_ascii_end().ends_with(b"```") => {
                 return self.close(&line[..line.trim_ascii_end().len() - 3]);
             }
-            _ if self.cuts_at_prompts && is_prompt(line) => {
+            _ if matches!(line, b"-- " | b"-- \r") || self.cuts_at_prompts && is_prompt(line) => {
                 self.block += 1;
                 text = b"";
             }
@@ -205,7 +206,7 @@ impl Layer for Blocks {
     }
 
     fn name(&self) -> &'static str {
-        if self.cutter.has_fences { "code fences" } else { "shell prompts" }
+        if self.cutter.has_fences { "code fences" } else { "prompts or a signature" }
     }
 
     fn warn(&self, out: &mut Builder) {

@@ -11,7 +11,7 @@ mod indentation;
 mod margin;
 mod quote;
 
-use memchr::memchr;
+use memchr::{memchr, memrchr};
 
 use super::{Prefix, Sink};
 use crate::Result;
@@ -99,6 +99,10 @@ impl Paste {
 }
 
 fn find_layers(mut text: Vec<u8>, detector: Detector, is_whole: bool) -> Result<Vec<Box<dyn Layer>>> {
+    // A line that is cut off may look like anything, but a huge one is all there is to go by.
+    if let Some(end) = memrchr(b'\n', &text).filter(|&end| !is_whole && end > text.len() / 2) {
+        text.truncate(end + 1);
+    }
     let mut layers = Vec::new();
     while layers.len() < MOST_LAYERS {
         let verdict = detector.judge(&text);

@@ -40,14 +40,16 @@ pub fn find(head: &Head) -> Option<Box<dyn Layer>> {
     for (depth, text) in levels.iter().enumerate().filter(|(_, text)| !is_blank(text)) {
         let lines = || text.split(|&byte| byte == b'\n');
         let unspaced = lines().filter(|line| !is_blank(line) && line[0] != b' ').count();
-        let is_spaced = depth > 0 && unspaced < 3 && unspaced * 4 < lines().count();
-        let quote = Quote { depth, is_spaced, ..Quote::default() };
-        let mut inner = Vec::new();
-        lines().for_each(|line| push_line(&mut inner, quote.without_space(line)));
-        let certainty = head.detector.judge(&inner).certainty;
-        let is_candidate = depth > 0 || !head.goes_by_looks;
-        if is_candidate && best.0 < Match::Certain && (certainty, text.len()) > (best.0, best.1) {
-            best = (certainty, text.len(), quote);
+        let looks_spaced = depth > 0 && unspaced < 3 && unspaced * 4 < lines().count();
+        for is_spaced in [looks_spaced, false] {
+            let quote = Quote { depth, is_spaced, ..Quote::default() };
+            let mut inner = Vec::new();
+            lines().for_each(|line| push_line(&mut inner, quote.without_space(line)));
+            let certainty = head.detector.judge(&inner).certainty;
+            let is_candidate = depth > 0 || !head.goes_by_looks;
+            if is_candidate && best.0 < Match::Certain && (certainty, text.len()) > (best.0, best.1) {
+                best = (certainty, text.len(), quote);
+            }
         }
     }
     let (certainty, _, quote) = best;
