@@ -33,7 +33,9 @@ pub fn fixtures() -> Vec<(String, Vec<u8>)> {
     let (mut folders, mut names) = (vec![fixtures_folder()], Vec::new());
     while let Some(folder) = folders.pop() {
         for path in std::fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path()) {
-            let is_source = ["md", "sh", "d", "bt", "c", "cc", "rs", "toml", "mjs", "py"].iter().any(|end| path.extension() == Some(end.as_ref()));
+            let is_source = ["md", "sh", "d", "bt", "c", "cc", "rs", "toml", "mjs", "py"]
+                .iter()
+                .any(|end| path.extension() == Some(end.as_ref()));
             if path.is_dir() {
                 folders.extend((!path.ends_with("programs")).then_some(path));
             } else if !is_source && folder != fixtures_folder() {

@@ -103,8 +103,10 @@ struct Numbers {
 pub fn find_numbers(head: &Head) -> Option<Box<dyn Layer>> {
     SEPARATORS.iter().find_map(|&separator| {
         let numbers = || head.lines().filter_map(|line| Some(number_margin(line, separator).ok()?.1));
-        let (first, _) =
-            numbers().zip(numbers().skip(1)).find(|&(first, second)| first.checked_add(1) == Some(second))?;
+        let pair = numbers().zip(numbers().skip(1)).find(|&(first, next)| first.checked_add(1) == Some(next));
+        // JSON may be one line.
+        let first =
+            pair.map(|(first, _)| first).or_else(|| numbers().next().filter(|_| separator == "\t"))?;
         let layer = Numbers { separator, next: first };
         let (mut trial, mut inner, mut count) = (layer.clone(), Vec::new(), 0);
         // `nl` and `cat -n` fill six columns.
