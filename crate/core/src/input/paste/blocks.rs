@@ -12,6 +12,9 @@ struct Blocks {
     choices: Vec<bool>,
     /// Later blocks are kept if they are fenced as the profile is. Nothing keeps them all.
     is_profile_fenced: Option<bool>,
+    /// Prose is part of a tracer's own output, so to skip more of it is no cause for a warning.
+    expects_prose: bool,
+    has_skipped_prose: bool,
     first_skipped: Option<u64>,
     last_read: Option<usize>,
     /// Where a second block was read.
@@ -174,12 +177,16 @@ pub fn find(head: &Head) -> Option<Box<dyn Layer>> {
                 && (block.is_fenced == best.is_fenced || block.verdict.certainty == Match::Certain)
         };
         let mut choices: Vec<_> = blocks.iter().map(is_kept).collect();
+        let is_fenced_or_prose = |block: &Block| block.is_fenced || block.verdict.format.is_none();
+        let expects_prose =
+            best.verdict.is_free_form() && best.is_fenced && blocks.iter().all(is_fenced_or_prose);
         // Too little of the last block may have been seen.
         choices.pop_if(|is_kept| !head.is_whole && !*is_kept);
         return Some(Box::new(Blocks {
             cutter,
             choices,
             is_profile_fenced: Some(best.is_fenced),
+            expects_prose,
             ..Blocks::default()
         }));
     }
@@ -192,7 +199,9 @@ impl Layer for Blocks {
         let is_like_profile = self.is_profile_fenced.is_none_or(|fenced| fenced == is_fenced);
         let is_kept = self.choices.get(block).copied().unwrap_or(is_like_profile);
         if !is_blank(text) {
-            if !is_kept {
+            if !is_kept && !is_fenced && self.expects_prose {
+                self.has_skipped_prose = true;
+            } else if !is_kept {
                 self.first_skipped.get_or_insert(number);
             } else if self.last_read.replace(block).is_some_and(|last| last != block) {
                 self.first_joined.get_or_insert(number);
@@ -206,7 +215,11 @@ impl Layer for Blocks {
     }
 
     fn name(&self) -> &'static str {
-        if self.cutter.has_fences { "code fences" } else { "prompts or a signature" }
+        match (self.has_skipped_prose, self.cutter.has_fences) {
+            (true, _) => "code fences and the text around them",
+            (_, true) => "code fences",
+            _ => "prompts or a signature",
+        }
     }
 
     fn warn(&self, out: &mut Builder) {

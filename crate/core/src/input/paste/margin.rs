@@ -116,8 +116,7 @@ pub fn find_numbers(head: &Head) -> Option<Box<dyn Layer>> {
                 Some(rest) => {
                     push_line(&mut inner, rest);
                     count += 1;
-                    is_unmistakable &= line.get(5).is_some_and(u8::is_ascii_digit)
-                        && line.get(6).is_none_or(u8::is_ascii_whitespace);
+                    is_unmistakable &= matches!((line.len() - rest.len(), rest), (7, _) | (6, []));
                 }
                 None if is_blank(line) => inner.push(b'\n'),
                 None => {}
