@@ -43,6 +43,7 @@ pub fn fixtures() -> Vec<(String, Vec<u8>)> {
             }
         }
     }
+    names.retain(|name| !name.contains(".annotate.") && !name.contains(".inclusive."));
     names.sort();
     assert!(names.len() > 15);
     names.into_iter().map(|name| (name.clone(), fixture(&name))).collect()
