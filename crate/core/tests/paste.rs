@@ -76,7 +76,7 @@ fn harmless_layers_are_a_detail_and_skipped_text_is_a_warning() {
 #[test]
 fn line_numbers_are_those_of_the_pasted_text() {
     let document = open(&format!("See:\n\n```\n{CALLS}?\n```\n"));
-    let damage = document.warnings.iter().find(|warning| warning.message.contains("Callgrind format"));
+    let damage = document.warnings.iter().find(|warning| warning.message.contains("A line is not in"));
     assert_eq!(damage.unwrap().line, Some(11));
 }
 

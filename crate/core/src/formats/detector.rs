@@ -51,6 +51,16 @@ impl Verdict {
         self.format.map(|format| format.name) == other.format.map(|format| format.name)
     }
 
+    /// Folded stacks are told by their shape alone.
+    pub fn has_mark(self) -> bool {
+        self.certainty == Match::Certain && self.format.is_some_and(|format| format.name != "folded")
+    }
+
+    /// A report's options are told only by the command above it.
+    pub fn reads_command(self) -> bool {
+        self.format.is_some_and(|format| format.name == "annotate")
+    }
+
     pub fn is_free_form(self) -> bool {
         self.format.is_some_and(|format| FREE_FORM.contains(&format.name))
     }

@@ -43,7 +43,8 @@ pub fn fixtures() -> Vec<(String, Vec<u8>)> {
             }
         }
     }
-    names.retain(|name| !name.contains(".annotate.") && !name.contains(".inclusive."));
+    // perf's own summary, which the folded stacks are compared with.
+    names.retain(|name| name != "folded/shop.report.txt");
     names.sort();
     assert!(names.len() > 15);
     names.into_iter().map(|name| (name.clone(), fixture(&name))).collect()

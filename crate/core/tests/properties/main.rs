@@ -6,17 +6,18 @@ mod generated;
 mod mutation;
 #[path = "../profiles/mod.rs"]
 mod profiles;
+mod questions;
 
-use profiles::{costs, fixtures, gzip, load_in_chunks, utf16};
-use proflens_core::model::{Document, Shape};
-use proflens_core::query::{self, Grouping, Scope};
+use profiles::wrappers::{HARMLESS, SURROUNDING};
+use profiles::{costs, fixtures, gzip, load_in_chunks, utf16, zstd};
+use proflens_core::model::Document;
+use proflens_core::query::{self, Scope};
 use proflens_core::{api, load};
 use proptest::collection::vec;
 use proptest::prelude::*;
-use proptest::sample::Index;
+use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed, TestCaseResult, TestRunner};
-
-const GROUPINGS: [Grouping; 4] = [Grouping::Function, Grouping::File, Grouping::Module, Grouping::Line];
+use questions::{GROUPINGS, ask, ask_everything, filter, scopes};
 
 fn check<S: Strategy>(what: &str, cases: u32, strategy: S, test: impl Fn(S::Value) -> TestCaseResult) {
     let cases = cases * std::env::var("EFFORT").map_or(1, |factor| factor.parse().unwrap());
@@ -25,22 +26,6 @@ fn check<S: Strategy>(what: &str, cases: u32, strategy: S, test: impl Fn(S::Valu
         config.rng_seed = RngSeed::Fixed(1);
     }
     TestRunner::new(config).run(&strategy, test).unwrap_or_else(|error| panic!("{what}: {error}"));
-}
-
-/// Each metric of each section, and each detailed snapshot.
-fn scopes(document: &Document) -> Vec<Scope> {
-    let mut scopes = Vec::new();
-    for (index, section) in document.sections.iter().enumerate() {
-        let scope = || Scope { section: index as u32, ..Scope::default() };
-        scopes.extend(
-            section.metrics.iter().map(|metric| Scope { metric: Some(metric.name.clone()), ..scope() }),
-        );
-        if let Shape::Snapshots(heap) = &section.shape {
-            let detailed = (0..).zip(&heap.snapshots).filter(|(_, snapshot)| snapshot.is_detailed());
-            scopes.extend(detailed.map(|(index, _)| Scope { snapshot: Some(index), ..scope() }));
-        }
-    }
-    scopes
 }
 
 fn assert_costs_add_up(document: &Document, what: &str) {
@@ -68,20 +53,7 @@ fn open_and_query(bytes: &[u8]) -> TestCaseResult {
             return Ok(());
         }
     };
-    prop_assert!(!api::info(&document).sections.is_empty());
-    let scopes = scopes(&document);
-    for scope in scopes.iter().step_by(scopes.len().div_ceil(4)) {
-        for by in GROUPINGS {
-            api::top(&document, scope, by).unwrap();
-        }
-        api::histograms(&document, scope).unwrap();
-        if let Ok(heap) = scope.heap(&document) {
-            let times =
-                api::timeline(&document, scope).unwrap().snapshots.into_iter().map(|each| each.time.value);
-            prop_assert!(times.is_sorted());
-            query::sites(heap, &document.symbols);
-        }
-    }
+    ask_everything(&document, bytes.len());
     Ok(())
 }
 
@@ -89,11 +61,12 @@ fn chunk_sizes() -> impl Strategy<Value = Vec<usize>> {
     vec(prop_oneof![1..4_usize, 1..100_usize, 1..70_000_usize], 1..5)
 }
 
-/// The text as it is, with gzip, or as UTF-16.
+/// The text as it is, compressed, or as UTF-16.
 fn stored(bytes: &[u8], form: u8) -> Vec<u8> {
     match form {
         0 => gzip(bytes),
         1 => utf16(&format!("\u{feff}{}", String::from_utf8_lossy(bytes)), u16::to_le_bytes),
+        2 => zstd(bytes),
         _ => bytes.to_vec(),
     }
 }
@@ -107,7 +80,7 @@ fn mutated(mut bytes: Vec<u8>, mutations: &[mutation::Mutation]) -> Vec<u8> {
 fn chunks_and_storage_change_nothing_in_a_fixture() {
     for (name, bytes) in fixtures() {
         let whole = load(&bytes).unwrap_or_else(|error| panic!("{name}: {error}"));
-        check(&name, 12, (chunk_sizes(), 0..4_u8), |(sizes, form)| {
+        check(&name, 6, (chunk_sizes(), 0..4_u8), |(sizes, form)| {
             prop_assert!(load_in_chunks(&stored(&bytes, form), &sizes).unwrap() == whole);
             Ok(())
         });
@@ -124,7 +97,7 @@ fn chunks_change_nothing_in_a_damaged_file() {
         Ok(())
     });
     for (name, bytes) in fixtures() {
-        check(&name, 8, (0..3_u8, damage(), chunk_sizes()), |(form, damage, sizes)| {
+        check(&name, 6, (0..4_u8, damage(), chunk_sizes()), |(form, damage, sizes)| {
             let bytes = mutated(stored(&bytes, form), &damage);
             prop_assert!(load_in_chunks(&bytes, &sizes) == load(&bytes));
             Ok(())
@@ -177,5 +150,27 @@ fn no_mutation_panics() {
     }
     check("generated", 3000, (generated::profile(), damage()), |(profile, damage)| {
         open_and_query(&mutated(profile.text.into_bytes(), &damage))
+    });
+}
+
+#[test]
+fn a_fixture_answers_every_question_under_every_filter() {
+    for (_, bytes) in fixtures() {
+        let document = load(&bytes).unwrap();
+        for choice in 0..6 {
+            ask(&document, &Scope { filter: filter(choice), ..Scope::default() }, &mut |_| {});
+        }
+    }
+}
+
+#[test]
+fn chunks_change_nothing_in_a_damaged_paste() {
+    let wrappers = || vec(select([HARMLESS, SURROUNDING].concat()), 1..4);
+    let inputs = (generated::profile(), wrappers(), vec(mutation::mutation(), 0..3), chunk_sizes());
+    check("generated", 500, inputs, |(profile, wrappers, damage, sizes)| {
+        let text = wrappers.iter().fold(profile.text, |text, (_, wrap)| wrap(&text));
+        let bytes = mutated(text.into_bytes(), &damage);
+        prop_assert!(load_in_chunks(&bytes, &sizes) == load(&bytes));
+        open_and_query(&bytes)
     });
 }

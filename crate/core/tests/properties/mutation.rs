@@ -19,7 +19,7 @@ pub enum Mutation {
 
 pub fn mutation() -> impl Strategy<Value = Mutation> {
     let at = any::<Index>;
-    let byte = prop_oneof![any::<u8>(), select(&b"\n ()=:+-*#`|0"[..])];
+    let byte = prop_oneof![any::<u8>(), select(&b"\n ()=:+-*#`|0,;[]{}\"@>%\r"[..])];
     prop_oneof![
         (at(), byte).prop_map(|(at, byte)| Mutation::SetByte(at, byte)),
         (at(), 1..200_usize).prop_map(|(at, length)| Mutation::Remove(at, length)),

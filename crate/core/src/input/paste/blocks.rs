@@ -15,6 +15,7 @@ struct Blocks {
     /// Prose is part of a tracer's own output, so to skip more of it is no cause for a warning.
     expects_prose: bool,
     has_skipped_prose: bool,
+    keeps_command: bool,
     first_skipped: Option<u64>,
     last_read: Option<usize>,
     /// Where a second block was read.
@@ -35,7 +36,8 @@ struct Cutter {
 struct Cut<'a> {
     block: usize,
     is_fenced: bool,
-    /// Without a fence or prompt.
+    is_prompt: bool,
+    /// Without a fence.
     text: &'a [u8],
 }
 
@@ -88,7 +90,7 @@ fn is_prompt(line: &[u8]) -> bool {
 
 impl Cutter {
     fn cut<'a>(&mut self, line: &'a [u8]) -> Cut<'a> {
-        let mut text = line;
+        let (mut text, mut starts_command) = (line, false);
         match (self.fence, fence(line)) {
             (None, Some((found, rest)))
                 if is_language(rest)
@@ -107,19 +109,23 @@ impl Cutter {
             (Some((b'`', 3)), None) if line.trim_ascii_end().ends_with(b"```") => {
                 return self.close(&line[..line.trim_ascii_end().len() - 3]);
             }
-            _ if matches!(line, b"-- " | b"-- \r") || self.cuts_at_prompts && is_prompt(line) => {
+            _ if self.cuts_at_prompts && is_prompt(line) => {
+                self.block += 1;
+                starts_command = true;
+            }
+            _ if matches!(line, b"-- " | b"-- \r") => {
                 self.block += 1;
                 text = b"";
             }
             _ => {}
         }
-        Cut { block: self.block, is_fenced: self.fence.is_some(), text }
+        Cut { block: self.block, is_fenced: self.fence.is_some(), is_prompt: starts_command, text }
     }
 
     fn close<'a>(&mut self, text: &'a [u8]) -> Cut<'a> {
         self.fence = None;
         self.block += 1;
-        Cut { block: self.block - 1, is_fenced: true, text }
+        Cut { block: self.block - 1, is_fenced: true, is_prompt: false, text }
     }
 }
 
@@ -140,7 +146,7 @@ fn judge_blocks(head: &Head, mut cutter: Cutter) -> Vec<Block> {
     for line in head.lines() {
         let cut = cutter.cut(line);
         texts.resize(cut.block + 1, (cut.is_fenced, Vec::new()));
-        push_line(&mut texts[cut.block].1, cut.text);
+        push_line(&mut texts[cut.block].1, if cut.is_prompt { b"" } else { cut.text });
     }
     if texts.len() == 1 {
         return Vec::new();
@@ -187,6 +193,7 @@ pub fn find(head: &Head) -> Option<Box<dyn Layer>> {
             choices,
             is_profile_fenced: Some(best.is_fenced),
             expects_prose,
+            keeps_command: best.verdict.reads_command(),
             ..Blocks::default()
         }));
     }
@@ -195,9 +202,10 @@ pub fn find(head: &Head) -> Option<Box<dyn Layer>> {
 
 impl Layer for Blocks {
     fn peel<'a>(&mut self, line: &'a [u8], number: u64) -> Option<&'a [u8]> {
-        let Cut { block, is_fenced, text } = self.cutter.cut(line);
+        let Cut { block, is_fenced, is_prompt, text } = self.cutter.cut(line);
         let is_like_profile = self.is_profile_fenced.is_none_or(|fenced| fenced == is_fenced);
-        let is_kept = self.choices.get(block).copied().unwrap_or(is_like_profile);
+        let is_kept =
+            self.choices.get(block).copied().unwrap_or(is_like_profile) && (!is_prompt || self.keeps_command);
         if !is_blank(text) {
             if !is_kept && !is_fenced && self.expects_prose {
                 self.has_skipped_prose = true;

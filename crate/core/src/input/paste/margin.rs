@@ -45,7 +45,9 @@ pub fn find_times(head: &Head) -> Option<Box<dyn Layer>> {
         }
     }
     let is_most = count * 2 > head.lines().filter(|line| !is_blank(line)).count();
-    ((count >= FEWEST_LINES || is_most) && is_wrapping(head, &inner, is_unmistakable))
+    // Any program's log has times, and its lines may look like rows.
+    let is_sure = || is_unmistakable || head.detector.judge(&inner).has_mark();
+    ((count >= FEWEST_LINES || is_most) && is_sure() && is_wrapping(head, &inner, is_unmistakable))
         .then(|| Box::new(Times) as _)
 }
 

@@ -1,0 +1,39 @@
+#!/bin/bash
+# Usage: fuzz/run.sh [SECONDS [TARGET...]]
+# Seeds each target from the fixtures, and from the folders in SEEDS, and runs it. Fails if any crashed.
+set -u
+cd "$(dirname "$0")/.."
+seconds=${1:-300}
+targets=("${@:2}")
+[ ${#targets[@]} -gt 0 ] || targets=(heap call_graph aggregations raw)
+longest=8192
+
+family() {
+  case $1 in
+    *annotate* | *inclusive* | *grind*) echo call_graph ;;
+    *massif* | *dhat* | *ms_print*) echo heap ;;
+    *) echo aggregations ;;
+  esac
+}
+
+mkdir -p fuzz/corpus/{heap,call_graph,aggregations,raw}
+find fixtures ${SEEDS:-} -type f ! -path '*/programs/*' ! -name '*.md' ! -name '*.sh' | while read -r file; do
+  name=seed${file//\//-}
+  seed=fuzz/corpus/$(family "$file")/$name
+  gzip -dcf "$file" 2>/dev/null | head -c $longest >"$seed"
+  raw=fuzz/corpus/raw/$name
+  [[ $file = fixtures/* ]] || continue
+  head -c 1500 "$seed" >"$raw"
+  gzip -c "$raw" >"$raw.gz"
+  command -v zstd >/dev/null && zstd -qc "$raw" >"$raw.zst"
+  { printf 'See:\r\n> ```\n' && nl -ba "$raw" | sed 's/^/> \x1b[1m/' && printf '\n> ```\nme@box:~$ \n'; } >"$raw.pasted"
+done
+
+# No sanitizer: it needs a nightly toolchain, and the core has no unsafe code. Overflow checks are on.
+cargo fuzz build -s none --codegen-units 16 || exit
+failed=0
+for target in "${targets[@]}"; do
+  cargo fuzz run -s none --codegen-units 16 "$target" -- \
+    -max_total_time="$seconds" -max_len=$longest -timeout=20 -rss_limit_mb=2048 -print_final_stats=1 || failed=1
+done
+exit $failed
