@@ -107,7 +107,7 @@ test("top-N bars are to scale, and a function keeps its colour in another metric
   await viewer.getByLabel("Metric").selectOption("B");
   await expect.poll(async () => bars().then(([f, g]) => f.width / g.width)).toBeCloseTo(0.5, 1);
   await viewer.getByLabel("Show").selectOption("5");
-  await expect(viewer.getByRole("img", { name: "Top 2 by self. g: 20; f: 10." })).toBeVisible();
+  await expect(viewer.getByRole("img", { name: "B: top 2 by self. g: 20; f: 10." })).toBeVisible();
 });
 
 test("a long table keeps few rows in the page, and the keyboard reaches its end", async ({ page }) => {

@@ -30,6 +30,10 @@ export function scopeIn(state: ViewState, section: SectionOverview): Scope {
 export const sinceOf = (state: ViewState, section: SectionOverview): number | undefined =>
   offered(section.snapshots, state.since);
 
+/** The id of the chosen one of DHAT's rankings. */
+export const rankingOf = (state: ViewState, { rankings }: SectionOverview): string | undefined =>
+  (rankings.find(({ value }) => value === state.sort) ?? rankings[0])?.value;
+
 /** The view's main chart, if it has one. */
 export function chartOf(state: ViewState, section: SectionOverview): ChartSpec | undefined {
   const scope = scopeIn(state, section);
@@ -68,6 +72,8 @@ export function chartOf(state: ViewState, section: SectionOverview): ChartSpec |
         search: state.search,
         selected,
       };
+    case "blocks":
+      return { kind: "accesses", scope, column: rankingOf(state, section), row: state.row };
     case "graph":
       return { kind: "graph", scope, selected };
     default:
@@ -95,6 +101,8 @@ export function tableOf(state: ViewState, section: SectionOverview): TableSpec {
     case "callers":
     case "graph":
       return { kind: "callers", scope, selected };
+    case "blocks":
+      return { kind: "blocks", scope, ranking: rankingOf(state, section) };
     case "lines":
       return { kind: "hotLines", scope };
     default:

@@ -30,6 +30,8 @@ export interface ViewState {
   line?: [string, number];
   /** Costs are listed by address in place of source. */
   addresses?: boolean;
+  /** A row of DHAT's ranked stacks. */
+  row?: number;
   /** An index into a call graph's parts or threads. */
   part?: number;
   /** False leaves allocator frames as they were recorded. */
@@ -107,6 +109,7 @@ const FIELDS: Record<keyof ViewState, Check> = {
   inverted: flag,
   line: (value) => Array.isArray(value) && value.length === 2 && text(value[0]) && index(value[1]),
   addresses: flag,
+  row: index,
   part: index,
   fold: flag,
   wrappers: listOf(text),

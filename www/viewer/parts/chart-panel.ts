@@ -80,10 +80,11 @@ export class ChartPanel extends Panel<Request> {
     bitmap.close();
     // Moving to a screen of another density changes no CSS size, so no resize is observed.
     matchMedia(`(resolution: ${pixelRatio}dppx)`).onchange = () => this.refresh();
-    if (drawn.focus && this.#centred !== drawn.title) {
+    const framing = `${drawn.title} ${draw.height}`;
+    if (drawn.focus && this.#centred !== framing) {
       this.stage.scrollTop = (drawn.focus.top + drawn.focus.bottom - this.stage.clientHeight) / 2;
     }
-    this.#centred = drawn.title;
+    this.#centred = framing;
     this.#drawn = drawn;
     this.requestUpdate();
     void this.#hover(this.#point);
@@ -172,7 +173,7 @@ export class ChartPanel extends Panel<Request> {
     passive: false,
     handleEvent: (event: WheelEvent): void => {
       const { plot, span } = this.#drawn ?? {};
-      if (!plot || !span || !this.onZoom) return;
+      if (!plot || !span || !this.onZoom || this.closest("[data-layout=compact]")) return;
       const range = this.spec.zoom ?? span;
       if (event.ctrlKey || event.metaKey) {
         const factor = Math.exp(-Math.max(-50, Math.min(50, event.deltaY)) / 100);

@@ -17,7 +17,7 @@ const RESET: ViewState = Object.fromEntries(
     "zoom",
     "span",
     "line",
-    "addresses",
+    "addresses", "row",
   ].map((name) => [name, undefined]),
 );
 

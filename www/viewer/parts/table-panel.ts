@@ -52,7 +52,8 @@ export class TablePanel extends Panel<PageRequest> {
     return whole > TALLEST_BODY ? (whole - visible) / (TALLEST_BODY - visible) : 1;
   }
 
-  protected override request(): PageRequest {
+  protected override request(): PageRequest | undefined {
+    if (this.stage.clientHeight === 0) return undefined;
     const first = Math.floor((this.stage.scrollTop * this.#stretch) / ROW_HEIGHT / BLOCK);
     const limit = (Math.ceil(this.stage.clientHeight / ROW_HEIGHT / BLOCK) + 3) * BLOCK;
     return { table: this.spec, arrangement: this.#order, offset: Math.max(0, first - 1) * BLOCK, limit };

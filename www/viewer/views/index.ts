@@ -1,6 +1,7 @@
 import type { TemplateResult } from "lit";
 import type { View } from "../../engine/generated/protocol.ts";
 import type { ViewContext } from "../view-context.ts";
+import { renderBlocks } from "./blocks.ts";
 import { renderCallers, renderGraph } from "./calls.ts";
 import { renderHeap, renderSites } from "./heap.ts";
 import { renderHistograms } from "./histogram.ts";
@@ -11,6 +12,7 @@ import { renderTop } from "./top.ts";
 export const VIEWS: Record<View, { title: string; render: (context: ViewContext) => TemplateResult }> = {
   heap: { title: "Heap", render: renderHeap },
   sites: { title: "Sites", render: renderSites },
+  blocks: { title: "Blocks", render: renderBlocks },
   histogram: { title: "Histograms", render: renderHistograms },
   top: { title: "Top", render: renderTop },
   flame: { title: "Flame graph", render: renderFlame },

@@ -80,11 +80,10 @@ impl FlameChart {
             .matches
             .as_ref()
             .map(|matches| function.is_some_and(|function| matches.is_match[function.index()]));
+        let paleness = if node.split_at.is_some() { 0.78 } else if theme.background.is_dark() { 0.55 } else { 0.5 };
         match is_match {
             Some(false) => theme.grey(0.13),
-            _ => context
-                .color(subject)
-                .mix(theme.background, if theme.background.is_dark() { 0.55 } else { 0.5 }),
+            _ => context.color(subject).mix(theme.background, paleness),
         }
     }
 
@@ -167,7 +166,7 @@ impl FlameChart {
             None => format!("Width is the share of {whole}."),
         };
         if tree.is_estimate {
-            note = format!("{note} {ESTIMATE_NOTE}");
+            note = format!("{note} {ESTIMATE_NOTE} Such boxes are faded.");
         }
         if tree.is_full()
             || tree.is_estimate && self.boxes.iter().any(|found| found.depth >= DEEPEST_ESTIMATE)
@@ -235,7 +234,7 @@ impl Chart for FlameChart {
         let nodes = tree.nodes.get(found.nodes.clone())?;
         let cost = |name: &str, value: i64| {
             let share = text::percent(value, self.analysis.total).unwrap_or_default();
-            let mark = if tree.is_estimate && found.depth > 0 { "≈ " } else { "" };
+            let mark = if nodes.iter().any(|node| node.split_at.is_some()) { "≈ " } else { "" };
             TipLine::new(
                 name,
                 format!("{mark}{} ({share} of the total)", text::exact(value, self.analysis.measure)),
@@ -255,11 +254,15 @@ impl Chart for FlameChart {
             }
         };
         let rect = self.rect(found);
+        let hint = match nodes[0].split_at {
+            Some(split) => format!("This path may never have run: the file does not say which calls of {} led here.", context.label(split).short),
+            None => "Double-click to zoom in. Drag to pan; Ctrl and the wheel zoom.".to_owned(),
+        };
         Some(Hit {
             rect: Rect { top: rect.top.max(self.plot.top), ..rect },
             label,
             lines,
-            hint: "Double-click to zoom in. Drag to pan; Ctrl and the wheel zoom.".to_owned(),
+            hint,
             span: Some((nodes[0].span.start, nodes[nodes.len() - 1].span.end)),
             ..Hit::default()
         })

@@ -99,15 +99,9 @@ impl GraphChart {
             let (upper, lower) = (self.boxes[pair[0]], self.boxes[pair[1]]);
             let shifted = |rect: Rect, other| anchor(rect, other) + shift.min(rect.width() / 6);
             let (from, to) = (shifted(upper, lower), shifted(lower, upper));
-            points.extend((0..=8).map(|step| {
-                let t = f64::from(step) / 8.0;
-                let eased = f64::midpoint(t, t * t * (3.0 - 2.0 * t));
-                (
-                    from + (f64::from(to - from) * eased) as i32,
-                    upper.bottom + (f64::from(lower.top - upper.bottom) * t) as i32,
-                )
-            }));
+            points.extend([(from, upper.bottom), (to, lower.top)]);
         }
+        points = rounded(&rounded(&points));
         if is_upwards {
             points.reverse();
         }
@@ -123,7 +117,7 @@ impl GraphChart {
             let share = (edge.cost.unsigned_abs() as f64 / whole).min(1.0);
             let (points, color) = (self.curve(route, edge), theme.grey(0.5 + share as f32 * 0.4));
             let (tip, before) = (points[points.len() - 1], points[points.len() - 2]);
-            painter.line(&points[..points.len() - 1], color, 1 + (share * 2.5) as u32);
+            
             let (dx, dy) = (f64::from(tip.0 - before.0), f64::from(tip.1 - before.1));
             let length = (dx * dx + dy * dy).sqrt().max(1.0);
             let corner = |side: f64| {
@@ -132,7 +126,8 @@ impl GraphChart {
                     tip.1 - ((8.0 * dy - side * dx) / length) as i32,
                 )
             };
-            painter.line(&[before, tip], color, 1);
+            let shaft: Vec<_> = points[..points.len() - 1].iter().copied().chain([corner(0.0)]).collect();
+            painter.line(&shaft, color, 1 + (share * 2.5) as u32);
             painter.polygon(&[tip, corner(4.5), corner(-4.5)], color);
 
             let caption = match edge.calls {
@@ -141,7 +136,8 @@ impl GraphChart {
                 None => text::readable(edge.cost, self.analysis.measure),
             };
             let half = painter.width(&caption, Font::SMALL) / 2 + 2;
-            let at = if route.len() == 1 { (points[1].0 - half, points[1].1 - 1) } else { points[4] };
+            let at = if route.len() == 1 { (points[1].0 - half, points[1].1 - 1) } else { ((tip.0 + points[0].0) / 2, (tip.1 + points[0].1) / 2) };
+            let at = if route.len() > 2 { points[points.len() / 2] } else { at };
             let rect = Rect::new(at.0 - half, at.1 - 7, at.0 + half, at.1 + 7);
             let is_apart = |(other, _): &(Rect, usize)| {
                 other.right < rect.left
@@ -201,6 +197,14 @@ impl GraphChart {
     }
 }
 
+/// Cuts the corners of a line, after Chaikin.
+fn rounded(points: &[Point]) -> Vec<Point> {
+    let near = |a: Point, b: Point| ((3 * a.0 + b.0 + 2) / 4, (3 * a.1 + b.1 + 2) / 4);
+    let cuts = points.windows(2).flat_map(|pair| [near(pair[0], pair[1]), near(pair[1], pair[0])]);
+    let inner = cuts.skip(1).take((2 * points.len()).saturating_sub(4));
+    points.first().copied().into_iter().chain(inner).chain(points.last().copied()).collect()
+}
+
 fn least_share(analysis: &Analysis) -> f64 {
     Some(analysis.scope.filter.minimum / 100.0).filter(|&share| share > 0.0).unwrap_or(DEFAULT_SHARE)
 }
@@ -225,6 +229,7 @@ impl Chart for GraphChart {
         let name = context.label(Subject::Function(graph.nodes[self.part.nodes[0]].function)).short;
         let pruned = match self.part.pruned {
             0 => String::new(),
+ 1 => " One smaller direct call is left out; the callers view lists it.".to_owned(),
             count => format!(
                 " {} smaller direct calls are left out; the callers view lists them.",
                 text::grouped(count as i64)

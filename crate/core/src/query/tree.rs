@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::{Analysis, CostGraph, Costs, Flows, FrameTree, Subject, add_to, sum};
+use super::{Analysis, CostGraph, Costs, Flows, FrameTree, GraphNode, Subject, add_to, sum};
 use crate::model::Symbols;
 use crate::order::{self, by_magnitude};
 
@@ -29,6 +29,8 @@ pub struct TreeNode {
     /// The part of the cost that no child has; 0 in an inverted tree.
     pub own: i64,
     pub calls: Option<i64>,
+    /// In an estimate, the first function above it whose cost had to be split. Without one, it is exact.
+    pub split_at: Option<Subject>,
     /// Where it lies when the root runs from 0 to 1.
     pub span: Range<f64>,
     /// From stacks, its range of the cursors. From a graph, the start is its node there.
@@ -56,7 +58,7 @@ impl TreeNode {
             depth: 0,
             cost,
             own: 0,
-            calls: None,
+            calls: None, split_at: None,
             span: 0.0..1.0,
             source,
             children: None,
@@ -179,6 +181,13 @@ impl Tree {
             (_, true) => flows.caller_shares(source.start as usize).map(part).collect(),
             (_, false) => flows.callee_shares(source.start as usize).map(part).collect(),
         };
+        let parent = &self.nodes[node];
+        let is_partial = |function: &GraphNode| {
+            // Valgrind's own sums are off by an instruction or two.
+            function.cycle.is_some() || function.is_approximate || cost.abs_diff(function.inclusive) > 2
+        };
+        let has_choice = !self.shape.is_inverted || found.len() > 1;
+        let split_at = parent.split_at.or(parent.subject.filter(|_| has_choice && is_partial(&graph.nodes[source.start as usize])));
         let ancestors = std::iter::successors(Some(node), |&at| Some(self.nodes[at].parent as usize));
         let path: Vec<_> =
             ancestors.take_while(|&at| at != 0).map(|at| self.nodes[at].source.start as usize).collect();
@@ -192,6 +201,7 @@ impl Tree {
                 };
                 self.nodes.push(TreeNode {
                     own,
+split_at: split_at.or(function.is_estimated.then_some(Subject::Function(function.function))),
                     ..TreeNode::new(Some(Subject::Function(function.function)), cost, at..at)
                 });
             }

@@ -88,7 +88,9 @@ pub fn cost_table(document: &Document, analysis: &Analysis, by: Grouping, rows: 
         Grouping::Line => "Line",
     };
     let rows = rows.iter().map(|row| RowName::Subject(row.subject)).collect();
-    Table { caption, name_title, rows, columns, ..Table::default() }
+    let filtered = if analysis.scope.filter.rules.is_empty() && analysis.scope.filter.key.is_none() { "" } else { ", filtered" };
+    let topic = format!("{}{filtered}", text::printable(if is_table { &section.title } else { &analysis.formula.metric.title }));
+    Table { topic, caption, name_title, rows, columns, ..Table::default() }
 }
 
 /// Adds how many of each row's `attempts`, which `noun` names, were misses.

@@ -47,6 +47,7 @@ pub fn overview(document: &Document) -> Overview {
 pub enum View {
     Heap,
     Sites,
+    Blocks,
     Histogram,
     Top,
     Flame,
@@ -76,6 +77,8 @@ pub struct SectionOverview {
     pub parts: Vec<Choice>,
     /// The labels beside its stacks, largest first.
     pub keys: Vec<String>,
+    /// DHAT's ways to rank its stacks; the first is the default.
+    pub rankings: Vec<Choice>,
     pub is_allocation: bool,
     pub has_stacks: bool,
     pub has_addresses: bool,
@@ -108,6 +111,7 @@ pub fn section_overview(document: &Document, scope: &Scope) -> Result<SectionOve
         facts: heap.map_or_else(|| total_facts(section, &formula, scope), heap_facts),
         parts: graph.map(part_choices).unwrap_or_default(),
         keys: keys(document, section),
+rankings: crate::blocks::rankings(section).into_iter().map(|(id, text)| Choice { value: id.to_owned(), text }).collect(),
         is_allocation: section.is_allocation,
         has_stacks: has_calls(section) && graph.is_none(),
         has_addresses: graph.is_some_and(|graph| graph.parts.iter().any(|part| part.log.has_addresses)),
@@ -128,6 +132,7 @@ fn views(document: &Document, section: &Section) -> Vec<View> {
     let offers = [
         (View::Heap, is_heap),
         (View::Sites, is_heap),
+        (View::Blocks, section.blocks.is_some()),
         (View::Histogram, !section.histograms.is_empty()),
         (View::Top, true),
         (View::Flame, has_calls),

@@ -31,7 +31,7 @@ fn spacetime(site: &Site, heap: &Snapshots, detailed: &[usize]) -> f64 {
 /// Each bar is the most that was measured in its time, or else the lower of the measurements around it.
 fn sparkline(site: &Site, heap: &Snapshots, detailed: &[usize]) -> Vec<u8> {
     let time = |index: usize| heap.snapshots[index].time as f64;
-    let (start, end) = (time(0), time(heap.snapshots.len() - 1));
+    let (start, end) = (time(detailed[0]), time(detailed[detailed.len() - 1]));
     let bar_of = |index: usize| {
         (((time(index) - start) / (end - start).max(1.0) * SPARK_BARS as f64) as usize).min(SPARK_BARS - 1)
     };
@@ -72,7 +72,7 @@ pub fn site_table(heap: &Snapshots, sites: &[Site]) -> Table {
     let sparks =
         Cells::Sparks(sites.iter().map(|site| (sparkline(site, heap, &detailed), site.largest)).collect());
     let columns = vec![
-        Column::new("history", "History", "Its size over the run, scaled to its own maximum.", sparks),
+        Column::new("history", "History", "Its size from the first detailed snapshot to the last, scaled to its own maximum.", sparks),
         Column::new(
             "trend",
             "Trend",
@@ -102,7 +102,7 @@ pub fn site_table(heap: &Snapshots, sites: &[Site]) -> Table {
             "spacetime",
             "Spacetime",
             format!(
-                "Bytes × {time_unit}, estimated from the detailed snapshots, and its share of all sites' spacetime."
+                "Bytes × {time_unit}, counting each gap between detailed snapshots with its lower end, and its share of all sites' spacetime."
             ),
             Cells::Estimates(areas),
         ),

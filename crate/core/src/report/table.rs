@@ -14,6 +14,8 @@ use crate::query::Subject;
 pub struct Table {
     /// Set where the heading depends on the data.
     pub title: String,
+    /// What is counted, for the title of a chart of it.
+    pub topic: String,
     /// Says what the shares are shares of.
     pub caption: String,
     /// The heading over the names.

@@ -9,8 +9,8 @@ use super::{Amounts, Branch, Cells, Column, RowName, Table, total_phrase};
 use crate::model::{Document, Placeholder, Unit};
 use crate::query::{Analysis, Subject, Tree, TreeNode, sum};
 
-pub const ESTIMATE_NOTE: &str = "An estimate: the file records calls, not stacks, so each function's cost is split in \
-                                 proportion, and a path shown here may never have run.";
+pub const ESTIMATE_NOTE: &str = "An estimate: the file records calls, not stacks. Below a function with several \
+                                 callers, cost is split in proportion, and a path may never have run.";
 
 /// Which nodes are open, by their keys. Left alone, a tree shows the start of its heaviest path.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -28,6 +28,9 @@ const FIRST_DEPTH: u32 = 3;
 /// Top-down, the wrappers above `main` that hold nearly everything are open too, up to this depth.
 const TRUNK_DEPTH: u32 = 16;
 
+/// Cost, self cost, calls, and whether they are estimated.
+type Figures = (i64, Option<i64>, Option<i64>, bool);
+
 struct Visit {
     /// `Err` holds the sum of the children that are below the filter's minimum.
     node: Result<usize, i64>,
@@ -40,13 +43,13 @@ struct Visit {
 pub fn tree_table(document: &Document, analysis: &Analysis, tree: &mut Tree, expansion: &Expansion) -> Table {
     let symbols = &document.symbols;
     let mut table = Table { is_fixed: true, ..Table::default() };
-    let mut shown: Vec<(i64, Option<i64>, Option<i64>)> = Vec::new();
+    let mut shown: Vec<Figures> = Vec::new();
     let mut pending = vec![Visit { node: Ok(0), depth: 0, parent_key: 0, is_heaviest: true, is_hot: false }];
     while let Some(Visit { node, depth, parent_key, is_heaviest, is_hot }) = pending.pop() {
         let Ok(node) = node else {
             table.rows.push(RowName::Subject(Subject::Function(Placeholder::Hidden.function())));
             table.branches.push(Branch { depth: depth - 1, key: 0, open: None });
-            shown.push((node.err().unwrap_or(0), None, None));
+            shown.push((node.err().unwrap_or(0), None, None, tree.is_estimate));
             continue;
         };
         let children = tree.children(node, analysis, symbols);
@@ -65,7 +68,7 @@ pub fn tree_table(document: &Document, analysis: &Analysis, tree: &mut Tree, exp
                 key,
                 open: (!children.is_empty()).then_some(is_open),
             });
-            shown.push((cost, Some(own), calls));
+            shown.push((cost, Some(own), calls, tree.nodes[node].split_at.is_some()));
         }
         if is_open {
             let visit = |node, is_first| Visit {
@@ -91,7 +94,7 @@ fn describe(
     document: &Document,
     analysis: &Analysis,
     tree: &Tree,
-    shown: &[(i64, Option<i64>, Option<i64>)],
+    shown: &[Figures],
 ) {
     let whole = total_phrase(document, analysis);
     let is_allocation = analysis.section(document).is_allocation;
@@ -100,11 +103,11 @@ fn describe(
         (true, false) => ("Function and callers", "Self cost, split by who called."),
         (false, _) => ("Function and callees", "Each function above what it calls."),
     };
-    let estimate = if tree.is_estimate { ESTIMATE_NOTE } else { "" };
+    let estimate = if tree.is_estimate { format!("{ESTIMATE_NOTE} Such rows are marked ≈.") } else { String::new() };
     table.name_title = name_title;
     table.caption = format!("{lead} Percentages are of {whole}. {estimate}");
     let costs = |values: Vec<Option<i64>>| {
-        let approximate = vec![tree.is_estimate; values.len()];
+        let approximate = shown.iter().map(|row| row.3).collect();
         Cells::Amounts(Amounts {
             approximate,
             ..Amounts::new(values.into_iter(), analysis.measure, Some(analysis.total))

@@ -1,6 +1,7 @@
 use proflens_chart::{
     Chart, EmptyChart, FlameChart, GraphChart, HeapChart, HistogramChart, Matches, TopChart,
 };
+use proflens_chart::accesses::AccessChart;
 use proflens_core::query::{self, Grouping, Scope, Search, Subject, TreeShape};
 use proflens_core::report::FunctionKey;
 use proflens_core::{Error, Result};
@@ -18,6 +19,7 @@ pub enum ChartKind {
     Histogram,
     Flame,
     Graph,
+    Accesses,
 }
 
 /// Names a chart. Each kind reads the fields that it needs.
@@ -38,6 +40,8 @@ pub struct ChartSpec {
     pub histogram: Option<u32>,
     /// The snapshot that the scope's is compared with.
     pub since: Option<u32>,
+    /// A row of the table of blocks, whose ranking is in `column`.
+    pub row: Option<u32>,
     pub inverted: Option<bool>,
     pub search: Option<String>,
     /// How far a chart with a content height is scrolled.
@@ -77,6 +81,13 @@ impl Session {
                     })?);
                 }
                 Box::new(chart)
+            }
+            ChartKind::Accesses => {
+                let (ranking, row) = (spec.column.as_deref().unwrap_or_default(), spec.row.unwrap_or(0) as usize);
+                match AccessChart::new(&self.document, scope, ranking, row) {
+                    Ok(chart) => Box::new(chart),
+                    Err(error) => Box::new(EmptyChart(error.message)),
+                }
             }
             ChartKind::Graph => {
                 let analysis = self.analysis(scope)?;

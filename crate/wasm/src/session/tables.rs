@@ -17,6 +17,7 @@ pub enum TableKind {
     Histograms,
     Sites,
     Changes,
+    Blocks,
     TopDown,
     BottomUp,
     Callers,
@@ -40,6 +41,8 @@ pub struct TableSpec {
     pub line: Option<(String, u32)>,
     /// The snapshot that the scope's is compared with.
     pub since: Option<u32>,
+    /// The id of one of DHAT's rankings.
+    pub ranking: Option<String>,
     /// Changes when a source file is added, so that the table is built again.
     pub revision: Option<u32>,
 }
@@ -111,6 +114,7 @@ impl Session {
                 let [a, b] = [&*since, analysis].map(|analysis| analysis.snapshot.unwrap_or(0));
                 report::change_table(scope.heap(document)?, &self.sites(scope)?, a.min(b), a.max(b))
             }
+            TableKind::Blocks => proflens_core::blocks::table(document, scope, spec.ranking.as_deref().unwrap_or_default())?,
             TableKind::Callers => calls(Side::Callers),
             TableKind::Callees => calls(Side::Callees),
             TableKind::HotLines => report::hot_lines_table(document, analysis, &self.places(scope)?),
