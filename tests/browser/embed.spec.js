@@ -16,7 +16,7 @@ test("several viewers show their own profiles, with the script on another origin
   const viewers = await show(`${SMALL}${HEAP}
     <proflens-viewer src="examples/callgrind.out" view="top" top="3"></proflens-viewer>
     <proflens-viewer src="examples/dtrace.txt" section="2" view="histogram"></proflens-viewer>`);
-  for (const [index, title] of [/Heap over time/, /Top 3/, /catalog\.db/].entries()) {
+  for (const [index, title] of [/Heap over time/, /top 3/, /catalog\.db/].entries()) {
     const viewer = viewers.nth(index);
     await expectLoads(viewer);
     await expect(viewer.getByRole("heading")).toHaveText([title]);
@@ -59,7 +59,7 @@ test("properties work before the element is defined, and attributes are live", a
     const early = { source: ${JSON.stringify(CALLS)}, state: { top: 1 } };
     Object.assign(document.querySelector("proflens-viewer"), early);</script>`);
   await expectLargest(viewer, "vector<");
-  await expect(viewer.getByRole("heading")).toHaveText(/Top 1 /);
+  await expect(viewer.getByRole("heading")).toHaveText(/top 1 /);
   await viewer.evaluate((element) => element.setAttribute("metric", "Dr"));
   await expectLargest(viewer, "parse");
   await viewer.evaluate((element) => element.removeAttribute("metric"));

@@ -22,7 +22,9 @@ async function inEachView(viewer, visit) {
   for (const tab of await viewer.getByRole("tab").all()) {
     await tab.click();
     await expect(tab).toHaveAttribute("aria-selected", "true");
-    await viewer.locator(".panel").evaluateAll((panels) => Promise.all(panels.map((panel) => panel.settled())));
+    await viewer
+      .locator(".panel")
+      .evaluateAll((panels) => Promise.all(panels.map((panel) => panel.settled())));
     await visit((await tab.textContent()).trim());
   }
 }
@@ -36,7 +38,10 @@ test("names stay text in every view, and in the picture of each chart", async ({
     const svg = (await exported(page, "Export the chart", "SVG")).toString();
     const found = await page.evaluate((text) => {
       const picture = new DOMParser().parseFromString(text, "image/svg+xml");
-      return { strays: picture.querySelectorAll("parsererror, img").length, text: picture.documentElement.textContent };
+      return {
+        strays: picture.querySelectorAll("parsererror, img").length,
+        text: picture.documentElement.textContent,
+      };
     }, svg);
     expect(found).toEqual({ strays: 0, text: expect.stringContaining("<img src=x") });
   });
@@ -59,10 +64,14 @@ test("a table is exported as CSV, JSON and Markdown, with its names as text", as
 
 test("an exported chart carries its title and legend, and stacks can be saved folded", async ({ page }) => {
   await openExample(page, "Massif");
-  expect((await exported(page, "Export the chart", "SVG")).toString()).toMatch(/>Heap over time<.*>open_session\(\)</s);
+  expect((await exported(page, "Export the chart", "SVG")).toString()).toMatch(
+    />Heap over time<.*>open_session\(\)</s,
+  );
   const png = await exported(page, "Export the chart", "PNG");
   expect([png.subarray(1, 4).toString(), png.readUInt32BE(16) > 2000]).toEqual(["PNG", true]);
-  expect((await exported(page, "Save the profile", "Folded stacks")).toString()).toMatch(/;open_session\(\) 1921024\n/);
+  expect((await exported(page, "Save the profile", "Folded stacks")).toString()).toMatch(
+    /;open_session\(\) 1921024\n/,
+  );
 });
 
 for (const [file, colorScheme] of [

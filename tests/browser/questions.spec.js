@@ -1,5 +1,15 @@
 // Walks through the questions that fixtures/README.md answers, as a new user would.
-import { BLUE, cellsOf, expect, fixture, openExample, openProfile, pixelsOf, rowsOf, test } from "./support.js";
+import {
+  BLUE,
+  cellsOf,
+  expect,
+  fixture,
+  openExample,
+  openProfile,
+  pixelsOf,
+  rowsOf,
+  test,
+} from "./support.js";
 
 const finding = (viewer, text) => viewer.locator(".findings li").filter({ hasText: text });
 const grid = (viewer, name) => rowsOf(viewer.getByRole("grid", { name }));
@@ -7,7 +17,9 @@ const tab = (viewer, name) => viewer.getByRole("tab", { name, exact: true }).cli
 
 test("what keeps growing, and what only looks like a leak", async ({ page }) => {
   const viewer = await openExample(page, "Massif");
-  await expect(finding(viewer, "keeps growing")).toContainText(/^\s*open_session\(\) keeps growing: 2\.93 MiB/);
+  await expect(finding(viewer, "keeps growing")).toContainText(
+    /^\s*open_session\(\) keeps growing: 2\.93 MiB/,
+  );
   await expect(finding(viewer, "export_report")).toContainText("5.00 MiB");
   await expect(finding(viewer, "cache_page")).toContainText("levels off");
   await tab(viewer, "Sites");
@@ -33,7 +45,9 @@ test("allocator frames are folded until the user unfolds them", async ({ page })
 test("two snapshots show what changed between them", async ({ page }) => {
   const viewer = await openExample(page, "Massif");
   await viewer.getByLabel("Compare with").selectOption("99");
-  await expect(grid(viewer, "What changed").first()).toContainText(/export_report.*5\.00 MiB\s+0 B\s+-5\.00 MiB/s);
+  await expect(grid(viewer, "What changed").first()).toContainText(
+    /export_report.*5\.00 MiB\s+0 B\s+-5\.00 MiB/s,
+  );
 });
 
 test("who calls it so often is one click away", async ({ page }) => {
@@ -80,7 +94,10 @@ test("a flame graph from Callgrind says which paths may never have run", async (
 test("the flame graph searches, zooms, pans and inverts", async ({ page }) => {
   const viewer = await openExample(page, "DTrace");
   const state = () => viewer.evaluate((element) => element.state);
-  const [[name, share]] = (await cellsOf(rowsOf(viewer))).map(([name, , inclusive]) => [name.split(" ")[0], inclusive.split(" ")[1]]);
+  const [[name, share]] = (await cellsOf(rowsOf(viewer))).map(([name, , inclusive]) => [
+    name.split(" ")[0],
+    inclusive.split(" ")[1],
+  ]);
   await tab(viewer, "Flame graph");
   await viewer.getByRole("searchbox").fill(name);
   await expect(viewer.locator(".note")).toContainText(`Matched: ${share} of`);
@@ -133,7 +150,10 @@ test("filters work by keyboard, hold across views and can be undone", async ({ p
 });
 
 test("a thread can be chosen, and misses come with their rate", async ({ page }) => {
-  const viewer = await openProfile(page, ["01", "02", "03"].map((thread) => fixture(`callgrind/threads.out-${thread}`)));
+  const viewer = await openProfile(
+    page,
+    ["01", "02", "03"].map((thread) => fixture(`callgrind/threads.out-${thread}`)),
+  );
   await viewer.getByLabel("Part").selectOption({ index: 3 });
   await expect(rowsOf(viewer).filter({ hasText: /^\s*step/ })).toContainText("3,000");
   await openProfile(page, fixture("examples/callgrind.out"));

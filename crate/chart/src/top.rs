@@ -181,7 +181,11 @@ impl Chart for TopChart {
             );
         }
         let ranked = bars.iter().filter(|bar| bar.row.is_some()).count();
-        let title = format!("{}: top {ranked} by {}", self.table.topic, self.table.columns[self.column].title.to_lowercase());
+        let title = format!(
+            "{}: top {ranked} by {}",
+            self.table.topic,
+            self.table.columns[self.column].title.to_lowercase()
+        );
         let entries = bars
             .iter()
             .take(5)

@@ -8,14 +8,19 @@ use proflens_core::{api, load, query};
 /// Each stack is root first, joined by spaces.
 fn stacks(samples: &[(&str, i64)]) -> Document {
     let entry = |(stack, count): &(&str, i64)| {
-        let frames: String = stack.split(' ').rev().map(|frame| format!("              {frame}+0x1\n")).collect();
+        let frames: String =
+            stack.split(' ').rev().map(|frame| format!("              {frame}+0x1\n")).collect();
         format!("\n{frames}               {count}\n")
     };
     load(samples.iter().map(entry).collect::<String>().as_bytes()).unwrap()
 }
 
 fn sampled() -> Document {
-    stacks(&[("app`main app`a libc`sort app`cmp", 10), ("app`main app`b libc`sort", 20), ("app`main app`r app`r app`r", 70)])
+    stacks(&[
+        ("app`main app`a libc`sort app`cmp", 10),
+        ("app`main app`b libc`sort", 20),
+        ("app`main app`r app`r app`r", 70),
+    ])
 }
 
 /// `main` calls `a` and `b`, which both call `copy` in another module; only `a` calls `parse`.
@@ -82,7 +87,8 @@ fn rows_below_the_minimum_become_other() {
 #[test]
 fn stacks_are_written_folded_and_recursion_collapses() {
     let document = sampled();
-    let scope = Scope { filter: Filter { collapse_recursion: true, ..Filter::default() }, ..Scope::default() };
+    let scope =
+        Scope { filter: Filter { collapse_recursion: true, ..Filter::default() }, ..Scope::default() };
     let written = folded(&Analysis::new(&document, &scope).unwrap(), &document.symbols).unwrap();
     assert_eq!(written, "main;r 70\nmain;b;sort 20\nmain;a;sort;cmp 10\n");
     assert!(folded(&Analysis::new(&graph(), &scope).unwrap(), &graph().symbols).is_err());
@@ -123,7 +129,8 @@ fn a_tree_from_a_graph_marks_the_paths_that_may_never_have_run() {
 fn callers_add_up_under_recursion() {
     let document = stacks(&[("x`main x`even x`odd x`even", 6), ("x`main x`odd x`even", 3)]);
     let (symbols, analysis) = (&document.symbols, Analysis::new(&document, &Scope::default()).unwrap());
-    let even = analysis.graph(symbols).nodes.iter().position(|node| symbols.name(node.function) == "even").unwrap();
+    let even =
+        analysis.graph(symbols).nodes.iter().position(|node| symbols.name(node.function) == "even").unwrap();
     let table = calls_table(&analysis, symbols, even, Side::Callers);
     let csv = export(&table, symbols, &[0, 1], TextFormat::Csv);
     assert_eq!(csv, "name,place,cost,approximate\r\n\"main\",\"x\",6,\r\n\"odd\",\"x\",3,\r\n");
@@ -139,14 +146,22 @@ fn events_are_derived_and_parts_can_be_chosen() {
         let scope = Scope { metric: Some(metric.to_owned()), part, ..Scope::default() };
         api::top(&document, &scope, Grouping::Line).unwrap().rows[0].own.value
     };
-    assert_eq!([total("S", None), total("L1m", None), total("CEst", None), total("Ir", Some(1))], [154, 3, 180, 50]);
+    assert_eq!(
+        [total("S", None), total("L1m", None), total("CEst", None), total("Ir", Some(1))],
+        [154, 3, 180, 50]
+    );
 }
 
 #[test]
 fn names_stay_text_in_every_export() {
     let document = load("events: Ir\nfn==1+1 \"<b>|\x1b[0m\n1 5\n".as_bytes()).unwrap();
     let analysis = Analysis::new(&document, &Scope::default()).unwrap();
-    let table = cost_table(&document, &analysis, Grouping::Function, &query::rows(&document, &analysis, Grouping::Function));
+    let table = cost_table(
+        &document,
+        &analysis,
+        Grouping::Function,
+        &query::rows(&document, &analysis, Grouping::Function),
+    );
     let written = |format| export(&table, &document.symbols, &[0], format);
     assert!(written(TextFormat::Csv).contains("\n\"'=1+1 \"\"<b>|\u{fffd}[0m\",,5,"));
     assert!(written(TextFormat::Json).contains(r#""name":"=1+1 \"\u003cb>|\u001b[0m","place":"","self":5"#));

@@ -17,7 +17,8 @@ const RESET: ViewState = Object.fromEntries(
     "zoom",
     "span",
     "line",
-    "addresses", "row",
+    "addresses",
+    "row",
   ].map((name) => [name, undefined]),
 );
 

@@ -80,7 +80,13 @@ impl FlameChart {
             .matches
             .as_ref()
             .map(|matches| function.is_some_and(|function| matches.is_match[function.index()]));
-        let paleness = if node.split_at.is_some() { 0.78 } else if theme.background.is_dark() { 0.55 } else { 0.5 };
+        let paleness = if node.split_at.is_some() {
+            0.78
+        } else if theme.background.is_dark() {
+            0.55
+        } else {
+            0.5
+        };
         match is_match {
             Some(false) => theme.grey(0.13),
             _ => context.color(subject).mix(theme.background, paleness),
@@ -255,7 +261,10 @@ impl Chart for FlameChart {
         };
         let rect = self.rect(found);
         let hint = match nodes[0].split_at {
-            Some(split) => format!("This path may never have run: the file does not say which calls of {} led here.", context.label(split).short),
+            Some(split) => format!(
+                "This path may never have run: the file does not say which calls of {} led here.",
+                context.label(split).short
+            ),
             None => "Double-click to zoom in. Drag to pan; Ctrl and the wheel zoom.".to_owned(),
         };
         Some(Hit {

@@ -117,7 +117,7 @@ impl GraphChart {
             let share = (edge.cost.unsigned_abs() as f64 / whole).min(1.0);
             let (points, color) = (self.curve(route, edge), theme.grey(0.5 + share as f32 * 0.4));
             let (tip, before) = (points[points.len() - 1], points[points.len() - 2]);
-            
+
             let (dx, dy) = (f64::from(tip.0 - before.0), f64::from(tip.1 - before.1));
             let length = (dx * dx + dy * dy).sqrt().max(1.0);
             let corner = |side: f64| {
@@ -136,7 +136,11 @@ impl GraphChart {
                 None => text::readable(edge.cost, self.analysis.measure),
             };
             let half = painter.width(&caption, Font::SMALL) / 2 + 2;
-            let at = if route.len() == 1 { (points[1].0 - half, points[1].1 - 1) } else { ((tip.0 + points[0].0) / 2, (tip.1 + points[0].1) / 2) };
+            let at = if route.len() == 1 {
+                (points[1].0 - half, points[1].1 - 1)
+            } else {
+                ((tip.0 + points[0].0) / 2, (tip.1 + points[0].1) / 2)
+            };
             let at = if route.len() > 2 { points[points.len() / 2] } else { at };
             let rect = Rect::new(at.0 - half, at.1 - 7, at.0 + half, at.1 + 7);
             let is_apart = |(other, _): &(Rect, usize)| {
@@ -229,7 +233,7 @@ impl Chart for GraphChart {
         let name = context.label(Subject::Function(graph.nodes[self.part.nodes[0]].function)).short;
         let pruned = match self.part.pruned {
             0 => String::new(),
- 1 => " One smaller direct call is left out; the callers view lists it.".to_owned(),
+            1 => " One smaller direct call is left out; the callers view lists it.".to_owned(),
             count => format!(
                 " {} smaller direct calls are left out; the callers view lists them.",
                 text::grouped(count as i64)

@@ -58,7 +58,8 @@ impl TreeNode {
             depth: 0,
             cost,
             own: 0,
-            calls: None, split_at: None,
+            calls: None,
+            split_at: None,
             span: 0.0..1.0,
             source,
             children: None,
@@ -187,7 +188,9 @@ impl Tree {
             function.cycle.is_some() || function.is_approximate || cost.abs_diff(function.inclusive) > 2
         };
         let has_choice = !self.shape.is_inverted || found.len() > 1;
-        let split_at = parent.split_at.or(parent.subject.filter(|_| has_choice && is_partial(&graph.nodes[source.start as usize])));
+        let split_at = parent
+            .split_at
+            .or(parent.subject.filter(|_| has_choice && is_partial(&graph.nodes[source.start as usize])));
         let ancestors = std::iter::successors(Some(node), |&at| Some(self.nodes[at].parent as usize));
         let path: Vec<_> =
             ancestors.take_while(|&at| at != 0).map(|at| self.nodes[at].source.start as usize).collect();
@@ -201,7 +204,8 @@ impl Tree {
                 };
                 self.nodes.push(TreeNode {
                     own,
-split_at: split_at.or(function.is_estimated.then_some(Subject::Function(function.function))),
+                    split_at: split_at
+                        .or(function.is_estimated.then_some(Subject::Function(function.function))),
                     ..TreeNode::new(Some(Subject::Function(function.function)), cost, at..at)
                 });
             }

@@ -88,8 +88,15 @@ pub fn cost_table(document: &Document, analysis: &Analysis, by: Grouping, rows: 
         Grouping::Line => "Line",
     };
     let rows = rows.iter().map(|row| RowName::Subject(row.subject)).collect();
-    let filtered = if analysis.scope.filter.rules.is_empty() && analysis.scope.filter.key.is_none() { "" } else { ", filtered" };
-    let topic = format!("{}{filtered}", text::printable(if is_table { &section.title } else { &analysis.formula.metric.title }));
+    let filtered = if analysis.scope.filter.rules.is_empty() && analysis.scope.filter.key.is_none() {
+        ""
+    } else {
+        ", filtered"
+    };
+    let topic = format!(
+        "{}{filtered}",
+        text::printable(if is_table { &section.title } else { &analysis.formula.metric.title })
+    );
     Table { topic, caption, name_title, rows, columns, ..Table::default() }
 }
 

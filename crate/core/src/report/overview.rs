@@ -111,7 +111,10 @@ pub fn section_overview(document: &Document, scope: &Scope) -> Result<SectionOve
         facts: heap.map_or_else(|| total_facts(section, &formula, scope), heap_facts),
         parts: graph.map(part_choices).unwrap_or_default(),
         keys: keys(document, section),
-rankings: crate::blocks::rankings(section).into_iter().map(|(id, text)| Choice { value: id.to_owned(), text }).collect(),
+        rankings: crate::blocks::rankings(section)
+            .into_iter()
+            .map(|(id, text)| Choice { value: id.to_owned(), text })
+            .collect(),
         is_allocation: section.is_allocation,
         has_stacks: has_calls(section) && graph.is_none(),
         has_addresses: graph.is_some_and(|graph| graph.parts.iter().any(|part| part.log.has_addresses)),

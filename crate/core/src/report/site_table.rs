@@ -72,7 +72,12 @@ pub fn site_table(heap: &Snapshots, sites: &[Site]) -> Table {
     let sparks =
         Cells::Sparks(sites.iter().map(|site| (sparkline(site, heap, &detailed), site.largest)).collect());
     let columns = vec![
-        Column::new("history", "History", "Its size from the first detailed snapshot to the last, scaled to its own maximum.", sparks),
+        Column::new(
+            "history",
+            "History",
+            "Its size from the first detailed snapshot to the last, scaled to its own maximum.",
+            sparks,
+        ),
         Column::new(
             "trend",
             "Trend",

@@ -89,13 +89,7 @@ pub fn tree_table(document: &Document, analysis: &Analysis, tree: &mut Tree, exp
     table
 }
 
-fn describe(
-    table: &mut Table,
-    document: &Document,
-    analysis: &Analysis,
-    tree: &Tree,
-    shown: &[Figures],
-) {
+fn describe(table: &mut Table, document: &Document, analysis: &Analysis, tree: &Tree, shown: &[Figures]) {
     let whole = total_phrase(document, analysis);
     let is_allocation = analysis.section(document).is_allocation;
     let (name_title, lead) = match (tree.shape.is_inverted, is_allocation) {
@@ -103,7 +97,8 @@ fn describe(
         (true, false) => ("Function and callers", "Self cost, split by who called."),
         (false, _) => ("Function and callees", "Each function above what it calls."),
     };
-    let estimate = if tree.is_estimate { format!("{ESTIMATE_NOTE} Such rows are marked ≈.") } else { String::new() };
+    let estimate =
+        if tree.is_estimate { format!("{ESTIMATE_NOTE} Such rows are marked ≈.") } else { String::new() };
     table.name_title = name_title;
     table.caption = format!("{lead} Percentages are of {whole}. {estimate}");
     let costs = |values: Vec<Option<i64>>| {

@@ -1,7 +1,7 @@
+use proflens_chart::accesses::AccessChart;
 use proflens_chart::{
     Chart, EmptyChart, FlameChart, GraphChart, HeapChart, HistogramChart, Matches, TopChart,
 };
-use proflens_chart::accesses::AccessChart;
 use proflens_core::query::{self, Grouping, Scope, Search, Subject, TreeShape};
 use proflens_core::report::FunctionKey;
 use proflens_core::{Error, Result};
@@ -83,7 +83,8 @@ impl Session {
                 Box::new(chart)
             }
             ChartKind::Accesses => {
-                let (ranking, row) = (spec.column.as_deref().unwrap_or_default(), spec.row.unwrap_or(0) as usize);
+                let (ranking, row) =
+                    (spec.column.as_deref().unwrap_or_default(), spec.row.unwrap_or(0) as usize);
                 match AccessChart::new(&self.document, scope, ranking, row) {
                     Ok(chart) => Box::new(chart),
                     Err(error) => Box::new(EmptyChart(error.message)),

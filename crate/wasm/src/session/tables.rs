@@ -114,7 +114,9 @@ impl Session {
                 let [a, b] = [&*since, analysis].map(|analysis| analysis.snapshot.unwrap_or(0));
                 report::change_table(scope.heap(document)?, &self.sites(scope)?, a.min(b), a.max(b))
             }
-            TableKind::Blocks => proflens_core::blocks::table(document, scope, spec.ranking.as_deref().unwrap_or_default())?,
+            TableKind::Blocks => {
+                proflens_core::blocks::table(document, scope, spec.ranking.as_deref().unwrap_or_default())?
+            }
             TableKind::Callers => calls(Side::Callers),
             TableKind::Callees => calls(Side::Callees),
             TableKind::HotLines => report::hot_lines_table(document, analysis, &self.places(scope)?),
