@@ -1,5 +1,5 @@
 import type * as P from "./generated/protocol.ts";
-import init, { type Engine, Intake } from "./generated/wasm/proflens.js";
+import init, { type Engine, formats, Intake } from "./generated/wasm/proflens.js";
 import { messageOf, ProfileError } from "./error.ts";
 
 /** Larger pushes would only grow the wasm's memory. */
@@ -26,7 +26,16 @@ export class Host {
 
   async start(module: WebAssembly.Module): Promise<void> {
     await init({ module_or_path: module });
-    this.#intake ??= new Intake();
+  }
+
+  /** `format` overrides detection. */
+  begin(format: string | undefined): void {
+    this.#intake = new Intake(format);
+  }
+
+  /** Each format's name and title. */
+  formats(): [string, string][] {
+    return formats() as [string, string][];
   }
 
   /** A worker's first text takes tens of milliseconds, to find the font. */

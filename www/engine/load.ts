@@ -7,6 +7,8 @@ export type SourceFile = Blob | Uint8Array | ArrayBuffer | string | ReadableStre
 export type Source = SourceFile | readonly SourceFile[];
 
 export interface OpenOptions {
+  /** Reads the source as this format, whatever it looks like. */
+  format?: string;
   /** Cancels loading; the promise then rejects with the signal's reason. */
   signal?: AbortSignal;
   /** `total` is unknown for a stream. Both count bytes before decompression. */
@@ -65,6 +67,7 @@ export async function load(
   signal?.addEventListener("abort", cancel);
   try {
     await connection.call("start", await platform.compile());
+    await connection.call("begin", options.format);
     for (const [index, file] of files.entries()) {
       if (files.length > 1)
         await connection.call("nameFile", (file as Partial<File>).name ?? `File ${index + 1}`);

@@ -14,6 +14,11 @@ impl Error {
         Self { message: message.into(), line: None }
     }
 
+    /// The lean engine's answer to what it left out. The viewer knows these words, and loads the full one.
+    pub fn needs_full() -> Self {
+        Self::new("This needs the full engine.")
+    }
+
     pub fn at(line: u64, message: impl AsRef<str>) -> Self {
         Self { message: format!("Line {line}: {}", message.as_ref()), line: Some(line) }
     }

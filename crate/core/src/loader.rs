@@ -5,7 +5,8 @@ use memchr::{memchr, memchr_iter, memrchr};
 use crate::formats::{Detector, Format, Match, Parser, explain_binary, explain_text};
 use crate::input::limits::{self, LONGEST_LINE};
 use crate::input::{Cleaner, Decompressor, GZIP, LineSplitter, Sink, Transcoder, ZSTD, cleaner};
-use crate::model::{Builder, Document};
+use crate::model::{Builder, Document, Function};
+use crate::text::needs_demangler;
 use crate::{Error, Result};
 
 /// How much text detection sees, in growing tries. The sizes are fixed so that chunking cannot matter.
@@ -91,6 +92,10 @@ impl Loader {
             let how = if detector.forced.is_some() { "was read as" } else { "looks like" };
             return Err(Error::new(format!("This {how} {} output, but it holds no data.", format.title)));
         }
+        let is_mangled = |function: &Function| needs_demangler(out.symbols.text(function.name));
+        if !cfg!(feature = "full") && out.symbols.functions().iter().any(is_mangled) {
+            return Err(Error::needs_full());
+        }
         if empty_files > 0 {
             out.add_detail("Empty files skipped", empty_files.to_string().as_bytes());
         }
@@ -106,10 +111,9 @@ struct Stages {
 }
 
 impl Stages {
-    /// Nothing else names `ZSTD` or `cleaner`, so a build that leaves them out here drops their code.
     fn new(detector: Detector) -> Self {
         Self {
-            decompressor: Decompressor::new(&[GZIP, ZSTD]),
+            decompressor: Decompressor::new(if cfg!(feature = "full") { &[GZIP, ZSTD] } else { &[GZIP] }),
             transcoder: Transcoder::default(),
             cleaner: Some(cleaner(detector)),
         }

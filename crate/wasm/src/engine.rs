@@ -1,3 +1,4 @@
+use proflens_core::formats::FORMATS;
 use proflens_core::{Loader, api, findings, report};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -7,10 +8,10 @@ use web_sys::OffscreenCanvas;
 use crate::canvas::CanvasSurface;
 use crate::session::{DrawRequest, Session};
 
-type Reply<T = JsValue> = Result<T, JsValue>;
+pub(crate) type Reply<T = JsValue> = Result<T, JsValue>;
 
 /// An error named "ProfileError". Anything else that is thrown means that the instance has crashed.
-fn refusal(error: proflens_core::Error) -> JsValue {
+pub(crate) fn refusal(error: proflens_core::Error) -> JsValue {
     let thrown = js_sys::Error::new(&error.message);
     thrown.set_name("ProfileError");
     if let Some(line) = error.line {
@@ -19,27 +20,26 @@ fn refusal(error: proflens_core::Error) -> JsValue {
     thrown.into()
 }
 
-fn read<T: DeserializeOwned>(value: JsValue) -> Reply<T> {
+pub(crate) fn read<T: DeserializeOwned>(value: JsValue) -> Reply<T> {
     serde_wasm_bindgen::from_value(value).map_err(|error| {
         let cause = js_sys::Error::from(JsValue::from(error)).message();
         refusal(proflens_core::Error::new(format!("Bad option: {}", String::from(cause))))
     })
 }
 
-fn write(value: &impl Serialize) -> Reply {
+pub(crate) fn write(value: &impl Serialize) -> Reply {
     Ok(value.serialize(&serde_wasm_bindgen::Serializer::new().serialize_missing_as_null(true))?)
 }
 
 /// Takes the bytes of a profile.
 #[wasm_bindgen]
-#[derive(Default)]
 pub struct Intake(Loader);
 
 #[wasm_bindgen]
 impl Intake {
     #[wasm_bindgen(constructor)]
-    pub fn new() -> Self {
-        Self::default()
+    pub fn new(format: Option<String>) -> Reply<Self> {
+        format.map_or(Ok(Loader::default()), |name| Loader::with_format(&name)).map(Self).map_err(refusal)
     }
 
     #[wasm_bindgen(js_name = nameFile)]
@@ -61,9 +61,15 @@ impl Intake {
     }
 }
 
+/// Every format's name and title.
+#[wasm_bindgen]
+pub fn formats() -> Reply {
+    write(&FORMATS.iter().map(|format| (format.name, format.title)).collect::<Vec<_>>())
+}
+
 /// Answers questions about one profile. `www/engine/host.ts` gives each method its types.
 #[wasm_bindgen]
-pub struct Engine(Session);
+pub struct Engine(pub(crate) Session);
 
 #[wasm_bindgen]
 impl Engine {

@@ -16,23 +16,44 @@ mod unsupported;
 pub(crate) use detector::{Detector, Verdict};
 pub(crate) use unsupported::{explain_binary, explain_text};
 
-use crate::Result;
 use crate::input::{Line, Lines};
 use crate::model::Builder;
+use crate::{Error, Result};
 
 /// Where two formats are equally sure of a file, the earlier one reads it.
 pub const FORMATS: &[Format] = &[
-    dhat::FORMAT,
+    rare(dhat::FORMAT),
     massif::FORMAT,
-    cachegrind::FORMAT,
+    rare(cachegrind::FORMAT),
     callgrind::FORMAT,
-    ms_print::FORMAT,
-    massif_legacy::FORMAT,
-    annotate::FORMAT,
-    bpftrace::FORMAT,
+    rare(ms_print::FORMAT),
+    rare(massif_legacy::FORMAT),
+    rare(annotate::FORMAT),
+    rare(bpftrace::FORMAT),
     dtrace::FORMAT,
-    folded::FORMAT,
+    rare(folded::FORMAT),
 ];
+
+/// The lean engine recognises such a format, and leaves reading it to the full one.
+const fn rare(format: Format) -> Format {
+    if cfg!(feature = "full") { format } else { Format { parser: || Box::new(LeftOut), ..format } }
+}
+
+struct LeftOut;
+
+impl Parser for LeftOut {
+    fn read(&mut self, _: &mut Lines, _: &mut Builder) -> Result<()> {
+        Err(Error::needs_full())
+    }
+
+    fn end_file(&mut self, _: Option<Line>, _: &mut Builder) -> Result<()> {
+        Err(Error::needs_full())
+    }
+
+    fn finish(self: Box<Self>, _: &mut Builder) -> Result<()> {
+        Err(Error::needs_full())
+    }
+}
 
 pub struct Format {
     /// The public name.

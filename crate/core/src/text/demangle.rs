@@ -14,12 +14,20 @@ impl Write for Bounded {
     }
 }
 
-pub fn is_mangled(name: &[u8]) -> bool {
+/// The lean engine has none.
+pub fn needs_demangler(name: &str) -> bool {
+    is_mangled(name.as_bytes()) || without_rust_hash(name).is_some()
+}
+
+fn is_mangled(name: &[u8]) -> bool {
     matches!(name, [b'_', b'Z' | b'R', b'A'..=b'Z' | b'0'..=b'9', ..] | [b'_', b'_', b'Z' | b'R', b'A'..=b'Z' | b'0'..=b'9', ..])
 }
 
 /// A C++ or Rust symbol as it is written in the source. Anything else is returned as it is.
 pub fn demangled(name: &str) -> Cow<'_, str> {
+    if !cfg!(feature = "full") {
+        return name.into();
+    }
     if is_mangled(name.as_bytes()) && name.len() < LONGEST {
         return demangle(name).map_or(name.into(), Cow::Owned);
     }

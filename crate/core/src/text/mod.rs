@@ -4,7 +4,7 @@ mod demangle;
 mod names;
 mod numbers;
 
-pub use demangle::{demangled, is_mangled};
+pub use demangle::{demangled, needs_demangler};
 pub use names::{base_name, printable, short_name};
 pub use numbers::{
     Scale, average, bucket_range, compact, exact, grouped, noun, percent, readable, with_unit,

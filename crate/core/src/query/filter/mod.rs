@@ -100,6 +100,7 @@ impl<'a> Matcher<'a> {
             return Err(Error::new(format!("At most {MOST_RULES} filters can be combined.")));
         }
         let compile = |rule: &'a Rule| match rule.target {
+            Target::Pattern if !cfg!(feature = "full") => Err(Error::needs_full()),
             Target::Pattern => match RegexBuilder::new(&rule.text).size_limit(1 << 16).build() {
                 Ok(pattern) => Ok((rule, Some(pattern))),
                 Err(error) => {
@@ -128,11 +129,11 @@ impl<'a> Matcher<'a> {
         let mut is_kept = None;
         for (index, (rule, pattern)) in self.rules.iter().enumerate() {
             let matches = match (pattern, rule.target) {
-                (Some(pattern), _) => {
+                (Some(pattern), _) if cfg!(feature = "full") => {
                     [&shown, file, module].iter().any(|text| !text.is_empty() && pattern.is_match(text))
                 }
-                (None, Target::Module) => rule.text == module || rule.text == base_name(module),
-                (None, _) => {
+                (_, Target::Module) => rule.text == module || rule.text == base_name(module),
+                _ => {
                     let bare = shown.split('(').next().unwrap_or_default();
                     [name, &shown, bare].contains(&rule.text.as_str())
                         && rule.file.as_ref().is_none_or(|it| it == file)

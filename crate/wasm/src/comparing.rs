@@ -1,0 +1,1 @@
+//! The boundary's calls for two profiles.
