@@ -28,8 +28,6 @@ export interface Program {
 interface Description {
   name: string;
   state: ViewState;
-  /** Set if the format was chosen, not detected. */
-  format?: string;
   /** Set if it is not to follow the reader's system. */
   theme?: "light" | "dark";
 }

@@ -33,10 +33,11 @@ pub fn dist(options: Options) -> Result {
     run(command("node").arg("www/build/bundle.js").arg(config.wasm()).args(dev.then_some("--dev")))?;
     if !dev {
         say("Writing type declarations");
-        // Type errors are for `lint` to report.
-        run(npm::tool("tsc")?.args(["--noCheck", "--project", "www/build/tsconfig.types.json"]))?;
+        run(command("node").arg("www/build/types.js"))?;
     }
-    Ok(())
+    // With --js the wasm may be older than its sources, or unoptimized.
+    let is_release = !dev && !options.js_only;
+    run(command("node").arg("www/build/package.js").args(is_release.then_some("--release")))
 }
 
 /// Writes everything that the TypeScript takes from the Rust: the wasm, its glue and the protocol's types.

@@ -13,6 +13,7 @@ async function showReport(notice: Element): Promise<void> {
   ]);
   await import("../../viewer/index.ts");
   const viewer = document.createElement("proflens-viewer");
+  viewer.setAttribute("layout", "full");
   if (theme) viewer.theme = theme;
   notice.replaceWith(viewer);
   await viewer.load(source, options);

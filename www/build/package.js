@@ -1,0 +1,36 @@
+// Adds the command line and the licence notices to dist/, after bundle.js.
+// Usage: node www/build/package.js [--release]
+import { chmod, copyFile } from "node:fs/promises";
+import { parseArgs } from "node:util";
+import { build } from "vite";
+import { inRepository } from "./paths.js";
+import { keepAssetUrls } from "./plugins.js";
+import { stampRelease } from "./stamp.js";
+
+const { values } = parseArgs({ options: { release: { type: "boolean" } } });
+const NOTICES = "THIRD-PARTY-NOTICES.txt";
+
+await build({
+  configFile: false,
+  envDir: false,
+  logLevel: "warn",
+  root: inRepository("."),
+  publicDir: false,
+  plugins: [keepAssetUrls()],
+  build: {
+    lib: { entry: inRepository("www/cli/main.ts"), formats: ["es"], fileName: () => "cli.js" },
+    emptyOutDir: false,
+    minify: false,
+    reportCompressedSize: false,
+    rolldownOptions: {
+      external: [/^node:/],
+      output: { banner: "#!/usr/bin/env node", codeSplitting: false },
+    },
+  },
+});
+await chmod(inRepository("dist/cli.js"), 0o755);
+
+for (const folder of ["dist", "dist/site"]) {
+  await copyFile(inRepository("target/standalone/notices.txt"), inRepository(`${folder}/${NOTICES}`));
+}
+if (values.release) stampRelease();

@@ -1,0 +1,55 @@
+import type { Theme } from "../../engine/generated/protocol.ts";
+import { chartOf, tableOf } from "../../viewer/specs.ts";
+import { UsageError } from "../errors.ts";
+import { STANDARD_STREAM } from "../input.ts";
+import { choiceOf, type Command, integerOf, limitOf } from "../options.ts";
+import { protectInputs, save } from "../output.ts";
+import { readProfile } from "../profile.ts";
+import { printableLines } from "../text.ts";
+import { checkSort, VIEW_OPTIONS, viewOf } from "../view.ts";
+
+const font = "system-ui, sans-serif";
+
+/** The viewer's default colours. */
+const THEMES: Record<"light" | "dark", Theme> = {
+  light: {
+    background: [255, 255, 255],
+    text: [27, 31, 39],
+    muted: [91, 100, 114],
+    accent: [31, 98, 208],
+    font,
+  },
+  dark: {
+    background: [20, 23, 28],
+    text: [230, 233, 238],
+    muted: [154, 164, 178],
+    accent: [125, 177, 255],
+    font,
+  },
+};
+
+export const chart: Command = {
+  usage: "FILE... -o chart.svg",
+  summary: "Draw a view's chart as SVG",
+  details: ["The view is the one that the profile opens in, or top if --by, --sort or --limit is given."],
+  options: ["output", ...VIEW_OPTIONS, "width", "height", "theme", "format"],
+
+  async run(files, options) {
+    const { output = STANDARD_STREAM } = options;
+    if (/\.(png|jpe?g|gif|webp|pdf)$/i.test(output)) {
+      throw new UsageError(`Charts are written as SVG, which ${output} would not be taken for.`);
+    }
+    const width = integerOf("width", options.width, 200, 16_000) ?? 900;
+    const height = integerOf("height", options.height, 120, 16_000) ?? 420;
+    const theme = THEMES[choiceOf("theme", options.theme, ["light", "dark"] as const) ?? "light"];
+    const top = limitOf(options);
+    await protectInputs(output, files);
+
+    const engine = await readProfile(files, options);
+    const { state, section } = await viewOf(engine, options, true);
+    await checkSort(engine, tableOf(state, section), state.sort);
+    const spec = chartOf({ ...state, top }, section);
+    if (!spec) throw new UsageError("This view has no chart. `proflens top` prints its table.");
+    await save(output, [printableLines(await engine.call("svg", { chart: spec, width, height, theme }))]);
+  },
+};

@@ -1,0 +1,19 @@
+import { scopeOf } from "../../viewer/state.ts";
+import type { Command } from "../options.ts";
+import { print } from "../output.ts";
+import { readProfile } from "../profile.ts";
+import { printableLines } from "../text.ts";
+import { SCOPE_OPTIONS, viewOf } from "../view.ts";
+
+export const folded: Command = {
+  usage: "FILE...",
+  summary: "Print folded stacks, for other flame graph tools",
+  details: ["The profile must record stacks, which Callgrind does not. Allocators are left in by default."],
+  options: [...SCOPE_OPTIONS, "format"],
+
+  async run(files, options) {
+    const engine = await readProfile(files, options);
+    const { state } = await viewOf(engine, options, false);
+    await print(printableLines(await engine.call("folded", scopeOf(state))));
+  },
+};

@@ -1,0 +1,66 @@
+import { spawn } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { stat, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { messageOf } from "../../engine/error.ts";
+import { causeOf, UsageError } from "../errors.ts";
+import { checkInputs, chunksOf, shortNameOf, STANDARD_STREAM } from "../input.ts";
+import { type Command, integerOf } from "../options.ts";
+import { print, tell } from "../output.ts";
+import { type ServedProfile, startServer } from "../server.ts";
+
+/** The browser keeps the theme and the recent profiles by port, so runs share one where they can. */
+const USUAL_PORT = 7763;
+const SITE = join(import.meta.dirname, "site");
+
+export const serve: Command = {
+  usage: "FILE...",
+  summary: "Open the profile in a browser",
+  details: ["With no command, the files are served to this machine alone until Ctrl+C."],
+  options: ["port", "no-open"],
+
+  async run(files, options) {
+    const port = integerOf("port", options.port, 0, 65535);
+    await checkInputs(files).catch((error: unknown) => {
+      // The first word may be a mistyped command.
+      throw new UsageError(messageOf(error));
+    });
+    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => process.exit());
+    const profiles = await Promise.all(files.map(rereadable));
+    const url = await startServer(SITE, profiles, port ?? USUAL_PORT).catch((error: unknown) => {
+      if (port === undefined) return startServer(SITE, profiles, 0);
+      throw new Error(`Port ${port} cannot be used: ${causeOf(error)}.`);
+    });
+    await print(`${url}\n`);
+    tell("Serving at this address until Ctrl+C.");
+    if (!options["no-open"]) startBrowser(url);
+  },
+};
+
+/** A reload reads the file again, so what comes through a pipe is kept in a temporary file. */
+async function rereadable(path: string): Promise<ServedProfile> {
+  const name = shortNameOf(path);
+  if (path !== STANDARD_STREAM && (await stat(path)).isFile()) return { name, path };
+  const folder = mkdtempSync(join(tmpdir(), "proflens-"));
+  process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
+  const copy = join(folder, "profile");
+  await writeFile(copy, chunksOf(path));
+  return { name, path: copy };
+}
+
+/** Through no shell, since the address holds file names. */
+function startBrowser(url: string): void {
+  const openers: Partial<Record<NodeJS.Platform, [string, ...string[]]>> = {
+    darwin: ["open"],
+    win32: ["rundll32", "url.dll,FileProtocolHandler"],
+  };
+  const { BROWSER } = process.env;
+  const [program, ...args] = BROWSER ? [BROWSER] : (openers[process.platform] ?? ["xdg-open"]);
+  const giveUp = (): void => tell(`${program} started no browser. Open the address yourself.`);
+  // Detached, so that Ctrl+C here does not close the browser.
+  spawn(program, [...args, url], { stdio: "ignore", detached: true })
+    .on("error", giveUp)
+    .on("exit", (code) => code && giveUp())
+    .unref();
+}

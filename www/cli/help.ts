@@ -1,0 +1,43 @@
+import { type Command, type OptionName, optionOf } from "./options.ts";
+import { aligned } from "./text.ts";
+
+const indented = (rows: string[][]): string[] => aligned(rows, "left").map((line) => `  ${line}`);
+
+function optionLines(names: readonly OptionName[]): string[] {
+  const rows = names.map((name) => {
+    const { short, value = "", help } = optionOf(name);
+    return [`${short ? `-${short},` : "   "} --${name} ${value}`, help];
+  });
+  return ["Options:", ...indented(rows)];
+}
+
+export function commandHelp(name: string, { usage, summary, details, options }: Command): string[] {
+  return [
+    `Usage: proflens ${name} ${usage}`,
+    "",
+    `${summary}.`,
+    ...details,
+    "",
+    ...optionLines([...options, "help"]),
+  ];
+}
+
+export function mainHelp(serve: Command, commands: Map<string, Command>): string[] {
+  return [
+    "proflens reads Massif, Callgrind, DTrace and other profiles. Nothing is uploaded.",
+    "",
+    "Usage:",
+    ...indented([
+      [`proflens ${serve.usage}`, serve.summary],
+      ...[...commands].map(([name, { usage, summary }]) => [`proflens ${name} ${usage}`, summary]),
+    ]),
+    "",
+    "Several files form one profile. A file may be compressed, and - is standard input.",
+    ...serve.details,
+    "",
+    ...optionLines([...serve.options, "help", "version"]),
+    "",
+    "`proflens COMMAND --help` lists that command's options.",
+    "The exit code is 0 on success, and 2 for unreadable input or bad usage.",
+  ];
+}

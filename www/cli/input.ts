@@ -1,0 +1,49 @@
+import { constants, createReadStream } from "node:fs";
+import { access, stat } from "node:fs/promises";
+import { basename } from "node:path";
+import { causeOf, UsageError } from "./errors.ts";
+
+export const STANDARD_STREAM = "-";
+const CHUNK_BYTES = 1 << 20;
+
+export type Bytes = Uint8Array<ArrayBuffer>;
+
+export const nameOf = (path: string): string => (path === STANDARD_STREAM ? "standard input" : path);
+
+/** For what is shared with others, who need not see the folders. */
+export const shortNameOf = (path: string): string => basename(nameOf(path));
+
+/** Fails on the first file that cannot be read, before time is spent on the others. */
+export async function checkInputs(paths: string[]): Promise<void> {
+  if (paths.indexOf(STANDARD_STREAM) !== paths.lastIndexOf(STANDARD_STREAM)) {
+    throw new UsageError("Standard input can be read only once.");
+  }
+  for (const path of paths.filter((path) => path !== STANDARD_STREAM)) {
+    try {
+      await access(path, constants.R_OK);
+      if ((await stat(path)).isDirectory()) throw new Error("it is a folder");
+    } catch (error) {
+      throw new Error(`${path} could not be read: ${causeOf(error)}.`, { cause: error });
+    }
+  }
+}
+
+/** Opens the file only when its first chunk is asked for. */
+export async function* chunksOf(path: string): AsyncGenerator<Bytes> {
+  yield* path === STANDARD_STREAM ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES });
+}
+
+/** Reads no further ahead than its reader, so that memory stays flat. `Readable.toWeb` would queue the file. */
+export function streamOf(chunks: AsyncIterator<Bytes>): ReadableStream<Bytes> {
+  return new ReadableStream(
+    {
+      async pull(controller) {
+        const next = await chunks.next();
+        if (next.done) controller.close();
+        else controller.enqueue(next.value);
+      },
+      cancel: () => void chunks.return?.(),
+    },
+    { highWaterMark: 0 },
+  );
+}

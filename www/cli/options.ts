@@ -1,0 +1,120 @@
+import { parseArgs } from "node:util";
+import { UsageError } from "./errors.ts";
+
+interface Option {
+  /** What the help calls its value. A switch has none. */
+  value?: string;
+  short?: string;
+  help: string;
+}
+
+/** An option means the same in every command that takes it. */
+export const OPTIONS = {
+  output: { value: "FILE", short: "o", help: "Where to write; standard output by default" },
+  json: { help: "Print JSON, in the shapes of the JavaScript API" },
+  csv: { help: "Print CSV" },
+  markdown: { help: "Print a Markdown table" },
+  view: { value: "NAME", help: "A view of the profile, such as heap or top; `info` lists them" },
+  section: { value: "N", help: "A section, counted from 0 as `info` lists them" },
+  metric: { value: "NAME", help: "A metric that `info` lists; the section's main one by default" },
+  snapshot: { value: "N", help: "A heap snapshot, counted from 0; the peak by default" },
+  by: { value: "GROUP", help: "Group by function (the default), file, module or line" },
+  sort: { value: "COLUMN", help: "Rank by self (the default), inclusive, calls or another column" },
+  limit: { value: "N", short: "n", help: "How many rows, or `all`" },
+  top: { value: "N", help: "The same as --limit" },
+  function: { value: "NAME", help: "Select the function with this name, or this part of a name" },
+  "fold-allocators": { help: "Give each allocation to its first caller that is no allocator" },
+  "no-fold-allocators": { help: "Leave each allocation where the profiler put it" },
+  width: { value: "PIXELS", help: "900 by default" },
+  height: { value: "PIXELS", help: "420 by default; a chart that needs more takes it" },
+  theme: { value: "NAME", help: "light or dark" },
+  format: { value: "NAME", help: "Read the files as this format, in place of detecting it" },
+  port: { value: "N", help: "The port on 127.0.0.1 to serve at; 0 takes any free one" },
+  "no-open": { help: "Only print the address, and start no browser" },
+  help: { short: "h", help: "Print this help" },
+  version: { short: "V", help: "Print the version" },
+} as const satisfies Record<string, Option>;
+
+export type OptionName = keyof typeof OPTIONS;
+
+export type Options = {
+  -readonly [Name in OptionName]?: (typeof OPTIONS)[Name] extends { value: string } ? string : true;
+};
+
+export interface Command {
+  /** What follows the command's name. */
+  usage: string;
+  summary: string;
+  /** More lines for its own help. */
+  details: string[];
+  options: readonly OptionName[];
+  run(files: string[], options: Options): Promise<void>;
+}
+
+export const optionOf = (name: OptionName): Option => OPTIONS[name];
+
+export function parseArguments(
+  args: string[],
+  known: readonly OptionName[],
+): { files: string[]; options: Options } {
+  const types = known.map((name) => {
+    const { value, short } = optionOf(name);
+    return [name, { type: value ? "string" : "boolean", ...(short && { short }) }] as const;
+  });
+  // Not strict, for messages of our own.
+  const { tokens, positionals } = parseArgs({
+    args,
+    options: Object.fromEntries(types),
+    strict: false,
+    tokens: true,
+  });
+  const options: Record<string, string | true> = {};
+  for (const token of tokens) {
+    if (token.kind !== "option") continue;
+    const name = known.find((name) => name === token.name);
+    if (!name) throw new UsageError(`This command has no option ${token.rawName}.`);
+    const { value } = optionOf(name);
+    if (!value && token.value !== undefined) throw new UsageError(`${token.rawName} takes no value.`);
+    const isMissing = !token.value || (!token.inlineValue && token.value.startsWith("--"));
+    if (value && isMissing)
+      throw new UsageError(`${token.rawName} needs a value: ${token.rawName} ${value}.`);
+    options[name] = token.value ?? true;
+  }
+  return { files: positionals, options };
+}
+
+export function integerOf(
+  name: OptionName,
+  text: string | undefined,
+  least: number,
+  most: number,
+): number | undefined {
+  if (text === undefined) return undefined;
+  const value = /^\d+$/.test(text) ? Number(text) : NaN;
+  if (value >= least && value <= most) return value;
+  throw new UsageError(`--${name} takes a whole number from ${least} to ${most}, not "${text}".`);
+}
+
+export function choiceOf<T extends string>(
+  name: OptionName,
+  text: string | undefined,
+  choices: readonly T[],
+): T | undefined {
+  const chosen = choices.find((choice) => choice === text);
+  if (text === undefined || chosen !== undefined) return chosen;
+  throw new UsageError(`--${name} cannot be "${text}" here. The choices are: ${choices.join(", ")}.`);
+}
+
+export function refuseTogether(options: Options, ...names: OptionName[]): void {
+  const [first, second] = names.filter((name) => options[name] !== undefined);
+  if (second) throw new UsageError(`--${first} and --${second} cannot be used together.`);
+}
+
+/** The engine counts rows in 32 bits. */
+export const ALL_ROWS = 2 ** 32 - 1;
+
+export function limitOf(options: Options): number | undefined {
+  refuseTogether(options, "limit", "top");
+  const name = options.top === undefined ? "limit" : "top";
+  return options[name] === "all" ? ALL_ROWS : integerOf(name, options[name], 1, ALL_ROWS);
+}

@@ -1,0 +1,101 @@
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { open, readdir } from "node:fs/promises";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { extname, join, relative, sep } from "node:path";
+import { pipeline } from "node:stream/promises";
+
+const LOOPBACK = "127.0.0.1";
+const BYTES = "application/octet-stream";
+const TYPES: Record<string, string> = {
+  ".css": "text/css; charset=utf-8",
+  ".html": "text/html; charset=utf-8",
+  ".js": "text/javascript; charset=utf-8",
+  ".json": "application/json",
+  ".png": "image/png",
+  ".svg": "image/svg+xml",
+  ".txt": "text/plain; charset=utf-8",
+  ".wasm": "application/wasm",
+  ".webmanifest": "application/manifest+json",
+};
+
+const HEADERS = {
+  "Cache-Control": "no-store",
+  "Content-Security-Policy": "frame-ancestors 'none'",
+  "Cross-Origin-Resource-Policy": "same-origin",
+  "Referrer-Policy": "no-referrer",
+  "X-Content-Type-Options": "nosniff",
+};
+
+export interface ServedProfile {
+  name: string;
+  path: string;
+}
+
+/** By decoded URL path. A request only ever picks from these, so it cannot name another file. */
+type Routes = Map<string, { path: string; type: string }>;
+
+async function siteRoutes(folder: string): Promise<Routes> {
+  const routes: Routes = new Map();
+  for (const entry of await readdir(folder, { recursive: true, withFileTypes: true })) {
+    if (!entry.isFile()) continue;
+    const path = join(entry.parentPath, entry.name);
+    const route = `/${relative(folder, path).replaceAll(sep, "/")}`;
+    const file = { path, type: TYPES[extname(path)] ?? BYTES };
+    routes.set(route, file).set(route.replace(/\/index\.html$/, "/"), file);
+  }
+  return routes;
+}
+
+function routeOf(url = ""): string {
+  try {
+    return decodeURIComponent(url.replace(/\?.*/s, ""));
+  } catch {
+    return "";
+  }
+}
+
+async function answer(request: IncomingMessage, response: ServerResponse, routes: Routes): Promise<void> {
+  const refuse = (status: number, reason: string, headers = {}): void => {
+    response.writeHead(status, { ...HEADERS, ...headers, "Content-Type": TYPES[".txt"] }).end(`${reason}\n`);
+  };
+  // A web page can point a name of its own at loopback, and would then count as this origin.
+  const [, host = "", port = "80"] = /^([^:]*)(?::(\d+))?$/.exec(request.headers.host ?? "") ?? [];
+  if (![LOOPBACK, "localhost"].includes(host.toLowerCase()) || Number(port) !== request.socket.localPort) {
+    return refuse(403, "This server answers only to the address that it printed.");
+  }
+  if (request.method !== "GET" && request.method !== "HEAD") {
+    return refuse(405, "This server only hands out files.", { Allow: "GET, HEAD" });
+  }
+  const route = routes.get(routeOf(request.url));
+  const file = route && (await open(route.path).catch(() => undefined));
+  if (!file) return refuse(404, "Not found.");
+  try {
+    const { size } = await file.stat();
+    response.writeHead(200, { ...HEADERS, "Content-Type": route.type, "Content-Length": size });
+    if (request.method === "HEAD" || size === 0) response.end();
+    // A profiler may still be adding to the file.
+    else await pipeline(file.createReadStream({ end: size - 1, highWaterMark: 1 << 20 }), response);
+  } finally {
+    await file.close();
+  }
+}
+
+/** Serves the site and the profiles until the process ends. Gives the address that opens them. */
+export async function startServer(site: string, profiles: ServedProfile[], port: number): Promise<string> {
+  const routes = await siteRoutes(site);
+  // Other users of the machine cannot guess this folder, and no cache can take another run's file for ours.
+  const folder = `profiles/${randomBytes(16).toString("hex")}`;
+  const fragment = new URLSearchParams();
+  for (const [index, { name, path }] of profiles.entries()) {
+    routes.set(`/${folder}/${index}/${name}`, { path, type: BYTES });
+    fragment.append("src", `${folder}/${index}/${encodeURIComponent(name)}`);
+  }
+  const server = createServer((request, response) => {
+    answer(request, response, routes).catch(() => response.destroy());
+  });
+  await once(server.listen(port, LOOPBACK), "listening");
+  const origin = `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/`;
+  return profiles.length > 0 ? `${origin}#${fragment.toString().replaceAll("%2F", "/")}` : origin;
+}
