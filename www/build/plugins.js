@@ -28,7 +28,8 @@ export function keepAssetUrls() {
 }
 
 /**
- * Points the same URLs at the files in dist/, so that Vite gives the site content-hashed copies.
+ * Points the same URLs at the files in dist/, so that Vite gives the site content-hashed copies. The site
+ * keeps everything for offline use, so it gets only the full engine.
  * @returns {Plugin}
  */
 export function copyAssets() {
@@ -37,7 +38,7 @@ export function copyAssets() {
     enforce: "pre",
     transform: {
       filter: { id: ASSETS_MODULE },
-      handler: (code) => code.replace(ASSET_URL, 'new URL("../../dist/$1", import.meta.url)'),
+      handler: (code) => code.replace("./proflens.wasm", "./proflens-full.wasm").replace(ASSET_URL, 'new URL("../../dist/$1", import.meta.url)'),
     },
   };
 }

@@ -1,12 +1,10 @@
-import { wasmUrl, workerUrl } from "./assets.ts";
-import type { Platform } from "./connection.ts";
+import { leanWasmUrl, wasmUrl, workerUrl } from "./assets.ts";
+import type { Platform, Thread } from "./connection.ts";
 import { messageOf, ProfileError } from "./error.ts";
 import type { Reply } from "./messages.ts";
 
-let compiled: Promise<WebAssembly.Module> | undefined;
-
-async function compile(): Promise<WebAssembly.Module> {
-  const response = await fetch(wasmUrl);
+async function compile(url: URL): Promise<WebAssembly.Module> {
+  const response = await fetch(url);
   if (!response.ok) throw new Error(`HTTP ${response.status}`);
   // Streaming insists on a content type that some static hosts do not send.
   return response.headers.get("content-type") === "application/wasm"
@@ -25,30 +23,35 @@ function startWorker(): Worker {
   return new Worker(bootstrapUrl);
 }
 
-export const browserPlatform: Platform = {
-  sharesBlobs: true,
+function spawn(...[onReply, onFailure]: Parameters<Platform["spawn"]>): Thread {
+  const worker = startWorker();
+  worker.onmessage = (event: MessageEvent<Reply>) => onReply(event.data);
+  worker.onerror = (event) => {
+    // Otherwise it would also count as an uncaught error of the page.
+    event.preventDefault();
+    const hint = "The file may be missing, or the page's Content-Security-Policy may forbid it.";
+    onFailure(`The engine's worker could not be started from ${workerUrl.href}. ${hint}`);
+  };
+  return {
+    post: (call, transfer) => worker.postMessage(call, transfer),
+    setBusy: () => undefined,
+    terminate: () => worker.terminate(),
+  };
+}
 
-  compile() {
-    compiled ??= compile().catch((error: unknown) => {
-      compiled = undefined;
-      throw new ProfileError(`The engine could not be loaded from ${wasmUrl.href} (${messageOf(error)}).`);
-    });
-    return compiled;
-  },
+function platformOf(url: URL): Platform {
+  let compiled: Promise<WebAssembly.Module> | undefined;
+  return {
+    sharesBlobs: true,
+    spawn,
+    compile: () =>
+      (compiled ??= compile(url).catch((error: unknown) => {
+        compiled = undefined;
+        throw new ProfileError(`The engine could not be loaded from ${url.href} (${messageOf(error)}).`);
+      })),
+  };
+}
 
-  spawn(onReply, onFailure) {
-    const worker = startWorker();
-    worker.onmessage = (event: MessageEvent<Reply>) => onReply(event.data);
-    worker.onerror = (event) => {
-      // Otherwise it would also count as an uncaught error of the page.
-      event.preventDefault();
-      const hint = "The file may be missing, or the page's Content-Security-Policy may forbid it.";
-      onFailure(`The engine's worker could not be started from ${workerUrl.href}. ${hint}`);
-    };
-    return {
-      post: (call, transfer) => worker.postMessage(call, transfer),
-      setBusy: () => undefined,
-      terminate: () => worker.terminate(),
-    };
-  },
-};
+export const browserPlatform = platformOf(wasmUrl);
+/** A smaller download, which refuses what it left out. */
+export const leanPlatform = leanWasmUrl.href === wasmUrl.href ? browserPlatform : platformOf(leanWasmUrl);

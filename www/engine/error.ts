@@ -13,3 +13,8 @@ export class ProfileError extends Error {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** Whether the lean engine refused something that the full one can do. */
+export function needsFullEngine(error: unknown): boolean {
+  return messageOf(error) === "This needs the full engine.";
+}

@@ -1,5 +1,6 @@
-import { browserPlatform } from "../engine/browser-platform.ts";
+import { browserPlatform, leanPlatform } from "../engine/browser-platform.ts";
 import type { Connection } from "../engine/connection.ts";
+import { needsFullEngine, ProfileError } from "../engine/error.ts";
 import { load, type OpenOptions, type Source, type SourceFile } from "../engine/load.ts";
 import { fetchProfile } from "./fetch-profile.ts";
 import { OpenProfile, type ProfileHost } from "./open-profile.ts";
@@ -23,11 +24,35 @@ export class Loader {
   opened: OpenProfile | undefined;
   loading: Loading | undefined;
   readonly #host: ProfileHost;
+  #platform = leanPlatform;
   #openedFrom: ProfileRequest | undefined;
   #loadingFrom: ProfileRequest | undefined;
 
-  constructor(host: ProfileHost) {
-    this.#host = host;
+  constructor(host: Omit<ProfileHost, "reopen">) {
+    const reopen = (state: ViewState): void => {
+      const request = this.#openedFrom;
+      if (!request) return;
+      const opening = this.open(request, () => state);
+      opening.then((isOpen) => isOpen && host.changed(state)).catch((error: unknown) => host.fail(error));
+    };
+    const fail = (error: unknown): void => {
+      if (!needsFullEngine(error)) return host.fail(error);
+      if (this.#platform === browserPlatform) return;
+      this.#platform = browserPlatform;
+      reopen(this.opened?.state ?? {});
+    };
+    this.#host = { ...host, fail, reopen };
+  }
+
+  /** What the lean engine cannot read, it may not be able to explain either, so the full one gets a try. */
+  async #parse(source: Source, options: OpenOptions): Promise<Connection> {
+    try {
+      return await load(this.#platform, source, options);
+    } catch (error) {
+      if (this.#platform === browserPlatform || !(error instanceof ProfileError)) throw error;
+      this.#platform = browserPlatform;
+      return load(browserPlatform, source, options);
+    }
   }
 
   /**
@@ -48,13 +73,13 @@ export class Loader {
     let engine: Connection | undefined;
     try {
       // The engine downloads beside the profile. `load` reports its failure.
-      browserPlatform.compile().catch(() => undefined);
+      this.#platform.compile().catch(() => undefined);
       const source = await ("source" in request
         ? rereadable(request.source, signal)
         : fetchProfile(request.url, { signal, onProgress }));
       signal.throwIfAborted();
       this.#loadingFrom = { ...request, source };
-      engine = await load(browserPlatform, source, { signal, onProgress });
+      engine = await this.#parse(source, { signal, onProgress, format: state().format });
       const first = state();
       const opened = await OpenProfile.create(engine, { name, source }, first, this.#host);
       if (differs(first, state())) await opened.show(state());

@@ -29,6 +29,8 @@ export interface ProfileHost {
   fail(error: unknown): void;
   /** The user changed the view. */
   changed(state: ViewState): void;
+  /** Parses the profile again, for a state that names another format. */
+  reopen(state: ViewState): void;
 }
 
 /** A loaded profile with its view state, and everything that is on screen for it. */
@@ -44,6 +46,7 @@ export class OpenProfile {
   readonly #undoable: ViewState[] = [];
   /** The worker answers in order, so a large profile's findings wait until its first view is drawn. */
   #wantsFindings: boolean;
+  #formats: [string, string][] = [];
   #state: ViewState = {};
   /** Behind `#state` while another section's overview is on its way. */
   #shown: { state: ViewState; section: SectionOverview } | undefined;
@@ -65,6 +68,7 @@ export class OpenProfile {
     host: ProfileHost,
   ): Promise<OpenProfile> {
     const opened = new OpenProfile(engine, origin, host, await engine.call("overview"));
+    opened.#formats = await engine.call("formats");
     await opened.#show(state);
     opened.#findings();
     await opened.#answers.settled();
@@ -80,8 +84,9 @@ export class OpenProfile {
     this.#engine.close();
   }
 
-  show(state: ViewState): Promise<void> {
-    return this.#show(state).catch(this.#fail);
+  async show(state: ViewState): Promise<void> {
+    if (state.format !== this.#state.format) this.#host.reopen(state);
+    else await this.#show(state).catch(this.#fail);
   }
 
   async #show(wanted: ViewState): Promise<void> {
@@ -129,7 +134,7 @@ export class OpenProfile {
   #change(state: ViewState): void {
     if (!differs(state, this.#state)) return;
     void this.show(state);
-    this.#host.changed(this.#state);
+    if (this.#state.format === state.format) this.#host.changed(this.#state);
   }
 
   render(theme: Theme): TemplateResult | undefined {
@@ -142,6 +147,7 @@ export class OpenProfile {
       scope: scopeIn(state, section),
       view: viewOf(state, section),
       origin: this.#origin,
+      formats: this.#formats,
       sources: this.#sources,
       ask: this.#answers.ask,
       undo: this.#undoable.length > 0 ? this.#undo : undefined,

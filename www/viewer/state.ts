@@ -2,6 +2,8 @@ import type { Expansion, FunctionKey, Grouping, Rule, Scope } from "../engine/ge
 
 /** All that the user has chosen in a viewer, as plain JSON. What is absent has its default. */
 export interface ViewState {
+  /** Overrides the detected format. */
+  format?: string;
   view?: string;
   section?: number;
   metric?: string;
@@ -91,6 +93,7 @@ const rule = shaped({
 });
 
 const FIELDS: Record<keyof ViewState, Check> = {
+  format: text,
   view: text,
   section: index,
   metric: text,
@@ -150,8 +153,8 @@ export function stateFromParameters(parameters: URLSearchParams): ViewState {
 
 /** What means nothing in another section is dropped. */
 export function inSection(state: ViewState, section: number): ViewState {
-  const { view, metric, top, search, selected, inverted } = state;
-  return { ...filtersOf(state), key: undefined, view, metric, top, search, selected, inverted, section };
+  const { format, view, metric, top, search, selected, inverted } = state;
+  return { ...filtersOf(state), key: undefined, format, view, metric, top, search, selected, inverted, section };
 }
 
 export function scopeOf(state: ViewState): Scope {

@@ -15,6 +15,8 @@ export interface ViewContext {
   readonly view: View;
   readonly theme: Theme;
   readonly origin: Origin;
+  /** Every format's name and title. */
+  readonly formats: readonly [string, string][];
   readonly sources: Sources;
   readonly ask: Ask;
   /** Takes back the last change of filters, if there is one. */

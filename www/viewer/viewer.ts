@@ -19,10 +19,12 @@ export interface LoadOptions {
   name?: string;
   /** The view to open with. */
   state?: ViewState;
+  /** Reads the source as this format, whatever it looks like. */
+  format?: string;
 }
 
 /** The attributes that set the field of the view's state that has their name. */
-const STATE_ATTRIBUTES = ["view", "metric", "section", "top"] as const;
+const STATE_ATTRIBUTES = ["format", "view", "metric", "section", "top"] as const;
 
 /** The page sees only the element, not its search box, and would take what is typed for shortcuts. */
 function keepTyping(event: KeyboardEvent): void {
@@ -36,6 +38,7 @@ export class ProflensViewer extends LitElement {
   static override properties = {
     src: {},
     source: { attribute: false },
+    format: {},
     view: {},
     metric: {},
     section: { type: Number },
@@ -48,6 +51,8 @@ export class ProflensViewer extends LitElement {
   declare src: string | null | undefined;
   /** The profile itself. Of this and `src`, the one that was set last counts. */
   declare source: Source | null | undefined;
+  /** Overrides the detected format. */
+  declare format: string | null | undefined;
   declare view: string | null | undefined;
   declare metric: string | null | undefined;
   declare section: number | null | undefined;
@@ -92,10 +97,10 @@ export class ProflensViewer extends LitElement {
   }
 
   /** Opens a profile at once. If that fails or is cancelled, the one on screen stays and the result is false. */
-  load(source: Source, { name = "profile", state }: LoadOptions = {}): Promise<boolean> {
+  load(source: Source, { name = "profile", state, format }: LoadOptions = {}): Promise<boolean> {
     this.#catchUp();
     this.#isInline = false;
-    this.#nextState = readState(state);
+    this.#nextState = readState({ format, ...state });
     return this.#open({ name, source });
   }
 

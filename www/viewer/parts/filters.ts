@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
-import { messageOf } from "../../engine/error.ts";
+import { messageOf, needsFullEngine } from "../../engine/error.ts";
 import type { Action, FunctionKey, Rule, Target } from "../../engine/generated/protocol.ts";
 import { NO_FILTERS, type ViewState } from "../state.ts";
 import type { ViewContext } from "../view-context.ts";
@@ -34,8 +34,10 @@ async function submitRule(event: SubmitEvent, context: ViewContext): Promise<voi
       limit: 0,
     });
   } catch (error) {
+    if (!needsFullEngine(error)) {
     input.setCustomValidity(messageOf(error));
     return void input.reportValidity();
+}
   }
   input.value = "";
   form.closest<HTMLElement>(".menu")?.hidePopover();

@@ -7,27 +7,20 @@ import { closeButton, picker } from "./controls.ts";
 import { profileExports } from "./exports.ts";
 import { addRule, renderFilterMenu, renderFoldSwitch } from "./filters.ts";
 
-export function renderHeader(
-  { format, command, details }: Overview,
-  { section }: ViewContext,
-): TemplateResult {
+export function renderHeader({ format, command, details }: Overview, context: ViewContext): TemplateResult {
+  const { section, state, update } = context;
   const listed = command ? [{ label: "Command", text: command }, ...details] : details;
-  const title = html`<span class="badge">${format}</span><code>${command ?? nothing}</code>`;
+  const choices = [{ value: "", text: "As detected" }, ...context.formats.map(([value, text]) => ({ value, text }))];
   return html`<div class="summary">
-    ${
-      listed.length === 0
-        ? html`<div class="command">${title}</div>`
-        : html`<details>
-            <summary class="command" title="Show the file's header">${title}</summary>
-            <dl class="details">
-              ${listed.map(
-                ({ label, text }) =>
-                  html`<dt>${label}</dt>
-                    <dd>${text}</dd>`,
-              )}
-            </dl>
-          </details>`
-    }
+    <details>
+      <summary class="command" title="Show the file's header">
+        <span class="badge">${format}</span><code>${command ?? context.origin.name}</code>
+      </summary>
+      <dl class="details" tabindex="0">
+        ${listed.map(({ label, text }) => html`<dt>${label}</dt><dd>${text}</dd>`)}
+      </dl>
+      ${picker("Read as", choices, state.format ?? "", (name) => update({ format: name || undefined }))}
+    </details>
     <dl class="facts">
       ${section.facts.map(
         ({ label, value, help }) =>
