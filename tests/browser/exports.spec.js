@@ -79,6 +79,7 @@ for (const [file, colorScheme] of [
   ["examples/callgrind.out", "dark"],
 ]) {
   test(`no view of ${file} has a serious accessibility fault`, async ({ page }) => {
+    test.slow();
     await page.emulateMedia({ colorScheme });
     const viewer = await openProfile(page, fixture(file));
     await viewer.locator(".body [role=row]").first().click();

@@ -38,7 +38,10 @@ export function copyAssets() {
     enforce: "pre",
     transform: {
       filter: { id: ASSETS_MODULE },
-      handler: (code) => code.replace("./proflens.wasm", "./proflens-full.wasm").replace(ASSET_URL, 'new URL("../../dist/$1", import.meta.url)'),
+      handler: (code) =>
+        code
+          .replace("./proflens.wasm", "./proflens-full.wasm")
+          .replace(ASSET_URL, 'new URL("../../dist/$1", import.meta.url)'),
     },
   };
 }

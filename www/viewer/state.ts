@@ -154,7 +154,18 @@ export function stateFromParameters(parameters: URLSearchParams): ViewState {
 /** What means nothing in another section is dropped. */
 export function inSection(state: ViewState, section: number): ViewState {
   const { format, view, metric, top, search, selected, inverted } = state;
-  return { ...filtersOf(state), key: undefined, format, view, metric, top, search, selected, inverted, section };
+  return {
+    ...filtersOf(state),
+    key: undefined,
+    format,
+    view,
+    metric,
+    top,
+    search,
+    selected,
+    inverted,
+    section,
+  };
 }
 
 export function scopeOf(state: ViewState): Scope {

@@ -35,9 +35,9 @@ async function submitRule(event: SubmitEvent, context: ViewContext): Promise<voi
     });
   } catch (error) {
     if (!needsFullEngine(error)) {
-    input.setCustomValidity(messageOf(error));
-    return void input.reportValidity();
-}
+      input.setCustomValidity(messageOf(error));
+      return void input.reportValidity();
+    }
   }
   input.value = "";
   form.closest<HTMLElement>(".menu")?.hidePopover();

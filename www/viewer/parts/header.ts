@@ -10,14 +10,21 @@ import { addRule, renderFilterMenu, renderFoldSwitch } from "./filters.ts";
 export function renderHeader({ format, command, details }: Overview, context: ViewContext): TemplateResult {
   const { section, state, update } = context;
   const listed = command ? [{ label: "Command", text: command }, ...details] : details;
-  const choices = [{ value: "", text: "As detected" }, ...context.formats.map(([value, text]) => ({ value, text }))];
+  const choices = [
+    { value: "", text: "As detected" },
+    ...context.formats.map(([value, text]) => ({ value, text })),
+  ];
   return html`<div class="summary">
     <details>
       <summary class="command" title="Show the file's header">
         <span class="badge">${format}</span><code>${command ?? context.origin.name}</code>
       </summary>
       <dl class="details" tabindex="0">
-        ${listed.map(({ label, text }) => html`<dt>${label}</dt><dd>${text}</dd>`)}
+        ${listed.map(
+          ({ label, text }) =>
+            html`<dt>${label}</dt>
+              <dd>${text}</dd>`,
+        )}
       </dl>
       ${picker("Read as", choices, state.format ?? "", (name) => update({ format: name || undefined }))}
     </details>
