@@ -14,6 +14,7 @@ pub mod order;
 pub mod query;
 pub mod report;
 pub mod text;
+pub mod transfer;
 
 pub use error::{Error, Result};
 pub use loader::{Loader, load};

@@ -1,7 +1,9 @@
+use serde::{Deserialize, Serialize};
+
 use super::Measure;
 
 /// What DHAT knows of each sample's blocks beyond the section's metrics. Columns follow the samples.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Blocks {
     pub time: Measure,
     /// Blocks whose average lifetime is at most this are short-lived.
@@ -16,7 +18,7 @@ pub struct Blocks {
     pub access_runs: Vec<AccessRun>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Life {
     /// Summed over the blocks. Only averages are shown, and real sums pass 64 bits.
     pub lifetimes: f64,
@@ -28,7 +30,7 @@ pub struct Life {
 }
 
 /// Neighbouring bytes of a block that were read or written equally often, summed over a sample's blocks.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct AccessRun {
     pub length: u32,
     pub count: u32,

@@ -1,8 +1,10 @@
 //! Costs summed by function and by pair of caller and callee. There are no stacks.
 
+use serde::{Deserialize, Serialize};
+
 use super::{CostLog, FunctionId};
 
-#[derive(Debug, Default, PartialEq)]
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct CallGraph {
     /// In the order read. A part without costs is left out.
     pub parts: Vec<Part>,
@@ -14,7 +16,7 @@ pub struct CallGraph {
 }
 
 /// One dump, thread or run.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Part {
     /// Differs from that of every other part.
     pub label: String,
@@ -34,7 +36,7 @@ pub struct Part {
     pub log: CostLog,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Entry {
     pub function: FunctionId,
     /// It ran inside another call of the same function: Callgrind's `f'2`.
@@ -42,7 +44,7 @@ pub struct Entry {
 }
 
 /// A weighted sum of events that the file defines: `event: S = A + 4 * B`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct DerivedEvent {
     pub name: String,
     pub title: String,

@@ -6,7 +6,9 @@
 //! - Any even number: flags and a mask of the columns that are not zero. Then come the step in address
 //!   (if recorded), the step in line (if flagged), and the masked values (unless flagged as repeats).
 
-use super::StringId;
+use serde::{Deserialize, Serialize};
+
+use super::{Bytes, StringId};
 
 const CONTEXT: u64 = 1;
 const CALL: u64 = 3;
@@ -19,10 +21,10 @@ const MASKED_COLUMNS: usize = 64 - FLAG_BITS;
 const LONGEST_VARINT: usize = 10;
 const LARGEST_CHUNK: usize = 256 << 10;
 
-#[derive(Debug, Default, PartialEq)]
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct CostLog {
     /// No record straddles two chunks, and no chunk is ever reallocated to grow.
-    chunks: Vec<Vec<u8>>,
+    chunks: Vec<Bytes>,
     columns: usize,
     pub has_addresses: bool,
 }
@@ -103,12 +105,12 @@ impl CostLogWriter {
     #[cold]
     fn start_chunk(&mut self, room: usize) {
         let size = (self.chunk.capacity() * 2).min(LARGEST_CHUNK).max(room * 2);
-        self.log.chunks.push(std::mem::replace(&mut self.chunk, Vec::with_capacity(size)));
+        self.log.chunks.push(Bytes(std::mem::replace(&mut self.chunk, Vec::with_capacity(size))));
     }
 
     pub fn finish(mut self) -> CostLog {
         self.chunk.shrink_to_fit();
-        self.log.chunks.push(self.chunk);
+        self.log.chunks.push(Bytes(self.chunk));
         self.log
     }
 }
@@ -119,7 +121,7 @@ impl CostLog {
         let (mut site, mut call, mut last_value) = (Site::default(), None, 0);
         let mut costs = vec![0; self.columns];
         for chunk in &self.chunks {
-            let rest = &mut &chunk[..];
+            let rest = &mut &chunk.0[..];
             while !rest.is_empty() {
                 let head = take(rest);
                 if head == CONTEXT {

@@ -1,4 +1,6 @@
-#[derive(Clone, Debug, PartialEq)]
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Histogram {
     /// Empty if the aggregation has no key.
     pub key: String,
@@ -7,7 +9,7 @@ pub struct Histogram {
 }
 
 /// Counts the values from `low` up to but without `high`. `None` is an open end.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Bucket {
     pub low: Option<i64>,
     pub high: Option<i64>,

@@ -11,7 +11,10 @@ mod metric;
 mod samples;
 mod snapshots;
 mod stacks;
+mod stored;
 mod symbols;
+
+use serde::{Deserialize, Serialize};
 
 pub use blocks::{AccessRun, Blocks, Life};
 pub use builder::{Builder, Warning};
@@ -24,16 +27,20 @@ pub use metric::{Measure, Metric, Unit};
 pub use samples::Samples;
 pub use snapshots::{Snapshot, Snapshots};
 pub use stacks::Stacks;
+pub use stored::Bytes;
 pub use symbols::{Frame, Function, Placeholder, Symbols};
 
 /// One opened profile. It has at least one section, and never changes.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Document {
+    /// `transfer` stores this and the warnings itself.
+    #[serde(skip)]
     pub format: &'static str,
     /// The profiled command line, where the format records it.
     pub command: Option<String>,
     /// Other facts from the file's header, as label and text.
     pub details: Vec<(String, String)>,
+    #[serde(skip)]
     pub warnings: Vec<Warning>,
     /// The input ends early, so totals may be too low.
     pub truncated: bool,
@@ -42,7 +49,7 @@ pub struct Document {
 }
 
 /// Costs that can be added to each other: a whole Callgrind profile, or one DTrace aggregation.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Section {
     pub title: String,
     /// Never empty.
@@ -56,7 +63,7 @@ pub struct Section {
     pub blocks: Option<Blocks>,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub enum Shape {
     Samples(Samples),
     /// Keys and values. Each key is a stack of one frame, so that the same queries serve both.

@@ -1,7 +1,9 @@
+use serde::{Deserialize, Serialize};
+
 use super::{StackId, Stacks, StringId};
 
 /// Stacks with values, in columns of equal length, in the file's order. A stack may occur many times.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Samples {
     /// Outermost frame first.
     pub stacks: Stacks,

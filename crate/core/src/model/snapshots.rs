@@ -1,9 +1,11 @@
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Measure, StackId, Stacks};
 
 /// The heap over time. Its section has one metric, whose total is the peak's `heap`.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Snapshots {
     pub time: Measure,
     /// In order of time; never empty.
@@ -18,7 +20,7 @@ pub struct Snapshots {
     pub entry_bytes: Vec<i64>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Snapshot {
     /// As the file numbers it.
     pub number: u64,

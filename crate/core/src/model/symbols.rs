@@ -1,10 +1,12 @@
 //! Names, functions and frames, shared by all sections of a document.
 
+use serde::{Deserialize, Serialize};
+
 use super::{FrameId, FunctionId, Interner, StringId, TextInterner};
 
 /// Two functions are the same if all three fields are. `file` is set only where the format makes it
 /// part of the identity (Callgrind); where stacks are recorded it is on the frame.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Function {
     pub name: StringId,
     pub module: StringId,
@@ -12,7 +14,7 @@ pub struct Function {
 }
 
 /// A place in a function. Line 0 means that none was recorded.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Frame {
     pub function: FunctionId,
     pub file: StringId,
@@ -52,7 +54,7 @@ impl FunctionId {
     }
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Symbols {
     /// Valid UTF-8 only.
     strings: TextInterner,
