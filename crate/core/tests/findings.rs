@@ -167,16 +167,18 @@ fn what_is_bounded_is_no_growth() {
 
 #[test]
 fn a_sawtooth_is_no_growth_however_it_is_sampled() {
+    let mut mistaken = Vec::new();
     for every in [1, 7, 10] {
         for tenths in 35..450 {
             let teeth = f64::from(tenths) / 10.0;
             for base in [0.0, 3.0] {
                 let trend = trend_beside(every, &|t| tooth(t, teeth), &|_| base);
-                assert_ne!(trend, Some(Trend::Growth), "{teeth} teeth on {base}, every {every}");
+                mistaken.extend((trend == Some(Trend::Growth)).then_some((teeth, base, every)));
             }
         }
         assert_eq!(trend(every, &|t| tooth(t, 7.3)), Some(Trend::Sawtooth));
     }
+    assert_eq!(mistaken, []);
 }
 
 #[test]
@@ -210,6 +212,9 @@ fn limits_come_with_the_option_that_lifts_them() {
     let undetailed = found(massif(1000, &[("append", &|t| t)]));
     assert_eq!(telling(&undetailed, "growth", "The heap keeps growing").function, None);
     telling(&undetailed, "limits", "no function can be named. Record with --detailed-freq=1.");
+    let sparse = found(massif(90, &[("append main", &|t| t)]));
+    assert_eq!(functions(&sparse, "growth"), ["append"]);
+    telling(&sparse, "limits", "Only one snapshot is detailed");
     let scattered = found(massif(10, &[("small", &|t| t), ("load", &|_| 0.99)]));
     assert_eq!(functions(&scattered, "growth"), [""]);
     telling(&scattered, "limits", "50.0% of the heap at the peak. Record with a lower --threshold");

@@ -17,8 +17,7 @@ pub fn findings(document: &Document, scope: &Scope) -> Result<Vec<Finding>> {
     let (symbols, section) = (&document.symbols, scope.section(document)?);
     let analysis = Analysis::new(document, scope)?;
     let teller = Teller::new(document, &analysis);
-    let mut findings = Vec::new();
-    //BLOCKS
+    let mut findings = crate::blocks::findings(document, scope);
     findings.extend(tails::finding(&section.histograms));
     if matches!(section.shape, Shape::Table(_)) {
         findings.extend(teller.largest_key());
@@ -69,7 +68,7 @@ impl<'a> Teller<'a> {
         let Analysis { measure, total, unfiltered, formula, .. } = self.analysis;
         let mut text = with_unit(cost, *measure);
         if self.analysis.section(self.document).metrics.len() > 1 && measure.unit != Unit::Instructions {
-            text += &format!(" ({})", printable(&formula.metric.name));
+            text += &format!(" ({})", printable(&formula.metric.title));
         }
         let whole = if total == unfiltered { "the total" } else { "the filtered total" };
         text + &share(cost, if self.has_shares { *total } else { 0 }, whole)

@@ -79,15 +79,19 @@ impl<'a> Floor<'a> {
         let span = self.time(last) - self.time(0);
         let (mut step, mut late_steps, mut longest_pause) = (0, 0, 0.0_f64);
         for point in 1..=last {
-            if self.bytes[point] - self.bytes[step] > gain * 0.02 {
+            let rise = self.bytes[point] - self.bytes[step];
+            if rise > gain * 0.02 {
                 if self.bytes[step] > 0.0 {
-                    longest_pause = longest_pause.max(self.time(point - 1) - self.time(step));
+                    // A slow climb is no pause.
+                    if self.bytes[point] - self.bytes[point - 1] >= rise * 0.9 {
+                        longest_pause = longest_pause.max(self.time(point - 1) - self.time(step));
+                    }
                     late_steps += usize::from(self.time(point) - self.time(0) > span / 5.0);
                 }
                 step = point;
             }
         }
-        let pause = self.time(last) - self.time(step);
+        let pause = self.time(last).min(timeline.active(timeline.working_end)) - self.time(step);
         let is_steady = pause <= LONGEST_PAUSE && level - middle >= (middle - early) * LEAST_PACE;
         // A container that doubles pauses twice as long each time.
         let is_stepping = longest_pause >= span / 20.0 && pause <= (longest_pause * 2.2).min(span / 2.0);
@@ -97,8 +101,15 @@ impl<'a> Floor<'a> {
             && self.rises_until(step, is_stepping)
                 >= if is_kept { LAST_RISE_IF_KEPT } else { LAST_RISE_IF_FREED }
             && self.continues_unseen(gain / span)
+            && self.is_recorded()
             && order_of(self.points) >= LEAST_ORDER
-            && !is_sampled_sawtooth(level - self.bytes[0], timeline)
+            && !is_sampled_sawtooth(self.points, level - self.bytes[0], timeline)
+    }
+
+    /// A floor that lies far below most points only traces the heap's troughs, which have their own rule.
+    fn is_recorded(&self) -> bool {
+        let pairs = self.points.iter().zip(&self.bytes);
+        pairs.filter(|(point, floor)| **floor * 2.0 >= point.bytes as f64).count() * 2 > self.points.len()
     }
 
     /// The share of the run at the last rise. A step counts until the program stops allocating.
@@ -159,29 +170,36 @@ fn teeth(mut falls: Vec<Fall>) -> Option<([f64; 3], f64)> {
     Some((troughs, falls[count / 2].depth))
 }
 
+fn range(points: &[Point], value: &dyn Fn(&Point) -> f64) -> f64 {
+    points.iter().map(value).fold(f64::MIN, f64::max) - points.iter().map(value).fold(f64::MAX, f64::min)
+}
+
 /// Snapshots that each come a little later in their tooth make a sawtooth look like a slope. Then the
-/// heap's troughs stay where they are.
-fn is_sampled_sawtooth(rise: f64, timeline: &Timeline) -> bool {
-    teeth(timeline.falls(rise / 2.0))
-        .is_some_and(|([first, _, last], tooth)| rise >= tooth * 0.4 && last - first < rise / 4.0)
+/// heap's troughs stay where they are, or it has teeth of the site's size that nothing else shows.
+fn is_sampled_sawtooth(points: &[Point], rise: f64, timeline: &Timeline) -> bool {
+    teeth(timeline.falls(rise / 2.0)).is_some_and(|([first, _, last], tooth)| {
+        let others_range = range(points, &|point| timeline.heap(point.index) - point.bytes as f64);
+        rise >= tooth * 0.4 && last - first < rise / 4.0
+            || rise < tooth && points[0].bytes as f64 >= tooth / 2.0 && others_range < tooth / 4.0
+    })
 }
 
 /// A site that frees most of each batch: the heap's troughs rise, and nothing else accounts for it.
 fn lifts_the_troughs(points: &[Point], timeline: &Timeline) -> bool {
     let later = &points[points.len() / 3..];
-    let range = |value: &dyn Fn(&Point) -> f64| {
-        later.iter().map(value).fold(f64::MIN, f64::max) - later.iter().map(value).fold(f64::MAX, f64::min)
-    };
-    let own_range = range(&|point| point.bytes as f64);
-    let others_range = range(&|point| timeline.heap(point.index) - point.bytes as f64);
+    let own_range = range(later, &|point| point.bytes as f64);
+    let others_range = range(later, &|point| timeline.heap(point.index) - point.bytes as f64);
     if own_range <= others_range * 2.0 {
         return false;
     }
     let falls = timeline.falls(own_range / 4.0);
     let is_recent = falls.last().is_some_and(|fall| timeline.active(fall.index) >= 0.6);
+    // The lowest snapshot of a tooth can be up to one step above its true trough.
+    let steps = ((timeline.working_end as f64 / falls.len() as f64) - 1.0).max(1.0);
     is_recent
         && teeth(falls).is_some_and(|([first, middle, last], tooth)| {
             (middle - first).min(last - middle) >= (tooth * 0.08).max(others_range)
+                && last - first > tooth / steps
                 && last - middle >= (middle - first) * LEAST_PACE
                 && last - first >= later[later.len() - 1].bytes as f64 * LEAST_GAIN
         })
