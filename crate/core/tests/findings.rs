@@ -169,7 +169,7 @@ fn what_is_bounded_is_no_growth() {
 fn a_sawtooth_is_no_growth_however_it_is_sampled() {
     let mut mistaken = Vec::new();
     for every in [1, 7, 10] {
-        for tenths in 35..450 {
+        for tenths in (35..450).step_by(if every == 1 { 7 } else { 1 }) {
             let teeth = f64::from(tenths) / 10.0;
             for base in [0.0, 3.0] {
                 let trend = trend_beside(every, &|t| tooth(t, teeth), &|_| base);

@@ -53,5 +53,16 @@ fn any_of(list: &str, mut test: impl FnMut(&str) -> bool) -> bool {
 
 /// An entry that ends in `*` stands for every word that starts so.
 fn is_listed(list: &str, word: &str) -> bool {
-    any_of(list, |entry| entry.strip_suffix('*').map_or(entry == word, |start| word.starts_with(start)))
+    let (list, word) = (list.as_bytes(), word.as_bytes());
+    let Some(&initial) = word.first() else { return false };
+    // Every frame meets hundreds of entries, so only those with the right initial are read.
+    memchr::memchr_iter(initial, list).filter(|&at| at == 0 || list[at - 1] == b' ').any(|at| {
+        let same =
+            list[at..].iter().zip(word).take_while(|(a, b)| a == b && !matches!(a, b' ' | b'*')).count();
+        match list.get(at + same) {
+            Some(b'*') => true,
+            Some(b' ') | None => same == word.len(),
+            _ => false,
+        }
+    })
 }

@@ -13,8 +13,11 @@ const LEAST_EVENTS: i64 = 1000;
 /// Percent of the event's total.
 const LEAST_SHARE: u8 = 5;
 
-/// A kind of finding, its verb, and the events that it looks at with their names.
-const KINDS: [(&str, &str, [(&str, &str); 2]); 2] = [
+/// Its name in the profile, and in a sentence.
+type Event = (&'static str, &'static str);
+
+/// A kind of finding, its verb, and the events that it looks at.
+const KINDS: [(&str, &str, [Event; 2]); 2] = [
     ("cache-misses", "misses the cache", [("D1mr", "L1 read misses"), ("D1mw", "L1 write misses")]),
     ("mispredictions", "is mispredicted", [("Bcm", "conditional branches"), ("Bim", "indirect branches")]),
 ];
