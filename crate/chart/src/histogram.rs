@@ -20,48 +20,16 @@ impl HistogramChart {
         Self { histogram, plot: Rect::default() }
     }
 
-    /// The left edge of a bucket's slot.
     fn edge(&self, index: usize) -> i32 {
-        let slots = self.histogram.buckets.len().max(1) as i64;
-        self.plot.left + (i64::from(self.plot.width()) * index as i64 / slots) as i32
+        edge(self.plot, self.histogram.buckets.len(), index)
     }
 
     fn draw_bars(&self, counts: &Axis, painter: &Painter, context: &Context) {
         let color = Palette::nth(0, context.theme);
         let inset = i32::from(self.edge(1) - self.edge(0) > 4);
-        for (index, bucket) in
-            self.histogram.buckets.iter().enumerate().filter(|(_, bucket)| bucket.count != 0)
-        {
-            let (zero, end) = (counts.y(0.0, self.plot), counts.y(bucket.count as f64, self.plot));
-            // A rare outlier is what the reader looks for, so no bucket with a count vanishes.
-            let (top, bottom) =
-                if bucket.count > 0 { (end.min(zero - 2), zero) } else { (zero, end.max(zero + 2)) };
-            let left = self.edge(index) + inset;
-            painter.fill(Rect::new(left, top, (self.edge(index + 1) - inset).max(left + 1), bottom), color);
-        }
-    }
-
-    /// Each bucket's lower edge, as far as there is room.
-    fn draw_edges(&self, painter: &Painter, context: &Context) {
-        let mut free_from = 0;
         for (index, bucket) in self.histogram.buckets.iter().enumerate() {
-            let x = self.edge(index);
-            if x < free_from {
-                continue;
-            }
-            let label = bucket.low.map_or("-∞".to_owned(), text::grouped);
-            let half = painter.width(&label, Font::SMALL) / 2;
-            if x - half >= free_from && x + half <= painter.bounds().right {
-                painter.line(&[(x, self.plot.bottom), (x, self.plot.bottom + 3)], context.theme.grey(0.5), 1);
-                painter.text(
-                    &label,
-                    (x, self.plot.bottom + 13),
-                    Align::Center,
-                    Font::SMALL,
-                    context.theme.muted,
-                );
-                free_from = x + half + 12;
-            }
+            let sides = (self.edge(index) + inset, self.edge(index + 1) - inset);
+            painter.fill(bar(bucket.count, sides, counts, self.plot), color);
         }
     }
 
@@ -91,6 +59,40 @@ impl HistogramChart {
     }
 }
 
+/// The left edge of a bucket's slot.
+pub fn edge(plot: Rect, slots: usize, index: usize) -> i32 {
+    plot.left + (i64::from(plot.width()) * index as i64 / slots.max(1) as i64) as i32
+}
+
+/// A rare outlier is what the reader looks for, so no bucket with a count vanishes.
+pub fn bar(count: i64, (left, right): (i32, i32), counts: &Axis, plot: Rect) -> Rect {
+    let (zero, end) = (counts.y(0.0, plot), counts.y(count as f64, plot));
+    let (top, bottom) = match count {
+        0 => (zero, zero),
+        1.. => (end.min(zero - 2), zero),
+        _ => (zero, end.max(zero + 2)),
+    };
+    Rect::new(left, top, right.max(left + 1), bottom)
+}
+
+/// Each bucket's lower edge, as far as there is room.
+pub fn draw_edges(buckets: &[Bucket], plot: Rect, painter: &Painter, context: &Context) {
+    let mut free_from = 0;
+    for (index, bucket) in buckets.iter().enumerate() {
+        let x = edge(plot, buckets.len(), index);
+        if x < free_from {
+            continue;
+        }
+        let label = bucket.low.map_or("-∞".to_owned(), text::grouped);
+        let half = painter.width(&label, Font::SMALL) / 2;
+        if x - half >= free_from && x + half <= painter.bounds().right {
+            painter.line(&[(x, plot.bottom), (x, plot.bottom + 3)], context.theme.grey(0.5), 1);
+            painter.text(&label, (x, plot.bottom + 13), Align::Center, Font::SMALL, context.theme.muted);
+            free_from = x + half + 12;
+        }
+    }
+}
+
 impl Chart for HistogramChart {
     fn draw(&mut self, painter: &Painter, context: &Context) -> Drawn {
         let bounds = painter.bounds();
@@ -102,7 +104,7 @@ impl Chart for HistogramChart {
         self.plot = Rect::new(left, TOP_ROOM, (bounds.right - 10).max(left + 1), bottom);
         draw_axes(painter, self.plot, &Axis::blank(), &counts, context.theme);
         self.draw_bars(&counts, painter, context);
-        self.draw_edges(painter, context);
+        draw_edges(&self.histogram.buckets, self.plot, painter, context);
         self.draw_percentiles(&counts, painter, context);
         let key = &self.histogram.key;
         let title =

@@ -1,12 +1,14 @@
-//! The largest rows of one column of a table: rank, name, bar, value and share.
+//! The largest rows of one column of a table: rank, name, bar, value and share. Changes diverge.
 
 use std::rc::Rc;
 
+use proflens_core::compare::signed;
 use proflens_core::order;
 use proflens_core::query::{Subject, sum};
 use proflens_core::report::{Amounts, Cells, Label, Table};
 use proflens_core::text;
 
+use crate::changes::{change_color, legend};
 use crate::{Align, Chart, Context, Drawn, Font, Hit, Painter, Point, Rect, TipLine};
 
 const ROW_HEIGHTS: (i32, i32) = (20, 28);
@@ -44,6 +46,14 @@ impl TopChart {
         match &self.table.columns.get(self.column)?.cells {
             Cells::Amounts(amounts) => Some(amounts),
             _ => None,
+        }
+    }
+
+    /// A share of the whole, or for a change its size relative to the value before.
+    fn share(&self, bar: &Bar, amounts: &Amounts) -> String {
+        match (self.table.column("relative").map(|column| &column.cells), bar.row) {
+            (Some(Cells::Relatives(values)), Some(row)) => values[row].text(),
+            _ => text::percent(bar.value, amounts.whole.unwrap_or(0)).unwrap_or_default(),
         }
     }
 
@@ -96,9 +106,10 @@ impl TopChart {
         let theme = context.theme;
         let value = |bar: &Bar| {
             let mark = if bar.row.is_some_and(|row| amounts.is_approximate(row)) { "≈ " } else { "" };
-            format!("{mark}{}", text::readable(bar.value, amounts.measure))
+            let write = if amounts.is_signed { signed } else { text::readable };
+            format!("{mark}{}", write(bar.value, amounts.measure))
         };
-        let share = |bar: &Bar| text::percent(bar.value, amounts.whole.unwrap_or(0)).unwrap_or_default();
+        let share = |bar: &Bar| self.share(bar, amounts);
         let name = |bar: &Bar| {
             let is_shared = bars.iter().filter(|other| other.label.short == bar.label.short).count() > 1;
             let Label { short, short_place, .. } = &bar.label;
@@ -147,12 +158,16 @@ impl TopChart {
             painter.text(&fitted, (name_left, middle), Align::Left, Font::NORMAL, ink);
             let (left, right) = (x(bar.value.min(0) as f64), x(bar.value.max(0) as f64));
             let half = bar.rect.height() * 3 / 10;
-            let color = subject.map_or(theme.grey(0.35), |subject| context.color(subject));
+            let color = match subject {
+                None => theme.grey(0.35),
+                Some(_) if amounts.is_signed => change_color(bar.value, theme),
+                Some(subject) => context.color(subject),
+            };
             painter.fill(Rect::new(left, middle - half, right.max(left + 1), middle + half), color);
             painter.text(&value(bar), (value_right, middle), Align::Right, Font::NORMAL, ink);
             painter.text(&share(bar), (share_right, middle), Align::Right, Font::NORMAL, theme.muted);
         }
-        if let (true, Some(last)) = (lowest < 0.0, bars.last()) {
+        if let (true, Some(last)) = (lowest < 0.0 || amounts.is_signed, bars.last()) {
             painter.line(&[(x(0.0), 0), (x(0.0), last.rect.bottom)], theme.grey(0.6), 1);
         }
     }
@@ -173,7 +188,11 @@ impl Chart for TopChart {
         if bars.is_empty() {
             let at = (bounds.right / 2, bounds.bottom.min(120) / 2);
             painter.text(
-                "Nothing to rank: no cost was recorded here.",
+                if amounts.is_signed {
+                    "Nothing changed here."
+                } else {
+                    "Nothing to rank: no cost was recorded here."
+                },
                 at,
                 Align::Center,
                 Font::NORMAL,
@@ -192,8 +211,19 @@ impl Chart for TopChart {
             .map(|bar| format!("{}: {}", bar.label.short, text::with_unit(bar.value, amounts.measure)));
         let drawn = Drawn {
             description: format!("{title}. {}.", entries.collect::<Vec<_>>().join("; ")),
-            note: if amounts.whole.is_some() { self.table.caption.clone() } else { String::new() },
+            note: if amounts.whole.is_some() || amounts.is_signed {
+                self.table.caption.clone()
+            } else {
+                String::new()
+            },
             title,
+            legend: match amounts.is_signed {
+                true => legend(&[
+                    ("less", change_color(-1, context.theme)),
+                    ("more", change_color(1, context.theme)),
+                ]),
+                false => Vec::new(),
+            },
             plot: bounds,
             ..Drawn::default()
         };

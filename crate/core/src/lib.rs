@@ -4,6 +4,7 @@ pub mod allocators;
 pub mod api;
 pub mod blocks;
 mod bytes;
+pub mod compare;
 mod error;
 pub mod findings;
 pub mod formats;

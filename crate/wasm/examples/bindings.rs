@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use proflens_chart::Hit;
-use proflens_core::{api, report};
+use proflens_core::{api, compare, report};
 use proflens_wasm::session;
 use ts_rs::{Config, TS, TypeVisitor};
 
@@ -38,6 +38,11 @@ fn main() -> std::io::Result<()> {
     found.visit::<report::Selection>();
     found.visit::<report::Location>();
     found.visit::<proflens_core::findings::Finding>();
+    found.visit::<session::CompareRequest>();
+    found.visit::<session::BudgetRequest>();
+    found.visit::<compare::ComparisonOverview>();
+    found.visit::<compare::Compared>();
+    found.visit::<compare::Budget>();
     let folder = std::path::PathBuf::from(std::env::args().nth(1).unwrap_or_default());
     std::fs::create_dir_all(&folder)?;
     std::fs::write(folder.join("protocol.ts"), found.0.into_values().collect::<Vec<_>>().join("\n"))

@@ -1,7 +1,6 @@
 use std::ops::Range;
 
-use proflens_core::model::Symbols;
-use proflens_core::query::{Analysis, Tree};
+use proflens_core::query::{Tree, TreeNode};
 
 /// Narrower nodes are merged with their narrower siblings, and not descended into.
 const LEAST_WIDTH: f64 = 2.0;
@@ -17,11 +16,11 @@ pub struct Box {
 }
 
 /// The boxes of the part `from..to` on `width` pixels, each after its parent. Only nodes that can be
-/// seen are visited.
+/// seen are visited. `grow` gives a node's children, and those that are not `is_listed` are merged too.
 pub fn boxes(
     tree: &mut Tree,
-    analysis: &Analysis,
-    symbols: &Symbols,
+    grow: &dyn Fn(&mut Tree, usize) -> Range<usize>,
+    is_listed: &dyn Fn(&TreeNode) -> bool,
     (from, to): (f64, f64),
     width: i32,
 ) -> Vec<Box> {
@@ -30,14 +29,13 @@ pub fn boxes(
     let mut boxes = vec![Box { nodes: 0..1, is_merged: false, depth: 0, left: 0, right: width }];
     let mut pending = vec![0];
     while let Some(parent) = pending.pop() {
-        let range = tree.children(parent, analysis, symbols);
+        let range = grow(tree, parent);
         let children = &tree.nodes[range.clone()];
         let first = children.partition_point(|child| child.span.end <= from);
         let end = children.partition_point(|child| child.span.start < to).max(first);
         let wide = first
             + children[first..end].partition_point(|child| {
-                (child.span.end - child.span.start) * scale >= LEAST_WIDTH
-                    && child.cost.unsigned_abs() >= analysis.least_cost()
+                (child.span.end - child.span.start) * scale >= LEAST_WIDTH && is_listed(child)
             });
         let groups = (first..wide).map(|index| index..index + 1).chain((wide < end).then_some(wide..end));
         for group in groups {

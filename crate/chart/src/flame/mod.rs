@@ -1,11 +1,14 @@
 //! The flame graph, root at the top, under a minimap. Boxes too narrow to see are merged.
 
+mod changes;
 mod layout;
+mod minimap;
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
 use layout::{Box, boxes};
+use proflens_core::compare::{self, ChangeTree};
 use proflens_core::model::FunctionId;
 use proflens_core::query::{Analysis, DEEPEST_ESTIMATE, Tree, TreeNode};
 use proflens_core::report::{ESTIMATE_NOTE, Label, total_phrase};
@@ -26,10 +29,17 @@ pub struct Matches {
     /// For each function of the document.
     pub is_match: Vec<bool>,
     pub cost: i64,
+    /// In a comparison.
+    pub cost_before: i64,
+}
+
+enum Source {
+    Run(Rc<Analysis>),
+    Changes(Rc<ChangeTree>),
 }
 
 pub struct FlameChart {
-    analysis: Rc<Analysis>,
+    source: Source,
     tree: Rc<RefCell<Tree>>,
     /// The part in view, when the whole runs from 0 to 1.
     span: (f64, f64),
@@ -43,12 +53,22 @@ pub struct FlameChart {
 
 impl FlameChart {
     pub fn new(analysis: Rc<Analysis>, tree: Rc<RefCell<Tree>>, span: Option<(f64, f64)>) -> Self {
+        Self::of(Source::Run(analysis), tree, span)
+    }
+
+    /// The differential flame graph.
+    pub fn of_changes(changes: Rc<ChangeTree>, span: Option<(f64, f64)>) -> Self {
+        let tree = changes.merged.clone();
+        Self::of(Source::Changes(changes), tree, span)
+    }
+
+    fn of(source: Source, tree: Rc<RefCell<Tree>>, span: Option<(f64, f64)>) -> Self {
         let span = span
             .map(|(from, to)| (from.max(0.0), to.min(1.0)))
             .filter(|(from, to)| from < to)
             .unwrap_or((0.0, 1.0));
         Self {
-            analysis,
+            source,
             tree,
             span,
             scroll: 0,
@@ -59,12 +79,33 @@ impl FlameChart {
         }
     }
 
-    fn layout(&self, span: (f64, f64), width: i32, context: &Context) -> Vec<Box> {
-        let mut tree = self.tree.borrow_mut();
-        if tree.is_full() {
-            *tree = Tree::new(&self.analysis, tree.shape);
+    fn changes(&self) -> Option<&ChangeTree> {
+        match &self.source {
+            Source::Changes(changes) if compare::IS_BUILT => Some(changes),
+            _ => None,
         }
-        boxes(&mut tree, &self.analysis, &context.document.symbols, span, width)
+    }
+
+    /// In a comparison, that of the run after.
+    fn analysis(&self) -> &Analysis {
+        match &self.source {
+            Source::Run(analysis) => analysis,
+            Source::Changes(changes) => &changes.comparison.sides[1],
+        }
+    }
+
+    fn layout(&self, span: (f64, f64), width: i32, context: &Context) -> Vec<Box> {
+        let (mut tree, analysis) = (self.tree.borrow_mut(), self.analysis());
+        if let Some(changes) = self.changes() {
+            changes.renew_if_full(&mut tree);
+            let is_listed = |node: &TreeNode| node.span.end - node.span.start >= changes.least_span();
+            return boxes(&mut tree, &|tree, node| changes.children(tree, node), &is_listed, span, width);
+        }
+        if tree.is_full() {
+            *tree = Tree::new(analysis, tree.shape);
+        }
+        let grow = |tree: &mut Tree, node| tree.children(node, analysis, &context.document.symbols);
+        boxes(&mut tree, &grow, &|node| node.cost.unsigned_abs() >= analysis.least_cost(), span, width)
     }
 
     fn rect(&self, found: &Box) -> Rect {
@@ -72,10 +113,9 @@ impl FlameChart {
         Rect::new(found.left, top, found.right, top + ROW_HEIGHT)
     }
 
-    fn color(&self, node: &TreeNode, context: &Context) -> Rgb {
+    fn color(&self, found: &Box, node: &TreeNode, context: &Context) -> Rgb {
         let theme = context.theme;
-        let Some(subject) = node.subject else { return theme.grey(0.2) };
-        let function = subject.function(&context.document.symbols);
+        let function = node.subject.and_then(|subject| subject.function(&context.document.symbols));
         let is_match = self
             .matches
             .as_ref()
@@ -87,9 +127,16 @@ impl FlameChart {
         } else {
             0.5
         };
-        match is_match {
-            Some(false) => theme.grey(0.13),
-            _ => context.color(subject).mix(theme.background, paleness),
+        match (self.changes(), node.subject) {
+            // Grey already means "the same" there.
+            (Some(_), _) if is_match == Some(false) => theme.grey(0.04),
+            (Some(tree), _) => {
+                let shade = if is_match == Some(true) { 0.15 } else { 0.0 };
+                changes::color(tree, found.nodes.clone(), theme).mix(theme.muted, shade)
+            }
+            (None, None) => theme.grey(0.2),
+            _ if is_match == Some(false) => theme.grey(0.13),
+            (None, Some(subject)) => context.color(subject).mix(theme.background, paleness),
         }
     }
 
@@ -101,7 +148,10 @@ impl FlameChart {
             rect.right -= i32::from(rect.width() > 3);
             let node = &tree.nodes[found.nodes.start];
             if found.is_merged {
-                painter.fill(rect, theme.grey(0.22));
+                let color = self
+                    .changes()
+                    .map(|it| changes::color(it, found.nodes.clone(), theme).mix(theme.grey(0.22), 0.4));
+                painter.fill(rect, color.unwrap_or(theme.grey(0.22)));
                 continue;
             }
             if self.selected.is_some()
@@ -110,11 +160,18 @@ impl FlameChart {
                 painter.fill(rect, theme.text);
                 rect = Rect::new(rect.left + 2, rect.top + 2, rect.right - 2, rect.bottom - 2);
             }
-            painter.fill(rect, self.color(node, context));
+            painter.fill(rect, self.color(found, node, context));
             if rect.width() >= LEAST_LABELLED_WIDTH {
                 let name = node
                     .subject
                     .map_or("all".to_owned(), |it| text::short_name(&it.name(&context.document.symbols)));
+                let name = match self.changes() {
+                    Some(it) => {
+                        let mark = if node.split_at.is_some() { "≈ " } else { "" };
+                        [changes::prefix(it, found.nodes.start), mark, &name].concat()
+                    }
+                    None => name,
+                };
                 let name = painter.fit(&name, Font::SMALL, rect.width() - 7);
                 painter.text(
                     &name,
@@ -127,46 +184,15 @@ impl FlameChart {
         }
     }
 
-    /// The outline of the whole graph, with the part in view marked.
-    fn draw_minimap(&self, whole: &[Box], area: Rect, painter: &Painter, context: &Context) {
-        let theme = context.theme;
-        let mut depths = vec![0; area.width().max(0) as usize];
-        // A box comes after those above it.
-        for found in whole {
-            depths[found.left as usize..found.right as usize].fill(found.depth as i32 + 1);
-        }
-        let deepest = depths.iter().copied().max().unwrap_or(0).max(1);
-        let x = |share: f64| (share * f64::from(area.width())).round() as i32;
-        let left = x(self.span.0).min(area.right - 3);
-        let window = Rect { left, right: x(self.span.1).max(left + 3), ..area };
-        let is_zoomed = self.span != (0.0, 1.0);
-        painter.fill(area, theme.grey(0.06));
-        painter.fill(
-            window,
-            if is_zoomed { theme.background.mix(theme.accent, 0.18) } else { theme.grey(0.06) },
-        );
-        let mut left = 0;
-        for run in depths.chunk_by(|a, b| a == b) {
-            let height = (i64::from(area.height()) * i64::from(run[0]) / i64::from(deepest)) as i32;
-            painter.fill(Rect::new(left, 0, left + run.len() as i32, height), theme.grey(0.35));
-            left += run.len() as i32;
-        }
-        if is_zoomed {
-            let Rect { left, right, bottom, .. } = window;
-            painter.line(
-                &[(left, 0), (right - 1, 0), (right - 1, bottom - 1), (left, bottom - 1), (left, 0)],
-                theme.accent,
-                1,
-            );
-        }
-    }
-
     fn note(&self, context: &Context) -> String {
         let tree = self.tree.borrow();
-        let whole = total_phrase(context.document, &self.analysis);
+        if let Some(it) = self.changes() {
+            return changes::note(it, &tree, self.matches.as_deref());
+        }
+        let whole = total_phrase(context.document, self.analysis());
         let mut note = match &self.matches {
             Some(matches) => {
-                let share = text::percent(matches.cost, self.analysis.total).unwrap_or_default();
+                let share = text::percent(matches.cost, self.analysis().total).unwrap_or_default();
                 format!("Matched: {}{share} of {whole}.", if tree.is_estimate { "≈ " } else { "" })
             }
             None => format!("Width is the share of {whole}."),
@@ -212,16 +238,23 @@ impl Chart for FlameChart {
         self.draw_boxes(painter, context);
         if let Some(area) = minimap {
             painter.fill(Rect { bottom: self.plot.top, ..bounds }, context.theme.background);
-            self.draw_minimap(&whole, area, painter, context);
+            minimap::draw(&whole, self.span, area, painter, context);
         }
         let tree = self.tree.borrow();
-        let kind = if tree.shape.is_inverted { "Inverted flame graph" } else { "Flame graph" };
+        let kind = match (self.changes().is_some(), tree.shape.is_inverted) {
+            (false, false) => "Flame graph",
+            (false, true) => "Inverted flame graph",
+            (true, false) => "Differential flame graph",
+            (true, true) => "Inverted differential flame graph",
+        };
+        let table = if self.changes().is_some() {
+            "The callers view has the changes"
+        } else {
+            "The call tree view has the same data"
+        };
         let title = format!("{kind}{}", if tree.is_estimate { " (estimate)" } else { "" });
         Drawn {
-            description: format!(
-                "{title}, {} levels deep. The call tree view has the same data as a table.",
-                rows(&whole) - 1
-            ),
+            description: format!("{title}, {} levels deep. {table} as a table.", rows(&whole) - 1),
             note: self.note(context),
             title,
             plot: self.plot,
@@ -229,6 +262,7 @@ impl Chart for FlameChart {
             whole: Some((0.0, 1.0)),
             content_height: Some(content_height),
             minimap,
+            legend: self.changes().map(|_| changes::key(context.theme)).unwrap_or_default(),
             ..Drawn::default()
         }
     }
@@ -238,12 +272,12 @@ impl Chart for FlameChart {
             self.boxes.iter().find(|found| self.plot.contains(point) && self.rect(found).contains(point))?;
         let tree = self.tree.borrow();
         let nodes = tree.nodes.get(found.nodes.clone())?;
+        let mark = if nodes.iter().any(|node| node.split_at.is_some()) { "≈ " } else { "" };
         let cost = |name: &str, value: i64| {
-            let share = text::percent(value, self.analysis.total).unwrap_or_default();
-            let mark = if nodes.iter().any(|node| node.split_at.is_some()) { "≈ " } else { "" };
+            let share = text::percent(value, self.analysis().total).unwrap_or_default();
             TipLine::new(
                 name,
-                format!("{mark}{} ({share} of the total)", text::exact(value, self.analysis.measure)),
+                format!("{mark}{} ({share} of the total)", text::exact(value, self.analysis().measure)),
             )
         };
         let mut lines =
@@ -259,6 +293,9 @@ impl Chart for FlameChart {
                 context.label(subject)
             }
         };
+        if let Some(it) = self.changes() {
+            lines = changes::lines(it, found.nodes.clone(), mark, !tree.shape.is_inverted && found.depth > 0);
+        }
         let rect = self.rect(found);
         let hint = match nodes[0].split_at {
             Some(split) => format!(

@@ -3,12 +3,14 @@
 mod drawing;
 mod layers;
 mod layout;
+mod overlay;
 mod tooltip;
 
 use std::rc::Rc;
 
 use layers::{Layer, Layers};
 use layout::Layout;
+pub use overlay::HeapOverlay;
 use proflens_core::model::{Shape, Snapshots, Unit};
 use proflens_core::query::{Site, Subject};
 use proflens_core::report::Label;
@@ -52,11 +54,7 @@ impl Chart for HeapChart {
         let layout = Layout::new(heap, self.zoom, painter);
         let Layout { plot, time, size, .. } = &layout;
         draw_axes(painter, *plot, time, size, context.theme);
-        let time_title = match heap.time.unit {
-            Unit::Instructions => "instructions executed",
-            Unit::Bytes => "bytes allocated and freed",
-            _ => "time",
-        };
+        let time_title = time_title(heap);
         let title_at = ((plot.left + plot.right) / 2, plot.bottom + LABEL_HEIGHT + 6);
         painter.text(time_title, title_at, Align::Center, Font::SMALL, context.theme.muted);
 
@@ -86,6 +84,14 @@ whole: Some(layout.whole),
     fn hit(&self, point: Point, context: &Context) -> Option<Hit> {
         let heap = self.heap(context)?;
         tooltip::hit(self.layout.as_ref()?, heap, &Layers::new(heap, &self.sites), point, context)
+    }
+}
+
+fn time_title(heap: &Snapshots) -> &'static str {
+    match heap.time.unit {
+        Unit::Instructions => "instructions executed",
+        Unit::Bytes => "bytes allocated and freed",
+        _ => "time",
     }
 }
 

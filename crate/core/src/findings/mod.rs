@@ -9,7 +9,7 @@ mod limits;
 mod misses;
 mod paths;
 mod tails;
-mod words;
+pub(crate) mod words;
 
 pub use finding::{Finding, Link};
 
@@ -17,7 +17,7 @@ use crate::Result;
 use crate::model::{Document, Shape};
 use crate::query::Scope;
 
-const MOST_FINDINGS: usize = 5;
+pub(crate) const MOST_FINDINGS: usize = 5;
 
 /// At least one and at most five, most important first. Allocators are always folded.
 pub fn findings(document: &Document, scope: &Scope) -> Result<Vec<Finding>> {

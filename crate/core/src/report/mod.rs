@@ -20,7 +20,7 @@ pub use export::{TextFormat, export, folded, markdown_text};
 pub use facts::Fact;
 pub use histogram_table::{PERCENTILES, histogram_table};
 pub use label::{FunctionKey, Label};
-pub use overview::{Overview, SectionOverview, View, overview, section_overview};
+pub use overview::{Choice, Overview, SectionOverview, View, metric_choice, overview, section_overview};
 pub use page::{Arrangement, Page, arrange, page};
 pub use selection::{Selection, selection};
 pub use site_table::{change_table, site_table};

@@ -5,8 +5,8 @@ use serde::Serialize;
 use super::facts::{Fact, heap_facts, total_facts};
 use crate::api::{self, Detail};
 use crate::formats::FORMATS;
-use crate::model::{CallGraph, Document, Section, Shape, Snapshot, Snapshots, StringId, Unit, Warning};
-use crate::query::{Formula, Grouping, Scope, add_to, formulas, has_calls, histogram_count};
+use crate::model::{CallGraph, Document, Metric, Section, Shape, Snapshot, Snapshots, StringId, Unit, Warning};
+use crate::query::{Grouping, Scope, add_to, formulas, has_calls, histogram_count};
 use crate::text::{self, printable};
 use crate::{Result, order};
 
@@ -96,12 +96,7 @@ pub fn section_overview(document: &Document, scope: &Scope) -> Result<SectionOve
     let formula = scope.formula(section).or_else(|_| Scope::default().formula(section))?;
     let heap = scope.heap(document).ok();
     let graph = if let Shape::CallGraph(graph) = &section.shape { Some(graph) } else { None };
-    let metrics = formulas(section).into_iter().map(|Formula { metric, .. }| {
-        let is_plain = metric.title.eq_ignore_ascii_case(&metric.name.replace('_', " "));
-        let text =
-            if is_plain { metric.title.clone() } else { format!("{} ({})", metric.title, metric.name) };
-        Choice { value: metric.name.clone(), text: printable(&text).into_owned() }
-    });
+    let metrics = formulas(section).into_iter().map(|formula| metric_choice(&formula.metric));
     let counts: Vec<_> = section.histograms.iter().map(histogram_count).collect();
     Ok(SectionOverview {
         views: views(document, section),
@@ -124,6 +119,12 @@ pub fn section_overview(document: &Document, scope: &Scope) -> Result<SectionOve
             order::by_magnitude(counts[a], counts[b])
         }),
     })
+}
+
+pub fn metric_choice(metric: &Metric) -> Choice {
+    let is_plain = metric.title.eq_ignore_ascii_case(&metric.name.replace('_', " "));
+    let text = if is_plain { metric.title.clone() } else { format!("{} ({})", metric.title, metric.name) };
+    Choice { value: metric.name.clone(), text: printable(&text).into_owned() }
 }
 
 fn views(document: &Document, section: &Section) -> Vec<View> {

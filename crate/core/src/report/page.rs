@@ -140,6 +140,10 @@ fn head(column: &Column, rows: usize) -> ColumnHead {
     let characters = match &column.cells {
         Cells::Texts(texts) => texts.iter().map(|(text, _)| text.chars().count()).max().unwrap_or(0),
         Cells::Amounts(amounts) if amounts.approximate.contains(&true) => longest() + "≈ ".chars().count(),
+        Cells::Relatives(values) => {
+            let largest = values.iter().filter_map(|value| value.percent()).fold(1.0, f64::max);
+            text::grouped(largest as i64).len().max(4) + "+.0%".len()
+        }
         Cells::Sparks(_) => SPARK_CHARACTERS,
         _ => longest(),
     };
@@ -158,6 +162,7 @@ pub(super) fn cell(column: &Column, row: usize, estimated_whole: f64) -> Cell {
     let plain = |text| Cell { text, ..Cell::default() };
     let filled = match &column.cells {
         Cells::Texts(texts) => Some(plain(texts[row].0.clone())),
+        Cells::Relatives(values) => Some(plain(values[row].text())),
         Cells::Sparks(sparks) => Some(Cell { spark: Some(sparks[row].0.clone()), ..Cell::default() }),
         Cells::Estimates(values) => {
             let bar = if estimated_whole > 0.0 { values[row] / estimated_whole } else { 0.0 };

@@ -6,6 +6,7 @@ use std::cmp::Ordering;
 use serde::Serialize;
 
 use super::Label;
+use crate::compare::Relative;
 use crate::model::{Frame, FunctionId, Measure, Symbols};
 use crate::query::Subject;
 
@@ -124,6 +125,8 @@ pub enum Cells {
     Estimates(Vec<f64>),
     /// Bar heights from 0 to 100, with the number that they sort by.
     Sparks(Vec<(Vec<u8>, i64)>),
+    /// Changes between two runs, as parts of the values before.
+    Relatives(Vec<Relative>),
 }
 
 #[derive(Debug, Default)]
@@ -178,6 +181,7 @@ impl Column {
             }
             Cells::Texts(texts) => texts[a].1.cmp(&texts[b].1),
             Cells::Estimates(values) => values[a].total_cmp(&values[b]),
+            Cells::Relatives(values) => values[a].size().total_cmp(&values[b].size()),
             Cells::Sparks(sparks) => sparks[a].1.cmp(&sparks[b].1),
         }
     }

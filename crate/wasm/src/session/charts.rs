@@ -2,12 +2,13 @@ use proflens_chart::accesses::AccessChart;
 use proflens_chart::{
     Chart, EmptyChart, FlameChart, GraphChart, HeapChart, HistogramChart, Matches, TopChart,
 };
+use proflens_core::compare::Against;
 use proflens_core::query::{self, Grouping, Scope, Search, Subject, TreeShape};
 use proflens_core::report::FunctionKey;
 use proflens_core::{Error, Result};
 use serde::Deserialize;
 
-use super::{Session, TableKind, TableSpec};
+use super::{Session, TableKind, TableSpec, require_full};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
@@ -30,7 +31,7 @@ pub struct ChartSpec {
     pub kind: ChartKind,
     pub scope: Scope,
     pub by: Option<Grouping>,
-    /// The id of the column to rank by.
+    /// The id of the column to rank by; in a comparison, the quantity whose change ranks.
     pub column: Option<String>,
     /// How many to rank; as many as fit if absent.
     pub count: Option<u32>,
@@ -46,10 +47,16 @@ pub struct ChartSpec {
     pub search: Option<String>,
     /// How far a chart with a content height is scrolled.
     pub scroll: Option<u32>,
+    /// Gives the kind's counterpart for two runs.
+    pub against: Option<Against>,
 }
 
 impl Session {
     pub(super) fn chart(&self, spec: &ChartSpec, width: u32) -> Result<Box<dyn Chart>> {
+        if let Some(against) = spec.against {
+            require_full()?;
+            return self.compared_chart(spec, against);
+        }
         let scope = &spec.scope;
         let selected = spec.selected.as_ref().and_then(|key| key.find(&self.document.symbols));
         Ok(match spec.kind {
@@ -77,7 +84,11 @@ impl Session {
                 if let Some(search) = Search::new(&text) {
                     chart.matches = Some(self.matches.get(&(scope.clone(), text), || {
                         let is_match = search.marks(symbols);
-                        Ok(Matches { cost: query::marked_cost(&analysis, symbols, &is_match), is_match })
+                        Ok(Matches {
+                            cost: query::marked_cost(&analysis, symbols, &is_match),
+                            cost_before: 0,
+                            is_match,
+                        })
                     })?);
                 }
                 Box::new(chart)

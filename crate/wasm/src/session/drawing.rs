@@ -1,9 +1,12 @@
 //! Sizes a chart, draws it, and keeps it for hit testing.
 
+use std::rc::Rc;
+
 use proflens_chart::{
     Chart, Context, Drawn, Frame, Hit, Painter, Palette, Point, Rect, Shifted, Surface, SvgSurface, Theme,
 };
 use proflens_core::Result;
+use proflens_core::compare::Pair;
 use proflens_core::query::{Grouping, Scope};
 use serde::{Deserialize, Serialize};
 
@@ -39,11 +42,17 @@ pub struct PreparedChart {
     theme: Theme,
     palette: Palette,
     frame: Option<Frame>,
+    /// Whose symbols a comparison speaks in.
+    pair: Option<Rc<Pair>>,
 }
 
 impl PreparedChart {
     pub fn size(&self) -> (u32, u32) {
         self.size
+    }
+
+    pub(super) fn is_comparison(&self) -> bool {
+        self.pair.is_some()
     }
 }
 
@@ -53,15 +62,17 @@ const LONGEST_SIDE: u32 = 8000;
 impl Session {
     /// The first of two steps, since a surface needs the chart's size.
     pub fn prepare(&self, request: &DrawRequest) -> Result<PreparedChart> {
-        let (theme, palette) = (request.theme.clone(), self.palette_for(&request.chart.scope)?);
+        let (spec, theme) = (&request.chart, request.theme.clone());
+        let pair = self.pair_for(&spec.scope, spec.against, spec.grouping())?;
+        let palette = if pair.is_some() { Palette::default() } else { self.palette_for(&spec.scope)? };
         let width = request.width.clamp(1, LONGEST_SIDE);
         if request.framed != Some(true) {
             let chart = self.chart(&request.chart, width)?;
             let size = (width, chart.height(request.height).clamp(1, LONGEST_SIDE));
-            return Ok(PreparedChart { slot: request.slot, chart, size, theme, palette, frame: None });
+            return Ok(PreparedChart { slot: request.slot, chart, size, theme, palette, frame: None, pair });
         }
         // Only a drawing tells what its legend and note are, so a first one is thrown away.
-        let context = Context { document: &self.document, theme: &theme, palette: &palette };
+        let context = Context { document: self.document_of(&pair), theme: &theme, palette: &palette };
         let inner = Frame::chart_width(width);
         let mut chart = self.chart(&request.chart, inner)?;
         let height = chart.whole_height(inner, request.height, &context).clamp(1, LONGEST_SIDE);
@@ -75,12 +86,14 @@ impl Session {
             theme,
             palette,
             frame: Some(frame),
+            pair,
         })
     }
 
     pub fn draw(&mut self, mut prepared: PreparedChart, surface: &mut dyn Surface) -> Picture {
         let ((width, height), theme) = (prepared.size, &prepared.theme);
-        let context = Context { document: &self.document, theme, palette: &prepared.palette };
+        let context =
+            Context { document: self.document_of(&prepared.pair), theme, palette: &prepared.palette };
         let mut draw = |surface: &mut dyn Surface, width, height| {
             let painter = Painter::new(surface, width, height);
             painter.fill(painter.bounds(), theme.background);
@@ -114,9 +127,9 @@ impl Session {
     }
 
     pub fn hit(&self, slot: u32, point: Point) -> Option<Hit> {
-        let PreparedChart { chart, theme, palette, .. } =
+        let PreparedChart { chart, theme, palette, pair, .. } =
             self.charts.iter().find(|kept| kept.slot == Some(slot))?;
-        chart.hit(point, &Context { document: &self.document, theme, palette })
+        chart.hit(point, &Context { document: self.document_of(pair), theme, palette })
     }
 
     /// For the keyboard: the nearest point in a direction at which something else is hit. It probes, so

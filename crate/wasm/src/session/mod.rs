@@ -2,6 +2,7 @@
 
 mod cache;
 mod charts;
+mod comparing;
 mod drawing;
 mod tables;
 
@@ -10,6 +11,9 @@ use std::rc::Rc;
 
 use cache::Cache;
 pub use charts::{ChartKind, ChartSpec};
+use comparing::Comparing;
+pub(crate) use comparing::require_full;
+pub use comparing::{BudgetRequest, CompareRequest};
 pub use drawing::{DrawRequest, Picture, PreparedChart};
 use proflens_chart::{Matches, Palette};
 use proflens_core::model::Document;
@@ -32,6 +36,7 @@ pub struct Session {
     tables: Cache<TableSpec, Table>,
     orders: Cache<(TableSpec, Arrangement), Vec<u32>>,
     palette: OnceCell<Palette>,
+    comparing: Comparing,
     /// The charts on screen, kept for hit testing.
     charts: Vec<PreparedChart>,
 }
@@ -59,6 +64,7 @@ impl Session {
             tables: Cache::default(),
             orders: Cache::default(),
             palette: OnceCell::new(),
+            comparing: Comparing::default(),
             charts: Vec::new(),
         }
     }
@@ -74,6 +80,10 @@ impl Session {
     }
 
     pub fn selection(&self, spec: &TableSpec) -> Result<Option<Selection>> {
+        if let Some(against) = spec.against {
+            require_full()?;
+            return self.compared_selection(spec, against);
+        }
         let (analysis, rows) = (self.analysis(&spec.scope)?, self.rows(&spec.scope, Grouping::Function)?);
         let function = spec.selected.as_ref().and_then(|key| key.find(&self.document.symbols));
         Ok(function.map(|function| report::selection(&self.document, &analysis, &rows, function)))

@@ -1,11 +1,12 @@
 use std::rc::Rc;
 
 use proflens_core::Result;
+use proflens_core::compare::{Against, Pair};
 use proflens_core::query::{self, Analysis, Grouping, Scope, TreeShape};
 use proflens_core::report::{self, Arrangement, Expansion, FunctionKey, Page, Side, Table, TextFormat};
 use serde::Deserialize;
 
-use super::Session;
+use super::{Session, require_full};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
@@ -45,6 +46,10 @@ pub struct TableSpec {
     pub ranking: Option<String>,
     /// Changes when a source file is added, so that the table is built again.
     pub revision: Option<u32>,
+    /// Gives the kind's counterpart for two runs.
+    pub against: Option<Against>,
+    /// What a comparison of costs is about: "self" (the default), "inclusive" or "calls".
+    pub column: Option<String>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -64,22 +69,34 @@ impl Session {
     pub fn page(&self, request: &PageRequest) -> Result<Page> {
         let (table, shown) = self.arranged(request)?;
         let (offset, limit) = (request.offset.unwrap_or(0), request.limit.unwrap_or(u32::MAX));
-        Ok(report::page(&table, &self.document.symbols, &shown, offset as usize, limit as usize))
+        let pair = self.pair_of_table(&request.table)?;
+        Ok(report::page(&table, &self.document_of(&pair).symbols, &shown, offset as usize, limit as usize))
     }
 
     pub fn export(&self, request: &PageRequest) -> Result<String> {
         let (table, shown) = self.arranged(request)?;
         let shown = &shown[..shown.len().min(request.limit.unwrap_or(u32::MAX) as usize)];
-        Ok(report::export(&table, &self.document.symbols, shown, request.format.unwrap_or_default()))
+        let pair = self.pair_of_table(&request.table)?;
+        Ok(report::export(
+            &table,
+            &self.document_of(&pair).symbols,
+            shown,
+            request.format.unwrap_or_default(),
+        ))
     }
 
     fn arranged(&self, request: &PageRequest) -> Result<(Rc<Table>, Rc<Vec<u32>>)> {
         let table = self.table(&request.table)?;
         let key = (request.table.clone(), request.arrangement.clone());
-        let shown = self
-            .orders
-            .get(&key, || Ok(report::arrange(&table, &self.document.symbols, &request.arrangement)))?;
+        let pair = self.pair_of_table(&request.table)?;
+        let shown = self.orders.get(&key, || {
+            Ok(report::arrange(&table, &self.document_of(&pair).symbols, &request.arrangement))
+        })?;
         Ok((table, shown))
+    }
+
+    fn pair_of_table(&self, spec: &TableSpec) -> Result<Option<Rc<Pair>>> {
+        self.pair_for(&spec.scope, spec.against, spec.grouping())
     }
 
     pub(super) fn table(&self, spec: &TableSpec) -> Result<Rc<Table>> {
@@ -87,6 +104,10 @@ impl Session {
     }
 
     fn build_table(&self, spec: &TableSpec) -> Result<Table> {
+        if let Some(against) = spec.against {
+            require_full()?;
+            return self.compared_table(spec, against);
+        }
         let (document, scope, symbols) = (&self.document, &spec.scope, &self.document.symbols);
         let analysis = &*self.analysis(scope)?;
         let centre = || self.centre(scope, spec.selected.as_ref()).ok();

@@ -87,6 +87,9 @@ fn write(value: &Value, escape: fn(&str) -> String, empty: &str) -> String {
 }
 
 fn unit_of(column: &Column) -> &'static str {
+    if matches!(column.cells, Cells::Relatives(_)) {
+        return "percent";
+    }
     let (Cells::Amounts(super::Amounts { measure, .. }) | Cells::Averages { measure, .. }) = &column.cells
     else {
         return "";
@@ -131,6 +134,10 @@ fn fields(table: &Table, columns: &[&Column], symbols: &Symbols, row: usize) -> 
                 Some(real(values[row], Measure::default()))
             }
             Cells::Texts(texts) => Some(Value::Text(texts[row].0.clone())),
+            Cells::Relatives(values) => Some(match values[row].percent() {
+                Some(percent) => real(percent, Measure::default()),
+                None => Value::Text(values[row].text()),
+            }),
             Cells::Sparks(_) => None,
         };
         fields.push((column.id, value.unwrap_or(Value::Empty)));

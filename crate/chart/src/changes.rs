@@ -1,0 +1,34 @@
+//! The colours of all charts of two runs. Orange against blue stays apart for every kind of colour vision.
+
+use proflens_core::compare::Change;
+use proflens_core::model::Measure;
+use proflens_core::report::Label;
+use proflens_core::text;
+
+use crate::{LegendItem, Palette, Rgb, Theme, TipLine};
+
+pub const RUN_NAMES: [&str; 2] = ["before", "after"];
+
+pub fn run_colors(theme: &Theme) -> [Rgb; 2] {
+    [theme.grey(0.6), Palette::nth(8, theme)]
+}
+
+pub fn change_color(delta: i64, theme: &Theme) -> Rgb {
+    Palette::nth(if delta > 0 { 5 } else { 0 }, theme)
+}
+
+pub fn legend(items: &[(&str, Rgb)]) -> Vec<LegendItem> {
+    items.iter().map(|&(name, color)| LegendItem { label: Label::plain(name), color }).collect()
+}
+
+pub fn run_legend(theme: &Theme) -> Vec<LegendItem> {
+    legend(&[0, 1].map(|side| (RUN_NAMES[side], run_colors(theme)[side])))
+}
+
+pub fn tip_lines(change: Change, measure: Measure, mark: &str) -> Vec<TipLine> {
+    vec![
+        TipLine::new("Before", format!("{mark}{}", text::exact(change.before, measure))),
+        TipLine::new("After", format!("{mark}{}", text::exact(change.after, measure))),
+        TipLine { strong: true, ..TipLine::new("Change", format!("{mark}{}", change.summary(measure))) },
+    ]
+}

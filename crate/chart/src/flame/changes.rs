@@ -1,0 +1,72 @@
+//! What the differential flame graph does otherwise: its colours and its words.
+
+use std::ops::Range;
+
+use proflens_core::compare::{ChangeTree, Status};
+use proflens_core::query::Tree;
+use proflens_core::report::ESTIMATE_NOTE;
+
+use super::Matches;
+use crate::changes::{change_color, legend, tip_lines};
+use crate::{LegendItem, Rgb, Theme, TipLine};
+
+/// `strength` runs from 0 to 1. Labels stay readable on the strongest.
+fn shade(delta: i64, strength: f32, theme: &Theme) -> Rgb {
+    theme.grey(0.12).mix(change_color(delta, theme), 0.66 * strength)
+}
+
+pub fn color(changes: &ChangeTree, nodes: Range<usize>, theme: &Theme) -> Rgb {
+    let change = changes.change(nodes, |node| node.cost);
+    let larger = change.before.unsigned_abs().max(change.after.unsigned_abs()).max(1);
+    // The root keeps a change of a few percent visible.
+    let strength = (change.delta().unsigned_abs() as f32 / larger as f32).min(1.0).sqrt();
+    shade(change.delta(), strength, theme)
+}
+
+/// Says in a label what its colour says.
+pub fn prefix(changes: &ChangeTree, node: usize) -> &'static str {
+    match Status::of(changes.is_in(node)) {
+        Status::New => "+ ",
+        Status::Gone => "− ",
+        Status::Both => "",
+    }
+}
+
+pub fn key(theme: &Theme) -> Vec<LegendItem> {
+    legend(&[
+        ("− gone", shade(-1, 1.0, theme)),
+        ("less", shade(-1, 0.5, theme)),
+        ("the same", shade(0, 0.0, theme)),
+        ("more", shade(1, 0.5, theme)),
+        ("+ new", shade(1, 1.0, theme)),
+    ])
+}
+
+pub fn note(changes: &ChangeTree, tree: &Tree, matches: Option<&Matches>) -> String {
+    let comparison = &changes.comparison;
+    let mut note = match matches {
+        Some(matches) => {
+            let change = comparison.change([matches.cost_before, matches.cost]);
+            format!(
+                "Matched: {}{}.",
+                if tree.is_estimate { "≈ " } else { "" },
+                change.phrase(comparison.measure)
+            )
+        }
+        None => {
+            format!("Width is both runs' cost together, so what is gone shows too. {}", comparison.caption())
+        }
+    };
+    if tree.is_estimate {
+        note = format!("{note} {ESTIMATE_NOTE} Such boxes are marked ≈.");
+    }
+    note
+}
+
+pub fn lines(changes: &ChangeTree, nodes: Range<usize>, mark: &str, has_own: bool) -> Vec<TipLine> {
+    let measure = changes.comparison.measure;
+    let mut lines = tip_lines(changes.change(nodes.clone(), |node| node.cost), measure, mark);
+    let own = changes.change(nodes, |node| node.own);
+    lines.extend(has_own.then(|| TipLine::new("Self", format!("{mark}{}", own.phrase(measure)))));
+    lines
+}
