@@ -7,7 +7,8 @@ mod questions;
 use std::io::Write;
 
 use proflens_core::model::Document;
-use proflens_core::{Loader, Result};
+use proflens_core::query::{Grouping, Scope};
+use proflens_core::{Loader, Result, api};
 
 fn load(mut loader: Loader, bytes: &[u8], chunk_size: usize) -> Result<Document> {
     bytes.chunks(chunk_size).try_for_each(|chunk| loader.push(chunk))?;
@@ -17,7 +18,9 @@ fn load(mut loader: Loader, bytes: &[u8], chunk_size: usize) -> Result<Document>
 
 fn query(loaded: &Result<Document>, choice: usize) {
     match loaded {
-        Ok(document) => questions::ask_everything(document, choice),
+        // Reading takes far less time than asking everything, and most faults are in reading.
+        Ok(document) if choice % 16 == 1 => questions::ask_everything(document, choice / 16),
+        Ok(document) => drop(api::top(document, &Scope::default(), Grouping::Function).unwrap()),
         Err(error) => assert!(error.message.ends_with('.'), "{error}"),
     }
 }

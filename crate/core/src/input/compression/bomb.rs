@@ -1,7 +1,7 @@
 //! Stops a compression bomb early.
 //!
 //! The ratio cannot tell one: Massif writes the same tree again and again, and zstd packs that
-//! thousands of times. But in a real profile some number changes, where a bomb repeats exactly.
+//! hundreds of times. But in a real profile some number changes, where a bomb repeats exactly.
 
 use memchr::{memchr_iter, memmem};
 
