@@ -3,7 +3,9 @@ import { pathToFileURL } from "node:url";
 import { test } from "@playwright/test";
 import { HOSTILE_NAMES, HOSTILE_PROFILE, proflens, serving } from "../node/command.js";
 import { expectLoads, test as embedTest } from "./embed-support.js";
-import { BLUE, expect, fixture, openProfile, pixelsOf, viewerOf } from "./support.js";
+import { expect, fixture, openProfile, ORANGE, pixelsOf, viewerOf } from "./support.js";
+
+test.use({ serviceWorkers: "allow" });
 
 function writeReport(args, options) {
   const report = test.info().outputPath("report.html");
@@ -33,7 +35,7 @@ test("an exported file shows every view from file://, and makes no request", asy
   const viewer = viewerOf(page);
   await expect(viewer).toContainText("open_session()");
   await expect
-    .poll(async () => (await pixelsOf(viewer.locator("canvas").first(), BLUE)).count)
+    .poll(async () => (await pixelsOf(viewer.locator("canvas").first(), ORANGE)).count)
     .toBeGreaterThan(1000);
   for (const tab of await viewer.getByRole("tab").all()) {
     await tab.click();
@@ -73,7 +75,9 @@ test("the site exports the view while offline, and the exported file exports aga
 });
 
 embedTest("an embed whose script is on another origin exports too", async ({ page, show }) => {
-  await expectLoads(await show('<proflens-viewer src="examples/callgrind.out"></proflens-viewer>'));
+  await expectLoads(
+    await show('<proflens-viewer src="examples/callgrind.out" layout="full"></proflens-viewer>'),
+  );
   const incidents = await openReport(page, await saveReport(page, "report.html"));
   await expect(viewerOf(page)).toContainText("count_in_stock()");
   expect(incidents).toEqual([]);
