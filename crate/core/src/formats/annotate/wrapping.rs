@@ -43,7 +43,7 @@ impl<'a> Unwrapper<'a> {
         self.joined.extend_from_slice(first.text);
         self.last_width = first.text.len();
         for _ in 0..MOST_PIECES {
-            if !self.rest.first().is_some_and(|next| !ends_row(next.text)) || !lacks_name(&self.joined) {
+            if self.rest.first().is_none_or(|next| ends_row(next.text)) || !lacks_name(&self.joined) {
                 break;
             }
             self.join_next();
