@@ -15,21 +15,22 @@ fn shade(delta: i64, strength: f32, theme: &Theme) -> Rgb {
     theme.grey(0.12).mix(change_color(delta, theme), 0.66 * strength)
 }
 
-pub fn color(changes: &ChangeTree, nodes: Range<usize>, theme: &Theme) -> Rgb {
-    let change = changes.change(nodes, |node| node.cost);
+pub fn color(changes: &ChangeTree, tree: &Tree, nodes: Range<usize>, theme: &Theme) -> Rgb {
+    let change = changes.measured_change(tree, nodes);
     let larger = change.before.unsigned_abs().max(change.after.unsigned_abs()).max(1);
     // The root keeps a change of a few percent visible.
     let strength = (change.delta().unsigned_abs() as f32 / larger as f32).min(1.0).sqrt();
     shade(change.delta(), strength, theme)
 }
 
-/// Says in a label what its colour says.
-pub fn prefix(changes: &ChangeTree, node: usize) -> &'static str {
-    match Status::of(changes.is_in(node)) {
+/// Says in a label what its colour says, and whether the path is an estimate.
+pub fn labelled(changes: &ChangeTree, tree: &Tree, node: usize, name: &str) -> String {
+    let status = match changes.status(tree, node) {
         Status::New => "+ ",
         Status::Gone => "− ",
         Status::Both => "",
-    }
+    };
+    [if tree.nodes[node].split_at.is_some() { "≈ " } else { "" }, status, name].concat()
 }
 
 pub fn key(theme: &Theme) -> Vec<LegendItem> {
@@ -58,15 +59,22 @@ pub fn note(changes: &ChangeTree, tree: &Tree, matches: Option<&Matches>) -> Str
         }
     };
     if tree.is_estimate {
-        note = format!("{note} {ESTIMATE_NOTE} Such boxes are marked ≈.");
+        note = format!(
+            "{note} {ESTIMATE_NOTE} Such boxes are marked ≈, and coloured by their function's change on all paths."
+        );
     }
     note
 }
 
-pub fn lines(changes: &ChangeTree, nodes: Range<usize>, mark: &str, has_own: bool) -> Vec<TipLine> {
+pub fn lines(changes: &ChangeTree, tree: &Tree, nodes: Range<usize>, mark: &str) -> Vec<TipLine> {
     let measure = changes.comparison.measure;
     let mut lines = tip_lines(changes.change(nodes.clone(), |node| node.cost), measure, mark);
-    let own = changes.change(nodes, |node| node.own);
-    lines.extend(has_own.then(|| TipLine::new("Self", format!("{mark}{}", own.phrase(measure)))));
+    if !tree.shape.is_inverted && nodes.start > 0 {
+        let own = changes.change(nodes.clone(), |node| node.own);
+        lines.push(TipLine::new("Self", format!("{mark}{}", own.phrase(measure))));
+    }
+    if !mark.is_empty() {
+        lines.push(TipLine::new("On all paths", changes.measured_change(tree, nodes).phrase(measure)));
+    }
     lines
 }

@@ -1,6 +1,7 @@
 //! The flame graph, root at the top, under a minimap. Boxes too narrow to see are merged.
 
 mod changes;
+mod drawing;
 mod layout;
 mod minimap;
 
@@ -14,13 +15,12 @@ use proflens_core::query::{Analysis, DEEPEST_ESTIMATE, Tree, TreeNode};
 use proflens_core::report::{ESTIMATE_NOTE, Label, total_phrase};
 use proflens_core::text;
 
-use crate::{Align, Chart, Context, Drawn, Font, Hit, Painter, Point, Rect, Rgb, TipLine};
+use crate::{Chart, Context, Drawn, Hit, Painter, Point, Rect, TipLine};
 
 const ROW_HEIGHT: i32 = 19;
 const MINIMAP_HEIGHT: i32 = 40;
 /// A lower chart needs all of its height for the boxes.
 const LEAST_HEIGHT_WITH_MINIMAP: i32 = 300;
-const LEAST_LABELLED_WIDTH: i32 = 28;
 /// A chart that grows to fit its stacks stops here.
 const MOST_FITTED_ROWS: u32 = 300;
 
@@ -111,77 +111,6 @@ impl FlameChart {
     fn rect(&self, found: &Box) -> Rect {
         let top = self.plot.top + found.depth as i32 * ROW_HEIGHT - self.scroll as i32;
         Rect::new(found.left, top, found.right, top + ROW_HEIGHT)
-    }
-
-    fn color(&self, found: &Box, node: &TreeNode, context: &Context) -> Rgb {
-        let theme = context.theme;
-        let function = node.subject.and_then(|subject| subject.function(&context.document.symbols));
-        let is_match = self
-            .matches
-            .as_ref()
-            .map(|matches| function.is_some_and(|function| matches.is_match[function.index()]));
-        let paleness = if node.split_at.is_some() {
-            0.78
-        } else if theme.background.is_dark() {
-            0.55
-        } else {
-            0.5
-        };
-        match (self.changes(), node.subject) {
-            // Grey already means "the same" there.
-            (Some(_), _) if is_match == Some(false) => theme.grey(0.04),
-            (Some(tree), _) => {
-                let shade = if is_match == Some(true) { 0.15 } else { 0.0 };
-                changes::color(tree, found.nodes.clone(), theme).mix(theme.muted, shade)
-            }
-            (None, None) => theme.grey(0.2),
-            _ if is_match == Some(false) => theme.grey(0.13),
-            (None, Some(subject)) => context.color(subject).mix(theme.background, paleness),
-        }
-    }
-
-    fn draw_boxes(&self, painter: &Painter, context: &Context) {
-        let (tree, theme) = (self.tree.borrow(), context.theme);
-        for found in &self.boxes {
-            let mut rect = self.rect(found);
-            rect.bottom -= 1;
-            rect.right -= i32::from(rect.width() > 3);
-            let node = &tree.nodes[found.nodes.start];
-            if found.is_merged {
-                let color = self
-                    .changes()
-                    .map(|it| changes::color(it, found.nodes.clone(), theme).mix(theme.grey(0.22), 0.4));
-                painter.fill(rect, color.unwrap_or(theme.grey(0.22)));
-                continue;
-            }
-            if self.selected.is_some()
-                && node.subject.and_then(|it| it.function(&context.document.symbols)) == self.selected
-            {
-                painter.fill(rect, theme.text);
-                rect = Rect::new(rect.left + 2, rect.top + 2, rect.right - 2, rect.bottom - 2);
-            }
-            painter.fill(rect, self.color(found, node, context));
-            if rect.width() >= LEAST_LABELLED_WIDTH {
-                let name = node
-                    .subject
-                    .map_or("all".to_owned(), |it| text::short_name(&it.name(&context.document.symbols)));
-                let name = match self.changes() {
-                    Some(it) => {
-                        let mark = if node.split_at.is_some() { "≈ " } else { "" };
-                        [changes::prefix(it, found.nodes.start), mark, &name].concat()
-                    }
-                    None => name,
-                };
-                let name = painter.fit(&name, Font::SMALL, rect.width() - 7);
-                painter.text(
-                    &name,
-                    (rect.left + 4, (rect.top + rect.bottom) / 2),
-                    Align::Left,
-                    Font::SMALL,
-                    theme.text,
-                );
-            }
-        }
     }
 
     fn note(&self, context: &Context) -> String {
@@ -294,7 +223,7 @@ impl Chart for FlameChart {
             }
         };
         if let Some(it) = self.changes() {
-            lines = changes::lines(it, found.nodes.clone(), mark, !tree.shape.is_inverted && found.depth > 0);
+            lines = changes::lines(it, &tree, found.nodes.clone(), mark);
         }
         let rect = self.rect(found);
         let hint = match nodes[0].split_at {

@@ -41,9 +41,13 @@ fn worth(suffix: &str, unit: Unit) -> Option<(i128, i128)> {
     } else if unit == Unit::Bytes {
         let prefix = suffix.strip_suffix(['B', 'b'])?;
         let binary = prefix.strip_suffix(['i', 'I']).filter(|prefix| !prefix.is_empty());
-        return Some((if binary.is_some() { 1024_i128 } else { 1000 }.pow(power(binary.unwrap_or(prefix))?), 1));
+        return Some((
+            if binary.is_some() { 1024_i128 } else { 1000 }.pow(power(binary.unwrap_or(prefix))?),
+            1,
+        ));
     }
-    let given = [("ns", 0), ("us", 3), ("µs", 3), ("ms", 6), ("s", 9)].iter().find(|known| known.0 == suffix)?.1;
+    let given =
+        [("ns", 0), ("us", 3), ("µs", 3), ("ms", 6), ("s", 9)].iter().find(|known| known.0 == suffix)?.1;
     Some((10_i128.pow(given), 10_i128.pow(time_exponent(unit)? as u32)))
 }
 
@@ -69,11 +73,13 @@ fn parse(limit: &str, measure: Measure, base: Option<i64>) -> Result<i64> {
     let (times, over) = match base.filter(|_| suffix == "%") {
         Some(base) => (Some(base.unsigned_abs().into()), 100),
         None => {
-            let (times, over) = worth(suffix, measure.unit).ok_or_else(|| refusal("does not fit this metric"))?;
+            let (times, over) =
+                worth(suffix, measure.unit).ok_or_else(|| refusal("does not fit this metric"))?;
             (10_i128.checked_pow(measure.decimals.into()).and_then(|one| one.checked_mul(times)), over)
         }
     };
-    let product = times.and_then(|times| mantissa.checked_mul(times)).ok_or_else(|| refusal("is too large"))?;
+    let product =
+        times.and_then(|times| mantissa.checked_mul(times)).ok_or_else(|| refusal("is too large"))?;
     Ok((product / (over * 10_i128.pow(fraction.len() as u32))).min(i64::MAX.into()) as i64)
 }
 
@@ -87,7 +93,9 @@ fn check_is_whole(is_truncated: bool, which: &str) -> Result<()> {
 fn check_is_unfiltered(scope: &Scope) -> Result<()> {
     match scope.filter.rules.is_empty() {
         true => Ok(()),
-        false => Err(Error::new("A heap's maximum cannot be filtered: not every snapshot records who allocated.")),
+        false => {
+            Err(Error::new("A heap's maximum cannot be filtered: not every snapshot records who allocated."))
+        }
     }
 }
 
@@ -95,7 +103,10 @@ fn verdict(figures: String, value: i64, limit: i64, given: &str, measure: Measur
     let (passes, given) = (value <= limit, printable(given.trim()));
     let text = match passes {
         true => format!("{figures}, within the limit of {given}."),
-        false => format!("{figures}, over the limit of {given} by {}.", text::with_unit(value.saturating_sub(limit), measure)),
+        false => format!(
+            "{figures}, over the limit of {given} by {}.",
+            text::with_unit(value.saturating_sub(limit), measure)
+        ),
     };
     Budget { passes, text, value: Amount::new(value, measure), limit: Amount::new(limit, measure) }
 }
@@ -113,7 +124,8 @@ pub fn greatest_total(document: &Document, analysis: &Analysis, limit: &str) -> 
 
 pub fn greatest_increase(comparison: &Comparison, limit: &str) -> Result<Budget> {
     let (measure, factors) = comparison.absolute;
-    let (mut title, mut change): (_, Change) = (comparison.sides[1].formula.metric.title.as_str(), comparison.absolute_total());
+    let (mut title, mut change): (_, Change) =
+        (comparison.sides[1].formula.metric.title.as_str(), comparison.absolute_total());
     for (side, analysis) in comparison.sides.iter().enumerate() {
         let is_truncated = comparison.pair.is_truncated[analysis.scope.section as usize];
         check_is_whole(is_truncated, ["The profile before", "The profile after"][side])?;
@@ -123,5 +135,11 @@ pub fn greatest_increase(comparison: &Comparison, limit: &str) -> Result<Budget>
         }
     }
     let most = parse(limit, measure, Some(change.before))?;
-    Ok(verdict(format!("{}: {}", printable(title), change.phrase(measure)), change.delta(), most, limit, measure))
+    Ok(verdict(
+        format!("{}: {}", printable(title), change.phrase(measure)),
+        change.delta(),
+        most,
+        limit,
+        measure,
+    ))
 }

@@ -19,7 +19,11 @@ pub(super) struct Neighbour {
 }
 
 /// Largest change first, with the change of the function's inclusive cost.
-pub(super) fn neighbours(comparison: &Comparison, function: FunctionId, side: Side) -> (Vec<Neighbour>, Change) {
+pub(super) fn neighbours(
+    comparison: &Comparison,
+    function: FunctionId,
+    side: Side,
+) -> (Vec<Neighbour>, Change) {
     let (mut known, mut found) = (Interner::default(), Vec::<Neighbour>::new());
     let (mut rest, mut inclusive, mut counts_calls) = (Neighbour::default(), [0; 2], true);
     for (run, analysis) in comparison.sides.iter().enumerate() {
@@ -28,7 +32,8 @@ pub(super) fn neighbours(comparison: &Comparison, function: FunctionId, side: Si
         let Some(node) = graph.node_of(function) else { continue };
         let mut listed = 0;
         for edge in &graph.edges {
-            let (this, other) = if side == Side::Callers { (edge.callee, edge.caller) } else { (edge.caller, edge.callee) };
+            let (this, other) =
+                if side == Side::Callers { (edge.callee, edge.caller) } else { (edge.caller, edge.callee) };
             // Merged clones leave an empty call of the function to itself.
             if this as usize != node || this == other && edge.cost == 0 && edge.calls.unwrap_or(0) == 0 {
                 continue;
@@ -44,7 +49,8 @@ pub(super) fn neighbours(comparison: &Comparison, function: FunctionId, side: Si
             add_to(&mut listed, edge.cost);
         }
         let node = &graph.nodes[node];
-        let cost = if side == Side::Callers { node.inclusive.saturating_sub(listed).max(0) } else { node.own };
+        let cost =
+            if side == Side::Callers { node.inclusive.saturating_sub(listed).max(0) } else { node.own };
         *rest.cost.side(run) = comparison.value(run, cost);
         rest.is_approximate |= node.is_estimated;
         inclusive[run] = node.inclusive;
@@ -63,10 +69,15 @@ pub(super) fn neighbours(comparison: &Comparison, function: FunctionId, side: Si
 pub fn calls_table(comparison: &Comparison, function: FunctionId, side: Side) -> Table {
     let (found, inclusive) = neighbours(comparison, function, side);
     let figures = |change: fn(&Neighbour) -> Option<Change>| -> Vec<_> {
-        let figure = |it: &Neighbour| Figure { change: change(it), status: Status::of(it.is_in), is_approximate: it.is_approximate };
+        let figure = |it: &Neighbour| Figure {
+            change: change(it),
+            status: Status::of(it.is_in),
+            is_approximate: it.is_approximate,
+        };
         found.iter().map(figure).collect()
     };
-    let mut shown = columns(&figures(|it| Some(it.cost)), comparison.measure, "The cost of these calls", false);
+    let mut shown =
+        columns(&figures(|it| Some(it.cost)), comparison.measure, "The cost of these calls", false);
     if found.iter().any(|neighbour| neighbour.calls.is_some()) {
         let mut calls = columns(&figures(|it| it.calls), Unit::Calls.into(), "", false).swap_remove(2);
         (calls.id, calls.title) = ("calls", "Calls ±".to_owned());
@@ -78,7 +89,9 @@ pub fn calls_table(comparison: &Comparison, function: FunctionId, side: Side) ->
         Side::Callers => (format!("Who calls {name}"), "Caller", "(no caller recorded)"),
         Side::Callees => (format!("What {name} calls"), "Callee", "(its own code)"),
     };
-    let row = |it: &Neighbour| it.function.map_or(RowName::Text(rest.into()), |it| RowName::Subject(Subject::Function(it)));
+    let row = |it: &Neighbour| {
+        it.function.map_or(RowName::Text(rest.into()), |it| RowName::Subject(Subject::Function(it)))
+    };
     Table {
         title,
         caption: format!("Its inclusive cost: {}.", inclusive.phrase(comparison.measure)),

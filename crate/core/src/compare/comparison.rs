@@ -56,7 +56,15 @@ pub struct ChangeRow {
 impl ChangeRow {
     fn empty(subject: Subject) -> Self {
         let (status, own) = (Status::Both, Change::default());
-        Self { subject, status, own, inclusive: None, calls: None, is_approximate: false, is_estimated: false }
+        Self {
+            subject,
+            status,
+            own,
+            inclusive: None,
+            calls: None,
+            is_approximate: false,
+            is_estimated: false,
+        }
     }
 }
 
@@ -66,7 +74,9 @@ impl Pair {
         let [ours, theirs] = [0, 1].map(|side| formulas(&self.document.sections[side]));
         let is_shared = |metric: &Metric| {
             let mut others = theirs.iter().map(|formula| &formula.metric);
-            others.any(|other| other.name == metric.name && units::common([metric.measure, other.measure]).is_some())
+            others.any(|other| {
+                other.name == metric.name && units::common([metric.measure, other.measure]).is_some()
+            })
         };
         let shared: Vec<_> = ours.into_iter().map(|formula| formula.metric).filter(is_shared).collect();
         if !shared.is_empty() {
@@ -109,7 +119,8 @@ impl Pair {
             _ => &[],
         };
         let found = parts(0).get(part as usize).and_then(|ours| {
-            let mut threads = (0..parts(1).len()).filter(|&at| ours.thread.is_some() && parts(1)[at].thread == ours.thread);
+            let mut threads =
+                (0..parts(1).len()).filter(|&at| ours.thread.is_some() && parts(1)[at].thread == ours.thread);
             let only_thread = threads.next().filter(|_| threads.next().is_none());
             parts(1).iter().position(|theirs| theirs.label == ours.label).or(only_thread)
         });
@@ -136,7 +147,8 @@ impl Comparison {
         if against.swapped == Some(true) {
             sides.reverse();
         }
-        let absolute = units::common([sides[0].measure, sides[1].measure]).unwrap_or((sides[1].measure, [1, 1]));
+        let absolute =
+            units::common([sides[0].measure, sides[1].measure]).unwrap_or((sides[1].measure, [1, 1]));
         let by_shares = against.shares == Some(true);
         let measure = if by_shares { SHARE } else { absolute.0 };
         Ok(Self { pair, sides, measure, by_shares, absolute, minimum: scope.filter.minimum })
@@ -183,7 +195,9 @@ impl Comparison {
     /// A function is new if the run before names it nowhere, whatever the filter or the snapshot.
     pub fn status(&self, subject: Subject) -> Option<Status> {
         let function = subject.function(self.symbols())?;
-        Some(Status::of([0, 1].map(|side| self.pair.names[self.sides[side].scope.section as usize][function.index()])))
+        Some(Status::of(
+            [0, 1].map(|side| self.pair.names[self.sides[side].scope.section as usize][function.index()]),
+        ))
     }
 
     /// Largest change in self cost first. The self costs add up to each run's total.
@@ -194,7 +208,10 @@ impl Comparison {
         let (mut subjects, mut rows, mut seen) = (Interner::default(), Vec::new(), Vec::new());
         for (side, listed) in listed.iter().enumerate() {
             let rest = self.sides[side].total.saturating_sub(sum(listed.iter().map(|row| row.own)));
-            let rest = query::Row { own: rest, ..query::Row::empty(Subject::Function(Placeholder::NoStack.function())) };
+            let rest = query::Row {
+                own: rest,
+                ..query::Row::empty(Subject::Function(Placeholder::NoStack.function()))
+            };
             for row in listed.iter().chain((rest.own != 0).then_some(&rest)) {
                 let index = subjects.intern(row.subject) as usize;
                 if index == rows.len() {
@@ -230,8 +247,11 @@ impl Comparison {
 
     /// Sums the rows that are below the filter's minimum in both runs.
     fn sum_small_rows(&self, rows: &mut Vec<ChangeRow>) {
-        let (mut other, total) = (ChangeRow::empty(Subject::Function(Placeholder::Hidden.function())), self.total());
-        let is_large = |value: i64, total: i64| value.unsigned_abs() as f64 >= total.unsigned_abs() as f64 * self.minimum / 100.0;
+        let (mut other, total) =
+            (ChangeRow::empty(Subject::Function(Placeholder::Hidden.function())), self.total());
+        let is_large = |value: i64, total: i64| {
+            value.unsigned_abs() as f64 >= total.unsigned_abs() as f64 * self.minimum / 100.0
+        };
         rows.retain(|row| {
             let mut costs = [row.own].into_iter().chain(row.inclusive);
             let stays = row.subject != other.subject

@@ -31,8 +31,10 @@ pub(super) fn site_changes(comparison: &Comparison) -> Result<Vec<SiteChange>> {
         let (peak, end) = (heap.peak(), last_detailed(heap));
         for site in query::sites(&comparison.pair.document, &comparison.sides[side].scope)? {
             let index = known.intern(Subject::Function(site.function)) as usize;
-            changes.resize(known.rows().len(), SiteChange { function: site.function, ..SiteChange::default() });
-            let at = |index: usize| comparison.part_of(side, site.bytes_at(index), heap.snapshots[index].heap);
+            changes
+                .resize(known.rows().len(), SiteChange { function: site.function, ..SiteChange::default() });
+            let at =
+                |index: usize| comparison.part_of(side, site.bytes_at(index), heap.snapshots[index].heap);
             (*changes[index].peak.side(side), *changes[index].end.side(side)) = (at(peak), at(end));
         }
     }
@@ -40,7 +42,9 @@ pub(super) fn site_changes(comparison: &Comparison) -> Result<Vec<SiteChange>> {
         by_magnitude(a.peak.delta(), b.peak.delta())
             .then_with(|| by_magnitude(a.end.delta(), b.end.delta()))
             .then_with(|| by_magnitude(a.peak.after, b.peak.after))
-            .then_with(|| Subject::Function(a.function).compare(Subject::Function(b.function), comparison.symbols()))
+            .then_with(|| {
+                Subject::Function(a.function).compare(Subject::Function(b.function), comparison.symbols())
+            })
     });
     Ok(changes)
 }
@@ -50,7 +54,10 @@ pub fn site_table(comparison: &Comparison) -> Result<Table> {
     let subjects = || changes.iter().map(|site| Subject::Function(site.function));
     let at = |what, change: fn(&SiteChange) -> Change| {
         let status = |subject| comparison.status(subject).unwrap_or(Status::Both);
-        let figures = changes.iter().zip(subjects()).map(|(site, subject)| Figure::exact(change(site), status(subject)));
+        let figures = changes
+            .iter()
+            .zip(subjects())
+            .map(|(site, subject)| Figure::exact(change(site), status(subject)));
         columns(&figures.collect::<Vec<_>>(), comparison.measure, what, true)
     };
     let mut shown = at("What it holds at the peak", |site| site.peak);

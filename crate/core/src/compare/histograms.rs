@@ -53,18 +53,22 @@ pub fn histogram_pairs(comparison: &Comparison) -> Vec<HistogramPair<'_>> {
 
 pub fn histogram_table(comparison: &Comparison) -> Table {
     let pairs = histogram_pairs(comparison);
-    let figure = |pair: &HistogramPair| Figure::exact(pair.counts(), Status::of(pair.0.map(|it| it.is_some())));
+    let figure =
+        |pair: &HistogramPair| Figure::exact(pair.counts(), Status::of(pair.0.map(|it| it.is_some())));
     let figures: Vec<_> = pairs.iter().map(figure).collect();
     let mut shown = columns(&figures, Unit::Count.into(), "The sum of its buckets", true);
     for (percent, id) in PERCENTILES {
         let cell = |pair: &HistogramPair| {
-            let [before, after] = pair.percentile(percent).map(|bucket| bucket.and_then(|it| it.low).unwrap_or(0));
+            let [before, after] =
+                pair.percentile(percent).map(|bucket| bucket.and_then(|it| it.low).unwrap_or(0));
             (pair.percentile_text(percent), after.saturating_sub(before))
         };
         let help = format!("The bucket that holds the value which {percent}% of the count do not exceed.");
         shown.push(Column::new(id, id, help, Cells::Texts(pairs.iter().map(cell).collect())));
     }
-    let name = |pair: &HistogramPair| RowName::Text(if pair.key().is_empty() { "(no key)" } else { pair.key() }.into());
+    let name = |pair: &HistogramPair| {
+        RowName::Text(if pair.key().is_empty() { "(no key)" } else { pair.key() }.into())
+    };
     Table {
         caption: "Before and after are counts. Percentiles are approximate: a histogram tells only which bucket holds them."
             .to_owned(),

@@ -59,7 +59,8 @@ impl Identities {
             let printed = run.symbols.text(name);
             let is_data = run.has_keys && module == StringId::EMPTY;
             let stable = if is_data { printed.into() } else { stable_name(printed) };
-            let identity = [names.intern(stable.as_bytes()), found.modules.intern(module), run.files.intern(file)];
+            let identity =
+                [names.intern(stable.as_bytes()), found.modules.intern(module), run.files.intern(file)];
             let is_clone = printed.strip_prefix(&*stable).is_some_and(|rest| rest.starts_with(['.', ' ']));
             let home = homes.intern([identity[NAME], identity[MODULE], 0]) as usize;
             home_files.resize(homes.rows().len(), None);
@@ -173,7 +174,8 @@ pub fn join(mut runs: [Run; 2], keeps_places: bool) -> (Symbols, [Mapping; 2]) {
         let mut functions: Vec<_> = (0..run.symbols.functions().len() as u32).map(FunctionId).collect();
         for (&function, &item) in run.functions.iter().zip(&found[side].of_function) {
             let group = group_of(side, item);
-            let (_, module, file) = if group < first_count { place(0, group) } else { place(1, item as usize) };
+            let (_, module, file) =
+                if group < first_count { place(0, group) } else { place(1, item as usize) };
             let name = joint.add_string(spellings[group].unwrap_or_default());
             functions[function.index()] = joint.add_function(Function { name, module, file });
         }

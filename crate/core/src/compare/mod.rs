@@ -5,6 +5,7 @@
 
 mod budget;
 mod calls;
+mod causes;
 mod change;
 mod comparison;
 mod findings;

@@ -26,7 +26,9 @@ pub fn stable_name(name: &str) -> Cow<'_, str> {
         return UNRESOLVED.into();
     }
     let name = demangled(name);
-    if !name.contains('[') && !name.contains("0x") && !name.ends_with(|c: char| c.is_ascii_digit() || c == ')')
+    if !name.contains('[')
+        && !name.contains("0x")
+        && !name.ends_with(|c: char| c.is_ascii_digit() || c == ')')
     {
         return name;
     }
@@ -93,15 +95,17 @@ fn without_line(name: &str) -> String {
     for _ in 0..2 {
         file = file.rsplit_once(':').filter(|(_, line)| is_number(line)).map_or(file, |(file, _)| file);
     }
-    let has_extension = file
-        .rsplit_once('.')
-        .is_some_and(|(_, end)| (1..=5).contains(&end.len()) && end.bytes().all(|byte| byte.is_ascii_alphabetic()));
+    let has_extension = file.rsplit_once('.').is_some_and(|(_, end)| {
+        (1..=5).contains(&end.len()) && end.bytes().all(|byte| byte.is_ascii_alphabetic())
+    });
     if has_extension { [file, &name[place.len()..]].concat() } else { name.to_owned() }
 }
 
 /// A module's file name without its version or hash: `libc.so.6` and `libc-2.31.so` give `libc`.
 pub fn stable_module(name: &str) -> &str {
-    let end = name.find(".so.").or_else(|| [".so", ".dylib"].iter().find_map(|end| Some(name.strip_suffix(end)?.len())));
+    let end = name
+        .find(".so.")
+        .or_else(|| [".so", ".dylib"].iter().find_map(|end| Some(name.strip_suffix(end)?.len())));
     let mut stem = &name[..end.unwrap_or(name.len())];
     while let Some((head, last)) = stem.rsplit_once(['.', '-']) {
         if head.is_empty() || !(is_number(last) || last.len() == 16 && is_hex(last)) {
@@ -144,7 +148,9 @@ mod tests {
 
     #[test]
     fn what_tells_functions_apart_stays() {
-        for name in ["Message.part", "Object.clone", "worker:3", "sha256", "f(int (&) [16])", "puts@plt", "é.1"] {
+        for name in
+            ["Message.part", "Object.clone", "worker:3", "sha256", "f(int (&) [16])", "puts@plt", "é.1"]
+        {
             assert_eq!(stable_name(name), name);
         }
     }

@@ -50,8 +50,10 @@ pub fn overview(comparison: &Comparison, warnings: Vec<Warning>) -> Result<Compa
 fn facts(comparison: &Comparison) -> Vec<Fact> {
     let (total, measure, heaps) = (comparison.absolute_total(), comparison.absolute.0, comparison.heaps());
     let title = text::printable(&comparison.sides[1].formula.metric.title);
-    let fact = |label: &str, value, stored| {
-        Fact { label: label.to_owned(), value, help: format!("{title}: {}", text::exact(stored, measure)) }
+    let fact = |label: &str, value, stored| Fact {
+        label: label.to_owned(),
+        value,
+        help: format!("{title}: {}", text::exact(stored, measure)),
     };
     let [before, after] = if heaps.is_ok() { ["Peak before", "Peak after"] } else { ["Before", "After"] };
     let mut facts = vec![

@@ -2,13 +2,13 @@
 
 use super::matching::{Mapping, Run, join};
 use super::names::{UNRESOLVED, stable_name};
+use crate::Result;
 use crate::model::{
     CallGraph, CostLog, CostLogWriter, Document, Entry, FunctionId, Interner, Part, Samples, Section, Shape,
     Site, Snapshots, StackId, Stacks, StringId, Symbols,
 };
 use crate::query::Scope;
 use crate::report::FunctionKey;
-use crate::Result;
 
 pub struct Pair {
     /// Section 0 is the open profile's, and section 1 the baseline's.
@@ -21,14 +21,17 @@ pub struct Pair {
 impl Pair {
     /// Each side is a document and a section of it. Set `by_place` to group by module, file or line.
     pub fn new(sides: [(&Document, u32); 2], by_place: bool) -> Result<Self> {
-        let [ours, theirs] = sides.map(|(document, section)| Scope { section, ..Scope::default() }.section(document));
+        let [ours, theirs] =
+            sides.map(|(document, section)| Scope { section, ..Scope::default() }.section(document));
         let sections = [ours?, theirs?];
         let runs = [0, 1].map(|side| survey(sides[side].0, sections[side], by_place));
         let named = runs.each_ref().map(|run| run.functions.clone());
         let (mut symbols, mappings) = join(runs, by_place);
         let names = [0, 1].map(|side| {
             let mut names = vec![false; symbols.functions().len()];
-            named[side].iter().for_each(|function| names[mappings[side].functions[function.index()].index()] = true);
+            named[side]
+                .iter()
+                .for_each(|function| names[mappings[side].functions[function.index()].index()] = true);
             names
         });
         let rewritten = [0, 1].map(|side| {
@@ -51,7 +54,8 @@ impl Pair {
     /// Also takes the name that either run alone gives the function.
     pub fn find(&self, key: &FunctionKey) -> Option<FunctionId> {
         let symbols = &self.document.symbols;
-        key.find(symbols).or_else(|| FunctionKey { name: stable_name(&key.name).into(), ..key.clone() }.find(symbols))
+        key.find(symbols)
+            .or_else(|| FunctionKey { name: stable_name(&key.name).into(), ..key.clone() }.find(symbols))
     }
 }
 
@@ -166,7 +170,8 @@ impl Rewriting<'_> {
     }
 
     fn part(&self, old: &Part, first_member: &mut [Option<FunctionId>]) -> Part {
-        let joint = |entry: &Entry| Entry { function: self.mapping.functions[entry.function.index()], ..*entry };
+        let joint =
+            |entry: &Entry| Entry { function: self.mapping.functions[entry.function.index()], ..*entry };
         let mut part = Part {
             label: old.label.clone(),
             thread: old.thread,

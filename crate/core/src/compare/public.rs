@@ -49,7 +49,8 @@ pub struct Delta {
 
 impl Delta {
     fn new(change: Change, measure: Measure) -> Self {
-        let [before, after, delta] = [change.before, change.after, change.delta()].map(|it| Amount::new(it, measure));
+        let [before, after, delta] =
+            [change.before, change.after, change.delta()].map(|it| Amount::new(it, measure));
         Self { before, after, delta }
     }
 }

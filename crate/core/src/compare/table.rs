@@ -30,9 +30,15 @@ pub(super) fn columns(figures: &[Figure], measure: Measure, what: &str, is_addit
             ..Amounts::new(figures.iter().map(|figure| figure.change.map(value)), measure, None)
         })
     };
-    let relative = |figure: &Figure| figure.change.map_or(Relative::Unknown, |change| change.relative(figure.status));
+    let relative =
+        |figure: &Figure| figure.change.map_or(Relative::Unknown, |change| change.relative(figure.status));
     vec![
-        Column::new("before", "Before", format!("{what} in the run before."), amounts(|change| change.before)),
+        Column::new(
+            "before",
+            "Before",
+            format!("{what} in the run before."),
+            amounts(|change| change.before),
+        ),
         Column::new("after", "After", format!("{what} in the run after."), amounts(|change| change.after)),
         Column::new("change", "Change", "After less before.", amounts(Change::delta)).signed(),
         Column::new(
@@ -82,7 +88,13 @@ pub fn cost_table(comparison: &Comparison, by: Grouping, rows: &[ChangeRow], col
         _ => ("", comparison.measure, |row| (Some(row.own), row.is_estimated)),
     };
     let is_own = what.is_empty();
-    let what = if !is_own { what } else if comparison.is_table() { "Value" } else { "Self cost" };
+    let what = if !is_own {
+        what
+    } else if comparison.is_table() {
+        "Value"
+    } else {
+        "Self cost"
+    };
     let delta = |row: usize| figure(&rows[row]).0.map_or(0, Change::delta);
     let ranked = order::sorted_indices(rows.len(), &mut |a, b| by_magnitude(delta(a), delta(b)));
     let ranked = || ranked.iter().map(|&row| &rows[row as usize]);

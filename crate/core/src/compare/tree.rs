@@ -1,10 +1,10 @@
 //! The call trees of two runs laid over each other, for the differential flame graph.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::{Change, Comparison};
+use super::{Change, Comparison, Status};
 use crate::model::Interner;
 use crate::order;
 use crate::query::{Tree, TreeNode, TreeShape};
@@ -16,6 +16,8 @@ pub struct ChangeTree {
     /// a width. Its costs mean nothing.
     pub merged: Rc<RefCell<Tree>>,
     state: RefCell<State>,
+    /// For each function.
+    inclusive: OnceCell<Vec<Change>>,
 }
 
 struct State {
@@ -57,7 +59,12 @@ impl State {
 impl ChangeTree {
     pub fn new(comparison: Rc<Comparison>, shape: TreeShape) -> Self {
         let (state, merged) = State::new(&comparison, shape);
-        Self { comparison, merged: Rc::new(RefCell::new(merged)), state: RefCell::new(state) }
+        Self {
+            comparison,
+            merged: Rc::new(RefCell::new(merged)),
+            state: RefCell::new(state),
+            inclusive: OnceCell::new(),
+        }
     }
 
     /// Starts again if an estimate can grow no further. `merged` is the borrowed field.
@@ -92,7 +99,8 @@ impl ChangeTree {
         }
         let weights: Vec<_> = links.iter().map(|link| state.weight(link, comparison)).collect();
         let whole = state.weight(&parent, comparison).max(weights.iter().sum()).max(f64::MIN_POSITIVE);
-        let (first, span, depth) = (merged.nodes.len(), merged.nodes[node].span.clone(), merged.nodes[node].depth);
+        let (first, span, depth) =
+            (merged.nodes.len(), merged.nodes[node].span.clone(), merged.nodes[node].depth);
         let mut start = span.start;
         let ranked = order::sorted_indices(links.len(), &mut |a, b| {
             let by_name = || subjects.rows()[a].compare(subjects.rows()[b], comparison.symbols());
@@ -116,12 +124,50 @@ impl ChangeTree {
     pub fn change(&self, nodes: Range<usize>, cost: fn(&TreeNode) -> i64) -> Change {
         let state = self.state.borrow();
         let links = state.links.get(nodes).unwrap_or_default();
-        let costs = |side| crate::query::sum(links.iter().filter_map(|link| state.node(link, side)).map(cost));
+        let costs =
+            |side| crate::query::sum(links.iter().filter_map(|link| state.node(link, side)).map(cost));
         self.comparison.change([0, 1].map(costs))
     }
 
-    /// Whether each run has a merged node's path.
-    pub fn is_in(&self, node: usize) -> [bool; 2] {
-        self.state.borrow().links.get(node).map_or([true; 2], |link| link.nodes.map(|node| node.is_some()))
+    /// The change that colours some siblings. An estimate splits each run's costs in other proportions, so
+    /// that an unchanged function would seem to grow on one path and shrink on another. There it is a
+    /// measured change instead: the function's inclusive cost, or inverted, the innermost one's self cost.
+    pub fn measured_change(&self, merged: &Tree, nodes: Range<usize>) -> Change {
+        let siblings = &merged.nodes[nodes.clone()];
+        if siblings.iter().all(|node| node.split_at.is_none()) {
+            return self.change(nodes, |node| node.cost);
+        }
+        if merged.shape.is_inverted {
+            let mut at = nodes.start;
+            while merged.nodes[at].depth > 1 {
+                at = merged.nodes[at].parent as usize;
+            }
+            return self.change(at..at + 1, |node| node.cost);
+        }
+        let mut change = Change::default();
+        for function in siblings.iter().filter_map(|node| node.subject?.function(self.comparison.symbols())) {
+            change.add(self.inclusive.get_or_init(|| self.inclusive_changes())[function.index()]);
+        }
+        change
+    }
+
+    fn inclusive_changes(&self) -> Vec<Change> {
+        let (comparison, symbols) = (&self.comparison, self.comparison.symbols());
+        let mut changes = vec![Change::default(); symbols.functions().len()];
+        for (side, analysis) in comparison.sides.iter().enumerate() {
+            for node in &analysis.graph(symbols).nodes {
+                *changes[node.function.index()].side(side) = comparison.value(side, node.inclusive);
+            }
+        }
+        changes
+    }
+
+    /// Which runs have a node's path; where that is estimated, which have its function.
+    pub fn status(&self, merged: &Tree, node: usize) -> Status {
+        let found = &merged.nodes[node];
+        let of_function =
+            found.split_at.and(found.subject).and_then(|subject| self.comparison.status(subject));
+        of_function
+            .unwrap_or_else(|| Status::of(self.state.borrow().links[node].nodes.map(|node| node.is_some())))
     }
 }

@@ -24,7 +24,8 @@ pub fn common(measures: [Measure; 2]) -> Option<(Measure, [i64; 2])> {
     let is_convertible = units[0] == units[1]
         || units.iter().all(|&unit| time_exponent(unit).is_some())
         || units.contains(&Unit::Count) && units.iter().all(|&unit| is_counted(unit));
-    let steps = measures.map(|measure| time_exponent(measure.unit).unwrap_or(0) - i32::from(measure.decimals));
+    let steps =
+        measures.map(|measure| time_exponent(measure.unit).unwrap_or(0) - i32::from(measure.decimals));
     let finer = usize::from(steps[1] < steps[0]);
     let [ours, theirs] = steps.map(|step| 10_i64.checked_pow(step.abs_diff(steps[finer])));
     is_convertible.then_some((measures[finer], [ours?, theirs?]))

@@ -5,7 +5,9 @@ use serde::Serialize;
 use super::facts::{Fact, heap_facts, total_facts};
 use crate::api::{self, Detail};
 use crate::formats::FORMATS;
-use crate::model::{CallGraph, Document, Metric, Section, Shape, Snapshot, Snapshots, StringId, Unit, Warning};
+use crate::model::{
+    CallGraph, Document, Metric, Section, Shape, Snapshot, Snapshots, StringId, Unit, Warning,
+};
 use crate::query::{Grouping, Scope, add_to, formulas, has_calls, histogram_count};
 use crate::text::{self, printable};
 use crate::{Result, order};
