@@ -5,6 +5,9 @@ use crate::model::TextInterner;
 /// Paths that agree in more of their last parts than this are told apart only if they are equal.
 const MOST_PARTS: usize = 8;
 
+/// Writes the key of a side's item, or returns false to leave the item out.
+type KeyWriter<'a> = &'a dyn Fn(&Partners, usize, usize, &mut Vec<u8>) -> bool;
+
 /// For each item of either side, its partner on the other.
 pub struct Partners(pub [Vec<Option<u32>>; 2]);
 
@@ -24,9 +27,8 @@ impl Partners {
         }
     }
 
-    /// Links the items whose key occurs once on each side. `key` writes an item's key, or returns false
-    /// to leave the item out.
-    pub fn link_unique(&mut self, key: &dyn Fn(&Self, usize, usize, &mut Vec<u8>) -> bool) {
+    /// Links the items whose key occurs once on each side.
+    pub fn link_unique(&mut self, key: KeyWriter) {
         let (mut keys, mut text) = (TextInterner::default(), Vec::new());
         // For each key and side, how many have it and the last of them.
         let mut holders: Vec<[(u32, u32); 2]> = Vec::new();

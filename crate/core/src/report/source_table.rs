@@ -81,12 +81,14 @@ pub fn hot_lines_table(document: &Document, analysis: &Analysis, places: &[Place
     }
 }
 
+/// Self, inclusive, calls, and whether they are estimated.
+type Figures = (Option<i64>, Option<i64>, Option<i64>, bool);
+
 /// Rows in the making: a line or an address, and under it each function that it calls.
 #[derive(Default)]
 struct Listing {
     rows: Vec<RowName>,
-    /// Self, inclusive, calls, and whether they are estimated.
-    values: Vec<(Option<i64>, Option<i64>, Option<i64>, bool)>,
+    values: Vec<Figures>,
 }
 
 impl Listing {
