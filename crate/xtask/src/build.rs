@@ -20,8 +20,12 @@ pub struct Options {
 pub fn dist(options: Options) -> Result {
     let config = Config::read(options.profile)?;
     npm::install()?;
+    let lean = (options.profile == Profile::Release).then(|| Config::read(Profile::Lean)).transpose()?;
     if !options.js_only {
-        engine(&config)?;
+        match &lean {
+            Some(lean) => both_engines(&config, lean)?,
+            None => engine(&config)?,
+        }
     } else if !config.wasm().is_file() {
         return Err("--js needs the wasm of an earlier build: build once without it".into());
     }
@@ -30,7 +34,12 @@ pub fn dist(options: Options) -> Result {
     let dev = options.profile == Profile::Dev;
     // The viewer carries the standalone script, to write it into HTML exports.
     run(command("node").arg("www/build/standalone.js").args(dev.then_some("--dev")))?;
-    run(command("node").arg("www/build/bundle.js").arg(config.wasm()).args(dev.then_some("--dev")))?;
+    let lean_wasm = lean.map(|lean| lean.wasm()).filter(|wasm| wasm.is_file());
+    run(command("node")
+        .arg("www/build/bundle.js")
+        .arg(config.wasm())
+        .args(lean_wasm)
+        .args(dev.then_some("--dev")))?;
     if !dev {
         say("Writing type declarations");
         run(command("node").arg("www/build/types.js"))?;
@@ -43,6 +52,42 @@ pub fn dist(options: Options) -> Result {
 /// Writes everything that the TypeScript takes from the Rust: the wasm, its glue and the protocol's types.
 pub fn engine(config: &Config) -> Result {
     tools::install_wasm_target()?;
+    wasm(config)?;
+    write_protocol_types(config)
+}
+
+/// Side by side, because most of each build runs on one core.
+fn both_engines(full: &Config, lean: &Config) -> Result {
+    tools::install_wasm_target()?;
+    tools::wasm_pack(&full.wasm_pack_version)?;
+    tools::wasm_bindgen()?;
+    std::thread::scope(|scope| {
+        let lean = scope.spawn(|| wasm(lean).map_err(|error| error.to_string()));
+        engine(full)?;
+        Result::Ok(lean.join().map_err(|_| "the lean build panicked")??)
+    })?;
+    // One worker script serves both modules, so the full glue must hold every import of the lean.
+    let (glue, lean_glue) = (fs::read_to_string(full.glue())?, fs::read_to_string(lean.glue())?);
+    let imports =
+        lean_glue.split("\n        __wb").skip(1).filter_map(|rest| rest.split_once("\n        },"));
+    match imports.map(|(import, _)| import).find(|import| !glue.contains(import)) {
+        Some(import) => {
+            Err(format!("the lean wasm needs an import that the full one lacks: __wb{import}").into())
+        }
+        None => Ok(()),
+    }
+}
+
+/// Cargo locks a target folder, so the lean build has its own.
+fn in_target_dir<'a>(command: &'a mut Command, config: &Config) -> Result<&'a mut Command> {
+    if config.profile != Profile::Lean {
+        return Ok(command);
+    }
+    let target = env::var_os("CARGO_TARGET_DIR").map_or("target".into(), PathBuf::from);
+    Ok(command.env("CARGO_TARGET_DIR", std::path::absolute(target.join("lean"))?))
+}
+
+fn wasm(config: &Config) -> Result {
     let compiled = compile(config)?;
 
     let mut inputs = DefaultHasher::new();
@@ -57,17 +102,22 @@ pub fn engine(config: &Config) -> Result {
         optimize(config)?;
         fs::write(&stamp, fingerprint)?;
     }
-    write_protocol_types(config)
+    Ok(())
 }
 
 /// Compiles as wasm-pack would, to learn whether its slower steps have anything new to work on.
 fn compile(config: &Config) -> Result<PathBuf> {
     say(&format!("Compiling the wasm ({})", config.profile.name()));
     let messages = read(
-        command("cargo")
+        in_target_dir(&mut command("cargo"), config)?
             .current_dir(&config.crate_dir)
             .args(["build", "--lib", "--target", tools::WASM_TARGET, "--profile", config.profile.name()])
-            .args(["--features", &config.features.join(","), "--message-format=json-render-diagnostics"]),
+            .args([
+                "--no-default-features",
+                "--features",
+                &config.features.join(","),
+                "--message-format=json-render-diagnostics",
+            ]),
     )?;
     let module = messages.lines().rev().find_map(|line| {
         let message: serde_json::Value = serde_json::from_str(line).ok()?;
@@ -84,13 +134,17 @@ fn pack(config: &Config) -> Result {
     path.extend(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
 
     say("Running wasm-pack");
-    run(Command::new(wasm_pack)
+    let profile = match config.profile {
+        Profile::Lean => "--profile=lean".to_owned(),
+        standard => format!("--{}", standard.name()),
+    };
+    run(in_target_dir(&mut Command::new(wasm_pack), config)?
         .env("PATH", env::join_paths(path)?)
         .args(["--log-level", "error", "build", "--mode", "no-install", "--no-pack", "--no-opt"])
-        .arg(format!("--{}", config.profile.name()))
+        .arg(profile)
         .args(["--target", &config.target, "--out-name", &config.out_name, "--out-dir"])
         .args([&std::path::absolute(&config.out_dir)?, &config.crate_dir])
-        .args(["--", "--quiet", "--features", &config.features.join(",")]))
+        .args(["--", "--quiet", "--no-default-features", "--features", &config.features.join(",")]))
 }
 
 fn optimize(config: &Config) -> Result {

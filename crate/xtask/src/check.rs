@@ -7,10 +7,14 @@ use crate::shell::{command, find_on_path, run, say};
 use crate::tools::{WASM_TARGET, install_component};
 use crate::{Result, apt, chromium, npm};
 
+/// The fuzz targets are a workspace of their own.
+const FUZZ: &str = "--manifest-path=fuzz/Cargo.toml";
+
 pub fn format() -> Result {
     npm::install()?;
     install_component("rustfmt", "fmt")?;
     run(command("cargo").args(["fmt", "--all"]))?;
+    run(command("cargo").args(["fmt", FUZZ]))?;
     run(npm::tool("prettier")?.args(["--write", "--log-level=warn", "."]))
 }
 
@@ -20,6 +24,7 @@ pub fn lint() -> Result {
     let deny = ["--", "-D", "warnings"];
     run_all(&mut [
         ("rustfmt", command("cargo").args(["fmt", "--all", "--check"])),
+        ("rustfmt for the fuzz targets", command("cargo").args(["fmt", FUZZ, "--check"])),
         ("Prettier", npm::tool("prettier")?.args(["--check", "--log-level=warn", "."])),
         (
             "clippy",

@@ -12,6 +12,8 @@ const FILE: &str = "wasm-pack.toml";
 pub enum Profile {
     Dev,
     Release,
+    /// A release without the features, for embeds.
+    Lean,
 }
 
 impl Profile {
@@ -19,6 +21,7 @@ impl Profile {
         match self {
             Self::Dev => "dev",
             Self::Release => "release",
+            Self::Lean => "lean",
         }
     }
 }
@@ -48,16 +51,23 @@ impl Config {
             let list = find(key).and_then(|value| value.as_array()?.iter().map(owned).collect());
             list.ok_or(format!("{FILE}: `{key}` must be a list of strings"))
         };
+        let is_lean = profile == Profile::Lean;
+        let flags = if is_lean { Profile::Release } else { profile };
         Ok(Self {
             profile,
             crate_dir: string("build.crate")?.into(),
             target: string("build.target")?,
-            out_dir: string("build.out-dir")?.into(),
+            out_dir: (string("build.out-dir")? + if is_lean { "-lean" } else { "" }).into(),
             out_name: string("build.out-name")?,
-            features: strings("build.features")?,
-            wasm_opt: strings(&format!("profile.{}.wasm-opt", profile.name()))?,
+            features: if is_lean { Vec::new() } else { strings("build.features")? },
+            wasm_opt: strings(&format!("profile.{}.wasm-opt", flags.name()))?,
             wasm_pack_version: string("tools.wasm-pack")?,
         })
+    }
+
+    /// The script that connects the module to JavaScript.
+    pub fn glue(&self) -> PathBuf {
+        self.out_dir.join(format!("{}.js", self.out_name))
     }
 
     /// The module that wasm-pack writes.
@@ -92,6 +102,8 @@ mod tests {
         assert_eq!(release.wasm_opt, ["-O2"]);
         assert_eq!(release.features, ["f"]);
         assert_eq!(release.wasm(), Path::new("out/n_bg.wasm"));
+        let lean = parse(SAMPLE, Profile::Lean)?;
+        assert_eq!((lean.wasm(), lean.features.len()), ("out-lean/n_bg.wasm".into(), 0));
         assert!(parse(SAMPLE, Profile::Dev)?.wasm_opt.is_empty());
         Ok(())
     }
