@@ -334,3 +334,10 @@ fn cachegrind_is_not_claimed_for_certain() {
     assert_eq!(detect(b"events: Ir\nfn=f\ncfn=g\n"), Match::Certain);
     assert_eq!(detect(b"events: a talk\nand a walk\n"), Match::No);
 }
+
+#[test]
+fn numbers_in_the_text_below_a_profile_are_no_costs() {
+    let text = "events: Ir\nfn=f\n1 5\ntotals: 5\n\nCall me:\n+44 20\n";
+    let document = proflens_core::load(text.as_bytes()).unwrap();
+    assert_eq!((document.sections[0].metrics[0].total, document.warnings.len()), (5, 0));
+}

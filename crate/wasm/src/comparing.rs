@@ -4,19 +4,18 @@ use proflens_core::transfer;
 use wasm_bindgen::prelude::*;
 
 use crate::engine::{Engine, Reply, read, refusal, write};
-use crate::session::require_full;
 
 #[wasm_bindgen]
 impl Engine {
     /// This profile as a buffer for another engine's `setBaseline`.
     pub fn save(&self) -> Reply<Vec<u8>> {
-        require_full().map_err(refusal)?;
+        require_full!(refusal);
         Ok(transfer::save(self.0.document()))
     }
 
     #[wasm_bindgen(js_name = setBaseline)]
     pub fn set_baseline(&mut self, bytes: &[u8]) -> Reply<()> {
-        require_full().map_err(refusal)?;
+        require_full!(refusal);
         self.0.set_baseline(Some(transfer::restore(bytes).map_err(refusal)?));
         Ok(())
     }
@@ -30,17 +29,17 @@ impl Engine {
     }
 
     pub fn comparison(&self, request: JsValue) -> Reply {
-        require_full().map_err(refusal)?;
+        require_full!(refusal);
         write(&self.0.comparison_overview(&read(request)?).map_err(refusal)?)
     }
 
     pub fn compare(&self, request: JsValue) -> Reply {
-        require_full().map_err(refusal)?;
+        require_full!(refusal);
         write(&self.0.compare(&read(request)?).map_err(refusal)?)
     }
 
     pub fn budget(&self, request: JsValue) -> Reply {
-        require_full().map_err(refusal)?;
+        require_full!(refusal);
         write(&self.0.budget(&read(request)?).map_err(refusal)?)
     }
 }

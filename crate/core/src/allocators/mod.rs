@@ -11,7 +11,7 @@ mod wrappers;
 
 use self::name::Name;
 use crate::model::{FrameId, Symbols};
-use crate::text::base_name;
+use crate::text::{base_name, demangled};
 
 /// Everything a profile says about one frame.
 struct Evidence<'a> {
@@ -29,8 +29,8 @@ pub fn is_plumbing(frame: FrameId, symbols: &Symbols, wrappers: &[String]) -> bo
     let frame = symbols.frame(frame);
     let function = symbols.function(frame.function);
     let printed = symbols.text(function.name);
-    let demangled = rustc_demangle::try_demangle(printed).ok().map(|name| format!("{name:#}"));
-    let name = Name::new(demangled.as_deref().unwrap_or(printed));
+    let demangled = demangled(printed);
+    let name = Name::new(&demangled);
     if frame.function.is_placeholder() || name.path == "main" {
         return false;
     }

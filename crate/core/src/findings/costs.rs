@@ -17,7 +17,8 @@ pub fn findings(document: &Document, scope: &Scope) -> Result<Vec<Finding>> {
     let (symbols, section) = (&document.symbols, scope.section(document)?);
     let analysis = Analysis::new(document, scope)?;
     let teller = Teller::new(document, &analysis);
-    let mut findings = crate::blocks::findings(document, scope);
+    let mut findings =
+        if cfg!(feature = "full") { crate::blocks::findings(document, scope) } else { Vec::new() };
     findings.extend(tails::finding(&section.histograms));
     if matches!(section.shape, Shape::Table(_)) {
         findings.extend(teller.largest_key());

@@ -2,7 +2,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Amounts, Cells, Column, RowName, Table};
 use crate::model::{Document, Measure, Shape, Unit};
-use crate::query::{Analysis, Grouping, Row, has_calls};
+use crate::query::{Analysis, Grouping, Row, has_calls, sum};
 use crate::text;
 
 /// What an analysis' shares are shares of: "the 25.1 MiB heap at snapshot 14".
@@ -38,8 +38,10 @@ pub fn cost_table(document: &Document, analysis: &Analysis, by: Grouping, rows: 
         true => (analysis.formula.metric.title.as_str(), "The key's value"),
         false => ("Self", "Cost of its own code, without what it calls"),
     };
+    // A report of inclusive costs has rows that overlap.
+    let is_additive = !is_table || sum(rows.iter().map(|row| row.own)) == analysis.total;
     let estimated: Vec<_> = rows.iter().map(|row| row.is_estimated).collect();
-    let own = Amounts { is_additive: true, approximate: estimated.clone(), ..costs(|row| Some(row.own)) };
+    let own = Amounts { is_additive, approximate: estimated.clone(), ..costs(|row| Some(row.own)) };
     let mut columns = vec![Column::new(
         "self",
         own_title,

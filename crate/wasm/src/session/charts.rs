@@ -8,7 +8,7 @@ use proflens_core::report::FunctionKey;
 use proflens_core::{Error, Result};
 use serde::Deserialize;
 
-use super::{Session, TableKind, TableSpec, require_full};
+use super::{Session, TableKind, TableSpec};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
@@ -54,7 +54,7 @@ pub struct ChartSpec {
 impl Session {
     pub(super) fn chart(&self, spec: &ChartSpec, width: u32) -> Result<Box<dyn Chart>> {
         if let Some(against) = spec.against {
-            require_full()?;
+            require_full!();
             return self.compared_chart(spec, against);
         }
         let scope = &spec.scope;
@@ -94,6 +94,7 @@ impl Session {
                 Box::new(chart)
             }
             ChartKind::Accesses => {
+                require_full!();
                 let (ranking, row) =
                     (spec.column.as_deref().unwrap_or_default(), spec.row.unwrap_or(0) as usize);
                 match AccessChart::new(&self.document, scope, ranking, row) {

@@ -48,12 +48,6 @@ pub struct BudgetRequest {
     pub limit: String,
 }
 
-/// Whatever follows this check is dropped from the lean engine.
-#[inline(always)]
-pub(crate) fn require_full() -> Result<()> {
-    if cfg!(feature = "full") { Ok(()) } else { Err(Error::needs_full()) }
-}
-
 fn no_counterpart() -> Error {
     Error::new("This view cannot show a comparison.")
 }
@@ -173,7 +167,7 @@ impl Session {
         by: Grouping,
     ) -> Result<Option<Rc<Pair>>> {
         let Some(against) = against else { return Ok(None) };
-        require_full()?;
+        require_full!();
         self.pair(scope, against, by).map(Some)
     }
 

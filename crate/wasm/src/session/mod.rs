@@ -12,7 +12,6 @@ use std::rc::Rc;
 use cache::Cache;
 pub use charts::{ChartKind, ChartSpec};
 use comparing::Comparing;
-pub(crate) use comparing::require_full;
 pub use comparing::{BudgetRequest, CompareRequest};
 pub use drawing::{DrawRequest, Picture, PreparedChart};
 use proflens_chart::{Matches, Palette};
@@ -81,7 +80,7 @@ impl Session {
 
     pub fn selection(&self, spec: &TableSpec) -> Result<Option<Selection>> {
         if let Some(against) = spec.against {
-            require_full()?;
+            require_full!();
             return self.compared_selection(spec, against);
         }
         let (analysis, rows) = (self.analysis(&spec.scope)?, self.rows(&spec.scope, Grouping::Function)?);

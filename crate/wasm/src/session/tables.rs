@@ -6,7 +6,7 @@ use proflens_core::query::{self, Analysis, Grouping, Scope, TreeShape};
 use proflens_core::report::{self, Arrangement, Expansion, FunctionKey, Page, Side, Table, TextFormat};
 use serde::Deserialize;
 
-use super::{Session, require_full};
+use super::Session;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
@@ -105,7 +105,7 @@ impl Session {
 
     fn build_table(&self, spec: &TableSpec) -> Result<Table> {
         if let Some(against) = spec.against {
-            require_full()?;
+            require_full!();
             return self.compared_table(spec, against);
         }
         let (document, scope, symbols) = (&self.document, &spec.scope, &self.document.symbols);
@@ -136,6 +136,7 @@ impl Session {
                 report::change_table(scope.heap(document)?, &self.sites(scope)?, a.min(b), a.max(b))
             }
             TableKind::Blocks => {
+                require_full!();
                 proflens_core::blocks::table(document, scope, spec.ranking.as_deref().unwrap_or_default())?
             }
             TableKind::Callers => calls(Side::Callers),

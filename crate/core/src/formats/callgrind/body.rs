@@ -118,6 +118,11 @@ impl Callgrind {
 
     #[inline]
     pub(super) fn read_costs(&mut self, line: Line, out: &mut Builder) -> Result<()> {
+        // After the closing line, it is a telephone number or a list in the text below the profile.
+        if self.run.header.is_closed {
+            self.other_text.add(line.number);
+            return Ok(());
+        }
         let flaw = self.run.cost_line.read(line.text);
         if flaw != Some(Flaw::None) && !self.tolerate(flaw, line.number, out) {
             return Ok(());
