@@ -48,14 +48,16 @@ export class Connection {
     return this.#ending?.message === CLOSED;
   }
 
+  /** Bytes among the arguments move to the worker, and are gone here. */
   call<M extends Method>(method: M, ...args: Parameters<Host[M]>): Promise<Awaited<ReturnType<Host[M]>>> {
-    return this.#post(method, args, []) as Promise<Awaited<ReturnType<Host[M]>>>;
+    const moved = (args as unknown[]).filter((argument) => argument instanceof Uint8Array);
+    const transfer = moved.map(({ buffer }) => buffer as ArrayBuffer);
+    return this.#post(method, args, transfer) as Promise<Awaited<ReturnType<Host[M]>>>;
   }
 
   /** Sends a copy, so the caller keeps its bytes. */
   push(bytes: Uint8Array): Promise<unknown> {
-    const copy = new Uint8Array(bytes);
-    return this.#post("push", [copy], [copy.buffer]);
+    return this.call("push", new Uint8Array(bytes));
   }
 
   close(reason: Error = new ProfileError(CLOSED)): void {

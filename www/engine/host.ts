@@ -144,6 +144,41 @@ export class Host {
     return this.#engine.location(spec) as P.Location | null;
   }
 
+  /** The parsed profile, for another worker's `setBaseline`. */
+  save(): Uint8Array {
+    return this.#engine.save();
+  }
+
+  setBaseline(saved: Uint8Array): void {
+    this.#engine.setBaseline(saved);
+  }
+
+  clearBaseline(): void {
+    this.#engine.clearBaseline();
+  }
+
+  comparison(request: P.CompareRequest): P.ComparisonOverview {
+    return this.#engine.comparison(request) as P.ComparisonOverview;
+  }
+
+  compare(request: P.CompareRequest): P.Compared {
+    return this.#engine.compare(request) as P.Compared;
+  }
+
+  /** One call, so that no other comparison can put its baseline in between. */
+  compareWith(saved: Uint8Array, request: P.CompareRequest): P.Compared {
+    this.setBaseline(saved);
+    try {
+      return this.compare(request);
+    } finally {
+      this.clearBaseline();
+    }
+  }
+
+  budget(request: P.BudgetRequest): P.Budget {
+    return this.#engine.budget(request) as P.Budget;
+  }
+
   addSource(file: string, text: string): void {
     this.#engine.addSource(file, text);
   }

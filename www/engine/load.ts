@@ -13,6 +13,8 @@ export interface OpenOptions {
   signal?: AbortSignal;
   /** `total` is unknown for a stream. Both count bytes before decompression. */
   onProgress?: (progress: { loaded: number; total: number | undefined }) => void;
+  /** @internal Gets the formats that could be tried instead, if the engine refuses the source. */
+  onRefusal?: (formats: [string, string][]) => void;
 }
 
 /** Copying more at once would hold up the page. */
@@ -65,8 +67,10 @@ export async function load(
     onProgress?.({ loaded, total: Number.isNaN(total) ? undefined : total });
   const cancel = (): void => connection.close(signal?.reason as Error);
   signal?.addEventListener("abort", cancel);
+  let hasStarted = false;
   try {
     await connection.call("start", await platform.compile());
+    hasStarted = true;
     await connection.call("begin", options.format);
     for (const [index, file] of files.entries()) {
       if (files.length > 1)
@@ -77,6 +81,8 @@ export async function load(
     await connection.call("finish");
     return connection;
   } catch (error) {
+    if (hasStarted && options.onRefusal)
+      await connection.call("formats").then(options.onRefusal, () => undefined);
     connection.close();
     signal?.throwIfAborted();
     throw error instanceof ProfileError ? error : new ProfileError(`Loading failed: ${messageOf(error)}`);

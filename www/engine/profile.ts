@@ -1,5 +1,14 @@
 import type { Connection } from "./connection.ts";
-import type { Finding, Grouping, HistogramInfo, Info, Timeline, Top } from "./generated/protocol.ts";
+import { ProfileError } from "./error.ts";
+import type {
+  Compared,
+  Finding,
+  Grouping,
+  HistogramInfo,
+  Info,
+  Timeline,
+  Top,
+} from "./generated/protocol.ts";
 
 export interface SectionOptions {
   /** An index into `info().sections`; 0 by default. */
@@ -18,6 +27,13 @@ export interface TopOptions extends SectionOptions {
   foldAllocators?: boolean;
 }
 
+export interface CompareOptions extends Omit<TopOptions, "snapshot" | "by"> {
+  /** "function" by default, which for a table is its whole key. */
+  by?: Exclude<Grouping, "line">;
+  /** The section of `before`, if it is not `section`. */
+  beforeSection?: number;
+}
+
 /** An open profile. It holds a worker and its memory until it is closed. */
 export class Profile {
   readonly #connection: Connection;
@@ -25,6 +41,12 @@ export class Profile {
   /** @internal */
   constructor(connection: Connection) {
     this.#connection = connection;
+  }
+
+  /** @internal */
+  static connectionOf(profile: Profile): Connection {
+    if (#connection in Object(profile)) return profile.#connection;
+    throw new ProfileError("Only what open() gave can be compared.");
   }
 
   /** The format, the warnings, and each section's metrics with their totals. */
@@ -57,4 +79,27 @@ export class Profile {
     this.#connection.close();
     return Promise.resolve();
   }
+}
+
+/** The change in self cost from one profile to another, largest first. Both stay open. */
+export async function compare(
+  before: Profile,
+  after: Profile,
+  options: CompareOptions = {},
+): Promise<Compared> {
+  const {
+    section = 0,
+    beforeSection = section,
+    metric,
+    by = "function",
+    limit,
+    foldAllocators = false,
+  } = options;
+  const engine = Profile.connectionOf(after);
+  return engine.call("compareWith", await Profile.connectionOf(before).call("save"), {
+    scope: { section, metric, filter: { foldAllocators } },
+    against: { section: beforeSection },
+    by,
+    limit: limit === Infinity ? undefined : limit,
+  });
 }

@@ -1,5 +1,16 @@
 // What the browser's and Node's entries both export.
 export { ProfileError } from "./error.ts";
-export type { Amount, Finding, HistogramInfo, Info, Timeline, Top, TopRow } from "./generated/protocol.ts";
+export type {
+  Amount,
+  Compared,
+  ComparedRow,
+  Finding,
+  HistogramInfo,
+  Info,
+  Timeline,
+  Top,
+  TopRow,
+} from "./generated/protocol.ts";
 export type { OpenOptions, Source } from "./load.ts";
-export type { Profile, SectionOptions, TopOptions } from "./profile.ts";
+export { compare } from "./profile.ts";
+export type { CompareOptions, Profile, SectionOptions, TopOptions } from "./profile.ts";

@@ -8,10 +8,15 @@ const port = (node?.getBuiltinModule("node:worker_threads").parentPort ?? self) 
 const send = (reply: Reply, transfer: Transferable[] = []): void => port.postMessage(reply, transfer);
 const host = new Host((bytesRead) => send({ bytesRead }));
 
+function transferablesOf(value: unknown): Transferable[] {
+  if (value instanceof Uint8Array) return [value.buffer as ArrayBuffer];
+  return value instanceof Object && "bitmap" in value ? [value.bitmap as ImageBitmap] : [];
+}
+
 async function answer({ id, method, args }: Call): Promise<void> {
   try {
     const value = await (host[method] as (...args: unknown[]) => unknown).apply(host, args);
-    send({ id, value }, value instanceof Object && "bitmap" in value ? [value.bitmap as ImageBitmap] : []);
+    send({ id, value }, transferablesOf(value));
   } catch (error) {
     if (error instanceof Error && error.name === "ProfileError") {
       send({ id, refusal: error.message, line: (error as { line?: number }).line });
