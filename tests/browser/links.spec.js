@@ -32,6 +32,11 @@ const VERSION_1 = [
     name: "a.out and 1 more",
     state: { view: "top", by: "file", top: 5, sort: "name", ascending: true },
   },
+  {
+    link: "#v=1&src=runs/b.out&baseline=runs/a.out&against=0&swapped=true&shares=true&quantity=calls",
+    name: "b.out vs a.out",
+    state: { against: 0, swapped: true, shares: true, quantity: "calls" },
+  },
   { link: "#src=runs/g++.out", name: "g++.out", state: {} },
 ];
 
@@ -126,14 +131,14 @@ test("small local files travel inside the link, once the user has been told", as
   expect(await clipboardOf(page)).toBe("untouched");
   await button(page, "Close").click();
 
-  await openProfile(page, [fileOf("t:1.out", TINY), fileOf("t:2.out", TINY)]);
+  await openProfile(page, [fileOf("t:a.out-01", TINY), fileOf("t:a.out-02", TINY)]);
   await searchOf(page).fill("work");
   await button(page, "Copy link").click();
   await button(page, "Copy").click();
   await expect(page.getByRole("dialog")).toContainText("Copied");
   const elsewhere = await browser.newPage();
   await elsewhere.goto(await clipboardOf(page));
-  await expectOpen(elsewhere, "t:1.out and 1 more");
+  await expectOpen(elsewhere, "t:a.out-01 and 1 more");
   await expect(searchOf(elsewhere)).toHaveValue("work");
   await expect(viewerOf(elsewhere).getByRole("row", { name: /work/ }).first()).toContainText("140");
   await elsewhere.close();

@@ -1,6 +1,13 @@
-export function nameOf(files: File[]): string {
-  const first = files[0]?.name ?? "profile";
-  return files.length > 1 ? `${first} and ${files.length - 1} more` : first;
+import { nameOf } from "../viewer/requests.ts";
+
+/** A profile's files, and those of the profile that it is compared with, if any. */
+export interface Files {
+  files: File[];
+  baseline: File[];
+}
+
+export function titleOf({ files, baseline }: Files): string {
+  return baseline.length > 0 ? `${nameOf(files)} vs ${nameOf(baseline)}` : nameOf(files);
 }
 
 export function totalSize(files: { size: number }[]): number {
@@ -20,12 +27,13 @@ const SAMPLE_BYTES = 16 << 10;
  * The same id whenever the same files are opened, so that they are listed once. It hashes names, sizes, dates
  * and both ends of each file, which takes no longer for a large one.
  */
-export async function identify(files: File[]): Promise<string> {
-  const parts = files.flatMap((file) => [
+export async function identify({ files, baseline }: Files): Promise<string> {
+  const partsOf = (file: File): BlobPart[] => [
     JSON.stringify([file.name, file.size, file.lastModified]),
     file.slice(0, SAMPLE_BYTES),
     file.slice(-SAMPLE_BYTES),
-  ]);
+  ];
+  const parts = [...files.flatMap(partsOf), ...baseline.flatMap((file) => ["baseline", ...partsOf(file)])];
   let [low, high] = [0x811c9dc5, 0x9e3779b9];
   for (const byte of new Uint8Array(await new Blob(parts).arrayBuffer())) {
     low = Math.imul(low ^ byte, 0x01000193);

@@ -108,5 +108,5 @@ function wasReloaded(): boolean {
 function openFiles(navigation: Navigation, files: File[]): void {
   // A drop lists its files in no particular order.
   files.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
-  if (files.length > 0) void navigation.openFiles(files);
+  if (files.length > 0) void navigation.receive(files);
 }

@@ -1,25 +1,35 @@
 import { messageOf } from "../engine/error.ts";
+import type { Retry } from "../viewer/parts/notices.ts";
+import { nameOf } from "../viewer/requests.ts";
 import { readState, type ViewState } from "../viewer/state.ts";
+import { readingsOf } from "./arrival.ts";
 import { find } from "./dom.ts";
 import { downloadExample } from "./examples.ts";
-import { identify, nameOf } from "./files.ts";
+import { type Files, identify, titleOf } from "./files.ts";
 import { downloadHosted } from "./links/download.ts";
 import { isSameLocation, type Link, type Location, readLink } from "./links/link.ts";
 import { unpack } from "./links/packing.ts";
 import { Trail } from "./links/trail.ts";
+import { dismiss, notify } from "./notices.ts";
 import type { Recents } from "./recents/recents.ts";
 import { Screens } from "./screens.ts";
 
 type Viewer = HTMLElementTagNameMap["proflens-viewer"];
 
-interface Profile {
+interface Profile extends Files {
   name: string;
-  files: File[];
   location: Location;
 }
 
 /** The profile in the viewer, with its view. */
 export type Shown = Profile & Link;
+
+/** The viewer reports a file that cannot be read. */
+const idOf = (files: Files): Promise<string> => identify(files).catch(() => String(Date.now()));
+
+/** A recent profile's id covers its baseline, so it needs a new one. */
+const withoutBaseline = ({ kind, values }: Location): Location | undefined =>
+  kind === "recent" ? undefined : { kind, values };
 
 /** Keeps the screen and the address in step. Every way of opening a profile ends here. */
 export class Navigation {
@@ -45,7 +55,10 @@ export class Navigation {
     });
     viewer.addEventListener("proflens-change", () => {
       const { shown } = this;
-      if (shown && !this.#opening) this.#trail.record(shown);
+      if (!shown || this.#opening) return;
+      dismiss("arrival");
+      if (this.#openBaseline.length === shown.baseline.length) this.#trail.record(shown);
+      else void this.#followBaseline(shown);
     });
     window.addEventListener("popstate", () => this.followAddress());
     find("#home", HTMLElement).addEventListener("click", () => this.showStart());
@@ -58,10 +71,14 @@ export class Navigation {
     return this.#profile && { ...this.#profile, state: readState(this.#viewer.state) };
   }
 
-  showStart(error = ""): void {
+  get #openBaseline(): File[] {
+    return (this.#viewer.openBaseline as File[] | undefined) ?? [];
+  }
+
+  showStart(error = "", retry?: Retry): void {
     this.#stopOpening();
     this.#trail.push(undefined);
-    this.#screens.showStart(error);
+    this.#screens.showStart(error, retry);
   }
 
   go(link: Link): void {
@@ -85,26 +102,63 @@ export class Navigation {
     }
   }
 
-  /** Opens files from this device. If that fails, the profile on screen stays. */
-  async openFiles(files: File[]): Promise<void> {
+  /** Opens files from this device. For several, says what it took them for and offers the other reading. */
+  async receive(files: File[]): Promise<void> {
+    const opening = this.#startOpening();
+    const [likely, other] = await readingsOf(files);
+    if (!opening.signal.aborted) await this.#openFiles(likely, other);
+  }
+
+  /** If this fails, the profile on screen stays. */
+  async #openFiles(files: Files, other?: Files, state: ViewState = {}): Promise<void> {
     const opening = this.#startOpening();
     // The viewer shows the progress, and needs its size to paint.
     this.#screens.showViewer();
-    // The viewer reports a file that cannot be read.
-    const identifying = identify(files).catch(() => String(Date.now()));
-    const located = identifying.then((id): Location => ({ kind: "recent", values: [id] }));
-    const isLoaded = await this.#load(files, located, {}, opening);
-    if (isLoaded) this.#recents.keep(await identifying, files, readState(this.#viewer.state));
+    this.#viewer.onRetry = (format) => void this.#openFiles(files, other, { format });
+    const isLoaded = await this.#load(files, undefined, state, opening);
     if (opening.signal.aborted) return;
     this.#opening = undefined;
     const { shown } = this;
-    if (!shown) return this.showStart(this.#loadError);
+    if (!shown) return this.showStart(this.#loadError, this.#viewer.retry);
     this.#trail.push(shown);
+    if (isLoaded) this.#explain(shown, other);
+  }
+
+  #explain({ files, baseline }: Files, other: Files | undefined): void {
+    const isPair = baseline.length > 0;
+    if (!isPair && files.length < 2) return;
+    const text = isPair ? "Compared as two runs." : `${files.length} files merged as one run.`;
+    const action = other && {
+      label: isPair ? "Merge instead" : "Compare instead",
+      run: () => void this.#openFiles(other, { files, baseline }),
+    };
+    notify("arrival", text, { action, passing: !action });
+  }
+
+  /** The user added a baseline in the viewer, or removed it. */
+  async #followBaseline({ files, location: where }: Profile): Promise<void> {
+    const opening = this.#startOpening();
+    const baseline = this.#openBaseline;
+    await this.#adopt({ files, baseline }, baseline.length > 0 ? undefined : withoutBaseline(where));
+    if (opening.signal.aborted) return;
+    this.#opening = undefined;
+    this.#trail.push(this.shown);
+  }
+
+  /** Notes what the viewer holds. Files with no location get one among the recent profiles. */
+  async #adopt(files: Files, where: Location | undefined, knownId?: Promise<string>): Promise<void> {
+    const name = titleOf(files);
+    const id = where ? "" : await (knownId ?? idOf(files));
+    if (!where) this.#recents.keep(id, files, readState(this.#viewer.state));
+    this.#profile = { ...files, name, location: where ?? { kind: "recent", values: [id] } };
+    this.#screens.setOpenName(name);
   }
 
   async #openLink({ location: where, state }: Link): Promise<void> {
     const opening = this.#startOpening();
     let error: string;
+    let retry: Retry | undefined;
+    this.#viewer.onRetry = (format) => this.go({ location: where, state: { ...state, format } });
     try {
       const files = await this.#filesAt(where, opening);
       opening.signal.throwIfAborted();
@@ -114,6 +168,7 @@ export class Navigation {
         return this.#trail.replace(this.shown);
       }
       error = this.#loadError;
+      retry = this.#viewer.retry;
     } catch (failure) {
       error = opening.signal.aborted ? "" : messageOf(failure);
     }
@@ -121,35 +176,41 @@ export class Navigation {
     this.#stopOpening();
     // Without an error, the user cancelled.
     if (error === "") this.#trail.replace(undefined);
-    this.#screens.showStart(error);
+    this.#screens.showStart(error, retry);
   }
 
-  async #filesAt({ kind, values }: Location, opening: AbortController): Promise<File[]> {
-    const [first = ""] = values;
+  async #filesAt({ kind, values, baseline = [] }: Location, opening: AbortController): Promise<Files> {
+    const split = (all: File[]): Files => ({
+      files: all.slice(0, values.length),
+      baseline: all.slice(values.length),
+    });
+    const named = [...values, ...baseline];
     switch (kind) {
       case "src":
-        return downloadHosted(values, opening);
+        return split(await downloadHosted(named, opening));
       case "data":
-        return values.map(unpack);
+        return split(named.map(unpack));
       case "example":
-        return [await downloadExample(first, opening.signal)];
+        return split(await Promise.all(named.map((id) => downloadExample(id, opening.signal))));
       case "recent":
-        return this.#recents.filesOf(first);
+        return this.#recents.filesOf(values[0] ?? "");
     }
   }
 
   async #load(
-    files: File[],
-    where: Location | Promise<Location>,
+    { files, baseline }: Files,
+    where: Location | undefined,
     state: ViewState,
     { signal }: AbortController,
   ): Promise<boolean> {
     const load = ++this.#latestLoad;
-    const name = nameOf(files);
     this.#loadError = "";
-    if (!(await this.#viewer.load(files, { name, state }))) return false;
-    this.#profile = { name, files, location: await where };
-    this.#screens.setOpenName(name);
+    const id = where ? undefined : idOf({ files, baseline });
+    const options = { name: nameOf(files), state, baseline: baseline.length > 0 ? baseline : undefined };
+    if (!(await this.#viewer.load(files, options))) return false;
+    // The viewer drops a baseline that it cannot use, and says why.
+    if (this.#openBaseline.length === baseline.length) await this.#adopt({ files, baseline }, where, id);
+    else await this.#adopt({ files, baseline: [] }, where && withoutBaseline(where));
     // The user went elsewhere meanwhile, perhaps back to the profile that this one has just replaced.
     const isOnViewer = document.body.dataset.screen === "viewer";
     if (signal.aborted && load === this.#latestLoad && !this.#opening && isOnViewer) this.followAddress();
@@ -162,6 +223,7 @@ export class Navigation {
   }
 
   #stopOpening(): void {
+    dismiss("arrival");
     this.#opening?.abort();
     this.#opening = undefined;
   }

@@ -1,9 +1,11 @@
+import type { Retry } from "../viewer/parts/notices.ts";
 import { find } from "./dom.ts";
 
 /** Shows either the start screen or the viewer. */
 export class Screens {
   readonly #viewer: HTMLElement;
   readonly #error = find("#error", HTMLElement);
+  readonly #retry = find("#retry", HTMLElement);
   #openName: string | undefined;
 
   constructor(viewer: HTMLElement) {
@@ -20,11 +22,19 @@ export class Screens {
     this.#show("viewer");
   }
 
-  showStart(error = ""): void {
+  showStart(error = "", retry?: Retry): void {
     this.#show("start");
     this.#error.hidden = error === "";
     this.#error.textContent = error;
+    this.#offerRetry(retry);
     window.scrollTo(0, 0);
+  }
+
+  #offerRetry(retry: Retry | undefined): void {
+    const select = find("select", HTMLSelectElement, this.#retry);
+    this.#retry.hidden = !retry;
+    select.replaceChildren(...(retry?.formats ?? []).map(([name, title]) => new Option(title, name)));
+    find("button", HTMLElement, this.#retry).onclick = () => retry?.run(select.value);
   }
 
   #show(screen: "start" | "viewer"): void {

@@ -35,11 +35,13 @@ interface Description {
 export interface Report extends Description {
   /** Each file's original bytes, from `pack`. */
   files: { name: string; packed: string[] }[];
+  baseline?: Report["files"];
 }
 
 export interface Manifest extends Description {
   version: number;
   files: { name: string; element: string }[];
+  baseline?: Manifest["files"];
 }
 
 const STYLE = `
@@ -66,12 +68,16 @@ const dataBlock = (id: string, packed: string[]): string[] => [
 ];
 
 /** The whole file, in pieces to be written one after the other. */
-export function assemblePage({ script, worker, wasm }: Program, { files, ...description }: Report): string[] {
+export function assemblePage(
+  { script, worker, wasm }: Program,
+  { files, baseline, ...description }: Report,
+): string[] {
   const fileId = (index: number): string => `proflens-file-${index}`;
   const manifest: Manifest = {
     version: REPORT_VERSION,
     ...description,
     files: files.map(({ name }, index) => ({ name, element: fileId(index) })),
+    baseline: baseline?.map(({ name }, index) => ({ name, element: fileId(files.length + index) })),
   };
   const title = htmlText(description.name);
   return [
@@ -94,7 +100,7 @@ export function assemblePage({ script, worker, wasm }: Program, { files, ...desc
 </main>
 <script type="application/json" id="${IDS.manifest}">${JSON.stringify(manifest).replaceAll("<", "\\u003c")}</script>
 `,
-    ...files.flatMap(({ packed }, index) => dataBlock(fileId(index), packed)),
+    ...[...files, ...(baseline ?? [])].flatMap(({ packed }, index) => dataBlock(fileId(index), packed)),
     ...dataBlock(IDS.worker, worker),
     ...dataBlock(IDS.wasm, wasm),
     `<script type="module" id="${IDS.script}" data-hash="${script.hash}">${script.code}</script>\n`,

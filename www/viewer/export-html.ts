@@ -9,16 +9,25 @@ import type { ViewState } from "./state.ts";
 
 /** The profile and its view as one HTML file that needs no server. */
 export async function exportHtml(origin: Origin, state: ViewState): Promise<Blob> {
-  const sources = [origin.source].flat();
   const script = standaloneScript();
-  const nameOf = (index: number): string => (sources.length > 1 ? `File ${index + 1}` : origin.name);
-  const [worker, wasm, files] = await Promise.all([
+  const [worker, wasm, profile, baseline] = await Promise.all([
     packAsset(workerUrl),
     packAsset(wasmUrl),
-    Promise.all(sources.map((file, index) => packFile(file, (file as Partial<File>).name ?? nameOf(index)))),
+    packProfile(origin),
+    origin.baseline && packProfile(origin.baseline),
   ]);
-  const report = { name: origin.name, state, files };
+  const report = { ...profile, state, baseline: baseline?.files };
   return new Blob(assemblePage({ script, worker, wasm }, report), { type: "text/html" });
+}
+
+async function packProfile({ name, source }: Origin): Promise<Pick<Report, "name" | "files">> {
+  const sources = [source].flat();
+  const nameOf = (file: SourceFile, index: number): string =>
+    (file as Partial<File>).name ?? (sources.length > 1 ? `File ${index + 1}` : name);
+  return {
+    name,
+    files: await Promise.all(sources.map((file, index) => packFile(file, nameOf(file, index)))),
+  };
 }
 
 async function packAsset(url: URL): Promise<string[]> {

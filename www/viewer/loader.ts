@@ -1,96 +1,93 @@
 import { browserPlatform, leanPlatform } from "../engine/browser-platform.ts";
 import type { Connection } from "../engine/connection.ts";
 import { needsFullEngine, ProfileError } from "../engine/error.ts";
-import { load, type OpenOptions, type Source, type SourceFile } from "../engine/load.ts";
-import { fetchProfile } from "./fetch-profile.ts";
+import { load, type OpenOptions, type Source } from "../engine/load.ts";
+import { parseBaseline } from "./baseline.ts";
 import { OpenProfile, type ProfileHost } from "./open-profile.ts";
 import type { Loading } from "./parts/notices.ts";
-import { differs, type ViewState } from "./state.ts";
-
-/** What to open: an address to fetch, or the profile itself. */
-export type ProfileRequest = { name: string } & ({ url: string } | { source: Source });
-
-/** Exports and re-insertion read a profile again, which a stream does not allow. */
-async function rereadable(source: Source, signal: AbortSignal): Promise<Source> {
-  const keep = async (file: SourceFile): Promise<SourceFile> =>
-    "getReader" in Object(file)
-      ? new Response((file as ReadableStream).pipeThrough(new TransformStream(), { signal })).blob()
-      : file;
-  return Array.isArray(source) ? Promise.all(source.map(keep)) : keep(source as SourceFile);
-}
+import { type FileRequest, nameOf, type ProfileRequest, sourceOf } from "./requests.ts";
+import { differs, NO_COMPARISON, type ViewState } from "./state.ts";
 
 /** Holds a viewer's open profile, and the load that may replace it. */
 export class Loader {
   opened: OpenProfile | undefined;
   loading: Loading | undefined;
+  /** The formats to try, if the engine refused the last file. */
+  alternatives: [string, string][] | undefined;
   readonly #host: ProfileHost;
   #platform = leanPlatform;
-  #openedFrom: ProfileRequest | undefined;
+  #openedOn = leanPlatform;
   #loadingFrom: ProfileRequest | undefined;
 
-  constructor(host: Omit<ProfileHost, "reopen">) {
+  constructor(host: Omit<ProfileHost, "reopen" | "addBaseline"> & { clearError(): void }) {
+    const announce = (opening: Promise<boolean>): void =>
+      void opening.then(
+        (isOpen) => isOpen && this.opened && host.changed(this.opened.state),
+        (error: unknown) => host.fail(error),
+      );
     const reopen = (state: ViewState): void => {
-      const request = this.#openedFrom;
-      if (!request) return;
-      const opening = this.open(request, () => state);
-      opening.then((isOpen) => isOpen && host.changed(state)).catch((error: unknown) => host.fail(error));
+      if (this.opened) announce(this.open({ ...this.opened.origin }, () => state));
+    };
+    const addBaseline = (source: File[]): void => {
+      host.clearError();
+      announce(this.#addBaseline({ name: nameOf(source), source }));
     };
     const fail = (error: unknown): void => {
       if (!needsFullEngine(error)) return host.fail(error);
-      if (this.#platform === browserPlatform) return;
+      if (this.#platform === browserPlatform && this.loading) return;
       this.#platform = browserPlatform;
-      reopen(this.opened?.state ?? {});
+      if (this.#openedOn !== browserPlatform) reopen(this.opened?.state ?? {});
     };
-    this.#host = { ...host, fail, reopen };
+    this.#host = { ...host, fail, reopen, addBaseline };
+  }
+
+  /** What would open again the profile that is loading, or else the one on screen. */
+  get request(): ProfileRequest | undefined {
+    return this.#loadingFrom ?? (this.opened && { baseline: undefined, ...this.opened.origin });
   }
 
   /** What the lean engine cannot read, it may not be able to explain either, so the full one gets a try. */
   async #parse(source: Source, options: OpenOptions): Promise<Connection> {
+    const onRefusal: OpenOptions["onRefusal"] = (formats) => (this.alternatives = formats);
     try {
-      return await load(this.#platform, source, options);
+      if (this.#platform !== browserPlatform) return await load(this.#platform, source, options);
     } catch (error) {
-      if (this.#platform === browserPlatform || !(error instanceof ProfileError)) throw error;
+      if (!(error instanceof ProfileError)) throw error;
       this.#platform = browserPlatform;
-      return load(browserPlatform, source, options);
     }
+    return load(browserPlatform, source, { ...options, onRefusal });
   }
 
-  /**
-   * Gives false if it was cancelled. `state` is asked late, since the page may change it meanwhile.
-   * If this fails, the open profile stays.
-   */
-  async open(request: ProfileRequest, state: () => ViewState): Promise<boolean> {
+  /** Shows the progress of `work`, each of whose files takes options of its own. Gives false if it was cancelled. */
+  async #track(
+    name: string,
+    request: ProfileRequest | undefined,
+    work: (signal: AbortSignal, optionsOfFile: () => OpenOptions) => Promise<void>,
+  ): Promise<boolean> {
     this.loading?.controller.abort();
-    const { name } = request;
     const loading: Loading = { name, controller: new AbortController() };
     const { signal } = loading.controller;
-    const onProgress: OpenOptions["onProgress"] = ({ loaded, total }) => {
-      loading.share = total ? loaded / total : undefined;
-      this.#host.requestUpdate();
+    const shares: number[] = [];
+    const optionsOfFile = (): OpenOptions => {
+      const at = shares.push(0) - 1;
+      const onProgress: OpenOptions["onProgress"] = ({ loaded, total }) => {
+        shares[at] = total ? loaded / total : NaN;
+        loading.share = shares.reduce((sum, share) => sum + share) / shares.length || undefined;
+        this.#host.requestUpdate();
+      };
+      return { signal, onProgress };
     };
     this.loading = loading;
     this.#loadingFrom = request;
-    let engine: Connection | undefined;
+    this.alternatives = undefined;
+    this.#host.requestUpdate();
     try {
-      // The engine downloads beside the profile. `load` reports its failure.
-      this.#platform.compile().catch(() => undefined);
-      const source = await ("source" in request
-        ? rereadable(request.source, signal)
-        : fetchProfile(request.url, { signal, onProgress }));
-      signal.throwIfAborted();
-      this.#loadingFrom = { ...request, source };
-      engine = await this.#parse(source, { signal, onProgress, format: state().format });
-      const first = state();
-      const opened = await OpenProfile.create(engine, { name, source }, first, this.#host);
-      if (differs(first, state())) await opened.show(state());
-      signal.throwIfAborted();
-      this.opened?.close();
-      this.opened = opened;
-      this.#openedFrom = this.#loadingFrom;
+      await work(signal, optionsOfFile);
       return true;
     } catch (error) {
-      engine?.close();
       if (signal.aborted) return false;
+      // The other file may still be on its way.
+      loading.controller.abort();
       throw error;
     } finally {
       if (this.loading === loading) this.loading = this.#loadingFrom = undefined;
@@ -98,12 +95,71 @@ export class Loader {
     }
   }
 
+  /**
+   * Gives false if it was cancelled. `state` is asked late, since the page may change it meanwhile.
+   * If this fails, the open profile stays. If only the baseline does, the profile opens alone.
+   */
+  open(request: ProfileRequest, state: () => ViewState): Promise<boolean> {
+    const { name, baseline } = request;
+    if (baseline ?? state().against !== undefined) this.#platform = browserPlatform;
+    const title = baseline ? `${baseline.name} and ${name}` : name;
+    return this.#track(title, request, async (signal, optionsOfFile) => {
+      // The engine downloads beside the profile. `load` reports its failure.
+      this.#platform.compile().catch(() => undefined);
+      let problem: unknown;
+      const parsing =
+        baseline &&
+        parseBaseline(baseline, { ...optionsOfFile(), format: state().format }).catch(
+          (error: unknown) => void (problem = error),
+        );
+      const options = optionsOfFile();
+      const source = await sourceOf(request, options);
+      signal.throwIfAborted();
+      this.#loadingFrom = { ...request, source };
+      const engine = await this.#parse(source, { ...options, format: state().format });
+      const platform = this.#platform;
+      try {
+        const parsed = await parsing;
+        // With no baseline, `against` would name a section of the profile itself.
+        const wanted = (): ViewState => (problem ? { ...state(), ...NO_COMPARISON } : state());
+        const first = wanted();
+        const opened = await OpenProfile.create(engine, { name, source }, first, this.#host, parsed);
+        if (differs(first, wanted())) await opened.show(wanted());
+        problem ??= await opened.dropUnfitBaseline();
+        signal.throwIfAborted();
+        this.opened?.close();
+        this.opened = opened;
+        this.#openedOn = platform;
+      } catch (error) {
+        engine.close();
+        throw error;
+      }
+      if (problem) this.#host.fail(problem);
+    });
+  }
+
+  /** The open profile is parsed again only if the lean engine has it. */
+  #addBaseline(baseline: FileRequest): Promise<boolean> {
+    const { opened } = this;
+    if (!opened) return Promise.resolve(false);
+    const request = { ...opened.origin, baseline };
+    if (this.#openedOn !== browserPlatform)
+      return this.open(request, () => ({ ...opened.state, ...NO_COMPARISON }));
+    return this.#track(baseline.name, request, async (signal, optionsOfFile) => {
+      const parsed = await parseBaseline(baseline, { ...optionsOfFile(), format: opened.state.format });
+      signal.throwIfAborted();
+      await opened.addBaseline(parsed);
+      const problem = await opened.dropUnfitBaseline();
+      if (problem) throw problem;
+    });
+  }
+
   /** Ends every worker, and returns what would open the profile again. */
   close(): ProfileRequest | undefined {
-    const request = this.#loadingFrom ?? this.#openedFrom;
+    const { request } = this;
     this.loading?.controller.abort();
     this.opened?.close();
-    this.opened = this.loading = this.#openedFrom = this.#loadingFrom = undefined;
+    this.opened = this.loading = this.#loadingFrom = undefined;
     this.#host.requestUpdate();
     return request;
   }

@@ -2,9 +2,13 @@ import { html, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import { ref } from "lit/directives/ref.js";
 import type { Connection } from "../engine/connection.ts";
-import type { Finding, Overview, SectionOverview, Theme } from "../engine/generated/protocol.ts";
+import { messageOf, needsFullEngine, ProfileError } from "../engine/error.ts";
+import type { Against, Finding, Overview, Theme } from "../engine/generated/protocol.ts";
 import type { Source } from "../engine/load.ts";
+import type { Baseline, ParsedBaseline } from "./baseline.ts";
 import { Answers } from "./answers.ts";
+import { againstOf, comparedSection, type Section } from "./comparison.ts";
+import { renderCompareBar } from "./parts/compare.ts";
 import { renderFilterBar } from "./parts/filters.ts";
 import { type FindingsStrip, renderFindings } from "./parts/findings.ts";
 import { renderHeader, renderSelection, renderToolbar } from "./parts/header.ts";
@@ -13,7 +17,7 @@ import { Panel } from "./parts/panel.ts";
 import { pressKey } from "./shortcuts.ts";
 import { Sources } from "./sources.ts";
 import { scopeIn, viewOf } from "./specs.ts";
-import { differs, filtersOf, inSection, scopeOf, type ViewState } from "./state.ts";
+import { differs, filtersOf, inSection, NO_COMPARISON, scopeOf, type ViewState } from "./state.ts";
 import type { ViewContext } from "./view-context.ts";
 import { VIEWS } from "./views/index.ts";
 
@@ -21,6 +25,7 @@ import { VIEWS } from "./views/index.ts";
 export interface Origin {
   name: string;
   source: Source;
+  baseline?: Baseline;
 }
 
 /** What an open profile needs from the element around it. */
@@ -31,6 +36,8 @@ export interface ProfileHost {
   changed(state: ViewState): void;
   /** Parses the profile again, for a state that names another format. */
   reopen(state: ViewState): void;
+  /** The user chose files to compare with. */
+  addBaseline(files: File[]): void;
 }
 
 /** A loaded profile with its view state, and everything that is on screen for it. */
@@ -49,7 +56,7 @@ export class OpenProfile {
   #formats: [string, string][] = [];
   #state: ViewState = {};
   /** Behind `#state` while another section's overview is on its way. */
-  #shown: { state: ViewState; section: SectionOverview } | undefined;
+  #shown: { state: ViewState; section: Section; question: string; refusal?: string } | undefined;
 
   private constructor(engine: Connection, origin: Origin, host: ProfileHost, overview: Overview) {
     this.#engine = engine;
@@ -66,9 +73,11 @@ export class OpenProfile {
     origin: Origin,
     state: ViewState,
     host: ProfileHost,
+    baseline?: ParsedBaseline,
   ): Promise<OpenProfile> {
     const opened = new OpenProfile(engine, origin, host, await engine.call("overview"));
     opened.#formats = await engine.call("formats");
+    if (baseline) await opened.#takeBaseline(baseline);
     await opened.#show(state);
     opened.#findings();
     await opened.#answers.settled();
@@ -79,8 +88,46 @@ export class OpenProfile {
     return this.#state;
   }
 
+  get origin(): Readonly<Origin> {
+    return this.#origin;
+  }
+
+  async #takeBaseline({ saved, ...baseline }: ParsedBaseline): Promise<void> {
+    await this.#engine.call("setBaseline", saved);
+    this.#origin.baseline = baseline;
+  }
+
+  async addBaseline(baseline: ParsedBaseline): Promise<void> {
+    await this.#takeBaseline(baseline);
+    await this.#show({ ...this.#state, ...NO_COMPARISON });
+  }
+
+  /** If the pair cannot be compared and has no other sections to try, drops the baseline and says why. */
+  async dropUnfitBaseline(): Promise<ProfileError | undefined> {
+    const [{ name, baseline }, refusal] = [this.#origin, this.#shown?.refusal];
+    if (!baseline || !refusal || baseline.overview.sections.length > 1 || this.#overview.sections.length > 1)
+      return;
+    await this.#stopComparing();
+    return new ProfileError(`${name} is shown alone, without ${baseline.name}. ${refusal}`);
+  }
+
+  async #stopComparing(): Promise<void> {
+    const { baseline } = this.#origin;
+    this.#origin.baseline = undefined;
+    await this.#show({ ...this.#state, ...NO_COMPARISON, span: undefined });
+    // Only now, since the panels on screen until then may still ask about it.
+    if (baseline && !this.origin.baseline) await this.#engine.call("clearBaseline");
+  }
+
+  readonly #compareWith = (files?: File[]): void => {
+    if (files) return this.#host.addBaseline(files);
+    this.#stopComparing().catch(this.#fail);
+    this.#host.changed(this.#state);
+  };
+
   close(): void {
     this.#origin.source = [];
+    this.#origin.baseline = undefined;
     this.#engine.close();
   }
 
@@ -92,18 +139,30 @@ export class OpenProfile {
   async #show(wanted: ViewState): Promise<void> {
     const state = (wanted.section ?? 0) < this.#overview.sections.length ? wanted : inSection(wanted, 0);
     this.#state = state;
-    const shown = this.#shown;
-    const isSame = shown && !differs(scopeOf(state), scopeOf(shown.state));
-    const section = isSame ? shown.section : await this.#engine.call("section", scopeOf(state));
+    const against = againstOf(state, this.#overview, this.#origin.baseline?.overview);
+    const question = JSON.stringify([scopeOf(state), against]);
+    const answer = this.#shown?.question === question ? this.#shown : await this.#ask(state, against);
     if (this.#state !== state) return;
-    this.#shown = { state, section };
+    this.#shown = { ...answer, state, question };
     this.#host.requestUpdate();
+  }
+
+  async #ask(state: ViewState, against?: Against): Promise<{ section: Section; refusal?: string }> {
+    let refusal: string | undefined;
+    try {
+      if (against) return { section: await comparedSection(this.#engine, state, against) };
+    } catch (error) {
+      if (needsFullEngine(error)) throw error;
+      refusal = messageOf(error);
+    }
+    return { section: await this.#engine.call("section", scopeOf(state)), refusal };
   }
 
   /** They are about the whole section, so that filtering never changes what stands out. */
   #findings(): Finding[] | undefined {
     if (!this.#shown || !this.#wantsFindings) return undefined;
     const { state, section } = this.#shown;
+    if (section.findings) return section.findings;
     const scope = scopeIn({ section: state.section, part: state.part, wrappers: state.wrappers }, section);
     return this.#answers.ask("findings", scope);
   }
@@ -139,7 +198,7 @@ export class OpenProfile {
 
   render(theme: Theme): TemplateResult | undefined {
     if (!this.#shown) return undefined;
-    const { state, section } = this.#shown;
+    const { state, section, refusal } = this.#shown;
     const context: ViewContext = {
       engine: this.#engine,
       section,
@@ -156,6 +215,7 @@ export class OpenProfile {
       update: this.#update,
       select: (key) =>
         this.#update({ selected: key && differs(key, state.selected) ? key : undefined, line: undefined }),
+      compareWith: this.#compareWith,
       fail: this.#fail,
     };
     const { view } = context;
@@ -165,7 +225,8 @@ export class OpenProfile {
       frame.onkeydown = (event) => pressKey(event, frame, context);
       if (!this.#wantsFindings) void this.#findOnceDrawn(element);
     };
-    return html`${renderHeader(this.#overview, context)} ${renderWarnings(this.#overview.warnings)}
+    return html`${renderCompareBar(this.#overview, context, refusal)} ${renderHeader(this.#overview, context)}
+      ${renderWarnings(this.#overview.warnings, this.#origin.baseline)}
       ${renderToolbar(this.#overview, context)} ${renderFindings(this.#findings(), this.#strip, context)}
       ${renderFilterBar(context)}
       <div

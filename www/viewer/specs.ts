@@ -7,6 +7,7 @@ import type {
   TableSpec,
   View,
 } from "../engine/generated/protocol.ts";
+import type { Section } from "./comparison.ts";
 import { scopeOf, type ViewState } from "./state.ts";
 
 /** The view that was asked for, if this section supports it. */
@@ -34,8 +35,18 @@ export const sinceOf = (state: ViewState, section: SectionOverview): number | un
 export const rankingOf = (state: ViewState, { rankings }: SectionOverview): string | undefined =>
   (rankings.find(({ value }) => value === state.sort) ?? rankings[0])?.value;
 
+/** What a comparison ranks by. */
+export const quantityOf = (state: ViewState, { quantities }: Section): string =>
+  quantities?.find(({ value }) => value === state.quantity)?.value ?? "self";
+
 /** The view's main chart, if it has one. */
-export function chartOf(state: ViewState, section: SectionOverview): ChartSpec | undefined {
+export function chartOf(state: ViewState, section: Section): ChartSpec | undefined {
+  const chart = plainChartOf(state, section);
+  const { against } = section;
+  return chart && against ? { ...chart, against, column: quantityOf(state, section) } : chart;
+}
+
+function plainChartOf(state: ViewState, section: SectionOverview): ChartSpec | undefined {
   const scope = scopeIn(state, section);
   const { selected } = state;
   switch (viewOf(state, section)) {
@@ -82,7 +93,30 @@ export function chartOf(state: ViewState, section: SectionOverview): ChartSpec |
 }
 
 /** The view's main table; for a view without one, the table that holds its data. */
-export function tableOf(state: ViewState, section: SectionOverview): TableSpec {
+export function tableOf(state: ViewState, section: Section): TableSpec {
+  const { against } = section;
+  if (!against) return plainTableOf(state, section);
+  const scope = scopeIn(state, section);
+  switch (viewOf(state, section)) {
+    case "heap":
+    case "sites":
+      return { kind: "sites", scope, against };
+    case "histogram":
+      return { kind: "histograms", scope, against };
+    case "callers":
+      return { kind: "callers", scope, against, selected: state.selected };
+    default:
+      return {
+        kind: "costs",
+        scope,
+        against,
+        by: groupingOf(state, section),
+        column: quantityOf(state, section),
+      };
+  }
+}
+
+function plainTableOf(state: ViewState, section: SectionOverview): TableSpec {
   const scope = scopeIn(state, section);
   const { selected, expansion } = state;
   const since = sinceOf(state, section);

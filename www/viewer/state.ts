@@ -46,7 +46,22 @@ export interface ViewState {
   key?: string;
   /** In percent of the total. */
   minimum?: number;
+  /** The baseline's section to compare with; without a baseline, another section of this profile. */
+  against?: number;
+  /** The baseline is "after". */
+  swapped?: boolean;
+  /** Compares shares of each total, in place of costs. */
+  shares?: boolean;
+  /** What a comparison ranks functions by. */
+  quantity?: "self" | "inclusive" | "calls";
 }
+
+export const NO_COMPARISON: ViewState = {
+  against: undefined,
+  swapped: undefined,
+  shares: undefined,
+  quantity: undefined,
+};
 
 export const NO_FILTERS: ViewState = {
   fold: undefined,
@@ -122,6 +137,10 @@ const FIELDS: Record<keyof ViewState, Check> = {
   collapse: flag,
   key: text,
   minimum: (value) => typeof value === "number" && value >= 0 && value <= 100,
+  against: index,
+  swapped: flag,
+  shares: flag,
+  quantity: oneOf("self", "inclusive", "calls"),
 };
 
 /** Keeps the valid fields of a state that comes from a link, a store or a script. */
@@ -153,7 +172,7 @@ export function stateFromParameters(parameters: URLSearchParams): ViewState {
 
 /** What means nothing in another section is dropped. */
 export function inSection(state: ViewState, section: number): ViewState {
-  const { format, view, metric, top, search, selected, inverted } = state;
+  const { format, view, metric, top, search, selected, inverted, against, swapped, shares } = state;
   return {
     ...filtersOf(state),
     key: undefined,
@@ -164,6 +183,9 @@ export function inSection(state: ViewState, section: number): ViewState {
     search,
     selected,
     inverted,
+    against,
+    swapped,
+    shares,
     section,
   };
 }

@@ -1,6 +1,7 @@
 import type { Connection } from "../engine/connection.ts";
-import type { FunctionKey, Scope, SectionOverview, Theme, View } from "../engine/generated/protocol.ts";
+import type { FunctionKey, Scope, Theme, View } from "../engine/generated/protocol.ts";
 import type { Ask } from "./answers.ts";
+import type { Section } from "./comparison.ts";
 import type { Origin } from "./open-profile.ts";
 import type { Sources } from "./sources.ts";
 import type { ViewState } from "./state.ts";
@@ -9,7 +10,7 @@ import type { ViewState } from "./state.ts";
 export interface ViewContext {
   readonly engine: Connection;
   readonly state: ViewState;
-  readonly section: SectionOverview;
+  readonly section: Section;
   /** The state's scope, with what this section lacks replaced by its default. */
   readonly scope: Scope;
   readonly view: View;
@@ -26,5 +27,7 @@ export interface ViewContext {
   readonly update: (change: ViewState) => void;
   /** Selects a function, or clears the selection if it is selected already. */
   readonly select: (key: FunctionKey | null | undefined) => void;
+  /** Compares with these files, or with none stops comparing. */
+  readonly compareWith: (files?: File[]) => void;
   readonly fail: (error: unknown) => void;
 }

@@ -3,13 +3,13 @@ import { keyed } from "lit/directives/keyed.js";
 import { messageOf } from "../engine/error.ts";
 import type { Source } from "../engine/load.ts";
 import { hasFallback, inlineHolder, inlineText } from "./children.ts";
-import { nameFromUrl } from "./fetch-profile.ts";
 import { LayoutController } from "./layout.ts";
-import { Loader, type ProfileRequest } from "./loader.ts";
-import { renderError, renderFallback, renderLoading } from "./parts/notices.ts";
+import { Loader } from "./loader.ts";
+import { renderError, renderFallback, renderLoading, type Retry } from "./parts/notices.ts";
 import { Panel } from "./parts/panel.ts";
 import { PresenceController } from "./presence.ts";
-import { inSection, readState, type ViewState } from "./state.ts";
+import { type ProfileRequest, requestOf, requestOfSource } from "./requests.ts";
+import { inSection, NO_COMPARISON, readState, type ViewState } from "./state.ts";
 import compactStyles from "./styles/compact.css?inline";
 import styles from "./styles/index.css?inline";
 import { ThemeController } from "./theme.ts";
@@ -21,6 +21,8 @@ export interface LoadOptions {
   state?: ViewState;
   /** Reads the source as this format, whatever it looks like. */
   format?: string;
+  /** An earlier profile to compare it with. */
+  baseline?: Source;
 }
 
 /** The attributes that set the field of the view's state that has their name. */
@@ -38,6 +40,7 @@ export class ProflensViewer extends LitElement {
   static override properties = {
     src: {},
     source: { attribute: false },
+    baseline: {},
     format: {},
     view: {},
     metric: {},
@@ -51,6 +54,8 @@ export class ProflensViewer extends LitElement {
   declare src: string | null | undefined;
   /** The profile itself. Of this and `src`, the one that was set last counts. */
   declare source: Source | null | undefined;
+  /** An earlier profile to compare with: its address if it is a string, or else the profile itself. */
+  declare baseline: Source | null | undefined;
   /** Overrides the detected format. */
   declare format: string | null | undefined;
   declare view: string | null | undefined;
@@ -72,6 +77,7 @@ export class ProflensViewer extends LitElement {
   readonly #loader = new Loader({
     requestUpdate: () => this.requestUpdate(),
     fail: (error) => this.#fail(error),
+    clearError: () => this.#showError(""),
     changed: (state) => this.#fire("proflens-change", { state }),
   });
   /** What to open once the element is near the screen. */
@@ -83,6 +89,20 @@ export class ProflensViewer extends LitElement {
   #isPainted = false;
   #connections = 0;
   #error = "";
+  #retry: Retry | undefined;
+
+  /** @internal Lets the site open a refused file again by itself, so that its address follows. */
+  onRetry: ((format: string) => void) | undefined;
+
+  /** @internal */
+  get retry(): Retry | undefined {
+    return this.#retry;
+  }
+
+  /** @internal The baseline on screen, which the user may have added or removed. */
+  get openBaseline(): Source | undefined {
+    return this.#loader.opened?.origin.baseline?.source;
+  }
 
   /** All that the user has chosen, as plain JSON. Their changes fire `proflens-change`; setting it does not. */
   get state(): ViewState {
@@ -97,11 +117,15 @@ export class ProflensViewer extends LitElement {
   }
 
   /** Opens a profile at once. If that fails or is cancelled, the one on screen stays and the result is false. */
-  load(source: Source, { name = "profile", state, format }: LoadOptions = {}): Promise<boolean> {
+  load(source: Source, { name = "profile", state, format, baseline }: LoadOptions = {}): Promise<boolean> {
     this.#catchUp();
     this.#isInline = false;
     this.#nextState = readState({ format, ...state });
-    return this.#open({ name, source });
+    return this.#open({
+      name,
+      source,
+      baseline: baseline == null ? undefined : requestOfSource(baseline, "baseline"),
+    });
   }
 
   /** Lit acts on properties a moment later, which would let one that was set earlier win. */
@@ -109,13 +133,15 @@ export class ProflensViewer extends LitElement {
     if (this.isConnected) this.performUpdate();
   }
 
-  async #open(request: ProfileRequest): Promise<boolean> {
+  /** A request that does not speak of a baseline gets the element's. */
+  async #open(wanted: ProfileRequest): Promise<boolean> {
+    const request = { baseline: requestOf(this.baseline, "baseline"), ...wanted };
     this.#due = undefined;
     this.#showError("");
     try {
       if (!(await this.#loader.open(request, () => this.#openingState()))) return false;
     } catch (error) {
-      this.#fail(error, `${request.name} could not be opened. `);
+      this.#fail(error, `${request.name} could not be opened. `, this.#retryOf(request));
       return false;
     }
     const { opened } = this.#loader;
@@ -129,6 +155,16 @@ export class ProflensViewer extends LitElement {
     await this.updateComplete;
     if (opened === this.#loader.opened) this.#fire("proflens-load", {});
     return true;
+  }
+
+  #retryOf(request: ProfileRequest): Retry | undefined {
+    const formats = this.#loader.alternatives;
+    const run = (format: string): void => {
+      if (this.onRetry) return this.onRetry(format);
+      this.#nextState = { ...this.#nextState, format };
+      void this.#open(request);
+    };
+    return formats && { formats, run };
   }
 
   #openingState(): ViewState {
@@ -173,9 +209,8 @@ export class ProflensViewer extends LitElement {
 
   #followSource(changed: PropertyValues): void {
     const { src, source } = this;
-    const fromSrc = src ? { name: nameFromUrl(src), url: src } : undefined;
-    const name = (source as Partial<File> | null | undefined)?.name ?? "profile";
-    const fromSource = source == null ? undefined : { name, source };
+    const fromSrc = requestOf(src, "profile");
+    const fromSource = source == null ? undefined : requestOfSource(source, "profile");
     const request = changed.has("source") ? (fromSource ?? fromSrc) : (fromSrc ?? fromSource);
     if (!request && !this.hasUpdated) return;
     // A view that was meant for another profile does not carry over.
@@ -185,6 +220,17 @@ export class ProflensViewer extends LitElement {
     if (!request) this.#close();
     this.#showError("");
     this.#due = request ?? "inline";
+    this.#presence.watch();
+  }
+
+  /** Opens the same profile in the same view, with the element's new baseline. */
+  #followBaseline(): void {
+    const { opened, loading, request } = this.#loader;
+    if (opened && !loading && !this.#due) this.#nextState = readState({ ...opened.state, ...NO_COMPARISON });
+    const due = this.#due ?? request;
+    if (!due || due === "inline") return;
+    loading?.controller.abort();
+    this.#due = { ...due, baseline: requestOf(this.baseline, "baseline") };
     this.#presence.watch();
   }
 
@@ -209,15 +255,16 @@ export class ProflensViewer extends LitElement {
     this.dispatchEvent(new CustomEvent(type, { detail, bubbles: true, composed: true }));
   }
 
-  #fail(error: unknown, lead = ""): void {
+  #fail(error: unknown, lead = "", retry?: Retry): void {
     const message = lead + messageOf(error);
     if (message === this.#error) return;
-    this.#showError(message);
+    this.#showError(message, retry);
     this.#fire("proflens-error", { message });
   }
 
-  #showError(message: string): void {
+  #showError(message: string, retry?: Retry): void {
     this.#error = message;
+    this.#retry = retry;
     this.requestUpdate();
   }
 
@@ -236,6 +283,7 @@ export class ProflensViewer extends LitElement {
 
   protected override willUpdate(changed: PropertyValues): void {
     if (changed.has("src") || changed.has("source")) this.#followSource(changed);
+    else if (changed.has("baseline")) this.#followBaseline();
     if (this.hasUpdated) this.#followAttributes(changed);
   }
 
@@ -248,7 +296,7 @@ export class ProflensViewer extends LitElement {
       <div class="shell">
         <div class="frame" data-layout=${this.#layout.name} @keydown=${keepTyping}>
           ${this.#isPainted ? this.#layout.renderBar(this.#name, hasWarnings) : nothing}
-          ${this.#error ? renderError(this.#error, () => this.#showError("")) : nothing}
+          ${this.#error ? renderError(this.#error, () => this.#showError(""), this.#retry) : nothing}
           ${opened && colors ? keyed(opened, keyed(this.#connections, opened.render(colors))) : nothing}
           ${showsFallback ? renderFallback(loading) : loading ? renderLoading(loading) : nothing}
         </div>

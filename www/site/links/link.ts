@@ -8,6 +8,8 @@ const KINDS = ["src", "data", "example", "recent"] as const;
 export interface Location {
   kind: (typeof KINDS)[number];
   values: string[];
+  /** The baseline's files, in the same form. A recent profile's entry lists its own. */
+  baseline?: string[];
 }
 
 export interface Link {
@@ -23,8 +25,9 @@ export function readLink(fragment: string): Link | undefined {
   const kind = KINDS.find((name) => parameters.has(name));
   if (!kind) return undefined;
   // In a URL typed by hand, as in `src=g++.out`, a plus is no space.
-  const values = new URLSearchParams(text.replaceAll("+", "%2B")).getAll(kind);
-  return { location: { kind, values }, state: stateFromParameters(parameters) };
+  const literal = new URLSearchParams(text.replaceAll("+", "%2B"));
+  const location = { kind, values: literal.getAll(kind), baseline: literal.getAll("baseline") };
+  return { location, state: stateFromParameters(parameters) };
 }
 
 function checkVersion(version: string | null): void {
@@ -36,9 +39,16 @@ function checkVersion(version: string | null): void {
   );
 }
 
+function filesOf({ kind, values, baseline = [] }: Location): string[][] {
+  return [...values.map((value) => [kind, value]), ...baseline.map((value) => ["baseline", value])];
+}
+
 export function writeLink({ location, state }: Link): string {
-  const files = location.values.map((value) => [location.kind, value]);
-  const parameters = new URLSearchParams([["v", String(VERSION)], ...files, ...stateToParameters(state)]);
+  const parameters = new URLSearchParams([
+    ["v", String(VERSION)],
+    ...filesOf(location),
+    ...stateToParameters(state),
+  ]);
   const readable = parameters
     .toString()
     .replaceAll("+", "%20")
@@ -47,7 +57,7 @@ export function writeLink({ location, state }: Link): string {
 }
 
 export function isSameLocation(a: Location, b: Location): boolean {
-  return a.kind === b.kind && JSON.stringify(a.values) === JSON.stringify(b.values);
+  return JSON.stringify(filesOf(a)) === JSON.stringify(filesOf(b));
 }
 
 /** This page's address with another fragment, or with none. */

@@ -57,29 +57,36 @@ export function offerLinks(navigation: Navigation): void {
   find("#link-close", HTMLElement).addEventListener("click", () => dialog.close());
 }
 
-async function offerFor({ name, files, location: where, state }: Shown): Promise<Offer> {
+async function offerFor({ name, files, baseline, location: where, state }: Shown): Promise<Offer> {
+  const all = [...files, ...baseline];
+  const named = [...where.values, ...(where.baseline ?? [])];
   const reach = LOOPBACK.test(location.hostname)
     ? " This copy of proflens runs on your computer, so the link works only here."
     : "";
   if (where.kind === "src" || where.kind === "example") {
-    const hosts = where.kind === "src" ? where.values.map((src) => hostedUrl(src).host) : [location.host];
+    const hosts = where.kind === "src" ? named.map((src) => hostedUrl(src).host) : [location.host];
     return {
       explanation: `The link holds this view and the profile's address on ${[...new Set(hosts)].join(" and ")}.${reach}`,
       address: addressOf({ location: where, state }),
     };
   }
-  const values = where.kind === "data" ? where.values : await pack(files);
+  const values = where.kind === "data" ? named : await pack(all);
   if (!values) {
     return {
       explanation:
-        `${name} (${describeSize(totalSize(files))}) is only on this device, and is too large to travel ` +
+        `${name} (${describeSize(totalSize(all))}) is only on this device, and is too large to travel ` +
         `inside a link. ${USE_EXPORT}`,
     };
   }
-  const address = addressOf({ location: { kind: "data", values }, state });
+  const address = addressOf({
+    location: { kind: "data", values: values.slice(0, files.length), baseline: values.slice(files.length) },
+    state,
+  });
   return {
     explanation:
-      "The whole profile travels inside this link, compressed: anyone who has the link can read it. " +
+      (baseline.length > 0
+        ? "Both profiles travel whole inside this link, compressed: anyone who has the link can read them. "
+        : "The whole profile travels inside this link, compressed: anyone who has the link can read it. ") +
       `Nothing is uploaded. The link has ${address.length.toLocaleString("en")} characters, and some chat ` +
       `and mail programs cut long ones.${reach}`,
     address,

@@ -1,6 +1,6 @@
 import { messageOf } from "../../engine/error.ts";
 import type { ViewState } from "../../viewer/state.ts";
-import { nameOf } from "../files.ts";
+import { type Files, titleOf } from "../files.ts";
 import { notify } from "../notices.ts";
 import * as store from "./store.ts";
 
@@ -11,7 +11,7 @@ export class Recents {
   /** Called when the list has changed. */
   onChange = (): void => undefined;
   /** What was opened in this tab, so that Back works for profiles that the store did not take. */
-  readonly #opened = new Map<string, File[]>();
+  readonly #opened = new Map<string, Files>();
   /** Keeps the writes in order. */
   #writing: Promise<unknown> = Promise.resolve();
   /** The switch, where the browser will not store it. */
@@ -42,7 +42,7 @@ export class Recents {
     return store.listEntries().catch(explained);
   }
 
-  async filesOf(id: string): Promise<File[]> {
+  async filesOf(id: string): Promise<Files> {
     const files = this.#opened.get(id) ?? (await store.readFiles(id).catch(explained));
     if (files) return files;
     throw new Error(
@@ -51,10 +51,10 @@ export class Recents {
     );
   }
 
-  keep(id: string, files: File[], state: ViewState): void {
+  keep(id: string, files: Files, state: ViewState): void {
     this.#opened.set(id, files);
     if (!this.isOn) return;
-    const name = nameOf(files);
+    const name = titleOf(files);
     this.#write(`${name} was not kept in recent profiles, so a reload will close it.`, () =>
       store.saveEntry(id, name, files, state),
     );

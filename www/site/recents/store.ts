@@ -1,6 +1,6 @@
 // Recent profiles in IndexedDB. What is stored is kept readable for good: docs/self-hosting.md describes it.
 import type { ViewState } from "../../viewer/state.ts";
-import { describeSize, totalSize } from "../files.ts";
+import { describeSize, type Files, totalSize } from "../files.ts";
 
 const DATABASE = "proflens";
 const DATABASE_VERSION = 1;
@@ -24,6 +24,7 @@ export interface Entry {
 }
 
 const PROFILE = "profile";
+const BASELINE = "baseline";
 const NEWER_ENTRY = "A newer proflens saved this profile. Open it in an up-to-date copy.";
 
 export const isReadable = (entry: Entry): boolean => entry.version === ENTRY_VERSION;
@@ -82,30 +83,46 @@ export function listEntries(): Promise<Entry[]> {
 }
 
 /** Gives undefined if there is no such entry. */
-export function readFiles(id: string): Promise<File[] | undefined> {
+export function readFiles(id: string): Promise<Files | undefined> {
   return transact("readonly", async (stores) => {
     const entry = await entryOf(stores, id);
     if (!entry) return undefined;
     if (!isReadable(entry)) throw new Error(NEWER_ENTRY);
-    const files = entry.files.filter(({ role }) => role === PROFILE);
-    return Promise.all(
-      files.map(async ({ name }, index) => {
-        const blob: unknown = await resultOf(stores.blobs.get([id, PROFILE, index]));
-        if (!(blob instanceof Blob)) throw new Error(`The browser has lost its copy of ${name}.`);
-        return new File([blob], name);
-      }),
-    );
+    const read = (role: string): Promise<File[]> =>
+      Promise.all(
+        entry.files
+          .filter((file) => file.role === role)
+          .map(async ({ name }, index) => {
+            const blob: unknown = await resultOf(stores.blobs.get([id, role, index]));
+            if (!(blob instanceof Blob)) throw new Error(`The browser has lost its copy of ${name}.`);
+            return new File([blob], name);
+          }),
+      );
+    const [files, baseline] = await Promise.all([read(PROFILE), read(BASELINE)]);
+    return { files, baseline };
   });
 }
 
 /** Adds a profile, or moves it to the top of the list. The oldest entries make room. */
-export async function saveEntry(id: string, name: string, files: File[], state: ViewState): Promise<void> {
-  const size = totalSize(files);
+export async function saveEntry(
+  id: string,
+  name: string,
+  { files, baseline }: Files,
+  state: ViewState,
+): Promise<void> {
+  const kept = [
+    ...files.map((file, index) => ({ file, role: PROFILE, index })),
+    ...baseline.map((file, index) => ({ file, role: BASELINE, index })),
+  ];
+  const size = totalSize([...files, ...baseline]);
   if (size > MOST_BYTES_EACH) throw new Error(`It is larger than ${describeSize(MOST_BYTES_EACH)}.`);
   // The browser writes a blob without the page's help. A private window, though, only points to the file,
   // which the next run of the profiler may overwrite, so what is cheap to copy is copied.
   const contents = await Promise.all(
-    files.map(async (file) => new Blob([size <= MOST_BYTES_TO_COPY ? await file.arrayBuffer() : file])),
+    kept.map(async ({ file, role, index }) => ({
+      key: [id, role, index],
+      blob: new Blob([size <= MOST_BYTES_TO_COPY ? await file.arrayBuffer() : file]),
+    })),
   );
   await transact("readwrite", async (stores) => {
     const all = await newestFirst(stores);
@@ -116,11 +133,10 @@ export async function saveEntry(id: string, name: string, files: File[], state: 
       bytes += totalSize(other.files);
       if (index + 1 >= MOST_ENTRIES || bytes > MOST_BYTES) erase(stores, other.id);
     }
-    const listed = files.map((file) => ({ role: PROFILE, name: file.name, size: file.size }));
+    const listed = kept.map(({ file, role }) => ({ role, name: file.name, size: file.size }));
     const entry = known ?? { version: ENTRY_VERSION, id, name, files: listed };
     stores.entries.put({ ...entry, opened: Date.now(), state } satisfies Entry);
-    for (const [index, blob] of contents.entries()) {
-      const key = [id, PROFILE, index];
+    for (const { key, blob } of contents) {
       if (!(await resultOf(stores.blobs.count(key)))) stores.blobs.put(blob, key);
     }
   });

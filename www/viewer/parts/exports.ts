@@ -63,6 +63,6 @@ export function profileExports(context: ViewContext): TemplateResult {
     (await import("../export-html.ts")).exportHtml(context.origin, context.state);
   const folded = (): Promise<Blob> => textBlob(context.engine.call("folded", context.scope), "text/plain");
   const items = html`${download(context, "One HTML file, with this view", ".html", page)}
-  ${context.section.hasStacks ? download(context, "Folded stacks", ".folded", folded) : nothing}`;
+  ${context.section.hasStacks && !context.section.against ? download(context, "Folded stacks", ".folded", folded) : nothing}`;
   return menu("save", "Save", "Save the profile", items);
 }

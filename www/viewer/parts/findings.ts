@@ -19,6 +19,7 @@ const RESET: ViewState = Object.fromEntries(
     "line",
     "addresses",
     "row",
+    "quantity",
   ].map((name) => [name, undefined]),
 );
 

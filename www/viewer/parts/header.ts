@@ -3,6 +3,7 @@ import type { Action, Choice, Overview, View } from "../../engine/generated/prot
 import { renderShortcuts } from "../shortcuts.ts";
 import type { ViewContext } from "../view-context.ts";
 import { VIEWS } from "../views/index.ts";
+import { isComparing, quantityPicker, renderCompareMenu } from "./compare.ts";
 import { closeButton, picker } from "./controls.ts";
 import { profileExports } from "./exports.ts";
 import { addRule, renderFilterMenu, renderFoldSwitch } from "./filters.ts";
@@ -79,12 +80,14 @@ export function renderToolbar({ sections }: Overview, context: ViewContext): Tem
   return html`<div class="toolbar">
     ${renderTabs(context)}
     <div class="controls">
-      ${choose("Section", sections, scope.section, (index) => update({ section: Number(index) }))}
+      ${choose("Section", isComparing(context, sections) ? [] : sections, scope.section, (index) => update({ section: Number(index) }))}
       ${choose("Part", [all, ...section.parts], scope.part ?? "", (index) => update({ part: index ? Number(index) : undefined }))}
       ${choose("Key", keys, state.key ?? "", (key) => update({ key: key || undefined }))}
       ${choose("Metric", section.metrics, section.metric, (metric) => update({ metric }))}
-      ${renderFoldSwitch(context)}
-      <div class="actions">${renderFilterMenu(context)}${profileExports(context)}${renderShortcuts()}</div>
+      ${quantityPicker(context)} ${renderFoldSwitch(context)}
+      <div class="actions">
+        ${renderCompareMenu(sections, context)}${renderFilterMenu(context)}${profileExports(context)}${renderShortcuts()}
+      </div>
     </div>
   </div>`;
 }
@@ -93,7 +96,12 @@ export function renderToolbar({ sections }: Overview, context: ViewContext): Tem
 export function renderSelection(context: ViewContext): TemplateResult | typeof nothing {
   const { selected } = context.state;
   if (!selected) return nothing;
-  const found = context.ask("selection", { kind: "costs", scope: context.scope, selected });
+  const found = context.ask("selection", {
+    kind: "costs",
+    scope: context.scope,
+    against: context.section.against,
+    selected,
+  });
   const rule = (action: Action, text: string, help: string): TemplateResult =>
     html`<button title=${help} @click=${() => addRule(context, action, selected)}>${text}</button>`;
   const hasCalls = context.section.views.includes("callers");

@@ -1,6 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Warning } from "../../engine/generated/protocol.ts";
-import { closeButton } from "./controls.ts";
+import type { Baseline } from "../baseline.ts";
+import { closeButton, picker } from "./controls.ts";
 
 export interface Loading {
   readonly name: string;
@@ -27,15 +28,34 @@ export function renderFallback(loading: Loading | undefined): TemplateResult {
   </div>`;
 }
 
-export function renderError(message: string, dismiss: () => void): TemplateResult {
+/** A way to open a refused file again, as a format of the user's choice. */
+export interface Retry {
+  formats: readonly [string, string][];
+  run(format: string): void;
+}
+
+function renderRetry(retry: Retry): TemplateResult {
+  const choices = [["", "Choose a format"] as const, ...retry.formats].map(([value, text]) => ({
+    value,
+    text,
+  }));
+  return picker("Try as", choices, "", (format) => retry.run(format));
+}
+
+export function renderError(message: string, dismiss: () => void, retry?: Retry): TemplateResult {
   return html`<div class="notice error">
     <p role="alert">${message}</p>
-    ${closeButton("Dismiss", dismiss)}
+    ${retry ? renderRetry(retry) : nothing} ${closeButton("Dismiss", dismiss)}
   </div>`;
 }
 
-export function renderWarnings(warnings: readonly Warning[]): TemplateResult | typeof nothing {
-  const [first, ...rest] = warnings.map(({ line, message }) => (line ? `Line ${line}: ${message}` : message));
+export function renderWarnings(
+  warnings: readonly Warning[],
+  baseline?: Baseline,
+): TemplateResult | typeof nothing {
+  const textOf = ({ line, message }: Warning): string => (line ? `Line ${line}: ${message}` : message);
+  const others = baseline?.overview.warnings.map((warning) => `${baseline.name}: ${textOf(warning)}`) ?? [];
+  const [first, ...rest] = [...warnings.map(textOf), ...others];
   if (first === undefined) return nothing;
   const lead = html`<strong>Warning:</strong> ${first}`;
   return html`<div class="notice warning" role="status">

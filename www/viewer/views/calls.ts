@@ -1,7 +1,7 @@
 import { html, type TemplateResult } from "lit";
 import type { Hit, Label, PageRow, TableSpec } from "../../engine/generated/protocol.ts";
 import { searchBox, snapshotPicker } from "../parts/controls.ts";
-import { chartOf } from "../specs.ts";
+import { chartOf, quantityOf } from "../specs.ts";
 import type { ViewContext } from "../view-context.ts";
 
 /** These views always have a function in the centre, so a pick never clears the selection. */
@@ -11,15 +11,22 @@ function centre({ update }: ViewContext, label: Label): void {
 
 export function renderCallers(context: ViewContext): TemplateResult {
   const { scope, state } = context;
+  const { against } = context.section;
   const pick = (row: PageRow): void => centre(context, row.label);
-  const functions: TableSpec = { kind: "costs", scope, by: "function" };
+  const functions: TableSpec = {
+    kind: "costs",
+    scope,
+    against,
+    by: "function",
+    column: against && quantityOf(state, context.section),
+  };
   const side = (kind: "callers" | "callees", heading: string, empty: string): TemplateResult =>
     html`<proflens-table
       class=${kind}
       heading=${heading}
       empty=${empty}
       .context=${context}
-      .spec=${{ kind, scope, selected: state.selected } satisfies TableSpec}
+      .spec=${{ kind, scope, against, selected: state.selected } satisfies TableSpec}
       .onPick=${pick}
     ></proflens-table>`;
   return html`${side("callers", "Callers", "No caller was recorded.")}
@@ -27,7 +34,7 @@ export function renderCallers(context: ViewContext): TemplateResult {
     <proflens-table
       class="functions"
       heading="Functions"
-      natural="self"
+      natural=${against ? "change" : "self"}
       .context=${context}
       .spec=${functions}
       .controls=${[snapshotPicker(context), searchBox(context)]}

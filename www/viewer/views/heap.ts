@@ -11,7 +11,7 @@ function renderChart(context: ViewContext): TemplateResult {
   const { state, section, update } = context;
   const resetZoom = html`<button @click=${() => update({ zoom: undefined })}>Reset zoom</button>`;
   const pick = ({ snapshot }: Hit, isExtending: boolean): void => {
-    if (snapshot !== null)
+    if (snapshot !== null && !section.against)
       update({ view: "heap", ...(isExtending ? { since: snapshot } : { snapshot, since: undefined }) });
   };
   return html`<proflens-chart
@@ -25,6 +25,7 @@ function renderChart(context: ViewContext): TemplateResult {
 
 export function renderHeap(context: ViewContext): TemplateResult {
   const { state, section, update } = context;
+  if (section.against) return html`${renderChart(context)}${renderSites(context)}`;
   const since = sinceOf(state, section);
   const others = [{ value: "", text: "None" }, ...section.snapshots];
   const sincePicker = picker("Compare with", others, String(since ?? ""), (index) =>
@@ -43,9 +44,10 @@ export function renderHeap(context: ViewContext): TemplateResult {
 }
 
 export function renderSites(context: ViewContext): TemplateResult {
+  const { against } = context.section;
   return html`<proflens-table
-    heading="Sites over the whole run"
-    natural="history"
+    heading=${against ? "Change by site" : "Sites over the whole run"}
+    natural=${against ? "change" : "history"}
     empty=${NO_TREES}
     .context=${context}
     .spec=${tableOf(context.state, context.section)}

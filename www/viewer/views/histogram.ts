@@ -8,14 +8,15 @@ const MOST_CHARTS = 8;
 
 export function renderHistograms(context: ViewContext): TemplateResult {
   const { state, scope, section, update } = context;
+  const { against } = section;
   const chosen = section.histograms.find((index) => index === state.histogram);
   const others = section.histograms.filter((index) => index !== chosen);
   const shown = (chosen === undefined ? others : [chosen, ...others]).slice(0, MOST_CHARTS);
   const chart = (histogram: number): TemplateResult => {
-    const spec: ChartSpec = { kind: "histogram", scope, histogram };
+    const spec: ChartSpec = { kind: "histogram", scope, against, histogram };
     return html`<proflens-chart .context=${context} .spec=${spec}></proflens-chart>`;
   };
-  const table: TableSpec = { kind: "histograms", scope };
+  const table: TableSpec = { kind: "histograms", scope, against };
   const more = html`<p class="note">
     Pick a row of the table to see another of the ${section.histograms.length}.
   </p>`;
@@ -26,7 +27,7 @@ export function renderHistograms(context: ViewContext): TemplateResult {
   return html`${charts}
     <proflens-table
       heading="All keys"
-      natural="count"
+      natural=${against ? "change" : "count"}
       .context=${context}
       .spec=${table}
       .controls=${searchBox(context)}

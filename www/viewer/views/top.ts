@@ -30,7 +30,7 @@ export function renderTop(context: ViewContext): TemplateResult {
     ></proflens-chart>
     <proflens-table
       heading="All rows"
-      natural="self"
+      natural=${section.against ? "change" : "self"}
       .context=${context}
       .spec=${tableOf(state, section)}
       .controls=${html`${groupings.length > 1 ? groupPicker : nothing}${searchBox(context)}`}

@@ -1,0 +1,92 @@
+import { html, nothing, type TemplateResult } from "lit";
+import type { Choice, Overview } from "../../engine/generated/protocol.ts";
+import { againstOf } from "../comparison.ts";
+import { quantityOf } from "../specs.ts";
+import { readState } from "../state.ts";
+import type { ViewContext } from "../view-context.ts";
+import { checkbox, picker } from "./controls.ts";
+import { menu, menuItem } from "./menu.ts";
+
+/** Also while the chosen pair is refused, so that another can be chosen. */
+export const isComparing = ({ origin, state }: ViewContext, sections: readonly Choice[]): boolean =>
+  origin.baseline !== undefined || (state.against ?? Infinity) < sections.length;
+
+function pickBaseline({ compareWith }: ViewContext): void {
+  const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
+  input.onchange = () => input.files?.length && compareWith([...input.files]);
+  input.click();
+}
+
+export function renderCompareMenu(sections: Choice[], context: ViewContext): TemplateResult | typeof nothing {
+  if (isComparing(context, sections)) return nothing;
+  if (sections.length < 2) {
+    const help = "Choose an earlier profile to compare this one with";
+    return html`<button class="quiet" title=${help} @click=${() => pickBaseline(context)}>Compare</button>`;
+  }
+  const { section } = context.scope;
+  // The neighbour to start with; the bar then offers every section.
+  const neighbour = section > 0 ? { against: section - 1 } : { against: 1, swapped: true };
+  return menu("compare", "Compare", "Compare", [
+    menuItem("With an earlier profile…", () => pickBaseline(context)),
+    menuItem("With another section of this one", () => context.update(neighbour)),
+  ]);
+}
+
+export function quantityPicker({
+  state,
+  section,
+  view,
+  update,
+}: ViewContext): TemplateResult | typeof nothing {
+  const { quantities = [] } = section;
+  if (quantities.length < 2 || (view !== "top" && view !== "callers")) return nothing;
+  return picker("Change in", quantities, quantityOf(state, section), (quantity) =>
+    update(readState({ quantity })),
+  );
+}
+
+/** Names the two sides, and holds what can be done with the pair. */
+export function renderCompareBar(
+  own: Overview,
+  context: ViewContext,
+  refusal?: string,
+): TemplateResult | typeof nothing {
+  const { state, scope, origin, update } = context;
+  const { baseline } = origin;
+  const against = againstOf(state, own, baseline?.overview);
+  if (!against) return nothing;
+  const side = (role: string, isOwn: boolean): TemplateResult => {
+    const { sections } = isOwn ? own : (baseline?.overview ?? own);
+    const name = isOwn ? origin.name : baseline?.name;
+    const choose = (index: string): void => update({ [isOwn ? "section" : "against"]: Number(index) });
+    const chosen = String(isOwn ? scope.section : against.section);
+    return html`<div class="side" role="group" aria-label=${role}>
+      <span class="role">${role}</span>
+      ${baseline ? html`<strong title=${name}>${name}</strong>` : nothing}
+      ${sections.length > 1 ? picker(`${role}: section`, sections, chosen, choose) : nothing}
+    </div>`;
+  };
+  const swap = (): void => update({ swapped: against.swapped ? undefined : true, span: undefined });
+  return html`<div class="pair" role="group" aria-label="Comparison">
+      <div class="sides">
+        ${side("Before", against.swapped === true)}<span aria-hidden="true">→</span
+        >${side("After", !against.swapped)}
+      </div>
+      <div class="controls">
+        <button title="Exchange before and after" @click=${swap}>Swap</button>
+        <span title="Compare shares of each total, for sampled runs of different length">
+          ${checkbox("Shares", against.shares === true, (on) => update({ shares: on || undefined }))}
+        </span>
+        <button class="quiet" @click=${() => context.compareWith()}>Stop comparing</button>
+      </div>
+    </div>
+    ${
+      refusal
+        ? html`<div class="notice error">
+            <p role="alert">
+              ${refusal} Only “${own.sections[scope.section]?.text}” of ${origin.name} is shown.
+            </p>
+          </div>`
+        : nothing
+    }`;
+}

@@ -1,0 +1,38 @@
+import type { OpenOptions, Source, SourceFile } from "../engine/load.ts";
+import { fetchProfile, nameFromUrl } from "./fetch-profile.ts";
+
+/** An address to fetch, or the profile itself. */
+export type FileRequest = { name: string } & ({ url: string } | { source: Source });
+
+/** What to open, and what to compare it with. */
+export type ProfileRequest = FileRequest & { baseline?: FileRequest };
+
+export function nameOf(source: Source, unnamed = "profile"): string {
+  const files = [source].flat();
+  const first = (files[0] as Partial<File> | undefined)?.name ?? unnamed;
+  return files.length > 1 ? `${first} and ${files.length - 1} more` : first;
+}
+
+export const requestOfSource = (source: Source, unnamed: string): FileRequest => ({
+  name: nameOf(source, unnamed),
+  source,
+});
+
+/** A string is an address here, since it may come from an attribute. */
+export function requestOf(value: Source | null | undefined, unnamed: string): FileRequest | undefined {
+  if (!value) return undefined;
+  return typeof value === "string"
+    ? { name: nameFromUrl(value), url: value }
+    : requestOfSource(value, unnamed);
+}
+
+/** Exports and re-insertion read a profile again, so a stream is kept as a blob. */
+export async function sourceOf(request: FileRequest, options: OpenOptions): Promise<Source> {
+  if (!("source" in request)) return fetchProfile(request.url, options);
+  const [{ source }, { signal }] = [request, options];
+  const keep = async (file: SourceFile): Promise<SourceFile> =>
+    "getReader" in Object(file)
+      ? new Response((file as ReadableStream).pipeThrough(new TransformStream(), { signal })).blob()
+      : file;
+  return Array.isArray(source) ? Promise.all(source.map(keep)) : keep(source as SourceFile);
+}
