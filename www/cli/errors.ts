@@ -1,7 +1,9 @@
 import { getSystemErrorMap } from "node:util";
 import { messageOf } from "../engine/error.ts";
 
-/** The exit code for unreadable input, bad usage and any other failure. Code 1 is kept for a broken budget. */
+/** The exit code for a broken budget, and for nothing else. */
+export const OVER_BUDGET = 1;
+/** The exit code for unreadable input, bad usage and any other failure. */
 export const FAILURE = 2;
 
 /** The command line is wrong, so the message is followed by a pointer to the help. */

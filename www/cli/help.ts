@@ -38,6 +38,6 @@ export function mainHelp(serve: Command, commands: Map<string, Command>): string
     ...optionLines([...serve.options, "help", "version"]),
     "",
     "`proflens COMMAND --help` lists that command's options.",
-    "The exit code is 0 on success, and 2 for unreadable input or bad usage.",
+    "The exit code is 0 on success, 1 over budget, and 2 for unreadable input or bad usage.",
   ];
 }

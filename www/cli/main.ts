@@ -2,6 +2,8 @@
 import { version } from "../../package.json";
 import { messageOf } from "../engine/error.ts";
 import { chart } from "./commands/chart.ts";
+import { check } from "./commands/check.ts";
+import { diff } from "./commands/diff.ts";
 import { folded } from "./commands/folded.ts";
 import { html } from "./commands/html.ts";
 import { info } from "./commands/info.ts";
@@ -13,7 +15,7 @@ import { parseArguments } from "./options.ts";
 import { print, tell } from "./output.ts";
 import { linesOf } from "./text.ts";
 
-const COMMANDS = new Map(Object.entries({ info, top, chart, html, folded }));
+const COMMANDS = new Map(Object.entries({ info, top, diff, check, chart, html, folded }));
 
 async function run(args: string[]): Promise<void> {
   const [name = "", ...rest] = args;

@@ -5,6 +5,8 @@ interface Option {
   /** What the help calls its value. A switch has none. */
   value?: string;
   short?: string;
+  /** It may be given more than once, and its value is a list. */
+  repeats?: true;
   help: string;
 }
 
@@ -25,6 +27,19 @@ export const OPTIONS = {
   function: { value: "NAME", help: "Select the function with this name, or this part of a name" },
   "fold-allocators": { help: "Give each allocation to its first caller that is no allocator" },
   "no-fold-allocators": { help: "Leave each allocation where the profiler put it" },
+  baseline: {
+    value: "FILE",
+    repeats: true,
+    help: "An earlier profile to compare with; repeat it for several files",
+  },
+  "baseline-section": { value: "N", help: "The earlier profile's section; the matching one by default" },
+  shares: { help: "Compare shares of each total, for sampled runs of different length" },
+  "max-increase": { value: "LIMIT", help: "Exit with 1 if the total grows by more, such as 5% or 10MiB" },
+  max: {
+    value: "NAME=LIMIT",
+    repeats: true,
+    help: "A metric's budget, such as heap=200MiB; may be repeated",
+  },
   width: { value: "PIXELS", help: "900 by default" },
   height: { value: "PIXELS", help: "420 by default; a chart that needs more takes it" },
   theme: { value: "NAME", help: "light or dark" },
@@ -38,7 +53,11 @@ export const OPTIONS = {
 export type OptionName = keyof typeof OPTIONS;
 
 export type Options = {
-  -readonly [Name in OptionName]?: (typeof OPTIONS)[Name] extends { value: string } ? string : true;
+  -readonly [Name in OptionName]?: (typeof OPTIONS)[Name] extends { repeats: true }
+    ? string[]
+    : (typeof OPTIONS)[Name] extends { value: string }
+      ? string
+      : true;
 };
 
 export interface Command {
@@ -68,17 +87,18 @@ export function parseArguments(
     strict: false,
     tokens: true,
   });
-  const options: Record<string, string | true> = {};
+  const options: Record<string, string | string[] | true> = {};
   for (const token of tokens) {
     if (token.kind !== "option") continue;
     const name = known.find((name) => name === token.name);
     if (!name) throw new UsageError(`This command has no option ${token.rawName}.`);
-    const { value } = optionOf(name);
+    const { value, repeats } = optionOf(name);
     if (!value && token.value !== undefined) throw new UsageError(`${token.rawName} takes no value.`);
     const isMissing = !token.value || (!token.inlineValue && token.value.startsWith("--"));
     if (value && isMissing)
       throw new UsageError(`${token.rawName} needs a value: ${token.rawName} ${value}.`);
-    options[name] = token.value ?? true;
+    const earlier = (options[name] ?? []) as string[];
+    options[name] = repeats ? [...earlier, token.value ?? ""] : (token.value ?? true);
   }
   return { files: positionals, options };
 }

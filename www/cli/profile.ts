@@ -1,6 +1,6 @@
 import type { Connection } from "../engine/connection.ts";
 import { messageOf } from "../engine/error.ts";
-import type { Warning } from "../engine/generated/protocol.ts";
+import type { Overview, Warning } from "../engine/generated/protocol.ts";
 import { load } from "../engine/load.ts";
 import { nodePlatform } from "../engine/node-platform.ts";
 import { UsageError } from "./errors.ts";
@@ -10,6 +10,10 @@ import { tell } from "./output.ts";
 export interface ReadOptions {
   format?: string;
   read?: (path: string) => AsyncIterator<Bytes>;
+  /** Refuses a profile that is cut off, whose totals would be too low. */
+  needsWhole?: boolean;
+  /** Warnings say which profile they are about. */
+  isOneOfTwo?: boolean;
 }
 
 export const warningText = ({ message, line }: Warning): string =>
@@ -18,7 +22,7 @@ export const warningText = ({ message, line }: Warning): string =>
 /** Parses the files as one profile. An idle engine does not keep the process alive, so it needs no closing. */
 export async function readProfile(
   paths: string[],
-  { format, read = chunksOf }: ReadOptions,
+  { format, read = chunksOf, needsWhole, isOneOfTwo }: ReadOptions,
 ): Promise<Connection> {
   const [first] = paths;
   if (first === undefined) throw new UsageError("Name a profile, or - for standard input.");
@@ -28,6 +32,27 @@ export async function readProfile(
     // Given several files, the engine names the one at fault.
     throw paths.length > 1 ? error : new Error(`${nameOf(first)}: ${messageOf(error)}`);
   });
-  for (const warning of (await engine.call("overview")).warnings) tell(`warning: ${warningText(warning)}`);
+  const name = paths.map(nameOf).join(", ");
+  const { warnings } = await engine.call("overview");
+  for (const warning of warnings) tell(`warning: ${isOneOfTwo ? `${name}: ` : ""}${warningText(warning)}`);
+  if (needsWhole && (await engine.call("info")).truncated)
+    throw new Error(`${name} is cut off, so its totals may be too low.`);
   return engine;
+}
+
+/** Parses the profile and its baseline, if it has one, side by side. The engine then holds both. */
+export async function readPair(
+  paths: string[],
+  options: ReadOptions & { baseline?: string[]; readBaseline?: ReadOptions["read"] },
+): Promise<{ engine: Connection; baseline?: Overview }> {
+  if (!options.baseline) return { engine: await readProfile(paths, options) };
+  await checkInputs([...options.baseline, ...paths]);
+  const [earlier, engine] = await Promise.all([
+    readProfile(options.baseline, { ...options, read: options.readBaseline, isOneOfTwo: true }),
+    readProfile(paths, { ...options, isOneOfTwo: true }),
+  ]);
+  const [baseline, saved] = await Promise.all([earlier.call("overview"), earlier.call("save")]);
+  earlier.close();
+  await engine.call("setBaseline", saved);
+  return { engine, baseline };
 }

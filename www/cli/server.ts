@@ -31,6 +31,8 @@ const HEADERS = {
 export interface ServedProfile {
   name: string;
   path: string;
+  /** What the link calls it. */
+  parameter: "src" | "baseline";
 }
 
 /** By decoded URL path. A request only ever picks from these, so it cannot name another file. */
@@ -88,9 +90,9 @@ export async function startServer(site: string, profiles: ServedProfile[], port:
   // Other users of the machine cannot guess this folder, and no cache can take another run's file for ours.
   const folder = `profiles/${randomBytes(16).toString("hex")}`;
   const fragment = new URLSearchParams();
-  for (const [index, { name, path }] of profiles.entries()) {
+  for (const [index, { name, path, parameter }] of profiles.entries()) {
     routes.set(`/${folder}/${index}/${name}`, { path, type: BYTES });
-    fragment.append("src", `${folder}/${index}/${encodeURIComponent(name)}`);
+    fragment.append(parameter, `${folder}/${index}/${encodeURIComponent(name)}`);
   }
   const server = createServer((request, response) => {
     answer(request, response, routes).catch(() => response.destroy());

@@ -1,14 +1,16 @@
 // From options to the viewer's state. The viewer falls back on defaults; a command refuses what the profile lacks.
 import type { Connection } from "../engine/connection.ts";
 import type {
+  Against,
   Arrangement,
   FunctionKey,
   Label,
+  Overview,
   Page,
-  SectionOverview,
   TableSpec,
 } from "../engine/generated/protocol.ts";
-import { scopeOf, type ViewState } from "../viewer/state.ts";
+import { againstOf, comparedSection, type Section } from "../viewer/comparison.ts";
+import { readState, scopeOf, type ViewState } from "../viewer/state.ts";
 import { UsageError } from "./errors.ts";
 import { ALL_ROWS, choiceOf, integerOf, type Options, refuseTogether } from "./options.ts";
 import { tell } from "./output.ts";
@@ -22,18 +24,40 @@ export const SCOPE_OPTIONS = [
 ] as const;
 export const VIEW_OPTIONS = ["view", ...SCOPE_OPTIONS, "by", "sort", "limit", "top", "function"] as const;
 
+export const BASELINE_OPTIONS = ["baseline", "baseline-section", "shares"] as const;
+
 const MOST_CANDIDATES = 5;
 
 export interface View {
   state: ViewState;
-  section: SectionOverview;
+  section: Section;
 }
 
-export async function viewOf(engine: Connection, options: Options, foldsByDefault: boolean): Promise<View> {
+export async function viewOf(
+  engine: Connection,
+  options: Options,
+  foldsByDefault: boolean,
+  baseline?: Overview,
+): Promise<View> {
   refuseTogether(options, "fold-allocators", "no-fold-allocators");
-  const { sections } = await engine.call("overview");
-  const index = integerOf("section", options.section, 0, sections.length - 1);
-  const offered = await engine.call("section", { section: index ?? 0 });
+  const own = await engine.call("overview");
+  const index = integerOf("section", options.section, 0, own.sections.length - 1);
+  const pair: ViewState = {
+    against: integerOf(
+      "baseline-section",
+      options["baseline-section"],
+      0,
+      (baseline ?? own).sections.length - 1,
+    ),
+    shares: options.shares,
+  };
+  const against = againstOf({ ...pair, section: index }, own, baseline);
+  if (options.shares && !against) throw new UsageError("--shares needs --baseline.");
+  if (options.snapshot !== undefined && against)
+    throw new UsageError("Heaps are compared at their peaks, so --snapshot cannot be used.");
+  const sectionOf = (state: ViewState): Promise<Section> =>
+    against ? comparedSection(engine, state, against) : engine.call("section", scopeOf(state));
+  const offered = await sectionOf({ section: index, fold: false });
   const values = (choices: { value: string }[]): string[] => choices.map(({ value }) => value);
   if (options.snapshot !== undefined && offered.snapshots.length === 0) {
     throw new UsageError("--snapshot needs a profile with detailed heap snapshots.");
@@ -53,12 +77,17 @@ export async function viewOf(engine: Connection, options: Options, foldsByDefaul
     metric: choiceOf("metric", options.metric, values(offered.metrics)),
     snapshot: snapshot === undefined ? undefined : Number(snapshot),
     by: choiceOf("by", options.by, groupings),
-    sort: options.sort,
-    ascending: options.sort === "name" || undefined,
+    ...(against
+      ? {
+          ...pair,
+          ...readState({ quantity: choiceOf("sort", options.sort, values(offered.quantities ?? [])) }),
+        }
+      : { sort: options.sort, ascending: options.sort === "name" || undefined }),
     fold: options["fold-allocators"] ?? (foldsByDefault && !options["no-fold-allocators"]),
   };
-  if (options.function !== undefined) state.selected = await findFunction(engine, state, options.function);
-  return { state, section: await engine.call("section", scopeOf(state)) };
+  if (options.function !== undefined)
+    state.selected = await findFunction(engine, state, options.function, against);
+  return { state, section: await sectionOf(state) };
 }
 
 export function pageOf(engine: Connection, table: TableSpec, state: ViewState, limit: number): Promise<Page> {
@@ -77,10 +106,15 @@ export async function checkSort(engine: Connection, table: TableSpec, sort?: str
   choiceOf("sort", sort, [...page.columns.map(({ id }) => id), "name"]);
 }
 
-async function findFunction(engine: Connection, state: ViewState, wanted: string): Promise<FunctionKey> {
+async function findFunction(
+  engine: Connection,
+  state: ViewState,
+  wanted: string,
+  against?: Against,
+): Promise<FunctionKey> {
   const { rows } = await pageOf(
     engine,
-    { kind: "costs", scope: scopeOf(state) },
+    { kind: "costs", scope: scopeOf(state), against },
     { search: wanted },
     ALL_ROWS,
   );

@@ -4,9 +4,9 @@ import { UsageError } from "../errors.ts";
 import { STANDARD_STREAM } from "../input.ts";
 import { choiceOf, type Command, integerOf, limitOf } from "../options.ts";
 import { protectInputs, save } from "../output.ts";
-import { readProfile } from "../profile.ts";
+import { readPair } from "../profile.ts";
 import { printableLines } from "../text.ts";
-import { checkSort, VIEW_OPTIONS, viewOf } from "../view.ts";
+import { BASELINE_OPTIONS, checkSort, VIEW_OPTIONS, viewOf } from "../view.ts";
 
 const font = "system-ui, sans-serif";
 
@@ -32,7 +32,7 @@ export const chart: Command = {
   usage: "FILE... -o chart.svg",
   summary: "Draw a view's chart as SVG",
   details: ["The view is the one that the profile opens in, or top if --by, --sort or --limit is given."],
-  options: ["output", ...VIEW_OPTIONS, "width", "height", "theme", "format"],
+  options: ["output", ...VIEW_OPTIONS, ...BASELINE_OPTIONS, "width", "height", "theme", "format"],
 
   async run(files, options) {
     const { output = STANDARD_STREAM } = options;
@@ -43,10 +43,10 @@ export const chart: Command = {
     const height = integerOf("height", options.height, 120, 16_000) ?? 420;
     const theme = THEMES[choiceOf("theme", options.theme, ["light", "dark"] as const) ?? "light"];
     const top = limitOf(options);
-    await protectInputs(output, files);
+    await protectInputs(output, [...files, ...(options.baseline ?? [])]);
 
-    const engine = await readProfile(files, options);
-    const { state, section } = await viewOf(engine, options, true);
+    const { engine, baseline } = await readPair(files, options);
+    const { state, section } = await viewOf(engine, options, true, baseline);
     await checkSort(engine, tableOf(state, section), state.sort);
     const spec = chartOf({ ...state, top }, section);
     if (!spec) throw new UsageError("This view has no chart. `proflens top` prints its table.");

@@ -8,8 +8,8 @@ import { UsageError } from "../errors.ts";
 import { type Bytes, chunksOf, shortNameOf, STANDARD_STREAM, streamOf } from "../input.ts";
 import { choiceOf, type Command, limitOf } from "../options.ts";
 import { protectInputs, save } from "../output.ts";
-import { readProfile } from "../profile.ts";
-import { checkSort, VIEW_OPTIONS, viewOf } from "../view.ts";
+import { readPair } from "../profile.ts";
+import { BASELINE_OPTIONS, checkSort, VIEW_OPTIONS, viewOf } from "../view.ts";
 
 export const html: Command = {
   usage: "FILE... -o report.html",
@@ -17,7 +17,7 @@ export const html: Command = {
   details: [
     "It needs no server or network, and holds the whole profile. The options set the view that it opens in.",
   ],
-  options: ["output", ...VIEW_OPTIONS, "theme"],
+  options: ["output", ...VIEW_OPTIONS, ...BASELINE_OPTIONS, "theme"],
 
   async run(paths, options) {
     const { output = STANDARD_STREAM } = options;
@@ -25,17 +25,22 @@ export const html: Command = {
       throw new UsageError("Name the file to write with -o.");
     const theme = choiceOf("theme", options.theme, ["light", "dark"] as const);
     const top = limitOf(options);
-    await protectInputs(output, paths);
+    await protectInputs(output, [...paths, ...(options.baseline ?? [])]);
 
     const files: Report["files"] = [];
-    const engine = await readProfile(paths, { read: (path) => packWhileReading(path, files) });
-    const { state, section } = await viewOf(engine, options, true);
+    const earlier: Report["files"] = [];
+    const { engine, baseline } = await readPair(paths, {
+      baseline: options.baseline,
+      read: (path) => packWhileReading(path, files),
+      readBaseline: (path) => packWhileReading(path, earlier),
+    });
+    const { state, section } = await viewOf(engine, options, true, baseline);
     await checkSort(engine, tableOf(state, section), state.sort);
     engine.close();
 
     const [worker, wasm] = await Promise.all([packAsset(workerUrl), packAsset(wasmUrl)]);
     const name = `${files[0]?.name}${files.length > 1 ? ` and ${files.length - 1} more` : ""}`;
-    const report = { name, state: { ...state, top }, theme, files };
+    const report = { name, state: { ...state, top }, theme, files, baseline: baseline && earlier };
     await save(output, assemblePage({ script: standaloneScript(), worker, wasm }, report));
   },
 };

@@ -18,16 +18,22 @@ export const serve: Command = {
   usage: "FILE...",
   summary: "Open the profile in a browser",
   details: ["With no command, the files are served to this machine alone until Ctrl+C."],
-  options: ["port", "no-open"],
+  options: ["baseline", "port", "no-open"],
 
   async run(files, options) {
     const port = integerOf("port", options.port, 0, 65535);
-    await checkInputs(files).catch((error: unknown) => {
+    const { baseline = [] } = options;
+    if (baseline.length > 0 && files.length === 0)
+      throw new UsageError("Name the profile to compare with the baseline.");
+    await checkInputs([...files, ...baseline]).catch((error: unknown) => {
       // The first word may be a mistyped command.
       throw new UsageError(messageOf(error));
     });
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => process.exit());
-    const profiles = await Promise.all(files.map(rereadable));
+    const profiles = await Promise.all([
+      ...files.map((path) => rereadable(path, "src")),
+      ...baseline.map((path) => rereadable(path, "baseline")),
+    ]);
     const url = await startServer(SITE, profiles, port ?? USUAL_PORT).catch((error: unknown) => {
       if (port === undefined) return startServer(SITE, profiles, 0);
       throw new Error(`Port ${port} cannot be used: ${causeOf(error)}.`);
@@ -39,14 +45,14 @@ export const serve: Command = {
 };
 
 /** A reload reads the file again, so what comes through a pipe is kept in a temporary file. */
-async function rereadable(path: string): Promise<ServedProfile> {
+async function rereadable(path: string, parameter: ServedProfile["parameter"]): Promise<ServedProfile> {
   const name = shortNameOf(path);
-  if (path !== STANDARD_STREAM && (await stat(path)).isFile()) return { name, path };
+  if (path !== STANDARD_STREAM && (await stat(path)).isFile()) return { name, path, parameter };
   const folder = mkdtempSync(join(tmpdir(), "proflens-"));
   process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
   const copy = join(folder, "profile");
   await writeFile(copy, chunksOf(path));
-  return { name, path: copy };
+  return { name, path: copy, parameter };
 }
 
 /** Through no shell, since the address holds file names. */
