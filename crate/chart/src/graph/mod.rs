@@ -15,6 +15,8 @@ use crate::{Align, Chart, Context, Drawn, Font, Hit, Painter, Point, Rect, TipLi
 const BOX_HEIGHT: i32 = 38;
 const BOX_WIDTHS: (i32, i32) = (110, 210);
 const ROW_PITCHES: (i32, i32) = (76, 104);
+/// Above the first row, for the label of a loop, and below the last.
+const MARGINS: (i32, i32) = (20, 8);
 const GAP: i32 = 14;
 const BEND_WIDTH: i32 = 14;
 const MOST_NODES: usize = 20;
@@ -63,10 +65,10 @@ impl GraphChart {
             row.iter().filter(|&&vertex| vertex < count).for_each(|&node| widths[node] = width);
         }
         let middles = self.layers.spread(&widths, bounds.width().into());
-        let pitch =
-            ((bounds.height() - BOX_HEIGHT - 16) / (rows - 1).max(1)).clamp(ROW_PITCHES.0, ROW_PITCHES.1);
+        let pitch = ((bounds.height() - BOX_HEIGHT - MARGINS.0 - MARGINS.1) / (rows - 1).max(1))
+            .clamp(ROW_PITCHES.0, ROW_PITCHES.1);
         self.boxes = vec![Rect::default(); widths.len()];
-        for (row, top) in self.layers.rows.iter().zip((8..).step_by(pitch as usize)) {
+        for (row, top) in self.layers.rows.iter().zip((MARGINS.0..).step_by(pitch as usize)) {
             for &vertex in row {
                 let (middle, half) = (middles[vertex] as i32, (widths[vertex] as i32 - GAP) / 2);
                 self.boxes[vertex] = Rect::new(middle - half, top, middle + half, top + BOX_HEIGHT);
@@ -137,19 +139,22 @@ impl GraphChart {
             };
             let half = painter.width(&caption, Font::SMALL) / 2 + 2;
             let at = if route.len() == 1 {
-                (points[1].0 - half, points[1].1 - 1)
+                (points[1].0 - half, points[1].1 - 2)
             } else {
                 ((tip.0 + points[0].0) / 2, (tip.1 + points[0].1) / 2)
             };
             let at = if route.len() > 2 { points[points.len() / 2] } else { at };
             let rect = Rect::new(at.0 - half, at.1 - 7, at.0 + half, at.1 + 7);
-            let is_apart = |(other, _): &(Rect, usize)| {
+            let is_apart = |other: &Rect| {
                 other.right < rect.left
                     || other.left > rect.right
                     || other.bottom < rect.top
                     || other.top > rect.bottom
             };
-            if self.labels.iter().all(is_apart) {
+            // A number that is partly covered would read as another.
+            let mut taken =
+                self.labels.iter().map(|label| &label.0).chain(&self.boxes[..self.part.nodes.len()]);
+            if rect.left >= 0 && rect.right <= painter.bounds().right && taken.all(is_apart) {
                 self.labels.push((rect, index));
                 captions.push((caption, at));
             }
@@ -220,7 +225,9 @@ fn box_width(row: &[usize], node_count: usize, room: i32) -> i32 {
 
 impl Chart for GraphChart {
     fn height(&self, offered: u32) -> u32 {
-        offered.max(((self.layers.rows.len() as i32 - 1) * ROW_PITCHES.0 + BOX_HEIGHT + 16) as u32)
+        offered.max(
+            ((self.layers.rows.len() as i32 - 1) * ROW_PITCHES.0 + BOX_HEIGHT + MARGINS.0 + MARGINS.1) as u32,
+        )
     }
 
     fn draw(&mut self, painter: &Painter, context: &Context) -> Drawn {

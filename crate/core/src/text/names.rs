@@ -34,6 +34,11 @@ pub fn short_name(name: &str) -> String {
             short = short.replace(noise, "");
         }
     }
+    if let Some(address) =
+        short.strip_prefix("0x00").filter(|digits| digits.bytes().all(|digit| digit.is_ascii_hexdigit()))
+    {
+        short = format!("0x{:0>1}", address.trim_start_matches('0'));
+    }
     if short.len() > COMFORTABLE_LENGTH {
         short = without_return_type(&elide_groups(&short)).to_owned();
     }
@@ -106,6 +111,7 @@ mod tests {
     fn long_names_lose_arguments_and_keep_what_identifies_them() {
         let cases = [
             ("hash(int, int)", "hash(int, int)"),
+            ("0x00000000007f4850", "0x7f4850"),
             (
                 "void std::vector<Row, std::allocator<Row> >::_M_realloc_insert<Row const&>(Row*, Row const&)",
                 "std::vector<…>::_M_realloc_insert<…>(…)",
