@@ -197,3 +197,33 @@ test("it follows the page's theme, the attribute and CSS variables", async ({ pa
   await viewer.evaluate((element) => element.style.setProperty("--proflens-background", "ivory"));
   await expectGround([255, 255, 240]);
 });
+
+test("every view works in a small embed, and tables keep their names in sight", async ({ show }) => {
+  const views = ["sites", "flame", "tree", "callers", "graph", "lines"];
+  const embed = (view) =>
+    `<proflens-viewer src="examples/massif.out" view="${view}" style="height: 260px"></proflens-viewer>`;
+  const viewers = await show(`<div style="width: 480px">${views.map(embed).join("")}</div>`);
+  for (const index of views.keys()) {
+    const viewer = viewers.nth(index);
+    await viewer.scrollIntoViewIfNeeded();
+    await expectLoads(viewer);
+    const content = viewer.locator("canvas, .body .name").first();
+    await expect.poll(async () => (await content.boundingBox())?.width).toBeGreaterThan(120);
+  }
+});
+
+test("an embed fetches the full engine for a rare format and for a pattern", async ({ show }) => {
+  const viewers = await show(`<proflens-viewer><script type="text/plain">
+    main;_ZN4shop3addEi 7
+    main;run 2
+  </script></proflens-viewer>`);
+  await expectLoads(viewers.first());
+  await expect(viewers.first().locator("canvas")).toHaveAttribute("aria-label", /shop::add\(int\): 7/);
+
+  const filtered = (await show(`<proflens-viewer src="examples/callgrind.out"></proflens-viewer>`)).first();
+  await expectLoads(filtered);
+  await filtered.evaluate(
+    (viewer) => (viewer.state = { rules: [{ action: "focus", target: "pattern", text: "^add_t" }] }),
+  );
+  await expect(filtered.locator("canvas")).toHaveAttribute("aria-label", /self\. add_tax\(long\): 3,399,000/);
+});

@@ -17,7 +17,7 @@ export const html: Command = {
   details: [
     "It needs no server or network, and holds the whole profile. The options set the view that it opens in.",
   ],
-  options: ["output", ...VIEW_OPTIONS, ...BASELINE_OPTIONS, "theme"],
+  options: ["output", ...VIEW_OPTIONS, ...BASELINE_OPTIONS, "format", "theme"],
 
   async run(paths, options) {
     const { output = STANDARD_STREAM } = options;
@@ -30,6 +30,7 @@ export const html: Command = {
     const files: Report["files"] = [];
     const earlier: Report["files"] = [];
     const { engine, baseline } = await readPair(paths, {
+      format: options.format,
       baseline: options.baseline,
       read: (path) => packWhileReading(path, files),
       readBaseline: (path) => packWhileReading(path, earlier),
@@ -40,7 +41,13 @@ export const html: Command = {
 
     const [worker, wasm] = await Promise.all([packAsset(workerUrl), packAsset(wasmUrl)]);
     const name = `${files[0]?.name}${files.length > 1 ? ` and ${files.length - 1} more` : ""}`;
-    const report = { name, state: { ...state, top }, theme, files, baseline: baseline && earlier };
+    const report = {
+      name,
+      state: { ...state, top, format: options.format },
+      theme,
+      files,
+      baseline: baseline && earlier,
+    };
     await save(output, assemblePage({ script: standaloneScript(), worker, wasm }, report));
   },
 };

@@ -18,7 +18,12 @@ export abstract class Panel<Request> extends LitElement {
 
   /** Differs from that of every other panel. */
   protected readonly serial = ++lastSerial;
-  readonly #resizes = new ResizeObserver(() => this.refresh());
+  readonly #resizes = new ResizeObserver(() => {
+    if (this.#width !== this.clientWidth) this.requestUpdate();
+    this.#width = this.clientWidth;
+    this.refresh();
+  });
+  #width = 0;
   #answered = "";
   #fetching: Promise<void> | undefined;
 

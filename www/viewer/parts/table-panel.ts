@@ -3,7 +3,7 @@ import type { Arrangement, Page, PageRequest, PageRow, TableSpec } from "../../e
 import { differs } from "../state.ts";
 import { tableExports } from "./exports.ts";
 import { Panel } from "./panel.ts";
-import { columnLayout, renderCells, renderColumnHeads } from "./table-rows.ts";
+import { columnLayout, fitted, renderCells, renderColumnHeads } from "./table-rows.ts";
 
 const ROW_HEIGHT = 28;
 /** Rows are fetched in blocks of this many, so that most scrolling needs none. */
@@ -164,7 +164,8 @@ export class TablePanel extends Panel<PageRequest> {
   }
 
   protected override render(): TemplateResult {
-    const page = this.#page;
+    const isCompact = this.closest("[data-layout=compact]") !== null;
+    const page = this.#page && isCompact ? fitted(this.#page, this.clientWidth) : this.#page;
     const hasCursor = page?.rows[this.#cursor - page.offset] !== undefined;
     const isSearched = this.#order.search !== "" && !page?.isFixed;
     const exports = tableExports(`export-${this.serial}`, this.context, () => ({

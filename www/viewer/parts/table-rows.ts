@@ -13,12 +13,24 @@ import type {
 const DEEPEST_INDENT = 24;
 const SHARE_CHARACTERS = 6;
 
+/** What the names keep for themselves, in characters. */
+const NAME_CHARACTERS = 22;
+
+const widthOf = ({ title, characters, hasShare }: ColumnHead): number =>
+  Math.max(Math.min(title.length, 16) + 2, characters + (hasShare ? SHARE_CHARACTERS : 0)) + 1.5;
+
+/** Drops the last columns of a table that cannot scroll sideways, since a cut number reads as another. */
+export function fitted(page: Page, pixels: number): Page {
+  const CHARACTER_PIXELS = 8.3;
+  let room = pixels / CHARACTER_PIXELS - NAME_CHARACTERS;
+  const count = Math.max(1, page.columns.filter((column) => (room -= widthOf(column)) >= 0).length);
+  const rows = page.rows.map((row) => ({ ...row, cells: row.cells.slice(0, count) }));
+  return { ...page, rows, columns: page.columns.slice(0, count) };
+}
+
 /** The CSS variables that all rows lay themselves out by. */
 export function columnLayout({ columns }: Page): string {
-  const widths = columns.map(
-    ({ title, characters, hasShare }) =>
-      Math.max(Math.min(title.length, 16) + 2, characters + (hasShare ? SHARE_CHARACTERS : 0)) + 1.5,
-  );
+  const widths = columns.map(widthOf);
   const total = widths.reduce((sum, width) => sum + width, 0);
   return `--columns: ${widths.map((width) => `${width}ch`).join(" ") || 0}; --columns-width: ${total}ch`;
 }
