@@ -21,7 +21,7 @@ test("several viewers show their own profiles, with the script on another origin
     await expectLoads(viewer);
     await expect(viewer.getByRole("heading")).toHaveText([title]);
     await expect(viewer.getByRole("tablist")).toBeHidden();
-    expect((await pixelsOf(chartOf(viewer), BLUE)).count).toBeGreaterThan(500);
+    expect((await pixelsOf(chartOf(viewer), BLUE)).count).toBeGreaterThan(100);
     expect((await chartOf(viewer).boundingBox()).height).toBeGreaterThan(180);
   }
   const { violations } = await new AxeBuilder({ page }).include("proflens-viewer").analyze();

@@ -17,7 +17,7 @@ test("DHAT's stacks can be ranked, and a row shows its accesses", async ({ page 
   await expect(viewer.getByLabel("Rank by").locator("option")).toHaveCount(14);
   const first = async () => (await cellsOf(rowsOf(viewer)))[0][0];
   const largest = await first();
-  await viewer.getByLabel("Rank by").selectOption("tiny");
+  await viewer.getByLabel("Rank by").selectOption("exit");
   await expect.poll(first).not.toBe(largest);
   await expect(viewer.locator("canvas")).toHaveAttribute("aria-label", /access/i);
 });

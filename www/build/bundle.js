@@ -31,7 +31,10 @@ function bundleScript({ entry, name, format, minify }) {
       minify,
       reportCompressedSize: false,
       // For an ES library Vite would leave the whitespace in, but docs pages load this file as it is.
-      rolldownOptions: { external: [/^node:/], output: minify ? { minify } : {} },
+      rolldownOptions: {
+        external: [/^node:/],
+        output: { chunkFileNames: "proflens-export.js", ...(minify && { minify }) },
+      },
     },
   });
 }

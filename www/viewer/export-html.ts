@@ -3,13 +3,13 @@ import { messageOf, ProfileError } from "../engine/error.ts";
 import type { SourceFile } from "../engine/load.ts";
 import { pack } from "../standalone/packing.ts";
 import { assemblePage, type Report } from "../standalone/page.ts";
-import { standaloneScript } from "../standalone/script.ts";
 import type { Origin } from "./open-profile.ts";
 import type { ViewState } from "./state.ts";
 
 /** The profile and its view as one HTML file that needs no server. */
 export async function exportHtml(origin: Origin, state: ViewState): Promise<Blob> {
-  const script = standaloneScript();
+  // It is a second copy of the viewer, so only an export downloads it.
+  const script = (await import("../standalone/script.ts")).standaloneScript();
   const [worker, wasm, profile, baseline] = await Promise.all([
     packAsset(workerUrl),
     packAsset(wasmUrl),

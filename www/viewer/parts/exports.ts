@@ -1,5 +1,6 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { DrawRequest, PageRequest } from "../../engine/generated/protocol.ts";
+import { exportHtml } from "../export-html.ts";
 import type { ViewContext } from "../view-context.ts";
 import { menu, menuItem } from "./menu.ts";
 
@@ -59,8 +60,7 @@ export function tableExports(id: string, context: ViewContext, request: () => Pa
 }
 
 export function profileExports(context: ViewContext): TemplateResult {
-  const page = async (): Promise<Blob> =>
-    (await import("../export-html.ts")).exportHtml(context.origin, context.state);
+  const page = (): Promise<Blob> => exportHtml(context.origin, context.state);
   const folded = (): Promise<Blob> => textBlob(context.engine.call("folded", context.scope), "text/plain");
   const items = html`${download(context, "One HTML file, with this view", ".html", page)}
   ${context.section.hasStacks && !context.section.against ? download(context, "Folded stacks", ".folded", folded) : nothing}`;
