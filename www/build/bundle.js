@@ -67,5 +67,11 @@ await Promise.all([
   bundleScript({ entry: "www/engine/node.ts", name: "node.js", format: "es", minify: false }),
 ]);
 await bundleSite();
+for (const folder of ["dist", "dist/site"]) {
+  await copyFile(
+    inRepository("target/standalone/notices.txt"),
+    inRepository(`${folder}/THIRD-PARTY-NOTICES.txt`),
+  );
+}
 // Last, because it lists every file of the site.
 await writeServiceWorker(inRepository("dist/site"));

@@ -1,6 +1,6 @@
-// Adds the command line and the licence notices to dist/, after bundle.js.
+// Adds the command line to dist/, after bundle.js.
 // Usage: node www/build/package.js [--release]
-import { chmod, copyFile } from "node:fs/promises";
+import { chmod } from "node:fs/promises";
 import { parseArgs } from "node:util";
 import { build } from "vite";
 import { inRepository } from "./paths.js";
@@ -8,7 +8,6 @@ import { keepAssetUrls } from "./plugins.js";
 import { stampRelease } from "./stamp.js";
 
 const { values } = parseArgs({ options: { release: { type: "boolean" } } });
-const NOTICES = "THIRD-PARTY-NOTICES.txt";
 
 await build({
   configFile: false,
@@ -30,7 +29,4 @@ await build({
 });
 await chmod(inRepository("dist/cli.js"), 0o755);
 
-for (const folder of ["dist", "dist/site"]) {
-  await copyFile(inRepository("target/standalone/notices.txt"), inRepository(`${folder}/${NOTICES}`));
-}
 if (values.release) stampRelease();

@@ -28,7 +28,7 @@ fn attributes(paint: Paint) -> String {
 impl SvgSurface {
     pub fn new(width: u32, height: u32, theme: &Theme) -> Self {
         let svg = format!(
-            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="{}" role="img">"#,
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="{}" stroke="none" role="img">"#,
             escape(&theme.font)
         );
         Self { svg: svg + "\n" }

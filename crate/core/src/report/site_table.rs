@@ -114,7 +114,8 @@ pub fn site_table(heap: &Snapshots, sites: &[Site]) -> Table {
     ];
     let caption = format!(
         "The end is snapshot {last_number}, the last detailed one; growth is since snapshot {first_number}, the first. \
-         Percentages are of the heap at that time, or of all spacetime (bytes × {time_unit})."
+         Percentages are of the heap at that time, or of all spacetime (bytes × {time_unit}). \
+         A site reads 0 where it is below the profiler's threshold."
     );
     Table { caption, name_title: "Site", rows: names(sites.iter()), columns, ..Table::default() }
 }
