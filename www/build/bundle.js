@@ -1,8 +1,8 @@
 // Writes dist/ from the sources and the built wasm. Usage: node www/build/bundle.js WASM [LEAN_WASM] [--dev]
-/** @import { InlineConfig } from "vite" */
 import { copyFile, mkdir, rm } from "node:fs/promises";
 import { parseArgs } from "node:util";
 import { build } from "vite";
+import { common, forScript } from "./common.js";
 import { writeServiceWorker } from "./offline.js";
 import { inRepository } from "./paths.js";
 import { copyAssets, dropDefaultWasmUrl, keepAssetUrls } from "./plugins.js";
@@ -12,18 +12,13 @@ const [wasm, leanWasm] = positionals;
 if (!wasm) throw new Error("Name the built .wasm file, or run `cargo xtask build`.");
 const minify = !values.dev;
 
-/** @type {InlineConfig} */
-const common = { configFile: false, envDir: false, logLevel: "warn" };
-
 /**
  * Bundles one entry point into a script in dist/.
  * @param {{ entry: string, name: string, format: "es" | "iife", minify: boolean }} script
  */
 function bundleScript({ entry, name, format, minify }) {
   return build({
-    ...common,
-    root: inRepository("."),
-    publicDir: false,
+    ...forScript,
     plugins: [dropDefaultWasmUrl(), keepAssetUrls()],
     build: {
       lib: { entry: inRepository(entry), formats: [format], name: "proflens", fileName: () => name },

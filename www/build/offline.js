@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { readdir, readFile } from "node:fs/promises";
 import path from "node:path";
 import { build } from "vite";
+import { forScript } from "./common.js";
 import { inRepository } from "./paths.js";
 
 const WORKER = "service-worker.js";
@@ -29,11 +30,7 @@ export async function writeServiceWorker(site) {
   const version = sha256(JSON.stringify(files)).toString("hex").slice(0, 16);
   const entry = inRepository("www/site/offline/service-worker.ts");
   await build({
-    configFile: false,
-    envDir: false,
-    logLevel: "warn",
-    root: inRepository("."),
-    publicDir: false,
+    ...forScript,
     define: { BUILD: JSON.stringify({ version, files, pageAssets }) },
     build: {
       lib: { entry, formats: ["iife"], name: "proflens", fileName: () => WORKER },

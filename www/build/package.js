@@ -3,6 +3,7 @@
 import { chmod } from "node:fs/promises";
 import { parseArgs } from "node:util";
 import { build } from "vite";
+import { forScript } from "./common.js";
 import { inRepository } from "./paths.js";
 import { keepAssetUrls } from "./plugins.js";
 import { stampRelease } from "./stamp.js";
@@ -10,11 +11,7 @@ import { stampRelease } from "./stamp.js";
 const { values } = parseArgs({ options: { release: { type: "boolean" } } });
 
 await build({
-  configFile: false,
-  envDir: false,
-  logLevel: "warn",
-  root: inRepository("."),
-  publicDir: false,
+  ...forScript,
   plugins: [keepAssetUrls()],
   build: {
     lib: { entry: inRepository("www/cli/main.ts"), formats: ["es"], fileName: () => "cli.js" },

@@ -5,6 +5,7 @@ import { createHash } from "node:crypto";
 import { mkdir, writeFile } from "node:fs/promises";
 import { parseArgs } from "node:util";
 import { build, normalizePath } from "vite";
+import { forScript } from "./common.js";
 import { linkedCrates, noticesOf, packagesOf } from "./notices.js";
 import { inRepository } from "./paths.js";
 
@@ -28,11 +29,7 @@ const useStandIns = {
 
 const [{ output }] = /** @type {[Rolldown.RolldownOutput]} */ (
   await build({
-    configFile: false,
-    envDir: false,
-    logLevel: "warn",
-    root: inRepository("."),
-    publicDir: false,
+    ...forScript,
     plugins: [useStandIns],
     build: {
       lib: { entry: inRepository("www/standalone/inside/main.ts"), formats: ["es"] },
