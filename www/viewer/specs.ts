@@ -85,6 +85,8 @@ function plainChartOf(state: ViewState, section: SectionOverview): ChartSpec | u
       };
     case "blocks":
       return { kind: "accesses", scope, column: rankingOf(state, section), row: state.row };
+    case "contention":
+      return { kind: "lineMap", scope, cacheline: state.cacheline };
     case "graph":
       return { kind: "graph", scope, selected };
     default:
@@ -137,6 +139,8 @@ function plainTableOf(state: ViewState, section: SectionOverview): TableSpec {
       return { kind: "callers", scope, selected };
     case "blocks":
       return { kind: "blocks", scope, ranking: rankingOf(state, section) };
+    case "contention":
+      return { kind: "contention", scope, group: state.group };
     case "lines":
       return { kind: "hotLines", scope };
     default:

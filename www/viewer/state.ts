@@ -54,6 +54,19 @@ export interface ViewState {
   shares?: boolean;
   /** What a comparison ranks functions by. */
   quantity?: "self" | "inclusive" | "calls";
+  /** Nanoseconds from the first event. Every view is about this stretch of time. */
+  range?: [number, number];
+  /** Indices of the threads that are kept. */
+  threads?: number[];
+  /** The flame graph and call tree have each thread as a root. */
+  apart?: boolean;
+  /** Calls that take fewer nanoseconds are ignored. */
+  shortest?: number;
+  /** The keys that memory accesses are grouped by, in order. */
+  group?: string[];
+  /** The cache line whose map is shown. */
+  cacheline?: string;
+  lineSize?: number;
 }
 
 export const NO_COMPARISON: ViewState = {
@@ -112,7 +125,7 @@ const FIELDS: Record<keyof ViewState, Check> = {
   view: text,
   section: index,
   metric: text,
-  by: oneOf("function", "file", "module", "line"),
+  by: oneOf("function", "file", "module", "line", "thread", "cacheline"),
   top: index,
   sort: text,
   ascending: flag,
@@ -141,6 +154,13 @@ const FIELDS: Record<keyof ViewState, Check> = {
   swapped: flag,
   shares: flag,
   quantity: oneOf("self", "inclusive", "calls"),
+  range: (value) => range(value) && (value as [number, number])[0] <= (value as [number, number])[1],
+  threads: listOf(index),
+  apart: flag,
+  shortest: (value) => Number.isFinite(value) && Number(value) >= 0,
+  group: listOf(text),
+  cacheline: text,
+  lineSize: (value) => value === 64 || value === 128,
 };
 
 /** Keeps the valid fields of a state that comes from a link, a store or a script. */
@@ -193,7 +213,8 @@ export function inSection(state: ViewState, section: number): ViewState {
 export function scopeOf(state: ViewState): Scope {
   const { section = 0, metric, snapshot, part, key, minimum = 0, wrappers = [], rules = [] } = state;
   const switches = { foldAllocators: state.fold ?? true, collapseRecursion: state.collapse ?? false };
-  return { section, metric, snapshot, part, filter: { ...switches, wrappers, rules, key, minimum } };
+  const filter = { ...switches, wrappers, rules, key, minimum };
+  return { section, metric, snapshot, part, lineSize: state.lineSize, filter };
 }
 
 /** Compares plain JSON values that were built by the same code. */

@@ -12,6 +12,7 @@ mod graph;
 mod heap;
 mod histogram;
 mod histogram_overlay;
+pub mod line_map;
 mod painter;
 mod palette;
 mod surface;

@@ -5,6 +5,7 @@ pub mod api;
 pub mod blocks;
 mod bytes;
 pub mod compare;
+pub mod contention;
 mod error;
 pub mod findings;
 pub mod formats;

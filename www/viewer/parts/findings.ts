@@ -20,6 +20,10 @@ const RESET: ViewState = Object.fromEntries(
     "addresses",
     "row",
     "quantity",
+    "group",
+    "cacheline",
+    "range",
+    "threads",
   ].map((name) => [name, undefined]),
 );
 

@@ -3,6 +3,7 @@ import type { View } from "../../engine/generated/protocol.ts";
 import type { ViewContext } from "../view-context.ts";
 import { renderBlocks } from "./blocks.ts";
 import { renderCallers, renderGraph } from "./calls.ts";
+import { renderContention } from "./contention.ts";
 import { renderHeap, renderSites } from "./heap.ts";
 import { renderHistograms } from "./histogram.ts";
 import { renderLines } from "./lines.ts";
@@ -14,6 +15,9 @@ export const VIEWS: Record<View, { title: string; render: (context: ViewContext)
   sites: { title: "Sites", render: renderSites },
   blocks: { title: "Blocks", render: renderBlocks },
   histogram: { title: "Histograms", render: renderHistograms },
+  contention: { title: "Cache lines", render: renderContention },
+  timeline: { title: "Timeline", render: renderTop },
+  durations: { title: "Durations", render: renderTop },
   top: { title: "Top", render: renderTop },
   flame: { title: "Flame graph", render: renderFlame },
   tree: { title: "Call tree", render: renderTree },

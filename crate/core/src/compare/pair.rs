@@ -157,6 +157,7 @@ impl Rewriting<'_> {
             stack: samples.stack.iter().map(|stack| moved[stack.index()]).collect(),
             label: samples.label.iter().map(label).collect(),
             values: samples.values.clone(),
+            calls: samples.calls.clone(),
         }
     }
 

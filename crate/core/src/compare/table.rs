@@ -112,13 +112,7 @@ pub fn cost_table(comparison: &Comparison, by: Grouping, rows: &[ChangeRow], col
     if by == Grouping::Line {
         caption += " Lines are matched by number, so one that moved shows twice.";
     }
-    let name_title = match by {
-        Grouping::Function if comparison.is_table() => "Key",
-        Grouping::File => "File",
-        Grouping::Module => "Module",
-        Grouping::Line => "Line",
-        _ => "Function",
-    };
+    let name_title = if comparison.is_table() && by == Grouping::Function { "Key" } else { by.title() };
     let metric = printable(&comparison.sides[1].formula.metric.title);
     Table {
         topic: match what {

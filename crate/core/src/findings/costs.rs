@@ -19,6 +19,9 @@ pub fn findings(document: &Document, scope: &Scope) -> Result<Vec<Finding>> {
     let teller = Teller::new(document, &analysis);
     let mut findings =
         if cfg!(feature = "full") { crate::blocks::findings(document, scope) } else { Vec::new() };
+    if cfg!(feature = "full") && section.contention.is_some() {
+        findings.extend(crate::contention::findings(document, &analysis)?);
+    }
     findings.extend(tails::finding(&section.histograms));
     if matches!(section.shape, Shape::Table(_)) {
         findings.extend(teller.largest_key());

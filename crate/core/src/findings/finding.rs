@@ -38,6 +38,9 @@ pub struct Link {
     /// A source file and a line in it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub line: Option<(String, u32)>,
+    /// Names a cache line.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cacheline: Option<String>,
 }
 
 impl Finding {

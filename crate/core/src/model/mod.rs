@@ -3,6 +3,7 @@
 mod blocks;
 mod builder;
 mod call_graph;
+mod contention;
 mod cost_log;
 mod histogram;
 mod ids;
@@ -13,12 +14,15 @@ mod snapshots;
 mod stacks;
 mod stored;
 mod symbols;
+mod threads;
+mod trace;
 
 use serde::{Deserialize, Serialize};
 
 pub use blocks::{AccessRun, Blocks, Life};
 pub use builder::{Builder, Warning};
 pub use call_graph::{CallGraph, DerivedEvent, Entry, Part};
+pub use contention::*;
 pub use cost_log::{Call, CostLog, CostLogWriter, Site};
 pub use histogram::{Bucket, Histogram};
 pub use ids::{FrameId, FunctionId, StackId, StringId};
@@ -29,6 +33,8 @@ pub use snapshots::{Snapshot, Snapshots};
 pub use stacks::Stacks;
 pub use stored::Bytes;
 pub use symbols::{Frame, Function, Placeholder, Symbols};
+pub use threads::{Activity, Thread, ThreadTable, Threads};
+pub use trace::{Checkpoints, Span, Sums, Trace, TraceBuilder, Track};
 
 /// One opened profile. It has at least one section, and never changes.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -61,6 +67,8 @@ pub struct Section {
     pub is_allocation: bool,
     /// Set for DHAT, whose shape is [`Shape::Samples`].
     pub blocks: Option<Blocks>,
+    pub threads: Option<Threads>,
+    pub contention: Option<Contention>,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -83,6 +91,8 @@ impl Section {
             histograms: Vec::new(),
             is_allocation: false,
             blocks: None,
+            threads: None,
+            contention: None,
         }
     }
 

@@ -12,6 +12,8 @@ pub struct Samples {
     pub label: Vec<StringId>,
     /// One column for each of the section's metrics.
     pub values: Vec<Vec<i64>>,
+    /// How often each stack was entered; empty unless the profile counts calls.
+    pub calls: Vec<i64>,
 }
 
 impl Samples {
@@ -21,6 +23,7 @@ impl Samples {
             stack: Vec::new(),
             label: Vec::new(),
             values: vec![Vec::new(); metrics],
+            calls: Vec::new(),
         }
     }
 

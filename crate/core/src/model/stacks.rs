@@ -81,6 +81,13 @@ impl Stacks {
         rows.map(|(row, node)| (StackId(row as u32), node.parent, node.frame))
     }
 
+    /// Turns each row's inclusive cost into its own. That of the empty row is left as it is.
+    pub fn subtract_callees(&self, costs: &mut [i64]) {
+        for (stack, parent, _) in self.iter().filter(|&(_, parent, _)| parent != StackId::EMPTY) {
+            costs[parent.index()] = costs[parent.index()].saturating_sub(costs[stack.index()]);
+        }
+    }
+
     /// The frames of a row, last first.
     pub fn walk_back(&self, mut id: StackId) -> impl Iterator<Item = FrameId> {
         std::iter::from_fn(move || {

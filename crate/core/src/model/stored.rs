@@ -81,3 +81,39 @@ impl<'de> Deserialize<'de> for Stacks {
         Ok(stacks)
     }
 }
+
+/// For a long column of numbers, which is copied as it is and not decoded one varint at a time.
+pub(super) mod raw {
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub trait Number: Copy {
+        fn put(self, bytes: &mut Vec<u8>);
+        fn column(bytes: &[u8]) -> Vec<Self>;
+    }
+
+    macro_rules! number {
+        ($($type:ty),*) => {$(
+            impl Number for $type {
+                fn put(self, bytes: &mut Vec<u8>) {
+                    bytes.extend_from_slice(&self.to_le_bytes());
+                }
+
+                fn column(bytes: &[u8]) -> Vec<Self> {
+                    bytes.as_chunks().0.iter().map(|&number| Self::from_le_bytes(number)).collect()
+                }
+            }
+        )*};
+    }
+
+    number!(i64, u32);
+
+    pub fn serialize<T: Number, S: Serializer>(column: &[T], serializer: S) -> Result<S::Ok, S::Error> {
+        let mut bytes = Vec::with_capacity(size_of_val(column));
+        column.iter().for_each(|number| number.put(&mut bytes));
+        serializer.serialize_bytes(&bytes)
+    }
+
+    pub fn deserialize<'de, T: Number, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<T>, D::Error> {
+        <&[u8]>::deserialize(deserializer).map(T::column)
+    }
+}

@@ -3,7 +3,9 @@
 use std::cell::OnceCell;
 
 use super::filter::filter_graph;
-use super::{CostGraph, Flows, Formula, FrameTree, Rewriter, Scope, add_to, sum, weighted_graph};
+use super::{
+    CostGraph, Flows, Formula, FrameTree, Rewriter, Scope, Window, add_to, sum, timed, weighted_graph,
+};
 use crate::model::{
     Document, Measure, Samples, Section, Shape, Snapshot, Snapshots, Stacks, StringId, Symbols,
 };
@@ -18,11 +20,12 @@ pub enum Costs {
 /// The costs in one scope. All other queries start from it.
 pub struct Analysis {
     pub scope: Scope,
+    pub window: Window,
     pub formula: Formula,
     pub measure: Measure,
     /// What shares are shares of.
     pub total: i64,
-    /// The total before the filter.
+    /// The total before the filter, in the same threads and time.
     pub unfiltered: i64,
     /// For a heap, the index of the snapshot.
     pub snapshot: Option<usize>,
@@ -43,7 +46,17 @@ impl Analysis {
         let filtered =
             |tree| Rewriter::new(document, scope).map(|rewriter| Costs::Stacks(rewriter.apply(tree)));
         let (mut unfiltered, mut snapshot) = (formula.metric.total, None);
-        let costs = match &scope.section(document)?.shape {
+        let section = scope.section(document)?;
+        let window = Window::new(scope, section)?;
+        let is_whole = window.has_all_time() && window.has_all_threads() && window.shortest <= 0;
+        let threads =
+            section.threads.as_ref().filter(|_| cfg!(feature = "full") && (scope.apart || !is_whole));
+        let costs = match &section.shape {
+            Shape::Samples(samples) if let Some(threads) = threads => {
+                let tree = timed::tree((section, samples, threads), &window, formula.terms[0].1, scope.apart);
+                unfiltered = tree.inclusive[0];
+                filtered(tree)?
+            }
             Shape::Samples(samples) | Shape::Table(samples) => {
                 let key = filter.key.as_ref().map(|key| symbols.find_string(key));
                 filtered(sampled(samples, formula.terms[0].1, key))?
@@ -76,6 +89,7 @@ impl Analysis {
         };
         Ok(Self {
             scope: scope.clone(),
+            window,
             measure: formula.metric.measure,
             formula,
             total,
@@ -117,7 +131,9 @@ fn sampled(samples: &Samples, metric: usize, key: Option<Option<StringId>>) -> F
             add_to(&mut own[stack.index()], value);
         }
     }
-    let tree = FrameTree::new(&samples.stacks, &own);
+    let mut calls = vec![0; if samples.calls.is_empty() { 0 } else { own.len() }];
+    samples.stack.iter().zip(&samples.calls).for_each(|(stack, &count)| calls[stack.index()] += count);
+    let tree = FrameTree::with_calls(&samples.stacks, &own, &calls);
     if key.is_some() { tree.without_idle_rows() } else { tree }
 }
 

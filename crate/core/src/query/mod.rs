@@ -16,7 +16,9 @@ mod scope;
 mod search;
 mod sites;
 mod subject;
+pub mod timed;
 mod tree;
+mod window;
 
 pub use call_graph::{CallSite, LineCost, cost_graph, visit_calls, visit_lines};
 use call_graph::{replay, weighted_graph};
@@ -36,6 +38,7 @@ pub use search::{Search, marked_cost};
 pub use sites::{Site, sites};
 pub use subject::Subject;
 pub use tree::{DEEPEST_ESTIMATE, Tree, TreeNode, TreeShape};
+pub use window::Window;
 
 /// Sums saturate; the document warns if that can happen.
 pub fn sum(values: impl IntoIterator<Item = i64>) -> i64 {

@@ -1,10 +1,11 @@
-//! Costs summed by function, file, module or line.
+//! Costs summed by function, file, module, line, thread or cache line.
 
 use serde::{Deserialize, Serialize};
 
-use super::{Analysis, AtLine, CostGraph, Costs, FrameTree, Subject, add_to, sum, visit_places};
-use crate::model::{Document, Frame, Interner, Placeholder, Symbols};
+use super::{Analysis, AtLine, CostGraph, Costs, FrameTree, Scope, Subject, add_to, sum, visit_places};
+use crate::model::{Document, Frame, Interner, Placeholder, Section, Symbols};
 use crate::order::{self, by_magnitude};
+use crate::{Error, Result, contention};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
@@ -15,13 +16,39 @@ pub enum Grouping {
     File,
     Module,
     Line,
+    Thread,
+    CacheLine,
 }
 
 impl Grouping {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Function => "Function",
+            Self::File => "File",
+            Self::Module => "Module",
+            Self::Line => "Line",
+            Self::Thread => "Thread",
+            Self::CacheLine => "Cache line",
+        }
+    }
+
+    /// Refuses a grouping by what the section does not record.
+    pub fn check(self, section: &Section) -> Result<()> {
+        match self {
+            Self::Thread if section.threads.is_none() => {
+                Err(Error::new("This profile has no threads to group by."))
+            }
+            Self::CacheLine if section.contention.is_none() => {
+                Err(Error::new("This profile has no memory addresses, so it has no cache lines."))
+            }
+            _ => Ok(()),
+        }
+    }
+
     pub fn subject(self, frame: Frame, symbols: &Symbols) -> Subject {
         match self {
             _ if frame.function.is_placeholder() => Subject::Function(frame.function),
-            Self::Function => Subject::Function(frame.function),
+            Self::Function | Self::Thread | Self::CacheLine => Subject::Function(frame.function),
             Self::File => Subject::File(frame.file),
             Self::Module => Subject::Module(symbols.function(frame.function).module),
             Self::Line => Subject::Line(frame.file, frame.line),
@@ -52,6 +79,8 @@ impl Row {
 pub fn rows(document: &Document, analysis: &Analysis, by: Grouping) -> Vec<Row> {
     let symbols = &document.symbols;
     let mut rows = match &analysis.costs {
+        _ if by == Grouping::CacheLine && cfg!(feature = "full") => contention::rows(document, analysis),
+        _ if by == Grouping::Thread && cfg!(feature = "full") => from_threads(document, analysis),
         Costs::Stacks(tree) => from_stacks(tree, symbols, by),
         Costs::Graph(_) if matches!(by, Grouping::File | Grouping::Line) => {
             from_lines(document, analysis, by)
@@ -116,6 +145,18 @@ fn from_stacks(tree: &FrameTree, symbols: &Symbols, by: Grouping) -> Vec<Row> {
     }
     groups.rows.retain(|row| !row.subject.is_other() || row.own != 0);
     groups.rows
+}
+
+fn from_threads(document: &Document, analysis: &Analysis) -> Vec<Row> {
+    let scope = Scope { apart: true, ..analysis.scope.clone() };
+    let apart = Analysis::of_formula(document, &scope, analysis.formula.clone()).map(|apart| apart.costs);
+    let Ok(Costs::Stacks(tree)) = apart else { return Vec::new() };
+    let row = |root: usize| {
+        let name = document.symbols.function(document.symbols.frame(tree.frame[root]).function).name;
+        let calls = tree.calls.get(root..tree.end[root] as usize).map(|calls| sum(calls.iter().copied()));
+        Row { own: tree.inclusive[root], calls, ..Row::empty(Subject::Thread(name)) }
+    };
+    tree.rows().filter(|&row| tree.parent[row] == 0).map(row).collect()
 }
 
 fn from_graph(graph: &CostGraph, symbols: &Symbols, by: Grouping) -> Vec<Row> {

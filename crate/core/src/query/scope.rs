@@ -16,6 +16,17 @@ pub struct Scope {
     pub snapshot: Option<u32>,
     /// One of a call graph's parts or threads, as an index; their sum if absent.
     pub part: Option<u32>,
+    /// Nanoseconds from the first event. What happens at `to` is outside.
+    pub from: Option<f64>,
+    pub to: Option<f64>,
+    /// Indices of the threads to keep; all if empty.
+    #[cfg_attr(feature = "bindings", ts(as = "Option<Vec<u32>>", optional))]
+    pub threads: Vec<u32>,
+    /// Each thread is a root above its own stacks.
+    #[cfg_attr(feature = "bindings", ts(as = "Option<bool>", optional))]
+    pub apart: bool,
+    /// The size of a cache line in bytes; 64 or the report's own if absent.
+    pub line_size: Option<u32>,
     #[cfg_attr(feature = "bindings", ts(as = "Option<Filter>", optional))]
     pub filter: Filter,
 }

@@ -12,6 +12,10 @@ pub enum Subject {
     File(StringId),
     Module(StringId),
     Line(StringId, u32),
+    /// By the name of its frame.
+    Thread(StringId),
+    /// The first byte of a cache line.
+    Address(u64),
 }
 
 impl Subject {
@@ -23,6 +27,8 @@ impl Subject {
             Self::Module(StringId::EMPTY) => "(unknown module)".into(),
             Self::File(StringId::EMPTY) | Self::Line(StringId::EMPTY, _) => "(unknown file)".into(),
             Self::File(text) | Self::Module(text) | Self::Line(text, 0) => symbols.text(text).into(),
+            Self::Thread(name) => symbols.text(name).into(),
+            Self::Address(address) => format!("{address:#x}").into(),
             Self::Line(file, line) => format!("{}:{line}", symbols.text(file)).into(),
         }
     }
@@ -49,10 +55,13 @@ impl Subject {
             Self::Frame(id) => {
                 let frame = symbols.frame(id);
                 let function = symbols.function(frame.function);
-                ([function.name, function.module, frame.file], frame.line)
+                ([function.name, function.module, frame.file], frame.line.into())
             }
-            Self::File(text) | Self::Module(text) => ([text, StringId::EMPTY, StringId::EMPTY], 0),
-            Self::Line(file, line) => ([file, StringId::EMPTY, StringId::EMPTY], line),
+            Self::File(text) | Self::Module(text) | Self::Thread(text) => {
+                ([text, StringId::EMPTY, StringId::EMPTY], 0)
+            }
+            Self::Line(file, line) => ([file, StringId::EMPTY, StringId::EMPTY], line.into()),
+            Self::Address(address) => ([StringId::EMPTY; 3], address),
         };
         let ((ours, our_line), (theirs, their_line)) = (key(self), key(other));
         match ours.iter().zip(&theirs).find(|(a, b)| a != b) {

@@ -82,13 +82,7 @@ pub fn cost_table(document: &Document, analysis: &Analysis, by: Grouping, rows: 
             Cells::Averages { values: rows.iter().map(per_call).collect(), measure: analysis.measure };
         columns.push(Column::new("perCall", "Per call", "Inclusive cost divided by calls.", averages));
     }
-    let name_title = match by {
-        Grouping::Function if is_table => "Key",
-        Grouping::Function => "Function",
-        Grouping::File => "File",
-        Grouping::Module => "Module",
-        Grouping::Line => "Line",
-    };
+    let name_title = if is_table && by == Grouping::Function { "Key" } else { by.title() };
     let rows = rows.iter().map(|row| RowName::Subject(row.subject)).collect();
     let filtered = if analysis.scope.filter.rules.is_empty() && analysis.scope.filter.key.is_none() {
         ""

@@ -60,6 +60,9 @@ impl Label {
         let name = subject.name(symbols);
         let Some(id) = subject.function(symbols) else {
             let label = Self::plain(&name);
+            if matches!(subject, Subject::Thread(_)) {
+                return label;
+            }
             let short = base_name(&label.name).to_owned();
             let folder = label.name[..label.name.len() - short.len()].to_owned();
             return Self { short, short_place: folder, ..label };

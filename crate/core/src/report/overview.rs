@@ -51,11 +51,14 @@ pub enum View {
     Sites,
     Blocks,
     Histogram,
+    Contention,
+    Timeline,
     Top,
     Flame,
     Tree,
     Callers,
     Graph,
+    Durations,
     Lines,
 }
 
@@ -140,6 +143,7 @@ fn views(document: &Document, section: &Section) -> Vec<View> {
         (View::Sites, is_heap),
         (View::Blocks, section.blocks.is_some()),
         (View::Histogram, !section.histograms.is_empty()),
+        (View::Contention, section.contention.is_some()),
         (View::Top, true),
         (View::Flame, has_calls),
         (View::Tree, has_calls),
@@ -183,6 +187,8 @@ fn groupings(document: &Document, section: &Section) -> Vec<Grouping> {
         (Grouping::Function, true),
         (Grouping::File, has_files && !is_table),
         (Grouping::Module, has_modules),
+        (Grouping::Thread, section.threads.is_some()),
+        (Grouping::CacheLine, section.contention.is_some()),
     ];
     offers.into_iter().filter_map(|(grouping, is_offered)| is_offered.then_some(grouping)).collect()
 }

@@ -21,6 +21,7 @@ pub enum ChartKind {
     Flame,
     Graph,
     Accesses,
+    LineMap,
 }
 
 /// Names a chart. Each kind reads the fields that it needs.
@@ -49,6 +50,7 @@ pub struct ChartSpec {
     pub scroll: Option<u32>,
     /// Gives the kind's counterpart for two runs.
     pub against: Option<Against>,
+    pub cacheline: Option<String>,
 }
 
 impl Session {
@@ -101,6 +103,10 @@ impl Session {
                     Ok(chart) => Box::new(chart),
                     Err(error) => Box::new(EmptyChart(error.message)),
                 }
+            }
+            ChartKind::LineMap => {
+                require_full!();
+                self.line_map(spec)?
             }
             ChartKind::Graph => {
                 let analysis = self.analysis(scope)?;

@@ -3,6 +3,7 @@
 mod cache;
 mod charts;
 mod comparing;
+mod contention;
 mod drawing;
 mod tables;
 
@@ -142,6 +143,7 @@ impl Session {
     }
 
     fn rows(&self, scope: &Scope, by: Grouping) -> Result<Rc<Vec<Row>>> {
+        by.check(scope.section(&self.document)?)?;
         self.rows
             .get(&(self.normal(scope)?, by), || Ok(query::rows(&self.document, &*self.analysis(scope)?, by)))
     }

@@ -26,6 +26,10 @@ pub enum TableKind {
     HotLines,
     Source,
     Addresses,
+    /// Memory accesses, grouped by the keys in `group`.
+    Contention,
+    /// The accesses to the one line in `cacheline`.
+    CacheLine,
 }
 
 /// Names a table. Each kind reads the fields that it needs; a flat struct keeps serde's code small.
@@ -50,6 +54,8 @@ pub struct TableSpec {
     pub against: Option<Against>,
     /// What a comparison of costs is about: "self" (the default), "inclusive" or "calls".
     pub column: Option<String>,
+    pub group: Option<Vec<String>>,
+    pub cacheline: Option<String>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -138,6 +144,10 @@ impl Session {
             TableKind::Blocks => {
                 require_full!();
                 proflens_core::blocks::table(document, scope, spec.ranking.as_deref().unwrap_or_default())?
+            }
+            TableKind::Contention | TableKind::CacheLine => {
+                require_full!();
+                self.contention_table(spec)?
             }
             TableKind::Callers => calls(Side::Callers),
             TableKind::Callees => calls(Side::Callees),

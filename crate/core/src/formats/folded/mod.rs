@@ -186,7 +186,8 @@ impl Parser for Folded {
         let metrics = metrics
             .map(|(&(name, title), column)| Metric::new(name, title, measure, out.total(column)))
             .collect();
-        let samples = Samples { stacks, label: vec![StringId::EMPTY; stack.len()], stack, values };
+        let samples =
+            Samples { stacks, label: vec![StringId::EMPTY; stack.len()], stack, values, calls: Vec::new() };
         let section = Section::new("Stacks", metrics, Shape::Samples(samples));
         out.sections.push(Section { default_metric: names.len() - 1, ..section });
         Ok(())

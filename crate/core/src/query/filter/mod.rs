@@ -32,6 +32,8 @@ pub struct Filter {
     pub collapse_recursion: bool,
     /// Keeps the samples with this label, such as the key beside a DTrace stack.
     pub key: Option<String>,
+    /// Ignores calls that take fewer nanoseconds. Their time stays with their callers.
+    pub shortest: Option<f64>,
     /// Lists and trees sum what is below this percentage of the total as "other".
     #[cfg_attr(feature = "bindings", ts(as = "Option<f64>", optional))]
     pub minimum: f64,

@@ -13,6 +13,8 @@ pub struct Rewriter<'a> {
     frames: Vec<(Marks, bool)>,
     focus_bits: u32,
     collapses: bool,
+    /// The outermost frame of each stack is its thread, which no rule touches.
+    has_thread_roots: bool,
 }
 
 /// How far the rewriting of a stack has come, going inwards.
@@ -21,6 +23,8 @@ struct Progress {
     stack: StackId,
     /// `stack` without the plumbing at its end.
     site: StackId,
+    /// Where a focus starts the stack anew.
+    root: StackId,
     focus: u32,
     is_hidden: bool,
 }
@@ -41,7 +45,9 @@ impl<'a> Rewriter<'a> {
                 ));
             }
         }
-        Ok(Self { symbols, frames, focus_bits: matcher.focus_bits(), collapses: *collapse_recursion })
+        let has_thread_roots = scope.apart && scope.section(document)?.threads.is_some();
+        let (focus_bits, collapses) = (matcher.focus_bits(), *collapse_recursion);
+        Ok(Self { symbols, frames, focus_bits, collapses, has_thread_roots })
     }
 
     fn of(&self, frame: FrameId) -> (Marks, bool) {
@@ -51,7 +57,7 @@ impl<'a> Rewriter<'a> {
     fn step(&self, mut at: Progress, frame: FrameId, stacks: &mut Stacks) -> Progress {
         let (marks, is_plumbing) = self.of(frame);
         if at.focus != self.focus_bits && at.focus | marks.focus == self.focus_bits {
-            (at.stack, at.site) = (StackId::EMPTY, StackId::EMPTY);
+            (at.stack, at.site) = (at.root, at.root);
         }
         at.focus |= marks.focus;
         at.is_hidden |= marks.is_hidden;
@@ -61,7 +67,7 @@ impl<'a> Rewriter<'a> {
             && function(stacks.node(at.stack).1) == function(frame);
         if !(marks.is_merged || is_repeat || at.is_hidden) {
             at.stack = stacks.child(at.stack, frame);
-            if !is_plumbing || at.site == StackId::EMPTY {
+            if !is_plumbing || at.site == at.root {
                 at.site = at.stack;
             }
         }
@@ -71,7 +77,7 @@ impl<'a> Rewriter<'a> {
     /// Where the cost of a whole stack goes, unless it is removed.
     fn end(&self, at: Progress, stacks: &mut Stacks) -> Option<StackId> {
         let site =
-            if at.site == StackId::EMPTY { stacks.add([Placeholder::Hidden.frame()]) } else { at.site };
+            if at.site == at.root { stacks.child(at.root, Placeholder::Hidden.frame()) } else { at.site };
         (at.focus == self.focus_bits && !at.is_hidden).then_some(site)
     }
 
@@ -86,6 +92,24 @@ impl<'a> Rewriter<'a> {
         Some(frames)
     }
 
+    /// For each row of `stacks`: whether its cost is kept, and whether its last frame is too.
+    pub fn kept(&self, stacks: &Stacks) -> Vec<(bool, bool)> {
+        let mut seen = vec![Marks::default(); stacks.count()];
+        for (stack, parent, frame) in stacks.iter() {
+            let (above, marks) = (seen[parent.index()], self.of(frame).0);
+            seen[stack.index()] = Marks {
+                focus: above.focus | marks.focus,
+                is_hidden: above.is_hidden | marks.is_hidden,
+                ..marks
+            };
+        }
+        let kept = |marks: Marks| {
+            let has_cost = marks.focus == self.focus_bits && !marks.is_hidden;
+            (has_cost, has_cost && !marks.is_merged)
+        };
+        seen.into_iter().map(kept).collect()
+    }
+
     pub(in crate::query) fn apply(&self, tree: FrameTree) -> FrameTree {
         if self.frames.is_empty() {
             return tree;
@@ -94,6 +118,11 @@ impl<'a> Rewriter<'a> {
         let mut progress = vec![Progress::default(); tree.parent.len()];
         let (mut own, mut calls) = (vec![0], vec![0]);
         for row in tree.rows() {
+            if self.has_thread_roots && tree.parent[row] == 0 {
+                let root = stacks.child(StackId::EMPTY, tree.frame[row]);
+                progress[row] = Progress { stack: root, site: root, root, ..Progress::default() };
+                continue;
+            }
             let before = progress[tree.parent[row] as usize];
             progress[row] = self.step(before, tree.frame[row], &mut stacks);
             let Some(stack) = self.end(progress[row], &mut stacks) else { continue };

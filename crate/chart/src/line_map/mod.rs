@@ -1,0 +1,1 @@
+//! One cache line as a map of offsets by threads.
