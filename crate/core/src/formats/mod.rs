@@ -3,6 +3,7 @@
 mod annotate;
 mod bpftrace;
 mod cachegrind;
+mod call_log;
 mod callgrind;
 mod detector;
 mod dhat;
@@ -11,6 +12,7 @@ mod folded;
 mod massif;
 mod massif_legacy;
 mod ms_print;
+mod trace_event;
 mod unsupported;
 
 pub(crate) use detector::{Detector, Verdict};
@@ -23,6 +25,7 @@ use crate::{Error, Result};
 /// Where two formats are equally sure of a file, the earlier one reads it.
 pub const FORMATS: &[Format] = &[
     rare(dhat::FORMAT),
+    rare(trace_event::FORMAT),
     massif::FORMAT,
     rare(cachegrind::FORMAT),
     callgrind::FORMAT,

@@ -43,8 +43,8 @@ pub fn fixtures() -> Vec<(String, Vec<u8>)> {
             }
         }
     }
-    // perf's own summary, which the folded stacks are compared with.
-    names.retain(|name| name != "folded/shop.report.txt");
+    // The summaries of perf and uftrace, which results are compared with.
+    names.retain(|name| !name.ends_with(".report.txt"));
     names.sort();
     assert!(names.len() > 15);
     names.into_iter().map(|name| (name.clone(), fixture(&name))).collect()
