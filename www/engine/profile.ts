@@ -22,14 +22,19 @@ export interface TopOptions extends SectionOptions {
   by?: Grouping;
   /** For a heap, an index into `timeline().snapshots`; the peak by default. */
   snapshot?: number;
+  /** Nanoseconds from the first event. Calls are clipped to the range, and what happens at `to` is outside. */
+  from?: number | bigint;
+  to?: number | bigint;
+  /** The size of a cache line in bytes: 64 or 128. */
+  lineSize?: number;
   limit?: number;
   /** Gives an allocation to its first caller that is not allocator or standard-library plumbing. */
   foldAllocators?: boolean;
 }
 
-export interface CompareOptions extends Omit<TopOptions, "snapshot" | "by"> {
+export interface CompareOptions extends Omit<TopOptions, "snapshot" | "by" | "from" | "to" | "lineSize"> {
   /** "function" by default, which for a table is its whole key. */
-  by?: Exclude<Grouping, "line">;
+  by?: Exclude<Grouping, "line" | "thread" | "cacheline">;
   /** The section of `before`, if it is not `section`. */
   beforeSection?: number;
 }
@@ -57,7 +62,18 @@ export class Profile {
   /** Rows by self cost, largest first. */
   top(options: TopOptions = {}): Promise<Top> {
     const { section = 0, metric, snapshot, by = "function", limit, foldAllocators = false } = options;
-    const scope = { section, metric, snapshot, filter: { foldAllocators } };
+    const [from, to] = [options.from, options.to].map((time) =>
+      typeof time === "bigint" ? Number(time) : time,
+    );
+    const scope = {
+      section,
+      metric,
+      snapshot,
+      from,
+      to,
+      lineSize: options.lineSize,
+      filter: { foldAllocators },
+    };
     return this.#connection.call("top", { scope, by, limit: limit === Infinity ? undefined : limit });
   }
 
