@@ -14,6 +14,7 @@ import { readState, scopeOf, type ViewState } from "../viewer/state.ts";
 import { UsageError } from "./errors.ts";
 import { ALL_ROWS, choiceOf, integerOf, type Options, refuseTogether } from "./options.ts";
 import { tell } from "./output.ts";
+import { windowOf } from "./window.ts";
 
 export const SCOPE_OPTIONS = [
   "section",
@@ -21,8 +22,13 @@ export const SCOPE_OPTIONS = [
   "snapshot",
   "fold-allocators",
   "no-fold-allocators",
+  "from",
+  "to",
+  "thread",
+  "threads-apart",
+  "min-duration",
 ] as const;
-export const VIEW_OPTIONS = ["view", ...SCOPE_OPTIONS, "by", "sort", "limit", "top", "function"] as const;
+export const VIEW_OPTIONS = ["view", ...SCOPE_OPTIONS, "by", "sort", "limit", "top", "function", "group", "cacheline", "line-size"] as const;
 
 export const BASELINE_OPTIONS = ["baseline", "baseline-section", "shares"] as const;
 
@@ -71,12 +77,21 @@ export async function viewOf(
     ? [...new Set([...offered.groupings, "line" as const])]
     : offered.groupings;
   const view = choiceOf("view", options.view, offered.views) ?? (isAboutRows ? "top" : undefined);
+  const lineSize = choiceOf("line-size", options["line-size"], ["64", "128"]);
+  for (const name of ["group", "cacheline", "line-size"] as const) {
+    if (options[name] !== undefined && !offered.views.includes("contention"))
+      throw new UsageError(`--${name} needs a profile of memory accesses.`);
+  }
   const state: ViewState = {
     section: index,
     view: view === "top" && options.by === "line" ? "lines" : view,
     metric: choiceOf("metric", options.metric, values(offered.metrics)),
     snapshot: snapshot === undefined ? undefined : Number(snapshot),
     by: choiceOf("by", options.by, groupings),
+    ...windowOf(options, offered),
+    group: options.group?.split(","),
+    cacheline: options.cacheline,
+    lineSize: lineSize && Number(lineSize),
     ...(against
       ? {
           ...pair,

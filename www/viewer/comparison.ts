@@ -72,6 +72,7 @@ export async function comparedSection(
   // The facts already give the total.
   const causes = comparison.findings.filter(({ kind }) => kind !== "total");
   const findings = causes.length > 0 ? causes : comparison.findings;
-  const unshared = { snapshots: [], peak: null, parts: [] };
+  const groupings = section.groupings.filter((by) => by !== "thread" && by !== "cacheline");
+  const unshared = { snapshots: [], peak: null, parts: [], threads: [], isTimed: false, groupings };
   return { ...section, ...comparison, ...unshared, quantities, histograms, against, findings };
 }

@@ -14,6 +14,7 @@ import { type FindingsStrip, renderFindings } from "./parts/findings.ts";
 import { renderHeader, renderSelection, renderToolbar } from "./parts/header.ts";
 import { renderWarnings } from "./parts/notices.ts";
 import { Panel } from "./parts/panel.ts";
+import { renderTimeStrip } from "./parts/time.ts";
 import { pressKey } from "./shortcuts.ts";
 import { Sources } from "./sources.ts";
 import { scopeIn, viewOf } from "./specs.ts";
@@ -228,7 +229,7 @@ export class OpenProfile {
     return html`${renderCompareBar(this.#overview, context, refusal)} ${renderHeader(this.#overview, context)}
       ${renderWarnings(this.#overview.warnings, this.#origin.baseline)}
       ${renderToolbar(this.#overview, context)} ${renderFindings(this.#findings(), this.#strip, context)}
-      ${renderFilterBar(context)}
+      ${renderFilterBar(context)} ${renderTimeStrip(context)}
       <div
         class="view view-${view}"
         id="view"

@@ -25,8 +25,24 @@ const offered = (choices: SectionOverview["parts"], index: number | undefined): 
 /** The state's scope, with what this section lacks replaced by its default. */
 export function scopeIn(state: ViewState, section: SectionOverview): Scope {
   const [snapshot, part] = [offered(section.snapshots, state.snapshot), offered(section.parts, state.part)];
-  return { ...scopeOf(state), metric: section.metric, snapshot, part };
+  const [from, to] = (section.isTimed && state.range) || [];
+  const threads = state.threads?.filter((thread) => thread < section.threads.length) ?? [];
+  const shortest = section.views.includes("durations") ? state.shortest : undefined;
+  const { filter, ...scope } = scopeOf(state);
+  return { ...scope, metric: section.metric, snapshot, part, from, to, threads, filter: { ...filter, shortest } };
 }
+
+/** The scope of the flame graph and the call tree. */
+export const stackScopeIn = (state: ViewState, section: SectionOverview): Scope => ({
+  ...scopeIn(state, section),
+  apart: state.apart === true && section.threads.length > 0,
+});
+
+/** More threads than this would not fit with names on their calls. */
+const MOST_NAMED_THREADS = 8;
+
+export const isDense = (state: ViewState, section: SectionOverview): boolean =>
+  state.dense ?? (state.threads?.length || section.threads.length) > MOST_NAMED_THREADS;
 
 export const sinceOf = (state: ViewState, section: SectionOverview): number | undefined =>
   offered(section.snapshots, state.since);
@@ -77,12 +93,18 @@ function plainChartOf(state: ViewState, section: SectionOverview): ChartSpec | u
     case "flame":
       return {
         kind: "flame",
-        scope,
+        scope: stackScopeIn(state, section),
         zoom: state.span,
         inverted: state.inverted,
         search: state.search,
         selected,
       };
+    case "timeline": {
+      const { range: zoom, thread: row, search } = state;
+      return { kind: "timeline", scope, zoom, row, dense: isDense(state, section), search, selected };
+    }
+    case "durations":
+      return { kind: "durations", scope, selected };
     case "blocks":
       return { kind: "accesses", scope, column: rankingOf(state, section), row: state.row };
     case "contention":
@@ -133,7 +155,7 @@ function plainTableOf(state: ViewState, section: SectionOverview): TableSpec {
       return { kind: "histograms", scope };
     case "flame":
     case "tree":
-      return { kind: state.inverted ? "bottomUp" : "topDown", scope, expansion };
+      return { kind: state.inverted ? "bottomUp" : "topDown", scope: stackScopeIn(state, section), expansion };
     case "callers":
     case "graph":
       return { kind: "callers", scope, selected };
@@ -141,6 +163,10 @@ function plainTableOf(state: ViewState, section: SectionOverview): TableSpec {
       return { kind: "blocks", scope, ranking: rankingOf(state, section) };
     case "contention":
       return { kind: "contention", scope, group: state.group };
+    case "timeline":
+      return { kind: "costs", scope, by: "function" };
+    case "durations":
+      return { kind: "durations", scope };
     case "lines":
       return { kind: "hotLines", scope };
     default:

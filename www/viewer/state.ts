@@ -58,6 +58,10 @@ export interface ViewState {
   range?: [number, number];
   /** Indices of the threads that are kept. */
   threads?: number[];
+  /** The thread that the timeline scrolls to, and draws with names. */
+  thread?: number;
+  /** The timeline's rows are thin. By default they are if there are many threads. */
+  dense?: boolean;
   /** The flame graph and call tree have each thread as a root. */
   apart?: boolean;
   /** Calls that take fewer nanoseconds are ignored. */
@@ -83,10 +87,13 @@ export const NO_FILTERS: ViewState = {
   collapse: undefined,
   key: undefined,
   minimum: undefined,
+  threads: undefined,
+  shortest: undefined,
 };
 
-export function filtersOf({ fold, wrappers, rules, collapse, key, minimum }: ViewState): ViewState {
-  return { fold, wrappers, rules, collapse, key, minimum };
+export function filtersOf(state: ViewState): ViewState {
+  const { fold, wrappers, rules, collapse, key, minimum, threads, shortest } = state;
+  return { fold, wrappers, rules, collapse, key, minimum, threads, shortest };
 }
 
 type Check = (value: unknown) => boolean;
@@ -156,6 +163,8 @@ const FIELDS: Record<keyof ViewState, Check> = {
   quantity: oneOf("self", "inclusive", "calls"),
   range: (value) => range(value) && (value as [number, number])[0] <= (value as [number, number])[1],
   threads: listOf(index),
+  thread: index,
+  dense: flag,
   apart: flag,
   shortest: (value) => Number.isFinite(value) && Number(value) >= 0,
   group: listOf(text),
@@ -196,6 +205,8 @@ export function inSection(state: ViewState, section: number): ViewState {
   return {
     ...filtersOf(state),
     key: undefined,
+    threads: undefined,
+    range: state.range,
     format,
     view,
     metric,
@@ -210,6 +221,7 @@ export function inSection(state: ViewState, section: number): ViewState {
   };
 }
 
+/** Without time and threads, which only some sections have: `scopeIn` adds them. */
 export function scopeOf(state: ViewState): Scope {
   const { section = 0, metric, snapshot, part, key, minimum = 0, wrappers = [], rules = [] } = state;
   const switches = { foldAllocators: state.fold ?? true, collapseRecursion: state.collapse ?? false };

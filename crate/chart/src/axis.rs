@@ -8,7 +8,7 @@ use proflens_core::model::Measure;
 use proflens_core::text::Scale;
 
 use crate::painter::text_style;
-use crate::{Font, Painter, Rect, Theme};
+use crate::{Align, Font, Painter, Rect, Theme};
 
 /// Room for the labels under a plot.
 pub const LABEL_HEIGHT: i32 = 22;
@@ -50,6 +50,21 @@ impl Axis {
 
     pub fn widest_label(&self, painter: &Painter) -> i32 {
         self.ticks.iter().map(|tick| painter.width(&self.format_ext(tick), Font::SMALL)).max().unwrap_or(0)
+    }
+
+    /// Each tick's place and text.
+    pub fn labels(&self, plot: Rect) -> impl Iterator<Item = (i32, String)> {
+        self.ticks.iter().map(move |tick| (self.x(*tick, plot), self.format_ext(tick)))
+    }
+
+    /// For a plot without margins: each label stands right of its tick, where it has room.
+    pub fn draw_above(&self, plot: Rect, painter: &Painter, theme: &Theme) {
+        for (x, label) in self.labels(plot) {
+            painter.fill(Rect::new(x, plot.top - 14, x + 1, plot.top), theme.grey(0.4));
+            if x + 4 + painter.width(&label, Font::SMALL) <= plot.right {
+                painter.text(&label, (x + 4, plot.top - 8), Align::Left, Font::SMALL, theme.muted);
+            }
+        }
     }
 
     pub fn x(&self, value: f64, plot: Rect) -> i32 {

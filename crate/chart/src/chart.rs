@@ -81,6 +81,7 @@ pub struct Hit {
     pub lines: Vec<TipLine>,
     pub hint: String,
     pub snapshot: Option<u32>,
+    pub thread: Option<u32>,
     /// What a double click zooms to.
     pub span: Option<(f64, f64)>,
 }

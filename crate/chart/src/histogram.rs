@@ -1,9 +1,10 @@
 //! One histogram: a bar of equal width for each bucket, as the profiler printed them.
 
-use proflens_core::model::{Bucket, Histogram, Measure};
-use proflens_core::query::{histogram_count, percentile_bucket, sum};
+use proflens_core::model::{Bucket, FunctionId, Histogram, Measure, Unit};
+use proflens_core::query::timed::{CallPlace, Distribution};
+use proflens_core::query::{Subject, histogram_count, percentile_bucket, sum};
 use proflens_core::report::{Label, PERCENTILES};
-use proflens_core::text;
+use proflens_core::text::{self, Scale};
 
 use crate::axis::{Axis, LABEL_HEIGHT, draw_axes};
 use crate::{Align, Chart, Context, Drawn, Font, Hit, Painter, Palette, Point, Rect, TipLine};
@@ -12,12 +13,33 @@ const TOP_ROOM: i32 = 22;
 
 pub struct HistogramChart {
     histogram: Histogram,
+    /// If it counts durations: whose they are, and each bucket's slowest call.
+    calls: Option<(FunctionId, Vec<Option<CallPlace>>)>,
     plot: Rect,
+}
+
+/// "1.5 µs". Edges are round, so no digit is lost.
+fn round_time(time: i64) -> String {
+    let scale = Scale::suiting(Unit::Nanoseconds.into(), time as f64);
+    let is_whole =
+        |decimals: &u8| i128::from(time) * 10_i128.pow((*decimals).into()) % scale.divisor as i128 == 0;
+    scale.format(time as f64, (0..9).find(is_whole).unwrap_or(9))
 }
 
 impl HistogramChart {
     pub fn new(histogram: Histogram) -> Self {
-        Self { histogram, plot: Rect::default() }
+        Self { histogram, calls: None, plot: Rect::default() }
+    }
+
+    pub fn of_durations(function: FunctionId, Distribution { histogram, slowest }: Distribution) -> Self {
+        Self { calls: Some((function, slowest)), ..Self::new(histogram) }
+    }
+
+    fn range(&self, bucket: &Bucket) -> String {
+        match bucket.low.zip(bucket.high).filter(|_| self.calls.is_some()) {
+            Some((low, high)) => format!("{} to {}", round_time(low), round_time(high)),
+            None => text::bucket_range(bucket),
+        }
     }
 
     fn edge(&self, index: usize) -> i32 {
@@ -53,7 +75,7 @@ impl HistogramChart {
         let mut parts = vec![format!("Count {}", text::grouped(histogram_count(&self.histogram)))];
         parts.extend(PERCENTILES.iter().filter_map(|&(percent, name)| {
             let bucket = &self.histogram.buckets[percentile_bucket(&self.histogram, percent)?];
-            Some(format!("{name} ≈ {}", text::bucket_range(bucket)))
+            Some(format!("{name} ≈ {}", self.range(bucket)))
         }));
         parts.join(" · ")
     }
@@ -76,14 +98,20 @@ pub fn bar(count: i64, (left, right): (i32, i32), counts: &Axis, plot: Rect) -> 
 }
 
 /// Each bucket's lower edge, as far as there is room.
-pub fn draw_edges(buckets: &[Bucket], plot: Rect, painter: &Painter, context: &Context) {
+pub fn draw_edges(
+    buckets: &[Bucket],
+    format: fn(i64) -> String,
+    plot: Rect,
+    painter: &Painter,
+    context: &Context,
+) {
     let mut free_from = 0;
     for (index, bucket) in buckets.iter().enumerate() {
         let x = edge(plot, buckets.len(), index);
         if x < free_from {
             continue;
         }
-        let label = bucket.low.map_or("-∞".to_owned(), text::grouped);
+        let label = bucket.low.map_or("-∞".to_owned(), format);
         let half = painter.width(&label, Font::SMALL) / 2;
         if x - half >= free_from && x + half <= painter.bounds().right {
             painter.line(&[(x, plot.bottom), (x, plot.bottom + 3)], context.theme.grey(0.5), 1);
@@ -104,11 +132,17 @@ impl Chart for HistogramChart {
         self.plot = Rect::new(left, TOP_ROOM, (bounds.right - 10).max(left + 1), bottom);
         draw_axes(painter, self.plot, &Axis::blank(), &counts, context.theme);
         self.draw_bars(&counts, painter, context);
-        draw_edges(&self.histogram.buckets, self.plot, painter, context);
+        let format = if self.calls.is_some() { round_time } else { text::grouped };
+        draw_edges(&self.histogram.buckets, format, self.plot, painter, context);
         self.draw_percentiles(&counts, painter, context);
         let key = &self.histogram.key;
-        let title =
-            if key.is_empty() { "Distribution".to_owned() } else { text::printable(key).into_owned() };
+        let title = match &self.calls {
+            Some((function, _)) => {
+                format!("Calls of {} by duration", context.label(Subject::Function(*function)).short)
+            }
+            None if key.is_empty() => "Distribution".to_owned(),
+            None => text::printable(key).into_owned(),
+        };
         let note = self.summary();
         Drawn {
             description: format!("Histogram: {title}. {note}."),
@@ -119,7 +153,7 @@ impl Chart for HistogramChart {
         }
     }
 
-    fn hit(&self, (x, y): Point, _: &Context) -> Option<Hit> {
+    fn hit(&self, (x, y): Point, context: &Context) -> Option<Hit> {
         let buckets = &self.histogram.buckets;
         let index = (0..buckets.len())
             .find(|&index| x < self.edge(index + 1))
@@ -134,10 +168,15 @@ impl Chart for HistogramChart {
             lines.extend(share("This bucket", &buckets[index..=index]));
             lines.extend(share("Up to here", &buckets[..=index]));
         }
+        let slowest = self.calls.as_ref().and_then(|(function, slowest)| Some((*function, slowest[index]?)));
+        let function = slowest.and_then(|(function, _)| context.label(Subject::Function(function)).function);
         Some(Hit {
             rect: Rect::new(self.edge(index), self.plot.top, self.edge(index + 1), self.plot.bottom),
-            label: Label::plain(&text::bucket_range(&buckets[index])),
+            label: Label { function, ..Label::plain(&self.range(&buckets[index])) },
             lines,
+            hint: slowest.map_or("", |_| "Click to go to the slowest of these calls.").to_owned(),
+            thread: slowest.map(|(_, call)| call.thread),
+            span: slowest.map(|(_, call)| (call.start, call.end)),
             ..Hit::default()
         })
     }

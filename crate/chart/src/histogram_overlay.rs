@@ -87,7 +87,7 @@ impl Chart for HistogramOverlay {
             painter.fill(bar(value.before, (slot.left + inset, middle), &counts, self.plot), before);
             painter.fill(bar(value.after, (middle, slot.right - inset), &counts, self.plot), after);
         }
-        draw_edges(&self.buckets, self.plot, painter, context);
+        draw_edges(&self.buckets, text::grouped, self.plot, painter, context);
         Drawn {
             description: format!("Histogram: {}. {}.", self.title, self.note),
             title: self.title.clone(),

@@ -18,6 +18,7 @@ mod palette;
 mod surface;
 mod svg;
 mod theme;
+mod timeline;
 mod top;
 
 pub use chart::{Chart, Context, Drawn, EmptyChart, Hit, LegendItem, TipLine};
@@ -32,4 +33,5 @@ pub use palette::Palette;
 pub use surface::{Align, Font, Paint, Point, Rect, Surface};
 pub use svg::SvgSurface;
 pub use theme::{Rgb, Theme};
+pub use timeline::{ActivityStrip, TimelineChart, TimelineOptions};
 pub use top::TopChart;

@@ -1,4 +1,4 @@
-import { scopeOf } from "../../viewer/state.ts";
+import { stackScopeIn } from "../../viewer/specs.ts";
 import type { Command } from "../options.ts";
 import { print } from "../output.ts";
 import { readProfile } from "../profile.ts";
@@ -13,7 +13,7 @@ export const folded: Command = {
 
   async run(files, options) {
     const engine = await readProfile(files, options);
-    const { state } = await viewOf(engine, options, false);
-    await print(printableLines(await engine.call("folded", scopeOf(state))));
+    const { state, section } = await viewOf(engine, options, false);
+    await print(printableLines(await engine.call("folded", stackScopeIn(state, section))));
   },
 };

@@ -1,5 +1,4 @@
-import { tableOf } from "../../viewer/specs.ts";
-import { scopeOf } from "../../viewer/state.ts";
+import { scopeIn, tableOf } from "../../viewer/specs.ts";
 import { UsageError } from "../errors.ts";
 import { ALL_ROWS, type Command, limitOf, refuseTogether } from "../options.ts";
 import { print } from "../output.ts";
@@ -22,14 +21,15 @@ export const top: Command = {
   async run(files, options) {
     refuseTogether(options, "json", "csv", "markdown");
     // The API's rows are always the costs, by self cost.
-    for (const name of ["view", "sort", "function"] as const) refuseTogether(options, "json", name);
+    for (const name of ["view", "sort", "function", "group"] as const) refuseTogether(options, "json", name);
     const limit = limitOf(options);
 
     const engine = await readProfile(files, options);
-    const { state, section } = await viewOf(engine, { view: "top", ...options }, !options.json);
+    const view = options.group === undefined ? "top" : "contention";
+    const { state, section } = await viewOf(engine, { view, ...options }, !options.json);
     if (options.json) {
       return print(
-        jsonOf(await engine.call("top", { scope: scopeOf(state), by: state.by ?? "function", limit })),
+        jsonOf(await engine.call("top", { scope: scopeIn(state, section), by: state.by ?? "function", limit })),
       );
     }
     const table = tableOf(state, section);

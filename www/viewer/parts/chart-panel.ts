@@ -53,7 +53,7 @@ export class ChartPanel extends Panel<Request> {
     this.context.engine.call("release", this.serial).catch(() => undefined);
   }
 
-  /** A chart that is as tall as its content is dragged about; the others are dragged over to zoom. */
+  /** A chart that is as tall as its content is dragged about, unless it `selects`; others are dragged over. */
   get #pans(): boolean {
     return Boolean(this.#drawn?.contentHeight);
   }
@@ -80,7 +80,7 @@ export class ChartPanel extends Panel<Request> {
     bitmap.close();
     // Moving to a screen of another density changes no CSS size, so no resize is observed.
     matchMedia(`(resolution: ${pixelRatio}dppx)`).onchange = () => this.refresh();
-    const framing = `${drawn.title} ${draw.height}`;
+    const framing = `${drawn.title} ${draw.height} ${draw.chart.row}`;
     if (drawn.focus && this.#centred !== framing) {
       this.stage.scrollTop = (drawn.focus.top + drawn.focus.bottom - this.stage.clientHeight) / 2;
     }
@@ -114,28 +114,29 @@ export class ChartPanel extends Panel<Request> {
     if (this.#point !== point) void this.#hover(this.#point);
   }
 
-  #zoom(range: gestures.Range): void {
-    this.onZoom?.(gestures.within(range, this.#drawn?.whole ?? [0, 1]));
+  get #whole(): gestures.Range {
+    return this.#drawn?.whole ?? [0, 1];
+  }
+
+  #zoom(range: gestures.Range | undefined): void {
+    if (range) this.onZoom?.(gestures.within(range, this.#whole));
   }
 
   #press(event: PointerEvent): void {
     if (event.button !== 0) return;
-    this.#drag = gestures.startDrag(this.#position(event), this.#drawn, this.stage.scrollTop);
+    const pans = this.#pans && (event.shiftKey || !this.hasAttribute("selects"));
+    this.#drag = gestures.startDrag(this.#position(event), this.#drawn, this.stage.scrollTop, pans);
     (event.target as Element).setPointerCapture(event.pointerId);
   }
 
   #move(event: PointerEvent): void {
     const [drag, plot] = [this.#drag, this.#drawn?.plot];
     if (drag) gestures.moveDrag(drag, this.#position(event));
-    if (drag?.hasMoved && plot && this.#pans) {
-      const [from = 0, to = 0] = [drag.from, drag.to].map(([x]) => gestures.shareAt(x, plot));
-      const [start, end] = drag.range;
-      if (!drag.isOnMinimap) {
-        this.stage.scrollTop = drag.scroll + drag.from[1] - drag.to[1];
-        this.#zoom(gestures.panned(drag.range, from - to));
-      } else if (end - start < 1 && from >= start && from <= end)
-        this.#zoom([start + to - from, end + to - from]);
-      else if (from !== to) this.#zoom([Math.min(from, to), Math.max(from, to)]);
+    if (drag?.hasMoved && plot && drag.isOnMinimap) {
+      this.#zoom(gestures.draggedOnMinimap(drag, plot, this.#whole));
+    } else if (drag?.hasMoved && plot && drag.pans) {
+      this.stage.scrollTop = drag.scroll + drag.from[1] - drag.to[1];
+      this.#zoom(gestures.panned(drag.range, (drag.from[0] - drag.to[0]) / (plot.right - plot.left)));
     }
     void this.#hover(this.#position(event));
   }
@@ -155,7 +156,8 @@ export class ChartPanel extends Panel<Request> {
     if (brush) return this.#zoom([valueAt(brush.left), valueAt(brush.right)]);
     if (drag.hasMoved) return;
     if (!drag.isOnMinimap) return this.#pick(await this.#hitAt(drag.to), event.shiftKey);
-    const [centre, half] = [gestures.shareAt(drag.to[0], plot), (drag.range[1] - drag.range[0]) / 2];
+    const centre = gestures.valueAt(gestures.shareAt(drag.to[0], plot), this.#whole);
+    const half = (drag.range[1] - drag.range[0]) / 2;
     this.#zoom([centre - half, centre + half]);
   }
 
@@ -214,8 +216,8 @@ export class ChartPanel extends Panel<Request> {
   }
 
   #brush(): Rect | undefined {
-    const drawn = this.onZoom && !this.#pans ? this.#drawn : undefined;
-    return this.#drag && drawn?.span ? gestures.brushOf(this.#drag, drawn.plot) : undefined;
+    const [drag, drawn] = [this.#drag, this.onZoom && this.#drawn];
+    return drag && !drag.pans && !drag.isOnMinimap && drawn?.span ? gestures.brushOf(drag, drawn.plot) : undefined;
   }
 
   protected override updated(): void {

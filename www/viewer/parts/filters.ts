@@ -3,9 +3,11 @@ import { live } from "lit/directives/live.js";
 import { messageOf, needsFullEngine } from "../../engine/error.ts";
 import type { Action, FunctionKey, Rule, Target } from "../../engine/generated/protocol.ts";
 import { NO_FILTERS, type ViewState } from "../state.ts";
+import { nanoseconds } from "../times.ts";
 import type { ViewContext } from "../view-context.ts";
 import { checkbox, closeButton, picker } from "./controls.ts";
 import { menu } from "./menu.ts";
+import { renderShortestField } from "./time.ts";
 
 const ACTIONS: Record<Action, string> = { only: "Only", focus: "Focus on", hide: "Hide", merge: "Merge" };
 const TARGETS: Record<Target, string> = { module: "module", function: "function", pattern: "pattern" };
@@ -100,7 +102,7 @@ export function renderFilterMenu(context: ViewContext): TemplateResult {
     ${renderRuleForm(context)}
     ${checkbox("Collapse direct recursion", state.collapse ?? false, (on) => change(context, { collapse: on || undefined }))}
     ${picker("Minimum cost", minimums, String(state.minimum ?? 0), (share) => change(context, { minimum: Number(share) || undefined }))}
-    ${section.isAllocation ? wrappers : nothing}
+    ${section.isAllocation ? wrappers : nothing} ${renderShortestField(context)}
   </div>`;
   return menu("filter", "Filter", "Filter", content);
 }
@@ -122,6 +124,11 @@ export function renderFilterBar(context: ViewContext): TemplateResult | typeof n
   if (wrappers?.length) chips.push([`Also fold ${wrappers.join(", ")}`, { wrappers: undefined }]);
   if (collapse) chips.push(["Recursion collapsed", { collapse: undefined }]);
   if (minimum) chips.push([`At least ${minimum}% of the total`, { minimum: undefined }]);
+  const { threads = [], filter } = context.scope;
+  const names = context.section.threads;
+  const picked = threads.length === 1 ? names[threads[0] ?? 0] : `${threads.length} of ${names.length} threads`;
+  if (threads.length > 0) chips.push([`Only ${picked}`, { threads: undefined }]);
+  if (filter?.shortest) chips.push([`Calls of at least ${nanoseconds(filter.shortest)}`, { shortest: undefined }]);
   if (chips.length === 0) return nothing;
   const chip = ([text, removal]: [string, ViewState]): TemplateResult =>
     html`<span class="chip" title=${text}

@@ -23,7 +23,6 @@ const RESET: ViewState = Object.fromEntries(
     "group",
     "cacheline",
     "range",
-    "threads",
   ].map((name) => [name, undefined]),
 );
 

@@ -15,12 +15,14 @@ export interface Drag {
   range: Range;
   scroll: number;
   isOnMinimap: boolean;
+  /** It moves the chart, in place of marking a part of it. */
+  pans: boolean;
   hasMoved: boolean;
 }
 
-export function startDrag(at: [number, number], drawn: Drawn | undefined, scroll: number): Drag {
+export function startDrag(at: [number, number], drawn: Drawn | undefined, scroll: number, pans: boolean): Drag {
   const isOnMinimap = at[1] < (drawn?.minimap?.bottom ?? 0);
-  return { from: at, to: at, range: drawn?.span ?? [0, 1], scroll, isOnMinimap, hasMoved: false };
+  return { from: at, to: at, range: drawn?.span ?? [0, 1], scroll, isOnMinimap, pans, hasMoved: false };
 }
 
 export function moveDrag(drag: Drag, to: [number, number]): void {
@@ -40,6 +42,15 @@ export function brushOf(drag: Drag, plot: Rect): Rect | undefined {
 
 export function panned([from, to]: Range, widths: number): Range {
   return [from + widths * (to - from), to + widths * (to - from)];
+}
+
+/** On a minimap, a drag that starts inside the range moves it, and any other draws a new one. */
+export function draggedOnMinimap({ from, to, range }: Drag, plot: Rect, whole: Range): Range | undefined {
+  const [pressed = 0, now = 0] = [from, to].map(([x]) => valueAt(Math.min(1, Math.max(0, shareAt(x, plot))), whole));
+  const [start, end] = range;
+  if (end - start < whole[1] - whole[0] && pressed >= start && pressed <= end)
+    return [start + now - pressed, end + now - pressed];
+  return pressed === now ? undefined : [Math.min(pressed, now), Math.max(pressed, now)];
 }
 
 /** Keeps the point at `share` of the width in place. */

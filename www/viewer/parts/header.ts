@@ -7,6 +7,7 @@ import { isComparing, quantityPicker, renderCompareMenu } from "./compare.ts";
 import { closeButton, picker } from "./controls.ts";
 import { profileExports } from "./exports.ts";
 import { addRule, renderFilterMenu, renderFoldSwitch } from "./filters.ts";
+import { renderThreadMenu, slowestCallButton } from "./time.ts";
 
 export function renderHeader({ format, command, details }: Overview, context: ViewContext): TemplateResult {
   const { section, state, update } = context;
@@ -86,7 +87,7 @@ export function renderToolbar({ sections }: Overview, context: ViewContext): Tem
       ${choose("Metric", section.metrics, section.metric, (metric) => update({ metric }))}
       ${quantityPicker(context)} ${renderFoldSwitch(context)}
       <div class="actions">
-        ${renderCompareMenu(sections, context)}${renderFilterMenu(context)}${profileExports(context)}${renderShortcuts()}
+        ${renderCompareMenu(sections, context)}${renderThreadMenu(context)}${renderFilterMenu(context)}${profileExports(context)}${renderShortcuts()}
       </div>
     </div>
   </div>`;
@@ -113,7 +114,7 @@ export function renderSelection(context: ViewContext): TemplateResult | typeof n
       <span class="place">${found?.figures}&nbsp;</span>
     </p>
     <div class="actions">
-      ${hasCalls && context.view !== "callers" ? callers : nothing}
+      ${slowestCallButton(context)} ${hasCalls && context.view !== "callers" ? callers : nothing}
       ${rule("focus", "Focus", "Keep only the cost in and under it (f)")}
       ${rule("hide", "Hide", "Remove the cost in and under it (h)")}
       ${hasCalls ? rule("merge", "Merge", "Give its own cost to its callers (m)") : nothing}

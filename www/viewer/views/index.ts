@@ -8,6 +8,7 @@ import { renderHeap, renderSites } from "./heap.ts";
 import { renderHistograms } from "./histogram.ts";
 import { renderLines } from "./lines.ts";
 import { renderFlame, renderTree } from "./stacks.ts";
+import { renderDurations, renderTimeline } from "./timeline.ts";
 import { renderTop } from "./top.ts";
 
 export const VIEWS: Record<View, { title: string; render: (context: ViewContext) => TemplateResult }> = {
@@ -16,8 +17,8 @@ export const VIEWS: Record<View, { title: string; render: (context: ViewContext)
   blocks: { title: "Blocks", render: renderBlocks },
   histogram: { title: "Histograms", render: renderHistograms },
   contention: { title: "Cache lines", render: renderContention },
-  timeline: { title: "Timeline", render: renderTop },
-  durations: { title: "Durations", render: renderTop },
+  timeline: { title: "Timeline", render: renderTimeline },
+  durations: { title: "Durations", render: renderDurations },
   top: { title: "Top", render: renderTop },
   flame: { title: "Flame graph", render: renderFlame },
   tree: { title: "Call tree", render: renderTree },

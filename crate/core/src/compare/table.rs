@@ -146,5 +146,5 @@ pub fn selection(comparison: &Comparison, rows: &[ChangeRow], function: Function
         parts.join(" · ")
     });
     let figures = figures.unwrap_or_else(|| "It has no cost here in either run.".to_owned());
-    Selection { label: Label::of(subject, comparison.symbols()), figures }
+    Selection { label: Label::of(subject, comparison.symbols()), figures, slowest: None }
 }

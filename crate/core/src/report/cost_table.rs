@@ -1,7 +1,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Amounts, Cells, Column, RowName, Table};
-use crate::model::{Document, Measure, Shape, Unit};
+use crate::model::{Document, Measure, Section, Shape, Threads, Unit};
 use crate::query::{Analysis, Grouping, Row, has_calls, sum};
 use crate::text;
 
@@ -10,20 +10,39 @@ pub fn total_phrase(document: &Document, analysis: &Analysis) -> String {
     let section = &document.sections[analysis.scope.section as usize];
     let total = text::with_unit(analysis.total, analysis.measure);
     let name = match text::noun(analysis.measure.unit) {
-        "" => format!(" ({})", text::printable(&analysis.formula.metric.name)),
+        "" if section.threads.as_ref().and_then(Threads::trace).is_none() => {
+            format!(" ({})", text::printable(&analysis.formula.metric.name))
+        }
         _ => String::new(),
     };
     let phrase = match (&section.shape, analysis.snapshot) {
         (Shape::Snapshots(heap), Some(index)) => {
             format!("the {total} heap at snapshot {}", heap.snapshots[index].number)
         }
-        _ => format!("the total of {total}{name}"),
+        _ => format!("the total of {total}{name}{}", window_phrase(section, analysis)),
     };
     match text::percent(analysis.total, analysis.unfiltered).filter(|_| analysis.total != analysis.unfiltered)
     {
         Some(share) => format!("{phrase} that the filters keep, {share} of all"),
         None => phrase,
     }
+}
+
+/// " in 2 of 64 threads from 1.20 ms to 3.40 ms", as far as the scope narrows either.
+fn window_phrase(section: &Section, Analysis { window, .. }: &Analysis) -> String {
+    let mut phrase = String::new();
+    let Some(threads) = section.threads.as_ref().filter(|_| cfg!(feature = "full")) else { return phrase };
+    if !window.has_all_threads() {
+        let all = threads.list.len();
+        let kept = (0..all as u32).filter(|&thread| window.has_thread(thread)).count();
+        phrase += &format!(" in {} of {} threads", text::grouped(kept as i64), text::grouped(all as i64));
+    }
+    if !window.has_all_time() {
+        let start = window.time.start.max(0);
+        let end = window.time.end.min(threads.end().unwrap_or(0)).max(start);
+        phrase += &format!(" {}", text::time_range(&(start..end)));
+    }
+    phrase
 }
 
 /// Self, inclusive, calls and cost per call, as far as the profile has them.
@@ -36,6 +55,9 @@ pub fn cost_table(document: &Document, analysis: &Analysis, by: Grouping, rows: 
     };
     let (own_title, own_help) = match is_table {
         true => (analysis.formula.metric.title.as_str(), "The key's value"),
+        false if matches!(by, Grouping::Thread | Grouping::CacheLine) => {
+            (analysis.formula.metric.title.as_str(), "All of its cost")
+        }
         false => ("Self", "Cost of its own code, without what it calls"),
     };
     // A report of inclusive costs has rows that overlap.
@@ -77,6 +99,8 @@ pub fn cost_table(document: &Document, analysis: &Analysis, by: Grouping, rows: 
         };
         let help = "How often it was called, recursive calls included.";
         columns.push(Column::new("calls", "Calls", help, Cells::Amounts(calls)));
+    }
+    if rows.iter().any(|row| row.calls.and(row.inclusive).is_some()) {
         let per_call = |row: &Row| Some(row.inclusive? as f64 / row.calls.filter(|&calls| calls > 0)? as f64);
         let averages =
             Cells::Averages { values: rows.iter().map(per_call).collect(), measure: analysis.measure };

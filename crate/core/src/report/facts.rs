@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::model::{Section, Shape, Snapshot, Snapshots, Unit};
+use crate::model::{Section, Shape, Snapshot, Snapshots, Threads, Unit};
 use crate::query::{Formula, Scope, attempts, sum, weigh};
 use crate::text;
 
@@ -47,7 +47,25 @@ pub fn total_facts(section: &Section, formula: &Formula, scope: &Scope) -> Vec<F
         let help = format!("Of {} {}.", text::grouped(total_of(&attempts)), attempts.metric.title);
         facts.push(Fact { label: format!("Of all {}", attempts.metric.title), value, help });
     }
+    facts.extend(section.threads.iter().filter(|_| cfg!(feature = "full")).flat_map(thread_facts));
     facts
+}
+
+fn thread_facts(threads: &Threads) -> impl Iterator<Item = Fact> {
+    let fact = |label: &str, value, help| Fact { label: label.to_owned(), value, help };
+    let duration = threads.end().map(|end| {
+        let help =
+            format!("From the first event to the last: {}.", text::exact(end, Unit::Nanoseconds.into()));
+        fact("Duration", text::readable(end, Unit::Nanoseconds.into()), help)
+    });
+    let count = text::grouped(threads.list.len() as i64);
+    let calls = threads.trace().map(|trace| {
+        let calls = trace.tracks.iter().map(|track| track.start.len() as i64).sum();
+        fact("Calls", text::grouped(calls), "Every call of every thread.".to_owned())
+    });
+    [duration, Some(fact("Threads", count, "The total is the sum over all threads.".to_owned())), calls]
+        .into_iter()
+        .flatten()
 }
 
 pub fn heap_facts(heap: &Snapshots) -> Vec<Fact> {

@@ -2,6 +2,7 @@
 
 mod calls_table;
 mod cost_table;
+mod duration_table;
 mod export;
 mod facts;
 mod histogram_table;
@@ -16,6 +17,7 @@ mod tree_table;
 
 pub use calls_table::{Side, calls_table};
 pub use cost_table::{add_miss_rates, cost_table, total_phrase};
+pub use duration_table::duration_table;
 pub use export::{TextFormat, export, folded, markdown_text};
 pub use facts::Fact;
 pub use histogram_table::{PERCENTILES, histogram_table};

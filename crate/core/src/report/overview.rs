@@ -6,7 +6,8 @@ use super::facts::{Fact, heap_facts, total_facts};
 use crate::api::{self, Detail};
 use crate::formats::FORMATS;
 use crate::model::{
-    CallGraph, Document, Metric, Section, Shape, Snapshot, Snapshots, StringId, Unit, Warning,
+    CallGraph, Document, Metric, Section, Shape, Snapshot, Snapshots, StringId, Thread, Threads, Unit,
+    Warning,
 };
 use crate::query::{Grouping, Scope, add_to, formulas, has_calls, histogram_count};
 use crate::text::{self, printable};
@@ -36,10 +37,14 @@ pub fn overview(document: &Document) -> Overview {
         format: FORMATS.iter().find(|format| format.name == info.format).map_or("", |format| format.title),
         command: info.command.map(|command| printable(&command).into_owned()),
         details: info.details,
-        is_large: document.symbols.string_count() > 3000,
+        is_large: document.symbols.string_count() > 3000 || document.sections.iter().any(has_many_stacks),
         warnings: info.warnings,
         sections: document.sections.iter().enumerate().map(choice).collect(),
     }
+}
+
+fn has_many_stacks(section: &Section) -> bool {
+    matches!(&section.shape, Shape::Samples(samples) if samples.stacks.count() > 20_000)
 }
 
 /// The serialized names are public: links and the element's `view` attribute use them.
@@ -84,6 +89,10 @@ pub struct SectionOverview {
     pub keys: Vec<String>,
     /// DHAT's ways to rank its stacks; the first is the default.
     pub rankings: Vec<Choice>,
+    /// The name of each thread.
+    pub threads: Vec<String>,
+    /// It has timestamps, so that a scope can name a range.
+    pub is_timed: bool,
     pub is_allocation: bool,
     pub has_stacks: bool,
     pub has_addresses: bool,
@@ -103,6 +112,9 @@ pub fn section_overview(document: &Document, scope: &Scope) -> Result<SectionOve
     let graph = if let Shape::CallGraph(graph) = &section.shape { Some(graph) } else { None };
     let metrics = formulas(section).into_iter().map(|formula| metric_choice(&formula.metric));
     let counts: Vec<_> = section.histograms.iter().map(histogram_count).collect();
+    let symbols = &document.symbols;
+    let thread_name =
+        |thread: &Thread| printable(symbols.name(symbols.frame(thread.frame).function)).into_owned();
     Ok(SectionOverview {
         views: views(document, section),
         groupings: groupings(document, section),
@@ -115,6 +127,8 @@ pub fn section_overview(document: &Document, scope: &Scope) -> Result<SectionOve
             .into_iter()
             .map(|(id, text)| Choice { value: id.to_owned(), text })
             .collect(),
+        threads: section.threads.iter().flat_map(|threads| &threads.list).map(thread_name).collect(),
+        is_timed: section.threads.as_ref().is_some_and(Threads::has_times),
         is_allocation: section.is_allocation,
         has_stacks: has_calls(section) && graph.is_none(),
         has_addresses: graph.is_some_and(|graph| graph.parts.iter().any(|part| part.log.has_addresses)),
@@ -138,14 +152,20 @@ fn views(document: &Document, section: &Section) -> Vec<View> {
         Shape::CallGraph(_) => document.format != "annotate",
         _ => has_calls && document.symbols.frames().iter().any(|frame| frame.line != 0),
     };
+    let is_timed = section.threads.as_ref().is_some_and(Threads::has_times);
+    let is_traced = section.threads.as_ref().and_then(Threads::trace).is_some();
     let offers = [
         (View::Heap, is_heap),
         (View::Sites, is_heap),
         (View::Blocks, section.blocks.is_some()),
         (View::Histogram, !section.histograms.is_empty()),
         (View::Contention, section.contention.is_some()),
+        (View::Timeline, is_traced),
         (View::Top, true),
+        (View::Durations, is_traced),
         (View::Flame, has_calls),
+        // From samples it is an estimate, and so no first view.
+        (View::Timeline, is_timed && !is_traced),
         (View::Tree, has_calls),
         (View::Callers, has_calls),
         (View::Graph, has_calls),

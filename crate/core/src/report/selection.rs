@@ -2,6 +2,7 @@ use serde::Serialize;
 
 use super::Label;
 use crate::model::{Document, FunctionId, Shape, Unit};
+use crate::query::timed::CallPlace;
 use crate::query::{Analysis, Row, Subject};
 use crate::text;
 
@@ -11,6 +12,8 @@ use crate::text;
 pub struct Selection {
     pub label: Label,
     pub figures: String,
+    /// Set only where it is asked for, since it takes a look at every call.
+    pub slowest: Option<CallPlace>,
 }
 
 /// `rows` are the analysis' rows by function.
@@ -33,5 +36,5 @@ pub fn selection(document: &Document, analysis: &Analysis, rows: &[Row], functio
             parts.join(" · ")
         }
     };
-    Selection { label: Label::of(subject, &document.symbols), figures }
+    Selection { label: Label::of(subject, &document.symbols), figures, slowest: None }
 }

@@ -7,5 +7,5 @@ mod numbers;
 pub use demangle::{demangled, needs_demangler};
 pub use names::{base_name, printable, short_name};
 pub use numbers::{
-    Scale, average, bucket_range, compact, exact, grouped, noun, percent, readable, with_unit,
+    Scale, average, bucket_range, compact, exact, grouped, noun, percent, readable, time_range, with_unit,
 };

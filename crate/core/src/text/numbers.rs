@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use crate::model::{Bucket, Measure, Unit};
 
 /// A unit that suits some magnitude: stored values are divided by `divisor`.
@@ -160,6 +162,15 @@ pub fn percent(part: i64, whole: i64) -> Option<String> {
     })
 }
 
+/// With enough digits to tell its ends apart: "from 3.6754 ms to 3.6859 ms".
+pub fn time_range(time: &Range<i64>) -> String {
+    let (start, end) = (time.start as f64, time.end as f64);
+    let scale = Scale::suiting(Unit::Nanoseconds.into(), end);
+    let magnitude = |value: f64| value.max(1.0).log10().floor();
+    let decimals = (magnitude(scale.divisor) - (magnitude(end - start) - 2.0).max(0.0)).max(0.0) as u8;
+    format!("from {} to {}", scale.format(start, decimals), scale.format(end, decimals))
+}
+
 /// The whole numbers that a bucket holds: "512–1,023".
 pub fn bucket_range(bucket: &Bucket) -> String {
     match (bucket.low, bucket.high.map(|high| high.saturating_sub(1))) {
@@ -185,6 +196,13 @@ mod tests {
         assert_eq!(readable(150_000, Unit::TenNanoseconds.into()), "1.50 ms");
         assert_eq!(readable(25, Unit::Milliseconds.into()), "25 ms");
         assert_eq!(readable(1250, Measure { unit: Unit::Seconds, decimals: 3 }), "1.25 s");
+    }
+
+    #[test]
+    fn a_time_range_has_the_digits_that_its_length_needs() {
+        assert_eq!(time_range(&(3_675_411..3_685_900)), "from 3.6754 ms to 3.6859 ms");
+        assert_eq!(time_range(&(0..250_000_000_000)), "from 0 s to 250 s");
+        assert_eq!(time_range(&(5_000_000_001..5_000_000_003)), "from 5.000000001 s to 5.000000003 s");
     }
 
     #[test]

@@ -22,6 +22,9 @@ pub enum ChartKind {
     Graph,
     Accesses,
     LineMap,
+    Timeline,
+    Activity,
+    Durations,
 }
 
 /// Names a chart. Each kind reads the fields that it needs.
@@ -42,8 +45,10 @@ pub struct ChartSpec {
     pub histogram: Option<u32>,
     /// The snapshot that the scope's is compared with.
     pub since: Option<u32>,
-    /// A row of the table of blocks, whose ranking is in `column`.
+    /// A row of the table of blocks, whose ranking is in `column`; or the timeline's thread to show.
     pub row: Option<u32>,
+    /// The timeline's rows are thin.
+    pub dense: Option<bool>,
     pub inverted: Option<bool>,
     pub search: Option<String>,
     /// How far a chart with a content height is scrolled.
@@ -60,7 +65,7 @@ impl Session {
             return self.compared_chart(spec, against);
         }
         let scope = &spec.scope;
-        let selected = spec.selected.as_ref().and_then(|key| key.find(&self.document.symbols));
+        let selected = self.function(spec.selected.as_ref());
         Ok(match spec.kind {
             ChartKind::Top => {
                 let table = TableSpec {
@@ -104,9 +109,14 @@ impl Session {
                     Err(error) => Box::new(EmptyChart(error.message)),
                 }
             }
-            ChartKind::LineMap => {
+            ChartKind::LineMap | ChartKind::Timeline | ChartKind::Activity | ChartKind::Durations => {
                 require_full!();
-                self.line_map(spec)?
+                match spec.kind {
+                    ChartKind::Timeline => self.timeline_chart(spec)?,
+                    ChartKind::Activity => self.activity_strip(scope)?,
+                    ChartKind::Durations => self.duration_chart(spec)?,
+                    _ => self.line_map(spec)?,
+                }
             }
             ChartKind::Graph => {
                 let analysis = self.analysis(scope)?;

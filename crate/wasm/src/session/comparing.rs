@@ -177,6 +177,11 @@ impl Session {
 
     /// Matching gives the same numbers to the same functions each time, so tables can outlive their pair.
     fn pair(&self, scope: &Scope, against: Against, by: Grouping) -> Result<Rc<Pair>> {
+        if matches!(by, Grouping::Thread | Grouping::CacheLine) {
+            return Err(Error::new(
+                "Threads and cache lines differ from run to run, so they cannot be compared.",
+            ));
+        }
         let (baseline, by_place) = (self.comparing.baseline.as_ref(), by != Grouping::Function);
         let sides = [(&self.document, scope.section), (baseline.unwrap_or(&self.document), against.section)];
         self.comparing.pairs.get(&(scope.section, against.section, by_place), || Pair::new(sides, by_place))

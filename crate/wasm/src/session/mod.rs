@@ -6,6 +6,7 @@ mod comparing;
 mod contention;
 mod drawing;
 mod tables;
+mod timed;
 
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
@@ -16,12 +17,13 @@ use comparing::Comparing;
 pub use comparing::{BudgetRequest, CompareRequest};
 pub use drawing::{DrawRequest, Picture, PreparedChart};
 use proflens_chart::{Matches, Palette};
-use proflens_core::model::Document;
+use proflens_core::model::{Document, FunctionId};
 use proflens_core::query::{self, Analysis, Grouping, PlaceCost, Row, Scope, Site, Tree, TreeShape};
 use proflens_core::report::{self, Arrangement, FunctionKey, Location, Selection, Table};
 use proflens_core::{Error, Result, api};
 use serde::Deserialize;
 pub use tables::{PageRequest, TableKind, TableSpec};
+use timed::Timed;
 
 pub struct Session {
     document: Document,
@@ -37,6 +39,7 @@ pub struct Session {
     orders: Cache<(TableSpec, Arrangement), Vec<u32>>,
     palette: OnceCell<Palette>,
     comparing: Comparing,
+    timed: Timed,
     /// The charts on screen, kept for hit testing.
     charts: Vec<PreparedChart>,
 }
@@ -65,6 +68,7 @@ impl Session {
             orders: Cache::default(),
             palette: OnceCell::new(),
             comparing: Comparing::default(),
+            timed: Timed::default(),
             charts: Vec::new(),
         }
     }
@@ -85,8 +89,12 @@ impl Session {
             return self.compared_selection(spec, against);
         }
         let (analysis, rows) = (self.analysis(&spec.scope)?, self.rows(&spec.scope, Grouping::Function)?);
-        let function = spec.selected.as_ref().and_then(|key| key.find(&self.document.symbols));
-        Ok(function.map(|function| report::selection(&self.document, &analysis, &rows, function)))
+        let describe = |function| report::selection(&self.document, &analysis, &rows, function);
+        if cfg!(feature = "full") && spec.kind == TableKind::Durations {
+            let found = self.slowest_call(&spec.scope, spec.selected.as_ref())?;
+            return Ok(found.map(|(function, call)| Selection { slowest: Some(call), ..describe(function) }));
+        }
+        Ok(self.function(spec.selected.as_ref()).map(describe))
     }
 
     /// The line that the source table of this spec shows.
@@ -94,7 +102,7 @@ impl Session {
         if let Some((file, line)) = spec.line.clone() {
             return Ok(Some(Location { file, line }));
         }
-        let function = spec.selected.as_ref().and_then(|key| key.find(&self.document.symbols));
+        let function = self.function(spec.selected.as_ref());
         Ok(report::hottest_line(&self.places(&spec.scope)?, function, &self.document.symbols))
     }
 
@@ -107,11 +115,15 @@ impl Session {
         report::folded(&*self.analysis(scope)?, &self.document.symbols)
     }
 
+    fn function(&self, key: Option<&FunctionKey>) -> Option<FunctionId> {
+        key?.find(&self.document.symbols)
+    }
+
     /// The selected function's node in the scope's graph; without one, that of the largest self cost.
     fn centre(&self, scope: &Scope, selected: Option<&FunctionKey>) -> Result<usize> {
         let (analysis, symbols) = (self.analysis(scope)?, &self.document.symbols);
         let graph = analysis.graph(symbols);
-        if let Some(node) = selected.and_then(|key| graph.node_of(key.find(symbols)?)) {
+        if let Some(node) = self.function(selected).and_then(|function| graph.node_of(function)) {
             return Ok(node);
         }
         let rows = self.rows(scope, Grouping::Function)?;

@@ -26,6 +26,7 @@ pub enum TableKind {
     HotLines,
     Source,
     Addresses,
+    Durations,
     /// Memory accesses, grouped by the keys in `group`.
     Contention,
     /// The accesses to the one line in `cacheline`.
@@ -148,6 +149,10 @@ impl Session {
             TableKind::Contention | TableKind::CacheLine => {
                 require_full!();
                 self.contention_table(spec)?
+            }
+            TableKind::Durations => {
+                require_full!();
+                self.duration_table(scope)?
             }
             TableKind::Callers => calls(Side::Callers),
             TableKind::Callees => calls(Side::Callees),

@@ -1,10 +1,10 @@
 //! The stacks of some threads in a stretch of time.
 
-use super::{FrameTree, Window, add_to};
 use crate::model::{
     Activity, Placeholder, Samples, Section, StackId, Stacks, Sums, Thread, Threads, Trace, Track,
 };
 use crate::order;
+use crate::query::{FrameTree, Window, add_to};
 
 /// With `is_apart`, each thread is a root above its own stacks.
 pub fn tree(
