@@ -23,7 +23,11 @@ export const OPTIONS = {
   by: { value: "GROUP", help: "Group by function (the default), file, module, line, thread or cacheline" },
   from: { value: "TIME", help: "Start this long after the first event: nanoseconds, or such as 1.5ms" },
   to: { value: "TIME", help: "End just before this time; calls are clipped to the range" },
-  thread: { value: "NAME", repeats: true, help: "Keep the threads with this number or name; may be repeated" },
+  thread: {
+    value: "NAME",
+    repeats: true,
+    help: "Keep the threads with this number or name; may be repeated",
+  },
   "threads-apart": { help: "Make each thread a root of the flame graph, the tree and folded stacks" },
   "min-duration": { value: "TIME", help: "Ignore shorter calls; their time stays with their callers" },
   group: { value: "KEY,...", help: "What the contention view groups accesses by, in this order" },

@@ -28,7 +28,18 @@ export const SCOPE_OPTIONS = [
   "threads-apart",
   "min-duration",
 ] as const;
-export const VIEW_OPTIONS = ["view", ...SCOPE_OPTIONS, "by", "sort", "limit", "top", "function", "group", "cacheline", "line-size"] as const;
+export const VIEW_OPTIONS = [
+  "view",
+  ...SCOPE_OPTIONS,
+  "by",
+  "sort",
+  "limit",
+  "top",
+  "function",
+  "group",
+  "cacheline",
+  "line-size",
+] as const;
 
 export const BASELINE_OPTIONS = ["baseline", "baseline-section", "shares"] as const;
 

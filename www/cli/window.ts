@@ -22,7 +22,8 @@ function threadsNamed(wanted: string, titles: string[]): number[] {
   };
   const found = titles.flatMap((title, index) => (fits(title) ? [index] : []));
   if (found.length > 0) return found;
-  const listed = titles.slice(0, MOST_LISTED_THREADS).join(", ") + (titles.length > MOST_LISTED_THREADS ? ", …" : "");
+  const listed =
+    titles.slice(0, MOST_LISTED_THREADS).join(", ") + (titles.length > MOST_LISTED_THREADS ? ", …" : "");
   throw new UsageError(`No thread is "${wanted}". The threads are: ${listed}`);
 }
 
@@ -34,14 +35,17 @@ export function windowOf(options: Options, section: Section): ViewState {
   ] as const;
   for (const [names, isOffered, what] of needs) {
     const name = names.find((name) => options[name] !== undefined);
-    if (name && section.against) throw new UsageError(`Whole runs are compared, so --${name} cannot be used.`);
+    if (name && section.against)
+      throw new UsageError(`Whole runs are compared, so --${name} cannot be used.`);
     if (name && !isOffered) throw new UsageError(`--${name} needs a profile with ${what}.`);
   }
   const [from, to] = [timeOf("from", options), timeOf("to", options)];
   if ((from ?? 0) > (to ?? Infinity)) throw new UsageError("--to is before --from.");
   return {
     range: (from ?? to) === undefined ? undefined : [from ?? 0, to ?? Number.MAX_VALUE],
-    threads: options.thread && [...new Set(options.thread.flatMap((name) => threadsNamed(name, section.threads)))],
+    threads: options.thread && [
+      ...new Set(options.thread.flatMap((name) => threadsNamed(name, section.threads))),
+    ],
     apart: options["threads-apart"],
     shortest: timeOf("min-duration", options),
   };

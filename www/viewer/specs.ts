@@ -29,7 +29,16 @@ export function scopeIn(state: ViewState, section: SectionOverview): Scope {
   const threads = state.threads?.filter((thread) => thread < section.threads.length) ?? [];
   const shortest = section.views.includes("durations") ? state.shortest : undefined;
   const { filter, ...scope } = scopeOf(state);
-  return { ...scope, metric: section.metric, snapshot, part, from, to, threads, filter: { ...filter, shortest } };
+  return {
+    ...scope,
+    metric: section.metric,
+    snapshot,
+    part,
+    from,
+    to,
+    threads,
+    filter: { ...filter, shortest },
+  };
 }
 
 /** The scope of the flame graph and the call tree. */
@@ -155,7 +164,11 @@ function plainTableOf(state: ViewState, section: SectionOverview): TableSpec {
       return { kind: "histograms", scope };
     case "flame":
     case "tree":
-      return { kind: state.inverted ? "bottomUp" : "topDown", scope: stackScopeIn(state, section), expansion };
+      return {
+        kind: state.inverted ? "bottomUp" : "topDown",
+        scope: stackScopeIn(state, section),
+        expansion,
+      };
     case "callers":
     case "graph":
       return { kind: "callers", scope, selected };

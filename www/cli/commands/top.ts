@@ -29,7 +29,9 @@ export const top: Command = {
     const { state, section } = await viewOf(engine, { view, ...options }, !options.json);
     if (options.json) {
       return print(
-        jsonOf(await engine.call("top", { scope: scopeIn(state, section), by: state.by ?? "function", limit })),
+        jsonOf(
+          await engine.call("top", { scope: scopeIn(state, section), by: state.by ?? "function", limit }),
+        ),
       );
     }
     const table = tableOf(state, section);

@@ -217,7 +217,9 @@ export class ChartPanel extends Panel<Request> {
 
   #brush(): Rect | undefined {
     const [drag, drawn] = [this.#drag, this.onZoom && this.#drawn];
-    return drag && !drag.pans && !drag.isOnMinimap && drawn?.span ? gestures.brushOf(drag, drawn.plot) : undefined;
+    return drag && !drag.pans && !drag.isOnMinimap && drawn?.span
+      ? gestures.brushOf(drag, drawn.plot)
+      : undefined;
   }
 
   protected override updated(): void {

@@ -126,9 +126,11 @@ export function renderFilterBar(context: ViewContext): TemplateResult | typeof n
   if (minimum) chips.push([`At least ${minimum}% of the total`, { minimum: undefined }]);
   const { threads = [], filter } = context.scope;
   const names = context.section.threads;
-  const picked = threads.length === 1 ? names[threads[0] ?? 0] : `${threads.length} of ${names.length} threads`;
+  const picked =
+    threads.length === 1 ? names[threads[0] ?? 0] : `${threads.length} of ${names.length} threads`;
   if (threads.length > 0) chips.push([`Only ${picked}`, { threads: undefined }]);
-  if (filter?.shortest) chips.push([`Calls of at least ${nanoseconds(filter.shortest)}`, { shortest: undefined }]);
+  if (filter?.shortest)
+    chips.push([`Calls of at least ${nanoseconds(filter.shortest)}`, { shortest: undefined }]);
   if (chips.length === 0) return nothing;
   const chip = ([text, removal]: [string, ViewState]): TemplateResult =>
     html`<span class="chip" title=${text}

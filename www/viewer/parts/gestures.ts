@@ -20,7 +20,12 @@ export interface Drag {
   hasMoved: boolean;
 }
 
-export function startDrag(at: [number, number], drawn: Drawn | undefined, scroll: number, pans: boolean): Drag {
+export function startDrag(
+  at: [number, number],
+  drawn: Drawn | undefined,
+  scroll: number,
+  pans: boolean,
+): Drag {
   const isOnMinimap = at[1] < (drawn?.minimap?.bottom ?? 0);
   return { from: at, to: at, range: drawn?.span ?? [0, 1], scroll, isOnMinimap, pans, hasMoved: false };
 }
@@ -46,7 +51,9 @@ export function panned([from, to]: Range, widths: number): Range {
 
 /** On a minimap, a drag that starts inside the range moves it, and any other draws a new one. */
 export function draggedOnMinimap({ from, to, range }: Drag, plot: Rect, whole: Range): Range | undefined {
-  const [pressed = 0, now = 0] = [from, to].map(([x]) => valueAt(Math.min(1, Math.max(0, shareAt(x, plot))), whole));
+  const [pressed = 0, now = 0] = [from, to].map(([x]) =>
+    valueAt(Math.min(1, Math.max(0, shareAt(x, plot))), whole),
+  );
   const [start, end] = range;
   if (end - start < whole[1] - whole[0] && pressed >= start && pressed <= end)
     return [start + now - pressed, end + now - pressed];

@@ -39,7 +39,11 @@ export function renderTimeStrip(context: ViewContext): TemplateResult | typeof n
   const { from, to, threads } = scope;
   const spec = { kind: "activity", scope: { section: scope.section, from, to, threads }, zoom: state.range };
   return html`<div class="time-strip">
-    <proflens-chart .context=${context} .spec=${spec} .onZoom=${(range?: Range) => setRange(context, range)}></proflens-chart>
+    <proflens-chart
+      .context=${context}
+      .spec=${spec}
+      .onZoom=${(range?: Range) => setRange(context, range)}
+    ></proflens-chart>
     <button ?disabled=${!state.range} @click=${() => setRange(context)}>Whole run</button>
   </div>`;
 }
@@ -51,17 +55,24 @@ export function renderThreadMenu({ section, scope, update }: ViewContext): Templ
     ...((event.target as Element).closest(".menu")?.querySelectorAll<HTMLInputElement>(selector) ?? []),
   ];
   const pick = (chosen: HTMLInputElement[]): void =>
-    update({ threads: chosen.length > 0 ? chosen.map(({ value }) => Number(value)) : undefined, span: undefined });
+    update({
+      threads: chosen.length > 0 ? chosen.map(({ value }) => Number(value)) : undefined,
+      span: undefined,
+    });
   const narrow = (event: Event): void => {
     const text = (event.target as HTMLInputElement).value.toLowerCase();
     for (const label of boxes(event, "label")) label.hidden = !label.textContent.toLowerCase().includes(text);
   };
   const item = (name: string, index: number): TemplateResult =>
-    html`<label title=${name}><input type="checkbox" value=${index} .checked=${live(picked.has(index))} />${name}</label>`;
+    html`<label title=${name}
+      ><input type="checkbox" value=${index} .checked=${live(picked.has(index))} />${name}</label
+    >`;
   const content = html`<div class="form">
     <div class="controls">
       <input aria-label="Find threads" placeholder="Find threads" spellcheck="false" @input=${narrow} />
-      <button @click=${(event: Event) => pick(boxes(event, "label:not([hidden]) input"))}>Pick those listed</button>
+      <button @click=${(event: Event) => pick(boxes(event, "label:not([hidden]) input"))}>
+        Pick those listed
+      </button>
       <button @click=${() => pick([])}>All</button>
     </div>
     <div class="thread-list" @change=${(event: Event) => pick(boxes(event, "input:checked"))}>
@@ -71,7 +82,11 @@ export function renderThreadMenu({ section, scope, update }: ViewContext): Templ
   return menu("threads", "Threads", "Threads", content);
 }
 
-export function renderShortestField({ section, state, update }: ViewContext): TemplateResult | typeof nothing {
+export function renderShortestField({
+  section,
+  state,
+  update,
+}: ViewContext): TemplateResult | typeof nothing {
   if (!section.views.includes("durations")) return nothing;
   const change = (event: Event): void => {
     const input = event.target as HTMLInputElement;
@@ -81,6 +96,11 @@ export function renderShortestField({ section, state, update }: ViewContext): Te
   };
   return html`<label class="picker">
     <span>Ignore calls shorter than</span>
-    <input placeholder="10,000 ns" spellcheck="false" .value=${state.shortest ? nanoseconds(state.shortest) : ""} @change=${change} />
+    <input
+      placeholder="10,000 ns"
+      spellcheck="false"
+      .value=${state.shortest ? nanoseconds(state.shortest) : ""}
+      @change=${change}
+    />
   </label>`;
 }

@@ -10,10 +10,17 @@ export function renderTimeline(context: ViewContext): TemplateResult {
   const { state, section, scope, update } = context;
   const pick = ({ thread, label }: Hit): void => {
     if (thread === null) update({ selected: label.function ?? undefined, line: undefined });
-    else update({ threads: scope.threads?.length === 1 ? undefined : [thread], thread: undefined, span: undefined });
+    else
+      update({
+        threads: scope.threads?.length === 1 ? undefined : [thread],
+        thread: undefined,
+        span: undefined,
+      });
   };
   const showAll = html`<button @click=${() => setRange(context)}>Reset zoom</button>`;
-  const thin = checkbox("Thin rows", isDense(state, section), (dense) => update({ dense, thread: undefined }));
+  const thin = checkbox("Thin rows", isDense(state, section), (dense) =>
+    update({ dense, thread: undefined }),
+  );
   return html`<proflens-chart
       selects
       .context=${context}
@@ -35,7 +42,8 @@ export function renderTimeline(context: ViewContext): TemplateResult {
 export function renderDurations(context: ViewContext): TemplateResult {
   const { state, section } = context;
   const pick = ({ thread, span, label }: Hit): void => {
-    if (thread !== null && span) goToCall(context, { thread, start: span[0], end: span[1] }, label.function ?? undefined);
+    if (thread !== null && span)
+      goToCall(context, { thread, start: span[0], end: span[1] }, label.function ?? undefined);
   };
   return html`<proflens-table
       heading="Calls of each function"

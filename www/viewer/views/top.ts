@@ -20,7 +20,10 @@ function countPicker({ state, update }: ViewContext): TemplateResult {
 export function renderTop(context: ViewContext): TemplateResult {
   const { state, section, update } = context;
   const by = groupingOf(state, section);
-  const groupings = section.groupings.map((value) => ({ value, text: value === "cacheline" ? "cache line" : value }));
+  const groupings = section.groupings.map((value) => ({
+    value,
+    text: value === "cacheline" ? "cache line" : value,
+  }));
   const groupPicker = picker("Group by", groupings, by, (value) => update({ by: value as Grouping }));
   return html`
     <proflens-chart

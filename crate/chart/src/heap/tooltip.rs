@@ -80,5 +80,6 @@ pub fn hit(
         hint,
         snapshot: picked.map(|picked| picked as u32),
         span: None,
+        thread: None,
     })
 }
