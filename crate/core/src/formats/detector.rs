@@ -61,6 +61,11 @@ impl Verdict {
         self.format.is_some_and(|format| format.name == "annotate")
     }
 
+    /// DTrace indents its output, and perf aligns the names of threads to the right.
+    pub fn indents_itself(self) -> bool {
+        self.is_free_form() || self.format.is_some_and(|format| format.name == "perf-script")
+    }
+
     pub fn is_free_form(self) -> bool {
         self.format.is_some_and(|format| FREE_FORM.contains(&format.name))
     }

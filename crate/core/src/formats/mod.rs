@@ -12,6 +12,7 @@ mod folded;
 mod massif;
 mod massif_legacy;
 mod ms_print;
+mod perf_script;
 mod trace_event;
 mod unsupported;
 
@@ -32,6 +33,7 @@ pub const FORMATS: &[Format] = &[
     rare(ms_print::FORMAT),
     rare(massif_legacy::FORMAT),
     rare(annotate::FORMAT),
+    rare(perf_script::FORMAT),
     rare(bpftrace::FORMAT),
     dtrace::FORMAT,
     rare(folded::FORMAT),

@@ -40,8 +40,7 @@ pub fn find(head: &Head) -> Option<Box<dyn Layer>> {
     if is_in_prose && (!is_block || head.detector.judge(&prose).format.is_some()) {
         return None;
     }
-    // DTrace indents its output itself.
-    let is_no_worse = inner.format.is_some() && inner.certainty == outer.certainty && !inner.is_free_form();
+    let is_no_worse = inner.format.is_some() && inner.certainty == outer.certainty && !inner.indents_itself();
     let is_better = inner.certainty > outer.certainty || is_no_worse || head.goes_by_looks && !is_in_prose;
     is_better
         .then(|| Box::new(Indentation { margin: margin.to_vec(), is_in_prose, first_skipped: None }) as _)

@@ -1,0 +1,67 @@
+//! perf prints no mark of its own, and a header alone could be a line of a log. A frame with it could not.
+
+use super::frame::{self, FrameText};
+use super::header::Header;
+use super::words;
+use crate::formats::Match;
+use crate::input::Lines;
+
+pub fn detect(head: &[u8]) -> Match {
+    let (mut frames, mut others) = (0, 0);
+    let mut above: Option<Header> = None;
+    for line in Lines::new(head).map(|line| line.text).filter(|text| !text.is_empty()) {
+        let timed = Header::timed(line);
+        let is_padded = words::first(line).0.is_padded_address();
+        if let Some(frame) = FrameText::of_line(line).filter(|_| timed.is_none()) {
+            let is_sure = is_padded || frame.has_path();
+            if above.is_some_and(|above| {
+                above.time.is_some() && line[0] == b'\t' || is_sure && names_sample(&above)
+            }) {
+                return Match::Certain;
+            } else if is_padded && line[0] == b'\t' {
+                frames += 1;
+                above = None;
+                continue;
+            }
+        }
+        above = timed.or_else(|| Header::untimed(line));
+        match above.or_else(|| Header::bare(line)) {
+            Some(header) if is_sample(&header) => return Match::Certain,
+            Some(header) if has_frame(&header) => frames += 1,
+            Some(header) if !header.tid.is_empty() && header.rest.is_empty() => {}
+            _ => others += usize::from(line[0] != b'#'),
+        }
+    }
+    if frames > others { Match::Possible } else { Match::No }
+}
+
+fn names_sample(header: &Header) -> bool {
+    header.time.is_some() || !header.tid.is_empty() || header.period.is_some() || is_usual_event(header)
+}
+
+fn has_frame(header: &Header) -> bool {
+    frame::in_header(header).is_some_and(|text| {
+        // DTrace pads the numbers of its tables to the same width.
+        let (word, symbol) = words::first(text);
+        word.is_padded_address()
+            && !words::is_decimal(word.text)
+            && !words::is_decimal(words::first(symbol).0.text)
+            || FrameText::parse(text).is_some_and(|frame| frame.has_path())
+    })
+}
+
+/// Whether one line is proof enough.
+fn is_sample(header: &Header) -> bool {
+    let has_thread = !header.tid.is_empty();
+    match header.time {
+        Some(_) => has_frame(header) || has_thread && (header.is_record() || is_usual_event(header)),
+        None => is_usual_event(header) && (has_frame(header) || has_thread && header.cpu.is_some()),
+    }
+}
+
+/// Has a shape or a name that a word of prose before a colon has not.
+pub fn is_usual_event(header: &Header) -> bool {
+    let names = ["cycles", "instructions", "clock", "faults", "misses", "switches", "branch", "cache"];
+    header.event.iter().any(|byte| b":/".contains(byte))
+        || names.iter().any(|name| memchr::memmem::find(header.event, name.as_bytes()).is_some())
+}
