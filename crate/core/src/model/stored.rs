@@ -1,12 +1,53 @@
 //! How the tables with an index go into a [`transfer`](crate::transfer) buffer: rows are stored, and
 //! indices are built again.
 
+use std::fmt;
 use std::hash::Hash;
 
-use serde::de::Error;
+use serde::de::{DeserializeSeed, Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{FrameId, Interner, StackId, Stacks, TextInterner};
+
+/// Lends a run of bytes to a function. They are gone afterwards, since the input is read a block at a time.
+struct Run<'a>(&'a mut dyn FnMut(&[u8]));
+
+/// The same for each run of a sequence.
+struct Runs<'a>(&'a mut dyn FnMut(&[u8]));
+
+impl Visitor<'_> for Run<'_> {
+    type Value = ();
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("bytes")
+    }
+
+    fn visit_bytes<E>(self, bytes: &[u8]) -> Result<(), E> {
+        self.0(bytes);
+        Ok(())
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for Run<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        deserializer.deserialize_byte_buf(self)
+    }
+}
+
+impl<'de> Visitor<'de> for Runs<'_> {
+    type Value = ();
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("runs of bytes")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut runs: A) -> Result<(), A::Error> {
+        while runs.next_element_seed(Run(self.0))?.is_some() {}
+        Ok(())
+    }
+}
 
 /// A column that is copied in one piece, where serde would visit a `Vec<u8>` byte by byte.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -20,7 +61,9 @@ impl Serialize for Bytes {
 
 impl<'de> Deserialize<'de> for Bytes {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Ok(Self(<&[u8]>::deserialize(deserializer)?.to_vec()))
+        let mut column = Vec::new();
+        Run(&mut |bytes| column = bytes.to_vec()).deserialize(deserializer)?;
+        Ok(Self(column))
     }
 }
 
@@ -57,9 +100,7 @@ impl Serialize for TextInterner {
 impl<'de> Deserialize<'de> for TextInterner {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let mut interner = Self::default();
-        for text in Vec::<&[u8]>::deserialize(deserializer)? {
-            interner.intern(text);
-        }
+        deserializer.deserialize_seq(Runs(&mut |text| _ = interner.intern(text)))?;
         Ok(interner)
     }
 }
@@ -82,24 +123,30 @@ impl<'de> Deserialize<'de> for Stacks {
     }
 }
 
-/// For a long column of numbers, which is copied as it is and not decoded one varint at a time.
+/// For a long column of numbers, which is copied as it is and not decoded one varint at a time. It goes in
+/// short runs, so that it is never in memory twice.
 pub(super) mod raw {
-    use serde::{Deserialize, Deserializer, Serializer};
+    use serde::ser::SerializeSeq;
+    use serde::{Deserializer, Serializer};
+
+    use super::{Runs, Text};
+
+    const RUN: usize = 8 << 10;
 
     pub trait Number: Copy {
-        fn put(self, bytes: &mut Vec<u8>);
-        fn column(bytes: &[u8]) -> Vec<Self>;
+        fn encode(run: &[Self], bytes: &mut [u8]);
+        fn decode(bytes: &[u8], column: &mut Vec<Self>);
     }
 
     macro_rules! number {
         ($($type:ty),*) => {$(
             impl Number for $type {
-                fn put(self, bytes: &mut Vec<u8>) {
-                    bytes.extend_from_slice(&self.to_le_bytes());
+                fn encode(run: &[Self], bytes: &mut [u8]) {
+                    bytes.as_chunks_mut().0.iter_mut().zip(run).for_each(|(to, from)| *to = from.to_le_bytes());
                 }
 
-                fn column(bytes: &[u8]) -> Vec<Self> {
-                    bytes.as_chunks().0.iter().map(|&number| Self::from_le_bytes(number)).collect()
+                fn decode(bytes: &[u8], column: &mut Vec<Self>) {
+                    column.extend(bytes.as_chunks().0.iter().map(|&number| Self::from_le_bytes(number)));
                 }
             }
         )*};
@@ -107,13 +154,29 @@ pub(super) mod raw {
 
     number!(i64, u32);
 
+    /// The first run is the column's length.
     pub fn serialize<T: Number, S: Serializer>(column: &[T], serializer: S) -> Result<S::Ok, S::Error> {
-        let mut bytes = Vec::with_capacity(size_of_val(column));
-        column.iter().for_each(|number| number.put(&mut bytes));
-        serializer.serialize_bytes(&bytes)
+        let mut runs = serializer.serialize_seq(Some(1 + column.len().div_ceil(RUN)))?;
+        runs.serialize_element(&Text(&(column.len() as u64).to_le_bytes()))?;
+        let mut bytes = Vec::new();
+        for run in column.chunks(RUN) {
+            bytes.resize(size_of_val(run), 0);
+            T::encode(run, &mut bytes);
+            runs.serialize_element(&Text(&bytes))?;
+        }
+        runs.end()
     }
 
     pub fn deserialize<'de, T: Number, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<T>, D::Error> {
-        <&[u8]>::deserialize(deserializer).map(T::column)
+        let (mut column, mut is_first) = (Vec::new(), true);
+        deserializer.deserialize_seq(Runs(&mut |bytes| {
+            if !std::mem::take(&mut is_first) {
+                T::decode(bytes, &mut column);
+            } else if let Ok(length) = bytes.try_into() {
+                // Only a hint, and from a block that has been checked.
+                _ = column.try_reserve_exact(u64::from_le_bytes(length) as usize);
+            }
+        }))?;
+        Ok(column)
     }
 }

@@ -1,75 +1,59 @@
-//! A document as one buffer, for another instance of the same build. It is private: the layout follows
-//! the model, so whoever keeps a buffer must key it by the build that wrote it.
+//! A document as bytes, for another instance of the same build. They are private: the layout follows the
+//! model, so whoever keeps them must key them by the build that wrote them.
 //!
-//! The buffer is [`MAGIC`], a CRC-32 of the rest, and the model in postcard's encoding.
+//! The bytes are [`MAGIC`] and the model in postcard's encoding, cut into checked [`blocks`].
 
-use postcard::ser_flavors::Flavor;
+mod blocks;
+
+use serde::Deserialize;
 
 use crate::formats::FORMATS;
 use crate::model::{Document, Warning};
 use crate::{Error, Result};
+use blocks::{Reader, Writer};
 
-const MAGIC: &[u8] = concat!("proflens ", env!("CARGO_PKG_VERSION"), "\0").as_bytes();
-const HEADER: usize = MAGIC.len() + size_of::<u32>();
+const MAGIC: &str = concat!("proflens ", env!("CARGO_PKG_VERSION"));
 
 /// The format, the warnings and the rest of the document.
-type Stored<'a> = (&'a str, Vec<(String, Option<u64>)>, Document);
+type Stored = (String, Vec<(String, Option<u64>)>, Document);
 
-/// Appends to a buffer that already holds the header.
-struct Appender(Vec<u8>);
-
-impl Flavor for Appender {
-    type Output = Vec<u8>;
-
-    #[inline]
-    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
-        self.0.push(byte);
-        Ok(())
-    }
-
-    #[inline]
-    fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
-        // Most numbers take one byte, for which a call to copy memory is slow.
-        match bytes {
-            &[byte] => self.0.push(byte),
-            _ => self.0.extend_from_slice(bytes),
-        }
-        Ok(())
-    }
-
-    fn finalize(self) -> postcard::Result<Vec<u8>> {
-        Ok(self.0)
-    }
+/// Hands the bytes to `put` a block at a time. Stops and gives false once `put` does.
+pub fn save_to(document: &Document, put: &mut dyn FnMut(&[u8]) -> bool) -> bool {
+    let warnings: Vec<_> = document.warnings.iter().map(|warning| (&warning.message, warning.line)).collect();
+    postcard::serialize_with_flavor(&(MAGIC, document.format, warnings, document), Writer::new(put)).is_ok()
 }
 
 pub fn save(document: &Document) -> Vec<u8> {
-    let warnings: Vec<_> = document.warnings.iter().map(|warning| (&warning.message, warning.line)).collect();
-    let header = Appender([MAGIC, &[0; 4]].concat());
-    // Only a sequence of unknown length fails, and `restore` refuses the empty buffer.
-    let Ok(mut buffer) = postcard::serialize_with_flavor(&(document.format, warnings, document), header)
-    else {
-        return Vec::new();
-    };
-    let checksum = crc32fast::hash(&buffer[HEADER..]);
-    buffer[MAGIC.len()..HEADER].copy_from_slice(&checksum.to_le_bytes());
+    let mut buffer = Vec::new();
+    // Only a sequence of unknown length fails, and `restore` refuses what is incomplete.
+    save_to(document, &mut |block| {
+        buffer.extend_from_slice(block);
+        true
+    });
     buffer
 }
 
-pub fn restore(buffer: &[u8]) -> Result<Document> {
-    read(buffer).ok_or_else(|| {
+/// Takes `size` bytes a block at a time. `fill` writes the next ones, or gives false if it cannot.
+pub fn restore_from(size: usize, fill: &mut dyn FnMut(&mut [u8]) -> bool) -> Result<Document> {
+    read(Reader::new(size, fill)).ok_or_else(|| {
         Error::new(
             "This saved profile is damaged, or another version wrote it. Open the original file again.",
         )
     })
 }
 
-fn read(buffer: &[u8]) -> Option<Document> {
-    let (checksum, body) = buffer.strip_prefix(MAGIC)?.split_first_chunk()?;
-    if crc32fast::hash(body) != u32::from_le_bytes(*checksum) {
-        return None;
-    }
-    let ((format, warnings, document), rest) = postcard::take_from_bytes::<Stored>(body).ok()?;
+pub fn restore(mut buffer: &[u8]) -> Result<Document> {
+    restore_from(buffer.len(), &mut |block| {
+        buffer.split_off(..block.len()).map(|next| block.copy_from_slice(next)).is_some()
+    })
+}
+
+fn read(reader: Reader) -> Option<Document> {
+    let mut decoder = postcard::Deserializer::from_flavor(reader);
+    String::deserialize(&mut decoder).ok().filter(|magic| magic == MAGIC)?;
+    let (format, warnings, document) = Stored::deserialize(&mut decoder).ok()?;
+    decoder.finalize().ok()?;
     let format = FORMATS.iter().find(|known| known.name == format)?.name;
     let warnings = warnings.into_iter().map(|(message, line)| Warning { message, line }).collect();
-    (rest.is_empty() && !document.sections.is_empty()).then_some(Document { format, warnings, ..document })
+    (!document.sections.is_empty()).then_some(Document { format, warnings, ..document })
 }

@@ -1,0 +1,185 @@
+//! Cuts postcard's bytes into blocks, so that neither end holds a second copy of the document.
+//!
+//! A block is [`CONTENT`] bytes, or fewer in the last, and then a CRC-32 of all content so far. No byte
+//! is decoded before its block has been checked.
+
+use postcard::{Error, Result, de_flavors, ser_flavors};
+
+const BLOCK: usize = 2 << 20;
+const CONTENT: usize = BLOCK - size_of::<u32>();
+
+fn continued(checksum: u32, content: &[u8]) -> u32 {
+    let mut hasher = crc32fast::Hasher::new_with_initial(checksum);
+    hasher.update(content);
+    hasher.finalize()
+}
+
+pub struct Writer<'a> {
+    put: &'a mut dyn FnMut(&[u8]) -> bool,
+    block: Vec<u8>,
+    checksum: u32,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(put: &'a mut dyn FnMut(&[u8]) -> bool) -> Self {
+        Self { put, block: Vec::new(), checksum: 0 }
+    }
+
+    #[inline(never)]
+    fn end_block(&mut self) -> Result<()> {
+        self.checksum = continued(self.checksum, &self.block);
+        self.block.extend_from_slice(&self.checksum.to_le_bytes());
+        let is_taken = (self.put)(&self.block);
+        self.block.clear();
+        is_taken.then_some(()).ok_or(Error::SerializeBufferFull)
+    }
+
+    #[inline(never)]
+    fn append(&mut self, mut bytes: &[u8]) -> Result<()> {
+        while let Some(fitting) = bytes.split_off(..CONTENT - self.block.len()) {
+            self.block.extend_from_slice(fitting);
+            if bytes.is_empty() {
+                return Ok(());
+            }
+            self.end_block()?;
+        }
+        self.block.extend_from_slice(bytes);
+        Ok(())
+    }
+}
+
+impl ser_flavors::Flavor for Writer<'_> {
+    type Output = ();
+
+    fn try_push(&mut self, byte: u8) -> Result<()> {
+        if self.block.len() == CONTENT {
+            self.end_block()?;
+        }
+        self.block.push(byte);
+        Ok(())
+    }
+
+    fn try_extend(&mut self, bytes: &[u8]) -> Result<()> {
+        // Most numbers take one byte, for which a call to copy memory is slow.
+        match bytes {
+            &[byte] => self.try_push(byte),
+            _ => self.append(bytes),
+        }
+    }
+
+    fn finalize(mut self) -> Result<()> {
+        self.end_block()
+    }
+}
+
+pub struct Reader<'a> {
+    fill: &'a mut dyn FnMut(&mut [u8]) -> bool,
+    /// How many bytes `fill` has left.
+    unfetched: usize,
+    /// The content of the current block, and how much of it has been decoded.
+    block: Vec<u8>,
+    at: usize,
+    checksum: u32,
+    /// Holds a value that spans blocks.
+    joined: Vec<u8>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(size: usize, fill: &'a mut dyn FnMut(&mut [u8]) -> bool) -> Self {
+        Self { fill, unfetched: size, block: Vec::new(), at: 0, checksum: 0, joined: Vec::new() }
+    }
+
+    /// Leaves at least one byte to decode.
+    #[inline(never)]
+    fn next_block(&mut self) -> Result<()> {
+        let size = self.unfetched.min(BLOCK);
+        self.unfetched -= size;
+        self.block.resize(size, 0);
+        if size <= size_of::<u32>() || !(self.fill)(&mut self.block) {
+            return Err(Error::DeserializeUnexpectedEnd);
+        }
+        let (content, checksum) = self.block.split_at(size - size_of::<u32>());
+        self.checksum = continued(self.checksum, content);
+        if checksum != self.checksum.to_le_bytes() {
+            return Err(Error::DeserializeBadCrc);
+        }
+        self.block.truncate(content.len());
+        self.at = 0;
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn join(&mut self, count: usize) -> Result<&[u8]> {
+        self.joined.clear();
+        loop {
+            let end = self.at + (count - self.joined.len()).min(self.block.len() - self.at);
+            self.joined.extend_from_slice(&self.block[self.at..end]);
+            self.at = end;
+            if self.joined.len() == count {
+                return Ok(&self.joined);
+            }
+            self.next_block()?;
+        }
+    }
+}
+
+impl<'de> de_flavors::Flavor<'de> for Reader<'de> {
+    type Remainder = ();
+    type Source = ();
+
+    #[inline]
+    fn pop(&mut self) -> Result<u8> {
+        if self.at == self.block.len() {
+            self.next_block()?;
+        }
+        self.at += 1;
+        Ok(self.block[self.at - 1])
+    }
+
+    /// Nothing can borrow from a block, which the next one replaces.
+    fn try_take_n(&mut self, _count: usize) -> Result<&'de [u8]> {
+        Err(Error::WontImplement)
+    }
+
+    fn try_take_n_temp<'a>(&'a mut self, count: usize) -> Result<&'a [u8]>
+    where
+        'de: 'a,
+    {
+        if count > self.block.len() - self.at {
+            return self.join(count);
+        }
+        self.at += count;
+        Ok(&self.block[self.at - count..self.at])
+    }
+
+    fn finalize(self) -> Result<()> {
+        (self.unfetched == 0 && self.at == self.block.len())
+            .then_some(())
+            .ok_or(Error::DeserializeBadEncoding)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde::Deserialize;
+
+    use super::*;
+
+    #[test]
+    fn values_may_end_anywhere_around_the_end_of_a_block() {
+        for length in (CONTENT - 16..CONTENT + 2).chain(2 * CONTENT - 14..2 * CONTENT - 10) {
+            let value = ("x".repeat(length), 300_u32, 0.5_f64);
+            let mut bytes = Vec::new();
+            let mut put = |block: &[u8]| {
+                bytes.extend_from_slice(block);
+                true
+            };
+            postcard::serialize_with_flavor(&value, Writer::new(&mut put)).unwrap();
+            let mut rest = &bytes[..];
+            let mut fill = |block: &mut [u8]| std::io::Read::read_exact(&mut rest, block).is_ok();
+            let mut decoder = postcard::Deserializer::from_flavor(Reader::new(bytes.len(), &mut fill));
+            assert!(<(String, u32, f64)>::deserialize(&mut decoder).unwrap() == value, "{length}");
+            assert_eq!(decoder.finalize(), Ok(()), "{length}");
+        }
+    }
+}
