@@ -127,6 +127,20 @@ test("the oldest entries make room, by count and by bytes, but never one of a la
   }
 });
 
+test("of the outsize entries only the latest stays, and it crowds out no other", async ({ page }) => {
+  const entries = [900, 200, 300, 200].map((mebibytes, index) => ({
+    ...VERSION_1.entries[0],
+    id: `e${index}`,
+    name: `e${index}`,
+    opened: 100 - index,
+    files: [{ role: "profile", name: "e", size: mebibytes << 20 }],
+  }));
+  await plant(page, { entries, blobs: [] });
+  await openProfile(page, fileOf("new.out", TINY));
+  await goHome(page);
+  await expect(namesOf(page)).toHaveText(["new.out", "e0", "e1", "e3"]);
+});
+
 test("entries can be removed, and the list switched off", async ({ page }) => {
   const hostile = "<img src=x onerror=alert(1)>";
   await openProfile(page, fileOf("a.out", TINY));

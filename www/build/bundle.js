@@ -1,5 +1,6 @@
 // Writes dist/ from the sources and the built wasm. Usage: node www/build/bundle.js WASM [LEAN_WASM] [--dev]
-import { copyFile, mkdir, rm } from "node:fs/promises";
+import { createHash } from "node:crypto";
+import { copyFile, mkdir, readFile, rm } from "node:fs/promises";
 import { parseArgs } from "node:util";
 import { build } from "vite";
 import { common, forScript } from "./common.js";
@@ -11,6 +12,9 @@ const { values, positionals } = parseArgs({ options: { dev: { type: "boolean" } 
 const [wasm, leanWasm] = positionals;
 if (!wasm) throw new Error("Name the built .wasm file, or run `cargo xtask build`.");
 const minify = !values.dev;
+const engineBuild = createHash("sha256")
+  .update(await readFile(wasm))
+  .digest("hex");
 
 /**
  * Bundles one entry point into a script in dist/.
@@ -39,6 +43,7 @@ function bundleSite() {
     ...common,
     root: inRepository("www/site"),
     base: "./",
+    define: { ENGINE_BUILD: JSON.stringify(engineBuild) },
     plugins: [dropDefaultWasmUrl(), copyAssets()],
     build: {
       outDir: inRepository("dist/site"),

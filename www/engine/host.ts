@@ -1,10 +1,13 @@
 import type * as P from "./generated/protocol.ts";
-import init, { type Engine, formats, Intake } from "./generated/wasm/proflens.js";
+import init, { Engine, formats, Intake } from "./generated/wasm/proflens.js";
 import { messageOf, ProfileError } from "./error.ts";
 
 /** Larger pushes would only grow the wasm's memory. */
 const PUSH_BYTES = 1 << 20;
 const PROGRESS_MS = 50;
+
+/** Only a browser's workers have it. */
+declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
 
 /** Runs in the worker and owns one wasm instance. The page calls its methods through a `Connection`. */
 export class Host {
@@ -55,11 +58,15 @@ export class Host {
     for (let start = 0; start < bytes.length; start += PUSH_BYTES) {
       const piece = bytes.subarray(start, start + PUSH_BYTES);
       this.#intake?.push(piece);
-      this.#bytesRead += piece.length;
-      if (performance.now() - this.#lastReport > PROGRESS_MS) {
-        this.#lastReport = performance.now();
-        this.#reportProgress(this.#bytesRead);
-      }
+      this.#advance(piece.length);
+    }
+  }
+
+  #advance(bytes: number): void {
+    this.#bytesRead += bytes;
+    if (performance.now() - this.#lastReport > PROGRESS_MS) {
+      this.#lastReport = performance.now();
+      this.#reportProgress(this.#bytesRead);
     }
   }
 
@@ -84,6 +91,25 @@ export class Host {
     const intake = this.#intake;
     this.#intake = undefined;
     this.#loaded = intake?.finish();
+  }
+
+  /** Takes the place of parsing. The wasm pulls a block at a time, so the index is never in memory whole. */
+  restoreIndex(index: Blob): void {
+    this.#loaded = Engine.restoreFrom(index.size, {
+      fill: (block: Uint8Array) => {
+        const next = index.slice(this.#bytesRead, this.#bytesRead + block.length);
+        block.set(new Uint8Array(new FileReaderSync().readAsArrayBuffer(next)));
+        this.#advance(block.length);
+      },
+    });
+  }
+
+  /** The parsed profile for `restoreIndex`, unless it takes more than `mostBytes`. */
+  saveIndex(mostBytes: number): Blob | undefined {
+    const blocks: Blob[] = [];
+    const put = (block: Uint8Array<ArrayBuffer>): boolean =>
+      (mostBytes -= block.length) >= 0 && blocks.push(new Blob([block])) > 0;
+    return this.#engine.saveTo({ put }) ? new Blob(blocks) : undefined;
   }
 
   info(): P.Info {

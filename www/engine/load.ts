@@ -55,12 +55,30 @@ export async function load(
   source: Source,
   options: OpenOptions = {},
 ): Promise<Connection> {
-  const { signal, onProgress } = options;
   const files = (Array.isArray(source) ? (source as SourceFile[]) : [source as SourceFile]).map(readable);
   if (files.length === 0) throw new ProfileError("No file was given.");
-  signal?.throwIfAborted();
   const total = files.reduce((sum, file) => sum + sizeOf(file), 0);
+  return startEngine(platform, total, options, async (connection) => {
+    await connection.call("begin", options.format);
+    for (const [index, file] of files.entries()) {
+      if (files.length > 1)
+        await connection.call("nameFile", (file as Partial<File>).name ?? `File ${index + 1}`);
+      await send(connection, file, platform, options.signal);
+      await connection.call("endFile");
+    }
+    await connection.call("finish");
+  });
+}
 
+/** Starts a worker, to which `fill` gives a profile of `total` bytes. If that fails, the worker ends. */
+export async function startEngine(
+  platform: Platform,
+  total: number,
+  options: OpenOptions,
+  fill: (connection: Connection) => Promise<void>,
+): Promise<Connection> {
+  const { signal, onProgress } = options;
+  signal?.throwIfAborted();
   const connection = spare?.isClosed === false ? spare : new Connection(platform);
   spare = undefined;
   connection.onProgress = (loaded) =>
@@ -71,14 +89,7 @@ export async function load(
   try {
     await connection.call("start", await platform.compile());
     hasStarted = true;
-    await connection.call("begin", options.format);
-    for (const [index, file] of files.entries()) {
-      if (files.length > 1)
-        await connection.call("nameFile", (file as Partial<File>).name ?? `File ${index + 1}`);
-      await send(connection, file, platform, signal);
-      await connection.call("endFile");
-    }
-    await connection.call("finish");
+    await fill(connection);
     return connection;
   } catch (error) {
     if (hasStarted && options.onRefusal)

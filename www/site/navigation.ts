@@ -11,6 +11,7 @@ import { isSameLocation, type Link, type Location, readLink } from "./links/link
 import { unpack } from "./links/packing.ts";
 import { Trail } from "./links/trail.ts";
 import { dismiss, notify } from "./notices.ts";
+import { Indexes } from "./recents/indexes.ts";
 import type { Recents } from "./recents/recents.ts";
 import { Screens } from "./screens.ts";
 
@@ -27,6 +28,9 @@ export type Shown = Profile & Link;
 /** The viewer reports a file that cannot be read. */
 const idOf = (files: Files): Promise<string> => identify(files).catch(() => String(Date.now()));
 
+const recentIdOf = ({ kind, values }: Location): string | undefined =>
+  kind === "recent" ? values[0] : undefined;
+
 /** A recent profile's id covers its baseline, so it needs a new one. */
 const withoutBaseline = ({ kind, values }: Location): Location | undefined =>
   kind === "recent" ? undefined : { kind, values };
@@ -35,6 +39,7 @@ const withoutBaseline = ({ kind, values }: Location): Location | undefined =>
 export class Navigation {
   readonly #viewer: Viewer;
   readonly #recents: Recents;
+  readonly #indexes: Indexes;
   readonly #screens: Screens;
   readonly #trail: Trail;
   #profile: Profile | undefined;
@@ -46,9 +51,11 @@ export class Navigation {
   constructor(viewer: Viewer, recents: Recents) {
     this.#viewer = viewer;
     this.#recents = recents;
+    this.#indexes = viewer.opener = new Indexes(recents);
     this.#screens = new Screens(viewer);
-    this.#trail = new Trail(({ location: { kind, values }, state }) => {
-      if (kind === "recent" && values[0]) recents.keepState(values[0], state);
+    this.#trail = new Trail(({ location: where, state }) => {
+      const id = recentIdOf(where);
+      if (id) recents.keepState(id, state);
     });
     viewer.addEventListener("proflens-error", (event) => {
       this.#loadError = (event as CustomEvent<{ message: string }>).detail.message;
@@ -58,7 +65,9 @@ export class Navigation {
       if (!shown || this.#opening) return;
       dismiss("arrival");
       if (this.#openBaseline.length === shown.baseline.length) this.#trail.record(shown);
-      else void this.#followBaseline(shown);
+      else return void this.#followBaseline(shown);
+      // The user may have had the file read as another format.
+      this.#keepIndexes(shown);
     });
     window.addEventListener("popstate", () => this.followAddress());
     find("#home", HTMLElement).addEventListener("click", () => this.showStart());
@@ -152,6 +161,12 @@ export class Navigation {
     if (!where) this.#recents.keep(id, files, readState(this.#viewer.state));
     this.#profile = { ...files, name, location: where ?? { kind: "recent", values: [id] } };
     this.#screens.setOpenName(name);
+    this.#keepIndexes(this.#profile);
+  }
+
+  #keepIndexes(profile: Profile): void {
+    const id = recentIdOf(profile.location);
+    if (id) this.#indexes.keep(id, profile);
   }
 
   async #openLink({ location: where, state }: Link): Promise<void> {
@@ -206,6 +221,7 @@ export class Navigation {
     const load = ++this.#latestLoad;
     this.#loadError = "";
     const id = where ? undefined : idOf({ files, baseline });
+    this.#indexes.expect({ files, baseline }, where ? recentIdOf(where) : id);
     const options = { name: nameOf(files), state, baseline: baseline.length > 0 ? baseline : undefined };
     if (!(await this.#viewer.load(files, options))) return false;
     // The viewer drops a baseline that it cannot use, and says why.

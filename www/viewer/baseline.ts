@@ -1,8 +1,8 @@
 import { browserPlatform } from "../engine/browser-platform.ts";
 import { messageOf, ProfileError } from "../engine/error.ts";
 import type { Overview } from "../engine/generated/protocol.ts";
-import { load, type OpenOptions, type Source } from "../engine/load.ts";
-import { type FileRequest, sourceOf } from "./requests.ts";
+import type { OpenOptions, Source } from "../engine/load.ts";
+import { type FileRequest, type Opener, sourceOf } from "./requests.ts";
 
 /** The profile that the open one is compared with. */
 export interface Baseline {
@@ -16,15 +16,19 @@ export interface ParsedBaseline extends Baseline {
 }
 
 /** Parses it in a worker of its own, which ends once it has handed over the result. */
-export async function parseBaseline(request: FileRequest, options: OpenOptions): Promise<ParsedBaseline> {
+export async function parseBaseline(
+  opener: Opener,
+  request: FileRequest,
+  options: OpenOptions,
+): Promise<ParsedBaseline> {
   const { name } = request;
   try {
     const source = await sourceOf(request, options);
-    const engine = await load(browserPlatform, source, options);
+    const engine = await opener.load(browserPlatform, source, options);
     try {
       return { name, source, overview: await engine.call("overview"), saved: await engine.call("save") };
     } finally {
-      engine.close();
+      opener.release(engine);
     }
   } catch (error) {
     throw new ProfileError(`The baseline ${name} could not be opened. ${messageOf(error)}`);

@@ -5,7 +5,7 @@ import { load, type OpenOptions, type Source } from "../engine/load.ts";
 import { parseBaseline } from "./baseline.ts";
 import { OpenProfile, type ProfileHost } from "./open-profile.ts";
 import type { Loading } from "./parts/notices.ts";
-import { type FileRequest, nameOf, type ProfileRequest, sourceOf } from "./requests.ts";
+import { type FileRequest, nameOf, type Opener, type ProfileRequest, sourceOf } from "./requests.ts";
 import { differs, NO_COMPARISON, type ViewState } from "./state.ts";
 
 /** Holds a viewer's open profile, and the load that may replace it. */
@@ -14,6 +14,7 @@ export class Loader {
   loading: Loading | undefined;
   /** The formats to try, if the engine refused the last file. */
   alternatives: [string, string][] | undefined;
+  opener: Opener = { load, release: (engine) => engine.close() };
   readonly #host: ProfileHost;
   #platform = leanPlatform;
   #openedOn = leanPlatform;
@@ -55,7 +56,7 @@ export class Loader {
       if (!(error instanceof ProfileError)) throw error;
       this.#platform = browserPlatform;
     }
-    return load(browserPlatform, source, { ...options, onRefusal });
+    return this.opener.load(browserPlatform, source, { ...options, onRefusal });
   }
 
   /** Shows the progress of `work`, each of whose files takes options of its own. Gives false if it was cancelled. */
@@ -109,7 +110,7 @@ export class Loader {
       let problem: unknown;
       const parsing =
         baseline &&
-        parseBaseline(baseline, { ...optionsOfFile(), format: state().format }).catch(
+        parseBaseline(this.opener, baseline, { ...optionsOfFile(), format: state().format }).catch(
           (error: unknown) => void (problem = error),
         );
       const options = optionsOfFile();
@@ -146,7 +147,10 @@ export class Loader {
     if (this.#openedOn !== browserPlatform)
       return this.open(request, () => ({ ...opened.state, ...NO_COMPARISON }));
     return this.#track(baseline.name, request, async (signal, optionsOfFile) => {
-      const parsed = await parseBaseline(baseline, { ...optionsOfFile(), format: opened.state.format });
+      const parsed = await parseBaseline(this.opener, baseline, {
+        ...optionsOfFile(),
+        format: opened.state.format,
+      });
       signal.throwIfAborted();
       await opened.addBaseline(parsed);
       const problem = await opened.dropUnfitBaseline();

@@ -1,4 +1,5 @@
-import type { OpenOptions, Source, SourceFile } from "../engine/load.ts";
+import type { Connection } from "../engine/connection.ts";
+import type { load, OpenOptions, Source, SourceFile } from "../engine/load.ts";
 import { fetchProfile, nameFromUrl } from "./fetch-profile.ts";
 
 /** An address to fetch, or the profile itself. */
@@ -6,6 +7,13 @@ export type FileRequest = { name: string } & ({ url: string } | { source: Source
 
 /** What to open, and what to compare it with. */
 export type ProfileRequest = FileRequest & { baseline?: FileRequest };
+
+/** How a source gets into a worker. The site has a way of its own, which spares parsing a profile twice. */
+export interface Opener {
+  load: typeof load;
+  /** Ends the worker of a baseline, which has handed over its result. */
+  release(engine: Connection): void;
+}
 
 export function nameOf(source: Source, unnamed = "profile"): string {
   const files = [source].flat();

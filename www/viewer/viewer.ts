@@ -8,7 +8,7 @@ import { Loader } from "./loader.ts";
 import { renderError, renderFallback, renderLoading, type Retry } from "./parts/notices.ts";
 import { Panel } from "./parts/panel.ts";
 import { PresenceController } from "./presence.ts";
-import { type ProfileRequest, requestOf, requestOfSource } from "./requests.ts";
+import { type Opener, type ProfileRequest, requestOf, requestOfSource } from "./requests.ts";
 import { inSection, NO_COMPARISON, readState, type ViewState } from "./state.ts";
 import compactStyles from "./styles/compact.css?inline";
 import styles from "./styles/index.css?inline";
@@ -93,6 +93,11 @@ export class ProflensViewer extends LitElement {
 
   /** @internal Lets the site open a refused file again by itself, so that its address follows. */
   onRetry: ((format: string) => void) | undefined;
+
+  /** @internal */
+  set opener(opener: Opener) {
+    this.#loader.opener = opener;
+  }
 
   /** @internal */
   get retry(): Retry | undefined {

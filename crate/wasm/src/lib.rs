@@ -15,4 +15,5 @@ macro_rules! require_full {
 mod canvas;
 mod comparing;
 mod engine;
+mod saving;
 pub mod session;

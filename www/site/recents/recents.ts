@@ -2,9 +2,13 @@ import { messageOf } from "../../engine/error.ts";
 import type { ViewState } from "../../viewer/state.ts";
 import { type Files, titleOf } from "../files.ts";
 import { notify } from "../notices.ts";
+import { haveSameBytes } from "./bytes.ts";
+import { readIndex, removeIndexes, saveIndex, type Slot } from "./index-store.ts";
 import * as store from "./store.ts";
 
 const SWITCH_KEY = "proflens.recents.v1";
+/** A file that the user chose does not wait longer for a store that is busy. */
+const LOOKUP_MS = 2000;
 
 /** The local profiles that can be opened again. A failure of the store costs a notice and nothing else. */
 export class Recents {
@@ -12,6 +16,8 @@ export class Recents {
   onChange = (): void => undefined;
   /** What was opened in this tab, so that Back works for profiles that the store did not take. */
   readonly #opened = new Map<string, Files>();
+  /** Files that are known to have the very bytes of an entry. An id alone does not prove that. */
+  readonly #proven = new WeakMap<File[], string>();
   /** Keeps the writes in order. */
   #writing: Promise<unknown> = Promise.resolve();
   /** The switch, where the browser will not store it. */
@@ -43,8 +49,13 @@ export class Recents {
   }
 
   async filesOf(id: string): Promise<Files> {
-    const files = this.#opened.get(id) ?? (await store.readFiles(id).catch(explained));
-    if (files) return files;
+    const opened = this.#opened.get(id);
+    if (opened) return opened;
+    const files = await store.readFiles(id).catch(explained);
+    if (files) {
+      this.#proven.set(files.files, id);
+      return files;
+    }
     throw new Error(
       "This address names a local profile that is not kept in this browser. Open the file again. " +
         "To send a view to someone else, use “Copy link”.",
@@ -55,9 +66,41 @@ export class Recents {
     this.#opened.set(id, files);
     if (!this.isOn) return;
     const name = titleOf(files);
-    this.#write(`${name} was not kept in recent profiles, so a reload will close it.`, () =>
-      store.saveEntry(id, name, files, state),
-    );
+    this.#write(`${name} was not kept in recent profiles, so a reload will close it.`, async () => {
+      const isChanged = !(await this.#isKept(id, files));
+      const save = (): Promise<void> => store.saveEntry(id, name, files, state, isChanged);
+      await save().catch(async (error: unknown) => {
+        // An original goes before any index.
+        if (!isFull(error) || !(await removeIndexes())) throw error;
+        await save();
+      });
+      this.#proven.set(files.files, id);
+    });
+  }
+
+  async #isKept(id: string, files: Files, signal?: AbortSignal): Promise<boolean> {
+    if (this.#proven.get(files.files) === id) return true;
+    const kept = await store.readFiles(id).catch(() => undefined);
+    if (!kept || !(await haveSameBytes(kept, files, signal))) return false;
+    this.#proven.set(files.files, id);
+    return true;
+  }
+
+  /** Gives undefined unless the slot holds an index of these very files. */
+  async indexOf(slot: Slot, files: Files, signal?: AbortSignal): Promise<Blob | undefined> {
+    if (!this.isOn) return undefined;
+    const lookups = [readIndex(slot).catch(() => undefined)];
+    if (this.#proven.get(files.files) !== slot.id)
+      lookups.push(new Promise((resolve) => setTimeout(resolve, LOOKUP_MS, undefined)));
+    const index = await Promise.race(lookups);
+    return index && (await this.#isKept(slot.id, files, signal)) ? index : undefined;
+  }
+
+  /** A failure is no news to the user: the profile will be parsed again. */
+  keepIndex(slot: Slot, files: Files, index: Blob): void {
+    this.#writing = this.#writing
+      .then(() => (this.#proven.get(files.files) === slot.id ? saveIndex(slot, index) : undefined))
+      .catch(() => undefined);
   }
 
   keepState(id: string, state: ViewState): void {
@@ -83,6 +126,9 @@ export class Recents {
       .then(() => this.onChange());
   }
 }
+
+const isFull = (error: unknown): boolean =>
+  error instanceof DOMException && error.name === "QuotaExceededError";
 
 function reasonOf(error: unknown): string {
   switch (error instanceof DOMException && error.name) {

@@ -7,8 +7,10 @@ const DATABASE_VERSION = 1;
 const ENTRY_VERSION = 1;
 
 const MOST_ENTRIES = 10;
-const MOST_BYTES_EACH = 256 << 20;
 const MOST_BYTES = 512 << 20;
+/** Of the entries above this size only the latest is kept, beside the others, which it would crowd out. */
+const OUTSIZE_BYTES = 256 << 20;
+const MOST_BYTES_EACH = 1 << 30;
 const MOST_BYTES_TO_COPY = 8 << 20;
 
 /** A row of `entries`. Fields and roles that this release does not know are left as they are. */
@@ -23,26 +25,29 @@ export interface Entry {
   state: ViewState;
 }
 
-const PROFILE = "profile";
-const BASELINE = "baseline";
+export const PROFILE = "profile";
+export const BASELINE = "baseline";
 const NEWER_ENTRY = "A newer proflens saved this profile. Open it in an up-to-date copy.";
 
 export const isReadable = (entry: Entry): boolean => entry.version === ENTRY_VERSION;
 
-function resultOf<T>(request: IDBRequest<T>): Promise<T> {
+export function resultOf<T>(request: IDBRequest<T>): Promise<T> {
   return new Promise((resolve, reject) => {
     request.onsuccess = () => resolve(request.result);
     request.onerror = () => reject(request.error ?? new Error("The request failed."));
   });
 }
 
-interface Stores {
+export interface Stores {
   entries: IDBObjectStore;
   blobs: IDBObjectStore;
 }
 
 /** Runs one transaction, all or nothing. The connection is closed again so that it never blocks a newer tab. */
-async function transact<T>(mode: IDBTransactionMode, work: (stores: Stores) => Promise<T> | T): Promise<T> {
+export async function transact<T>(
+  mode: IDBTransactionMode,
+  work: (stores: Stores) => Promise<T> | T,
+): Promise<T> {
   const opening = indexedDB.open(DATABASE, DATABASE_VERSION);
   opening.onupgradeneeded = () => {
     opening.result.createObjectStore("entries", { keyPath: "id" });
@@ -67,7 +72,7 @@ async function transact<T>(mode: IDBTransactionMode, work: (stores: Stores) => P
 const entryOf = ({ entries }: Stores, id: string): Promise<Entry | undefined> =>
   resultOf(entries.get(id) as IDBRequest<Entry | undefined>);
 
-async function newestFirst({ entries }: Stores): Promise<Entry[]> {
+export async function newestFirst({ entries }: Stores): Promise<Entry[]> {
   const all = await resultOf(entries.getAll() as IDBRequest<Entry[]>);
   return all.sort((a, b) => (b.opened || 0) - (a.opened || 0));
 }
@@ -103,12 +108,16 @@ export function readFiles(id: string): Promise<Files | undefined> {
   });
 }
 
-/** Adds a profile, or moves it to the top of the list. The oldest entries make room. */
+/**
+ * Adds a profile, or moves it to the top of the list. The oldest entries make room.
+ * `isChanged` says that what is kept under this id has other bytes.
+ */
 export async function saveEntry(
   id: string,
   name: string,
   { files, baseline }: Files,
   state: ViewState,
+  isChanged: boolean,
 ): Promise<void> {
   const kept = [
     ...files.map((file, index) => ({ file, role: PROFILE, index })),
@@ -128,10 +137,15 @@ export async function saveEntry(
     const all = await newestFirst(stores);
     const known = all.find((entry) => entry.id === id);
     if (known && !isReadable(known)) return;
-    let bytes = size;
-    for (const [index, other] of all.filter((entry) => entry !== known && isReadable(entry)).entries()) {
-      bytes += totalSize(other.files);
-      if (index + 1 >= MOST_ENTRIES || bytes > MOST_BYTES) erase(stores, other.id);
+    if (isChanged) erase(stores, id);
+    let hasOutsize = size > OUTSIZE_BYTES;
+    let bytes = hasOutsize ? 0 : size;
+    let count = 1;
+    for (const other of all.filter((entry) => entry !== known && isReadable(entry))) {
+      const isOutsize = totalSize(other.files) > OUTSIZE_BYTES;
+      if (!isOutsize) bytes += totalSize(other.files);
+      if ((isOutsize ? hasOutsize : bytes > MOST_BYTES) || ++count > MOST_ENTRIES) erase(stores, other.id);
+      hasOutsize ||= isOutsize;
     }
     const listed = kept.map(({ file, role }) => ({ role, name: file.name, size: file.size }));
     const entry = known ?? { version: ENTRY_VERSION, id, name, files: listed };
