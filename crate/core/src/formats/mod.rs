@@ -9,6 +9,7 @@ mod detector;
 mod dhat;
 mod dtrace;
 mod folded;
+mod lttng;
 mod massif;
 mod massif_legacy;
 mod ms_print;
@@ -34,6 +35,7 @@ pub const FORMATS: &[Format] = &[
     rare(massif_legacy::FORMAT),
     rare(annotate::FORMAT),
     rare(perf_script::FORMAT),
+    rare(lttng::FORMAT),
     rare(bpftrace::FORMAT),
     dtrace::FORMAT,
     rare(folded::FORMAT),

@@ -1,0 +1,91 @@
+//! One event: `[TIME] [(+DELTA)] [HOST] PROVIDER:NAME: { key = value, … }, …, { payload }`.
+
+use memchr::{memchr, memchr2, memmem, memrchr};
+use nom::Parser;
+use nom::branch::alt;
+use nom::bytes::complete::{tag, take_till};
+use nom::character::complete::{char, hex_digit1, u64 as decimal};
+use nom::combinator::{all_consuming, map_opt};
+use nom::sequence::{delimited, preceded};
+
+pub struct Event<'a> {
+    pub time: &'a [u8],
+    pub name: &'a [u8],
+    /// From the first brace on.
+    pub fields: &'a [u8],
+}
+
+impl<'a> Event<'a> {
+    #[inline]
+    pub fn parse(line: &'a [u8]) -> Option<Self> {
+        let mut time = delimited(char::<_, ()>('['), take_till(|byte| byte == b']'), char(']'));
+        let (rest, time) = time.parse(line.trim_ascii_start()).ok()?;
+        let (before, fields) = rest.split_at(memchr(b'{', rest)?);
+        let before = before.strip_suffix(b": ")?;
+        let name = &before[memrchr(b' ', before)? + 1..];
+        (time.first()?.is_ascii_digit() && fields.ends_with(b"}")).then_some(Self { time, name, fields })
+    }
+
+    /// The contexts and the payload. Only for a payload without text, which could hold a brace.
+    #[inline]
+    pub fn split_payload(&self) -> (&'a [u8], &'a [u8]) {
+        self.fields.split_at(memrchr(b'{', self.fields).unwrap_or(0))
+    }
+}
+
+/// The value of the first field of this name. Text comes without its quotes, and with its escapes.
+#[inline]
+pub fn field<'a>(mut fields: &'a [u8], name: &[u8]) -> Option<&'a [u8]> {
+    loop {
+        let (key, rest) = fields.split_at(memchr(b'=', fields)?);
+        let (value, after) = match rest[1..].trim_ascii_start() {
+            [b'"', text @ ..] => text.split_at(closing_quote(text)?),
+            // A structure, whose own fields come next.
+            rest @ [b'{' | b'[' | b'(', ..] => rest.split_at(0),
+            rest => rest.split_at(memchr2(b',', b' ', rest).unwrap_or(rest.len())),
+        };
+        if key.trim_ascii_end().strip_suffix(name).is_some_and(|before| before.ends_with(b" ")) {
+            return Some(value);
+        }
+        fields = after;
+    }
+}
+
+fn closing_quote(text: &[u8]) -> Option<usize> {
+    let mut at = 0;
+    loop {
+        at += memchr2(b'"', b'\\', text.get(at..)?)?;
+        if text[at] == b'"' {
+            return Some(at);
+        }
+        at += 2;
+    }
+}
+
+/// Undoes the escapes of quotes and backslashes.
+pub fn unescaped(text: &[u8]) -> Vec<u8> {
+    let (mut plain, mut rest) = (Vec::new(), text);
+    while let [b'\\', byte @ (b'\\' | b'"' | b'\'' | b'?'), after @ ..] | [byte, after @ ..] = rest {
+        plain.push(*byte);
+        rest = after;
+    }
+    plain
+}
+
+#[inline]
+pub fn number(fields: &[u8], name: &[u8]) -> Option<u64> {
+    let hex = preceded(tag("0x"), map_opt(hex_digit1::<_, ()>, hexadecimal));
+    all_consuming(alt((hex, decimal))).parse(field(fields, name)?).ok().map(|(_, number)| number)
+}
+
+#[inline]
+pub fn hexadecimal(digits: &[u8]) -> Option<u64> {
+    let add = |value: u64, &digit: &u8| Some(value << 4 | u64::from(char::from(digit).to_digit(16)?));
+    digits.iter().try_fold(0, add).filter(|_| digits.len() <= 16)
+}
+
+/// babeltrace2's "WARNING: Tracer discarded 12 events between …", in any of its wordings.
+pub fn is_loss_notice(line: &[u8]) -> bool {
+    let holds = |text: &[u8]| memmem::find(line, text).is_some();
+    holds(b"Tracer ") && (holds(b" discarded ") || holds(b" lost "))
+}

@@ -1,0 +1,33 @@
+//! LTTng's function entry and exit events as babeltrace2 prints them, and the `nm` listing that names them.
+
+mod clock;
+mod event;
+mod listing;
+mod naming;
+mod reader;
+
+use super::{Format, Match};
+use crate::input::Lines;
+
+pub const FORMAT: Format = Format {
+    name: "lttng",
+    title: "LTTng (babeltrace2)",
+    detect,
+    parser: || Box::new(reader::Reader::default()),
+};
+
+/// A listing is no profile, but the files that are opened together must be of one format.
+fn detect(head: &[u8]) -> Match {
+    let (mut symbols, mut others, mut has_code) = (0, 0, false);
+    for line in Lines::new(head).map(|line| line.text).filter(|text| !text.is_empty()) {
+        if event::Event::parse(line).is_some_and(|event| event.name.starts_with(b"lttng_")) {
+            return Match::Certain;
+        }
+        match listing::Row::parse(line) {
+            Some(row) => (symbols, has_code) = (symbols + 1, has_code || row.is_code()),
+            None => others += usize::from(!listing::is_remark(line)),
+        }
+    }
+    // Sorted by name, a long listing may start with nothing but data.
+    if (has_code || symbols > 100) && symbols > 2 * others { Match::Certain } else { Match::No }
+}
