@@ -150,7 +150,7 @@ export class TablePanel extends Panel<PageRequest> {
       @click=${() => this.#pick(row, position)}
       @dblclick=${toggle}
     >
-      ${renderCells(row, toggle)}
+      ${renderCells(row, this.#page?.columns ?? [], toggle)}
     </div>`;
   }
 

@@ -16,8 +16,8 @@ const SHARE_CHARACTERS = 6;
 /** What the names keep for themselves, in characters. */
 const NAME_CHARACTERS = 22;
 
-const widthOf = ({ title, characters, hasShare }: ColumnHead): number =>
-  Math.max(Math.min(title.length, 16) + 2, characters + (hasShare ? SHARE_CHARACTERS : 0)) + 1.5;
+const widthOf = ({ title, characters, hasShare, isWords }: ColumnHead): number =>
+  Math.max(Math.min(title.length, 16) + 2, characters + (hasShare ? SHARE_CHARACTERS : 0)) + (isWords ? 2.5 : 1.5);
 
 /** Drops the last columns of a table that cannot scroll sideways, since a cut number reads as another. */
 export function fitted(page: Page, pixels: number): Page {
@@ -40,10 +40,11 @@ export function renderColumnHeads(
   order: Arrangement,
   sortBy: (id: string) => void,
 ): TemplateResult {
-  const head = ({ id, title, help }: Pick<ColumnHead, "id" | "title" | "help">): TemplateResult => {
+  const head = ({ id, title, help, isWords }: Pick<ColumnHead, "id" | "title" | "help" | "isWords">): TemplateResult => {
     const sort = order.ascending ? "ascending" : "descending";
     return html`<div
       role="columnheader"
+      class=${isWords ? "words" : nothing}
       title=${help}
       aria-sort=${!page.isFixed && order.sort === id ? sort : nothing}
     >
@@ -51,7 +52,7 @@ export function renderColumnHeads(
     </div>`;
   };
   return html`<div role="row" class="row heads" aria-rowindex="1">
-    ${[{ id: "name", title: page.nameTitle, help: "" }, ...page.columns].map(head)}
+    ${[{ id: "name", title: page.nameTitle, help: "", isWords: false }, ...page.columns].map(head)}
   </div>`;
 }
 
@@ -70,7 +71,8 @@ function renderSpark(heights: readonly number[]): TemplateResult {
   </div>`;
 }
 
-function renderCell({ text, exact, share, bar, spark }: Cell): TemplateResult {
+function renderCell({ text, exact, share, bar, spark }: Cell, column?: ColumnHead): TemplateResult {
+  if (column?.isWords) return html`<div role="gridcell" class="words" title=${text}>${text}</div>`;
   if (spark) return renderSpark(spark);
   return html`<div role="gridcell" class="number" title=${exact || nothing}>
     ${text} ${share ? html`<span class="share" .style=${`--bar: ${bar * 100}%`}>${share}</span>` : nothing}
@@ -90,7 +92,7 @@ function renderTwisty({ depth, open }: Branch, toggle: () => void): TemplateResu
     ${depth > DEEPEST_INDENT ? html`<span class="depth" title="Depth">${depth}</span>` : nothing}`;
 }
 
-export function renderCells({ label, branch, cells }: PageRow, toggle: () => void): TemplateResult {
+export function renderCells({ label, branch, cells }: PageRow, columns: readonly ColumnHead[], toggle: () => void): TemplateResult {
   return html`<div
       role="gridcell"
       class="name ${label.isCode ? "code" : ""}"
@@ -101,5 +103,5 @@ export function renderCells({ label, branch, cells }: PageRow, toggle: () => voi
       <span class="short">${label.short}</span>
       <span class="place">${label.shortPlace}</span>
     </div>
-    ${cells.map(renderCell)}`;
+    ${cells.map((cell, index) => renderCell(cell, columns[index]))}`;
 }

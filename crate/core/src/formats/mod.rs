@@ -13,6 +13,8 @@ mod lttng;
 mod massif;
 mod massif_legacy;
 mod ms_print;
+mod perf_c2c;
+mod perf_mem;
 mod perf_script;
 mod trace_event;
 mod unsupported;
@@ -34,6 +36,8 @@ pub const FORMATS: &[Format] = &[
     rare(ms_print::FORMAT),
     rare(massif_legacy::FORMAT),
     rare(annotate::FORMAT),
+    rare(perf_c2c::FORMAT),
+    rare(perf_mem::FORMAT),
     rare(perf_script::FORMAT),
     rare(lttng::FORMAT),
     rare(bpftrace::FORMAT),

@@ -28,7 +28,14 @@ pub fn arrange(table: &Table, symbols: &Symbols, arrangement: &Arrangement) -> V
         return shown;
     }
     if let Some(search) = Search::new(&arrangement.search) {
+        let is_in_words = |row: u32| {
+            table.columns.iter().any(|column| match &column.cells {
+                Cells::Texts(texts) => column.is_words && search.matches_text(&texts[row as usize].0),
+                _ => false,
+            })
+        };
         shown.retain(|&row| match &table.rows[row as usize] {
+            _ if is_in_words(row) => true,
             RowName::Subject(Subject::Function(function)) => search.matches(*function, symbols),
             RowName::Place(frame) if search.matches(frame.function, symbols) => true,
             name => search.matches_text(&name.text(symbols)),
@@ -78,6 +85,7 @@ pub struct ColumnHead {
     pub title: String,
     pub help: String,
     pub has_share: bool,
+    pub is_words: bool,
     /// The length of its longest value, so that the layout holds still while scrolling.
     pub characters: u32,
 }
@@ -89,6 +97,8 @@ pub struct PageRow {
     pub index: u32,
     pub label: Label,
     pub branch: Option<Branch>,
+    /// What picking it chooses, where its name does not tell.
+    pub key: Option<String>,
     pub cells: Vec<Cell>,
 }
 
@@ -111,6 +121,7 @@ pub fn page(table: &Table, symbols: &Symbols, shown: &[u32], offset: usize, limi
         index: row,
         label: table.rows[row as usize].label(symbols),
         branch: table.branches.get(row as usize).copied(),
+        key: table.keys.get(row as usize).filter(|key| !key.is_empty()).cloned(),
         cells: table
             .columns
             .iter()
@@ -153,6 +164,7 @@ fn head(column: &Column, rows: usize) -> ColumnHead {
         help: column.help.clone(),
         has_share: column.estimated_whole() > 0.0
             || matches!(&column.cells, Cells::Amounts(amounts) if amounts.whole.is_some_and(|whole| whole != 0)),
+        is_words: column.is_words,
         characters: characters as u32,
     }
 }

@@ -25,6 +25,8 @@ pub struct Table {
     pub columns: Vec<Column>,
     /// One for each row of a tree, else empty.
     pub branches: Vec<Branch>,
+    /// What picking each row chooses, where its name does not tell; else empty.
+    pub keys: Vec<String>,
     /// Its order has a meaning, as in a tree or a source file, so it is not sorted or searched.
     pub is_fixed: bool,
     /// The row to scroll to.
@@ -110,6 +112,8 @@ pub struct Column {
     pub title: String,
     pub help: String,
     pub cells: Cells,
+    /// Its texts are no figures: they are set flush left, and searched like the names.
+    pub is_words: bool,
 }
 
 #[derive(Debug)]
@@ -155,7 +159,7 @@ impl Amounts {
 
 impl Column {
     pub fn new(id: &'static str, title: impl Into<String>, help: impl Into<String>, cells: Cells) -> Self {
-        Self { id, title: title.into(), help: help.into(), cells }
+        Self { id, title: title.into(), help: help.into(), cells, is_words: false }
     }
 
     pub fn signed(mut self) -> Self {
