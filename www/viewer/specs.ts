@@ -177,7 +177,7 @@ function plainTableOf(state: ViewState, section: SectionOverview): TableSpec {
     case "contention":
       return { kind: "contention", scope, group: state.group };
     case "timeline":
-      return { kind: "costs", scope, by: "function" };
+      return { kind: "briefCosts", scope };
     case "durations":
       return { kind: "durations", scope };
     case "lines":

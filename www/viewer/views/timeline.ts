@@ -17,7 +17,7 @@ export function renderTimeline(context: ViewContext): TemplateResult {
         span: undefined,
       });
   };
-  const showAll = html`<button @click=${() => setRange(context)}>Reset zoom</button>`;
+  const showAll = html`<button class="without-strip" @click=${() => setRange(context)}>Reset zoom</button>`;
   const thin = checkbox("Thin rows", isDense(state, section), (dense) =>
     update({ dense, thread: undefined }),
   );
@@ -30,7 +30,7 @@ export function renderTimeline(context: ViewContext): TemplateResult {
       .onZoom=${(range?: Range) => setRange(context, range)}
     ></proflens-chart>
     <proflens-table
-      heading=${state.range ? "Functions in this time" : "Functions"}
+      heading="Functions"
       natural="self"
       empty="Nothing runs in this time."
       .context=${context}

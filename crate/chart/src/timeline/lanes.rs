@@ -5,11 +5,9 @@ use proflens_core::query::Window;
 
 use super::TimelineOptions;
 
-/// Room for the thread's name.
-pub const HEAD_HEIGHT: i32 = 19;
-const NAMED_ROW_HEIGHT: i32 = 17;
-const DENSE_ROW_HEIGHT: i32 = 3;
-const GAP: i32 = 5;
+/// The heights of the thread's name, of a row, and of the gap below.
+const NAMED: (i32, i32, i32) = (19, 17, 5);
+const DENSE: (i32, i32, i32) = (15, 3, 1);
 /// Browsers lay out nothing much taller.
 const MOST_HEIGHT: i64 = 16_000_000;
 
@@ -18,6 +16,7 @@ pub struct Lane {
     /// From the top of the first lane.
     pub top: i32,
     pub bottom: i32,
+    pub head_height: i32,
     pub row_height: i32,
 }
 
@@ -27,11 +26,11 @@ pub fn lanes(tracks: &[Track], window: &Window, options: &TimelineOptions) -> Ve
     let kept = tracks.iter().enumerate().filter(|(_, track)| window.has_thread(track.thread));
     let lane = |(index, track): (usize, &Track)| {
         let is_dense = options.is_dense && options.thread != Some(track.thread);
-        let row_height = if is_dense { DENSE_ROW_HEIGHT } else { NAMED_ROW_HEIGHT };
+        let (head_height, row_height, gap) = if is_dense { DENSE } else { NAMED };
         let top = bottom;
         let rows = track.depth() as i64 * i64::from(row_height);
-        bottom = (i64::from(top + HEAD_HEIGHT + GAP) + rows).min(MOST_HEIGHT) as i32;
-        Lane { track: index, top, bottom, row_height }
+        bottom = (i64::from(top + head_height + gap) + rows).min(MOST_HEIGHT) as i32;
+        Lane { track: index, top, bottom, head_height, row_height }
     };
     kept.map(lane).collect()
 }

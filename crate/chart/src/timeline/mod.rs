@@ -1,25 +1,26 @@
 //! Every thread's calls over time, outermost at the top, under a time axis that stays in sight.
 
+mod drawing;
 mod lanes;
 mod marks;
 mod strip;
+mod tooltip;
 
 use std::ops::Range;
 use std::rc::Rc;
 
-use lanes::{HEAD_HEIGHT, Lane, lanes};
+use lanes::{Lane, lanes};
 use marks::{Mark, marks};
-use proflens_core::model::{FunctionId, StackId, Stacks, Threads, Track, Unit};
+use proflens_core::model::{FunctionId, Stacks, Threads, Track, Unit};
+use proflens_core::query::Window;
 use proflens_core::query::timed::{self, Estimate};
-use proflens_core::query::{Subject, Window};
 use proflens_core::report::Label;
 use proflens_core::text;
 pub use strip::ActivityStrip;
 
 use crate::axis::{Axis, LABEL_HEIGHT};
-use crate::{Align, Chart, Context, Drawn, Font, Hit, Painter, Point, Rect, Rgb, TipLine};
+use crate::{Chart, Context, Drawn, Hit, Painter, Point, Rect};
 
-const LEAST_LABELLED_WIDTH: i32 = 28;
 /// An export that holds every thread stops here.
 const MOST_EXPORTED_HEIGHT: u32 = 6000;
 
@@ -87,7 +88,7 @@ impl TimelineChart {
 
     fn head(&self, lane: &Lane) -> Rect {
         let top = self.plot.top + lane.top - self.options.scroll as i32;
-        Rect { top, bottom: top + HEAD_HEIGHT, ..self.plot }
+        Rect { top, bottom: top + lane.head_height, ..self.plot }
     }
 
     /// Visits only the rows in view.
@@ -108,61 +109,6 @@ impl TimelineChart {
         placed
     }
 
-    fn draw_mark(
-        &self,
-        mut rect: Rect,
-        stack: StackId,
-        stacks: &Stacks,
-        painter: &Painter,
-        context: &Context,
-    ) {
-        let (theme, symbols) = (context.theme, &context.document.symbols);
-        let function = symbols.frame(stacks.node(stack).1).function;
-        let is_named = rect.height() > 10;
-        let color = context.color(Subject::Function(function));
-        let mut fill = match self.options.is_lit.get(stack.index()) {
-            Some(false) => theme.grey(0.13),
-            _ => color.mix(theme.background, if is_named { 0.52 } else { 0.3 }),
-        };
-        if self.options.selected == Some(function) {
-            if is_named && rect.width() > 6 {
-                painter.fill(rect, theme.text);
-                rect = Rect::new(rect.left + 2, rect.top + 2, rect.right - 2, rect.bottom - 2);
-            } else {
-                fill = theme.text;
-            }
-        }
-        painter.fill(rect, fill);
-        if is_named && rect.width() >= LEAST_LABELLED_WIDTH {
-            let name = painter.fit(&text::short_name(symbols.name(function)), Font::SMALL, rect.width() - 7);
-            let at = (rect.left + 4, (rect.top + rect.bottom) / 2);
-            painter.text(&name, at, Align::Left, Font::SMALL, theme.text);
-        }
-    }
-
-    fn draw_heads(&self, threads: &Threads, tracks: &[Track], painter: &Painter, context: &Context) {
-        for lane in &self.lanes {
-            let (rect, theme) = (self.head(lane), context.theme);
-            let thread = tracks[lane.track].thread;
-            let is_further = lane.track > 0 && tracks[lane.track - 1].thread == thread;
-            let name = thread_label(threads, thread, context).name;
-            let name = if is_further { format!("{name}, overlapping calls") } else { name };
-            let (font, color): (_, Rgb) = if self.options.thread == Some(thread) {
-                (Font::BOLD, theme.text)
-            } else {
-                (Font::SMALL, theme.muted)
-            };
-            painter.fill(Rect { bottom: rect.top + 1, ..rect }, theme.grid());
-            painter.text(
-                &painter.fit(&name, font, rect.width()),
-                (1, rect.top + 10),
-                Align::Left,
-                font,
-                color,
-            );
-        }
-    }
-
     fn note(&self) -> String {
         let gestures = "Drag to pick a time, and with Shift to pan. Grey stands for calls too short to draw.";
         match &self.estimate {
@@ -172,26 +118,6 @@ impl TimelineChart {
             ),
             None => gestures.to_owned(),
         }
-    }
-
-    fn call_lines(&self, track: &Track, call: usize, depth: usize) -> Vec<TipLine> {
-        let time = |value| text::exact(value, Unit::Nanoseconds.into());
-        if self.estimate.is_some() {
-            let duration = text::readable(track.duration(call), Unit::Nanoseconds.into());
-            return vec![
-                TipLine::new("Sampled for", format!("≈ {duration}")),
-                TipLine::new("From", time(track.start[call])),
-            ];
-        }
-        let below = if depth + 1 < track.depth() { track.row(depth + 1) } else { 0..0 };
-        let callees = track.first_from(&below, track.start[call])..track.first_from(&below, track.end[call]);
-        let own = track.duration(call) - callees.map(|callee| track.duration(callee)).sum::<i64>();
-        vec![
-            TipLine::new("Duration", time(track.duration(call))),
-            TipLine::new("Self", time(own)),
-            TipLine::new("Entry", time(track.start[call])),
-            TipLine::new("Exit", time(track.end[call])),
-        ]
     }
 }
 
@@ -237,21 +163,7 @@ impl Chart for TimelineChart {
             painter.fill(Rect { left: x, right: x + 1, ..self.plot }, context.theme.grey(0.08));
         }
         let marks = self.place_marks(tracks, &time);
-        for (track, mark, rect) in &marks {
-            let bottom = rect.bottom - i32::from(rect.height() > 10);
-            let rect = Rect { bottom, right: rect.right - i32::from(rect.width() > 3), ..*rect };
-            if mark.calls.len() > 1 {
-                painter.fill(rect, context.theme.grey(0.3));
-            } else {
-                self.draw_mark(
-                    rect,
-                    StackId(tracks[*track].stack[mark.calls.start]),
-                    stacks,
-                    painter,
-                    context,
-                );
-            }
-        }
+        self.draw_marks(&marks, (stacks, tracks), painter, context);
         self.draw_heads(threads, tracks, painter, context);
         painter.fill(Rect { bottom: self.plot.top, ..bounds }, context.theme.background);
         axis.draw_above(self.plot, painter, context.theme);
@@ -276,35 +188,6 @@ impl Chart for TimelineChart {
     }
 
     fn hit(&self, point: Point, context: &Context) -> Option<Hit> {
-        let (threads, stacks, tracks) = self.data(context).filter(|_| self.plot.contains(point))?;
-        let visible = |rect: Rect| Rect { top: rect.top.max(self.plot.top), ..rect };
-        if let Some(lane) = self.lanes.iter().find(|lane| self.head(lane).contains(point)) {
-            let thread = tracks[lane.track].thread;
-            let (rect, label) = (visible(self.head(lane)), thread_label(threads, thread, context));
-            let hint = "Click to see this thread alone, or all of them again.".to_owned();
-            return Some(Hit { rect, label, hint, thread: Some(thread), ..Hit::default() });
-        }
-        let (track, Mark { calls, depth, .. }, rect) =
-            self.marks.iter().find(|(.., rect)| rect.contains(point))?;
-        let track = &tracks[*track];
-        let (label, mut lines) = if calls.len() > 1 {
-            let count = calls.clone().filter(|&call| track.duration(call) >= self.window.shortest).count();
-            let noun = if self.estimate.is_some() { "narrow boxes" } else { "short calls" };
-            (Label::plain(&format!("{} {noun}", text::grouped(count as i64))), Vec::new())
-        } else {
-            let frame = stacks.node(StackId(track.stack[calls.start])).1;
-            let function = context.document.symbols.frame(frame).function;
-            (context.label(Subject::Function(function)), self.call_lines(track, calls.start, *depth))
-        };
-        lines.push(TipLine::new("Thread", thread_label(threads, track.thread, context).name));
-        let start = track.start[calls.start];
-        Some(Hit {
-            rect: visible(*rect),
-            label,
-            lines,
-            hint: "Double-click to zoom to it. Ctrl and the wheel zoom.".to_owned(),
-            span: Some(pair(&(start..track.end[calls.end - 1].max(start + 1)))),
-            ..Hit::default()
-        })
+        self.tooltip(point, context)
     }
 }

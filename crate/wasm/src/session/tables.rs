@@ -14,6 +14,8 @@ use super::Session;
 pub enum TableKind {
     #[default]
     Costs,
+    /// Self and inclusive alone, for a narrow panel.
+    BriefCosts,
     Allocations,
     Histograms,
     Sites,
@@ -132,6 +134,11 @@ impl Session {
         };
         Ok(match spec.kind {
             TableKind::Costs => self.cost_table(analysis, spec.by.unwrap_or_default())?,
+            TableKind::BriefCosts => {
+                let mut table = self.cost_table(analysis, Grouping::Function)?;
+                table.columns.truncate(2);
+                table
+            }
             TableKind::Histograms => report::histogram_table(&scope.section(document)?.histograms),
             TableKind::Allocations => return tree(true, true),
             TableKind::TopDown => return tree(false, false),

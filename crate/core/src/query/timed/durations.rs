@@ -1,5 +1,7 @@
 //! How long single calls take. Each is clipped to the scope's time, and a recursive call counts by itself.
 
+use std::ops::Range;
+
 use serde::Serialize;
 
 use super::parts;
@@ -147,13 +149,16 @@ pub fn distribution(
 /// At least two round numbers, from `least` or below to above `most`. They are evenly spaced if the calls
 /// are alike, and else grow by about half each, which keeps both the bulk and an outlier in sight.
 fn edges(least: i64, most: i64) -> Vec<i64> {
-    const MOST_EVEN_BUCKETS: i64 = 30;
+    const EVEN_BUCKETS: Range<i64> = 12..30;
     let decades = || (0..19).map(|power| 10_i64.pow(power));
     let mut edges = Vec::new();
     if most / 8 <= least.max(1) {
         let mut steps = decades().flat_map(|decade| [1, 2, 5].map(|factor| decade * factor));
-        let step = steps.find(|step| (most - least) / step < MOST_EVEN_BUCKETS).unwrap_or(i64::MAX);
-        edges.extend((least / step..=most / step + 1).map(|index| index.saturating_mul(step)));
+        let step =
+            steps.find(|step| (most - least).max(most / 10) / step < EVEN_BUCKETS.end).unwrap_or(i64::MAX);
+        let margin = (EVEN_BUCKETS.start - (most / step - least / step)).max(0) / 2;
+        let indices = (least / step - margin).max(0)..=most / step + 1 + margin;
+        edges.extend(indices.map(|index| index.saturating_mul(step)));
     } else {
         let tenths =
             |decade: i64| [10, 15, 20, 30, 50, 70].map(|tenths| (i128::from(decade) * tenths / 10) as i64);
