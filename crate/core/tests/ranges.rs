@@ -22,14 +22,14 @@ struct Call {
 
 /// A step waits, and then enters a function or leaves one.
 fn run(steps: &[(u32, i64, usize)]) -> (String, Vec<Call>) {
-    let mut events = vec![r#"{"ph":"i","name":"zero","pid":1,"tid":0,"ts":0}"#.to_owned()];
+    let mut events = vec![r#"{"ph":"i","name":"zero","pid":9,"tid":0,"ts":0}"#.to_owned()];
     let mut calls: Vec<Call> = Vec::new();
     for thread in 0..THREADS {
         let (mut now, mut open) = (0, Vec::<usize>::new());
         let own = steps.iter().filter(|step| step.0 == thread).map(|step| (step.1, step.2));
         for (wait, action) in [(0, 0)].into_iter().chain(own).chain([(1, NAMES.len()); 3]) {
             now += wait;
-            let at = format!(r#""pid":1,"tid":{thread},"ts":{now}e-3"#);
+            let at = format!(r#""pid":9,"tid":{thread},"ts":{now}e-3"#);
             if let Some(&name) = NAMES.get(action).filter(|_| open.len() < 3) {
                 calls.push(Call { thread, name, start: now, end: now, parent: open.last().copied() });
                 open.push(calls.len() - 1);
@@ -188,4 +188,26 @@ fn what_a_profile_does_not_record_is_refused() {
     assert!(refusal(&trace, between(2, 1), Grouping::Function).contains("ends before it starts"));
     let missing = Scope { threads: vec![2], ..Scope::default() };
     assert!(refusal(&trace, missing, Grouping::Function).contains("no thread 2"));
+}
+
+#[test]
+fn samples_that_share_a_stack_are_drawn_as_one_call_until_the_thread_sleeps() {
+    let sample = |(time, leaf): (u32, &str)| {
+        format!("app 7 1.{time:06}: 1 cycles:\n\t1 {leaf} (app)\n\t2 main (app)\n\n")
+    };
+    let text = [(0, "a"), (10, "a"), (20, "b"), (30, "a"), (90, "a")].map(sample).concat();
+    let document = load(text.as_bytes()).unwrap();
+    let (samples, threads) = timed::parts(&document.sections[0]).unwrap();
+    let track = &timed::Estimate::new(samples, threads, &document.symbols).tracks[0];
+    let row = |depth| {
+        Vec::from_iter(track.row(depth).map(|call| (track.start[call] / 1000, track.end[call] / 1000)))
+    };
+    assert_eq!(row(0), [(0, 40), (90, 100)]);
+    assert_eq!(row(1), [(0, 20), (20, 30), (30, 40), (90, 100)]);
+    let counted = rows(
+        &document,
+        &Scope { metric: Some("samples".into()), ..between(10_000, 30_000) },
+        Grouping::Function,
+    );
+    assert_eq!((counted["a"].0, counted["b"].0, counted["main"].1), (1, 1, 2));
 }

@@ -3,7 +3,7 @@
 
 use proflens_core::model::{Document, FunctionId, Shape};
 use proflens_core::query::{
-    self, Action, Analysis, Filter, Grouping, Rule, Scope, Search, Target, Tree, TreeShape,
+    self, Action, Analysis, Filter, Grouping, Rule, Scope, Search, Target, Tree, TreeShape, timed,
 };
 use proflens_core::report::{self, Arrangement, Expansion, Side, Table, TextFormat};
 use proflens_core::{api, blocks, findings};
@@ -13,7 +13,7 @@ pub const GROUPINGS: [Grouping; 4] = [Grouping::Function, Grouping::File, Groupi
 /// Is told the name of each group of questions once it is answered.
 pub type Done<'a> = &'a mut dyn FnMut(&'static str);
 
-/// Each metric of each section, each detailed snapshot, and the first part of a call graph.
+/// Each metric of each section, each detailed snapshot, the first part of a call graph, and some time and threads.
 pub fn scopes(document: &Document) -> Vec<Scope> {
     let mut scopes = Vec::new();
     for (index, section) in document.sections.iter().enumerate() {
@@ -30,6 +30,11 @@ pub fn scopes(document: &Document) -> Vec<Scope> {
                 scopes.push(Scope { part: Some(0), ..scope() })
             }
             _ => {}
+        }
+        if let Some(threads) = &section.threads {
+            scopes.push(Scope { apart: true, threads: vec![0], ..scope() });
+            let third = threads.end().map(|end| end as f64 / 3.0);
+            scopes.push(Scope { from: third, to: third.map(|third| third * 2.0), ..scope() });
         }
     }
     scopes
@@ -66,7 +71,8 @@ pub fn ask(document: &Document, scope: &Scope, done: Done) {
     let analysis = Analysis::new(document, scope).unwrap();
     report::section_overview(document, scope).unwrap();
     done("analysis");
-    for by in GROUPINGS {
+    let extra = [Grouping::Thread, Grouping::CacheLine].into_iter();
+    for by in GROUPINGS.into_iter().chain(extra.filter(|by| by.check(analysis.section(document)).is_ok())) {
         let rows = query::rows(document, &analysis, by);
         api::top_of(&document.symbols, &analysis, &rows);
         show(document, &report::cost_table(document, &analysis, by, &rows));
@@ -83,6 +89,8 @@ pub fn ask(document: &Document, scope: &Scope, done: Done) {
     ask_about_a_function(document, &analysis, done);
     ask_about_series(document, scope);
     done("series");
+    ask_about_time(document, &analysis);
+    done("time");
     findings::findings(document, scope).unwrap();
     done("findings");
 }
@@ -126,6 +134,19 @@ fn ask_about_series(document: &Document, scope: &Scope) {
     for (ranking, _) in blocks::rankings(section) {
         show(document, &blocks::table(document, scope, ranking).unwrap());
         let _ = blocks::detail(document, scope, ranking, 0);
+    }
+}
+
+fn ask_about_time(document: &Document, analysis: &Analysis) {
+    let Ok((samples, threads)) = timed::parts(analysis.section(document)) else { return };
+    timed::activity(threads, &analysis.window, 10);
+    timed::Estimate::new(samples, threads, &document.symbols);
+    let Ok(durations) = timed::durations(document, &analysis.scope) else { return };
+    let rows = query::rows(document, analysis, Grouping::Function);
+    show(document, &report::duration_table(document, analysis, &rows, &durations));
+    for (function, calls) in (0..).map(FunctionId).zip(&durations).filter(|(_, it)| it.count > 0).take(3) {
+        let histogram = timed::distribution(document, &analysis.scope, function, calls).unwrap().histogram;
+        assert_eq!(query::histogram_count(&histogram), calls.count);
     }
 }
 
