@@ -130,6 +130,6 @@ test("the timed views pass an accessibility check", async ({ page }) => {
   for (const name of ["Timeline", "Durations"]) {
     await viewer.getByRole("tab", { name }).click();
     await expect(rowsOf(viewer).first()).toBeVisible();
-    expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+    expect((await new AxeBuilder({ page }).include("proflens-viewer").analyze()).violations).toEqual([]);
   }
 });

@@ -46,7 +46,7 @@ test("the command takes times with units, threads and a least duration", () => {
   assert.equal(run("folded", "--threads-apart", "--to", "2us").stdout, "Thread [1];main 2000\n");
   assert.match(
     run("top", "--view", "durations", "--csv").stdout,
-    /^work,,2,5100,5100,1100,4000,2550,2050\.61,/m,
+    /^"work",,2,5100,5100,1100,4000,2550,2050\.61,/m,
   );
   assert.match(run("chart").stdout, /Timeline of 2 threads.*pool \[2\]/s);
 });
