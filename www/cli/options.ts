@@ -31,7 +31,7 @@ export const OPTIONS = {
   "threads-apart": { help: "Make each thread a root of the flame graph, the tree and folded stacks" },
   "min-duration": { value: "TIME", help: "Ignore shorter calls; their time stays with their callers" },
   group: { value: "KEY,...", help: "What the contention view groups accesses by, in this order" },
-  cacheline: { value: "ADDRESS", help: "The cache line that the contention view draws" },
+  cacheline: { value: "ADDRESS", help: "The one cache line to list or draw" },
   "line-size": { value: "BYTES", help: "The size of a cache line: 64 or 128" },
   sort: { value: "COLUMN", help: "Rank by self (the default), inclusive, calls or another column" },
   limit: { value: "N", short: "n", help: "How many rows, or `all`" },

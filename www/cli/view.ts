@@ -88,11 +88,11 @@ export async function viewOf(
     ? [...new Set([...offered.groupings, "line" as const])]
     : offered.groupings;
   const view = choiceOf("view", options.view, offered.views) ?? (isAboutRows ? "top" : undefined);
-  const lineSize = choiceOf("line-size", options["line-size"], ["64", "128"]);
   for (const name of ["group", "cacheline", "line-size"] as const) {
     if (options[name] !== undefined && !offered.views.includes("contention"))
       throw new UsageError(`--${name} needs a profile of memory accesses.`);
   }
+  const lineSize = choiceOf("line-size", options["line-size"], offered.lineSizes.map(String));
   const state: ViewState = {
     section: index,
     view: view === "top" && options.by === "line" ? "lines" : view,

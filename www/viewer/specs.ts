@@ -28,6 +28,7 @@ export function scopeIn(state: ViewState, section: SectionOverview): Scope {
   const [from, to] = (section.isTimed && state.range) || [];
   const threads = state.threads?.filter((thread) => thread < section.threads.length) ?? [];
   const shortest = section.views.includes("durations") ? state.shortest : undefined;
+  const lineSize = section.lineSizes.find((size) => size === state.lineSize);
   const { filter, ...scope } = scopeOf(state);
   return {
     ...scope,
@@ -37,6 +38,7 @@ export function scopeIn(state: ViewState, section: SectionOverview): Scope {
     from,
     to,
     threads,
+    lineSize,
     filter: { ...filter, shortest },
   };
 }
@@ -48,7 +50,7 @@ export const stackScopeIn = (state: ViewState, section: SectionOverview): Scope 
 });
 
 /** More threads than this would not fit with names on their calls. */
-const MOST_NAMED_THREADS = 8;
+const MOST_NAMED_THREADS = 16;
 
 export const isDense = (state: ViewState, section: SectionOverview): boolean =>
   state.dense ?? (state.threads?.length || section.threads.length) > MOST_NAMED_THREADS;

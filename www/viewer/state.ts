@@ -221,12 +221,12 @@ export function inSection(state: ViewState, section: number): ViewState {
   };
 }
 
-/** Without time and threads, which only some sections have: `scopeIn` adds them. */
+/** Without time, threads and line size, which only some sections have: `scopeIn` adds them. */
 export function scopeOf(state: ViewState): Scope {
   const { section = 0, metric, snapshot, part, key, minimum = 0, wrappers = [], rules = [] } = state;
   const switches = { foldAllocators: state.fold ?? true, collapseRecursion: state.collapse ?? false };
   const filter = { ...switches, wrappers, rules, key, minimum };
-  return { section, metric, snapshot, part, lineSize: state.lineSize, filter };
+  return { section, metric, snapshot, part, filter };
 }
 
 /** Compares plain JSON values that were built by the same code. */

@@ -1,3 +1,4 @@
+import type { TableSpec } from "../../engine/generated/protocol.ts";
 import { scopeIn, tableOf } from "../../viewer/specs.ts";
 import { UsageError } from "../errors.ts";
 import { ALL_ROWS, type Command, limitOf, refuseTogether } from "../options.ts";
@@ -21,11 +22,12 @@ export const top: Command = {
   async run(files, options) {
     refuseTogether(options, "json", "csv", "markdown");
     // The API's rows are always the costs, by self cost.
-    for (const name of ["view", "sort", "function", "group"] as const) refuseTogether(options, "json", name);
+    for (const name of ["view", "sort", "function", "group", "cacheline"] as const)
+      refuseTogether(options, "json", name);
     const limit = limitOf(options);
 
     const engine = await readProfile(files, options);
-    const view = options.group === undefined ? "top" : "contention";
+    const view = (options.group ?? options.cacheline) === undefined ? "top" : "contention";
     const { state, section } = await viewOf(engine, { view, ...options }, !options.json);
     if (options.json) {
       return print(
@@ -34,7 +36,10 @@ export const top: Command = {
         ),
       );
     }
-    const table = tableOf(state, section);
+    const { cacheline } = state;
+    const table: TableSpec = cacheline
+      ? { kind: "cacheLine", scope: scopeIn(state, section), cacheline }
+      : tableOf(state, section);
     if (table.kind === "callers" && !state.selected) throw new UsageError("This view needs --function.");
     await checkSort(engine, table, state.sort);
     if (options.csv ?? options.markdown) {

@@ -21,7 +21,7 @@ impl TimelineChart {
             let bottom = rect.bottom - i32::from(rect.height() > 10);
             let rect = Rect { bottom, right: rect.right - i32::from(rect.width() > 3), ..*rect };
             if mark.calls.len() > 1 {
-                painter.fill(rect, context.theme.grey(0.3));
+                painter.fill(rect, context.theme.grey(0.42));
             } else {
                 self.draw_mark(
                     rect,

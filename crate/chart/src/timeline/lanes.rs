@@ -1,13 +1,16 @@
-//! Where each track lies, from top to bottom.
+//! Where each track and each of its rows lies, from top to bottom.
+
+use std::ops::Range;
 
 use proflens_core::model::Track;
 use proflens_core::query::Window;
 
 use super::TimelineOptions;
 
-/// The heights of the thread's name, of a row, and of the gap below.
-const NAMED: (i32, i32, i32) = (19, 17, 5);
-const DENSE: (i32, i32, i32) = (15, 3, 1);
+const NAMED_ROW_HEIGHT: i32 = 17;
+const THIN_ROW_HEIGHT: i32 = 3;
+/// A row has room for names if one of its calls is this many pixels wide.
+const WIDTH_FOR_A_NAME: i64 = 14;
 /// Browsers lay out nothing much taller.
 const MOST_HEIGHT: i64 = 16_000_000;
 
@@ -16,21 +19,57 @@ pub struct Lane {
     /// From the top of the first lane.
     pub top: i32,
     pub bottom: i32,
+    /// Room for the thread's name.
     pub head_height: i32,
-    pub row_height: i32,
+    /// The rows below these are thin.
+    named_rows: usize,
 }
 
-/// A lane is as tall as its deepest stack of the whole run, so that nothing jumps while zooming.
-pub fn lanes(tracks: &[Track], window: &Window, options: &TimelineOptions) -> Vec<Lane> {
+impl Lane {
+    /// From the bottom of the head.
+    pub fn row_top(&self, depth: usize) -> i32 {
+        let named = depth.min(self.named_rows) as i64;
+        let thin = depth as i64 - named;
+        (named * i64::from(NAMED_ROW_HEIGHT) + thin * i64::from(THIN_ROW_HEIGHT)).min(MOST_HEIGHT) as i32
+    }
+}
+
+/// `time` is in view, on `width` pixels.
+pub fn lanes(
+    tracks: &[Track],
+    window: &Window,
+    options: &TimelineOptions,
+    time: &Range<i64>,
+    width: i32,
+) -> Vec<Lane> {
+    let wide = ((time.end - time.start) / i64::from(width)).saturating_mul(WIDTH_FOR_A_NAME).max(1);
     let mut bottom = 0;
     let kept = tracks.iter().enumerate().filter(|(_, track)| window.has_thread(track.thread));
     let lane = |(index, track): (usize, &Track)| {
         let is_dense = options.is_dense && options.thread != Some(track.thread);
-        let (head_height, row_height, gap) = if is_dense { DENSE } else { NAMED };
-        let top = bottom;
-        let rows = track.depth() as i64 * i64::from(row_height);
-        bottom = (i64::from(top + head_height + gap) + rows).min(MOST_HEIGHT) as i32;
-        Lane { track: index, top, bottom, head_height, row_height }
+        let (head_height, gap, named_rows) = match is_dense {
+            true => (15, 2, 0),
+            false => {
+                (19, 5, track.rows().take_while(|row| has_call_of(wide, track, row, time)).count().max(1))
+            }
+        };
+        let mut lane = Lane { track: index, top: bottom, bottom, head_height, named_rows };
+        bottom = (bottom + head_height + lane.row_top(track.depth()) + gap).min(MOST_HEIGHT as i32);
+        lane.bottom = bottom;
+        lane
     };
     kept.map(lane).collect()
+}
+
+/// Steps by `duration`, which cannot pass over a call that long.
+fn has_call_of(duration: i64, track: &Track, row: &Range<usize>, time: &Range<i64>) -> bool {
+    let mut calls = track.within(row, time);
+    while !calls.is_empty() {
+        if track.clipped(calls.start, time) >= duration {
+            return true;
+        }
+        let limit = track.end[calls.start].saturating_add(duration);
+        calls.start += track.end[calls.clone()].partition_point(|&end| end < limit).max(1);
+    }
+    false
 }

@@ -96,13 +96,15 @@ impl TimelineChart {
         let mut placed = Vec::new();
         for lane in &self.lanes {
             let (track, top) = (&tracks[lane.track], self.head(lane).bottom);
-            for depth in ((self.plot.top - top).max(0) / lane.row_height) as usize..track.depth() {
-                let top = top + depth as i32 * lane.row_height;
+            for depth in 0..track.depth() {
+                let [top, bottom] = [depth, depth + 1].map(|depth| top + lane.row_top(depth));
                 if top >= self.plot.bottom {
                     break;
+                } else if bottom <= self.plot.top {
+                    continue;
                 }
                 let found = marks(track, depth, time, self.window.shortest, self.plot.width());
-                let rect = |mark: &Mark| Rect::new(mark.left, top, mark.right, top + lane.row_height);
+                let rect = |mark: &Mark| Rect::new(mark.left, top, mark.right, bottom);
                 placed.extend(found.into_iter().map(|mark| (lane.track, mark.clone(), rect(&mark))));
             }
         }
@@ -127,17 +129,21 @@ fn thread_label(threads: &Threads, thread: u32, context: &Context) -> Label {
 }
 
 impl Chart for TimelineChart {
-    fn whole_height(&self, _: u32, offered: u32, context: &Context) -> u32 {
-        let Some((_, _, tracks)) = self.data(context) else { return offered };
-        let bottom = lanes(tracks, &self.window, &self.options).last().map_or(0, |lane| lane.bottom);
+    fn whole_height(&self, width: u32, offered: u32, context: &Context) -> u32 {
+        let Some((threads, _, tracks)) = self.data(context) else { return offered };
+        let (time, _) = spans(&self.window, threads);
+        let bottom = lanes(tracks, &self.window, &self.options, &time, width as i32)
+            .last()
+            .map_or(0, |lane| lane.bottom);
         ((bottom + LABEL_HEIGHT) as u32).min(MOST_EXPORTED_HEIGHT)
     }
 
     fn draw(&mut self, painter: &Painter, context: &Context) -> Drawn {
         let bounds = painter.bounds();
         self.plot = Rect { top: LABEL_HEIGHT, ..bounds };
-        let Some((_, _, tracks)) = self.data(context) else { return Drawn::default() };
-        let mut all = lanes(tracks, &self.window, &self.options);
+        let Some((threads, _, tracks)) = self.data(context) else { return Drawn::default() };
+        let (time, whole) = spans(&self.window, threads);
+        let mut all = lanes(tracks, &self.window, &self.options, &time, bounds.width());
         let revealed = all.iter().find(|lane| Some(tracks[lane.track].thread) == self.options.thread);
         let focus = revealed.map(|lane| Rect {
             top: lane.top,
@@ -152,7 +158,6 @@ impl Chart for TimelineChart {
         self.lanes = all;
 
         let Some((threads, stacks, tracks)) = self.data(context) else { return Drawn::default() };
-        let (time, whole) = spans(&self.window, threads);
         let axis = Axis::across(
             time.start as f64..time.end as f64,
             Unit::Nanoseconds.into(),

@@ -48,6 +48,9 @@ impl Analysis {
         let (mut unfiltered, mut snapshot) = (formula.metric.total, None);
         let section = scope.section(document)?;
         let window = Window::new(scope, section)?;
+        if cfg!(feature = "full") {
+            crate::contention::line_size(scope, section)?;
+        }
         let is_whole = window.has_all_time() && window.has_all_threads() && window.shortest <= 0;
         let threads =
             section.threads.as_ref().filter(|_| cfg!(feature = "full") && (scope.apart || !is_whole));

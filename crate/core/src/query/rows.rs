@@ -87,6 +87,9 @@ pub fn rows(document: &Document, analysis: &Analysis, by: Grouping) -> Vec<Row> 
         }
         Costs::Graph(graph) => from_graph(graph, symbols, by),
     };
+    if cfg!(feature = "full") {
+        contention::mark_estimates(document, analysis, by, &mut rows);
+    }
     sum_small_rows(&mut rows, analysis.least_cost());
     order::sort_by(&mut rows, |a, b| {
         by_magnitude(a.own, b.own)

@@ -89,6 +89,10 @@ pub struct SectionOverview {
     pub keys: Vec<String>,
     /// DHAT's ways to rank its stacks; the first is the default.
     pub rankings: Vec<Choice>,
+    /// What memory accesses can be grouped by.
+    pub access_keys: Vec<Choice>,
+    /// The sizes of a cache line; the first is the default.
+    pub line_sizes: Vec<u32>,
     /// The name of each thread.
     pub threads: Vec<String>,
     /// It has timestamps, so that a scope can name a range.
@@ -129,6 +133,12 @@ pub fn section_overview(document: &Document, scope: &Scope) -> Result<SectionOve
             .collect(),
         threads: section.threads.iter().flat_map(|threads| &threads.list).map(thread_name).collect(),
         is_timed: section.threads.as_ref().is_some_and(Threads::has_times),
+        access_keys: if cfg!(feature = "full") {
+            crate::contention::key_choices(section)
+        } else {
+            Vec::new()
+        },
+        line_sizes: crate::contention::line_sizes(section),
         is_allocation: section.is_allocation,
         has_stacks: has_calls(section) && graph.is_none(),
         has_addresses: graph.is_some_and(|graph| graph.parts.iter().any(|part| part.log.has_addresses)),
