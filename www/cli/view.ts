@@ -102,7 +102,7 @@ export async function viewOf(
     ...windowOf(options, offered),
     group: options.group?.split(","),
     cacheline: options.cacheline,
-    lineSize: lineSize && Number(lineSize),
+    lineSize: Number(lineSize) || undefined,
     ...(against
       ? {
           ...pair,

@@ -9,6 +9,8 @@ use super::TimelineOptions;
 
 const NAMED_ROW_HEIGHT: i32 = 17;
 const THIN_ROW_HEIGHT: i32 = 3;
+/// Rows below so many thin ones get one pixel, so that one deep stack pushes no thread out of sight.
+const MOST_THIN_ROWS: i64 = 16;
 /// A row has room for names if one of its calls is this many pixels wide.
 const WIDTH_FOR_A_NAME: i64 = 14;
 /// Browsers lay out nothing much taller.
@@ -29,8 +31,10 @@ impl Lane {
     /// From the bottom of the head.
     pub fn row_top(&self, depth: usize) -> i32 {
         let named = depth.min(self.named_rows) as i64;
-        let thin = depth as i64 - named;
-        (named * i64::from(NAMED_ROW_HEIGHT) + thin * i64::from(THIN_ROW_HEIGHT)).min(MOST_HEIGHT) as i32
+        let thin = (depth as i64 - named).min(MOST_THIN_ROWS);
+        let rest = depth as i64 - named - thin;
+        (named * i64::from(NAMED_ROW_HEIGHT) + thin * i64::from(THIN_ROW_HEIGHT) + rest).min(MOST_HEIGHT)
+            as i32
     }
 }
 
