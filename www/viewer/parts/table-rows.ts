@@ -17,7 +17,8 @@ const SHARE_CHARACTERS = 6;
 const NAME_CHARACTERS = 22;
 
 const widthOf = ({ title, characters, hasShare, isWords }: ColumnHead): number =>
-  Math.max(Math.min(title.length, 16) + 2, characters + (hasShare ? SHARE_CHARACTERS : 0)) + (isWords ? 2.5 : 1.5);
+  Math.max(Math.min(title.length, 16) + 2, characters + (hasShare ? SHARE_CHARACTERS : 0)) +
+  (isWords ? 2.5 : 1.5);
 
 /** Drops the last columns of a table that cannot scroll sideways, since a cut number reads as another. */
 export function fitted(page: Page, pixels: number): Page {
@@ -40,7 +41,12 @@ export function renderColumnHeads(
   order: Arrangement,
   sortBy: (id: string) => void,
 ): TemplateResult {
-  const head = ({ id, title, help, isWords }: Pick<ColumnHead, "id" | "title" | "help" | "isWords">): TemplateResult => {
+  const head = ({
+    id,
+    title,
+    help,
+    isWords,
+  }: Pick<ColumnHead, "id" | "title" | "help" | "isWords">): TemplateResult => {
     const sort = order.ascending ? "ascending" : "descending";
     return html`<div
       role="columnheader"
@@ -92,7 +98,11 @@ function renderTwisty({ depth, open }: Branch, toggle: () => void): TemplateResu
     ${depth > DEEPEST_INDENT ? html`<span class="depth" title="Depth">${depth}</span>` : nothing}`;
 }
 
-export function renderCells({ label, branch, cells }: PageRow, columns: readonly ColumnHead[], toggle: () => void): TemplateResult {
+export function renderCells(
+  { label, branch, cells }: PageRow,
+  columns: readonly ColumnHead[],
+  toggle: () => void,
+): TemplateResult {
   return html`<div
       role="gridcell"
       class="name ${label.isCode ? "code" : ""}"

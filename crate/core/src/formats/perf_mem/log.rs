@@ -64,7 +64,8 @@ impl AccessLog {
         out: &mut Builder,
     ) {
         let threads = self.finish_threads(out);
-        let leads_with_peers = self.has(Count::Peer) && !self.has(Count::Hitm);
+        let total = |count: Count| crate::query::sum(self.values[count as usize].iter().copied());
+        let leads_with_peers = total(Count::Peer) > total(Count::Hitm);
         let (mut metrics, mut values, mut default_metric) = (Vec::new(), Vec::new(), 0);
         for (count, mut column) in Count::ALL.into_iter().zip(self.values).filter(|it| is_offered(it.0)) {
             if count == Count::Peer && leads_with_peers {
