@@ -1,11 +1,13 @@
 //! Works out from their times alone which calls lie within which.
 
 use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
 use crate::model::{Builder, Span};
 use crate::order;
 
-/// How many tracks are searched for a call's caller. Any others take turns, so the work stays linear.
+/// How many tracks are searched for a call's caller. Any others hold calls without callees, so that the
+/// work stays near linear.
 const SEARCHED_TRACKS: usize = 16;
 
 /// Of two calls with the same times the first is taken for the caller. A tracer that writes each call
@@ -23,7 +25,7 @@ pub fn nest(spans: &mut Vec<Span>, out: &mut Builder) -> Vec<Vec<Span>> {
     if !spans.is_sorted_by_key(key) {
         order::sort_by(spans, |a, b| key(a).cmp(&key(b)));
     }
-    let mut tracks = Tracks { open: vec![Vec::new()], turn: 0 };
+    let mut tracks = Tracks { open: vec![Vec::new()], others: BinaryHeap::new() };
     let mut further: Vec<Vec<Span>> = Vec::new();
     spans.retain_mut(|span| {
         let track = tracks.choose(span);
@@ -47,7 +49,8 @@ const OVERLAP: &str = "A call overlaps another of its thread without lying withi
 struct Tracks {
     /// For each track, the start and end of the calls that are running, outermost first.
     open: Vec<Vec<(i64, i64)>>,
-    turn: usize,
+    /// The tracks that are not searched, by when their one call ends.
+    others: BinaryHeap<Reverse<(i64, usize)>>,
 }
 
 impl Tracks {
@@ -61,18 +64,23 @@ impl Tracks {
                 Some(_) => {}
             }
         }
-        closest.map(|(_, track)| track.0).or(idle).unwrap_or_else(|| self.spare(span.start))
+        closest.map(|(_, track)| track.0).or(idle).unwrap_or_else(|| self.spare(span))
     }
 
-    fn spare(&mut self, time: i64) -> usize {
-        if let Some(others @ 1..) = self.open.len().checked_sub(SEARCHED_TRACKS) {
-            self.turn = (self.turn + 1) % others;
-            if self.innermost(SEARCHED_TRACKS + self.turn, time).is_none() {
-                return SEARCHED_TRACKS + self.turn;
+    fn spare(&mut self, span: &Span) -> usize {
+        let mut track = self.open.len();
+        match self.others.peek() {
+            Some(&Reverse((end, idle))) if end <= span.start => {
+                self.others.pop();
+                self.open[idle].clear();
+                track = idle;
             }
+            _ => self.open.push(Vec::new()),
         }
-        self.open.push(Vec::new());
-        self.open.len() - 1
+        if track >= SEARCHED_TRACKS {
+            self.others.push(Reverse((span.end, track)));
+        }
+        track
     }
 
     #[inline]

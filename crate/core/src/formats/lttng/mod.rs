@@ -16,12 +16,17 @@ pub const FORMAT: Format = Format {
     parser: || Box::new(reader::Reader::default()),
 };
 
+/// After this many lines of other text, a file is no listing.
+const PATIENCE: usize = 30;
+
 /// A listing is no profile, but the files that are opened together must be of one format.
 fn detect(head: &[u8]) -> Match {
     let (mut symbols, mut others, mut has_code) = (0, 0, false);
     for line in Lines::new(head).map(|line| line.text).filter(|text| !text.is_empty()) {
         if event::Event::parse(line).is_some_and(|event| event.name.starts_with(b"lttng_")) {
             return Match::Certain;
+        } else if others > symbols + PATIENCE {
+            continue;
         }
         match listing::Row::parse(line) {
             Some(row) => (symbols, has_code) = (symbols + 1, has_code || row.is_code()),

@@ -6,10 +6,18 @@ use super::words;
 use crate::formats::Match;
 use crate::input::Lines;
 
+/// After this many lines of other text, only those with a header's look are parsed. Files of most other
+/// formats pass through here.
+const PATIENCE: usize = 30;
+
 pub fn detect(head: &[u8]) -> Match {
     let (mut frames, mut others) = (0, 0);
     let mut above: Option<Header> = None;
     for line in Lines::new(head).map(|line| line.text).filter(|text| !text.is_empty()) {
+        if others > frames + PATIENCE && above.is_none() && !may_be_header(line) {
+            others += 1;
+            continue;
+        }
         let timed = Header::timed(line);
         let is_padded = words::first(line).0.is_padded_address();
         if let Some(frame) = FrameText::of_line(line).filter(|_| timed.is_none()) {
@@ -33,6 +41,12 @@ pub fn detect(head: &[u8]) -> Match {
         }
     }
     if frames > others { Match::Possible } else { Match::No }
+}
+
+fn may_be_header(line: &[u8]) -> bool {
+    let ends_time =
+        |colon: usize| line[..colon].last_chunk::<6>().is_some_and(|digits| words::is_decimal(digits));
+    line.ends_with(b":") || memchr::memchr_iter(b':', line).any(ends_time)
 }
 
 fn names_sample(header: &Header) -> bool {

@@ -215,5 +215,5 @@ fn is_outside_name(kind: Odd, before: u8, after: &[u8]) -> bool {
     let mut beyond_digits = after.iter().take(24).skip_while(|byte| byte.is_ascii_digit());
     let is_last_number = next.is_ascii_digit() && matches!(beyond_digits.next(), None | Some(b'\n' | b'\r'));
     let is_after_number = before.is_ascii_digit() && (next.is_ascii_digit() || next.is_ascii_whitespace());
-    is_padding || is_last_number || is_after_number || kind == Odd::Space && before == b':'
+    is_padding || is_last_number || is_after_number || kind == Odd::Space && matches!(before, b':' | b']')
 }
