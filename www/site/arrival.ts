@@ -9,6 +9,8 @@ const COMPRESSED = /\.(gz|zst)$/;
 const PART_SUFFIX = /(\.\d{1,2})?(-\d{2,3})?$/;
 const EARLIER = /(?<![a-z])(before|old|base|baseline)(?![a-z])/i;
 const LATER = /(?<![a-z])(after|new)(?![a-z])/i;
+/** A line of `nm`: an address, perhaps a size, a kind and a name. An undefined symbol has no address. */
+const SYMBOL = /^(\S+:)?(([0-9a-f]{8}){1,2} ){1,2}[A-Za-z?] \S|^(\S+:)? {9,}[Uvw] \S/;
 
 async function headOf(file: File): Promise<string> {
   try {
@@ -28,8 +30,13 @@ async function headOf(file: File): Promise<string> {
 const fieldOf = (head: string, name: string): string | undefined =>
   new RegExp(`^${name}: *(\\d+)`, "m").exec(head)?.[1];
 
-async function areOneRun(a: File, b: File): Promise<boolean> {
-  const [headA, headB] = await Promise.all([headOf(a), headOf(b)]);
+/** Whether this is no profile, but the names for the addresses of an LTTng trace. */
+function isListing(head: string): boolean {
+  const lines = head.split("\n").filter((line) => line.trim());
+  return lines.filter((line) => SYMBOL.test(line)).length * 2 >= Math.max(lines.length, 1);
+}
+
+function areOneRun(a: File, b: File, headA: string, headB: string): boolean {
   const agree = (name: string): boolean => fieldOf(headA, name) === fieldOf(headB, name);
   if (!agree("pid")) return false;
   // In a container every run may get the same pid, so that alone says nothing.
@@ -52,5 +59,7 @@ export async function readingsOf(files: File[]): Promise<[Files, Files?]> {
   const merged = { files, baseline: [] };
   const [a, b] = files;
   if (!a || !b || files.length > 2) return [merged];
-  return (await areOneRun(a, b)) ? [merged, asPair(a, b)] : [asPair(a, b), merged];
+  const heads = await Promise.all([headOf(a), headOf(b)]);
+  if (heads.some(isListing)) return [merged];
+  return areOneRun(a, b, ...heads) ? [merged, asPair(a, b)] : [asPair(a, b), merged];
 }
