@@ -5,18 +5,22 @@ set -u
 cd "$(dirname "$0")/.."
 seconds=${1:-300}
 targets=("${@:2}")
-[ ${#targets[@]} -gt 0 ] || targets=(heap call_graph aggregations raw)
+[ ${#targets[@]} -gt 0 ] || targets=(heap call_graph aggregations trace_event perf_script lttng contention raw)
 longest=8192
 
 family() {
   case $1 in
     *annotate* | *inclusive* | *grind*) echo call_graph ;;
     *massif* | *dhat* | *ms_print*) echo heap ;;
+    *c2c* | *contention* | */mem-*) echo contention ;;
+    *lttng* | *.nm.txt) echo lttng ;;
+    *perf*) echo perf_script ;;
+    *threads.json | *trace-*.json* | *uftrace*) echo trace_event ;;
     *) echo aggregations ;;
   esac
 }
 
-mkdir -p fuzz/corpus/{heap,call_graph,aggregations,raw}
+mkdir -p fuzz/corpus/{heap,call_graph,aggregations,trace_event,perf_script,lttng,contention,raw}
 find fixtures ${SEEDS:-} -type f ! -path '*/programs/*' ! -name '*.md' ! -name '*.sh' | while read -r file; do
   name=seed${file//\//-}
   seed=fuzz/corpus/$(family "$file")/$name
@@ -28,6 +32,9 @@ find fixtures ${SEEDS:-} -type f ! -path '*/programs/*' ! -name '*.md' ! -name '
   command -v zstd >/dev/null && zstd -qc "$raw" >"$raw.zst"
   { printf 'See:\r\n> ```\n' && nl -ba "$raw" | sed 's/^/> \x1b[1m/' && printf '\n> ```\nme@box:~$ \n'; } >"$raw.pasted"
 done
+
+# A trace with the listing that names it.
+cat fixtures/threads/threads.nm.txt fuzz/corpus/lttng/*threads.lttng.txt.gz >fuzz/corpus/lttng/seed-named
 
 # No sanitizer: it needs a nightly toolchain, and the core has no unsafe code. Overflow checks are on.
 cargo fuzz build -s none --codegen-units 16 || exit

@@ -43,8 +43,8 @@ pub fn fixtures() -> Vec<(String, Vec<u8>)> {
             }
         }
     }
-    // The summaries of perf and uftrace, which results are compared with.
-    names.retain(|name| !name.ends_with(".report.txt"));
+    // The summaries of perf and uftrace, which results are compared with, and the names for a trace.
+    names.retain(|name| !name.ends_with(".report.txt") && !name.ends_with(".nm.txt"));
     names.sort();
     assert!(names.len() > 15);
     names.into_iter().map(|name| (name.clone(), fixture(&name))).collect()
@@ -101,6 +101,28 @@ pub fn costs(document: &Document, scope: &Scope) -> BTreeMap<String, (i64, i64)>
         }
     }
     costs
+}
+
+/// Self time, inclusive time and calls by function name.
+pub fn calls(document: &Document) -> BTreeMap<String, (i64, i64, i64)> {
+    let rows = api::top(document, &Scope::default(), Grouping::Function).unwrap().rows;
+    let figures = |row: api::TopRow| {
+        (row.name, (row.own.value, row.inclusive.unwrap().value, row.calls.unwrap().value))
+    };
+    rows.into_iter().filter(|row| !row.placeholder).map(figures).collect()
+}
+
+pub fn thread_names(document: &Document, section: usize) -> Vec<&str> {
+    let (threads, symbols) = (document.sections[section].threads.as_ref().unwrap(), &document.symbols);
+    threads.list.iter().map(|thread| symbols.name(symbols.frame(thread.frame).function)).collect()
+}
+
+/// Each file and line at which a function has a frame.
+pub fn places<'a>(document: &'a Document, name: &str) -> Vec<(&'a str, u32)> {
+    let symbols = &document.symbols;
+    let frames =
+        symbols.frames().iter().filter(|frame| frame.line > 0 && symbols.name(frame.function) == name);
+    frames.map(|frame| (symbols.text(frame.file), frame.line)).collect()
 }
 
 pub fn in_metric(name: &str) -> Scope {

@@ -24,7 +24,7 @@ pub struct Generated {
 pub fn profile() -> impl Strategy<Value = Generated> {
     let cost = prop_oneof![1..100_i64, 1..1_i64 << 40];
     let samples = vec((vec(0..NAMES.len(), 1..7), cost), 1..12);
-    (samples, 0..3).prop_map(|(samples, format)| {
+    (samples, 0..6).prop_map(|(samples, format)| {
         let (mut own, mut inclusive) = (BTreeMap::new(), BTreeMap::new());
         for (stack, cost) in &samples {
             *own.entry(NAMES[stack[0]]).or_default() += cost;
@@ -35,6 +35,9 @@ pub fn profile() -> impl Strategy<Value = Generated> {
         let text = match format {
             0 => massif(&samples),
             1 => dtrace(&samples),
+            2 => perf_script(&samples),
+            3 => trace_event(&samples, false),
+            4 => trace_event(&samples, true),
             _ => {
                 inclusive.clear();
                 callgrind(&samples)
@@ -87,4 +90,39 @@ fn callgrind(samples: &[Sample]) -> String {
         }
     }
     text
+}
+
+fn perf_script(samples: &[Sample]) -> String {
+    let mut text = String::new();
+    for (number, (stack, cost)) in samples.iter().enumerate() {
+        writeln!(text, "pool {} 7/{} 5.{number:06}: {cost:10} cycles:u: ", number % 3, 7 + number % 3)
+            .unwrap();
+        stack
+            .iter()
+            .for_each(|&name| writeln!(text, "\t{name:16x} {}+0x1f (/opt/app)", NAMES[name]).unwrap());
+        text += "\n";
+    }
+    text
+}
+
+/// Each sample is a nest of calls that all last as long as its cost.
+fn trace_event(samples: &[Sample], has_whole_calls: bool) -> String {
+    let microseconds = |time: i64| format!("{}.{:03}", time / 1000, time % 1000);
+    let (mut text, mut time) = (String::from("[\n"), 0);
+    for (number, (stack, cost)) in samples.iter().enumerate() {
+        let mut event = |phase, name: usize, time, more: &str| {
+            let (name, tid, time) = (NAMES[name], number % 3, microseconds(time));
+            writeln!(text, r#"{{"ph":"{phase}","name":"{name}","pid":1,"tid":{tid},"ts":{time}{more}}},"#)
+                .unwrap();
+        };
+        if has_whole_calls {
+            let duration = format!(r#","dur":{}"#, microseconds(*cost));
+            stack.iter().rev().for_each(|&name| event('X', name, time, &duration));
+        } else {
+            stack.iter().rev().for_each(|&name| event('B', name, time, ""));
+            stack.iter().for_each(|&name| event('E', name, time + cost, ""));
+        }
+        time += cost;
+    }
+    text + "]\n"
 }

@@ -124,7 +124,8 @@ fn self_costs_of_a_fixture_add_up_to_its_total() {
 fn a_generated_profile_shows_the_costs_it_was_made_from() {
     check("generated", 500, generated::profile(), |profile| {
         let document = load(profile.text.as_bytes()).unwrap();
-        prop_assert_eq!(document.sections[0].metrics[0].total, profile.total);
+        let section = &document.sections[0];
+        prop_assert_eq!(section.metrics[section.default_metric].total, profile.total);
         assert_costs_add_up(&document, "generated");
         let costs = costs(&document, &Scope::default());
         for (name, own) in profile.own {
