@@ -18,7 +18,7 @@ export default defineConfig(
     },
   },
   { files: ["**/*.{js,mjs}"], languageOptions: { globals: globals.node } },
-  // Browser tests hold callbacks that run in the page.
-  { files: ["tests/**"], languageOptions: { globals: globals.browser } },
+  // Browser tests and benchmarks hold callbacks that run in the page.
+  { files: ["bench/**", "tests/**"], languageOptions: { globals: globals.browser } },
   { rules: { eqeqeq: ["error", "smart"] } },
 );

@@ -15,12 +15,15 @@ const PROTOCOL_TYPES: &str = "www/engine/generated";
 pub struct Options {
     pub profile: Profile,
     pub js_only: bool,
+    /// Leaves out what only the package needs: the lean engine and the type declarations.
+    pub is_partial: bool,
 }
 
 pub fn dist(options: Options) -> Result {
     let config = Config::read(options.profile)?;
     npm::install()?;
-    let lean = (options.profile == Profile::Release).then(|| Config::read(Profile::Lean)).transpose()?;
+    let is_package = options.profile == Profile::Release && !options.is_partial;
+    let lean = is_package.then(|| Config::read(Profile::Lean)).transpose()?;
     if !options.js_only {
         match &lean {
             Some(lean) => both_engines(&config, lean)?,
@@ -40,12 +43,12 @@ pub fn dist(options: Options) -> Result {
         .arg(config.wasm())
         .args(lean_wasm)
         .args(dev.then_some("--dev")))?;
-    if !dev {
+    if is_package {
         say("Writing type declarations");
         run(command("node").arg("www/build/types.js"))?;
     }
     // With --js the wasm may be older than its sources, or unoptimized.
-    let is_release = !dev && !options.js_only;
+    let is_release = is_package && !options.js_only;
     run(command("node").arg("www/build/package.js").args(is_release.then_some("--release")))
 }
 

@@ -1,6 +1,7 @@
 //! `cargo xtask`: builds, serves and tests proflens, installing what the machine lacks.
 
 mod apt;
+mod bench;
 mod build;
 mod check;
 mod chromium;
@@ -22,12 +23,14 @@ Commands:
   build   Write dist/
   serve   Build, then serve dist/site on loopback
   test    Build, lint, then run the Rust, Node and browser tests
+  bench   Build, then run the benchmarks named after it, or all
   lint    Check formatting, then run clippy, ESLint and tsc
   fmt     Format every file
 
-Options for build, serve and test:
+Options for build, serve, test and bench:
   --dev       Build quickly: no wasm-opt, no minifying, no type declarations
   --js        Keep the wasm of the last build and only bundle again
+  --no-build  For bench: measure dist/ as it is
   --port N    The first port that serve tries (default 8080; 0 takes any free one)";
 
 fn main() -> ExitCode {
@@ -42,12 +45,14 @@ fn main() -> ExitCode {
 
 fn run(mut args: impl Iterator<Item = String>) -> Result {
     let mut command = None;
-    let mut options = build::Options { profile: Profile::Release, js_only: false };
+    let mut options = build::Options { profile: Profile::Release, js_only: false, is_partial: false };
+    let (mut benchmarks, mut builds) = (Vec::new(), true);
     let mut port: u16 = 8080;
     while let Some(arg) = args.next() {
         match arg.as_str() {
             "--dev" => options.profile = Profile::Dev,
             "--js" => options.js_only = true,
+            "--no-build" if command.as_deref() == Some("bench") => builds = false,
             "--port" => {
                 port = args.next().and_then(|n| n.parse().ok()).ok_or("--port takes a number up to 65535")?;
             }
@@ -56,6 +61,7 @@ fn run(mut args: impl Iterator<Item = String>) -> Result {
                 return Ok(());
             }
             _ if command.is_none() && !arg.starts_with('-') => command = Some(arg),
+            _ if command.as_deref() == Some("bench") && !arg.starts_with('-') => benchmarks.push(arg),
             _ => return Err(format!("unexpected argument `{arg}`\n\n{USAGE}").into()),
         }
     }
@@ -75,6 +81,7 @@ fn run(mut args: impl Iterator<Item = String>) -> Result {
             check::lint()?;
             check::test()
         }
+        Some("bench") => bench::measure(&benchmarks, builds.then_some(options)),
         Some("lint") => {
             npm::install()?;
             // ESLint and tsc read the generated types.

@@ -1,0 +1,70 @@
+/** @import { Page } from "@playwright/test" */
+import { mkdtemp, rm } from "node:fs/promises";
+import path from "node:path";
+import { chromium } from "@playwright/test";
+import { serveSite } from "../www/build/server.js";
+import { FOLDER } from "./workloads.js";
+
+/** Runs in each page. A wait starts with the navigation, or with what the user last did. */
+function watchLoads() {
+  let start = 0;
+  for (const type of ["change", "click", "popstate"]) {
+    addEventListener(type, (event) => (start = event.timeStamp), { capture: true });
+  }
+  /** @param {string} outcome */
+  const report = (outcome) => (document.documentElement.dataset.outcome = outcome);
+  addEventListener("proflens-load", () => report(String(performance.now() - start)));
+  addEventListener("proflens-error", (event) => {
+    report(/** @type {CustomEvent<{ message: string }>} */ (event).detail.message);
+  });
+}
+
+/**
+ * The milliseconds from an action to the `proflens-load` that it leads to, by the page's own clock.
+ * @param {Page} page
+ * @param {() => Promise<unknown>} action
+ */
+export async function timeToLoad(page, action) {
+  await page.evaluate(() => delete document.documentElement.dataset.outcome);
+  await action();
+  const outcome = await page.locator("html[data-outcome]").getAttribute("data-outcome");
+  if (Number.isNaN(Number(outcome))) throw new Error(`The profile did not open: ${outcome}`);
+  return Number(outcome);
+}
+
+/**
+ * Lets the page finish what it does after loading, as it would while a user looks at it.
+ * @param {Page} page
+ */
+export const pause = (page) => page.waitForTimeout(1000);
+
+/**
+ * Shows the site's start screen in a new browser profile. That is on disk, since a private window stores in memory.
+ * @template T
+ * @param {(page: Page, url: string) => Promise<T>} work
+ */
+export async function onSite(work) {
+  const site = await serveSite({ port: 0 });
+  const profile = await mkdtemp(path.join(FOLDER, "browser-"));
+  try {
+    const context = await chromium.launchPersistentContext(profile, {
+      executablePath: process.env.CHROMIUM,
+      args: ["--disable-gpu", "--disable-quic"],
+      viewport: { width: 1280, height: 800 },
+    });
+    try {
+      context.setDefaultTimeout(300_000);
+      await context.addInitScript(watchLoads);
+      const page = await context.newPage();
+      await page.goto(site.url);
+      await page.evaluate(() => navigator.serviceWorker.ready.then(() => undefined));
+      await pause(page);
+      return await work(page, site.url);
+    } finally {
+      await context.close();
+    }
+  } finally {
+    await site.close();
+    await rm(profile, { recursive: true, force: true });
+  }
+}
