@@ -5,6 +5,8 @@ import { messageOf, ProfileError } from "./error.ts";
 /** Larger pushes would only grow the wasm's memory. */
 const PUSH_BYTES = 1 << 20;
 const PROGRESS_MS = 50;
+/** Each read of a stored index waits for another process. */
+const BLOCKS_AHEAD = 8;
 
 /** Only a browser's workers have it. */
 declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
@@ -95,13 +97,17 @@ export class Host {
 
   /** Takes the place of parsing. The wasm pulls a block at a time, so the index is never in memory whole. */
   restoreIndex(index: Blob): void {
-    this.#loaded = Engine.restoreFrom(index.size, {
-      fill: (block: Uint8Array) => {
-        const next = index.slice(this.#bytesRead, this.#bytesRead + block.length);
-        block.set(new Uint8Array(new FileReaderSync().readAsArrayBuffer(next)));
-        this.#advance(block.length);
-      },
-    });
+    let ahead = new Uint8Array();
+    const fill = (block: Uint8Array): void => {
+      if (ahead.length < block.length) {
+        const next = index.slice(this.#bytesRead, this.#bytesRead + block.length * BLOCKS_AHEAD);
+        ahead = new Uint8Array(new FileReaderSync().readAsArrayBuffer(next));
+      }
+      block.set(ahead.subarray(0, block.length));
+      ahead = ahead.subarray(block.length);
+      this.#advance(block.length);
+    };
+    this.#loaded = Engine.restoreFrom(index.size, { fill });
   }
 
   /** The parsed profile for `restoreIndex`, unless it takes more than `mostBytes`. */
