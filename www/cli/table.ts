@@ -27,5 +27,13 @@ export function tableLines({ caption, columns, nameTitle, rows, count, countText
     rows.length < count
       ? `The first ${rows.length} of ${countText}; --limit all prints them all.`
       : countText;
-  return [...(caption ? [caption, ""] : []), ...aligned([[...head, nameTitle], ...body], "right"), "", foot];
+  const lines = [[...head, nameTitle], ...body];
+  // Rows that are grouped by several keys read from the first key on.
+  const table = columns.some(({ isWords }) => isWords)
+    ? aligned(
+        lines.map((cells) => [...cells.slice(-1), ...cells.slice(0, -1)]),
+        "left",
+      )
+    : aligned(lines, "right");
+  return [...(caption ? [caption, ""] : []), ...table, "", foot];
 }

@@ -10,8 +10,8 @@ use crate::model::stored::raw;
 use crate::order;
 use crate::query::add_to;
 
-/// Calls between two checkpoints, for each stack and row. A checkpoint takes 12 bytes a stack, so the
-/// index takes at most 3 bytes a call, and a query's work is a few times the size of its answer.
+/// Calls between two checkpoints, for each stack and row. A checkpoint takes 12 bytes a stack and 4 a row,
+/// so the index takes at most 3 bytes a call, and a query's work is a few times the size of its answer.
 const CALLS_PER_ENTRY: usize = 4;
 /// How many start times are sampled for each checkpoint, to space the checkpoints evenly.
 const OVERSAMPLING: usize = 4;
@@ -34,16 +34,13 @@ impl Sums {
         self.calls[stack as usize] += calls;
     }
 
-    /// Adds the whole of each call that starts in a range of time.
-    fn add_started(&mut self, tracks: &[Track], time: Range<i64>) {
-        for track in tracks {
-            for row in track.rows() {
-                for call in track.first_from(&row, time.start)..track.first_from(&row, time.end) {
-                    self.add(track.stack[call], track.duration(call), 1);
-                }
-            }
-        }
+    fn add_whole(&mut self, track: &Track, calls: Range<usize>) {
+        calls.for_each(|call| self.add(track.stack[call], track.duration(call), 1));
     }
+}
+
+fn rows_of(tracks: &[Track]) -> impl Iterator<Item = (&Track, Range<usize>)> {
+    tracks.iter().flat_map(|track| track.rows().map(move |row| (track, row)))
 }
 
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -58,6 +55,10 @@ pub struct Checkpoints {
     time: Vec<i64>,
     #[serde(with = "raw")]
     calls: Vec<u32>,
+    /// For each of `times`, and then each row of the tracks: the first call that starts then or later.
+    /// Searching every row instead would be most of a query's time.
+    #[serde(with = "raw")]
+    next_calls: Vec<u32>,
 }
 
 impl Checkpoints {
@@ -73,15 +74,23 @@ impl Checkpoints {
         times.dedup();
         let size = (times.len() - 1) * stacks.len();
         let (mut time, mut calls) = (Vec::with_capacity(size), Vec::with_capacity(size));
-        for interval in times.windows(2) {
-            scratch.add_started(tracks, interval[0]..interval[1]);
+        let mut next_calls = Vec::with_capacity(times.len() * rows);
+        next_calls.extend(rows_of(tracks).map(|(_, row)| row.start as u32));
+        for &checkpoint in &times[1..] {
+            for (track, row) in rows_of(tracks) {
+                let first = next_calls[next_calls.len() - rows] as usize;
+                let count =
+                    track.start[first..row.end].iter().take_while(|&&start| start < checkpoint).count();
+                scratch.add_whole(track, first..first + count);
+                next_calls.push((first + count) as u32);
+            }
             time.extend(stacks.iter().map(|&stack| scratch.time[stack as usize]));
             calls.extend(stacks.iter().map(|&stack| scratch.calls[stack as usize] as u32));
         }
         for &stack in &stacks {
             (scratch.time[stack as usize], scratch.calls[stack as usize]) = (0, 0);
         }
-        Self { stacks, times, time, calls }
+        Self { stacks, times, time, calls, next_calls }
     }
 
     /// Adds the calls of `tracks`, which this covers, clipped to a range of time.
@@ -93,15 +102,25 @@ impl Checkpoints {
         let last = self.times.partition_point(|&at| at <= time.end).saturating_sub(1);
         if first < last {
             self.add_between(first, last, sums);
-            sums.add_started(tracks, time.start..self.times[first]);
-            sums.add_started(tracks, self.times[last]..time.end);
-        } else {
-            sums.add_started(tracks, time.clone());
         }
-        for track in tracks {
-            let across = |time| track.rows().map_while(move |row| track.across(&row, time));
-            across(time.start).for_each(|call| sums.add(track.stack[call], track.end[call] - time.start, 1));
-            across(time.end).for_each(|call| sums.add(track.stack[call], time.end - track.end[call], 0));
+        let (rows, latest) = (self.next_calls.len() / self.times.len(), self.times.len() - 1);
+        for (column, (track, row)) in rows_of(tracks).enumerate() {
+            let next = |checkpoint: usize| self.next_calls[checkpoint.min(latest) * rows + column] as usize;
+            let from = track.first_from(&(next(first.saturating_sub(1))..next(first)), time.start);
+            let to = track.first_from(&(next(last)..next(last + 1)), time.end);
+            if first < last {
+                sums.add_whole(track, from..next(first));
+                sums.add_whole(track, next(last)..to);
+            } else {
+                sums.add_whole(track, from..to);
+            }
+            // The calls that run across each end of the range.
+            if from > row.start && track.end[from - 1] > time.start {
+                sums.add(track.stack[from - 1], track.end[from - 1] - time.start, 1);
+            }
+            if to > row.start && track.end[to - 1] > time.end {
+                sums.add(track.stack[to - 1], time.end - track.end[to - 1], 0);
+            }
         }
     }
 

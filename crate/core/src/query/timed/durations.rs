@@ -91,15 +91,27 @@ impl<'a> Calls<'a> {
     }
 
     fn visit(&self, mut visit: impl FnMut(FunctionId, i64, &Track, usize)) {
-        let Window { time, shortest, .. } = &self.window;
+        let time = &self.window.time;
         let is_kept = |track: &&Track| self.window.has_thread(track.thread) && !time.is_empty();
         for track in self.trace.tracks.iter().filter(is_kept) {
-            for call in track.rows().flat_map(|row| track.within(&row, time)) {
-                if let Some(function) = self.functions[track.stack[call] as usize]
-                    && track.duration(call) >= *shortest
-                {
-                    visit(function, track.clipped(call, time), track, call);
-                }
+            track.rows().for_each(|row| self.visit_row(track, &row, &mut visit));
+        }
+    }
+
+    /// Apart, because a browser switches to a wasm function's optimized code only at its next call.
+    #[inline(never)]
+    fn visit_row(
+        &self,
+        track: &Track,
+        row: &Range<usize>,
+        visit: &mut impl FnMut(FunctionId, i64, &Track, usize),
+    ) {
+        let Window { time, shortest, .. } = &self.window;
+        for call in track.within(row, time) {
+            if let Some(function) = self.functions[track.stack[call] as usize]
+                && track.duration(call) >= *shortest
+            {
+                visit(function, track.clipped(call, time), track, call);
             }
         }
     }
