@@ -152,6 +152,7 @@ fn events_are_found_in_every_layout() {
         format!("[{event}"),
         format!("[{event},\n"),
         format!("[{{}},{event},]"),
+        format!(r#"[{{"ph":"C","ts":1,"args":{{"loss":NaN,"low":-Infinity}}}},{event}]"#),
         format!("{event}\n"),
         format!(
             r#"{{"other":[{event}],"in":{{"traceEvents":[{event}]}},"traceEvents":[{event}],"z":[{event}]}}"#

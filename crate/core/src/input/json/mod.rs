@@ -14,6 +14,7 @@
 //! - Bad syntax is no error from `push`. The tokens stop, and `finish` says where and why, so that the
 //!   format can keep what it has. A token that the end of the file may have cut is never given out.
 //! - Trailing commas are accepted, and so are line breaks in strings, which are kept.
+//! - `NaN` and `Infinity`, which Python writes, are `Null`.
 
 mod syntax;
 

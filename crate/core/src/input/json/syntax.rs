@@ -45,7 +45,7 @@ pub fn literal(word: &[u8]) -> Option<Token<'_>> {
     match word {
         b"true" => Some(Token::Bool(true)),
         b"false" => Some(Token::Bool(false)),
-        b"null" => Some(Token::Null),
+        b"null" | b"NaN" | b"Infinity" | b"-Infinity" => Some(Token::Null),
         _ => number(word).is_ok().then_some(Token::Number(word)),
     }
 }
