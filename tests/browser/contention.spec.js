@@ -18,9 +18,9 @@ test("a falsely shared line is ranked first, explained and drawn", async ({ page
   ]);
 
   await rowsOf(viewer.locator(".ranking")).nth(1).click();
-  await expect(chart.locator("h2")).toHaveText("Line 0x4c2100: true sharing");
+  await expect(chart.locator("h2")).toHaveText("Line 0x4c2100: looks like true sharing");
   await finding.getByRole("button").click();
-  await expect(chart.locator("h2")).toHaveText("Line 0x4c2040: false sharing");
+  await expect(chart.locator("h2")).toHaveText("Line 0x4c2040: looks like false sharing");
   await expect(viewer.getByRole("grid", { name: "Accesses to 0x4c2040" })).toContainText("count_bytes");
   expect((await pixelsOf(chart.locator("canvas"), ORANGE)).count).toBeGreaterThan(100);
 

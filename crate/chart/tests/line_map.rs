@@ -24,7 +24,7 @@ fn draw(threads: u32, width: u32, scroll: u32) -> (Drawn, String, Option<Hit>) {
 #[test]
 fn a_cell_gives_its_code_and_counts() {
     let (drawn, svg, hit) = draw(2, 800, 0);
-    assert_eq!((drawn.title.as_str(), drawn.content_height), ("Line 0x1000: false sharing", None));
+    assert_eq!((drawn.title.as_str(), drawn.content_height), ("Line 0x1000: looks like false sharing", None));
     assert!(
         [">f1<", ">1 load, 1 store<", ">1 HITM<", ">0x1<"].iter().all(|text| svg.contains(text)),
         "{svg}"
@@ -39,7 +39,7 @@ fn a_cell_gives_its_code_and_counts() {
 
 #[test]
 fn many_threads_scroll_and_a_narrow_map_joins_offsets() {
-    let (drawn, svg, hit) = draw(50, 330, 20 * 22);
+    let (drawn, svg, hit) = draw(50, 370, 20 * 22);
     assert!(drawn.content_height > Some(1000) && drawn.note.contains("within 8 bytes"), "{}", drawn.note);
     assert_eq!(hit.unwrap().label.name, "Thread [20] at 0x14");
     assert!(!svg.contains("[49]"));

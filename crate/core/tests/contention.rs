@@ -67,6 +67,10 @@ fn verdicts_follow_offsets_writers_and_hitm() {
         "|Mostly false sharing",
         "false-sharing",
     );
+    // Each of eight counters has two threads, and suffers mainly from the seven others.
+    let striped = (0..320).flat_map(|at| [STORE, LOCAL].map(|kind| (at % 16, u64::from(at % 8 * 8), kind)));
+    judged(&striped.collect::<Vec<_>>(), "|False sharing", "false-sharing");
+    judged(&guarded.as_flattened().repeat(10), "|True sharing", "true-sharing");
     judged(&[(1, 0, LOCAL), (2, 8, LOCAL)], "|False sharing", "false-sharing");
     judged(&[(1, 0, CLEAN), (2, 8, CLEAN)], "|Read-only", "no-contention");
     judged(&[(1, 0, STORE), (2, 8, CLEAN)], "|Not contended", "no-contention");

@@ -10,7 +10,7 @@ use crate::Rect;
 pub const HEAD_HEIGHT: i32 = 58;
 pub const TALL_ROW: i32 = 50;
 pub const LOW_ROW: i32 = 22;
-const NARROWEST_COLUMN: i32 = 30;
+const NARROWEST_COLUMN: i32 = 40;
 const WIDEST_COLUMN: i32 = 230;
 
 #[derive(Default)]

@@ -62,7 +62,7 @@ impl LineMapChart {
         let figures =
             |counts: &[Count]| first_fitting(&[counted(tally, counts, false), counted(tally, counts, true)]);
         let leading =
-            || ALL.into_iter().rev().filter(|&it| tally.counts[it] != 0).find_map(|it| figures(&[it]));
+            || ALL.into_iter().rev().find(|&it| tally.counts[it] != 0).and_then(|it| figures(&[it]));
         let code = if self.map.has_threads { summary.code(context) } else { String::new() };
         let name = Some(painter.fit(&code, Font::SMALL, room))
             .filter(|name| name == &code || name.chars().count() > 5);
@@ -188,7 +188,7 @@ impl Chart for LineMapChart {
         self.draw_rows(painter, context);
         self.draw_head(painter, theme);
 
-        let title = format!("Line {}: {}", map.name, map.verdict.to_lowercase());
+        let title = format!("Line {}: {}", map.name, map.verdict);
         let height = HEAD_HEIGHT + map.rows.len() as i32 * self.layout.row_height;
         let legend = [("Writes", true), ("Only reads", false)];
         let item = |(text, writes)| LegendItem { label: Label::plain(text), color: color(writes, theme) };

@@ -50,10 +50,7 @@ impl Summary {
             let has_line = context.document.symbols.frame(*site).line != 0;
             let name =
                 if has_line { format!("{} ({})", label.short, label.short_place) } else { label.short };
-            TipLine {
-                color: Some(context.color(Subject::Frame(*site))),
-                ..TipLine::new(name, counted(tally, &ALL, false))
-            }
+            TipLine::new(name, counted(tally, &ALL, false))
         });
         let more = self.sites.len().checked_sub(MOST_SITES).filter(|&more| more > 0);
         counts.chain(sites).chain(more.map(|more| TipLine::new(format!("and {more} more"), ""))).collect()

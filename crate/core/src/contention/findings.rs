@@ -127,7 +127,7 @@ fn limits(accesses: &Accesses, line: &Line, sharing: &Sharing, is_first: bool) -
     }
 }
 
-/// "add writes offset 0x0 (2 threads); sum reads offset 0x8 (reader [4103])", for the busiest of `offsets`.
+/// "offset 0x0 is written by add in 2 threads; offset 0x8 is read by sum in …", for the busiest of `offsets`.
 fn uses(accesses: &Accesses, line: &Line, sharing: &Sharing, offsets: u128) -> String {
     let mut at = vec![Vec::new(); accesses.line_size as usize];
     for &sample in &line.samples {
@@ -157,12 +157,14 @@ fn uses(accesses: &Accesses, line: &Line, sharing: &Sharing, offsets: u128) -> S
         format!("offset {offset:#x} is {}", users(accesses, &at[offset as usize], verb))
     };
     let mut clauses: Vec<_> = busiest.iter().map(clause).collect();
-    clauses
-        .extend((more > 0).then(|| format!("{more} more {} in use", if more == 1 { "is" } else { "are" })));
+    clauses.extend(
+        (more > 0)
+            .then(|| format!("{more} more {} in use", if more == 1 { "offset is" } else { "offsets are" })),
+    );
     clauses.join("; ")
 }
 
-/// "written by push and read by pop (2 threads)"
+/// "written by push and read by pop in 2 threads"
 fn users(accesses: &Accesses, samples: &[u32], verb: &str) -> String {
     let samples = || samples.iter().map(|&sample| sample as usize);
     let list = |functions: &[_]| match *functions {

@@ -13,7 +13,8 @@ pub struct LineMap {
     /// 0 if it was not recorded.
     pub physical: u64,
     pub size: u32,
-    pub verdict: &'static str,
+    /// "looks like false sharing"
+    pub verdict: String,
     /// The counts that the profile has.
     pub metrics: Vec<Count>,
     /// False if the file names no threads, so that the rows are functions.
@@ -68,7 +69,7 @@ pub fn line_map(document: &Document, analysis: &Analysis, id: Option<&str>) -> R
         name: line.name(&accesses),
         physical: line.physical,
         size: accesses.line_size as u32,
-        verdict: judge(&accesses, &line.samples).verdict.text(),
+        verdict: judge(&accesses, &line.samples).verdict.phrase(),
         metrics: accesses.metrics.clone(),
         has_threads,
         rows,

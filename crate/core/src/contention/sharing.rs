@@ -1,8 +1,12 @@
 //! Whether the threads on a line want the same bytes, or only lie next to each other.
 
+use rustc_hash::FxHashMap;
+
 use super::accesses::Accesses;
 use crate::model::{Count, FrameId};
-use crate::query::add_to;
+
+/// With fewer samples of a thread on a line, an offset that it was not seen at may still be one that it uses.
+const TELLING_SAMPLES: f64 = 16.0;
 
 /// From the least to the most worth fixing.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,6 +24,11 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    pub fn phrase(self) -> String {
+        let is_likeness = !matches!(self, Self::OneThread | Self::ReadOnly | Self::Quiet | Self::Unknown);
+        format!("{}{}", if is_likeness { "looks like " } else { "" }, self.text().to_lowercase())
+    }
+
     pub fn text(self) -> &'static str {
         match self {
             Self::OneThread => "One thread",
@@ -58,6 +67,25 @@ impl Party {
     }
 }
 
+/// What one thread does to a line.
+#[derive(Default)]
+struct Habit {
+    /// A bit for each offset.
+    offsets: u128,
+    accesses: f64,
+    writes: f64,
+}
+
+impl Habit {
+    /// The share of the other threads' writes that go to offsets which this one uses too.
+    fn wanted_share(&self, writes_at: &[f64]) -> f64 {
+        let wanted = writes_at.iter().enumerate().filter(|(offset, _)| self.offsets >> offset & 1 != 0);
+        let wanted = wanted.map(|(_, writes)| writes).sum::<f64>() - self.writes;
+        let all = writes_at.iter().sum::<f64>() - self.writes;
+        if self.accesses < TELLING_SAMPLES || all <= 0.0 { 1.0 } else { wanted / all }
+    }
+}
+
 pub struct Sharing {
     pub verdict: Verdict,
     pub has_threads: bool,
@@ -80,37 +108,48 @@ pub fn judge(accesses: &Accesses, samples: &[u32]) -> Sharing {
     let has_sampled_write = placed().any(|(sample, ..)| is_write(sample));
 
     let (mut users, mut writers, mut written) = (Party::Nobody, Party::Nobody, 0_u128);
-    let mut writers_at = [Party::Nobody; 128];
+    let (mut writers_at, mut writes_at) = ([Party::Nobody; 128], [0.0; 128]);
+    let mut habits = FxHashMap::<_, Habit>::default();
     for (sample, offset, thread) in placed() {
+        let (habit, counts) = (habits.entry(thread).or_default(), counts(sample));
         users.add(thread);
-        let writes = if has_sampled_write { is_write(sample) } else { counts(sample).transfers() > 0 };
+        habit.offsets |= 1 << offset;
+        habit.accesses += counts.accesses() as f64;
+        let writes = if has_sampled_write { is_write(sample) } else { counts.transfers() > 0 };
         if writes {
             writers.add(thread);
             writers_at[offset as usize].add(thread);
             written |= 1 << offset;
+            habit.writes += counts.accesses() as f64;
+            writes_at[offset as usize] += counts.accesses() as f64;
         }
     }
+    let wanted: FxHashMap<_, _> =
+        habits.iter().map(|(&thread, it)| (thread, it.wanted_share(&writes_at))).collect();
 
     // What speaks for true and for false sharing: loads from another core, and failing those any access.
-    let (mut transfers, mut others, mut shared) = ([0; 2], [0; 2], 0);
+    let (mut transfers, mut others, mut shared) = ([0.0; 2], [0.0; 2], 0);
     for (sample, offset, thread) in placed().filter(|&(.., thread)| writers.has_other_than(thread)) {
-        let is_true = match has_threads {
+        let is_shared = match has_threads {
             true => writers_at[offset as usize].has_other_than(thread),
             false => written == 1 << offset,
         };
-        shared |= u128::from(is_true) << offset;
-        add_to(&mut transfers[usize::from(!is_true)], counts(sample).transfers());
-        add_to(&mut others[usize::from(!is_true)], counts(sample).accesses());
+        shared |= u128::from(is_shared) << offset;
+        let (share, counts) = (if is_shared { wanted[&thread] } else { 0.0 }, counts(sample));
+        for (side, share) in [share, 1.0 - share].into_iter().enumerate() {
+            transfers[side] += share * counts.transfers() as f64;
+            others[side] += share * counts.accesses() as f64;
+        }
     }
-    let [same, apart] = if transfers == [0; 2] { others } else { transfers }.map(i128::from);
+    let [same, apart] = if transfers == [0.0; 2] { others } else { transfers };
     let all = accesses.sum(samples).counts;
     let verdict = match users {
         Party::One(_) => Verdict::OneThread,
         _ if all.transfers() == 0 && all[Count::Stores] == 0 && !has_sampled_write => Verdict::ReadOnly,
         _ if all.transfers() == 0 => Verdict::Quiet,
-        _ if same + apart == 0 => Verdict::Unknown,
-        _ if apart >= 4 * same => Verdict::False,
-        _ if same >= 4 * apart => Verdict::True,
+        _ if same + apart == 0.0 => Verdict::Unknown,
+        _ if apart >= 4.0 * same => Verdict::False,
+        _ if same >= 4.0 * apart => Verdict::True,
         _ if apart >= same => Verdict::MostlyFalse,
         _ => Verdict::MostlyTrue,
     };

@@ -67,6 +67,9 @@ pub fn line_table(document: &Document, analysis: &Analysis, id: Option<&str>) ->
     let mut table = grouper.table(&groups, accesses.sum(&line.samples).counts[accesses.ranked]);
     let site = |group: &Group| accesses.site(group.samples[0] as usize);
     table.rows = groups.iter().map(|it| RowName::Subject(crate::query::Subject::Frame(site(it)))).collect();
+    // Loads and stores tell apart the instructions of a function, so they come before the parts of a sum.
+    let is_part = |column: &Column| column.id.contains('_') && column.id != accesses.ranked.names().0;
+    order::sort_by(&mut table.columns, |a, b| is_part(a).cmp(&is_part(b)));
     let code = |group: &Group| match accesses.all[group.samples[0] as usize].code {
         0 => (String::new(), 0),
         code => (format!("{code:#x}"), (code >> 1) as i64),
