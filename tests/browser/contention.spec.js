@@ -9,7 +9,7 @@ const ranked = async (viewer, rows, cells) =>
 
 test("a falsely shared line is ranked first, explained and drawn", async ({ page }) => {
   const viewer = await openProfile(page, SAMPLES);
-  const [chart, finding] = [viewer.locator("proflens-chart"), viewer.locator(".kind-false-sharing")];
+  const [chart, finding] = [viewer.locator(".view proflens-chart"), viewer.locator(".kind-false-sharing")];
   await expect(finding).toContainText("Cache line 0x4c2040 looks like false sharing");
   await expect(finding).toContainText("offset 0x8 is written by count_error");
   expect(await ranked(viewer, 2, 3)).toEqual([

@@ -40,7 +40,7 @@ fn a_cell_gives_its_code_and_counts() {
 #[test]
 fn many_threads_scroll_and_a_narrow_map_joins_offsets() {
     let (drawn, svg, hit) = draw(50, 370, 20 * 22);
-    assert!(drawn.content_height > Some(1000) && drawn.note.contains("within 8 bytes"), "{}", drawn.note);
+    assert!(drawn.content_height > Some(1000) && drawn.note.contains("within 4 bytes"), "{}", drawn.note);
     assert_eq!(hit.unwrap().label.name, "Thread [20] at 0x14");
     assert!(!svg.contains("[49]"));
 }

@@ -101,6 +101,7 @@ impl LineMapChart {
         for word in (0..map.size).step_by(8) {
             painter.fill(Rect::new(x(word), top, x(word + 8) - 1, bottom), theme.grid());
         }
+        let mut free_from = plot.left - MARGIN;
         for (column, &(first, last)) in layout.columns.iter().enumerate() {
             let cell = layout.rect(0, column);
             let ribbon =
@@ -110,7 +111,12 @@ impl LineMapChart {
                 [offsets((first, last)), format!("{first:#x}{}", if first == last { "" } else { "+" })];
             let name =
                 forms.iter().find(|it| painter.width(it, Font::SMALL) <= cell.width()).unwrap_or(&forms[1]);
-            painter.text(name, ((cell.left + cell.right) / 2, names), Align::Center, Font::SMALL, theme.text);
+            let width = painter.width(name, Font::SMALL);
+            let left = cell.left.max((cell.left + cell.right - width) / 2);
+            if left >= free_from && left + width <= plot.right {
+                painter.text(name, (left, names), Align::Left, Font::SMALL, theme.text);
+                free_from = left + width + MARGIN;
+            }
         }
         let mut writes = vec![None; map.size as usize];
         map.uses.iter().for_each(|it| *writes[it.offset as usize].get_or_insert(false) |= it.writes);
