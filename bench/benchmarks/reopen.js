@@ -8,7 +8,7 @@ import { workload } from "../workloads.js";
 
 const TRACES = [
   { calls: 1_300_000, runs: 5 },
-  { calls: 10_000_000, runs: 3 },
+  { calls: 10_000_000, runs: 1 },
 ];
 const LEAST_SPEEDUP = 5;
 /** It has no target, since the file is first compared with the stored copy. */
@@ -92,9 +92,9 @@ export default async function reopen() {
     }
     const index = megabytes(results[0]?.index ?? NaN);
     subjects.push(
-      `${size} is ${calls.toLocaleString("en")} calls, with an index of ${index} (${runs} runs).`,
+      `${size} is ${calls.toLocaleString("en")} calls, with an index of ${index} (${runs > 1 ? `median of ${runs} runs` : "one run"}).`,
     );
     browser = results[0]?.browser;
   }
-  return { subject: [`Medians in Chromium ${browser}.`, ...subjects].join("\n"), rows };
+  return { subject: [`In Chromium ${browser}.`, ...subjects].join("\n"), rows };
 }
