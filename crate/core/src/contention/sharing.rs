@@ -79,10 +79,13 @@ struct Habit {
 impl Habit {
     /// The share of the other threads' writes that go to offsets which this one uses too.
     fn wanted_share(&self, writes_at: &[f64]) -> f64 {
+        if self.accesses < TELLING_SAMPLES {
+            return 1.0;
+        }
         let wanted = writes_at.iter().enumerate().filter(|(offset, _)| self.offsets >> offset & 1 != 0);
         let wanted = wanted.map(|(_, writes)| writes).sum::<f64>() - self.writes;
         let all = writes_at.iter().sum::<f64>() - self.writes;
-        if self.accesses < TELLING_SAMPLES || all <= 0.0 { 1.0 } else { wanted / all }
+        if all <= 0.0 { 1.0 } else { wanted / all }
     }
 }
 
