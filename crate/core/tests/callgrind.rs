@@ -2,7 +2,7 @@
 
 use proflens_core::formats::{FORMATS, Match};
 use proflens_core::model::{CallGraph, Document, Shape, Unit};
-use proflens_core::query::{CostGraph, Grouping, Scope, cost_graph, visit_calls, visit_lines};
+use proflens_core::query::{AtLine, CostGraph, Grouping, Scope, cost_graph, replay};
 use proflens_core::{Loader, api, load};
 
 const VALGRIND: &str = "version: 1\ncreator: callgrind-3.22.0\n";
@@ -42,7 +42,7 @@ fn rows(document: &Document) -> Vec<String> {
 }
 
 fn edges(document: &Document) -> Vec<String> {
-    let CostGraph { nodes, edges, .. } = cost_graph(graph(document), 0, None);
+    let CostGraph { nodes, edges, .. } = cost_graph(graph(document), &[(1, 0)], None);
     let name = |node: u32| document.symbols.name(nodes[node as usize].function);
     let shown = edges.iter().map(|edge| {
         let mark = if edge.is_approximate { "~" } else { "" };
@@ -81,14 +81,16 @@ fn positions_are_relative_to_the_last_cost_line_and_not_to_targets() {
         "positions: instr bb line|events: A|fl=a.c|fn=f|0x100 0x100 10 1|+4 * +2 2|cfn=g|calls=3 0x900 * 90|\
          +1 * * 50|jcnd=1/2 +64 * +30|+1 * -1|-6 * * 4|",
     );
-    let mut lines = Vec::new();
-    visit_lines(graph(&document), 0, None, &mut |at| lines.push((at.address.unwrap(), at.line, at.cost)));
-    assert_eq!(lines, [(0x100, 10, 1), (0x104, 12, 2), (0x100, 11, 4)]);
-    let mut calls = Vec::new();
-    visit_calls(graph(&document), 0, None, &mut |call| {
-        let from = call.from;
-        calls.push((document.symbols.name(call.callee), call.calls, from.address, from.line, from.cost));
+    let (mut lines, mut calls) = (Vec::new(), Vec::new());
+    let f = graph(&document).parts[0].entries[0].function;
+    replay(graph(&document), &[(1, 0)], None, Some(f), &mut |found| match found {
+        AtLine::Own(at) => lines.push((at.address.unwrap(), at.line, at.cost)),
+        AtLine::Call(call) => {
+            let from = call.from;
+            calls.push((document.symbols.name(call.callee), call.calls, from.address, from.line, from.cost));
+        }
     });
+    assert_eq!(lines, [(0x100, 10, 1), (0x104, 12, 2), (0x100, 11, 4)]);
     assert_eq!(calls, [("g", Some(3), Some(0x105), 12, 50)]);
 }
 
@@ -145,7 +147,7 @@ fn depth_suffixes_make_mutual_recursion_exact() {
     let document = open(&format!("{VALGRIND}{MUTUAL}"));
     assert_eq!(rows(&document), ["a 60 80 3", "b 35 90 2", "leaf 5 5 1", "main 1 101 0"]);
     assert_eq!(edges(&document), ["main>a 70 1", "main>b 30 1", "a>b 60 1", "b>a 10 2", "a>leaf 5 1"]);
-    assert_eq!(cost_graph(graph(&document), 0, None).cycles, [[1, 2]]);
+    assert_eq!(cost_graph(graph(&document), &[(1, 0)], None).cycles, [[1, 2]]);
 }
 
 #[test]
@@ -181,7 +183,7 @@ fn suffixes_are_stripped_only_from_callgrinds_own_names() {
 fn a_long_cycle_needs_no_deep_stack() {
     let step = |at: u32| format!("fn=f{at}|1 1|cfn=f{}|calls=1 1|1 1|", (at + 1) % 100_000);
     let document = open(&format!("events: A|{}", (0..100_000).map(step).collect::<String>()));
-    assert_eq!(cost_graph(graph(&document), 0, None).cycles[0].len(), 100_000);
+    assert_eq!(cost_graph(graph(&document), &[(1, 0)], None).cycles[0].len(), 100_000);
 }
 
 #[test]
@@ -193,7 +195,7 @@ fn parts_are_summed_by_event_name_and_can_be_told_apart() {
     assert_eq!((totals(&document), &document.warnings[..]), (vec![51, 2, 40], &[][..]));
     let labels: Vec<_> = graph(&document).parts.iter().map(|part| &part.label).collect();
     assert_eq!(labels, ["Dump 1 (early)", "Dump 2"]);
-    let own = |metric, part| cost_graph(graph(&document), metric, Some(part)).nodes[0].own;
+    let own = |metric, part| cost_graph(graph(&document), &[(1, metric)], Some(part)).nodes[0].own;
     assert_eq!([own(0, 0), own(0, 1), own(1, 1), own(2, 1)], [1, 50, 0, 40]);
 }
 
@@ -340,4 +342,38 @@ fn numbers_in_the_text_below_a_profile_are_no_costs() {
     let text = "events: Ir\nfn=f\n1 5\ntotals: 5\n\nCall me:\n+44 20\n";
     let document = proflens_core::load(text.as_bytes()).unwrap();
     assert_eq!((document.sections[0].metrics[0].total, document.warnings.len()), (5, 0));
+}
+
+/// Padding keeps a line from being remembered, so the padded file takes the plain path.
+#[test]
+fn remembered_cost_lines_give_what_parsing_them_gives() {
+    const STEPS: [&str; 6] = ["+1", "+14", "*", "-3", "0x4F0a", "+0x10"];
+    const LINES: [&str; 5] = ["*", "+1", "-1", "700", "*"];
+    const COSTS: [&str; 7] = ["5", "5 0 2", "", ". 1", "-4 9", "1099511627776", "1 2 3 4 5 6"];
+    const OTHERS: [&str; 5] = ["jump=1 +2 *", "fi=b.h", "fe=a.c", "fn=g", "fn=f|cfn=g|calls=2 0x1 1"];
+    let profile = |padding: &str| {
+        let mut text = "positions: instr line|events: A B C D E F|fl=a.c|fn=f|0x100000 90000 1|".to_owned();
+        for step in 0..5000_usize {
+            let noise = step.wrapping_mul(0x9e37_79b9) >> 7;
+            text += &OTHERS.get(noise % 41).map_or(String::new(), |other| format!("{other}|"));
+            text += &format!(
+                "{} {}{padding} {}|",
+                STEPS[noise / 7 % 6],
+                LINES[noise / 97 % 5],
+                COSTS[noise / 11 % 7]
+            );
+        }
+        open(&text)
+    };
+    let (plain, padded) = (profile(""), profile(&" ".repeat(16)));
+    let (ours, theirs) = (&graph(&plain).parts[0], &graph(&padded).parts[0]);
+    assert_ne!(ours.instructions, theirs.instructions, "only one of them stores repeats");
+    assert_eq!((&ours.own, &ours.edge_costs, &ours.lines), (&theirs.own, &theirs.edge_costs, &theirs.lines));
+    let [ours, theirs] = [ours, theirs].map(|part| {
+        let mut found = Vec::new();
+        let instructions = part.instructions.as_ref().unwrap();
+        instructions.replay(&|_| true, &mut |site, call, costs| found.push((site, call, costs.to_vec())));
+        found
+    });
+    assert!(ours == theirs && ours.len() == 5001);
 }

@@ -4,7 +4,7 @@
 use std::cell::Cell;
 
 use proflens_chart::{Align, Font, Paint, Point, Rect, Rgb, Surface, Theme};
-use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen::prelude::*;
 use web_sys::{OffscreenCanvas, OffscreenCanvasRenderingContext2d};
 
 pub struct CanvasSurface {
@@ -14,6 +14,17 @@ pub struct CanvasSurface {
     /// Setting these makes the browser parse text, which costs more than most drawing.
     fill: Option<Rgb>,
     font: Cell<Option<Font>>,
+    /// Colours as JavaScript strings, by a hash. Making one costs more than filling a box.
+    colors: [(Option<Rgb>, JsValue); 64],
+}
+
+#[wasm_bindgen]
+extern "C" {
+    /// web-sys takes only a Rust string for it.
+    type FillStyle;
+
+    #[wasm_bindgen(method, setter = fillStyle)]
+    fn set(this: &FillStyle, color: &JsValue);
 }
 
 impl CanvasSurface {
@@ -27,7 +38,15 @@ impl CanvasSurface {
         canvas.set_height((f64::from(size.1) * pixel_ratio).round().max(1.0) as u32);
         let context =
             canvas.get_context("2d")?.ok_or("The browser gave no canvas to draw on.")?.unchecked_into();
-        Ok(Self { context, pixel_ratio, family: theme.font.clone(), fill: None, font: Cell::new(None) })
+        let colors = std::array::from_fn(|_| (None, JsValue::UNDEFINED));
+        Ok(Self {
+            context,
+            pixel_ratio,
+            family: theme.font.clone(),
+            fill: None,
+            font: Cell::new(None),
+            colors,
+        })
     }
 
     fn device(&self, css: i32) -> f64 {
@@ -36,7 +55,12 @@ impl CanvasSurface {
 
     fn set_fill(&mut self, color: Rgb) {
         if self.fill.replace(color) != Some(color) {
-            self.context.set_fill_style_str(&color.css());
+            let key = u32::from_be_bytes([0, color.0, color.1, color.2]);
+            let known = &mut self.colors[(key.wrapping_mul(0x9e37_79b1) >> 26) as usize];
+            if known.0 != Some(color) {
+                *known = (Some(color), color.css().into());
+            }
+            self.context.unchecked_ref::<FillStyle>().set(&known.1);
         }
     }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use proflens_core::model::Track;
 
-/// Narrower calls that touch are joined.
+/// Narrower calls are joined, if they are no further apart than this too.
 const LEAST_WIDTH: f64 = 2.0;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -34,7 +34,7 @@ pub fn marks(track: &Track, depth: usize, time: &Range<i64>, shortest: i64, widt
         let left = (left as i32).min(width - 1);
         let right = (x(track.end[last]) as i32).max(left + 1);
         match marks.last_mut() {
-            Some(before) if is_narrow && is_last_narrow && left <= before.right => {
+            Some(before) if is_narrow && is_last_narrow && left <= before.right + LEAST_WIDTH as i32 => {
                 (before.calls.end, before.right) = (last + 1, right);
             }
             _ => marks.push(Mark { calls: first..last + 1, depth, left, right }),

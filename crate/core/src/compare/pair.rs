@@ -77,7 +77,7 @@ fn survey<'a>(document: &'a Document, section: &Section, by_place: bool) -> Run<
             for part in &graph.parts {
                 part.entries.iter().for_each(|entry| is_named[entry.function.index()] = true);
                 if by_place {
-                    part.log.replay(|site, _, _| _ = files.intern(site.file));
+                    part.lines.replay(&|_| true, &mut |site, _, _| _ = files.intern(site.file));
                 }
             }
         }
@@ -182,7 +182,8 @@ impl Rewriting<'_> {
             edges: old.edges.clone(),
             edge_calls: old.edge_calls.clone(),
             edge_costs: old.edge_costs.clone(),
-            log: if self.by_place { self.log(old) } else { CostLog::default() },
+            lines: if self.by_place { self.log(old) } else { CostLog::default() },
+            instructions: None,
         };
         for (&(from, to), calls) in old.edges.iter().zip(&mut part.edge_calls) {
             if self.are_pieces(old.entries[from as usize].function, old.entries[to as usize].function) {
@@ -204,7 +205,7 @@ impl Rewriting<'_> {
 
     fn log(&self, part: &Part) -> CostLog {
         let mut writer = CostLogWriter::new(part.metrics.len(), false);
-        part.log.replay(|site, call, costs| {
+        part.lines.replay(&|_| true, &mut |site, call, costs| {
             writer.push(Site { file: self.mapping.files[site.file.index()], ..site }, call, costs);
         });
         writer.finish()

@@ -66,7 +66,7 @@ fn worst_line(document: &Document, scope: &Scope, event: &str) -> Result<Option<
     let analysis = Analysis::new(document, &Scope { metric: Some(event.to_owned()), ..scope.clone() })?;
     let mut counts = FxHashMap::<(u32, u32, u32), i64>::default();
     let mut is_estimated = false;
-    visit_places(document, &analysis, &mut |found, is_split| {
+    visit_places(document, &analysis, None, &mut |found, is_split| {
         if let AtLine::Own(at) = found {
             add_to(counts.entry((at.function.0, at.file.0, at.line)).or_default(), at.cost);
             is_estimated |= is_split;

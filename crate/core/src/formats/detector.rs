@@ -63,7 +63,8 @@ impl Verdict {
 
     /// DTrace indents its output, and perf aligns the names of threads to the right.
     pub fn indents_itself(self) -> bool {
-        self.is_free_form() || self.format.is_some_and(|format| matches!(format.name, "perf-script" | "perf-mem"))
+        self.is_free_form()
+            || self.format.is_some_and(|format| matches!(format.name, "perf-script" | "perf-mem"))
     }
 
     pub fn is_free_form(self) -> bool {

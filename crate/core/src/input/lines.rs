@@ -25,6 +25,28 @@ impl<'a> Lines<'a> {
     pub fn new(text: &'a [u8]) -> Self {
         Self { rest: text, passed: 0 }
     }
+
+    /// The next bytes as they are, for a parser that knows a line without looking for its end first.
+    /// Near the end they are copied into `spare`, and zeros follow them.
+    #[inline(always)]
+    pub fn peek<'b, const N: usize>(&self, spare: &'b mut [u8; N]) -> &'b [u8; N]
+    where
+        'a: 'b,
+    {
+        self.rest.first_chunk().unwrap_or_else(|| {
+            spare.fill(0);
+            spare[..self.rest.len()].copy_from_slice(self.rest);
+            spare
+        })
+    }
+
+    /// Passes over one line of this length, its newline included, and gives its number.
+    #[inline(always)]
+    pub fn pass(&mut self, length: usize) -> u64 {
+        self.rest = &self.rest[length..];
+        self.passed += 1;
+        self.passed
+    }
 }
 
 impl<'a> Iterator for Lines<'a> {

@@ -32,8 +32,10 @@ pub struct Part {
     pub edge_calls: Vec<i64>,
     /// Inclusive costs as the file gives them: one row of all columns for each edge.
     pub edge_costs: Vec<i64>,
-    /// The same costs by source line and address.
-    pub log: CostLog,
+    /// The same costs by source line, but for calls that have none.
+    pub lines: CostLog,
+    /// The same costs by address, if those were recorded.
+    pub instructions: Option<CostLog>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -64,18 +66,14 @@ impl Part {
         self.metrics.iter().position(|&held| held == metric)
     }
 
+    /// Weighted metrics as weighted columns, without those that this part lacks.
+    pub fn columns(&self, terms: &[(i64, usize)]) -> Vec<(i64, usize)> {
+        terms.iter().filter_map(|&(factor, metric)| Some((factor, self.column(metric)?))).collect()
+    }
+
     /// The self cost of each entry; zeros if this part lacks the metric.
     pub fn own_in(&self, metric: usize) -> impl Iterator<Item = i64> {
-        self.values_in(&self.own, metric)
-    }
-
-    /// The cost of each edge; zeros if this part lacks the metric.
-    pub fn edge_costs_in(&self, metric: usize) -> impl Iterator<Item = i64> {
-        self.values_in(&self.edge_costs, metric)
-    }
-
-    fn values_in(&self, rows: &[i64], metric: usize) -> impl Iterator<Item = i64> {
         let column = self.column(metric);
-        rows.chunks_exact(self.metrics.len()).map(move |row| column.map_or(0, |column| row[column]))
+        self.own.chunks_exact(self.metrics.len()).map(move |row| column.map_or(0, |column| row[column]))
     }
 }

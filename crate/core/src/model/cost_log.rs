@@ -1,8 +1,10 @@
-//! Every cost line of a call graph, in a few bytes each. Only views of lines and addresses decode it.
+//! The costs of a call graph by place, in a few bytes each. Only views of lines and addresses decode it.
 //!
 //! A record is a series of varints, of which the first says what follows:
 //! - `CONTEXT`: an entry and a source file, for all later costs.
 //! - `CALL`: a callee and a count, for the next cost alone.
+//! - `KEEP` and a slot: the last costs may come again.
+//! - `AGAIN`, a slot and a flag: those costs, after the step in address and (if flagged) that in line.
 //! - Any even number: flags and a mask of the columns that are not zero. Then come the step in address
 //!   (if recorded), the step in line (if flagged), and the masked values (unless flagged as repeats).
 
@@ -12,6 +14,10 @@ use super::{Bytes, StringId};
 
 const CONTEXT: u64 = 1;
 const CALL: u64 = 3;
+const KEEP: u64 = 5;
+const AGAIN: u64 = 7;
+const AGAIN_MOVED: u64 = 8;
+const SLOT_SHIFT: u32 = 4;
 const LINE_MOVED: u64 = 2;
 /// Every masked value equals the last one stored, as the instructions of a basic block mostly do.
 const REPEATS: u64 = 4;
@@ -21,12 +27,17 @@ const MASKED_COLUMNS: usize = 64 - FLAG_BITS;
 const LONGEST_VARINT: usize = 10;
 const LARGEST_CHUNK: usize = 256 << 10;
 
+/// As many as leave a record's first varint two bytes long.
+pub const KEPT_SLOTS: usize = 1024;
+/// The first columns of a cost that can come again. Its others are zero.
+pub type KeptCosts = [i64; 8];
+
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct CostLog {
     /// No record straddles two chunks, and no chunk is ever reallocated to grow.
     chunks: Vec<Bytes>,
     columns: usize,
-    pub has_addresses: bool,
+    has_addresses: bool,
 }
 
 /// Where a cost arose. `entry` indexes the part's entries; a line or address of 0 was not recorded.
@@ -67,15 +78,8 @@ impl CostLogWriter {
             mask |= u64::from(value != 0) << column;
             repeats &= value == 0 || value == self.last_value;
         }
-        let room = (self.log.columns + 9) * LONGEST_VARINT;
-        if self.chunk.capacity() - self.chunk.len() < room {
-            self.start_chunk(room);
-        }
-        let last = std::mem::replace(&mut self.site, site);
+        let last = self.start_record(site);
         let chunk = &mut self.chunk;
-        if (site.entry, site.file) != (last.entry, last.file) {
-            put_all(chunk, [CONTEXT, site.entry.into(), site.file.0.into()]);
-        }
         if let Some(call) = call {
             put_all(chunk, [CALL, call.callee.into(), call.count as u64]);
         }
@@ -101,6 +105,39 @@ impl CostLogWriter {
         }
     }
 
+    /// Follows a `push`, whose costs fit a [`KeptCosts`].
+    pub fn keep(&mut self, slot: usize) {
+        put(&mut self.chunk, KEEP | (slot as u64) << SLOT_SHIFT);
+    }
+
+    #[inline(always)]
+    pub fn push_again(&mut self, site: Site, slot: usize) {
+        let last = self.start_record(site);
+        let moved = site.line != last.line;
+        let head = AGAIN | (u64::from(moved) * AGAIN_MOVED) | (slot as u64) << SLOT_SHIFT;
+        // Always two bytes, which saves a branch that cannot be predicted.
+        self.chunk.push(head as u8 | 0x80);
+        self.chunk.push((head >> 7) as u8);
+        put(&mut self.chunk, zigzag(site.address.wrapping_sub(last.address) as i64));
+        if moved {
+            put(&mut self.chunk, zigzag(site.line.wrapping_sub(last.line) as i64));
+        }
+    }
+
+    /// Gives the site of the record before.
+    #[inline(always)]
+    fn start_record(&mut self, site: Site) -> Site {
+        let room = (self.log.columns + 10) * LONGEST_VARINT;
+        if self.chunk.capacity() - self.chunk.len() < room {
+            self.start_chunk(room);
+        }
+        let last = std::mem::replace(&mut self.site, site);
+        if (site.entry, site.file) != (last.entry, last.file) {
+            put_all(&mut self.chunk, [CONTEXT, site.entry.into(), site.file.0.into()]);
+        }
+        last
+    }
+
     /// Chunks start small, because a file can have thousands of parts.
     #[cold]
     fn start_chunk(&mut self, room: usize) {
@@ -116,43 +153,93 @@ impl CostLogWriter {
 }
 
 impl CostLog {
-    /// Gives each cost line in the file's order, with a value for every column.
-    pub fn replay(&self, mut visit: impl FnMut(Site, Option<Call>, &[i64])) {
-        let (mut site, mut call, mut last_value) = (Site::default(), None, 0);
-        let mut costs = vec![0; self.columns];
-        for chunk in &self.chunks {
-            let rest = &mut &chunk.0[..];
-            while !rest.is_empty() {
-                let head = take(rest);
-                if head == CONTEXT {
-                    (site.entry, site.file) = (take(rest) as u32, StringId(take(rest) as u32));
-                    continue;
-                } else if head == CALL {
-                    call = Some(Call { callee: take(rest) as u32, count: take(rest) as i64 });
-                    continue;
+    /// Gives each cost of the wanted entries in the file's order, with a value for every column.
+    pub fn replay(&self, is_wanted: &dyn Fn(u32) -> bool, visit: &mut dyn FnMut(Site, Option<Call>, &[i64])) {
+        let mut replay = Replay {
+            has_addresses: self.has_addresses,
+            site: Site::default(),
+            is_wanted: !self.chunks.iter().all(|chunk| chunk.0.is_empty()) && is_wanted(0),
+            last_value: 0,
+            costs: vec![0; self.columns],
+            kept: vec![KeptCosts::default(); if self.has_addresses { KEPT_SLOTS } else { 0 }],
+        };
+        self.chunks.iter().for_each(|chunk| replay.read(&chunk.0, is_wanted, visit));
+    }
+}
+
+struct Replay {
+    has_addresses: bool,
+    site: Site,
+    is_wanted: bool,
+    last_value: i64,
+    costs: Vec<i64>,
+    kept: Vec<KeptCosts>,
+}
+
+impl Replay {
+    /// A call for each chunk, because a browser switches to optimized code only between calls.
+    #[inline(never)]
+    fn read(
+        &mut self,
+        mut chunk: &[u8],
+        is_wanted: &dyn Fn(u32) -> bool,
+        visit: &mut dyn FnMut(Site, Option<Call>, &[i64]),
+    ) {
+        let (rest, mut call) = (&mut chunk, None);
+        let width = self.costs.len().min(KeptCosts::default().len());
+        while !rest.is_empty() {
+            let head = take(rest);
+            let slot = (head >> SLOT_SHIFT) as usize;
+            match head % AGAIN_MOVED {
+                CONTEXT => {
+                    (self.site.entry, self.site.file) = (take(rest) as u32, StringId(take(rest) as u32));
+                    self.is_wanted = is_wanted(self.site.entry);
                 }
-                if self.has_addresses {
-                    site.address = site.address.wrapping_add_signed(take_signed(rest));
+                CALL => call = Some(Call { callee: take(rest) as u32, count: take(rest) as i64 }),
+                KEEP => self.kept[slot][..width].copy_from_slice(&self.costs[..width]),
+                AGAIN => {
+                    self.step(head & AGAIN_MOVED != 0, rest);
+                    if self.is_wanted {
+                        self.costs.fill(0);
+                        self.costs[..width].copy_from_slice(&self.kept[slot][..width]);
+                        visit(self.site, None, &self.costs);
+                    }
                 }
-                if head & LINE_MOVED != 0 {
-                    site.line = site.line.wrapping_add_signed(take_signed(rest));
+                _ => {
+                    self.step(head & LINE_MOVED != 0, rest);
+                    self.read_costs(head, rest);
+                    let call = call.take();
+                    if self.is_wanted {
+                        visit(self.site, call, &self.costs);
+                    }
                 }
-                let (mask, repeats) = (head >> FLAG_BITS, head & REPEATS != 0);
-                costs.fill(0);
-                let mut unread = mask;
-                while unread != 0 {
-                    costs[unread.trailing_zeros() as usize] =
-                        if repeats { last_value } else { take_signed(rest) };
-                    unread &= unread - 1;
-                }
-                for value in costs.iter_mut().skip(MASKED_COLUMNS) {
-                    *value = take_signed(rest);
-                }
-                if !repeats {
-                    last_value = costs[mask.trailing_zeros() as usize];
-                }
-                visit(site, call.take(), &costs);
             }
+        }
+    }
+
+    #[inline(always)]
+    fn step(&mut self, has_line_moved: bool, rest: &mut &[u8]) {
+        if self.has_addresses {
+            self.site.address = self.site.address.wrapping_add_signed(take_signed(rest));
+        }
+        if has_line_moved {
+            self.site.line = self.site.line.wrapping_add_signed(take_signed(rest));
+        }
+    }
+
+    #[inline(always)]
+    fn read_costs(&mut self, head: u64, rest: &mut &[u8]) {
+        let (mask, repeats) = (head >> FLAG_BITS, head & REPEATS != 0);
+        for (column, cost) in self.costs.iter_mut().enumerate() {
+            *cost = match column {
+                MASKED_COLUMNS.. => take_signed(rest),
+                _ if mask >> column & 1 == 0 => 0,
+                _ if repeats => self.last_value,
+                _ => take_signed(rest),
+            };
+        }
+        if !repeats {
+            self.last_value = self.costs[mask.trailing_zeros() as usize];
         }
     }
 }
@@ -219,7 +306,9 @@ mod tests {
                 written.push((site, call, costs));
             }
             let mut read = Vec::new();
-            writer.finish().replay(|site, call, costs| read.push((site, call, costs.to_vec())));
+            writer
+                .finish()
+                .replay(&|_| true, &mut |site, call, costs| read.push((site, call, costs.to_vec())));
             assert!(read == written, "{columns} columns");
         }
     }

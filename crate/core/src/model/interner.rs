@@ -32,6 +32,10 @@ impl<T: PartialEq> PartialEq for Interner<T> {
 }
 
 impl<T: Hash + Eq> Interner<T> {
+    pub fn with_capacity(rows: usize) -> Self {
+        Self { rows: Vec::with_capacity(rows), lookup: HashTable::with_capacity(rows) }
+    }
+
     #[inline]
     pub fn intern(&mut self, value: T) -> u32 {
         let Self { rows, lookup } = self;

@@ -85,7 +85,7 @@ impl CostGraph {
         self.find_cycles();
     }
 
-    fn find_cycles(&mut self) {
+    pub(super) fn find_cycles(&mut self) {
         self.cycles = cycles::find(self.nodes.len(), &self.edges);
         self.nodes.iter_mut().for_each(|node| node.cycle = None);
         for (cycle, members) in self.cycles.iter().enumerate() {
@@ -107,8 +107,15 @@ fn add_count(sum: &mut Option<i64>, count: Option<i64>) {
 fn summed(edges: impl Iterator<Item = GraphEdge>) -> Vec<GraphEdge> {
     let mut pairs = Interner::<(u32, u32)>::default();
     let mut sums: Vec<GraphEdge> = Vec::new();
+    // For each callee, its last caller and their sum. Stacks mostly reach a function the same way again.
+    let mut latest = Vec::new();
     for edge in edges {
-        match sums.get_mut(pairs.intern((edge.caller, edge.callee)) as usize) {
+        latest.resize(latest.len().max(edge.callee as usize + 1), (u32::MAX, 0));
+        let latest = &mut latest[edge.callee as usize];
+        if latest.0 != edge.caller {
+            *latest = (edge.caller, pairs.intern((edge.caller, edge.callee)));
+        }
+        match sums.get_mut(latest.1 as usize) {
             Some(sum) => {
                 add_to(&mut sum.cost, edge.cost);
                 add_count(&mut sum.calls, edge.calls);

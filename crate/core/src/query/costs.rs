@@ -3,9 +3,7 @@
 use std::cell::OnceCell;
 
 use super::filter::filter_graph;
-use super::{
-    CostGraph, Flows, Formula, FrameTree, Rewriter, Scope, Window, add_to, sum, timed, weighted_graph,
-};
+use super::{CostGraph, Flows, Formula, FrameTree, Rewriter, Scope, Window, add_to, cost_graph, sum, timed};
 use crate::model::{
     Document, Measure, Samples, Section, Shape, Snapshot, Snapshots, Stacks, StringId, Symbols,
 };
@@ -65,7 +63,7 @@ impl Analysis {
                 filtered(sampled(samples, formula.terms[0].1, key))?
             }
             Shape::CallGraph(graph) => {
-                let graph = weighted_graph(graph, &formula.terms, scope.part(graph)?);
+                let graph = cost_graph(graph, &formula.terms, scope.part(graph)?);
                 unfiltered = own_sum(&graph);
                 Costs::Graph(if filter.rules.is_empty() {
                     graph

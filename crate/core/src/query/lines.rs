@@ -9,7 +9,13 @@ pub enum AtLine {
 }
 
 /// One place can be visited many times, and its costs add up. The flag marks a filter's estimate.
-pub fn visit_places(document: &Document, analysis: &Analysis, visit: &mut dyn FnMut(AtLine, bool)) {
+/// With `addresses_of`, a call graph gives that function's addresses in place of every line.
+pub fn visit_places(
+    document: &Document,
+    analysis: &Analysis,
+    addresses_of: Option<FunctionId>,
+    visit: &mut dyn FnMut(AtLine, bool),
+) {
     let symbols = &document.symbols;
     match (&analysis.costs, &analysis.section(document).shape) {
         (Costs::Graph(costs), Shape::CallGraph(graph)) => {
@@ -24,7 +30,7 @@ pub fn visit_places(document: &Document, analysis: &Analysis, visit: &mut dyn Fn
                 Some(is_split)
             };
             let part = analysis.scope.part.map(|part| part as usize);
-            replay(graph, &analysis.formula.terms, part, &mut |mut found| {
+            replay(graph, &analysis.formula.terms, part, addresses_of, &mut |mut found| {
                 let (AtLine::Own(at) | AtLine::Call(CallSite { from: at, .. })) = &mut found;
                 if let Some(is_estimated) = scaled(at) {
                     visit(found, is_estimated);

@@ -20,8 +20,7 @@ pub mod timed;
 mod tree;
 mod window;
 
-pub use call_graph::{CallSite, LineCost, cost_graph, visit_calls, visit_lines};
-use call_graph::{replay, weighted_graph};
+pub use call_graph::{CallSite, LineCost, cost_graph, replay};
 pub use cost_graph::{CostGraph, GraphEdge, GraphNode};
 pub use costs::{Analysis, Costs, has_calls};
 pub use filter::{Action, Filter, Rewriter, Rule, Target};

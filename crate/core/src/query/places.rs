@@ -21,19 +21,19 @@ pub struct PlaceCost {
     pub is_estimated: bool,
 }
 
-/// Every line; or with `addresses_of`, every address of that function. In no particular order.
+/// Every line that has a number; or with `addresses_of`, every address of that function. In no particular order.
 pub fn places(document: &Document, analysis: &Analysis, addresses_of: Option<FunctionId>) -> Vec<PlaceCost> {
     let mut known = Interner::default();
     let mut sums: Vec<PlaceCost> = Vec::new();
     let mut last = 0;
-    visit_places(document, analysis, &mut |found, is_estimated| {
+    visit_places(document, analysis, addresses_of, &mut |found, is_estimated| {
         let (at, callee, calls, cost) = match found {
             AtLine::Own(at) => (at, None, None, at.cost),
             AtLine::Call(call) => {
                 (call.from, Some(call.callee), call.calls, if call.is_recursive { 0 } else { call.from.cost })
             }
         };
-        if addresses_of.is_some_and(|function| function != at.function) {
+        if addresses_of.map_or(at.line == 0, |function| function != at.function) {
             return;
         }
         let frame = Frame { function: at.function, file: at.file, line: at.line };

@@ -185,7 +185,7 @@ fn from_graph(graph: &CostGraph, symbols: &Symbols, by: Grouping) -> Vec<Row> {
 /// Inlined code counts for the file that it was written in, not for that of its function.
 fn from_lines(document: &Document, analysis: &Analysis, by: Grouping) -> Vec<Row> {
     let mut groups = Groups::default();
-    visit_places(document, analysis, &mut |found, is_estimated| {
+    visit_places(document, analysis, None, &mut |found, is_estimated| {
         if let AtLine::Own(at) = found {
             let frame = Frame { function: at.function, file: at.file, line: at.line };
             groups.add_own(by.subject(frame, &document.symbols), at.cost, is_estimated);

@@ -44,7 +44,11 @@ pub fn overview(document: &Document) -> Overview {
 }
 
 fn has_many_stacks(section: &Section) -> bool {
-    matches!(&section.shape, Shape::Samples(samples) if samples.stacks.count() > 20_000)
+    match &section.shape {
+        Shape::Samples(samples) => samples.stacks.count().max(samples.stack.len()) > 4000,
+        Shape::Snapshots(heap) => heap.entry_path.len() > 4000,
+        _ => false,
+    }
 }
 
 /// The serialized names are public: links and the element's `view` attribute use them.
@@ -141,7 +145,7 @@ pub fn section_overview(document: &Document, scope: &Scope) -> Result<SectionOve
         line_sizes: crate::contention::line_sizes(section),
         is_allocation: section.is_allocation,
         has_stacks: has_calls(section) && graph.is_none(),
-        has_addresses: graph.is_some_and(|graph| graph.parts.iter().any(|part| part.log.has_addresses)),
+        has_addresses: graph.is_some_and(|graph| graph.parts.iter().any(|part| part.instructions.is_some())),
         snapshots: heap.map(snapshot_choices).unwrap_or_default(),
         peak: heap.map(|heap| heap.peak() as u32),
         histograms: order::sorted_indices(counts.len(), &mut |a, b| {

@@ -2,13 +2,14 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cost_line::Flaw;
+use super::cost_line::{Flaw, position};
 use super::header::Producer;
+use super::known_costs::Key;
 use super::names::{Name, Table};
 use super::part::PartWriter;
 use super::syntax::{whole_number, words};
 use super::{Callgrind, Run};
-use crate::input::Line;
+use crate::input::{Line, Lines};
 use crate::model::{
     Builder, Call, CallGraph, Entry, Function, FunctionId, Placeholder, Site, StringId, Symbols,
 };
@@ -53,6 +54,39 @@ impl Context {
         if self.open_call.take().is_some() {
             out.warn(Some(line), "A \"calls=\" line has no cost line after it, so that call is missing.");
         }
+    }
+}
+
+impl Run {
+    /// Takes the cost lines that repeat an earlier one but for their address, and the jumps among them.
+    /// Gives what to remember the next line by, if it is a cost line.
+    #[inline(never)]
+    pub(super) fn read_known_costs(&mut self, lines: &mut Lines) -> Option<Key> {
+        let Self { header, context, cost_line, part, known_costs, last_line, .. } = self;
+        let (entry, part) = (context.entry?, part.as_mut()?);
+        if context.open_call.is_some() || header.is_closed {
+            return None;
+        }
+        let mut site =
+            Site { entry, file: context.source_file, line: cost_line.line(), address: cost_line.address() };
+        let mut spare = [0; 32];
+        let unknown = loop {
+            let text = lines.peek(&mut spare);
+            let Some((rest, address)) = position(text, site.address) else {
+                if let [b'j', b'u', b'm', b'p', b'=', ..] | [b'j', b'c', b'n', b'd', b'=', ..] = text {
+                    *last_line = lines.next().map_or(*last_line, |line| line.number);
+                    continue;
+                }
+                break None;
+            };
+            let Some((key, length)) = Key::of(rest) else { break None };
+            let Some(known) = known_costs.find(key) else { break Some(key) };
+            (site.address, site.line) = (address, known.line_after(site.line));
+            part.add_again(site, key.slot(), known);
+            *last_line = lines.pass(text.len() - rest.len() + length);
+        };
+        cost_line.move_to(site.address, site.line);
+        unknown
     }
 }
 
@@ -117,12 +151,13 @@ impl Callgrind {
     }
 
     #[inline]
-    pub(super) fn read_costs(&mut self, line: Line, out: &mut Builder) -> Result<()> {
+    pub(super) fn read_costs(&mut self, line: Line, key: Option<Key>, out: &mut Builder) -> Result<()> {
         // After the closing line, it is a telephone number or a list in the text below the profile.
         if self.run.header.is_closed {
             self.other_text.add(line.number);
             return Ok(());
         }
+        let last_number = self.run.cost_line.line();
         let flaw = self.run.cost_line.read(line.text);
         if flaw != Some(Flaw::None) && !self.tolerate(flaw, line.number, out) {
             return Ok(());
@@ -141,8 +176,11 @@ impl Callgrind {
             Site { entry, file: context.source_file, line: cost_line.line(), address: cost_line.address() };
         if context.open_call.is_some() {
             self.add_call(site, line.number, out);
-        } else if let (Some(part), costs @ [_, ..]) = (&mut self.run.part, self.run.cost_line.costs()) {
-            part.add_own(site, costs);
+        } else if let Run { part: Some(part), cost_line, known_costs, .. } = &mut self.run {
+            let key = key.filter(|_| flaw == Some(Flaw::None));
+            let slot =
+                key.and_then(|key| known_costs.remember(key, (last_number, site.line), cost_line.costs()));
+            part.add_own(site, cost_line.costs(), slot);
         }
         Ok(())
     }

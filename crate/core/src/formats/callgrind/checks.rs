@@ -1,7 +1,10 @@
 //! Notices where a file's figures contradict each other.
 
+use rustc_hash::FxHashMap;
+
 use super::syntax::{whole_number, words};
-use crate::model::{Builder, CallGraph, Metric};
+use crate::model::{Builder, CallGraph, FunctionId, Metric, Part};
+use crate::query::add_to;
 
 /// The first column in which `totals:` differs from the sum, with both figures. A stated 0 says nothing.
 pub fn first_mismatch(totals: &[u8], sums: &[i64]) -> Option<(usize, i64, i64)> {
@@ -17,10 +20,14 @@ pub fn first_mismatch(totals: &[u8], sums: &[i64]) -> Option<(usize, i64, i64)> 
 /// That is a warning only in the default metric of a file that is not Callgrind's own. Callgrind's calls
 /// are a few events too high whenever it simulates caches, and Xdebug 3's memory hardly ever adds up.
 pub fn compare_calls_with_total(graph: &CallGraph, metrics: &[Metric], is_foreign: bool, out: &mut Builder) {
+    if graph.parts.iter().all(|part| part.edges.is_empty()) {
+        return;
+    }
+    let dearest = dearest_roots(graph, metrics.len(), out.symbols.functions().len());
     for (index, metric) in metrics.iter().enumerate() {
         // Less than this does not show in a percentage.
         let limit = metric.total.saturating_add(metric.total / 2000);
-        if metric.total < 0 || dearest_root(graph, index, out.symbols.functions().len()) <= limit {
+        if metric.total < 0 || dearest[index] <= limit {
             continue;
         }
         let message = format!(
@@ -36,21 +43,30 @@ pub fn compare_calls_with_total(graph: &CallGraph, metrics: &[Metric], is_foreig
     }
 }
 
-fn dearest_root(graph: &CallGraph, metric: usize, function_count: usize) -> i64 {
-    // `None` once a function is known to have a caller.
-    let mut costs = vec![Some(0_i64); function_count];
-    let add = |sum: &mut Option<i64>, cost| *sum = sum.map(|sum| sum.saturating_add(cost));
+/// For each metric, the largest inclusive cost of a function that has no caller.
+fn dearest_roots(graph: &CallGraph, metrics: usize, functions: usize) -> Vec<i64> {
+    let ends =
+        |part: &Part, &(from, to): &(u32, u32)| [from, to].map(|entry| part.entries[entry as usize].function);
+    let mut is_called = vec![false; functions];
     for part in &graph.parts {
-        for (entry, own) in part.entries.iter().zip(part.own_in(metric)) {
-            add(&mut costs[entry.function.index()], own);
+        for [caller, callee] in part.edges.iter().map(|edge| ends(part, edge)) {
+            is_called[callee.index()] |= caller != callee;
         }
-        for (&(from, to), cost) in part.edges.iter().zip(part.edge_costs_in(metric)) {
-            let [caller, callee] = [from, to].map(|entry| part.entries[entry as usize].function.index());
-            if caller != callee {
-                add(&mut costs[caller], cost);
-                costs[callee] = None;
+    }
+    let mut sums = FxHashMap::<(FunctionId, usize), i64>::default();
+    for part in &graph.parts {
+        let width = part.metrics.len();
+        let own = part.entries.iter().map(|entry| entry.function).zip(part.own.chunks_exact(width));
+        let calls = part.edges.iter().map(|edge| ends(part, edge)).zip(part.edge_costs.chunks_exact(width));
+        let calls =
+            calls.filter_map(|([caller, callee], costs)| (caller != callee).then_some((caller, costs)));
+        for (root, costs) in own.chain(calls).filter(|(function, _)| !is_called[function.index()]) {
+            for (&metric, &cost) in part.metrics.iter().zip(costs) {
+                add_to(sums.entry((root, metric)).or_default(), cost);
             }
         }
     }
-    costs.into_iter().flatten().max().unwrap_or(0)
+    let mut dearest = vec![0; metrics];
+    sums.into_iter().for_each(|((_, metric), sum)| dearest[metric] = dearest[metric].max(sum));
+    dearest
 }

@@ -62,6 +62,18 @@ impl CostLine {
         self.address_column < MOST_POSITIONS
     }
 
+    /// The positions are an address, and at most a line after it.
+    #[inline]
+    pub fn is_by_instruction(&self) -> bool {
+        matches!((self.address_column, self.position_count, self.line_column), (0, 1, _) | (0, 2, 1))
+    }
+
+    /// Stands in for reading lines that end at this place.
+    #[inline]
+    pub fn move_to(&mut self, address: u64, line: u64) {
+        (self.positions[self.address_column], self.positions[self.line_column]) = (address, line);
+    }
+
     #[inline]
     pub fn line(&self) -> u64 {
         self.positions[self.line_column]
@@ -80,21 +92,8 @@ impl CostLine {
 
     #[inline]
     pub fn read(&mut self, mut rest: &[u8]) -> Option<Flaw> {
-        for position in &mut self.positions[..self.position_count] {
-            let (after, value) = match rest {
-                [b'*', after @ ..] => (after, *position),
-                _ => {
-                    let sign = *rest.first()?;
-                    let (after, value) = number(&rest[usize::from(matches!(sign, b'+' | b'-'))..]).ok()?;
-                    match sign {
-                        b'+' => (after, position.wrapping_add(value)),
-                        b'-' => (after, position.wrapping_sub(value)),
-                        _ => (after, value),
-                    }
-                }
-            };
-            rest = next_field(after)?;
-            *position = value;
+        for last in &mut self.positions[..self.position_count] {
+            (rest, *last) = position(rest, *last)?;
         }
         let (mut flaw, mut count) = (Flaw::None, 0);
         while let [first, tail @ ..] = rest {
@@ -118,6 +117,18 @@ impl CostLine {
         self.cost_count = count;
         Some(flaw)
     }
+}
+
+/// Reads one position, which may be relative to the last, and gives the fields after it too.
+#[inline(always)]
+pub fn position(text: &[u8], last: u64) -> Option<(&[u8], u64)> {
+    let (after, value) = match text {
+        [b'+', step @ ..] => number(step).ok().map(|(after, step)| (after, last.wrapping_add(step)))?,
+        [b'*', after @ ..] => (after, last),
+        [b'-', step @ ..] => number(step).ok().map(|(after, step)| (after, last.wrapping_sub(step)))?,
+        _ => number(text).ok()?,
+    };
+    Some((next_field(after)?, value))
 }
 
 /// Fails unless white space or the end of the line comes first.

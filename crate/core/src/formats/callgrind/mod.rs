@@ -6,6 +6,7 @@ mod cost_line;
 pub(super) mod detect;
 pub(super) mod events;
 mod header;
+mod known_costs;
 pub(super) mod names;
 pub(super) mod part;
 pub(super) mod syntax;
@@ -14,6 +15,7 @@ use self::body::{Callees, Context};
 use self::cost_line::CostLine;
 use self::events::Events;
 use self::header::{Header, Producer};
+use self::known_costs::KnownCosts;
 use self::names::Names;
 use self::part::PartWriter;
 use super::dtrace::notice::OtherText;
@@ -63,20 +65,24 @@ struct Run {
     cost_line: CostLine,
     /// Opened by the first cost line after a header.
     part: Option<PartWriter>,
+    /// Of the open part.
+    known_costs: KnownCosts,
     last_line: u64,
 }
 
 impl Parser for Callgrind {
     fn read(&mut self, lines: &mut Lines, out: &mut Builder) -> Result<()> {
-        for line in lines {
+        loop {
+            let key =
+                self.run.cost_line.is_by_instruction().then(|| self.run.read_known_costs(lines)).flatten();
+            let Some(line) = lines.next() else { return Ok(()) };
             match line.text.first() {
-                Some(b'0'..=b'9' | b'+' | b'-' | b'*') => self.read_costs(line, out)?,
+                Some(b'0'..=b'9' | b'+' | b'-' | b'*') => self.read_costs(line, key, out)?,
                 Some(_) => self.read_other(line, out)?,
                 None => continue,
             }
             self.run.last_line = line.number;
         }
-        Ok(())
     }
 
     fn end_file(&mut self, unfinished: Option<Line>, out: &mut Builder) -> Result<()> {
@@ -119,7 +125,7 @@ impl Callgrind {
             (Some((key, b'=', value)), _) => self.read_specification(key, value, line.number, out),
             (Some((key, _, value)), _) => self.read_header(key, value, line.number, out)?,
             (_, [] | [b'#', ..]) => {}
-            (_, [b'0'..=b'9' | b'+' | b'-' | b'*', ..]) => self.read_costs(line, out)?,
+            (_, [b'0'..=b'9' | b'+' | b'-' | b'*', ..]) => self.read_costs(line, None, out)?,
             (_, text) if text.starts_with(RUN_BANNER) => self.end_run(out),
             _ if self.continue_name(line, out) => {}
             _ => self.skip_line(line.number, out),
@@ -154,7 +160,7 @@ impl Callgrind {
         *last_line = line.number;
         let is_whole = match (syntax::keyed(line.text), line.text) {
             (Some((key, b':', totals)), _) if key == header.totals_key().as_bytes() => {
-                let part = self.run.part.as_ref();
+                let part = self.run.part.as_mut();
                 !totals.is_empty()
                     && part.is_none_or(|part| checks::first_mismatch(totals, &part.totals()).is_none())
             }
@@ -171,7 +177,8 @@ impl Callgrind {
     }
 
     fn end_part(&mut self, out: &mut Builder) {
-        let Run { header, context, part, last_line, .. } = &mut self.run;
+        let Run { header, context, part, known_costs, last_line, .. } = &mut self.run;
+        *known_costs = KnownCosts::default();
         let is_call_open = context.leave_part();
         if let Some(cause) = header.why_cut(is_call_open) {
             self.is_cut = true;
@@ -179,7 +186,7 @@ impl Callgrind {
             out.warn_truncated(Some(*last_line), &message);
         }
         let (origin, totals) = header.leave_part();
-        let Some(part) = part.take() else { return };
+        let Some(mut part) = part.take() else { return };
         if let Some((line, totals)) = totals
             && let Some((column, stated, sum)) = checks::first_mismatch(&totals, &part.totals())
         {

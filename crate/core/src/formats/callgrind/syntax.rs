@@ -2,7 +2,7 @@
 
 use nom::branch::alt;
 use nom::bytes::complete::{take_till1, take_while1};
-use nom::character::complete::{char, space0};
+use nom::character::complete::{char, hex_digit1, space0};
 use nom::combinator::opt;
 use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
@@ -19,10 +19,20 @@ pub fn number(input: &[u8]) -> Parsed<'_, u64> {
     }
     // Nineteen digits always fit, which keeps overflow checks out of the common case.
     match (input.len() - rest.len(), rest) {
-        (1, [b'x' | b'X', digits @ ..]) if value == 0 => capped_digits(digits, 16),
+        (1, [b'x' | b'X', digits @ ..]) if value == 0 => hexadecimal(digits),
         (20.., _) => capped_digits(input, 10),
         _ => Ok((rest, value)),
     }
+}
+
+#[inline(never)]
+fn hexadecimal(input: &[u8]) -> Parsed<'_, u64> {
+    let (rest, digits) = hex_digit1(input)?;
+    if digits.len() > 16 {
+        return capped_digits(input, 16);
+    }
+    // In ASCII, letters have bit 6 set and count from 1.
+    Ok((rest, digits.iter().fold(0, |sum, digit| sum << 4 | u64::from((digit & 0xf) + (digit >> 6) * 9))))
 }
 
 #[inline(never)]

@@ -25,33 +25,25 @@ pub struct CallSite {
     pub is_recursive: bool,
 }
 
-/// Visits every self cost that is not zero.
-pub fn visit_lines(graph: &CallGraph, metric: usize, part: Option<usize>, visit: &mut dyn FnMut(LineCost)) {
-    replay(graph, &[(1, metric)], part, &mut |found| {
-        if let AtLine::Own(line) = found {
-            visit(line);
-        }
-    });
-}
-
-pub fn visit_calls(graph: &CallGraph, metric: usize, part: Option<usize>, visit: &mut dyn FnMut(CallSite)) {
-    replay(graph, &[(1, metric)], part, &mut |found| {
-        if let AtLine::Call(call) = found {
-            visit(call);
-        }
-    });
-}
-
-pub fn replay(graph: &CallGraph, terms: &[Term], part: Option<usize>, visit: &mut dyn FnMut(AtLine)) {
+/// Every line; or with `addresses_of`, every address of that function. Self costs of zero are left out.
+pub fn replay(
+    graph: &CallGraph,
+    terms: &[Term],
+    part: Option<usize>,
+    addresses_of: Option<FunctionId>,
+    visit: &mut dyn FnMut(AtLine),
+) {
     for part in graph.selected(part) {
-        let columns: Vec<_> =
-            terms.iter().filter_map(|&(factor, metric)| Some((factor, part.column(metric)?))).collect();
-        part.log.replay(|site, call, costs| {
+        let columns = part.columns(terms);
+        let instructions = addresses_of.and(part.instructions.as_ref());
+        let is_wanted =
+            |entry: u32| addresses_of.is_none_or(|it| it == part.entries[entry as usize].function);
+        instructions.unwrap_or(&part.lines).replay(&is_wanted, &mut |site, call, costs| {
             let from = LineCost {
                 function: part.entries[site.entry as usize].function,
                 file: site.file,
                 line: site.line.try_into().unwrap_or(0),
-                address: part.log.has_addresses.then_some(site.address),
+                address: instructions.map(|_| site.address),
                 cost: weigh(&columns, |column| costs[column]),
             };
             if let Some(Call { callee, count }) = call {

@@ -3,55 +3,30 @@
 pub(super) mod cycles;
 mod lines;
 
-use rustc_hash::FxHashMap;
+pub use self::lines::{CallSite, LineCost, replay};
+use super::{CostGraph, GraphEdge, GraphNode, Term, add_to, weigh};
+use crate::model::{CallGraph, Interner, Part};
 
-pub use self::lines::{CallSite, LineCost, replay, visit_calls, visit_lines};
-use super::{CostGraph, GraphEdge, GraphNode, Term, add_to};
-use crate::model::{CallGraph, Interner};
-
-/// The graph of one part, or of all parts summed.
+/// The graph of one part, or of all parts summed, in a weighted sum of metrics.
 ///
 /// Where recursion depth is recorded, a function's inclusive cost is that of its outermost calls, and an
 /// edge holds the cost of only such calls. Otherwise a member of a cycle gets its self cost plus its
 /// calls that leave the cycle, marked as approximate. A function's calls to itself never add cost.
-pub fn cost_graph(graph: &CallGraph, metric: usize, part: Option<usize>) -> CostGraph {
-    let mut sums = Sums::new(graph, metric, part);
-    let cycles = cycles::find(sums.nodes.len(), &sums.edges);
-    for (cycle, members) in cycles.iter().enumerate() {
-        for &member in members {
-            sums.nodes[member as usize].cycle = Some(cycle as u32);
-        }
-    }
+pub fn cost_graph(graph: &CallGraph, terms: &[Term], part: Option<usize>) -> CostGraph {
+    let mut sums = Sums::default();
+    graph.selected(part).iter().for_each(|part| sums.add(part, terms, graph.counts_calls));
+    sums.graph.find_cycles();
     sums.set_inclusive_costs(graph.records_depth);
-    CostGraph { nodes: sums.nodes, edges: sums.edges, cycles }
-}
-
-/// The graph of a weighted sum of metrics. Nodes and edges are in one order whatever the metric.
-pub fn weighted_graph(graph: &CallGraph, terms: &[Term], part: Option<usize>) -> CostGraph {
-    let weighted = terms.iter().map(|&(factor, metric)| {
-        let mut term = cost_graph(graph, metric, part);
-        let nodes = term.nodes.iter_mut().flat_map(|node| [&mut node.own, &mut node.inclusive]);
-        nodes
-            .chain(term.edges.iter_mut().map(|edge| &mut edge.cost))
-            .for_each(|cost| *cost = cost.saturating_mul(factor));
-        term
-    });
-    let add = |mut sum: CostGraph, term: CostGraph| {
-        for (node, added) in sum.nodes.iter_mut().zip(term.nodes) {
-            add_to(&mut node.own, added.own);
-            add_to(&mut node.inclusive, added.inclusive);
-        }
-        sum.edges.iter_mut().zip(term.edges).for_each(|(edge, added)| add_to(&mut edge.cost, added.cost));
-        sum
-    };
-    weighted.reduce(add).unwrap_or_default()
+    sums.graph
 }
 
 /// The parts merged by function, with what merging would otherwise lose.
 #[derive(Default)]
 struct Sums {
-    nodes: Vec<GraphNode>,
-    edges: Vec<GraphEdge>,
+    graph: CostGraph,
+    /// For each function so far.
+    node_of: Vec<Option<u32>>,
+    edge_of: Interner<(u32, u32)>,
     /// For each node.
     outermost: Vec<Outermost>,
     /// For each edge, the cost of nested and outermost calls together.
@@ -69,69 +44,70 @@ struct Outermost {
 }
 
 impl Sums {
-    fn new(graph: &CallGraph, metric: usize, part: Option<usize>) -> Self {
-        let mut sums = Self::default();
-        let no_calls = graph.counts_calls.then_some(0);
-        let mut node_of = FxHashMap::default();
-        let mut edge_of = Interner::<(u32, u32)>::default();
-        for part in graph.selected(part) {
-            let mut nodes = Vec::with_capacity(part.entries.len());
-            for (entry, own) in part.entries.iter().zip(part.own_in(metric)) {
-                let node = *node_of.entry(entry.function).or_insert_with(|| {
-                    sums.nodes.push(GraphNode {
-                        function: entry.function,
-                        calls: no_calls,
-                        ..GraphNode::default()
-                    });
-                    sums.outermost.push(Outermost::default());
-                    sums.is_bare.push(true);
-                    sums.nodes.len() - 1
-                });
-                nodes.push(node);
-                add_to(&mut sums.nodes[node].own, own);
-                if !entry.is_nested {
-                    add_to(&mut sums.outermost[node].cost, own);
-                }
+    fn add(&mut self, part: &Part, terms: &[Term], counts_calls: bool) {
+        let (columns, width, calls) = (part.columns(terms), part.metrics.len(), counts_calls.then_some(0));
+        let mut nodes = Vec::with_capacity(part.entries.len());
+        for (entry, costs) in part.entries.iter().zip(part.own.chunks_exact(width)) {
+            let function = entry.function;
+            self.node_of.resize(self.node_of.len().max(function.index() + 1), None);
+            let node = *self.node_of[function.index()].get_or_insert_with(|| {
+                self.graph.nodes.push(GraphNode { function, calls, ..GraphNode::default() });
+                self.outermost.push(Outermost::default());
+                self.is_bare.push(true);
+                self.graph.nodes.len() as u32 - 1
+            }) as usize;
+            nodes.push(node);
+            let own = weigh(&columns, |column| costs[column]);
+            add_to(&mut self.graph.nodes[node].own, own);
+            if !entry.is_nested {
+                add_to(&mut self.outermost[node].cost, own);
             }
-            for (&node, costs) in nodes.iter().zip(part.own.chunks_exact(part.metrics.len())) {
-                sums.is_bare[node] &= costs.iter().all(|&cost| cost == 0);
-            }
-            let edges = part.edges.iter().zip(&part.edge_calls).zip(part.edge_costs_in(metric));
-            for ((&(from, to), &calls), cost) in edges {
-                let (caller, callee) = (nodes[from as usize], nodes[to as usize]);
-                let pair = (caller as u32, callee as u32);
-                let index = edge_of.intern(pair) as usize;
-                if index == sums.edges.len() {
-                    sums.edges.push(GraphEdge {
-                        caller: pair.0,
-                        callee: pair.1,
-                        calls: no_calls,
-                        ..GraphEdge::default()
-                    });
-                    sums.given_costs.push(0);
-                }
-                let edge = &mut sums.edges[index];
-                for count in [&mut edge.calls, &mut sums.nodes[callee].calls].into_iter().flatten() {
-                    add_to(count, calls);
-                }
-                add_to(&mut sums.given_costs[index], cost);
-                let [is_from_nested, is_to_nested] =
-                    [from, to].map(|entry| part.entries[entry as usize].is_nested);
-                if !is_to_nested && caller != callee {
-                    add_to(&mut edge.cost, cost);
-                }
-                if !is_from_nested && !is_to_nested && caller == callee {
-                    sums.outermost[caller].calls_itself = true;
-                } else if !is_from_nested {
-                    add_to(&mut sums.outermost[caller].cost, cost);
-                }
-            }
+            self.is_bare[node] &= costs.iter().all(|&cost| cost == 0);
         }
-        sums
+        if self.graph.edges.is_empty() {
+            self.edge_of = Interner::with_capacity(part.edges.len());
+            self.graph.edges.reserve(part.edges.len());
+        }
+        let edges = part.edges.iter().zip(&part.edge_calls).zip(part.edge_costs.chunks_exact(width));
+        for ((&(from, to), &count), costs) in edges {
+            let end = |entry: u32| (nodes[entry as usize], part.entries[entry as usize].is_nested);
+            self.add_edge(end(from), end(to), (calls, count), weigh(&columns, |column| costs[column]));
+        }
+    }
+
+    /// Each end is a node, and whether its entry is nested.
+    fn add_edge(
+        &mut self,
+        (caller, is_from_nested): (usize, bool),
+        (callee, is_to_nested): (usize, bool),
+        (calls, count): (Option<i64>, i64),
+        cost: i64,
+    ) {
+        let CostGraph { nodes, edges, .. } = &mut self.graph;
+        let pair = (caller as u32, callee as u32);
+        let index = self.edge_of.intern(pair) as usize;
+        if index == edges.len() {
+            edges.push(GraphEdge { caller: pair.0, callee: pair.1, calls, ..GraphEdge::default() });
+            self.given_costs.push(0);
+        }
+        let edge = &mut edges[index];
+        if let (Some(of_edge), Some(of_callee)) = (&mut edge.calls, &mut nodes[callee].calls) {
+            add_to(of_edge, count);
+            add_to(of_callee, count);
+        }
+        add_to(&mut self.given_costs[index], cost);
+        if !is_to_nested && caller != callee {
+            add_to(&mut edge.cost, cost);
+        }
+        if !is_from_nested && !is_to_nested && caller == callee {
+            self.outermost[caller].calls_itself = true;
+        } else if !is_from_nested {
+            add_to(&mut self.outermost[caller].cost, cost);
+        }
     }
 
     fn set_inclusive_costs(&mut self, records_depth: bool) {
-        let Self { nodes, edges, outermost, given_costs, is_bare } = self;
+        let Self { graph: CostGraph { nodes, edges, .. }, outermost, given_costs, is_bare, .. } = self;
         let has_depth = |node: usize| records_depth && !outermost[node].calls_itself;
         for (index, node) in nodes.iter_mut().enumerate() {
             node.inclusive = if has_depth(index) { outermost[index].cost } else { node.own };
