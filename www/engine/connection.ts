@@ -30,6 +30,7 @@ export class Connection {
   readonly #thread: Thread;
   readonly #pending = new Map<number, Pending>();
   #lastId = 0;
+  #started: { module: WebAssembly.Module; done: Promise<void> } | undefined;
   #ending: Error | undefined;
 
   constructor(platform: Platform) {
@@ -53,6 +54,12 @@ export class Connection {
     const moved = (args as unknown[]).filter((argument) => argument instanceof Uint8Array);
     const transfer = moved.map(({ buffer }) => buffer as ArrayBuffer);
     return this.#post(method, args, transfer) as Promise<Awaited<ReturnType<Host[M]>>>;
+  }
+
+  /** A worker that has been started already does not hold up its caller. */
+  start(module: WebAssembly.Module): Promise<void> {
+    if (this.#started?.module !== module) this.#started = { module, done: this.call("start", module) };
+    return this.#started.done;
   }
 
   /** Sends a copy, so the caller keeps its bytes. */

@@ -1,10 +1,11 @@
 import type * as P from "./generated/protocol.ts";
 import init, { Engine, formats, Intake } from "./generated/wasm/proflens.js";
-import { messageOf, ProfileError } from "./error.ts";
+import { chunksOf } from "./chunks.ts";
+import { ProfileError } from "./error.ts";
 
 /** Larger pushes would only grow the wasm's memory. */
 const PUSH_BYTES = 1 << 20;
-const PROGRESS_MS = 50;
+const PROGRESS_MS = 150;
 /** Each read of a stored index waits for another process. */
 const BLOCKS_AHEAD = 8;
 
@@ -17,6 +18,7 @@ export class Host {
   #intake: Intake | undefined;
   #loaded: Engine | undefined;
   #canvas: OffscreenCanvas | undefined;
+  #memory: WebAssembly.Memory | undefined;
   #bytesRead = 0;
   #lastReport = 0;
 
@@ -29,8 +31,21 @@ export class Host {
     return this.#loaded;
   }
 
+  get #surface(): OffscreenCanvas {
+    if (this.#canvas) return this.#canvas;
+    this.#canvas = new OffscreenCanvas(1, 1);
+    // This asks for a canvas in memory. To get one on the GPU, Chromium's workers wait for the busy page.
+    this.#canvas.getContext("2d", { willReadFrequently: true });
+    return this.#canvas;
+  }
+
   async start(module: WebAssembly.Module): Promise<void> {
-    await init({ module_or_path: module });
+    this.#memory = (await init({ module_or_path: module })).memory;
+  }
+
+  /** The bytes of wasm memory, which never shrinks. */
+  memory(): number {
+    return this.#memory?.buffer.byteLength ?? 0;
   }
 
   /** `format` overrides detection. */
@@ -45,11 +60,10 @@ export class Host {
 
   /** A worker's first text takes tens of milliseconds, to find the font. */
   warmCanvas(): void {
-    this.#canvas ??= new OffscreenCanvas(1, 1);
-    const context = this.#canvas.getContext("2d");
+    const context = this.#surface.getContext("2d");
     if (context) context.font = "12px system-ui, sans-serif";
     context?.fillText("0", 0, 0);
-    this.#canvas.transferToImageBitmap().close();
+    this.#surface.transferToImageBitmap().close();
   }
 
   nameFile(name: string): void {
@@ -73,16 +87,7 @@ export class Host {
   }
 
   async pushBlob(blob: Blob): Promise<void> {
-    const reader = blob.stream().getReader();
-    for (;;) {
-      const { done, value } = await reader.read().catch((error: unknown) => {
-        throw new ProfileError(
-          `The file could not be read (${messageOf(error)}). It may have changed or moved.`,
-        );
-      });
-      if (done) return;
-      this.push(value);
-    }
+    for await (const bytes of chunksOf(blob)) this.push(bytes);
   }
 
   endFile(): void {
@@ -147,9 +152,8 @@ export class Host {
   }
 
   draw(request: P.DrawRequest, pixelRatio: number): P.Picture & { bitmap: ImageBitmap } {
-    this.#canvas ??= new OffscreenCanvas(1, 1);
-    const picture = this.#engine.draw(request, this.#canvas, pixelRatio) as P.Picture;
-    return { ...picture, bitmap: this.#canvas.transferToImageBitmap() };
+    const picture = this.#engine.draw(request, this.#surface, pixelRatio) as P.Picture;
+    return { ...picture, bitmap: this.#surface.transferToImageBitmap() };
   }
 
   svg(request: P.DrawRequest): string {

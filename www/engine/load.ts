@@ -45,7 +45,7 @@ export function warmUp(platform: Platform): void {
   // A failure shows when a profile is opened, which tries again.
   platform
     .compile()
-    .then((module) => Promise.all([connection.call("start", module), connection.call("warmCanvas")]))
+    .then((module) => Promise.all([connection.start(module), connection.call("warmCanvas")]))
     .catch(() => undefined);
 }
 
@@ -59,7 +59,10 @@ export async function load(
   if (files.length === 0) throw new ProfileError("No file was given.");
   const total = files.reduce((sum, file) => sum + sizeOf(file), 0);
   return startEngine(platform, total, options, async (connection) => {
-    await connection.call("begin", options.format);
+    // The worker answers in order, so only a failure needs waiting for.
+    const begun = connection.call("begin", options.format);
+    if (options.format === undefined) begun.catch(() => undefined);
+    else await begun;
     for (const [index, file] of files.entries()) {
       if (files.length > 1)
         await connection.call("nameFile", (file as Partial<File>).name ?? `File ${index + 1}`);
@@ -87,7 +90,7 @@ export async function startEngine(
   signal?.addEventListener("abort", cancel);
   let hasStarted = false;
   try {
-    await connection.call("start", await platform.compile());
+    await connection.start(await platform.compile());
     hasStarted = true;
     await fill(connection);
     return connection;

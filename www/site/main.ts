@@ -9,6 +9,7 @@ import { Navigation } from "./navigation.ts";
 import { workOffline } from "./offline/updates.ts";
 import { offerRecents } from "./recents/list.ts";
 import { Recents } from "./recents/recents.ts";
+import { rehearse } from "./rehearsal.ts";
 import { offerThemes } from "./theme.ts";
 
 const viewer = document.querySelector("proflens-viewer");
@@ -19,6 +20,7 @@ const navigation = new Navigation(viewer, recents);
 warmUp(browserPlatform);
 offerThemes(viewer);
 navigation.followAddress();
+if (document.body.dataset.screen === "start") navigation.onOpening = rehearse(browserPlatform, viewer);
 offerRecents(recents, navigation);
 offerLinks(navigation);
 offerExamples(navigation);

@@ -37,6 +37,8 @@ const withoutBaseline = ({ kind, values }: Location): Location | undefined =>
 
 /** Keeps the screen and the address in step. Every way of opening a profile ends here. */
 export class Navigation {
+  /** Called when a profile is about to be read. */
+  onOpening = (): void => undefined;
   readonly #viewer: Viewer;
   readonly #recents: Recents;
   readonly #indexes: Indexes;
@@ -234,6 +236,7 @@ export class Navigation {
   }
 
   #startOpening(): AbortController {
+    this.onOpening();
     this.#stopOpening();
     return (this.#opening = new AbortController());
   }

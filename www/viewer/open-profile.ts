@@ -3,7 +3,7 @@ import { keyed } from "lit/directives/keyed.js";
 import { ref } from "lit/directives/ref.js";
 import type { Connection } from "../engine/connection.ts";
 import { messageOf, needsFullEngine, ProfileError } from "../engine/error.ts";
-import type { Against, Finding, Overview, Theme } from "../engine/generated/protocol.ts";
+import type { Against, Finding, Overview, Scope, Theme } from "../engine/generated/protocol.ts";
 import type { Source } from "../engine/load.ts";
 import type { Baseline, ParsedBaseline } from "./baseline.ts";
 import { Answers } from "./answers.ts";
@@ -17,7 +17,7 @@ import { Panel } from "./parts/panel.ts";
 import { renderTimeStrip } from "./parts/time.ts";
 import { pressKey } from "./shortcuts.ts";
 import { Sources } from "./sources.ts";
-import { scopeIn, viewOf } from "./specs.ts";
+import { scopeIn, tableOf, viewOf } from "./specs.ts";
 import { differs, filtersOf, inSection, NO_COMPARISON, scopeOf, type ViewState } from "./state.ts";
 import type { ViewContext } from "./view-context.ts";
 import { VIEWS } from "./views/index.ts";
@@ -52,8 +52,8 @@ export class OpenProfile {
   readonly #strip: FindingsStrip = {};
   /** The filters before each change of them. */
   readonly #undoable: ViewState[] = [];
-  /** The worker answers in order, so a large profile's findings wait until its first view is drawn. */
-  #wantsFindings: boolean;
+  /** What the findings are about. The worker answers in order, so a large profile's wait for its view. */
+  #findingsScope: Scope | undefined;
   #formats: [string, string][] = [];
   #state: ViewState = {};
   /** Behind `#state` while another section's overview is on its way. */
@@ -66,7 +66,6 @@ export class OpenProfile {
     this.#overview = overview;
     this.#answers = new Answers(engine, this.#redraw);
     this.#sources = new Sources(engine, this.#redraw);
-    this.#wantsFindings = !overview.isLarge;
   }
 
   static async create(
@@ -76,13 +75,23 @@ export class OpenProfile {
     host: ProfileHost,
     baseline?: ParsedBaseline,
   ): Promise<OpenProfile> {
-    const opened = new OpenProfile(engine, origin, host, await engine.call("overview"));
-    opened.#formats = await engine.call("formats");
+    const [overview, formats] = await Promise.all([engine.call("overview"), engine.call("formats")]);
+    const opened = new OpenProfile(engine, origin, host, overview);
+    opened.#formats = formats;
     if (baseline) await opened.#takeBaseline(baseline);
     await opened.#show(state);
+    opened.#prepareTable();
     opened.#findings();
     await opened.#answers.settled();
     return opened;
+  }
+
+  /** The worker analyzes while the page lays out the panels, which then find the results at hand. */
+  #prepareTable(): void {
+    if (!this.#shown || !this.#overview.isLarge) return;
+    const table = tableOf(this.#shown.state, this.#shown.section);
+    const arrangement = { sort: "", ascending: false, search: "" };
+    this.#engine.call("page", { table, arrangement, limit: 0 }).catch(() => undefined);
   }
 
   get state(): ViewState {
@@ -160,18 +169,26 @@ export class OpenProfile {
   }
 
   /** They are about the whole section, so that filtering never changes what stands out. */
-  #findings(): Finding[] | undefined {
-    if (!this.#shown || !this.#wantsFindings) return undefined;
+  #wantedFindings(): Scope | undefined {
+    if (!this.#shown) return undefined;
     const { state, section } = this.#shown;
-    if (section.findings) return section.findings;
-    const scope = scopeIn({ section: state.section, part: state.part, wrappers: state.wrappers }, section);
-    return this.#answers.ask("findings", scope);
+    return scopeIn({ section: state.section, part: state.part, wrappers: state.wrappers }, section);
+  }
+
+  #findings(): Finding[] | undefined {
+    if (!this.#overview.isLarge) this.#findingsScope = this.#wantedFindings();
+    return (
+      this.#shown?.section.findings ??
+      (this.#findingsScope && this.#answers.ask("findings", this.#findingsScope))
+    );
   }
 
   async #findOnceDrawn(view: Element): Promise<void> {
     const panels = [...view.querySelectorAll(".panel")].filter((panel) => panel instanceof Panel);
     await Promise.all(panels.map((panel) => panel.settled()));
-    this.#wantsFindings = true;
+    const wanted = this.#wantedFindings();
+    if (!differs(this.#findingsScope, wanted)) return;
+    this.#findingsScope = wanted;
     this.#redraw();
   }
 
@@ -224,7 +241,7 @@ export class OpenProfile {
       const frame = element?.parentElement;
       if (!frame) return;
       frame.onkeydown = (event) => pressKey(event, frame, context);
-      if (!this.#wantsFindings) void this.#findOnceDrawn(element);
+      if (differs(this.#findingsScope, this.#wantedFindings())) void this.#findOnceDrawn(element);
     };
     return html`${renderCompareBar(this.#overview, context, refusal)} ${renderHeader(this.#overview, context)}
       ${renderWarnings(this.#overview.warnings, this.#origin.baseline)}

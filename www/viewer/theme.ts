@@ -4,12 +4,20 @@ import { differs } from "./state.ts";
 
 let probe: OffscreenCanvasRenderingContext2D | null | undefined;
 
+/** The colours are read before every rendering, and seldom change. */
+const resolved = new Map<string, Rgb>();
+const MOST_RESOLVED = 100;
+
 /** Painting is the one way to resolve every CSS colour syntax. */
 function toRgb(color: string, under: string): Rgb {
+  const known = resolved.get(under + color);
+  if (known) return known;
+  if (resolved.size > MOST_RESOLVED) resolved.clear();
   probe ??= new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
   if (!probe) return [128, 128, 128];
   for (probe.fillStyle of [under, color]) probe.fillRect(0, 0, 1, 1);
   const [red = 0, green = 0, blue = 0] = probe.getImageData(0, 0, 1, 1).data;
+  resolved.set(under + color, [red, green, blue]);
   return [red, green, blue];
 }
 

@@ -73,7 +73,7 @@ export class Indexes implements Opener {
   ): Promise<{ engine: Connection; id: string } | undefined> {
     const expected = this.#expected;
     const role = expected && rolesOf(expected.files).find(([, files]) => areSame(files, wanted))?.[0];
-    if (!role) return undefined;
+    if (!role || !this.#recents.mayHold(expected.files)) return undefined;
     const id = await expected.id;
     const index = await this.#recents.indexOf({ id, role, format }, expected.files, signal);
     if (!index) return undefined;

@@ -18,6 +18,7 @@ export class Recents {
   readonly #opened = new Map<string, Files>();
   /** Files that are known to have the very bytes of an entry. An id alone does not prove that. */
   readonly #proven = new WeakMap<File[], string>();
+  #listed: store.Entry[] | undefined;
   /** Keeps the writes in order. */
   #writing: Promise<unknown> = Promise.resolve();
   /** The switch, where the browser will not store it. */
@@ -45,7 +46,13 @@ export class Recents {
   }
 
   async list(): Promise<store.Entry[]> {
-    return store.listEntries().catch(explained);
+    return (this.#listed = await store.listEntries().catch(explained));
+  }
+
+  /** A guess that takes no time, so that a new file need not wait for the store. */
+  mayHold(files: Files): boolean {
+    const isNamesake = ({ name }: store.Entry): boolean => name === titleOf(files);
+    return this.#proven.has(files.files) || (this.#listed?.some(isNamesake) ?? true);
   }
 
   async filesOf(id: string): Promise<Files> {

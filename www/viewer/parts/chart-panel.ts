@@ -1,4 +1,4 @@
-import { html, nothing, type PropertyDeclarations, type TemplateResult } from "lit";
+import { html, type LitElement, nothing, type PropertyDeclarations, type TemplateResult } from "lit";
 import type {
   ChartSpec,
   Drawn,
@@ -65,15 +65,19 @@ export class ChartPanel extends Panel<Request> {
 
   protected override request(): Request | undefined {
     const draw = { ...this.#size(), slot: this.serial };
-    if (this.#pans) draw.chart = { ...draw.chart, scroll: Math.max(0, Math.round(this.stage.scrollTop)) };
+    const scroll = this.#pans ? Math.round(this.stage.scrollTop) : 0;
+    if (scroll > 0) draw.chart = { ...draw.chart, scroll };
     return draw.width > 0 && draw.height > 0 ? { draw, pixelRatio: devicePixelRatio } : undefined;
   }
 
   protected override async fetch({ draw, pixelRatio }: Request): Promise<void> {
+    // The table asks first, so that the page lays it out while the worker draws.
+    await this.parentElement?.querySelector<LitElement>("proflens-table")?.updateComplete;
     const { bitmap, width, height, drawn } = await this.context.engine.call("draw", draw, pixelRatio);
     const canvas = this.querySelector("canvas");
     if (!canvas?.parentElement?.parentElement) return;
-    Object.assign(canvas, { width: bitmap.width, height: bitmap.height });
+    if (canvas.width !== bitmap.width || canvas.height !== bitmap.height)
+      Object.assign(canvas, { width: bitmap.width, height: bitmap.height });
     Object.assign(canvas.style, { width: `${width}px`, height: `${height}px` });
     canvas.parentElement.parentElement.style.height = `${Math.max(height, drawn.contentHeight ?? 0)}px`;
     canvas.getContext("2d")?.drawImage(bitmap, 0, 0);
@@ -247,7 +251,9 @@ export class ChartPanel extends Panel<Request> {
   }
 
   protected override render(): TemplateResult {
-    const { title = "", note = "", description = "Chart", legend = [] } = this.#drawn ?? {};
+    // Room for a note and a legend is kept from the start, so that the first drawing has its final size.
+    const { title = "", note = "\u00a0", description = "Chart", legend = [] } = this.#drawn ?? {};
+    const hasLegend = this.#drawn ? legend.length > 0 : this.spec.kind === "heap";
     const brush = this.#brush();
     const marked = brush ?? this.#hit?.rect;
     const exports = chartExports(`export-${this.serial}`, this.context, this.spec.kind, () => this.#size());
@@ -278,7 +284,7 @@ export class ChartPanel extends Panel<Request> {
         </div>
       </div>
       ${
-        legend.length > 0
+        hasLegend
           ? html`<ul class="legend">
               ${legend.map((item) => this.#renderLegendItem(item))}
             </ul>`

@@ -1,8 +1,8 @@
 import { html, nothing, type TemplateResult } from "lit";
-import { guard } from "lit/directives/guard.js";
 import { live } from "lit/directives/live.js";
 import type { Choice } from "../../engine/generated/protocol.ts";
 import type { ViewContext } from "../view-context.ts";
+import { offer } from "./offer.ts";
 
 const valueOf = (event: Event): string => (event.target as HTMLInputElement | HTMLSelectElement).value;
 
@@ -12,13 +12,10 @@ export function picker(
   chosen: string,
   onChange: (value: string) => void,
 ): TemplateResult {
-  const option = ({ value, text }: Choice): TemplateResult =>
-    html`<option value=${value} .selected=${live(value === chosen)}>${text}</option>`;
+  const change = (event: Event): void => onChange(valueOf(event));
   return html`<label class="picker">
     <span>${label}</span>
-    <select aria-label=${label} @change=${(event: Event) => onChange(valueOf(event))}>
-      ${guard([choices, chosen], () => choices.map(option))}
-    </select>
+    <select aria-label=${label} @change=${change} ${offer(choices, chosen)}></select>
   </label>`;
 }
 

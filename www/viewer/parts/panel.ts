@@ -3,6 +3,13 @@ import type { ViewContext } from "../view-context.ts";
 
 let lastSerial = 0;
 
+/** Not a timer, which a background tab would delay by a second. */
+function nextTask(): Promise<unknown> {
+  const { port1, port2 } = new MessageChannel();
+  port2.postMessage(undefined);
+  return new Promise((resolve) => (port1.onmessage = resolve)).finally(() => port1.close());
+}
+
 /**
  * A titled box whose content comes from the engine. It has one request on its way at most, and asks
  * again when that returns if something changed meanwhile, so that a slow answer never builds a queue.
@@ -34,6 +41,11 @@ export abstract class Panel<Request> extends LitElement {
   // The viewer's one style sheet covers its panels.
   protected override createRenderRoot(): HTMLElement {
     return this;
+  }
+
+  /** A task of its own for each panel's first layout keeps all of them short. */
+  protected override scheduleUpdate(): void | Promise<unknown> {
+    return this.hasUpdated ? super.scheduleUpdate() : nextTask().then(() => super.scheduleUpdate());
   }
 
   override connectedCallback(): void {

@@ -8,6 +8,8 @@ import { columnLayout, fitted, renderCells, renderColumnHeads } from "./table-ro
 const ROW_HEIGHT = 28;
 /** Rows are fetched in blocks of this many, so that most scrolling needs none. */
 const BLOCK = 16;
+/** Of those, only the rows in view and this many on each side are laid out. */
+const MARGIN = 4;
 /** Browsers cap an element's height. A longer table scrolls by more than a pixel per pixel. */
 const TALLEST_BODY = 8_000_000;
 
@@ -38,6 +40,8 @@ export class TablePanel extends Panel<PageRequest> {
   #listing = "";
   /** The row that the keyboard is on. */
   #cursor = 0;
+  /** The rows to lay out. They are noted when a request is made, since asking while rendering forces a layout. */
+  #laidOut: [number, number] = [0, 0];
 
   get #order(): Arrangement {
     const { sort, ascending = false, search = "" } = this.context.state;
@@ -48,12 +52,28 @@ export class TablePanel extends Panel<PageRequest> {
   /** Rows per scrolled pixel, relative to a table short enough to be laid out whole. */
   get #stretch(): number {
     const whole = (this.#page?.count ?? 0) * ROW_HEIGHT;
+    if (whole <= TALLEST_BODY) return 1;
     const visible = this.stage.clientHeight - ROW_HEIGHT;
-    return whole > TALLEST_BODY ? (whole - visible) / (TALLEST_BODY - visible) : 1;
+    return (whole - visible) / (TALLEST_BODY - visible);
+  }
+
+  #noteRowsInView(): void {
+    const top = Math.floor((this.stage.scrollTop * this.#stretch) / ROW_HEIGHT / MARGIN) * MARGIN;
+    const end = top + Math.ceil(this.stage.clientHeight / ROW_HEIGHT) + 2 * MARGIN;
+    const laidOut: [number, number] = [Math.max(0, top - MARGIN), end];
+    if (this.#page && differs(laidOut, this.#laidOut)) this.requestUpdate();
+    this.#laidOut = laidOut;
+  }
+
+  #followScroll(): void {
+    this.#noteRowsInView();
+    if (this.#stretch > 1) this.requestUpdate();
+    else this.refresh();
   }
 
   protected override request(): PageRequest | undefined {
     if (this.stage.clientHeight === 0) return undefined;
+    this.#noteRowsInView();
     const first = Math.floor((this.stage.scrollTop * this.#stretch) / ROW_HEIGHT / BLOCK);
     const limit = (Math.ceil(this.stage.clientHeight / ROW_HEIGHT / BLOCK) + 3) * BLOCK;
     return { table: this.spec, arrangement: this.#order, offset: Math.max(0, first - 1) * BLOCK, limit };
@@ -64,6 +84,7 @@ export class TablePanel extends Panel<PageRequest> {
     const isNew = listing !== this.#listing;
     if (isNew) this.stage.scrollTop = this.#cursor = request.offset = 0;
     this.#listing = listing;
+    this.#noteRowsInView();
     this.#page = await this.context.engine.call("page", request);
     this.requestUpdate();
     const { focus } = this.#page;
@@ -155,18 +176,25 @@ export class TablePanel extends Panel<PageRequest> {
   }
 
   #renderRows(page: Page): TemplateResult {
-    const above = page.offset * ROW_HEIGHT - this.stage.scrollTop * (this.#stretch - 1);
+    const first = Math.max(page.offset, this.#laidOut[0]);
+    const rows = page.rows.slice(first - page.offset, Math.max(0, this.#laidOut[1] - page.offset));
+    const isStretched = page.count * ROW_HEIGHT > TALLEST_BODY;
+    const above = first * ROW_HEIGHT - (isStretched ? this.stage.scrollTop * (this.#stretch - 1) : 0);
     const height = Math.min(page.count * ROW_HEIGHT, TALLEST_BODY);
     return html`${renderColumnHeads(page, this.#order, (id) => this.#sortBy(id))}
-      <div role="rowgroup" class="body" .style=${`height: ${height}px; --above: ${above}px`}>
-        ${page.rows.map((row, index) => this.#renderRow(row, page.offset + index))}
+      <div class="body" .style=${`height: ${height}px`}>
+        <div role="rowgroup" .style=${`translate: 0 ${above}px`}>
+          ${rows.map((row, index) => this.#renderRow(row, first + index))}
+        </div>
       </div>`;
   }
 
   protected override render(): TemplateResult {
     const isCompact = this.closest("[data-layout=compact]") !== null;
     const page = this.#page && isCompact ? fitted(this.#page, this.clientWidth) : this.#page;
-    const hasCursor = page?.rows[this.#cursor - page.offset] !== undefined;
+    const [first, end] = this.#laidOut;
+    const isInView = this.#cursor >= first && this.#cursor < end;
+    const hasCursor = isInView && page?.rows[this.#cursor - page.offset] !== undefined;
     const isSearched = this.#order.search !== "" && !page?.isFixed;
     const exports = tableExports(`export-${this.serial}`, this.context, () => ({
       table: this.spec,
@@ -182,7 +210,7 @@ export class TablePanel extends Panel<PageRequest> {
         aria-rowcount=${(page?.count ?? 0) + 1}
         aria-activedescendant=${hasCursor ? this.#rowId : nothing}
         .style=${page ? columnLayout(page) : ""}
-        @scroll=${() => (this.#stretch > 1 ? this.requestUpdate() : this.refresh())}
+        @scroll=${() => this.#followScroll()}
         @keydown=${(event: KeyboardEvent) => this.#press(event)}
       >
         ${page ? this.#renderRows(page) : nothing}

@@ -1,0 +1,39 @@
+import { messageOf, ProfileError } from "./error.ts";
+
+const BUFFER_BYTES = 2 << 20;
+
+type Read = () => Promise<Uint8Array | undefined>;
+
+/** Reading into one buffer again and again takes half the time of getting a new one for each chunk. */
+function readerOf(blob: Blob): Read {
+  const stream = blob.stream();
+  try {
+    const reader = stream.getReader({ mode: "byob" });
+    let buffer = new ArrayBuffer(Math.min(BUFFER_BYTES, blob.size + 1));
+    return async () => {
+      const { done, value } = await reader.read(new Uint8Array(buffer));
+      if (!done) buffer = value.buffer;
+      return done ? undefined : value;
+    };
+  } catch {
+    // Safari's streams take no buffer.
+    const reader = stream.getReader();
+    return async () => (await reader.read()).value;
+  }
+}
+
+/** Each chunk is valid until the next is asked for. */
+export async function* chunksOf(blob: Blob): AsyncGenerator<Uint8Array> {
+  const read = readerOf(blob);
+  // Chromium may never answer a read into a buffer after the last byte.
+  for (let left = blob.size || Infinity; left > 0;) {
+    const bytes = await read().catch((error: unknown) => {
+      throw new ProfileError(
+        `The file could not be read (${messageOf(error)}). It may have changed or moved.`,
+      );
+    });
+    if (!bytes) return;
+    left -= bytes.length;
+    yield bytes;
+  }
+}
