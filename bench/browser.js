@@ -1,8 +1,10 @@
 /** @import { Page } from "@playwright/test" */
 import { mkdtemp, rm } from "node:fs/promises";
+import { cpus } from "node:os";
 import path from "node:path";
 import { chromium } from "@playwright/test";
 import { serveSite } from "../www/build/server.js";
+import { installProbe } from "./probe.js";
 import { FOLDER } from "./workloads.js";
 
 /** Runs in each page. A wait starts with the navigation, or with what the user last did. */
@@ -39,6 +41,24 @@ export async function timeToLoad(page, action) {
 export const pause = (page) => page.waitForTimeout(1000);
 
 /**
+ * A browser that has just started is busy for seconds, which one that a user has open is not.
+ * @param {Page} page
+ */
+async function untilIdle(page) {
+  const idleMs = () => cpus().reduce((sum, { times }) => sum + times.idle, 0) / cpus().length;
+  for (let tries = 0; tries < 16; tries++) {
+    const before = idleMs();
+    await page.waitForTimeout(500);
+    if (idleMs() - before > 400) return;
+  }
+}
+
+export const SMALL_FILE = { name: "small", mimeType: "text/plain", buffer: Buffer.from("a;b 1\na;c 2\n") };
+
+/** @type {(page: Page, file: string | typeof SMALL_FILE) => Promise<void>} */
+export const choose = (page, file) => page.locator("#files").setInputFiles(file);
+
+/**
  * Shows the site's start screen in a new browser profile. That is on disk, since a private window stores in memory.
  * @template T
  * @param {(page: Page, url: string) => Promise<T>} work
@@ -55,10 +75,11 @@ export async function onSite(work) {
     try {
       context.setDefaultTimeout(300_000);
       await context.addInitScript(watchLoads);
+      await context.addInitScript(installProbe);
       const page = await context.newPage();
       await page.goto(site.url);
       await page.evaluate(() => navigator.serviceWorker.ready.then(() => undefined));
-      await pause(page);
+      await untilIdle(page);
       return await work(page, site.url);
     } finally {
       await context.close();

@@ -13,6 +13,13 @@ export function median(values) {
   return ((sorted[Math.floor(middle)] ?? NaN) + (sorted[Math.ceil(middle)] ?? NaN)) / 2;
 }
 
+/** @type {(values: number[], percent: number) => number} */
+export const percentile = (values, percent) =>
+  values.toSorted((a, b) => a - b)[Math.ceil((values.length * percent) / 100) - 1] ?? NaN;
+
+/** How often a measure is repeated for its median. */
+export const RUNS = 3;
+
 /** @param {number} value */
 const rounded = (value) => value.toLocaleString("en", { maximumSignificantDigits: 3 });
 
@@ -31,6 +38,15 @@ export const speedupRow = (measure, ms, slowerMs, least) => ({
   measure,
   result: `${rounded(ms)} ms, ${rounded(slowerMs / ms)}x`,
   target: least === undefined ? undefined : { text: `at least ${least}x`, isMet: slowerMs / ms >= least },
+});
+
+/**
+ * Browsers report no task below 50 ms.
+ * @type {(ms: number) => Row}
+ */
+export const longTaskRow = (ms) => ({
+  ...timeRow("Longest task of the main thread", ms, 50),
+  ...(ms === 0 && { result: "under 50 ms" }),
 });
 
 /** @param {Table} table */

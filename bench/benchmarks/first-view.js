@@ -1,0 +1,103 @@
+// From choosing a large file to its first view, beside the desktop program for its format.
+/** @import { Page } from "@playwright/test" */
+/** @import { Row, Table } from "../report.js" */
+import { statSync } from "node:fs";
+import { choose, onSite, timeToLoad } from "../browser.js";
+import { takeLongestTask, untilQuiet, wasmMemory } from "../probe.js";
+import { DESKTOP, isInstalled, timeToExit, timeToWindow } from "../programs.js";
+import { recordings } from "../recordings.js";
+import { longTaskRow, median, megabytes, RUNS, say, speedupRow, timeRow } from "../report.js";
+
+/** @typedef {{ title: string, needs: string[], least: number, time: (file: string) => number }} Peer */
+
+/** @type {(title: string, program: string) => Peer} */
+const desktop = (title, program) => ({
+  title,
+  needs: [program, ...DESKTOP],
+  least: 4,
+  time: (file) => timeToWindow(program, file),
+});
+
+/** @type {Record<string, Peer>} */
+const PEERS = {
+  callgrind: desktop("KCachegrind", "kcachegrind"),
+  massif: desktop("Massif Visualizer", "massif-visualizer"),
+  dtrace: {
+    title: "inferno",
+    needs: ["inferno-collapse-dtrace", "inferno-flamegraph"],
+    least: 1.5,
+    time: (file) => timeToExit("sh", ["-c", 'inferno-collapse-dtrace "$0" | inferno-flamegraph', file]),
+  },
+};
+
+/**
+ * The limit of any page: a worker that streams the file and does nothing with it.
+ * @type {(page: Page, file: string) => Promise<number>}
+ */
+async function timeToRead(page, file) {
+  await page.goto("about:blank");
+  await page.setContent("<input type=file>");
+  await page.locator("input").setInputFiles(file);
+  return page.locator("input").evaluate(async (/** @type {HTMLInputElement} */ input) => {
+    const script = `onmessage = async ({ data }) => {
+      for (const reader = data.stream().getReader(); !(await reader.read()).done; );
+      postMessage(0);
+    };`;
+    const worker = new Worker(URL.createObjectURL(new Blob([script])));
+    /** @param {Blob | undefined} blob */
+    const read = (blob) => new Promise((resolve) => ((worker.onmessage = resolve), worker.postMessage(blob)));
+    await read(new Blob());
+    const start = performance.now();
+    await read(input.files?.[0]);
+    return performance.now() - start;
+  });
+}
+
+/** @param {string} file */
+const openOnce = (file) =>
+  onSite(async (page) => {
+    await takeLongestTask(page);
+    const ms = await timeToLoad(page, () => choose(page, file));
+    await untilQuiet(page);
+    const [memory, task] = [await wasmMemory(page), await takeLongestTask(page)];
+    return { ms, memory, task, read: await timeToRead(page, file) };
+  });
+
+/** @returns {Promise<Table>} */
+export default async function firstView() {
+  /** @type {Row[]} */
+  const rows = [];
+  let longestTask = 0;
+  for (const { name, file } of recordings()) {
+    const peer = PEERS[name.split("-")[0] ?? ""];
+    const [ours, theirs] = [
+      /** @type {Awaited<ReturnType<typeof openOnce>>[]} */ ([]),
+      /** @type {number[]} */ ([]),
+    ];
+    // In turns, since a machine's speed drifts.
+    for (let run = 1; run <= RUNS; run++) {
+      say(`Opening ${name}, run ${run} of ${RUNS}`);
+      ours.push(await openOnce(file));
+      if (peer?.needs.every(isInstalled)) theirs.push(peer.time(file));
+    }
+    const [ms, { size }] = [median(ours.map((run) => run.ms)), statSync(file)];
+    const measure = `${name}, ${megabytes(size)}: first view`;
+    if (peer && theirs.length > 0) {
+      rows.push(
+        speedupRow(measure, ms, median(theirs), peer.least),
+        timeRow(`· ${peer.title}`, median(theirs)),
+      );
+    } else rows.push(timeRow(measure, ms), { measure: `· ${peer?.title}`, result: "not installed" });
+    const memory = Math.max(...ours.map((run) => run.memory));
+    rows.push(timeRow("· Chromium only reading it", median(ours.map((run) => run.read))), {
+      measure: "· Peak wasm memory",
+      result: `${megabytes(memory)}, ${Math.round((memory / size) * 100)}% of the file`,
+      target: { text: "at most 100%", isMet: memory <= size },
+    });
+    longestTask = Math.max(longestTask, ...ours.map((run) => run.task));
+  }
+  return {
+    subject: `Medians of ${RUNS} runs, each in a new browser.`,
+    rows: [...rows, longTaskRow(longestTask)],
+  };
+}

@@ -1,0 +1,31 @@
+#!/usr/bin/env bash
+# Writes one large profile into the current folder. Usage: record.sh NAME
+# The Valgrind files are real and depend on the compiler's build; the DTrace file is seeded.
+set -euo pipefail
+programs=$(dirname "$(realpath "$0")")/programs
+
+compile() {
+  g++ -std=c++11 -E "$programs/sum.cc" -o sum.ii
+  valgrind -q "$@" "$(g++ -print-prog-name=cc1plus)" -quiet -fpreprocessed -std=c++11 -O2 -frandom-seed=1 sum.ii -o /dev/null
+}
+
+# An interrupted run must not leave what passes for the whole file.
+part=$1.part
+case $1 in
+  callgrind-big.out)
+    compile --tool=callgrind --callgrind-out-file="$part" --dump-instr=yes --collect-jumps=yes --cache-sim=yes \
+      --separate-callers=2 --I1=32768,8,64 --D1=32768,8,64 --LL=8388608,16,64 ;;
+  callgrind-callers.out)
+    compile --tool=callgrind --callgrind-out-file="$part" --separate-callers=4 ;;
+  massif-wide.out)
+    compile --tool=massif --massif-out-file="$part" --detailed-freq=1 --threshold=0 --depth=12 ;;
+  massif-big.out)
+    PERL_HASH_SEED=0 valgrind -q --tool=massif --massif-out-file="$part" --detailed-freq=1 --threshold=0 \
+      --max-snapshots=1000 --depth=100 perl "$programs/nest.pl" ;;
+  dtrace-big.txt)
+    perl "$programs/stacks.pl" > "$part" ;;
+  *)
+    echo "There is no workload $1." >&2
+    exit 2 ;;
+esac
+mv "$part" "$1"
