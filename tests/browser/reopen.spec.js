@@ -12,7 +12,8 @@ const test = base.extend({
       window.loads = 0;
       addEventListener("proflens-load", () => window.loads++);
       Worker.prototype.postMessage = function (call, transfer) {
-        window.calls.push(call.method);
+        // The start screen rehearses on text of its own, which is no file.
+        if (call.method !== "pushBlob" || call.args[0] instanceof File) window.calls.push(call.method);
         postMessage.call(this, call, transfer);
       };
     });
@@ -37,7 +38,7 @@ function writeTrace(name, longest = "slow_call") {
 /** How the profiles since the last time were read: "parsed" or "restored" for each attempt. */
 const readingsOf = (page) =>
   page.evaluate(() =>
-    window.calls.splice(0).flatMap((call) => ({ begin: "parsed", restoreIndex: "restored" })[call] ?? []),
+    window.calls.splice(0).flatMap((call) => ({ pushBlob: "parsed", restoreIndex: "restored" })[call] ?? []),
   );
 
 /** The stored blobs' keys, without the ids. */

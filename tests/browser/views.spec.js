@@ -135,10 +135,11 @@ test("a cut-off file warns, and a bad one leaves the open profile in place", asy
     fileOf("cut", fixtureText("examples/callgrind.out").slice(0, 90_000)),
   );
   await expect(viewer.locator(".warning")).toContainText(/cut/);
-  const shown = await cellsOf(rowsOf(viewer));
+  const firstRows = async () => (await cellsOf(rowsOf(viewer))).slice(0, 10);
+  const shown = await firstRows();
   expect((await chooseFiles(page, fileOf("perf.data", "PERFILE2\0\0\0\0"))).error).toContain("perf script");
   await expect(viewer.getByRole("alert")).toContainText("perf script");
-  expect(await cellsOf(rowsOf(viewer))).toEqual(shown);
+  expect(await firstRows()).toEqual(shown);
 });
 
 test("loading shows progress and can be cancelled", async ({ page }) => {

@@ -17,8 +17,6 @@ export interface Platform {
   readonly sharesBlobs: boolean;
 }
 
-const CLOSED = "The profile is closed.";
-
 interface Pending {
   resolve(value: unknown): void;
   reject(error: unknown): void;
@@ -30,6 +28,7 @@ export class Connection {
   readonly #thread: Thread;
   readonly #pending = new Map<number, Pending>();
   #lastId = 0;
+  #wasClosed = false;
   #started: { module: WebAssembly.Module; done: Promise<void> } | undefined;
   #ending: Error | undefined;
 
@@ -46,7 +45,7 @@ export class Connection {
 
   /** It was closed on purpose, and did not crash. */
   get wasClosed(): boolean {
-    return this.#ending?.message === CLOSED;
+    return this.#wasClosed;
   }
 
   /** Bytes among the arguments move to the worker, and are gone here. */
@@ -67,9 +66,10 @@ export class Connection {
     return this.call("push", new Uint8Array(bytes));
   }
 
-  close(reason: Error = new ProfileError(CLOSED)): void {
+  close(cause?: Error): void {
     if (this.#ending) return;
-    this.#ending = reason;
+    const reason = (this.#ending = cause ?? new ProfileError("The profile is closed."));
+    this.#wasClosed = cause === undefined;
     this.#thread.terminate();
     for (const pending of this.#pending.values()) pending.reject(reason);
     this.#pending.clear();

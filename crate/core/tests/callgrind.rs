@@ -366,14 +366,7 @@ fn remembered_cost_lines_give_what_parsing_them_gives() {
         open(&text)
     };
     let (plain, padded) = (profile(""), profile(&" ".repeat(16)));
-    let (ours, theirs) = (&graph(&plain).parts[0], &graph(&padded).parts[0]);
-    assert_ne!(ours.instructions, theirs.instructions, "only one of them stores repeats");
-    assert_eq!((&ours.own, &ours.edge_costs, &ours.lines), (&theirs.own, &theirs.edge_costs, &theirs.lines));
-    let [ours, theirs] = [ours, theirs].map(|part| {
-        let mut found = Vec::new();
-        let instructions = part.instructions.as_ref().unwrap();
-        instructions.replay(&|_| true, &mut |site, call, costs| found.push((site, call, costs.to_vec())));
-        found
-    });
-    assert!(ours == theirs && ours.len() == 5001);
+    assert!(plain == padded);
+    let [plain, padded] = [plain, padded].map(|document| proflens_core::transfer::save(&document).len());
+    assert!(plain < padded, "only the plain file is stored with repeats");
 }

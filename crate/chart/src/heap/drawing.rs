@@ -4,7 +4,7 @@ use proflens_core::model::{Snapshots, Unit};
 use proflens_core::text;
 
 use super::layers::{Layer, Layers};
-use super::layout::Layout;
+use super::layout::{Column, Layout};
 use crate::{Align, Context, Font, LegendItem, Painter, Rect};
 
 /// How far an estimate's colour fades towards the background.
@@ -32,7 +32,11 @@ impl Layout {
                 level = level.saturating_add(bytes);
             }
         };
-        for pair in self.columns.windows(2) {
+        let half = self.half_column();
+        let is_covered = |pair: &[Column]| {
+            pair[1].x - pair[0].x <= half && pair.iter().all(|end| end.detailed == Some(end.largest))
+        };
+        for pair in self.columns.windows(2).filter(|pair| !is_covered(pair)) {
             let lower =
                 std::cmp::min_by_key(pair[0].last, pair[1].first, |&index| heap.snapshots[index].total());
             // A narrow gap hides little, and full contrast would turn the graph into stripes.
@@ -43,7 +47,6 @@ impl Layout {
         for column in self.visible().filter(|column| column.detailed != Some(column.largest)) {
             stack(column.largest, column.x - 1, column.x + 1, PALENESS);
         }
-        let half = self.half_column();
         for column in self.visible() {
             if let Some(index) = column.detailed {
                 stack(index, column.x - half, column.x + half, 0.0);

@@ -32,7 +32,7 @@ pub const KEPT_SLOTS: usize = 1024;
 /// The first columns of a cost that can come again. Its others are zero.
 pub type KeptCosts = [i64; 8];
 
-#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct CostLog {
     /// No record straddles two chunks, and no chunk is ever reallocated to grow.
     chunks: Vec<Bytes>,
@@ -164,6 +164,18 @@ impl CostLog {
             kept: vec![KeptCosts::default(); if self.has_addresses { KEPT_SLOTS } else { 0 }],
         };
         self.chunks.iter().for_each(|chunk| replay.read(&chunk.0, is_wanted, visit));
+    }
+}
+
+/// The same costs can be stored in several ways.
+impl PartialEq for CostLog {
+    fn eq(&self, other: &Self) -> bool {
+        let [ours, theirs] = [self, other].map(|log| {
+            let mut records = Vec::new();
+            log.replay(&|_| true, &mut |site, call, costs| records.push((site, call, costs.to_vec())));
+            records
+        });
+        ours == theirs
     }
 }
 

@@ -1,11 +1,11 @@
 //! Tables that store each distinct value once, numbered in order of first appearance.
 
-use std::hash::{BuildHasher, Hash, Hasher};
+use std::hash::{BuildHasher, Hash};
 
 use hashbrown::{HashTable, hash_table::Entry};
-use rustc_hash::{FxBuildHasher, FxHasher};
+use rustc_hash::FxBuildHasher;
 
-use crate::bytes::is_same;
+use crate::bytes::{hash, is_same};
 
 /// Cannot fail in wasm, where sizes have 32 bits. Elsewhere, stopping is better than a wrong name.
 #[inline]
@@ -72,13 +72,6 @@ impl PartialEq for TextInterner {
 }
 
 #[inline]
-fn hash_text(text: &[u8]) -> u64 {
-    let mut hasher = FxHasher::default();
-    hasher.write(text);
-    hasher.finish()
-}
-
-#[inline]
 fn slice<'a>(bytes: &'a [u8], ends: &[u32], row: u32) -> &'a [u8] {
     let start = row.checked_sub(1).map_or(0, |previous| ends[previous as usize]);
     &bytes[start as usize..ends[row as usize] as usize]
@@ -89,8 +82,8 @@ impl TextInterner {
     pub fn intern(&mut self, text: &[u8]) -> u32 {
         let Self { bytes, ends, lookup } = self;
         let is_same = |&row: &u32| is_same(slice(bytes, ends, row), text);
-        let rehash = |&row: &u32| hash_text(slice(bytes, ends, row));
-        match lookup.entry(hash_text(text), is_same, rehash) {
+        let rehash = |&row: &u32| hash(slice(bytes, ends, row));
+        match lookup.entry(hash(text), is_same, rehash) {
             Entry::Occupied(found) => *found.get(),
             Entry::Vacant(slot) => {
                 let row = *slot.insert(ends.len() as u32).get();
@@ -102,7 +95,7 @@ impl TextInterner {
     }
 
     pub fn find(&self, text: &[u8]) -> Option<u32> {
-        self.lookup.find(hash_text(text), |&row| is_same(self.get(row), text)).copied()
+        self.lookup.find(hash(text), |&row| is_same(self.get(row), text)).copied()
     }
 
     #[inline]

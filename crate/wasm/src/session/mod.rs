@@ -161,7 +161,8 @@ impl Session {
     }
 
     fn sites(&self, scope: &Scope) -> Result<Rc<Vec<Site>>> {
-        let scope = Scope { snapshot: None, ..self.normal(scope)? };
+        let mut scope = Scope { snapshot: None, ..self.normal(scope)? };
+        scope.filter.minimum = 0.0;
         self.sites.get(&scope, || query::sites(&self.document, &scope))
     }
 }

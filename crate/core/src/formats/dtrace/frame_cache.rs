@@ -1,33 +1,52 @@
 //! Nearly every frame of a large file was seen before, and one lookup is cheaper than parsing it again.
 
-use crate::model::{FrameId, TextInterner};
+use hashbrown::HashTable;
+
+use crate::bytes::{hash, is_same};
+use crate::model::FrameId;
 
 /// Offsets can make every frame's text different, so the cache is emptied at this size.
 const MOST_BYTES: usize = 16 << 20;
 
+/// All that a lookup needs is in one place, since waiting for memory is most of its time.
+#[derive(Clone, Copy)]
+struct Known {
+    start: u32,
+    end: u32,
+    frame: FrameId,
+}
+
 #[derive(Default)]
 pub struct FrameCache {
-    texts: TextInterner,
-    frames: Vec<FrameId>,
-    bytes: usize,
+    texts: Vec<u8>,
+    known: HashTable<Known>,
+}
+
+fn text_of<'a>(known: &Known, texts: &'a [u8]) -> &'a [u8] {
+    &texts[known.start as usize..known.end as usize]
 }
 
 impl FrameCache {
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, text: &[u8]) -> Option<FrameId> {
-        self.texts.find(text).map(|row| self.frames[row as usize])
+        self.known
+            .find(hash(text), |known| is_same(text_of(known, &self.texts), text))
+            .map(|known| known.frame)
     }
 
     #[inline]
     pub fn get_or_add(&mut self, text: &[u8], parse: impl FnOnce() -> FrameId) -> FrameId {
-        if self.bytes > MOST_BYTES {
+        self.find(text).unwrap_or_else(|| self.add(text, parse()))
+    }
+
+    fn add(&mut self, text: &[u8], frame: FrameId) -> FrameId {
+        if self.texts.len() > MOST_BYTES {
             *self = Self::default();
         }
-        let row = self.texts.intern(text) as usize;
-        if row == self.frames.len() {
-            self.frames.push(parse());
-            self.bytes += text.len();
-        }
-        self.frames[row]
+        let start = self.texts.len() as u32;
+        self.texts.extend_from_slice(text);
+        let known = Known { start, end: self.texts.len() as u32, frame };
+        self.known.insert_unique(hash(text), known, |known| hash(text_of(known, &self.texts)));
+        frame
     }
 }
