@@ -1,11 +1,18 @@
 //! Draws on an `OffscreenCanvas`. Edges are rounded to device pixels, so that they are sharp and
 //! neighbouring boxes leave no seam at any pixel ratio.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 use proflens_chart::{Align, Font, Paint, Point, Rect, Rgb, Surface, Theme};
 use wasm_bindgen::prelude::*;
 use web_sys::{OffscreenCanvas, OffscreenCanvasRenderingContext2d};
+
+use crate::widths::Widths;
+
+thread_local! {
+    /// Outlives a drawing, as the fonts do.
+    static WIDTHS: RefCell<Widths> = RefCell::default();
+}
 
 pub struct CanvasSurface {
     context: OffscreenCanvasRenderingContext2d,
@@ -13,6 +20,7 @@ pub struct CanvasSurface {
     family: String,
     /// Setting these makes the browser parse text, which costs more than most drawing.
     fill: Option<Rgb>,
+    align: Option<Align>,
     font: Cell<Option<Font>>,
     /// Colours as JavaScript strings, by a hash. Making one costs more than filling a box.
     colors: [(Option<Rgb>, JsValue); 64],
@@ -34,8 +42,13 @@ impl CanvasSurface {
         pixel_ratio: f64,
         theme: &Theme,
     ) -> Result<Self, JsValue> {
-        canvas.set_width((f64::from(size.0) * pixel_ratio).round().max(1.0) as u32);
-        canvas.set_height((f64::from(size.1) * pixel_ratio).round().max(1.0) as u32);
+        let [width, height] =
+            [size.0, size.1].map(|css| (f64::from(css) * pixel_ratio).round().max(1.0) as u32);
+        if (canvas.width(), canvas.height()) != (width, height) {
+            canvas.set_width(width);
+            canvas.set_height(height);
+        }
+        WIDTHS.with_borrow_mut(|widths| widths.set_style(&theme.font, pixel_ratio));
         let context =
             canvas.get_context("2d")?.ok_or("The browser gave no canvas to draw on.")?.unchecked_into();
         let colors = std::array::from_fn(|_| (None, JsValue::UNDEFINED));
@@ -44,6 +57,7 @@ impl CanvasSurface {
             pixel_ratio,
             family: theme.font.clone(),
             fill: None,
+            align: None,
             font: Cell::new(None),
             colors,
         })
@@ -129,18 +143,21 @@ impl Surface for CanvasSurface {
     fn text(&mut self, text: &str, (x, middle): Point, align: Align, font: Font, color: Rgb) {
         self.set_font(font);
         self.set_fill(color);
-        self.context.set_text_align(match align {
-            Align::Left => "left",
-            Align::Center => "center",
-            Align::Right => "right",
-        });
+        if self.align.replace(align) != Some(align) {
+            self.context.set_text_align(match align {
+                Align::Left => "left",
+                Align::Center => "center",
+                Align::Right => "right",
+            });
+        }
         let _ = self.context.fill_text(text, self.device(x), self.device(middle + font.baseline_drop()));
     }
 
     fn text_width(&self, text: &str, font: Font) -> u32 {
-        self.set_font(font);
-        self.context
-            .measure_text(text)
-            .map_or(0, |metrics| (metrics.width() / self.pixel_ratio).ceil() as u32)
+        let measure = |text: &str| {
+            self.set_font(font);
+            self.context.measure_text(text).map_or(0.0, |metrics| metrics.width())
+        };
+        (WIDTHS.with_borrow_mut(|widths| widths.of(text, font, &measure)) / self.pixel_ratio).ceil() as u32
     }
 }

@@ -17,3 +17,4 @@ mod comparing;
 mod engine;
 mod saving;
 pub mod session;
+mod widths;
