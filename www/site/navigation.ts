@@ -5,7 +5,7 @@ import { readState, type ViewState } from "../viewer/state.ts";
 import { readingsOf } from "./arrival.ts";
 import { find } from "./dom.ts";
 import { downloadExample } from "./examples.ts";
-import { type Files, identify, titleOf } from "./files.ts";
+import { type Files, identify, titleOf, totalSize } from "./files.ts";
 import { downloadHosted } from "./links/download.ts";
 import { isSameLocation, type Link, type Location, readLink } from "./links/link.ts";
 import { unpack } from "./links/packing.ts";
@@ -16,6 +16,8 @@ import type { Recents } from "./recents/recents.ts";
 import { Screens } from "./screens.ts";
 
 type Viewer = HTMLElementTagNameMap["proflens-viewer"];
+
+const HEAVY_BYTES = 16 << 20;
 
 interface Profile extends Files {
   name: string;
@@ -66,7 +68,7 @@ export class Navigation {
       const { shown } = this;
       if (!shown || this.#opening) return;
       dismiss("arrival");
-      if (this.#openBaseline.length === shown.baseline.length) this.#trail.record(shown);
+      if (this.#openBaseline.length === shown.baseline.length) this.#trail.record(shown, totalSize(shown.files) > HEAVY_BYTES);
       else return void this.#followBaseline(shown);
       // The user may have had the file read as another format.
       this.#keepIndexes(shown);

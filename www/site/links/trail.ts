@@ -4,6 +4,8 @@ import { addressOf, type Link } from "./link.ts";
 /** Safari refuses more than 100 history updates in 30 seconds. */
 const THROTTLE_MS = 350;
 
+type Method = "pushState" | "replaceState";
+
 /**
  * Writes the browser's history. Each thing the user does gets one entry, so a run of changes to one field
  * (typing, dragging, scrolling to zoom, arrow keys, opening rows) replaces the entry that it began.
@@ -13,7 +15,7 @@ export class Trail {
   #state: ViewState = {};
   /** The fields of the run in progress. */
   #running: string[] = [];
-  #pending: Link | undefined;
+  #pending: { method: Method; link: Link } | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(onWrite: (link: Link) => void) {
@@ -46,27 +48,28 @@ export class Trail {
     this.#state = state;
   }
 
-  /** The user changed the view. */
-  record(link: Link): void {
+  /** The user changed the view. A new entry keeps the browser busy, so a heavy view's is written after it. */
+  record(link: Link, isHeavy: boolean): void {
     const fields = changedFields(this.#state, link.state);
     if (fields.length === 0) return;
-    if (fields.some((field) => this.#running.includes(field))) {
-      if (!this.#pending) this.#timer = setTimeout(() => this.#flush(), THROTTLE_MS);
-      this.#pending = link;
-      this.#state = link.state;
-    } else {
-      this.push(link);
+    const isNew = !fields.some((field) => this.#running.includes(field));
+    if (isNew) {
+      this.#flush();
       this.#running = fields;
     }
+    if (!this.#pending) this.#timer = setTimeout(() => this.#flush(), THROTTLE_MS);
+    this.#pending = { method: isNew ? "pushState" : (this.#pending?.method ?? "replaceState"), link };
+    this.#state = link.state;
+    if (isNew && !isHeavy) this.#flush();
   }
 
   #flush(): void {
     clearTimeout(this.#timer);
-    if (this.#pending) this.#write("replaceState", this.#pending);
+    if (this.#pending) this.#write(this.#pending.method, this.#pending.link);
     this.#pending = undefined;
   }
 
-  #write(method: "pushState" | "replaceState", link: Link | undefined): void {
+  #write(method: Method, link: Link | undefined): void {
     const address = addressOf(link);
     try {
       if (address !== location.href) history[method](null, "", address);

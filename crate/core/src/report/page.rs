@@ -49,6 +49,9 @@ pub fn arrange(table: &Table, symbols: &Symbols, arrangement: &Arrangement) -> V
         order::sort_indices(&mut shown, &mut |a, b| {
             directed(match (&table.rows[a], &table.rows[b]) {
                 (RowName::Subject(a), RowName::Subject(b)) => a.compare(*b, symbols),
+                (RowName::Place(a), RowName::Place(b)) => {
+                    Subject::Line(a.file, a.line).compare(Subject::Line(b.file, b.line), symbols)
+                }
                 (a, b) => a.text(symbols).cmp(&b.text(symbols)),
             })
         });
