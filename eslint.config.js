@@ -4,7 +4,7 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-  globalIgnores(["dist", "fixtures", "target", "test-results", "www/engine/generated"]),
+  globalIgnores(["dist", "fixtures", "fuzz", "target", "test-results", "www/engine/generated"]),
   js.configs.recommended,
   {
     files: ["**/*.ts"],

@@ -4,8 +4,8 @@
 /**
  * @typedef {object} Probe
  * @property {Worker[]} workers Those that were not terminated, oldest first.
- * @property {Map<string, { method: string, sent: number }>} pending Calls that have no reply yet.
- * @property {{ method: string, sent: number, answered: number }[]} calls
+ * @property {Map<string, { method: string, chart?: string, sent: number }>} pending Calls that have no reply yet.
+ * @property {{ method: string, chart?: string, sent: number, answered: number }[]} calls
  * @property {number} progress How many reports of progress have come.
  * @property {number} longestTask In milliseconds; 0 if none took 50, below which browsers do not tell.
  */
@@ -38,11 +38,15 @@ export function installProbe() {
 
     /**
      * @override
-     * @param {{ id: number, method: string }} call
+     * @param {{ id: number, method: string, args: any[] }} call
      * @param {any} [transfer]
      */
     postMessage(call, transfer) {
-      probe.pending.set(`${this.#serial} ${call.id}`, { method: call.method, sent: performance.now() });
+      probe.pending.set(`${this.#serial} ${call.id}`, {
+        method: call.method,
+        chart: call.args[0]?.chart?.kind,
+        sent: performance.now(),
+      });
       super.postMessage(call, transfer);
     }
 

@@ -2,12 +2,12 @@
 /** @import { Page } from "@playwright/test" */
 /** @import { Row, Table } from "../report.js" */
 import { statSync } from "node:fs";
-import { onSite, pause, timeToLoad } from "../browser.js";
-import { median, megabytes, say, speedupRow, timeRow } from "../report.js";
+import { choose, onSite, pause, SMALL_FILE, timeToLoad } from "../browser.js";
+import { median, megabytes, RUNS, say, speedupRow, timeRow } from "../report.js";
 import { workload } from "../workloads.js";
 
 const TRACES = [
-  { calls: 1_300_000, runs: 5 },
+  { calls: 1_300_000, runs: RUNS },
   { calls: 10_000_000, runs: 1 },
 ];
 const LEAST_SPEEDUP = 5;
@@ -47,16 +47,11 @@ async function openEveryWay(page, url, file) {
     await pause(page);
     return timeToLoad(page, action);
   };
-  const choose = () => page.locator("input[type=file]").setInputFiles(file);
-  const openSmallFile = () =>
-    timeToLoad(page, () =>
-      page
-        .locator("input[type=file]")
-        .setInputFiles({ name: "small", mimeType: "text/plain", buffer: Buffer.from("a;b 1\na;c 2\n") }),
-    );
+  const chooseIt = () => choose(page, file);
+  const openSmallFile = () => timeToLoad(page, () => choose(page, SMALL_FILE));
   const visitAnew = () => page.goto("about:blank").then(() => page.goto(url));
 
-  const first = await timeToLoad(page, choose);
+  const first = await timeToLoad(page, chooseIt);
   const index = await storedIndex(page);
   const again = {
     "from the list": await after(visitAnew, () => page.locator(".recent-open").click()),
@@ -65,7 +60,7 @@ async function openEveryWay(page, url, file) {
       () => Promise.resolve(),
       () => page.reload(),
     ),
-    [CHOOSING]: await after(visitAnew, choose),
+    [CHOOSING]: await after(visitAnew, chooseIt),
   };
   return { first, again, index, browser: page.context().browser()?.version() };
 }

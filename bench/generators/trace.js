@@ -33,11 +33,12 @@ function callTree(random) {
 /**
  * Each call is one complete event, written when it returns.
  * @param {number} calls
+ * @param {number} threads
  */
-export default function* trace(calls) {
+export default function* trace(calls, threads = THREADS) {
   const random = randomNumbers(0x2545f491);
   const root = callTree(random);
-  const clocks = Array.from({ length: THREADS }, () => 0);
+  const clocks = Array.from({ length: threads }, () => 0);
   let text = "";
 
   /** @type {(stack: Stack, thread: number, start: number) => number} */
@@ -52,7 +53,7 @@ export default function* trace(calls) {
   }
 
   yield '{"traceEvents":[\n{"ph":"M","pid":1,"name":"process_name","args":{"name":"server"}}';
-  for (let thread = 0; calls > 0; thread = (thread + 1) % THREADS) {
+  for (let thread = 0; calls > 0; thread = (thread + 1) % threads) {
     clocks[thread] = call(root, thread, (clocks[thread] ?? 0) + Math.floor(random() * 100_000));
     yield text;
     text = "";

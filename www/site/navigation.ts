@@ -68,7 +68,8 @@ export class Navigation {
       const { shown } = this;
       if (!shown || this.#opening) return;
       dismiss("arrival");
-      if (this.#openBaseline.length === shown.baseline.length) this.#trail.record(shown, totalSize(shown.files) > HEAVY_BYTES);
+      if (this.#openBaseline.length === shown.baseline.length)
+        this.#trail.record(shown, totalSize(shown.files) > HEAVY_BYTES);
       else return void this.#followBaseline(shown);
       // The user may have had the file read as another format.
       this.#keepIndexes(shown);

@@ -22,9 +22,13 @@ const massifSnapshot = (at: number): string =>
 
 export const PROFILES: { text: () => string; views: string[] }[] = [
   { text: () => times(12_000, dtraceStack), views: ["top"] },
-  { text: () => `desc: (none)\ncmd: a\ntime_unit: i\n${times(400, massifSnapshot)}`, views: ["heap", "sites"] },
   {
-    text: () => `creator: callgrind-3\npositions: instr line\nevents: Ir Dr\nfl=a.c\n${times(20_000, callgrindFunction)}`,
+    text: () => `desc: (none)\ncmd: a\ntime_unit: i\n${times(400, massifSnapshot)}`,
+    views: ["heap", "sites"],
+  },
+  {
+    text: () =>
+      `creator: callgrind-3\npositions: instr line\nevents: Ir Dr\nfl=a.c\n${times(20_000, callgrindFunction)}`,
     views: ["top", "flame", "callers", "lines", "graph"],
   },
 ];

@@ -31,7 +31,11 @@ function hiddenStage(viewer: Element): { holder: HTMLElement; frame: HTMLElement
   return { holder, frame };
 }
 
-async function play(engine: Connection, { text, views }: (typeof PROFILES)[number], frame: HTMLElement): Promise<void> {
+async function play(
+  engine: Connection,
+  { text, views }: (typeof PROFILES)[number],
+  frame: HTMLElement,
+): Promise<void> {
   await engine.call("begin", undefined);
   await engine.call("pushBlob", new Blob([text()]));
   await engine.call("endFile");

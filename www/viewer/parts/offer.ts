@@ -10,7 +10,6 @@ class Offer extends Directive {
   /** The values and texts of the options that are there. */
   #listed = "";
 
-  // eslint-disable-next-line @typescript-eslint/no-unused-vars -- Lit takes the directive's types from here.
   render(_choices: readonly Choice[], _chosen: string): typeof nothing {
     return nothing;
   }
