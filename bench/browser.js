@@ -44,7 +44,7 @@ export const pause = (page) => page.waitForTimeout(1000);
  * A browser that has just started is busy for seconds, which one that a user has open is not.
  * @param {Page} page
  */
-async function untilIdle(page) {
+export async function untilIdle(page) {
   const idleMs = () => cpus().reduce((sum, { times }) => sum + times.idle, 0) / cpus().length;
   for (let tries = 0; tries < 16; tries++) {
     const before = idleMs();

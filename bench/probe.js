@@ -38,13 +38,13 @@ export function installProbe() {
 
     /**
      * @override
-     * @param {{ id: number, method: string, args: any[] }} call
+     * @param {{ id: number, method: string, args?: any[] }} call
      * @param {any} [transfer]
      */
     postMessage(call, transfer) {
       probe.pending.set(`${this.#serial} ${call.id}`, {
         method: call.method,
-        chart: call.args[0]?.chart?.kind,
+        chart: call.args?.[0]?.chart?.kind,
         sent: performance.now(),
       });
       super.postMessage(call, transfer);

@@ -2,7 +2,7 @@
 /** @import { Page } from "@playwright/test" */
 /** @import { Row, Table } from "../report.js" */
 import { statSync } from "node:fs";
-import { choose, onSite, pause, SMALL_FILE, timeToLoad } from "../browser.js";
+import { choose, onSite, pause, SMALL_FILE, timeToLoad, untilIdle } from "../browser.js";
 import { median, megabytes, RUNS, say, speedupRow, timeRow } from "../report.js";
 import { workload } from "../workloads.js";
 
@@ -44,7 +44,7 @@ async function openEveryWay(page, url, file) {
   /** @type {(before: () => Promise<unknown>, action: () => Promise<unknown>) => Promise<number>} */
   const after = async (before, action) => {
     await before();
-    await pause(page);
+    await untilIdle(page);
     return timeToLoad(page, action);
   };
   const chooseIt = () => choose(page, file);

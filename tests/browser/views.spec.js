@@ -163,3 +163,15 @@ test.describe("on a narrow, dense, dark screen", () => {
     expect(await frame.evaluate((element) => element.scrollWidth)).toBeLessThanOrEqual(360);
   });
 });
+
+test("a chart that is gone can be collected", async ({ page }) => {
+  const viewer = await openProfile(page, SPIKE);
+  await page.evaluate(() => {
+    window.gone = new WeakRef(document.querySelector("proflens-viewer").shadowRoot.querySelector("canvas"));
+  });
+  await expect(viewer.getByRole("tab", { selected: true })).toHaveText("Heap");
+  await openProfile(page, fileOf("other", "main;work 3\nmain 1\n"));
+  const isCollected = () =>
+    page.requestGC().then(() => page.evaluate(() => window.gone.deref() === undefined));
+  await expect.poll(isCollected).toBe(true);
+});

@@ -20,15 +20,8 @@ const MASSIF_TREE = `heap_tree=detailed\nn1: 199 (heap)\n${times(100, massifNode
 const massifSnapshot = (at: number): string =>
   `snapshot=${at}\ntime=${at}\nmem_heap_B=199\nmem_heap_extra_B=0\nmem_stacks_B=0\n${MASSIF_TREE}`;
 
-export const PROFILES: { text: () => string; views: string[] }[] = [
-  { text: () => times(12_000, dtraceStack), views: ["top"] },
-  {
-    text: () => `desc: (none)\ncmd: a\ntime_unit: i\n${times(400, massifSnapshot)}`,
-    views: ["heap", "sites"],
-  },
-  {
-    text: () =>
-      `creator: callgrind-3\npositions: instr line\nevents: Ir Dr\nfl=a.c\n${times(20_000, callgrindFunction)}`,
-    views: ["top", "flame", "callers", "lines", "graph"],
-  },
+export const PROFILES: (() => string)[] = [
+  () => `creator: callgrind-3\npositions: instr line\nevents: Ir Dr\n${times(20_000, callgrindFunction)}`,
+  () => times(12_000, dtraceStack),
+  () => `desc: (none)\ncmd: a\ntime_unit: i\n${times(400, massifSnapshot)}`,
 ];

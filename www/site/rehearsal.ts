@@ -31,22 +31,15 @@ function hiddenStage(viewer: Element): { holder: HTMLElement; frame: HTMLElement
   return { holder, frame };
 }
 
-async function play(
-  engine: Connection,
-  { text, views }: (typeof PROFILES)[number],
-  frame: HTMLElement,
-): Promise<void> {
+async function play(engine: Connection, text: string, frame: HTMLElement): Promise<void> {
   await engine.call("begin", undefined);
-  await engine.call("pushBlob", new Blob([text()]));
+  await engine.call("pushBlob", new Blob([text]));
   await engine.call("endFile");
   await engine.call("finish");
   const opened = await OpenProfile.create(engine, { name: "", source: [] }, {}, HOST);
-  for (const view of views) {
-    await opened.show({ view });
-    render(opened.render(THEME), frame);
-    const panels = [...frame.querySelectorAll(".panel")].filter((panel) => panel instanceof Panel);
-    await Promise.all(panels.map((panel) => panel.settled()));
-  }
+  render(opened.render(THEME), frame);
+  const panels = [...frame.querySelectorAll(".panel")].filter((panel) => panel instanceof Panel);
+  await Promise.all(panels.map((panel) => panel.settled()));
 }
 
 /** Workers share compiled code, so this one can be thrown away. Gives a function that stops it. */
@@ -60,7 +53,7 @@ export function rehearse(platform: Platform, viewer: Element): () => void {
   const playAll = async (): Promise<void> => {
     await engine.start(await platform.compile());
     document.body.append(holder);
-    for (const profile of PROFILES) await play(engine, profile, frame);
+    for (const profile of PROFILES) await play(engine, profile(), frame);
   };
   // A failure shows when a profile is opened.
   playAll().then(stop, stop);

@@ -47,10 +47,19 @@ export class ChartPanel extends Panel<Request> {
   #isAskingHit = false;
   #drag: gestures.Drag | undefined;
   #centred = "";
+  #density: MediaQueryList | undefined;
 
   override disconnectedCallback(): void {
     super.disconnectedCallback();
+    this.#watchDensity(undefined);
     this.context.engine.call("release", this.serial).catch(() => undefined);
+  }
+
+  /** A query with a listener lives as long as the page, and would keep this panel's canvas alive. */
+  #watchDensity(query: MediaQueryList | undefined): void {
+    if (this.#density) this.#density.onchange = null;
+    if (query) query.onchange = () => this.refresh();
+    this.#density = query;
   }
 
   /** A chart that is as tall as its content is dragged about, unless it `selects`; others are dragged over. */
@@ -83,7 +92,7 @@ export class ChartPanel extends Panel<Request> {
     canvas.getContext("2d")?.drawImage(bitmap, 0, 0);
     bitmap.close();
     // Moving to a screen of another density changes no CSS size, so no resize is observed.
-    matchMedia(`(resolution: ${pixelRatio}dppx)`).onchange = () => this.refresh();
+    this.#watchDensity(this.isConnected ? matchMedia(`(resolution: ${pixelRatio}dppx)`) : undefined);
     const framing = `${drawn.title} ${draw.height} ${draw.chart.row}`;
     if (drawn.focus && this.#centred !== framing) {
       this.stage.scrollTop = (drawn.focus.top + drawn.focus.bottom - this.stage.clientHeight) / 2;

@@ -10,6 +10,8 @@ const ROW_HEIGHT = 28;
 const BLOCK = 16;
 /** Of those, only the rows in view and this many on each side are laid out. */
 const MARGIN = 4;
+/** While a time range is dragged, the table follows this often, and leaves the rest of the time to the chart. */
+const FOLLOW_MS = 200;
 /** Browsers cap an element's height. A longer table scrolls by more than a pixel per pixel. */
 const TALLEST_BODY = 8_000_000;
 
@@ -93,6 +95,11 @@ export class TablePanel extends Panel<PageRequest> {
       this.#cursor = focus;
       this.stage.scrollTop = (focus + 1) * ROW_HEIGHT - this.stage.clientHeight / 2;
     }
+    const isDragged = differs(
+      [request.table.scope.from, request.table.scope.to],
+      [this.spec.scope.from, this.spec.scope.to],
+    );
+    if (isDragged) await new Promise((resolve) => setTimeout(resolve, FOLLOW_MS));
   }
 
   #sortBy(sort: string): void {

@@ -133,26 +133,68 @@ pub(super) mod raw {
 
     const RUN: usize = 8 << 10;
 
-    pub trait Number: Copy {
-        fn encode(run: &[Self], bytes: &mut [u8]);
-        fn decode(bytes: &[u8], column: &mut Vec<Self>);
+    pub trait Number: Copy + Ord + Into<i64> {
+        fn narrowed(value: i64) -> Self;
     }
 
-    macro_rules! number {
-        ($($type:ty),*) => {$(
-            impl Number for $type {
-                fn encode(run: &[Self], bytes: &mut [u8]) {
-                    bytes.as_chunks_mut().0.iter_mut().zip(run).for_each(|(to, from)| *to = from.to_le_bytes());
-                }
+    impl Number for i64 {
+        fn narrowed(value: i64) -> Self {
+            value
+        }
+    }
 
-                fn decode(bytes: &[u8], column: &mut Vec<Self>) {
-                    column.extend(bytes.as_chunks().0.iter().map(|&number| Self::from_le_bytes(number)));
-                }
+    impl Number for u32 {
+        fn narrowed(value: i64) -> Self {
+            value as u32
+        }
+    }
+
+    /// A run is its least number, a width in bytes, and each number's excess in that width.
+    fn encode<T: Number>(run: &[T], bytes: &mut Vec<u8>) {
+        fn put<T: Number, const WIDTH: usize>(run: &[T], least: i64, bytes: &mut Vec<u8>) {
+            bytes.push(WIDTH as u8);
+            let start = bytes.len();
+            bytes.resize(start + run.len() * WIDTH, 0);
+            for (to, &number) in bytes[start..].as_chunks_mut::<WIDTH>().0.iter_mut().zip(run) {
+                to.copy_from_slice(&number.into().wrapping_sub(least).to_le_bytes()[..WIDTH]);
             }
-        )*};
+        }
+        let [least, most] = [run.iter().min(), run.iter().max()].map(|end| end.map_or(0, |&end| end.into()));
+        bytes.clear();
+        bytes.extend(least.to_le_bytes());
+        match most.abs_diff(least) {
+            ..=0xffff => put::<T, 2>(run, least, bytes),
+            0x1_0000..=0xffff_ffff => put::<T, 4>(run, least, bytes),
+            _ => put::<T, 8>(run, least, bytes),
+        }
     }
 
-    number!(i64, u32);
+    #[inline(never)]
+    fn decode<T: Number>(bytes: &[u8], column: &mut Vec<T>) {
+        let Some((&least, [width, excesses @ ..])) = bytes.split_first_chunk() else { return };
+        let number = |excess: i64| T::narrowed(i64::from_le_bytes(least).wrapping_add(excess));
+        match width {
+            2 => {
+                column.extend(excesses.as_chunks().0.iter().map(|&it| number(u16::from_le_bytes(it).into())))
+            }
+            4 => {
+                column.extend(excesses.as_chunks().0.iter().map(|&it| number(u32::from_le_bytes(it).into())))
+            }
+            _ => column.extend(excesses.as_chunks().0.iter().map(|&it| number(i64::from_le_bytes(it)))),
+        }
+    }
+
+    #[test]
+    fn runs_of_every_width_come_back_whole() {
+        for run in
+            [[7, 7], [-1, 0xfffe], [-1, 0xffff], [5, 0x1_0000_0004], [5, 0x1_0000_0005], [i64::MAX, i64::MIN]]
+        {
+            let (mut bytes, mut column) = (Vec::new(), Vec::<i64>::new());
+            encode(&run, &mut bytes);
+            decode(&bytes, &mut column);
+            assert_eq!(column, run);
+        }
+    }
 
     /// The first run is the column's length.
     pub fn serialize<T: Number, S: Serializer>(column: &[T], serializer: S) -> Result<S::Ok, S::Error> {
@@ -160,8 +202,7 @@ pub(super) mod raw {
         runs.serialize_element(&Text(&(column.len() as u64).to_le_bytes()))?;
         let mut bytes = Vec::new();
         for run in column.chunks(RUN) {
-            bytes.resize(size_of_val(run), 0);
-            T::encode(run, &mut bytes);
+            encode(run, &mut bytes);
             runs.serialize_element(&Text(&bytes))?;
         }
         runs.end()
@@ -171,7 +212,7 @@ pub(super) mod raw {
         let (mut column, mut is_first) = (Vec::new(), true);
         deserializer.deserialize_seq(Runs(&mut |bytes| {
             if !std::mem::take(&mut is_first) {
-                T::decode(bytes, &mut column);
+                decode(bytes, &mut column);
             } else if let Ok(length) = bytes.try_into() {
                 // Only a hint, and from a block that has been checked.
                 _ = column.try_reserve_exact(u64::from_le_bytes(length) as usize);
