@@ -123,8 +123,8 @@ impl<'de> Deserialize<'de> for Stacks {
     }
 }
 
-/// For a long column of numbers, which is copied as it is and not decoded one varint at a time. It goes in
-/// short runs, so that it is never in memory twice.
+/// For a long column of numbers, in a fixed width, which decodes much faster than varints. It goes in short
+/// runs, so that it is never in memory twice.
 pub(super) mod raw {
     use serde::ser::SerializeSeq;
     use serde::{Deserializer, Serializer};
