@@ -20,7 +20,7 @@ const navigation = new Navigation(viewer, recents);
 warmUp(browserPlatform);
 offerThemes(viewer);
 navigation.followAddress();
-if (document.body.dataset.screen === "start") navigation.onOpening = rehearse(browserPlatform, viewer);
+if (document.body.dataset.screen === "start") navigation.onFirstOpening = rehearse(browserPlatform, viewer);
 offerRecents(recents, navigation);
 offerLinks(navigation);
 offerExamples(navigation);

@@ -39,8 +39,8 @@ const withoutBaseline = ({ kind, values }: Location): Location | undefined =>
 
 /** Keeps the screen and the address in step. Every way of opening a profile ends here. */
 export class Navigation {
-  /** Called when a profile is about to be read. */
-  onOpening = (): void => undefined;
+  /** Called once, when the first profile is about to be read. */
+  onFirstOpening: (() => void) | undefined;
   readonly #viewer: Viewer;
   readonly #recents: Recents;
   readonly #indexes: Indexes;
@@ -239,7 +239,8 @@ export class Navigation {
   }
 
   #startOpening(): AbortController {
-    this.onOpening();
+    this.onFirstOpening?.();
+    this.onFirstOpening = undefined;
     this.#stopOpening();
     return (this.#opening = new AbortController());
   }

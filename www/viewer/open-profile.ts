@@ -1,6 +1,5 @@
 import { html, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
-import { ref } from "lit/directives/ref.js";
 import type { Connection } from "../engine/connection.ts";
 import { messageOf, needsFullEngine, ProfileError } from "../engine/error.ts";
 import type { Against, Finding, Overview, Scope, Theme } from "../engine/generated/protocol.ts";
@@ -56,6 +55,7 @@ export class OpenProfile {
   #findingsScope: Scope | undefined;
   #formats: [string, string][] = [];
   #state: ViewState = {};
+  #context: ViewContext | undefined;
   /** Behind `#state` while another section's overview is on its way. */
   #shown: { state: ViewState; section: Section; question: string; refusal?: string } | undefined;
 
@@ -214,6 +214,14 @@ export class OpenProfile {
     if (this.#state.format === state.format) this.#host.changed(this.#state);
   }
 
+  /** Follows each rendering. Lit's `ref` would do, but under `keyed` it keeps every closed profile's elements alive. */
+  attach(frame: HTMLElement): void {
+    const [context, view] = [this.#context, frame.querySelector(".view")];
+    if (!context || !view) return;
+    frame.onkeydown = (event) => pressKey(event, frame, context);
+    if (differs(this.#findingsScope, this.#wantedFindings())) void this.#findOnceDrawn(view);
+  }
+
   render(theme: Theme): TemplateResult | undefined {
     if (!this.#shown) return undefined;
     const { state, section, refusal } = this.#shown;
@@ -236,25 +244,12 @@ export class OpenProfile {
       compareWith: this.#compareWith,
       fail: this.#fail,
     };
-    const { view } = context;
-    const attach = (element?: Element): void => {
-      const frame = element?.parentElement;
-      if (!frame) return;
-      frame.onkeydown = (event) => pressKey(event, frame, context);
-      if (differs(this.#findingsScope, this.#wantedFindings())) void this.#findOnceDrawn(element);
-    };
+    const { view } = (this.#context = context);
     return html`${renderCompareBar(this.#overview, context, refusal)} ${renderHeader(this.#overview, context)}
       ${renderWarnings(this.#overview.warnings, this.#origin.baseline)}
       ${renderToolbar(this.#overview, context)} ${renderFindings(this.#findings(), this.#strip, context)}
       ${renderFilterBar(context)} ${renderTimeStrip(context)}
-      <div
-        class="view view-${view}"
-        id="view"
-        role="tabpanel"
-        aria-labelledby="tab-${view}"
-        tabindex="-1"
-        ${ref((element) => queueMicrotask(() => attach(element)))}
-      >
+      <div class="view view-${view}" id="view" role="tabpanel" aria-labelledby="tab-${view}" tabindex="-1">
         ${keyed(view, VIEWS[view].render(context))}
       </div>
       ${renderSelection(context)}`;

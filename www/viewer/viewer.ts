@@ -292,6 +292,13 @@ export class ProflensViewer extends LitElement {
     if (this.hasUpdated) this.#followAttributes(changed);
   }
 
+  protected override updated(): void {
+    const frame = this.renderRoot.querySelector<HTMLElement>(".frame");
+    if (!frame) return;
+    frame.onkeydown = null;
+    this.#loader.opened?.attach(frame);
+  }
+
   protected override render(): TemplateResult {
     const { opened, loading } = this.#loader;
     const { colors } = this.#themes;
