@@ -347,7 +347,7 @@ fn numbers_in_the_text_below_a_profile_are_no_costs() {
 /// Padding keeps a line from being remembered, so the padded file takes the plain path.
 #[test]
 fn remembered_cost_lines_give_what_parsing_them_gives() {
-    const STEPS: [&str; 6] = ["+1", "+14", "*", "-3", "0x4F0a", "+0x10"];
+    const STEPS: [&str; 10] = ["+1", "+14", "*", "-3", "0x4F0a", "+0x10", "+9", "+59", "+64", "+140"];
     const LINES: [&str; 5] = ["*", "+1", "-1", "700", "*"];
     const COSTS: [&str; 7] = ["5", "5 0 2", "", ". 1", "-4 9", "1099511627776", "1 2 3 4 5 6"];
     const OTHERS: [&str; 5] = ["jump=1 +2 *", "fi=b.h", "fe=a.c", "fn=g", "fn=f|cfn=g|calls=2 0x1 1"];
@@ -358,12 +358,12 @@ fn remembered_cost_lines_give_what_parsing_them_gives() {
             text += &OTHERS.get(noise % 41).map_or(String::new(), |other| format!("{other}|"));
             text += &format!(
                 "{} {}{padding} {}|",
-                STEPS[noise / 7 % 6],
+                STEPS[noise / 7 % 10],
                 LINES[noise / 97 % 5],
                 COSTS[noise / 11 % 7]
             );
         }
-        open(&text)
+        open(&(text + &format!("+3 *{padding} 5|jcnd=1/2 +2 *|").repeat(200) + "?|"))
     };
     let (plain, padded) = (profile(""), profile(&" ".repeat(16)));
     assert!(plain == padded);

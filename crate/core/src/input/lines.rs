@@ -40,11 +40,16 @@ impl<'a> Lines<'a> {
         })
     }
 
-    /// Passes over one line of this length, its newline included, and gives its number.
     #[inline(always)]
-    pub fn pass(&mut self, length: usize) -> u64 {
+    pub fn rest(&self) -> &'a [u8] {
+        self.rest
+    }
+
+    /// Passes over lines of this length in all, with their newlines, and gives the number of the last.
+    #[inline(always)]
+    pub fn pass(&mut self, count: u64, length: usize) -> u64 {
         self.rest = &self.rest[length..];
-        self.passed += 1;
+        self.passed += count;
         self.passed
     }
 }

@@ -23,7 +23,7 @@ pub use blocks::{AccessRun, Blocks, Life};
 pub use builder::{Builder, Warning};
 pub use call_graph::{CallGraph, DerivedEvent, Entry, Part};
 pub use contention::*;
-pub use cost_log::{Call, CostLog, CostLogWriter, KEPT_SLOTS, KeptCosts, Site};
+pub use cost_log::{Call, CostLog, CostLogWriter, KEPT_SLOTS, KeptCosts, ShortStep, Site, short_step};
 pub use histogram::{Bucket, Histogram};
 pub use ids::{FrameId, FunctionId, StackId, StringId};
 pub use interner::{Interner, TextInterner};

@@ -58,11 +58,11 @@ impl Context {
 }
 
 impl Run {
-    /// Takes the cost lines that repeat an earlier one but for their address, and the jumps among them.
+    /// Takes the cost lines that repeat an earlier one but for their address.
     /// Gives what to remember the next line by, if it is a cost line.
     #[inline(never)]
     pub(super) fn read_known_costs(&mut self, lines: &mut Lines) -> Option<Key> {
-        let Self { header, context, cost_line, part, known_costs, last_line, .. } = self;
+        let Self { header, context, cost_line, part, known_costs, stretch, last_line, .. } = self;
         let (entry, part) = (context.entry?, part.as_mut()?);
         if context.open_call.is_some() || header.is_closed {
             return None;
@@ -71,19 +71,23 @@ impl Run {
             Site { entry, file: context.source_file, line: cost_line.line(), address: cost_line.address() };
         let mut spare = [0; 32];
         let unknown = loop {
-            let text = lines.peek(&mut spare);
-            let Some((rest, address)) = position(text, site.address) else {
-                if let [b'j', b'u', b'm', b'p', b'=', ..] | [b'j', b'c', b'n', b'd', b'=', ..] = text {
-                    *last_line = lines.next().map_or(*last_line, |line| line.number);
-                    continue;
+            if part.is_at(site) {
+                stretch.read(lines.rest(), site.line, known_costs);
+                if stretch.lines > 0 {
+                    *last_line = lines.pass(stretch.lines, stretch.bytes);
                 }
-                break None;
-            };
+                if !stretch.steps().is_empty() {
+                    site.address = site.address.wrapping_add(stretch.distance);
+                    part.add_stretch(site, stretch);
+                }
+            }
+            let text = lines.peek(&mut spare);
+            let Some((rest, address)) = position(text, site.address) else { break None };
             let Some((key, length)) = Key::of(rest) else { break None };
             let Some(known) = known_costs.find(key) else { break Some(key) };
             (site.address, site.line) = (address, known.line_after(site.line));
             part.add_again(site, key.slot(), known);
-            *last_line = lines.pass(text.len() - rest.len() + length);
+            *last_line = lines.pass(1, text.len() - rest.len() + length);
         };
         cost_line.move_to(site.address, site.line);
         unknown

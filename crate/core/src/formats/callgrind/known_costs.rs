@@ -6,7 +6,7 @@ use crate::model::{KEPT_SLOTS, KeptCosts};
 
 /// Sums of remembered costs need no check for overflow, up to [`MOST_REPEATS`] of them.
 const LARGEST_COST: u64 = 1 << 40;
-pub const MOST_REPEATS: u32 = 1 << 22;
+pub const MOST_REPEATS: usize = 1 << 22;
 
 /// For each place of a newline, the bytes up to it.
 const MASKS: [u128; 16] = {
@@ -55,27 +55,33 @@ impl Known {
     }
 }
 
-/// Empty until the first text is remembered.
 #[derive(Default)]
-pub struct KnownCosts(Vec<Known>);
+pub struct KnownCosts {
+    slots: Vec<Known>,
+    /// Lines that came before the slots were made. A file can have thousands of parts too small to pay for them.
+    passed_over: usize,
+}
 
 impl KnownCosts {
     #[inline(always)]
     pub fn find(&self, key: Key) -> Option<&Known> {
-        self.0.get(key.slot()).filter(|known| known.key == key)
+        self.slots.get(key.slot()).filter(|known| known.key == key)
     }
 
     /// The text took the line number from `last` to `line`. Gives the slot, if the text could be remembered.
     pub fn remember(&mut self, key: Key, (last, line): (u64, u64), costs: &[i64]) -> Option<usize> {
-        if costs.iter().any(|cost| cost.unsigned_abs() >= LARGEST_COST) {
+        if self.slots.is_empty() {
+            self.passed_over += 1;
+            (self.passed_over > KEPT_SLOTS / 16).then(|| self.slots.resize(KEPT_SLOTS, Known::default()))?;
+        }
+        let is_too_large = costs.iter().fold(0, |bits, cost| bits | cost.unsigned_abs()) >= LARGEST_COST;
+        if is_too_large || costs.len() > KeptCosts::default().len() {
             return None;
         }
         let line_mask = if (key.0 as u8).is_ascii_digit() { 0 } else { u64::MAX };
-        let mut known =
-            Known { key, line_mask, line_step: line.wrapping_sub(last & line_mask), ..Known::default() };
-        known.costs.get_mut(..costs.len())?.copy_from_slice(costs);
-        self.0.resize(KEPT_SLOTS, Known::default());
-        self.0[key.slot()] = known;
+        let line_step = line.wrapping_sub(last & line_mask);
+        let costs = std::array::from_fn(|column| costs.get(column).copied().unwrap_or(0));
+        self.slots[key.slot()] = Known { key, line_mask, line_step, costs };
         Some(key.slot())
     }
 }

@@ -9,6 +9,7 @@ mod header;
 mod known_costs;
 pub(super) mod names;
 pub(super) mod part;
+mod stretch;
 pub(super) mod syntax;
 
 use self::body::{Callees, Context};
@@ -18,6 +19,7 @@ use self::header::{Header, Producer};
 use self::known_costs::KnownCosts;
 use self::names::Names;
 use self::part::PartWriter;
+use self::stretch::Stretch;
 use super::dtrace::notice::OtherText;
 use super::{Format, Parser};
 use crate::input::{Line, Lines};
@@ -67,6 +69,7 @@ struct Run {
     part: Option<PartWriter>,
     /// Of the open part.
     known_costs: KnownCosts,
+    stretch: Stretch,
     last_line: u64,
 }
 

@@ -1,6 +1,7 @@
 //! Adds up the cost lines of one part.
 
 use super::known_costs::{Known, MOST_REPEATS};
+use super::stretch::{LONGEST_STRETCH, Stretch};
 use crate::model::{Builder, Call, CostLogWriter, Entry, Interner, KeptCosts, Part, Site};
 
 pub struct PartWriter {
@@ -21,7 +22,7 @@ struct OpenLine {
     costs: Vec<i64>,
     /// The costs of its remembered instructions, and how many there were.
     repeated: KeptCosts,
-    repeats: u32,
+    repeats: usize,
 }
 
 impl PartWriter {
@@ -60,19 +61,38 @@ impl PartWriter {
 
     #[inline(always)]
     pub fn add_again(&mut self, site: Site, slot: usize, known: &Known) {
-        self.move_to(site);
-        let OpenLine { repeated, repeats, .. } = &mut self.open;
-        *repeated = std::array::from_fn(|column| repeated[column] + known.costs[column]);
-        *repeats += 1;
+        self.repeat(site, &known.costs, 1);
         if let Some(instructions) = &mut self.instructions {
             instructions.push_again(site, slot);
         }
     }
 
+    /// A stretch can only go on from the last instruction.
+    #[inline(always)]
+    pub fn is_at(&self, site: Site) -> bool {
+        self.instructions.as_ref().is_some_and(|instructions| instructions.is_at(site))
+    }
+
+    #[inline(always)]
+    pub fn add_stretch(&mut self, end: Site, stretch: &Stretch) {
+        self.repeat(end, &stretch.costs, stretch.steps().len());
+        if let Some(instructions) = &mut self.instructions {
+            instructions.push_steps(stretch.steps(), end.address);
+        }
+    }
+
+    #[inline(always)]
+    fn repeat(&mut self, site: Site, costs: &KeptCosts, count: usize) {
+        self.move_to(site);
+        let OpenLine { repeated, repeats, .. } = &mut self.open;
+        *repeated = std::array::from_fn(|column| repeated[column] + costs[column]);
+        *repeats += count;
+    }
+
     #[inline(always)]
     fn move_to(&mut self, site: Site) {
         let site = Some(Site { address: 0, ..site });
-        if site != self.open.site || self.open.repeats == MOST_REPEATS {
+        if site != self.open.site || self.open.repeats + LONGEST_STRETCH > MOST_REPEATS {
             self.close_line();
             self.open.site = site;
         }

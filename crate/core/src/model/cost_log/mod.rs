@@ -7,12 +7,14 @@
 //! - `AGAIN`, a slot and a flag: those costs, after the step in address and (if flagged) that in line.
 //! - Any even number: flags and a mask of the columns that are not zero. Then come the step in address
 //!   (if recorded), the step in line (if flagged), and the masked values (unless flagged as repeats).
+//!
+//! `KEEP` and `AGAIN` share two plain bytes with their slot, in place of the first varint.
 
 mod replay;
 mod writer;
 
 use serde::{Deserialize, Serialize};
-pub use writer::CostLogWriter;
+pub use writer::{CostLogWriter, ShortStep, short_step};
 
 use super::{Bytes, StringId};
 
@@ -29,8 +31,8 @@ const FLAG_BITS: usize = 3;
 /// Columns past these are always stored.
 const MASKED_COLUMNS: usize = 64 - FLAG_BITS;
 
-/// As many as leave a record's first varint two bytes long.
-pub const KEPT_SLOTS: usize = 1024;
+/// As many as fit a record's first two bytes.
+pub const KEPT_SLOTS: usize = 1 << (16 - SLOT_SHIFT);
 /// The first columns of a cost that can come again. Its others are zero.
 pub type KeptCosts = [i64; 8];
 

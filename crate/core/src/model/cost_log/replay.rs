@@ -15,7 +15,7 @@ impl CostLog {
             is_wanted: !self.chunks.iter().all(|chunk| chunk.0.is_empty()) && is_wanted(0),
             last_value: 0,
             costs: vec![0; self.columns],
-            kept: vec![KeptCosts::default(); if self.has_addresses { KEPT_SLOTS } else { 0 }],
+            kept: Vec::new(),
         };
         self.chunks.iter().for_each(|chunk| replay.read(&chunk.0, is_wanted, visit));
     }
@@ -48,8 +48,14 @@ impl Replay {
     fn read(&mut self, mut chunk: &[u8], is_wanted: &dyn Fn(u32) -> bool, visit: Visitor) {
         let (rest, mut call) = (&mut chunk, None);
         let width = self.costs.len().min(KeptCosts::default().len());
-        while !rest.is_empty() {
-            let head = take(rest);
+        while let Some(&first) = rest.first() {
+            let head = match (u64::from(first) % AGAIN_MOVED, rest.split_first_chunk()) {
+                (KEEP | AGAIN, Some((&pair, after))) => {
+                    *rest = after;
+                    u16::from_le_bytes(pair).into()
+                }
+                _ => take(rest),
+            };
             let slot = (head >> SLOT_SHIFT) as usize;
             match head % AGAIN_MOVED {
                 CONTEXT => {
@@ -57,7 +63,10 @@ impl Replay {
                     self.is_wanted = is_wanted(self.site.entry);
                 }
                 CALL => call = Some(Call { callee: take(rest) as u32, count: take(rest) as i64 }),
-                KEEP => self.kept[slot][..width].copy_from_slice(&self.costs[..width]),
+                KEEP => {
+                    self.kept.resize(KEPT_SLOTS, KeptCosts::default());
+                    self.kept[slot][..width].copy_from_slice(&self.costs[..width]);
+                }
                 AGAIN => {
                     self.step(head & AGAIN_MOVED != 0, rest);
                     if self.is_wanted {

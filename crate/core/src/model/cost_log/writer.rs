@@ -7,6 +7,20 @@ use crate::model::Bytes;
 const LONGEST_VARINT: usize = 10;
 const LARGEST_CHUNK: usize = 256 << 10;
 
+/// The record of kept costs that come again on the same line, less than 64 bytes on.
+pub type ShortStep = [u8; 3];
+
+#[inline(always)]
+pub fn short_step(slot: usize, step: u8) -> ShortStep {
+    let [low, high] = slot_head(AGAIN, slot);
+    [low, high, step << 1]
+}
+
+#[inline(always)]
+fn slot_head(kind: u64, slot: usize) -> [u8; 2] {
+    (kind as u16 | (slot as u16) << SLOT_SHIFT).to_le_bytes()
+}
+
 pub struct CostLogWriter {
     log: CostLog,
     chunk: Vec<u8>,
@@ -58,21 +72,34 @@ impl CostLogWriter {
 
     /// Follows a `push`, whose costs fit a [`KeptCosts`](super::KeptCosts).
     pub fn keep(&mut self, slot: usize) {
-        put(&mut self.chunk, KEEP | (slot as u64) << SLOT_SHIFT);
+        self.chunk.extend_from_slice(&slot_head(KEEP, slot));
     }
 
     #[inline(always)]
     pub fn push_again(&mut self, site: Site, slot: usize) {
         let last = self.start_record(site);
         let moved = site.line != last.line;
-        let head = AGAIN | (u64::from(moved) * AGAIN_MOVED) | (slot as u64) << SLOT_SHIFT;
-        // Always two bytes, which saves a branch that cannot be predicted.
-        self.chunk.push(head as u8 | 0x80);
-        self.chunk.push((head >> 7) as u8);
+        self.chunk.extend_from_slice(&slot_head(AGAIN | (u64::from(moved) * AGAIN_MOVED), slot));
         put(&mut self.chunk, zigzag(site.address.wrapping_sub(last.address) as i64));
         if moved {
             put(&mut self.chunk, zigzag(site.line.wrapping_sub(last.line) as i64));
         }
+    }
+
+    #[inline(always)]
+    pub fn is_at(&self, site: Site) -> bool {
+        self.site == site
+    }
+
+    /// The steps go on from the last record, and end at `address`.
+    #[inline(always)]
+    pub fn push_steps(&mut self, steps: &[ShortStep], address: u64) {
+        let bytes = steps.as_flattened();
+        if self.chunk.capacity() - self.chunk.len() < bytes.len() {
+            self.start_chunk(bytes.len());
+        }
+        self.chunk.extend_from_slice(bytes);
+        self.site.address = address;
     }
 
     /// Gives the site of the record before.
