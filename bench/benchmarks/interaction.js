@@ -7,6 +7,8 @@ import { recordings } from "../recordings.js";
 import { longTaskRow, median, percentile, say, timeRow } from "../report.js";
 
 const MOST_MS = 100;
+/** A quick user's time between one result and the next action. */
+const THINKING_MS = 500;
 const SEARCHES = ["a", "al", "all", ""];
 
 /** @typedef {{ selector: string, nth: number, value?: string }} Action */
@@ -17,6 +19,7 @@ const SEARCHES = ["a", "al", "all", ""];
  */
 async function timeToPaint(page, action) {
   await untilQuiet(page);
+  await page.waitForTimeout(THINKING_MS);
   return (await probeOf(page)).evaluate(async ({ pending }, { selector, nth, value }) => {
     const controls = document.querySelector("proflens-viewer")?.shadowRoot?.querySelectorAll(selector);
     const control = /** @type {HTMLInputElement} */ (controls?.[nth]);

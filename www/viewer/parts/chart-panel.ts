@@ -85,6 +85,7 @@ export class ChartPanel extends Panel<Request> {
     const { bitmap, width, height, drawn } = await this.context.engine.call("draw", draw, pixelRatio);
     const canvas = this.querySelector("canvas");
     if (!canvas?.parentElement?.parentElement) return;
+    if (!this.#drawn && (await this.#makesRoomFor(drawn, draw))) return bitmap.close();
     if (canvas.width !== bitmap.width || canvas.height !== bitmap.height)
       Object.assign(canvas, { width: bitmap.width, height: bitmap.height });
     Object.assign(canvas.style, { width: `${width}px`, height: `${height}px` });
@@ -101,6 +102,14 @@ export class ChartPanel extends Panel<Request> {
     this.#drawn = drawn;
     this.requestUpdate();
     void this.#hover(this.#point);
+  }
+
+  /** A title or a note may wrap. The first drawing is then of the wrong size, and is not worth painting. */
+  async #makesRoomFor(drawn: Drawn, { width, height }: DrawRequest): Promise<boolean> {
+    this.#drawn = drawn;
+    this.requestUpdate();
+    await this.updateComplete;
+    return this.stage.clientWidth !== width || this.stage.clientHeight !== height;
   }
 
   #origin(): DOMRect {

@@ -8,7 +8,7 @@ import { columnLayout, fitted, renderCells, renderColumnHeads } from "./table-ro
 const ROW_HEIGHT = 28;
 /** Rows are fetched in blocks of this many, so that most scrolling needs none. */
 const BLOCK = 16;
-/** Of those, only the rows in view and this many on each side are laid out. */
+/** Of those, only the rows in view are laid out, and this many on each side once the table is scrolled. */
 const MARGIN = 4;
 /** While a time range is dragged, the table follows this often, and leaves the rest of the time to the chart. */
 const FOLLOW_MS = 200;
@@ -44,11 +44,21 @@ export class TablePanel extends Panel<PageRequest> {
   #cursor = 0;
   /** The rows to lay out. They are noted when a request is made, since asking while rendering forces a layout. */
   #laidOut: [number, number] = [0, 0];
+  /** What gave rows that cannot be sorted or searched. They stay as they are when another table's order changes. */
+  #fixed: PageRequest | undefined;
+
+  #lacksColumn(sort: string): boolean {
+    return (
+      sort !== "name" && sort !== this.natural && this.#page?.columns.some(({ id }) => id === sort) === false
+    );
+  }
 
   get #order(): Arrangement {
+    if (this.#fixed?.table.kind === this.spec.kind) return this.#fixed.arrangement;
     const { sort, ascending = false, search = "" } = this.context.state;
-    const isKnown = sort === "name" || (this.#page?.columns.some(({ id }) => id === sort) ?? true);
-    return sort && isKnown ? { sort, ascending, search } : { sort: this.natural, ascending: false, search };
+    return sort && !this.#lacksColumn(sort)
+      ? { sort, ascending, search }
+      : { sort: this.natural, ascending: false, search };
   }
 
   /** Rows per scrolled pixel, relative to a table short enough to be laid out whole. */
@@ -59,9 +69,9 @@ export class TablePanel extends Panel<PageRequest> {
     return (whole - visible) / (TALLEST_BODY - visible);
   }
 
-  #noteRowsInView(): void {
-    const top = Math.floor((this.stage.scrollTop * this.#stretch) / ROW_HEIGHT / MARGIN) * MARGIN;
-    const end = top + Math.ceil(this.stage.clientHeight / ROW_HEIGHT) + 2 * MARGIN;
+  #noteRowsInView(scrolled = this.stage.scrollTop): void {
+    const top = Math.floor((scrolled * this.#stretch) / ROW_HEIGHT / MARGIN) * MARGIN;
+    const end = top + Math.ceil(this.stage.clientHeight / ROW_HEIGHT) + (scrolled > 0 ? 2 * MARGIN : 0);
     const laidOut: [number, number] = [Math.max(0, top - MARGIN), end];
     if (this.#page && differs(laidOut, this.#laidOut)) this.requestUpdate();
     this.#laidOut = laidOut;
@@ -88,12 +98,17 @@ export class TablePanel extends Panel<PageRequest> {
     this.#listing = listing;
     this.#noteRowsInView();
     this.#page = await this.context.engine.call("page", request);
+    const { focus, isFixed } = this.#page;
+    this.#fixed = isFixed ? request : undefined;
+    // The order came from a table with other columns, and the rows are asked for again.
+    if (!isFixed && this.#lacksColumn(request.arrangement.sort)) return;
     this.requestUpdate();
-    const { focus } = this.#page;
     if (isNew && focus !== null) {
-      await this.updateComplete;
+      const scrolled = Math.max(0, (focus + 1) * ROW_HEIGHT - this.stage.clientHeight / 2);
+      this.#noteRowsInView(scrolled);
       this.#cursor = focus;
-      this.stage.scrollTop = (focus + 1) * ROW_HEIGHT - this.stage.clientHeight / 2;
+      await this.updateComplete;
+      this.stage.scrollTop = scrolled;
     }
     const isDragged = differs(
       [request.table.scope.from, request.table.scope.to],
