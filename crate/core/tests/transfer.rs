@@ -43,7 +43,7 @@ fn large_trace() -> Document {
     let mut document = load(&fixture("massif/default.out")).unwrap();
     let frame = document.symbols.add_named_frame(b"tick", b"");
     let spans: Vec<_> =
-        (0..400_000).map(|at| Span { start: at * 9, end: at * 9 + at % 7, frame, depth: 0 }).collect();
+        (0..900_000).map(|at| Span { start: at * 9, end: at * 9 + at % 7, frame, depth: 0 }).collect();
     let (mut trace, mut threads) = (TraceBuilder::default(), ThreadTable::default());
     trace.add_track(threads.add(Default::default(), Default::default()), &spans);
     let threads = threads.finish(&mut document.symbols);
