@@ -107,7 +107,15 @@ impl Layout {
                 let is_apart = place.left > taken.right + 12
                     || place.right < taken.left - 12
                     || place.top >= taken.bottom;
-                is_apart && place.left >= self.plot.left && place.right <= painter.bounds().right
+                let hides_peak = top_of(peak).filter(|_| index != peak).is_some_and(|(x, y)| {
+                    (place.left - 6..place.right + 6).contains(&x)
+                        && place.top < y - 8
+                        && place.bottom > y - 17
+                });
+                is_apart
+                    && !hides_peak
+                    && place.left >= self.plot.left
+                    && place.right <= painter.bounds().right
             };
             taken =
                 places.into_iter().find(is_free).unwrap_or(beside(self.plot.left, y.max(taken.bottom + 22)));
