@@ -76,7 +76,7 @@ test("costs are listed by address where they were recorded", async ({ page }) =>
   await rowsOf(viewer).filter({ hasText: "fibonacci" }).click();
   await tab(viewer, "Source");
   await viewer.getByLabel("By address").check();
-  await expect(grid(viewer, "Addresses").first()).toContainText(/0x[0-9a-f]+\s+calls\.c:\d+\s+1,973/);
+  await expect(grid(viewer, /^Addresses of \w/).first()).toContainText(/0x[0-9a-f]+\s+calls\.c:\d+\s+1,973/);
 });
 
 test("a flame graph from Callgrind says which paths may never have run", async ({ page }) => {

@@ -191,5 +191,7 @@ pub fn address_table(document: &Document, analysis: &Analysis, places: &[PlaceCo
             places,
         );
     }
-    listing.finish(document, analysis, "Address", "")
+    let name = |found: &PlaceCost| crate::text::short_name(document.symbols.name(found.place.frame.function));
+    let title = places.first().map(|found| format!("Addresses of {}", name(found))).unwrap_or_default();
+    Table { title, ..listing.finish(document, analysis, "Address", "") }
 }
