@@ -3,7 +3,7 @@ mod profiles;
 use profiles::{assert_refused, assert_warns, costs, fixture, in_metric, load_in_chunks};
 use proflens_core::model::Document;
 use proflens_core::query::{Grouping, Scope};
-use proflens_core::{api, contention, findings, load};
+use proflens_core::{api, contention, findings, load, report};
 
 const OLD_TABLE: &str = "Shared Data Cache Line Table
 #                     Total     Tot  - LLC Load Hitm -  -- Store Reference --  - Load Dram -  Total  - LLC Load Hit -
@@ -98,6 +98,10 @@ fn large_counts_are_exact_by_line_and_estimates_by_function() {
         top(&document, &scope, Grouping::Function),
         "get<a, b>=~9999 put=~9999 see=~9999 (other: no stack)=~3 (other: below threshold)=2"
     );
+    let says_so = |document: &Document| {
+        report::section_overview(document, &scope).unwrap().facts.iter().any(|fact| fact.value == "Estimated")
+    };
+    assert!(says_so(&document) && !says_so(&open(&old_report(9_000))));
 }
 
 #[test]

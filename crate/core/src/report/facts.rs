@@ -48,6 +48,16 @@ pub fn total_facts(section: &Section, formula: &Formula, scope: &Scope) -> Vec<F
         facts.push(Fact { label: format!("Of all {}", attempts.metric.title), value, help });
     }
     facts.extend(section.threads.iter().filter(|_| cfg!(feature = "full")).flat_map(thread_facts));
+    if cfg!(feature = "full")
+        && section.contention.iter().flat_map(|it| &it.accesses).any(|it| it.is_estimated)
+    {
+        facts.push(Fact {
+            label: "Counts by function".to_owned(),
+            value: "Estimated".to_owned(),
+            help: "The report splits a line's counts in rounded percentages. Counts by line are exact."
+                .to_owned(),
+        });
+    }
     facts
 }
 
