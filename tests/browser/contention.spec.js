@@ -50,6 +50,16 @@ test("keys can be added, swapped and removed, and lines made longer", async ({ p
   await expect.poll(() => ranked(viewer, 1, 2)).toEqual([["0x4c2000", "80 80.0%"]]);
 });
 
+test("every column is in sight on a laptop and on a wide screen", async ({ page }) => {
+  const viewer = await openProfile(page, SAMPLES);
+  for (const width of [1366, 1920]) {
+    await page.setViewportSize({ width, height: 800 });
+    const hidden = () =>
+      viewer.getByRole("grid").evaluateAll((grids) => grids.map((it) => it.scrollWidth - it.clientWidth));
+    await expect.poll(hidden).toEqual([0, 0]);
+  }
+});
+
 for (const [file, colorScheme] of [
   ["false-sharing.txt", "light"],
   ["c2c.txt", "dark"],
