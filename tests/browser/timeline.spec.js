@@ -56,6 +56,11 @@ test("dragging a time clips the calls in every view, and survives a reload", asy
   await expect(viewer.locator(".view .note")).toHaveText("Width is the share of the total of 1.06 ms.");
 });
 
+test("the table beside the timeline needs no sideways scrolling", async ({ page }) => {
+  const grid = (await openProfile(page, TRACE)).getByRole("grid");
+  expect(await grid.evaluate((it) => it.scrollWidth - it.clientWidth)).toBe(0);
+});
+
 test("the strip picks a time in any view, and a drag inside that time moves it", async ({ page }) => {
   const viewer = await openProfile(page, TRACE);
   await viewer.getByRole("tab", { name: "Top", exact: true }).click();
