@@ -1,5 +1,5 @@
 import { pathToFileURL } from "node:url";
-import { button, expectOpen, stateOf, TINY } from "./site-support.js";
+import { button, expectOpen, goBack, stateOf, TINY } from "./site-support.js";
 import { chooseFiles, expect, fileOf, fixture, openProfile, rowsOf, test, viewerOf } from "./support.js";
 
 const [BEFORE, AFTER] = ["examples/callgrind.out", "callgrind/shop-after.out.gz"].map(fixture);
@@ -39,7 +39,7 @@ test("a baseline is added and removed, and Back follows", async ({ page }) => {
   await button(page, "Stop comparing").click();
   await expectOpen(page, "b.out");
   await expect(side(page, "Before")).toBeHidden();
-  await page.goBack();
+  await goBack(page);
   await expect(row(page, "work")).toContainText("+25");
 });
 

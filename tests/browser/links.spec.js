@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { button, expectOpen, serveFolder, stateOf, TINY } from "./site-support.js";
+import { button, expectOpen, goBack, goForward, serveFolder, stateOf, TINY } from "./site-support.js";
 import { expect, fileOf, fixture, openExample, openProfile, test, viewerOf } from "./support.js";
 
 test.use({ permissions: ["clipboard-read", "clipboard-write"] });
@@ -111,14 +111,14 @@ test("a click adds a history entry and so does a typed word; Back and reload res
 
   await page.reload();
   await expect(searchOf(page)).toHaveValue("a b&c+");
-  await page.goBack();
+  await goBack(page);
   await expect(searchOf(page)).toHaveValue("");
   expect(await stateOf(page)).toMatchObject({ view });
-  await page.goBack();
+  await goBack(page);
   await expect(viewer.getByRole("tab").first()).toHaveAttribute("aria-selected", "true");
-  await page.goBack();
+  await goBack(page);
   await expect(button(page, "Choose files")).toBeVisible();
-  await page.goForward();
+  await goForward(page);
   await expectOpen(page, "massif.out (example)");
 });
 

@@ -1,5 +1,5 @@
 import { rmSync, writeFileSync } from "node:fs";
-import { button, expectOpen, stateOf, TINY } from "./site-support.js";
+import { button, expectOpen, goBack, stateOf, TINY } from "./site-support.js";
 import { expect, fileOf, openProfile, test, viewerOf } from "./support.js";
 
 const sectionOf = (page) => page.getByRole("region", { name: "Recent profiles" });
@@ -74,7 +74,7 @@ test("a local file and its view survive reload, Back and the file's deletion", a
   await expect(searchOf(page)).toHaveValue("work");
   await openProfile(page, fileOf("second.out", TINY));
   await expect(searchOf(page)).toHaveValue("");
-  await page.goBack();
+  await goBack(page);
   await expectOpen(page, "first.out");
   await expect(searchOf(page)).toHaveValue("work");
   await goHome(page);
@@ -156,9 +156,22 @@ test("entries can be removed, and the list switched off", async ({ page }) => {
   await page.reload();
   await openProfile(page, fileOf("b.out", TINY));
   await openProfile(page, fileOf("c.out", TINY));
-  await page.goBack();
+  await goBack(page);
   await expectOpen(page, "b.out");
   expect(await storedIn(page)).toEqual({ entries: [], keys: [] });
+});
+
+test("a profile has its history entry once it is shown, however slow its id is to read", async ({ page }) => {
+  await page.evaluate(() => {
+    const { arrayBuffer } = Blob.prototype;
+    Blob.prototype.arrayBuffer = function () {
+      return new Promise((resolve) => setTimeout(resolve, 2000)).then(() => arrayBuffer.call(this));
+    };
+  });
+  await openProfile(page, fileOf("a.out", TINY));
+  await openProfile(page, fileOf("b.out", TINY));
+  await goBack(page);
+  await expectOpen(page, "a.out");
 });
 
 test("a full store costs a notice, not the profile", async ({ page, baseURL }) => {

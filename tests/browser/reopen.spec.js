@@ -1,6 +1,6 @@
 import { mkdirSync, utimesSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { button, stateOf, TINY } from "./site-support.js";
+import { button, goBack, stateOf, TINY } from "./site-support.js";
 import { expect, fileOf, openProfile, outcomeOf, test as base, viewerOf } from "./support.js";
 
 /** Notes in `window.calls` what the page asks of its workers. */
@@ -109,7 +109,7 @@ test("a large profile is parsed once, however it is opened again", async ({ page
 
   await openProfile(page, fileOf("small.out", TINY));
   await readingsOf(page);
-  await outcomeOf(page, () => page.goBack());
+  await outcomeOf(page, () => goBack(page));
   await expectRestored();
   await reload(page);
   await expectRestored();

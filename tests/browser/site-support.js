@@ -44,3 +44,17 @@ export async function serveFolder(folder, headers = {}) {
     },
   };
 }
+
+/** Playwright's own `goBack` counts from the browser's list of entries, which can lag behind the page's. */
+const travel = (page, steps) =>
+  page.evaluate(
+    (steps) =>
+      new Promise((resolve) => {
+        addEventListener("popstate", () => resolve(), { once: true });
+        history.go(steps);
+      }),
+    steps,
+  );
+
+export const goBack = (page) => travel(page, -1);
+export const goForward = (page) => travel(page, 1);

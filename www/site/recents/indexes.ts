@@ -52,13 +52,19 @@ export class Indexes implements Opener {
   }
 
   async load(platform: Platform, source: Source, options: OpenOptions = {}): Promise<Connection> {
-    // The site gives the viewer nothing else.
-    const files = source as File[];
+    // The site gives the viewer nothing but files.
+    const opening = this.#open(platform, source as File[], options);
+    // The address needs the id as soon as the profile is shown, or Back would skip an entry.
+    const [engine] = await Promise.all([opening, this.#expected?.id]);
+    return engine;
+  }
+
+  async #open(platform: Platform, files: File[], options: OpenOptions): Promise<Connection> {
     const size = totalSize(files);
-    if (size < TINY_BYTES) return load(platform, source, options);
+    if (size < TINY_BYTES) return load(platform, files, options);
     const restored = await this.#restore(platform, files, options).catch(() => undefined);
     const started = performance.now();
-    const engine = restored?.engine ?? (await load(platform, source, options));
+    const engine = restored?.engine ?? (await load(platform, files, options));
     if (restored || size >= LARGE_BYTES || performance.now() - started >= SLOW_MS) {
       this.#loaded = this.#loaded.filter((other) => !areSame(other.files, files));
       this.#loaded.push({ files, format: options.format, engine, keptAs: restored?.id });
