@@ -10,36 +10,41 @@ const MOST_BYTES: usize = 16 << 20;
 
 /// All that a lookup needs is in one place, since waiting for memory is most of its time.
 #[derive(Clone, Copy)]
-struct Known {
+struct Known<T> {
     start: u32,
     end: u32,
-    frame: FrameId,
+    frame: T,
 }
 
-#[derive(Default)]
-pub struct FrameCache {
+pub struct FrameCache<T = FrameId> {
     texts: Vec<u8>,
-    known: HashTable<Known>,
+    known: HashTable<Known<T>>,
 }
 
-fn text_of<'a>(known: &Known, texts: &'a [u8]) -> &'a [u8] {
+impl<T> Default for FrameCache<T> {
+    fn default() -> Self {
+        Self { texts: Vec::new(), known: HashTable::new() }
+    }
+}
+
+fn text_of<'a, T>(known: &Known<T>, texts: &'a [u8]) -> &'a [u8] {
     &texts[known.start as usize..known.end as usize]
 }
 
-impl FrameCache {
+impl<T: Copy> FrameCache<T> {
     #[inline(always)]
-    pub fn find(&self, text: &[u8]) -> Option<FrameId> {
+    pub fn find(&self, text: &[u8]) -> Option<T> {
         self.known
             .find(hash(text), |known| is_same(text_of(known, &self.texts), text))
             .map(|known| known.frame)
     }
 
     #[inline]
-    pub fn get_or_add(&mut self, text: &[u8], parse: impl FnOnce() -> FrameId) -> FrameId {
+    pub fn get_or_add(&mut self, text: &[u8], parse: impl FnOnce() -> T) -> T {
         self.find(text).unwrap_or_else(|| self.add(text, parse()))
     }
 
-    fn add(&mut self, text: &[u8], frame: FrameId) -> FrameId {
+    fn add(&mut self, text: &[u8], frame: T) -> T {
         if self.texts.len() > MOST_BYTES {
             *self = Self::default();
         }

@@ -1,10 +1,8 @@
 //! The frames of the sample being read. Nearly every frame's text was seen before, and is not parsed again.
 
 use super::frame::FrameText;
-use crate::model::{Frame, FrameId, Function, StackId, Stacks, Symbols, TextInterner};
-
-/// Offsets can make every frame's text different, so the texts are forgotten at this size.
-const MOST_BYTES: usize = 16 << 20;
+use crate::formats::dtrace::frame_cache::FrameCache;
+use crate::model::{Frame, FrameId, Function, StackId, Stacks, Symbols};
 
 #[derive(Clone, Copy)]
 struct Entry {
@@ -17,28 +15,20 @@ struct Entry {
 pub struct Stack {
     /// Leaf first.
     frames: Vec<Entry>,
-    texts: TextInterner,
-    known: Vec<Entry>,
-    bytes: usize,
+    known: FrameCache<Entry>,
 }
 
 impl Stack {
     /// Says whether the text is that of an earlier frame.
     #[inline]
     pub fn push_known(&mut self, text: &[u8]) -> bool {
-        self.texts.find(text).map(|row| self.frames.push(self.known[row as usize])).is_some()
+        self.known.find(text).map(|entry| self.frames.push(entry)).is_some()
     }
 
     pub fn push_new(&mut self, text: &[u8], frame: FrameText, symbols: &mut Symbols) {
-        if self.bytes > MOST_BYTES {
-            (self.texts, self.known, self.bytes) = Default::default();
-        }
         let has_module = frame.dso.is_some_and(|dso| dso != b"inlined");
         let entry = Entry { frame: frame.add(symbols), address: frame.address, has_module };
-        if self.texts.intern(text) as usize == self.known.len() {
-            self.known.push(entry);
-            self.bytes += text.len();
-        }
+        self.known.get_or_add(text, || entry);
         self.frames.push(entry);
     }
 
