@@ -16,7 +16,7 @@ pub use map::{LineMap, Use, line_map};
 pub use table::{line_table, table};
 
 use self::accesses::Accesses;
-use crate::model::{Document, Interner, Placeholder};
+use crate::model::{Contention, Document, Interner, Placeholder};
 use crate::query::{Analysis, Grouping, Row, Subject, add_to};
 
 /// One row for each address of a cache line, in any order. Processes that use one address share its row.
@@ -45,7 +45,7 @@ pub fn rows(document: &Document, analysis: &Analysis) -> Vec<Row> {
 /// Marks the rows by function, file, module, line or thread that hold counts from rounded percentages.
 pub fn mark_estimates(document: &Document, analysis: &Analysis, by: Grouping, rows: &mut [Row]) {
     let contention = analysis.section(document).contention.as_ref();
-    if by == Grouping::CacheLine || contention.is_none_or(|it| it.report_line_size.is_none()) {
+    if by == Grouping::CacheLine || !contention.is_some_and(Contention::has_estimates) {
         return;
     }
     let Ok(accesses) = Accesses::new(document, analysis) else { return };

@@ -13,6 +13,13 @@ pub struct Contention {
     pub report_line_size: Option<u32>,
 }
 
+impl Contention {
+    /// Only a report can have any, so a long recording is not searched.
+    pub fn has_estimates(&self) -> bool {
+        self.report_line_size.is_some() && self.accesses.iter().any(|access| access.is_estimated)
+    }
+}
+
 /// One sampled access, or in a report all of one kind that one row stands for. Unknown addresses are 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Access {

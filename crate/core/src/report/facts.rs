@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::model::{Section, Shape, Snapshot, Snapshots, Threads, Unit};
+use crate::model::{Contention, Section, Shape, Snapshot, Snapshots, Threads, Unit};
 use crate::query::{Formula, Scope, attempts, sum, weigh};
 use crate::text;
 
@@ -48,9 +48,7 @@ pub fn total_facts(section: &Section, formula: &Formula, scope: &Scope) -> Vec<F
         facts.push(Fact { label: format!("Of all {}", attempts.metric.title), value, help });
     }
     facts.extend(section.threads.iter().filter(|_| cfg!(feature = "full")).flat_map(thread_facts));
-    if cfg!(feature = "full")
-        && section.contention.iter().flat_map(|it| &it.accesses).any(|it| it.is_estimated)
-    {
+    if cfg!(feature = "full") && section.contention.as_ref().is_some_and(Contention::has_estimates) {
         facts.push(Fact {
             label: "Counts by function".to_owned(),
             value: "Estimated".to_owned(),
