@@ -135,11 +135,13 @@ test("a cut-off file warns, and a bad one leaves the open profile in place", asy
     fileOf("cut", fixtureText("examples/callgrind.out").slice(0, 90_000)),
   );
   await expect(viewer.locator(".warning")).toContainText(/cut/);
-  const firstRows = async () => (await cellsOf(rowsOf(viewer))).slice(0, 10);
-  const shown = await firstRows();
+  const shown = await cellsOf(rowsOf(viewer));
   expect((await chooseFiles(page, fileOf("perf.data", "PERFILE2\0\0\0\0"))).error).toContain("perf script");
   await expect(viewer.getByRole("alert")).toContainText("perf script");
-  expect(await firstRows()).toEqual(shown);
+  // The alert takes the room of the last rows.
+  const left = await cellsOf(rowsOf(viewer));
+  expect(left.length).toBeGreaterThanOrEqual(10);
+  expect(left).toEqual(shown.slice(0, left.length));
 });
 
 test("loading shows progress and can be cancelled", async ({ page }) => {

@@ -367,6 +367,9 @@ fn remembered_cost_lines_give_what_parsing_them_gives() {
     };
     let (plain, padded) = (profile(""), profile(&" ".repeat(16)));
     assert!(plain == padded);
+    let mut records = 0;
+    graph(&plain).parts[0].instructions.as_ref().unwrap().replay(&|_| true, &mut |_, _, _| records += 1);
+    assert_eq!(records, 5201);
     let [plain, padded] = [plain, padded].map(|document| proflens_core::transfer::save(&document).len());
     assert!(plain < padded, "only the plain file is stored with repeats");
 }
