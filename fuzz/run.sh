@@ -37,6 +37,7 @@ done
 cat fixtures/threads/threads.nm.txt fuzz/corpus/lttng/*threads.lttng.txt.gz >fuzz/corpus/lttng/seed-named
 
 # No sanitizer: it needs a nightly toolchain, and the core has no unsafe code. Overflow checks are on.
+cargo fetch --locked --manifest-path fuzz/Cargo.toml || exit
 cargo fuzz build -s none --codegen-units 16 || exit
 failed=0
 for target in "${targets[@]}"; do

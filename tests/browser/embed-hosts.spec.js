@@ -1,5 +1,6 @@
 // The element in the places that docs/embedding.md promises, set up from that page's own examples.
 import { execFile } from "node:child_process";
+import { createHash } from "node:crypto";
 import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
@@ -11,7 +12,7 @@ import { BLUE, fixture, pixelsOf } from "./support.js";
 const run = promisify(execFile);
 
 const HEAP = '<proflens-viewer src="/examples/massif.out" view="heap"></proflens-viewer>';
-const MKDOCS_VERSION = "1.6.1";
+const REQUIREMENTS = path.join(ROOT, "tools/mkdocs.txt");
 
 const manual = readFileSync(path.join(ROOT, "docs/embedding.md"), "utf8");
 const example = (language) => manual.split(`\`\`\`${language}\n`)[1].split("```")[0];
@@ -96,12 +97,13 @@ test("Vite builds and serves a page that imports the package", async ({ page }, 
 /** Gives the Python of a virtual environment that has MkDocs. */
 async function installMkDocs() {
   const cache = process.env.XDG_CACHE_HOME || path.join(os.homedir(), ".cache");
-  const venv = path.join(cache, `proflens/tools/mkdocs-${MKDOCS_VERSION}`);
+  const pins = createHash("sha256").update(readFileSync(REQUIREMENTS)).digest("hex").slice(0, 8);
+  const venv = path.join(cache, `proflens/tools/mkdocs-${pins}`);
   const python = path.join(venv, "bin/python");
   if (existsSync(path.join(venv, "bin/mkdocs"))) return python;
-  await run("python3", ["-c", "import ensurepip"]).catch(() => test.skip(true, "needs python3 with venv"));
+  await run("python3", ["-c", "import ensurepip, tomllib"]).catch(() => test.skip(true, "needs Python 3.11 with venv"));
   await run("python3", ["-m", "venv", venv]);
-  await run(python, ["-m", "pip", "install", "--quiet", `mkdocs==${MKDOCS_VERSION}`]);
+  await run(python, ["-m", "pip", "install", "--quiet", "--no-deps", "--requirement", REQUIREMENTS]);
   return python;
 }
 

@@ -5,7 +5,7 @@ import { inRepository } from "./paths.js";
 
 const STAMP = inRepository("dist/sources.sha256");
 const SOURCES = [
-  ...[".cargo", "Cargo.lock", "Cargo.toml", "crate", "wasm-pack.toml"],
+  ...[".cargo", "Cargo.lock", "Cargo.toml", "crate", "tools", "wasm-pack.toml"],
   ...["fixtures/examples", "package-lock.json", "package.json", "tsconfig.json", "www"],
 ];
 const GENERATED = "www/engine/generated";

@@ -5,7 +5,7 @@ use memchr::{memchr, memchr_iter, memrchr};
 use crate::formats::{Detector, Format, Match, Parser, explain_binary, explain_text};
 use crate::input::limits::{self, LONGEST_LINE};
 use crate::input::{Cleaner, Decompressor, GZIP, LineSplitter, Sink, Transcoder, ZSTD, cleaner};
-use crate::model::{Builder, Document, Function};
+use crate::model::{Builder, Document, Function, Loss};
 use crate::text::needs_demangler;
 use crate::{Error, Result};
 
@@ -69,7 +69,7 @@ impl Loader {
                 "{damage}, and nothing could be read from it. Copy the file again."
             )));
         }
-        reader.out.warn_truncated(None, &format!("{damage}. What could be read is shown."));
+        reader.out.warn(Loss::End, None, &format!("{damage}. What could be read is shown."));
         reader.end_file().map_err(|error| Error { message: format!("{damage}. {}", error.message), ..error })
     }
 

@@ -114,7 +114,15 @@ fn compile(config: &Config) -> Result<PathBuf> {
     let messages = read(
         in_target_dir(&mut command("cargo"), config)?
             .current_dir(&config.crate_dir)
-            .args(["build", "--lib", "--target", tools::WASM_TARGET, "--profile", config.profile.name()])
+            .args([
+                "build",
+                "--locked",
+                "--lib",
+                "--target",
+                tools::WASM_TARGET,
+                "--profile",
+                config.profile.name(),
+            ])
             .args([
                 "--no-default-features",
                 "--features",
@@ -172,7 +180,7 @@ fn write_protocol_types(config: &Config) -> Result {
         .map(|name| format!("--config=profile.dev.package.proflens-{name}.opt-level=0"));
     run(command("cargo")
         .args(unoptimized)
-        .args(["run", "--features", "bindings", "--example", "bindings", "--manifest-path"])
+        .args(["run", "--locked", "--features", "bindings", "--example", "bindings", "--manifest-path"])
         .arg(config.crate_dir.join("Cargo.toml"))
         .args(["--", PROTOCOL_TYPES]))
 }

@@ -7,14 +7,16 @@ use crate::shell::{command, find_on_path, run, say};
 use crate::tools::{WASM_TARGET, install_component};
 use crate::{Result, apt, chromium, npm};
 
-/// The fuzz targets are a workspace of their own.
+/// These are workspaces of their own.
 const FUZZ: &str = "--manifest-path=fuzz/Cargo.toml";
+const WASM_BINDGEN: &str = "--manifest-path=tools/wasm-bindgen/Cargo.toml";
 
 pub fn format() -> Result {
     npm::install()?;
     install_component("rustfmt", "fmt")?;
     run(command("cargo").args(["fmt", "--all"]))?;
     run(command("cargo").args(["fmt", FUZZ]))?;
+    run(command("cargo").args(["fmt", WASM_BINDGEN]))?;
     run(npm::tool("prettier")?.args(["--write", "--log-level=warn", "."]))
 }
 
@@ -25,6 +27,7 @@ pub fn lint() -> Result {
     run_all(&mut [
         ("rustfmt", command("cargo").args(["fmt", "--all", "--check"])),
         ("rustfmt for the fuzz targets", command("cargo").args(["fmt", FUZZ, "--check"])),
+        ("rustfmt for wasm-bindgen", command("cargo").args(["fmt", WASM_BINDGEN, "--check"])),
         ("Prettier", npm::tool("prettier")?.args(["--check", "--log-level=warn", "."])),
         (
             "clippy",

@@ -30,7 +30,12 @@ pub fn install_component(component: &str, subcommand: &str) -> Result {
 }
 
 pub fn wasm_pack(minimum_version: &str) -> Result<PathBuf> {
-    find_or_install("wasm-pack", "wasm-pack", minimum_version, Ordering::is_ge)
+    find_or_install(
+        "wasm-pack",
+        minimum_version,
+        Ordering::is_ge,
+        &["wasm-pack", "--version", minimum_version],
+    )
 }
 
 /// The wasm-bindgen program reads only what the same version of the library wrote.
@@ -41,14 +46,15 @@ pub fn wasm_bindgen() -> Result<PathBuf> {
         .filter(|package| package.get("name").and_then(|name| name.as_str()) == Some("wasm-bindgen"))
         .find_map(|package| package.get("version")?.as_str())
         .ok_or("Cargo.lock does not list wasm-bindgen")?;
-    find_or_install("wasm-bindgen", "wasm-bindgen-cli", version, Ordering::is_eq)
+    find_or_install("wasm-bindgen", version, Ordering::is_eq, &["--path", "tools/wasm-bindgen"])
 }
 
+/// `source` tells `cargo install` where the program comes from.
 fn find_or_install(
     program: &str,
-    package: &str,
     version: &str,
     fits: fn(Ordering) -> bool,
+    source: &[&str],
 ) -> Result<PathBuf> {
     let usable = |path: &PathBuf| {
         read(Command::new(path).arg("--version")).is_ok_and(|found| fits(compare_versions(&found, version)))
@@ -56,17 +62,21 @@ fn find_or_install(
     if let Some(path) = find_on_path(program).filter(usable) {
         return Ok(path);
     }
-    let root = cache_dir()?.join(format!("proflens/tools/{package}-{version}"));
-    let cached = || find_in(&root.join("bin"), program);
+    let root = cache_dir()?.join(format!("proflens/tools/{program}-{version}"));
+    let cached = || find_in(&root.join("bin"), program).filter(usable);
     if cached().is_none() {
-        say(&format!("Installing {package} {version} into {} (once; a few minutes)", root.display()));
-        // Unoptimized: compiling with optimizations takes longer than they would ever save.
+        say(&format!("Installing {program} {version} into {} (once; a minute or two)", root.display()));
+        let scratch = root.join("build");
+        // Locked, since the newest dependencies soon need a newer compiler. Unoptimized, since optimizing
+        // takes longer than it would ever save.
         run(command("cargo")
-            .args(["install", package, "--debug", "--version", version, "--bin", program, "--root"])
-            .arg(&root)
+            .args(["install", "--locked", "--debug", "--force", "--bin", program])
+            .args(source)
+            .args([Path::new("--root"), &root, Path::new("--target-dir"), &scratch])
             .env("CARGO_PROFILE_DEV_DEBUG", "false"))?;
+        std::fs::remove_dir_all(scratch)?;
     }
-    Ok(cached().ok_or(format!("installing {package} left no {program} in {}", root.display()))?)
+    Ok(cached().ok_or(format!("`cargo install {}` gave no {program} {version}", source.join(" ")))?)
 }
 
 /// The user's cache folder: outside the checkout, so that every clone shares the tools.

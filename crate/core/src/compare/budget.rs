@@ -83,9 +83,9 @@ fn parse(limit: &str, measure: Measure, base: Option<i64>) -> Result<i64> {
     Ok((product / (over * 10_i128.pow(fraction.len() as u32))).min(i64::MAX.into()) as i64)
 }
 
-fn check_is_whole(is_truncated: bool, which: &str) -> Result<()> {
-    match is_truncated {
-        true => Err(Error::new(format!("{which} is cut off, so its total cannot be held to a limit."))),
+fn check_is_whole(lost_data: bool, which: &str) -> Result<()> {
+    match lost_data {
+        true => Err(Error::new(format!("{which} has lost data, so its total cannot be held to a limit."))),
         false => Ok(()),
     }
 }
@@ -113,7 +113,7 @@ fn verdict(figures: String, value: i64, limit: i64, given: &str, measure: Measur
 
 pub fn greatest_total(document: &Document, analysis: &Analysis, limit: &str) -> Result<Budget> {
     let most = parse(limit, analysis.measure, None)?;
-    check_is_whole(document.truncated, "The profile")?;
+    check_is_whole(document.lost_data(), "The profile")?;
     let (title, value) = match analysis.scope.heap(document) {
         Ok(heap) => check_is_unfiltered(&analysis.scope).map(|()| (HEAP_TITLE, most_heap(heap)))?,
         Err(_) => (analysis.formula.metric.title.as_str(), analysis.total),
@@ -127,8 +127,8 @@ pub fn greatest_increase(comparison: &Comparison, limit: &str) -> Result<Budget>
     let (mut title, mut change): (_, Change) =
         (comparison.sides[1].formula.metric.title.as_str(), comparison.absolute_total());
     for (side, analysis) in comparison.sides.iter().enumerate() {
-        let is_truncated = comparison.pair.is_truncated[analysis.scope.section as usize];
-        check_is_whole(is_truncated, ["The profile before", "The profile after"][side])?;
+        let lost_data = comparison.pair.lost_data[analysis.scope.section as usize];
+        check_is_whole(lost_data, ["The profile before", "The profile after"][side])?;
         if let Ok(heap) = analysis.scope.heap(&comparison.pair.document) {
             check_is_unfiltered(&analysis.scope)?;
             (title, *change.side(side)) = (HEAP_TITLE, most_heap(heap).saturating_mul(factors[side]));

@@ -15,7 +15,7 @@ pub struct Pair {
     pub document: Document,
     /// For each section and function, whether the one names the other.
     pub(super) names: [Vec<bool>; 2],
-    pub(super) is_truncated: [bool; 2],
+    pub(super) lost_data: [bool; 2],
 }
 
 impl Pair {
@@ -38,17 +38,17 @@ impl Pair {
             let (from, mapping) = (&sides[side].0.symbols, &mappings[side]);
             Rewriting { from, mapping, joint: &mut symbols, by_place }.section(sections[side])
         });
-        let is_truncated = sides.map(|(document, _)| document.truncated);
+        let lost_data = sides.map(|(document, _)| document.lost_data());
         let document = Document {
             format: sides[0].0.format,
             command: None,
             details: Vec::new(),
             warnings: Vec::new(),
-            truncated: is_truncated.contains(&true),
+            truncated: sides.iter().any(|(document, _)| document.truncated),
             symbols,
             sections: rewritten.into(),
         };
-        Ok(Self { document, names, is_truncated })
+        Ok(Self { document, names, lost_data })
     }
 
     /// Also takes the name that either run alone gives the function.

@@ -7,14 +7,28 @@ use super::{Document, Section, Symbols};
 /// A damaged file can be wrong on every line; the user needs the kinds, not each case.
 const MOST_WARNINGS: usize = 40;
 
+/// What a warning means for the numbers. Every warning states it, and only `None` lets a budget pass.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Loss {
+    /// All that the profiler recorded was read.
+    None,
+    /// Something that the profiler measured is missing or unreadable.
+    Data,
+    /// The input ends early.
+    End,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
 pub struct Warning {
     pub message: String,
     /// Where it was first seen.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "bindings", ts(optional, type = "number"))]
     pub line: Option<u64>,
+    /// Data is missing or unreadable, so totals may be wrong and no budget passes.
+    pub lost_data: bool,
 }
 
 #[derive(Default)]
@@ -34,36 +48,29 @@ pub struct Builder {
 impl Builder {
     /// Equal messages are merged and counted, so keep the line number out of the text.
     #[cold]
-    pub fn warn(&mut self, line: Option<u64>, message: &str) {
-        self.add_warning(line, message, MOST_WARNINGS);
-    }
-
-    /// Warns that the input ends early, which also keeps it from passing a budget.
-    #[cold]
-    pub fn warn_truncated(&mut self, line: Option<u64>, message: &str) {
-        // The first cut is listed however many warnings came before.
-        let room = if self.truncated { MOST_WARNINGS } else { usize::MAX };
-        self.truncated = true;
-        self.add_warning(line, message, room);
+    pub fn warn(&mut self, loss: Loss, line: Option<u64>, message: &str) {
+        let lost_data = loss != Loss::None;
+        // The first loss and the first cut are listed however many warnings came before.
+        let is_first = (loss == Loss::End && !self.truncated)
+            || (lost_data && !self.warnings.iter().any(|(known, _)| known.lost_data));
+        self.truncated |= loss == Loss::End;
+        let is_same = |known: &Warning| known.message.strip_prefix(&self.file_prefix) == Some(message);
+        if let Some((known, times)) = self.warnings.iter_mut().find(|(known, _)| is_same(known)) {
+            known.lost_data |= lost_data;
+            *times += 1;
+        } else if is_first || self.warnings.len() < MOST_WARNINGS {
+            let message = format!("{}{message}", self.file_prefix);
+            self.warnings.push((Warning { message, line, lost_data }, 1));
+        } else {
+            self.unlisted_warnings += 1;
+        }
     }
 
     #[cold]
     pub fn warn_overflow(&mut self, line: Option<u64>) {
-        self.warn(
-            line,
-            "Some values do not fit in 64 bits and were capped, so sums that hold them are inexact.",
-        );
-    }
-
-    fn add_warning(&mut self, line: Option<u64>, message: &str, room: usize) {
-        let is_same = |known: &Warning| known.message.strip_prefix(&self.file_prefix) == Some(message);
-        if let Some((_, times)) = self.warnings.iter_mut().find(|(known, _)| is_same(known)) {
-            *times += 1;
-        } else if self.warnings.len() < room {
-            self.warnings.push((Warning { message: format!("{}{message}", self.file_prefix), line }, 1));
-        } else {
-            self.unlisted_warnings += 1;
-        }
+        let message =
+            "Some values do not fit in 64 bits and were capped, so sums that hold them are inexact.";
+        self.warn(Loss::Data, line, message);
     }
 
     /// Records a fact from the header. Repeats are dropped.
@@ -99,7 +106,7 @@ impl Builder {
         }
         if self.unlisted_warnings > 0 {
             let message = format!("{} more warnings are not listed.", self.unlisted_warnings);
-            warnings.push(Warning { message, line: None });
+            warnings.push(Warning { message, line: None, lost_data: false });
         }
         let Self { command, details, truncated, symbols, sections, .. } = self;
         Document { format, command, details, warnings, truncated, symbols, sections }

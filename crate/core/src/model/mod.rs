@@ -20,7 +20,7 @@ mod trace;
 use serde::{Deserialize, Serialize};
 
 pub use blocks::{AccessRun, Blocks, Life};
-pub use builder::{Builder, Warning};
+pub use builder::{Builder, Loss, Warning};
 pub use call_graph::{CallGraph, DerivedEvent, Entry, Part};
 pub use contention::*;
 pub use cost_log::{Call, CostLog, CostLogWriter, KEPT_SLOTS, KeptCosts, ShortStep, Site, short_step};
@@ -52,6 +52,12 @@ pub struct Document {
     pub truncated: bool,
     pub symbols: Symbols,
     pub sections: Vec<Section>,
+}
+
+impl Document {
+    pub fn lost_data(&self) -> bool {
+        self.warnings.iter().any(|warning| warning.lost_data)
+    }
 }
 
 /// Costs that can be added to each other: a whole Callgrind profile, or one DTrace aggregation.

@@ -15,11 +15,12 @@ use blocks::{Reader, Writer};
 const MAGIC: &str = concat!("proflens ", env!("CARGO_PKG_VERSION"));
 
 /// The format, the warnings and the rest of the document.
-type Stored = (String, Vec<(String, Option<u64>)>, Document);
+type Stored = (String, Vec<(String, Option<u64>, bool)>, Document);
 
 /// Hands the bytes to `put` a block at a time. Stops and gives false once `put` does.
 pub fn save_to(document: &Document, put: &mut dyn FnMut(&[u8]) -> bool) -> bool {
-    let warnings: Vec<_> = document.warnings.iter().map(|warning| (&warning.message, warning.line)).collect();
+    let warnings: Vec<_> =
+        document.warnings.iter().map(|warning| (&warning.message, warning.line, warning.lost_data)).collect();
     postcard::serialize_with_flavor(&(MAGIC, document.format, warnings, document), Writer::new(put)).is_ok()
 }
 
@@ -54,6 +55,7 @@ fn read(reader: Reader) -> Option<Document> {
     let (format, warnings, document) = Stored::deserialize(&mut decoder).ok()?;
     decoder.finalize().ok()?;
     let format = FORMATS.iter().find(|known| known.name == format)?.name;
-    let warnings = warnings.into_iter().map(|(message, line)| Warning { message, line }).collect();
+    let warnings =
+        warnings.into_iter().map(|(message, line, lost_data)| Warning { message, line, lost_data }).collect();
     (!document.sections.is_empty()).then_some(Document { format, warnings, ..document })
 }

@@ -17,7 +17,7 @@ use super::dtrace::notice::{OtherText, is_elision};
 use super::dtrace::sections::Titles;
 use super::{Format, Parser};
 use crate::input::{Line, Lines};
-use crate::model::Builder;
+use crate::model::{Builder, Loss};
 use crate::{Error, Result};
 
 pub(super) const FORMAT: Format = Format {
@@ -74,7 +74,7 @@ impl Annotate {
             self.has_calls = true;
         } else if !self.report.read_row(&row, line.number, out) {
             if was_below_row || row.has_shares {
-                out.warn(Some(line.number), "A row does not fit the table and was skipped.");
+                out.warn(Loss::Data, Some(line.number), "A row does not fit the table and was skipped.");
             } else {
                 self.other_text.add(line.number);
             }
@@ -82,7 +82,7 @@ impl Annotate {
         }
         self.is_below_row = true;
         if is_joined {
-            out.warn(Some(line.number), "A row seems to be wrapped, and its lines were joined.");
+            out.warn(Loss::None, Some(line.number), "A row seems to be wrapped, and its lines were joined.");
         }
     }
 
@@ -162,10 +162,14 @@ impl Annotate {
         }
         let report = std::mem::take(&mut self.report);
         if !report.has_rows() {
-            return out.warn(None, "A report has totals but no table of functions, and was skipped.");
+            return out.warn(
+                Loss::Data,
+                None,
+                "A report has totals but no table of functions, and was skipped.",
+            );
         }
         if std::mem::take(&mut self.has_calls) {
-            out.warn(None, "The callers and callees that --tree lists were skipped. Open the profile itself to see calls.");
+            out.warn(Loss::None, None, "The callers and callees that --tree lists were skipped. Open the profile itself to see calls.");
         }
         if !report.data_file.is_empty() {
             out.add_detail("Report of", report.data_file.as_bytes());
@@ -193,7 +197,8 @@ impl Parser for Annotate {
                 if syntax::row(line.text)
                     .is_some_and(|row| row.name.is_empty() || is_unfinished(row.name)) =>
             {
-                out.warn_truncated(
+                out.warn(
+                    Loss::End,
                     Some(line.number),
                     "The report ends in the middle of a row, which was left out.",
                 );

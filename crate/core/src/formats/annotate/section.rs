@@ -7,7 +7,8 @@ use crate::formats::callgrind::events::metric;
 use crate::formats::callgrind::part::PartWriter;
 use crate::formats::dtrace::sections::narrow;
 use crate::model::{
-    Builder, CallGraph, Entry, Frame, Function, Placeholder, Samples, Section, Shape, Site, StackId, StringId,
+    Builder, CallGraph, Entry, Frame, Function, Loss, Placeholder, Samples, Section, Shape, Site, StackId,
+    StringId,
 };
 
 /// Some producers state a total a little below their costs. Inclusive rows pass it by far.
@@ -37,7 +38,7 @@ pub fn build(report: &Report, out: &mut Builder) -> Section {
         _ => report.percent_sum > MOST_SELF_PERCENT.into(),
     };
     if !report.is_cachegrind && (report.is_asked_inclusive || overlaps && !is_signed(0)) {
-        out.warn(None, INCLUSIVE);
+        out.warn(Loss::None, None, INCLUSIVE);
         return inclusive(table, &names, &totals, out);
     }
     warn_if_excerpt(report, &names, &sums, out);
@@ -49,6 +50,7 @@ pub fn build(report: &Report, out: &mut Builder) -> Section {
             if total != Some(0) {
                 let name = &names[column];
                 out.warn(
+                    Loss::Data,
                     None,
                     &format!("In {name}, the rows add up to more than PROGRAM TOTALS. Their sum is shown."),
                 );
@@ -81,7 +83,7 @@ fn choose_table<'a>(report: &'a Report, out: &mut Builder) -> &'a Table {
     if report.layout != Layout::Flat {
         let message = "The \"Function:file summary\" is missing or cut off, so the summary by file was read. \
                        A function that is spread over several files may be too low.";
-        out.warn_truncated(None, message);
+        out.warn(Loss::End, None, message);
     }
     by_file
 }
@@ -91,7 +93,7 @@ fn event_names(report: &Report, out: &mut Builder) -> Vec<String> {
     if report.events.len() == report.columns && report.events.iter().enumerate().all(is_new) {
         return report.events.clone();
     }
-    out.warn(None, "No heading names each column's event, so the columns are numbered.");
+    out.warn(Loss::None, None, "No heading names each column's event, so the columns are numbered.");
     (1..=report.columns).map(|column| format!("column{column}")).collect()
 }
 
@@ -115,9 +117,9 @@ fn warn_if_excerpt(report: &Report, names: &[String], sums: &[i128], out: &mut B
     } else {
         return;
     };
-    out.warn_truncated(None, message);
+    out.warn(Loss::End, None, message);
     if !report.is_cachegrind {
-        out.warn(None, MAYBE_INCLUSIVE);
+        out.warn(Loss::None, None, MAYBE_INCLUSIVE);
     }
 }
 
@@ -170,7 +172,8 @@ fn inclusive(table: &Table, names: &[String], totals: &[Option<i64>], out: &mut 
         }
     }
     if totals.contains(&None) {
-        out.warn_truncated(
+        out.warn(
+            Loss::End,
             None,
             "The PROGRAM TOTALS row is missing, so shares are those of the largest row.",
         );

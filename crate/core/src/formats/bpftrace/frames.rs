@@ -6,7 +6,7 @@ use crate::formats::dtrace::frame_cache::FrameCache;
 use crate::formats::dtrace::line::integer;
 use crate::formats::dtrace::names::{is_address, is_unfinished};
 use crate::input::Line;
-use crate::model::{Builder, FrameId, Symbols};
+use crate::model::{Builder, FrameId, Loss, Symbols};
 
 #[derive(Default)]
 pub struct Frames {
@@ -34,6 +34,7 @@ impl Frames {
         let indent = line.text.len() - text.len();
         if !self.held.is_empty() && (indent < self.held_indent || indent == 0 && self.is_held_unfinished) {
             out.warn(
+                Loss::None,
                 Some(line.number),
                 "A frame seems to be wrapped, and its lines were joined with a space.",
             );

@@ -13,7 +13,7 @@ use super::dtrace::notice::{self, OtherText};
 use super::dtrace::sections::narrow;
 use super::{Format, Parser};
 use crate::input::{Line, Lines};
-use crate::model::{Bucket, Builder};
+use crate::model::{Bucket, Builder, Loss};
 use crate::{Error, Result};
 
 pub(super) const FORMAT: Format = Format {
@@ -63,12 +63,13 @@ impl Bpftrace {
         if notice::is_elision(text) {
             if self.state == State::InStack {
                 out.warn(
+                    Loss::Data,
                     Some(line.number),
                     "Frames were left out of a stack, so inclusive costs may be too low.",
                 );
             }
         } else if syntax::is_loss_notice(text) {
-            out.warn(Some(line.number), LOST);
+            out.warn(Loss::Data, Some(line.number), LOST);
         } else if let Some((map, rest)) = syntax::map_name(text) {
             self.start_entry(map, rest, line.number, out);
         } else if !self.continue_entry(line, text, out) {
@@ -155,7 +156,7 @@ impl Bpftrace {
     }
 
     fn drop_entry(&mut self, message: &str, line: u64, out: &mut Builder) {
-        out.warn(Some(line), message);
+        out.warn(Loss::Data, Some(line), message);
         self.first_broken_line.get_or_insert(line);
         self.forget_entry();
     }
@@ -194,6 +195,7 @@ impl Bpftrace {
         self.end_entry(out);
         if let Some(row) = syntax::row(text).filter(|row| row.has_bar) {
             out.warn(
+                Loss::Data,
                 Some(number),
                 "A histogram has no map's name above it, so rows before these may be missing.",
             );
@@ -213,7 +215,7 @@ impl Bpftrace {
         self.maps.time =
             if is_time && text.len() <= 32 { String::from_utf8_lossy(text).into() } else { String::new() };
         if holds(text, b"WARNING: Map full") {
-            out.warn(Some(number), MAP_FULL);
+            out.warn(Loss::Data, Some(number), MAP_FULL);
         } else if let Some(command) = notice::command(text).filter(|command| runs_bpftrace(command)) {
             out.command.get_or_insert_with(|| String::from_utf8_lossy(command).into_owned());
         } else if !is_time && !syntax::is_start_notice(text) {
@@ -241,13 +243,13 @@ impl Parser for Bpftrace {
                 && !text.contains(&b'|')
                 && !notice::is_elision(text);
             if is_cut_row {
-                out.warn_truncated(Some(line.number), CUT);
+                out.warn(Loss::End, Some(line.number), CUT);
             } else {
                 self.take(line, out)?;
             }
         }
         if self.state == State::InStack && !self.frames.is_empty() {
-            out.warn_truncated(Some(self.first_line), CUT);
+            out.warn(Loss::End, Some(self.first_line), CUT);
             self.first_broken_line.get_or_insert(self.first_line);
             self.forget_entry();
         }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::model::{Builder, Span};
+use crate::model::{Builder, Loss, Span};
 use crate::order;
 
 /// How many tracks are searched for a call's caller. Any others hold calls without callees, so that the
@@ -33,7 +33,7 @@ pub fn nest(spans: &mut Vec<Span>, out: &mut Builder) -> Vec<Vec<Span>> {
         tracks.open[track].push((span.start, span.end));
         if track > 0 {
             if span.depth == 0 {
-                out.warn(None, OVERLAP);
+                out.warn(Loss::None, None, OVERLAP);
             }
             further.resize_with(tracks.open.len() - 1, Vec::new);
             further[track - 1].push(*span);

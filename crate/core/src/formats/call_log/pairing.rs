@@ -1,7 +1,7 @@
 //! Finds the exit of each entry.
 
 use super::Exit;
-use crate::model::{Builder, FrameId, Span};
+use crate::model::{Builder, FrameId, Loss, Span};
 use crate::order;
 
 /// An entry or exit in 12 bytes, since a trace has tens of millions.
@@ -67,7 +67,7 @@ impl Pairing {
                 spans.push(Span { start: time, end: last, frame, depth: open.len() as u32 });
                 open.push(spans.len() - 1);
             } else if open.is_empty() || kind == OF && self.running[frame.index()] == 0 {
-                out.warn(None, "The end of a call whose start was not recorded was ignored.");
+                out.warn(Loss::None, None, "The end of a call whose start was not recorded was ignored.");
             } else {
                 while let Some(span) = open.pop().map(|call| &mut spans[call]) {
                     span.end = time;
@@ -75,16 +75,20 @@ impl Pairing {
                     if kind == INNERMOST || span.frame == frame {
                         break;
                     } else if kind == EXPECTING {
-                        out.warn(None, MISNAMED);
+                        out.warn(Loss::Data, None, MISNAMED);
                         break;
                     }
-                    out.warn(None, "A call has no end of its own, and was ended together with its caller.");
+                    out.warn(
+                        Loss::None,
+                        None,
+                        "A call has no end of its own, and was ended together with its caller.",
+                    );
                 }
             }
         }
         for call in open {
             self.running[spans[call].frame.index()] = 0;
-            out.warn(None, "A call never ends, and is shown up to the last event of its thread.");
+            out.warn(Loss::None, None, "A call never ends, and is shown up to the last event of its thread.");
         }
         spans
     }

@@ -11,7 +11,7 @@ use super::syntax::{whole_number, words};
 use super::{Callgrind, Run};
 use crate::input::{Line, Lines};
 use crate::model::{
-    Builder, Call, CallGraph, Entry, Function, FunctionId, Placeholder, Site, StringId, Symbols,
+    Builder, Call, CallGraph, Entry, Function, FunctionId, Loss, Placeholder, Site, StringId, Symbols,
 };
 use crate::{Error, Result};
 
@@ -52,7 +52,11 @@ impl Context {
 
     fn drop_open_call(&mut self, line: u64, out: &mut Builder) {
         if self.open_call.take().is_some() {
-            out.warn(Some(line), "A \"calls=\" line has no cost line after it, so that call is missing.");
+            out.warn(
+                Loss::Data,
+                Some(line),
+                "A \"calls=\" line has no cost line after it, so that call is missing.",
+            );
         }
     }
 }
@@ -119,7 +123,7 @@ impl Callgrind {
                 context.drop_open_call(line, out);
                 // Even after a damaged count, the next cost is a call's and must not pass for self cost.
                 let count = words(value).next().and_then(whole_number).unwrap_or_else(|| {
-                    out.warn(Some(line), "A call count is unreadable and was taken as 0.");
+                    out.warn(Loss::Data, Some(line), "A call count is unreadable and was taken as 0.");
                     0
                 });
                 context.open_call = Some(i64::try_from(count).unwrap_or_else(|_| {
@@ -150,7 +154,11 @@ impl Callgrind {
             return false;
         };
         name.text = out.symbols.add_string(&[out.symbols.bytes(name.text), line.text].join(&b' '));
-        out.warn(Some(line.number), "A function's name seems to be wrapped, and was joined with a space.");
+        out.warn(
+            Loss::None,
+            Some(line.number),
+            "A function's name seems to be wrapped, and was joined with a space.",
+        );
         true
     }
 
@@ -194,9 +202,11 @@ impl Callgrind {
     fn tolerate(&mut self, flaw: Option<Flaw>, line: u64, out: &mut Builder) -> bool {
         match flaw {
             Some(Flaw::Overflow) => out.warn_overflow(Some(line)),
-            Some(_) => {
-                out.warn(Some(line), "A line has more costs than events. The extra ones were skipped.")
-            }
+            Some(_) => out.warn(
+                Loss::Data,
+                Some(line),
+                "A line has more costs than events. The extra ones were skipped.",
+            ),
             None => {
                 self.run.context.take_call();
                 self.skip_line(line, out);
@@ -247,7 +257,11 @@ impl Callgrind {
 
 fn entry_of(name: Option<Name>, module: StringId, file: StringId, line: u64, out: &mut Builder) -> Entry {
     let Some(Name { text: name, is_nested }) = name else {
-        out.warn(Some(line), "A cost comes before any function is named, and is shown as \"other\".");
+        out.warn(
+            Loss::Data,
+            Some(line),
+            "A cost comes before any function is named, and is shown as \"other\".",
+        );
         return Entry { function: Placeholder::NoStack.function(), is_nested: false };
     };
     Entry { function: out.symbols.add_function(Function { name, module, file }), is_nested }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::syntax::{whole_number, words};
-use crate::model::{Builder, CallGraph, FunctionId, Metric, Part};
+use crate::model::{Builder, CallGraph, FunctionId, Loss, Metric, Part};
 use crate::query::add_to;
 
 /// The first column in which `totals:` differs from the sum, with both figures. A stated 0 says nothing.
@@ -36,7 +36,7 @@ pub fn compare_calls_with_total(graph: &CallGraph, metrics: &[Metric], is_foreig
             metric.name
         );
         if index == 0 && is_foreign {
-            out.warn(None, &message);
+            out.warn(Loss::None, None, &message);
         } else {
             out.add_detail("Note", message.as_bytes());
         }

@@ -2,7 +2,7 @@
 
 use super::header::Producer;
 use super::syntax::{event_line, words};
-use crate::model::{Builder, CallGraph, DerivedEvent, Metric, Unit};
+use crate::model::{Builder, CallGraph, DerivedEvent, Loss, Metric, Unit};
 use crate::{Error, Result};
 
 /// Every function and edge has a column for each event, so their number needs a bound.
@@ -80,7 +80,7 @@ impl Events {
                 self.recorded.len() - 1
             });
             if metrics.contains(&metric) {
-                out.warn(Some(line), "An event is listed twice. Only its first column is shown.");
+                out.warn(Loss::None, Some(line), "An event is listed twice. Only its first column is shown.");
             }
             metrics.push(metric);
             if metrics.len().max(self.recorded.len()) > MOST_EVENTS {
@@ -96,7 +96,7 @@ impl Events {
     /// Reads `event:`.
     pub fn describe(&mut self, value: &[u8], line: u64, out: &mut Builder) {
         let Some(found) = event_line(value) else {
-            return out.warn(Some(line), "An \"event:\" line is unreadable and was skipped.");
+            return out.warn(Loss::Data, Some(line), "An \"event:\" line is unreadable and was skipped.");
         };
         let name = text(found.name);
         if self.described.len() < 2 * MOST_EVENTS && self.described.iter().all(|known| known.name != name) {

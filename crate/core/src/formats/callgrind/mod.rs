@@ -23,7 +23,7 @@ use self::stretch::Stretch;
 use super::dtrace::notice::OtherText;
 use super::{Format, Parser};
 use crate::input::{Line, Lines};
-use crate::model::{Builder, CallGraph, Section, Shape};
+use crate::model::{Builder, CallGraph, Loss, Section, Shape};
 use crate::{Error, Result};
 
 pub(super) const FORMAT: Format = Format {
@@ -148,6 +148,7 @@ impl Callgrind {
             return self.other_text.add(line);
         }
         out.warn(
+            Loss::Data,
             Some(line),
             "A line is not in the profile's format and was skipped, so costs may be missing.",
         );
@@ -186,7 +187,7 @@ impl Callgrind {
         if let Some(cause) = header.why_cut(is_call_open) {
             self.is_cut = true;
             let message = format!("The profile is cut off: {cause}. Its costs are incomplete.");
-            out.warn_truncated(Some(*last_line), &message);
+            out.warn(Loss::End, Some(*last_line), &message);
         }
         let (origin, totals) = header.leave_part();
         let Some(mut part) = part.take() else { return };
@@ -198,7 +199,7 @@ impl Callgrind {
             let message = format!(
                 "The \"{key}:\" line gives {stated} {event}, but the cost lines add up to {sum}. The sum is shown."
             );
-            out.warn(Some(line), &message);
+            out.warn(Loss::Data, Some(line), &message);
         }
         let part = part.finish(out);
         self.graph.records_depth |= part.entries.iter().any(|entry| entry.is_nested);

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::syntax::name_id;
-use crate::model::{Builder, StringId};
+use crate::model::{Builder, Loss, StringId};
 
 /// Each has ids of its own.
 #[derive(Clone, Copy, PartialEq)]
@@ -43,7 +43,11 @@ impl Names {
 
     fn look_up(&self, table: Table, id: u64, line: u64, out: &mut Builder) -> Name {
         self.tables[table as usize].get(&id).copied().unwrap_or_else(|| {
-            out.warn(Some(line), "A name's id is never defined. Its costs are kept under \"(unnamed ID)\".");
+            out.warn(
+                Loss::Data,
+                Some(line),
+                "A name's id is never defined. Its costs are kept under \"(unnamed ID)\".",
+            );
             Name { text: out.symbols.add_string(format!("(unnamed {id})").as_bytes()), is_nested: false }
         })
     }

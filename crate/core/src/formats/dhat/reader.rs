@@ -7,7 +7,7 @@ use crate::formats::Parser;
 use crate::formats::massif::label::Label;
 use crate::input::Line;
 use crate::input::json::{Ending, Place, Token, Tokenizer};
-use crate::model::{Builder, FrameId};
+use crate::model::{Builder, FrameId, Loss};
 use crate::{Error, Result};
 
 const NEWEST_VERSION: i64 = 2;
@@ -58,7 +58,7 @@ impl Parser for Reader {
     fn end_file(&mut self, _: Option<Line>, out: &mut Builder) -> Result<()> {
         let Self { json, profile, mut profiles_in_file } = std::mem::take(self);
         if let Some(line) = json.first_skipped_line() {
-            out.warn(Some(line), "Text around the JSON was skipped.");
+            out.warn(Loss::None, Some(line), "Text around the JSON was skipped.");
         }
         let (place, fault, advice) = match json.finish() {
             Ending::Whole if profiles_in_file > 0 => return Ok(()),
@@ -68,10 +68,11 @@ impl Parser for Reader {
         };
         if profile.header.version.is_some() && profile.has_records && profile.has_every_name() {
             let lost = if profile.has_all_records { "" } else { " Only the records before that are shown." };
-            out.warn_truncated(Some(place.line), &format!("The file {fault}.{lost}"));
+            out.warn(Loss::End, Some(place.line), &format!("The file {fault}.{lost}"));
             profile.end(&mut profiles_in_file, place, out)
         } else if profiles_in_file > 0 {
-            out.warn_truncated(
+            out.warn(
+                Loss::End,
                 Some(place.line),
                 &format!("The JSON after the profile {fault}, and was skipped."),
             );
@@ -132,7 +133,7 @@ impl Profile {
         let joined;
         let mut text = text;
         if text.contains(&b'\n') {
-            out.warn(Some(line), "Wrapped lines were joined. A name may have gained a space.");
+            out.warn(Loss::None, Some(line), "Wrapped lines were joined. A name may have gained a space.");
             joined =
                 text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).collect::<Vec<_>>().join(&b' ');
             text = &joined;
@@ -152,7 +153,7 @@ impl Profile {
 
     fn end(self, profiles_in_file: &mut usize, Place { line, .. }: Place, out: &mut Builder) -> Result<()> {
         if self.header.version.is_none() {
-            out.warn(Some(line), "JSON that is no DHAT profile was skipped.");
+            out.warn(Loss::None, Some(line), "JSON that is no DHAT profile was skipped.");
             return Ok(());
         }
         if !self.has_records || self.frames.is_empty() {
@@ -163,7 +164,11 @@ impl Profile {
             ));
         }
         if !self.has_every_name() {
-            out.warn(None, "Some stacks name frames that the file's table lacks. They are shown as ???.");
+            out.warn(
+                Loss::Data,
+                None,
+                "Some stacks name frames that the file's table lacks. They are shown as ???.",
+            );
         }
         *profiles_in_file += 1;
         let section = section(self.header, self.records, &self.frames, *profiles_in_file, out);

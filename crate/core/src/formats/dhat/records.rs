@@ -4,7 +4,7 @@
 use super::header::whole_number;
 use crate::input::json::Token;
 use crate::input::limits::DEEPEST_STACK;
-use crate::model::{AccessRun, Builder, FrameId, Life, StackId, Stacks};
+use crate::model::{AccessRun, Builder, FrameId, Life, Loss, StackId, Stacks};
 use crate::{Error, Result};
 
 /// Total bytes and blocks, bytes at the peak and at exit, bytes read and written.
@@ -127,11 +127,15 @@ impl Records {
     fn end_record(&mut self, line: u64, out: &mut Builder) {
         let Draft { values, life, repeats, has_bad_accesses, .. } = std::mem::take(&mut self.draft);
         if has_bad_accesses || repeats.is_some() {
-            out.warn(Some(line), "A record's access counts are damaged or too long, and were left out.");
+            out.warn(
+                Loss::None,
+                Some(line),
+                "A record's access counts are damaged or too long, and were left out.",
+            );
             self.access_runs.truncate(self.access_ends.last().copied().unwrap_or(0));
         }
         if values[..2].contains(&None) {
-            out.warn(Some(line), "A record lacks its bytes or blocks, which are taken to be 0.");
+            out.warn(Loss::Data, Some(line), "A record lacks its bytes or blocks, which are taken to be 0.");
         }
         for (index, value) in values.into_iter().enumerate() {
             self.is_given[index] |= value.is_some();

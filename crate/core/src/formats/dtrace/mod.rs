@@ -21,7 +21,7 @@ mod window;
 
 use super::{Format, Parser};
 use crate::input::{Line, Lines};
-use crate::model::Builder;
+use crate::model::{Builder, Loss};
 use crate::{Error, Result};
 use line::Kind;
 use notice::Notice;
@@ -71,7 +71,7 @@ impl Dtrace {
     fn note(&mut self, notice: Notice, line: Line, out: &mut Builder) {
         let lossy = |text: &[u8]| String::from_utf8_lossy(text).into_owned();
         match notice {
-            Notice::Warning(message) => out.warn(Some(line.number), message),
+            Notice::Warning(message) => out.warn(Loss::Data, Some(line.number), message),
             Notice::Failure => self.failure = Some(lossy(line.text.trim_ascii_start())),
             Notice::Prompt(command) => {
                 if notice::runs_dtrace(command) {
@@ -98,7 +98,8 @@ impl Parser for Dtrace {
 
     fn end_file(&mut self, unfinished: Option<Line>, out: &mut Builder) -> Result<()> {
         match unfinished {
-            Some(line) if self.window.is_cut_short(line.text) => out.warn_truncated(
+            Some(line) if self.window.is_cut_short(line.text) => out.warn(
+                Loss::End,
                 Some(line.number),
                 "The file ends in the middle of a line, which was left out. Totals may be too low.",
             ),

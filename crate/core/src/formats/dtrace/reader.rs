@@ -8,7 +8,7 @@ use super::sections::{Titles, keyless, narrow, value_metric};
 use super::stacks::{Entry, Stacks};
 use super::table::Table;
 use super::window::Token;
-use crate::model::{Builder, Section, Shape, StringId};
+use crate::model::{Builder, Loss, Section, Shape, StringId};
 
 /// A number alone on its line: an aggregation without keys, or an empty stack if stacks follow.
 struct LoneValue {
@@ -73,7 +73,7 @@ impl Reader {
                 if !self.entry.is_record() {
                     let message = "Two lines that end in numbers were taken for prose and left out. \
                                    If they are rows, put two spaces before each value.";
-                    out.warn(Some(line.number), message);
+                    out.warn(Loss::Data, Some(line.number), message);
                 }
                 self.end_everything(out);
             }
@@ -217,6 +217,7 @@ impl Reader {
             self.end_histogram(out);
             self.end_everything(out);
             out.warn(
+                Loss::Data,
                 Some(line.number),
                 "A histogram lacks its header, so its key and first rows may be missing.",
             );
@@ -258,7 +259,7 @@ impl Reader {
         self.end_record(false, out);
         if !self.entry.is_empty() {
             self.first_broken_line.get_or_insert(self.entry.line);
-            out.warn(Some(self.entry.line), "A stack without a value was left out.");
+            out.warn(Loss::Data, Some(self.entry.line), "A stack without a value was left out.");
         }
         self.entry.clear();
         self.close_sections(out);
@@ -280,7 +281,8 @@ impl Reader {
 
     pub fn end_file(&mut self, out: &mut Builder) {
         if let Some(rows) = self.rows.as_ref().filter(|rows| rows.is_cut_off()) {
-            out.warn_truncated(
+            out.warn(
+                Loss::End,
                 Some(rows.line),
                 "The file ends inside a histogram, so its counts may be too low.",
             );
@@ -291,7 +293,7 @@ impl Reader {
             self.first_broken_line.get_or_insert(self.entry.line);
             let message = "The file ends inside a stack, which was left out. DTrace prints the largest entries \
                            last, so they may be missing.";
-            out.warn_truncated(Some(self.entry.line), message);
+            out.warn(Loss::End, Some(self.entry.line), message);
         }
         self.entry.clear();
         self.close_sections(out);

@@ -2,7 +2,7 @@
 
 use super::syntax::DECIMALS;
 use crate::formats::dtrace::sections::narrow;
-use crate::model::{Builder, Measure, Unit};
+use crate::model::{Builder, Loss, Measure, Unit};
 
 /// Keeps as many decimals as the counts need, and as fit in 64 bits with their sum.
 pub fn scale(columns: &[Vec<i128>], out: &mut Builder) -> (Vec<Vec<i64>>, Measure) {
@@ -17,6 +17,7 @@ pub fn scale(columns: &[Vec<i128>], out: &mut Builder) -> (Vec<Vec<i64>>, Measur
     let decimals = (0..=needed).rfind(|&kept| largest_sum / step(kept) < i64::MAX.into()).unwrap_or(0);
     if decimals < needed {
         out.warn(
+            Loss::None,
             None,
             &format!("Counts were rounded to {decimals} decimals, so that their sum fits in 64 bits."),
         );

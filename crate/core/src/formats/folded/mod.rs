@@ -9,7 +9,7 @@ use self::wrapping::Pieces;
 use super::dtrace::frame_cache::FrameCache;
 use super::{Format, Parser};
 use crate::input::{Line, Lines};
-use crate::model::{Builder, Metric, Samples, Section, Shape, StackId, Stacks, StringId, TextInterner};
+use crate::model::{Builder, Loss, Metric, Samples, Section, Shape, StackId, Stacks, StringId, TextInterner};
 use crate::{Error, Result};
 
 pub(super) const FORMAT: Format = Format {
@@ -66,11 +66,15 @@ impl Folded {
         let is_below_stack = self.file.last_stack_line > 0 && self.file.last_stack_line + 1 == line.number;
         match syntax::split_count(line.text) {
             Some((stack, _)) if !is_below_stack && syntax::is_sentence(stack) => {
-                out.warn(Some(line.number), "A line ends in a number but reads as prose, and was skipped.");
+                out.warn(
+                    Loss::Data,
+                    Some(line.number),
+                    "A line ends in a number but reads as prose, and was skipped.",
+                );
             }
             Some((stack, count)) => self.add(stack, count, line.number, out),
             None if self.file.pieces.start(line) => {}
-            None => out.warn(Some(line.number), NO_COUNT),
+            None => out.warn(Loss::Data, Some(line.number), NO_COUNT),
         }
     }
 
@@ -81,6 +85,7 @@ impl Folded {
         match syntax::split_count(tail).and_then(|_| syntax::split_count(&text)) {
             Some((stack, count)) => {
                 out.warn(
+                    Loss::None,
                     Some(self.file.pieces.first_line),
                     "A stack seems to be wrapped, and its lines were joined.",
                 );
@@ -92,7 +97,7 @@ impl Folded {
 
     fn drop_pieces(&mut self, out: &mut Builder) {
         if !std::mem::take(&mut self.file.pieces.text).is_empty() {
-            out.warn(Some(self.file.pieces.first_line), PERHAPS_WRAPPED);
+            out.warn(Loss::Data, Some(self.file.pieces.first_line), PERHAPS_WRAPPED);
         }
     }
 
@@ -155,7 +160,7 @@ impl Parser for Folded {
             if !std::mem::take(&mut self.file.pieces.text).is_empty() {
                 let message =
                     "The file ends in the middle of a stack, which was left out. Totals may be too low.";
-                out.warn_truncated(Some(line.number), message);
+                out.warn(Loss::End, Some(line.number), message);
             }
         }
         self.drop_pieces(out);

@@ -2,7 +2,7 @@
 //! one whose addresses it fits.
 
 use super::listing::Listing;
-use crate::model::{Builder, FrameId, Interner, StringId};
+use crate::model::{Builder, FrameId, Interner, Loss, StringId};
 use crate::order;
 
 const PAGE: u64 = 4096;
@@ -55,13 +55,17 @@ pub fn frames(
     for (number, listing) in listings.iter_mut().enumerate() {
         listing.sort();
         if !assign(number, listing, &mut groups, &mut searches) {
-            out.warn(None, "An nm listing fits no code in the trace. Is it of the very build that ran?");
+            out.warn(
+                Loss::None,
+                None,
+                "An nm listing fits no code in the trace. Is it of the very build that ran?",
+            );
         }
     }
     let (mut frames, mut unnamed) = (vec![FrameId::default(); functions.len()], 0);
     for group in groups {
         if group.base.is_none() && group.fit.is_some_and(|fit| fit.base != 0) {
-            out.warn(None, INFERRED);
+            out.warn(Loss::None, None, INFERRED);
         }
         let module = out.symbols.bytes(group.program.0).to_vec();
         for (address, number) in group.addresses {
@@ -77,10 +81,11 @@ pub fn frames(
         }
     }
     if listings.is_empty() {
-        out.warn(None, NO_LISTING);
+        out.warn(Loss::None, None, NO_LISTING);
     } else if unnamed > 0 {
         let all = functions.len();
         out.warn(
+            Loss::None,
             None,
             &format!("No nm listing names {unnamed} of {all} functions. They are shown as addresses."),
         );

@@ -7,7 +7,7 @@ use super::naming::{self, Mapping};
 use crate::formats::Parser;
 use crate::formats::call_log::{self, Exit, ThreadLog};
 use crate::input::{Line, Lines};
-use crate::model::{Builder, FrameId, Interner, StringId, Symbols, TextInterner};
+use crate::model::{Builder, FrameId, Interner, Loss, StringId, Symbols, TextInterner};
 use crate::{Error, Result};
 
 /// Each is tried on every address.
@@ -53,12 +53,12 @@ impl Parser for Reader {
                     self.read_other(line, out)?
                 }
                 None => {
-                    out.warn_truncated(Some(line.number), "The file ends inside a line, which was skipped.")
+                    out.warn(Loss::End, Some(line.number), "The file ends inside a line, which was skipped.")
                 }
             }
         }
         if std::mem::take(&mut self.clock).has_cycles {
-            out.warn(None, "Times are in clock cycles, which were taken for nanoseconds.");
+            out.warn(Loss::None, None, "Times are in clock cycles, which were taken for nanoseconds.");
         }
         (self.listed_program, self.last_time) = (None, 0);
         Ok(())
@@ -96,7 +96,7 @@ impl Reader {
         self.has_events = true;
         let is_read = self.clock.read(event.time).and_then(|time| {
             if time < std::mem::replace(&mut self.last_time, time) {
-                out.warn(Some(line), BACKWARDS);
+                out.warn(Loss::None, Some(line), BACKWARDS);
             }
             match event.name.strip_prefix(b"lttng_ust_").unwrap_or_default() {
                 b"cyg_profile:func_entry" | b"cyg_profile_fast:func_entry" => {
@@ -122,7 +122,11 @@ impl Reader {
             Some(())
         });
         if is_read.is_none() {
-            out.warn(Some(line), "An event whose time, name or address cannot be read was skipped.");
+            out.warn(
+                Loss::Data,
+                Some(line),
+                "An event whose time, name or address cannot be read was skipped.",
+            );
         }
     }
 
@@ -148,7 +152,7 @@ impl Reader {
             if log == self.logs.len() {
                 self.logs.push(ThreadLog::new(pid, tid));
                 if tid == StringId::EMPTY {
-                    out.warn(Some(line), NO_THREADS);
+                    out.warn(Loss::None, Some(line), NO_THREADS);
                 }
             }
             let name = event::unescaped(field(context, b"procname").unwrap_or_default());
@@ -177,9 +181,9 @@ impl Reader {
             }
             self.listings.last_mut().into_iter().for_each(|listing| listing.add(&row));
         } else if event::is_loss_notice(text) {
-            out.warn(Some(number), LOST);
+            out.warn(Loss::Data, Some(number), LOST);
         } else if !listing::is_remark(text) {
-            out.warn(Some(number), "A line that is neither an event nor a symbol was skipped.");
+            out.warn(Loss::Data, Some(number), "A line that is neither an event nor a symbol was skipped.");
         } else if text.ends_with(b":") {
             self.listed_program = None;
         }

@@ -8,7 +8,7 @@ use super::tree::TreeBuilder;
 use super::xtree;
 use crate::formats::Parser;
 use crate::input::{Line, Lines};
-use crate::model::{Builder, Snapshot};
+use crate::model::{Builder, Loss, Snapshot};
 use crate::{Error, Result};
 
 const ONE_FILE_EACH: &str =
@@ -94,7 +94,7 @@ impl Parser for Reader {
         if is_cut {
             let message =
                 "The file is cut off. Its complete snapshots are shown; the peak may have come later.";
-            out.warn_truncated(Some(last_line), message);
+            out.warn(Loss::End, Some(last_line), message);
         }
         Ok(())
     }
@@ -169,11 +169,11 @@ impl Reader {
         if !self.run.continues_with(number, self.draft.time) {
             self.end_run(self.run.sibling(), out);
         } else if self.run.last_number().is_some_and(|last| last + 1 != number) {
-            out.warn(line, "Snapshots are missing, so the peak may be too.");
+            out.warn(Loss::Data, line, "Snapshots are missing, so the peak may be too.");
         }
         if self.run.is_empty() && self.runs_in_file > 0 {
             let what = "The file holds more than one run; each is shown as its own section.";
-            out.warn(line, &format!("{what} {ONE_FILE_EACH}"));
+            out.warn(Loss::Data, line, &format!("{what} {ONE_FILE_EACH}"));
         }
         self.draft.is_peak = kind == TreeKind::Peak;
         if kind == TreeKind::Empty { self.keep_snapshot() } else { self.expect = Expect::Root }
@@ -183,7 +183,7 @@ impl Reader {
         if root.bytes != self.draft.snapshot.heap {
             let message = "A tree's total differs from its snapshot's mem_heap_B. The difference is shown as \
                            \"other\".";
-            out.warn(Some(self.last_line), message);
+            out.warn(Loss::Data, Some(self.last_line), message);
         }
         self.run.counts_pages |= root.label.starts_with(b"(page allocation");
         self.draft.xtree_measure = xtree::measure(root.label);
@@ -197,6 +197,7 @@ impl Reader {
         let entries = self.tree.finish(&mut self.run.snapshots);
         if self.tree.has_excess() {
             out.warn(
+                Loss::Data,
                 Some(line),
                 "In a tree, callers add up to more than what they call, so its figures disagree.",
             );
@@ -244,7 +245,7 @@ impl Reader {
         let mixed = "The others may come from more than one process.";
         let is_preamble = self.run.is_empty() && self.draft.line == 0;
         let message = if is_preamble { what.to_owned() } else { format!("{what} {mixed} {ONE_FILE_EACH}") };
-        out.warn(Some(self.last_line), &message);
+        out.warn(Loss::Data, Some(self.last_line), &message);
     }
 
     fn end_run(&mut self, next: Run, out: &mut Builder) {

@@ -3,7 +3,7 @@
 use super::grammar::{Header, Time};
 use super::paths::PathFinder;
 use super::xtree;
-use crate::model::{Builder, Measure, Metric, Section, Shape, Snapshot, Snapshots, Unit};
+use crate::model::{Builder, Loss, Measure, Metric, Section, Shape, Snapshot, Snapshots, Unit};
 
 /// Massif's instruction count can step back a little. A larger step than this share is another process.
 const CLOCK_SLACK: f64 = 0.01;
@@ -68,6 +68,7 @@ impl Run {
                     b"s" => Unit::Seconds,
                     _ => {
                         out.warn(
+                            Loss::None,
                             Some(line),
                             "The time unit is unknown, so times are shown as plain numbers.",
                         );
@@ -88,7 +89,11 @@ impl Run {
         let Snapshots { snapshots, marked_peak, .. } = &mut self.snapshots;
         let latest = snapshots.len() - 1;
         if marked_peak.is_some() {
-            out.warn(Some(line), "Several snapshots are marked as the peak. The largest of them is used.");
+            out.warn(
+                Loss::None,
+                Some(line),
+                "Several snapshots are marked as the peak. The largest of them is used.",
+            );
         }
         if marked_peak.is_none_or(|earlier| snapshots[earlier].total() < snapshots[latest].total()) {
             *marked_peak = Some(latest);
@@ -98,7 +103,7 @@ impl Run {
     /// Says that the latest snapshot is one of an xtree's measures.
     pub fn mark_measure(&mut self, measure: usize, line: u64, out: &mut Builder) {
         if self.xtree[measure].replace(self.times.len() - 1).is_some() {
-            out.warn(Some(line), "The report gives a measure twice. The last one is used.");
+            out.warn(Loss::None, Some(line), "The report gives a measure twice. The last one is used.");
         }
     }
 
@@ -118,14 +123,18 @@ impl Run {
         // heaptrack counts the children that hold nothing, but does not write them.
         if let (Some(line), false) = (self.missing_children_at, self.is_heaptrack) {
             let message = "A tree lacks lines that it announces, so some callers or sites are missing.";
-            out.warn(Some(line), message);
+            out.warn(Loss::Data, Some(line), message);
         }
         if self.xtree.iter().any(Option::is_some) {
             return xtree::section(title, &self.snapshots, self.xtree);
         }
         let decimals = self.times.iter().map(|time| time.decimals()).max().unwrap_or(0);
         let unit = self.time_unit.unwrap_or_else(|| {
-            out.warn(None, "The header is missing, so the command and the time unit are unknown.");
+            out.warn(
+                Loss::Data,
+                None,
+                "The header is missing, so the command and the time unit are unknown.",
+            );
             Unit::Count
         });
         self.snapshots.time = Measure { unit, decimals };
@@ -144,7 +153,7 @@ impl Run {
         if self.is_heaptrack && self.snapshots.paths.count() == 1 {
             let message =
                 "This export names no functions, a fault of heaptrack 1.4. Only the totals are shown.";
-            out.warn(None, message);
+            out.warn(Loss::None, None, message);
         }
         self.snapshots.entry_path.shrink_to_fit();
         self.snapshots.entry_bytes.shrink_to_fit();

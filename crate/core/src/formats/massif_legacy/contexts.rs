@@ -1,7 +1,7 @@
 //! The tree of contexts, which a report prints breadth first.
 
 use crate::formats::massif::label::Label;
-use crate::model::{Builder, FrameId, Placeholder, Samples, StackId, Stacks, StringId, TextInterner};
+use crate::model::{Builder, FrameId, Loss, Placeholder, Samples, StackId, Stacks, StringId, TextInterner};
 use crate::query::add_to;
 
 #[derive(Clone, Copy, Default)]
@@ -88,7 +88,7 @@ impl Contexts {
                 "The report's figures contradict each other: the callers of {name} add up to {below}, though \
                  it has {share}. They are shown as given."
             );
-            out.warn(None, &message);
+            out.warn(Loss::None, None, &message);
         }
         samples
     }

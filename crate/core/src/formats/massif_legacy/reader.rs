@@ -6,7 +6,7 @@ use super::html::without_tags;
 use crate::formats::Parser;
 use crate::formats::massif::label::Label;
 use crate::input::{Line, Lines};
-use crate::model::{Builder, Measure, Metric, Section, Shape, StackId, Unit};
+use crate::model::{Builder, Loss, Measure, Metric, Section, Shape, StackId, Unit};
 use crate::{Error, Result};
 
 /// Massif allowed 50. Each caller of a context repeats its path, so a limit keeps memory linear.
@@ -184,7 +184,11 @@ impl Report {
 
     fn set_share(&mut self, path: StackId, share: i64, out: &mut Builder) {
         if !self.contexts.set_share(path, share) {
-            out.warn(Some(self.line), "The report gives a context two different shares. The first is shown.");
+            out.warn(
+                Loss::None,
+                Some(self.line),
+                "The report gives a context two different shares. The first is shown.",
+            );
         }
     }
 
@@ -196,15 +200,16 @@ impl Report {
             return;
         }
         if skipped_at.is_some() {
-            out.warn(skipped_at, "Text that is no part of the report was skipped.");
+            out.warn(Loss::None, skipped_at, "Text that is no part of the report was skipped.");
         }
         if !contexts.has_total() {
-            out.warn_truncated(
+            out.warn(
+                Loss::End,
                 None,
                 "The report's first block is missing, so the total is only that of these contexts.",
             );
         } else if !has_end {
-            out.warn_truncated(None, "The report's end is missing, so some callers may be too.");
+            out.warn(Loss::End, None, "The report's end is missing, so some callers may be too.");
         }
         let samples = contexts.into_samples(out);
         let measure = Measure { unit: Unit::Percent, decimals: 1 };

@@ -8,7 +8,7 @@ use crate::formats::massif::grammar::Header;
 use crate::formats::massif::run::Run;
 use crate::formats::massif::tree::TreeBuilder;
 use crate::formats::massif::xtree;
-use crate::model::{Builder, Snapshot, Unit};
+use crate::model::{Builder, Loss, Snapshot, Unit};
 use crate::query::sum;
 
 #[derive(Default)]
@@ -51,6 +51,7 @@ impl Report {
         let time = row.time.into();
         if !self.run.continues_with(row.number, time) {
             out.warn(
+                Loss::None,
                 Some(line),
                 "The rows are of more than one run, or out of order. Each series is a section.",
             );
@@ -87,7 +88,11 @@ impl Report {
 
         let row = self.row_of_tree(text.root_bytes, sites);
         if row.is_some_and(|index| self.rows()[index].is_detailed()) {
-            return out.warn(Some(line), "A snapshot's tree is given twice. The first one is used.");
+            return out.warn(
+                Loss::None,
+                Some(line),
+                "A snapshot's tree is given twice. The first one is used.",
+            );
         }
         let outer = row.is_none().then(|| self.start_lone_tree(&text, sites, out));
         let index = row.unwrap_or(0);
@@ -98,12 +103,14 @@ impl Report {
             self.run.mark_measure(measure, line, out);
         }
         if is_cut {
-            out.warn_truncated(
+            out.warn(
+                Loss::End,
                 Some(line),
                 "The text ends inside a tree, so some callers or sites are missing.",
             );
         } else if sites < bytes {
             out.warn(
+                Loss::Data,
                 Some(line),
                 "A tree lists less than its snapshot holds. The rest is shown as \"other\".",
             );
@@ -144,9 +151,14 @@ impl Report {
     /// Makes a run of the tree alone, and gives back the run that it interrupts.
     fn start_lone_tree(&mut self, text: &TreeText, sites: i64, out: &mut Builder) -> Run {
         let line = Some(text.first_line);
-        out.warn(line, "A tree comes without its row of the table, so its time and overhead are unknown.");
+        out.warn(
+            Loss::Data,
+            line,
+            "A tree comes without its row of the table, so its time and overhead are unknown.",
+        );
         if text.root_bytes.is_none() {
-            out.warn_truncated(
+            out.warn(
+                Loss::End,
                 line,
                 "A tree lacks its first line, so its total is only that of the sites shown.",
             );
@@ -168,6 +180,7 @@ impl Report {
         let entries = tree.finish(snapshots);
         if tree.has_excess() {
             out.warn(
+                Loss::Data,
                 Some(line),
                 "In a tree, callers add up to more than what they call, so its figures disagree.",
             );
@@ -203,23 +216,24 @@ impl Report {
         match count {
             Some(count) if rows as i64 >= *count => {}
             Some(count) => {
-                out.warn_truncated(None, &format!("The text holds {rows} of the {count} snapshots."))
+                out.warn(Loss::End, None, &format!("The text holds {rows} of the {count} snapshots."))
             }
             None => {
                 let message =
                     "The report's list of snapshots is missing, so the peak is only that of these rows.";
-                out.warn(None, message);
+                out.warn(Loss::Data, None, message);
             }
         }
         match (named_peak, peak) {
             (Some(number), None) => {
                 out.warn(
+                    Loss::Data,
                     None,
                     &format!("The peak, snapshot {number}, is missing. The largest here stands in."),
                 );
             }
             (_, Some(index)) if !self.rows()[index].is_detailed() => {
-                out.warn(None, "The peak's tree is missing, so what it holds is unknown.");
+                out.warn(Loss::Data, None, "The peak's tree is missing, so what it holds is unknown.");
             }
             _ => {}
         }
@@ -239,7 +253,7 @@ impl Report {
             ),
         ];
         for (line, message) in notes.into_iter().filter(|(line, _)| line.is_some()) {
-            out.warn(line, message);
+            out.warn(Loss::Data, line, message);
         }
         match (self.runs, self.has_siteless_tree) {
             (0, true) => {
@@ -257,11 +271,11 @@ impl Report {
 fn drop_siteless(nodes: &mut Vec<Node>, line: u64, out: &mut Builder) -> bool {
     let unbarred = || nodes.iter().enumerate().filter(|(_, node)| node.bars == 0);
     let Some((first_site, _)) = unbarred().min_by_key(|(_, node)| node.column.unwrap_or(usize::MAX)) else {
-        out.warn(Some(line), SITELESS);
+        out.warn(Loss::Data, Some(line), SITELESS);
         return false;
     };
     if first_site > 0 {
-        out.warn(Some(line), SITELESS);
+        out.warn(Loss::Data, Some(line), SITELESS);
         nodes.drain(..first_site);
     }
     true

@@ -10,7 +10,7 @@ use self::columns::{Class, Column};
 use self::section::Report;
 use super::{Format, Match, Parser};
 use crate::input::{Line, Lines};
-use crate::model::{Builder, Count};
+use crate::model::{Builder, Count, Loss};
 use crate::{Error, Result};
 
 pub(super) const FORMAT: Format =
@@ -155,7 +155,7 @@ impl PerfC2c {
                 None => {
                     let message =
                         "A cache line is missing from the table of lines, so its loads are too low.";
-                    out.warn(None, message);
+                    out.warn(Loss::Data, None, message);
                     lines.push(head);
                 }
             }
@@ -172,9 +172,9 @@ impl PerfC2c {
             return;
         }
         if !has_columns {
-            out.warn_truncated(None, "The report ends before its table of cache lines.");
+            out.warn(Loss::End, None, "The report ends before its table of cache lines.");
         } else if !awaited.is_empty() {
-            out.warn_truncated(None, "The report lacks the offsets and functions of some cache lines.");
+            out.warn(Loss::End, None, "The report lacks the offsets and functions of some cache lines.");
         }
         report.finish(out);
     }
@@ -184,7 +184,11 @@ impl Parser for PerfC2c {
     fn read(&mut self, lines: &mut Lines, out: &mut Builder) -> Result<()> {
         for line in lines {
             if !self.take(line, out)? {
-                out.warn(Some(line.number), "A line does not fit the report's layout and was skipped.");
+                out.warn(
+                    Loss::Data,
+                    Some(line.number),
+                    "A line does not fit the report's layout and was skipped.",
+                );
             }
         }
         Ok(())
@@ -195,7 +199,8 @@ impl Parser for PerfC2c {
         if let Some(line) = unfinished
             && (self.block < Block::Table || self.take(line, out) != Ok(true))
         {
-            out.warn_truncated(
+            out.warn(
+                Loss::End,
                 Some(line.number),
                 "The file ends in the middle of a line, which was left out.",
             );

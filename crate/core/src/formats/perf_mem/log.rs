@@ -1,8 +1,8 @@
 //! Collects accesses, and makes a section of them.
 
 use crate::model::{
-    Access, Activity, Builder, Contention, Count, Counts, Metric, Samples, Section, Shape, StackId, Stacks,
-    StringId, Thread, ThreadTable, Threads, Unit,
+    Access, Activity, Builder, Contention, Count, Counts, Loss, Metric, Samples, Section, Shape, StackId,
+    Stacks, StringId, Thread, ThreadTable, Threads, Unit,
 };
 
 /// The thread of a sample that names none.
@@ -89,7 +89,7 @@ impl AccessLog {
     fn finish_threads(&mut self, out: &mut Builder) -> Option<Threads> {
         let (mut thread, mut time) = (std::mem::take(&mut self.thread), std::mem::take(&mut self.time));
         if time.len() != thread.len() && !time.is_empty() {
-            out.warn(None, "Some samples have no time, so no time range can be chosen.");
+            out.warn(Loss::None, None, "Some samples have no time, so no time range can be chosen.");
             time.clear();
         }
         let mut list = self.threads.finish(&mut out.symbols);

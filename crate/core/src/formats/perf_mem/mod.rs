@@ -11,7 +11,7 @@ use super::perf_script::frame::{FrameText, source_line};
 use super::perf_script::header::Header;
 use super::{Format, Match, Parser};
 use crate::input::{Line, Lines};
-use crate::model::{Access, Builder, Count, Frame, FrameId, StringId, Symbols};
+use crate::model::{Access, Builder, Count, Frame, FrameId, Loss, StringId, Symbols};
 use crate::{Error, Result};
 
 pub(super) const FORMAT: Format =
@@ -51,7 +51,7 @@ impl PerfMem {
         } else if let Some(sample) = script::sample(line.text) {
             if sample.address.is_none() {
                 let message = "A sample has no data address. Print it with `perf script -F +addr`.";
-                out.warn(Some(line.number), message);
+                out.warn(Loss::Data, Some(line.number), message);
             }
             let address = sample.address.unwrap_or(0);
             let access = Access { address, physical: sample.physical, ..Access::default() };
@@ -134,7 +134,7 @@ impl Parser for PerfMem {
     fn read(&mut self, lines: &mut Lines, out: &mut Builder) -> Result<()> {
         for line in lines {
             if !self.take(line, out) {
-                out.warn(Some(line.number), "A line is no memory sample and was skipped.");
+                out.warn(Loss::Data, Some(line.number), "A line is no memory sample and was skipped.");
             }
         }
         Ok(())
@@ -147,7 +147,7 @@ impl Parser for PerfMem {
             let is_cut = has_symbols && script::sample(line.text).is_some_and(|it| it.frame.is_none());
             if is_cut || !self.take(line, out) {
                 let message = "The file ends in the middle of a sample, which was left out.";
-                out.warn_truncated(Some(line.number), message);
+                out.warn(Loss::End, Some(line.number), message);
             }
         }
         self.close();

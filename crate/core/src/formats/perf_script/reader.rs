@@ -10,7 +10,7 @@ use super::stack::Stack;
 use super::words;
 use crate::formats::Parser;
 use crate::input::{Line, Lines};
-use crate::model::Builder;
+use crate::model::{Builder, Loss};
 use crate::{Error, Result};
 
 pub const HEADLESS: &str = "Frames without the first line of their sample were skipped.";
@@ -67,7 +67,8 @@ impl Parser for Reader {
     fn end_file(&mut self, unfinished: Option<Line>, out: &mut Builder) -> Result<()> {
         match unfinished {
             Some(line) if self.is_whole(line.text) => self.read_line(line, out)?,
-            Some(line) => out.warn_truncated(
+            Some(line) => out.warn(
+                Loss::End,
                 Some(line.number),
                 "The file ends inside a line, which was skipped. The last stack may lack its callers.",
             ),
@@ -123,13 +124,13 @@ impl Reader {
                     self.stack.drop_leaf();
                 }
             }
-            (_, Some(_), _) => out.warn(Some(number), HEADLESS),
+            (_, Some(_), _) => out.warn(Loss::Data, Some(number), HEADLESS),
             // Fields that perf prints after a call graph.
             _ if is_in_sample
                 && [" ilen: ", " insn: ", " ABI:"].iter().any(|key| text.starts_with(key.as_bytes())) => {}
             _ if text.starts_with(b"PERF_RECORD_") || text[0] == b'#' => {}
-            _ if memmem::find(text, b" lost ").is_some() => out.warn(Some(number), LOST),
-            _ => out.warn(Some(number), UNREADABLE),
+            _ if memmem::find(text, b" lost ").is_some() => out.warn(Loss::Data, Some(number), LOST),
+            _ => out.warn(Loss::Data, Some(number), UNREADABLE),
         }
         Ok(())
     }
@@ -144,7 +145,7 @@ impl Reader {
         self.end_sample(out)?;
         if header.is_record() {
             if header.rest.trim_ascii_start().starts_with(b"PERF_RECORD_LOST") {
-                out.warn(Some(line), LOST);
+                out.warn(Loss::Data, Some(line), LOST);
             }
             return Ok(());
         }
@@ -175,7 +176,7 @@ impl Reader {
     fn end_sample(&mut self, out: &mut Builder) -> Result<()> {
         match std::mem::take(&mut self.state) {
             State::Between => {}
-            State::Doubtful => out.warn(Some(self.sample.line), UNREADABLE),
+            State::Doubtful => out.warn(Loss::Data, Some(self.sample.line), UNREADABLE),
             State::OneLine | State::Frames => {
                 self.sections.add(&self.sample, &mut self.stack, &mut out.symbols)?
             }

@@ -3,7 +3,7 @@
 use super::header::Header;
 use super::stack::Stack;
 use crate::model::{
-    Activity, Builder, Metric, Samples, Section, Shape, StringId, Symbols, TextInterner, ThreadTable,
+    Activity, Builder, Loss, Metric, Samples, Section, Shape, StringId, Symbols, TextInterner, ThreadTable,
     Threads, Unit,
 };
 use crate::{Error, Result};
@@ -107,7 +107,7 @@ impl Sections {
     pub fn finish(mut self, out: &mut Builder) {
         let is_headless = |event: &Event| event.name.is_empty() && event.time.is_empty();
         if let Some(at) = self.events.iter().position(is_headless).filter(|_| self.events.len() > 1) {
-            out.warn(Some(self.events.remove(at).first_line), super::reader::HEADLESS);
+            out.warn(Loss::Data, Some(self.events.remove(at).first_line), super::reader::HEADLESS);
         }
         let origin = self.events.iter().flat_map(|event| &event.time).copied().min().unwrap_or(0);
         for Event { name, mut samples, threads, thread, mut time, with_period, .. } in self.events {
@@ -123,7 +123,7 @@ impl Sections {
             }
             let has_every_period = with_period == thread.len();
             if with_period > 0 && !has_every_period {
-                out.warn(None, "Some samples have no period, and add nothing to that metric.");
+                out.warn(Loss::Data, None, "Some samples have no period, and add nothing to that metric.");
             }
             let list = threads.finish(&mut out.symbols);
             out.sections.push(Section {

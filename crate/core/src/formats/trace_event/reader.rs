@@ -5,7 +5,7 @@ use super::recording::Recording;
 use crate::formats::Parser;
 use crate::input::Line;
 use crate::input::json::{Ending, Place, Token, Tokenizer};
-use crate::model::Builder;
+use crate::model::{Builder, Loss};
 use crate::{Error, Result};
 
 #[derive(Default)]
@@ -49,7 +49,7 @@ impl Parser for Reader {
         let (json, file) = (std::mem::take(&mut self.json), std::mem::take(&mut self.file));
         self.recording.end_file();
         if let Some(line) = json.first_skipped_line() {
-            out.warn(Some(line), "Text around the JSON was skipped.");
+            out.warn(Loss::None, Some(line), "Text around the JSON was skipped.");
         }
         let (line, fault) = match json.finish() {
             Ending::Whole if file.has_events || file.has_list => return Ok(()),
@@ -62,7 +62,7 @@ impl Parser for Reader {
         if !file.has_events {
             return Err(Error::at(line, format!("the JSON {fault} before its first whole event.")));
         }
-        out.warn_truncated(Some(line), &format!("The file {fault}. The events before that are shown."));
+        out.warn(Loss::End, Some(line), &format!("The file {fault}. The events before that are shown."));
         Ok(())
     }
 
@@ -86,7 +86,11 @@ impl File {
                     self.has_events = true;
                     recording.add(&self.event, self.event_line, out);
                 } else if self.event.start != Time::Missing {
-                    out.warn(Some(self.event_line), "An event without a readable kind (\"ph\") was skipped.");
+                    out.warn(
+                        Loss::Data,
+                        Some(self.event_line),
+                        "An event without a readable kind (\"ph\") was skipped.",
+                    );
                 }
             }
             (Token::BeginArray, 0) => self.event_depth = 1,

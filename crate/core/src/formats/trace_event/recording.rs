@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::event::{Event, Time};
 use crate::formats::call_log::{self, Exit, FURTHEST_TIME, ThreadLog};
-use crate::model::{Builder, FrameId, StringId, Symbols, TextInterner};
+use crate::model::{Builder, FrameId, Loss, StringId, Symbols, TextInterner};
 use crate::{Error, Result};
 
 #[derive(Default)]
@@ -72,7 +72,11 @@ impl Recording {
     #[cold]
     fn skip(&mut self, line: u64, field: &str, out: &mut Builder) {
         self.first_unreadable_line.get_or_insert(line);
-        out.warn(Some(line), &format!("An event was skipped, since its {field} is missing or impossible."));
+        out.warn(
+            Loss::Data,
+            Some(line),
+            &format!("An event was skipped, since its {field} is missing or impossible."),
+        );
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 
 use super::{Head, Layer, is_blank, push_line};
 use crate::formats::{Match, Verdict};
-use crate::model::Builder;
+use crate::model::{Builder, Loss};
 
 #[derive(Clone, Default)]
 struct Blocks {
@@ -232,11 +232,11 @@ impl Layer for Blocks {
 
     fn warn(&self, out: &mut Builder) {
         if self.first_skipped.is_some() {
-            out.warn(self.first_skipped, "Text around the profile was skipped.");
+            out.warn(Loss::None, self.first_skipped, "Text around the profile was skipped.");
         }
         if self.first_joined.is_some() {
             let message = "Several blocks of the text were read as one file. If they come from different runs, open them one at a time.";
-            out.warn(self.first_joined, message);
+            out.warn(Loss::None, self.first_joined, message);
         }
     }
 }

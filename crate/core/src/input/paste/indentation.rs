@@ -1,7 +1,7 @@
 //! Indentation that every line of the profile has gained.
 
 use super::{Head, Layer, is_blank, push_line};
-use crate::model::Builder;
+use crate::model::{Builder, Loss};
 
 #[derive(Clone)]
 struct Indentation {
@@ -65,7 +65,7 @@ impl Layer for Indentation {
 
     fn warn(&self, out: &mut Builder) {
         if self.first_skipped.is_some() {
-            out.warn(self.first_skipped, "Text around the indented profile was skipped.");
+            out.warn(Loss::None, self.first_skipped, "Text around the indented profile was skipped.");
         }
     }
 }

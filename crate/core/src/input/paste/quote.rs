@@ -2,7 +2,7 @@
 
 use super::{Head, Layer, blocks, is_blank, push_line};
 use crate::formats::Match;
-use crate::model::Builder;
+use crate::model::{Builder, Loss};
 
 #[derive(Clone, Default)]
 struct Quote {
@@ -85,7 +85,7 @@ impl Layer for Quote {
 
     fn warn(&self, out: &mut Builder) {
         if self.first_skipped.is_some() {
-            out.warn(self.first_skipped, "Text outside the quoted profile was skipped.");
+            out.warn(Loss::None, self.first_skipped, "Text outside the quoted profile was skipped.");
         }
     }
 }
