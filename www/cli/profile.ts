@@ -10,8 +10,8 @@ import { tell } from "./output.ts";
 export interface ReadOptions {
   format?: string;
   read?: (path: string) => AsyncIterator<Bytes>;
-  /** Refuses a profile that is cut off, whose totals would be too low. */
-  needsWhole?: boolean;
+  /** Refuses a profile that ends early, or one that has lost data in any way. */
+  refuses?: "truncated" | "lostData";
   /** Warnings say which profile they are about. */
   isOneOfTwo?: boolean;
 }
@@ -22,7 +22,7 @@ export const warningText = ({ message, line }: Warning): string =>
 /** Parses the files as one profile. An idle engine does not keep the process alive, so it needs no closing. */
 export async function readProfile(
   paths: string[],
-  { format, read = chunksOf, needsWhole, isOneOfTwo }: ReadOptions,
+  { format, read = chunksOf, refuses, isOneOfTwo }: ReadOptions,
 ): Promise<Connection> {
   const [first] = paths;
   if (first === undefined) throw new UsageError("Name a profile, or - for standard input.");
@@ -35,7 +35,13 @@ export async function readProfile(
   const name = paths.map(nameOf).join(", ");
   const { warnings } = await engine.call("overview");
   for (const warning of warnings) tell(`warning: ${isOneOfTwo ? `${name}: ` : ""}${warningText(warning)}`);
-  if (needsWhole && (await engine.call("info")).truncated)
+  const loss = warnings.find(({ lostData }) => lostData);
+  if (refuses === "lostData" && loss) {
+    // Given several files, a warning names the one at fault.
+    const subject = paths.length > 1 ? "The profile" : name;
+    throw new Error(`${subject} has lost data, so it cannot be held to a limit. ${warningText(loss)}`);
+  }
+  if (refuses === "truncated" && (await engine.call("info")).truncated)
     throw new Error(`${name} is cut off, so its totals may be too low.`);
   return engine;
 }

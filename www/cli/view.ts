@@ -50,6 +50,18 @@ export interface View {
   section: Section;
 }
 
+/** The sections that the options choose, if any. */
+export async function sectionsOf(
+  engine: Connection,
+  options: Options,
+  baseline?: Overview,
+): Promise<{ section?: number; baselineSection?: number }> {
+  const own = await engine.call("overview");
+  const indexOf = (name: "section" | "baseline-section", { sections }: Overview): number | undefined =>
+    integerOf(name, options[name], 0, sections.length - 1);
+  return { section: indexOf("section", own), baselineSection: indexOf("baseline-section", baseline ?? own) };
+}
+
 export async function viewOf(
   engine: Connection,
   options: Options,
@@ -58,16 +70,8 @@ export async function viewOf(
 ): Promise<View> {
   refuseTogether(options, "fold-allocators", "no-fold-allocators");
   const own = await engine.call("overview");
-  const index = integerOf("section", options.section, 0, own.sections.length - 1);
-  const pair: ViewState = {
-    against: integerOf(
-      "baseline-section",
-      options["baseline-section"],
-      0,
-      (baseline ?? own).sections.length - 1,
-    ),
-    shares: options.shares,
-  };
+  const { section: index, baselineSection } = await sectionsOf(engine, options, baseline);
+  const pair: ViewState = { against: baselineSection, shares: options.shares };
   const against = againstOf({ ...pair, section: index }, own, baseline);
   if (options.shares && !against) throw new UsageError("--shares needs --baseline.");
   if (options.snapshot !== undefined && against)

@@ -3,6 +3,7 @@ import { type Command, integerOf } from "../options.ts";
 import { print } from "../output.ts";
 import { readProfile } from "../profile.ts";
 import { jsonOf, linesOf } from "../text.ts";
+import { verdictLines } from "../verdict.ts";
 
 function splitBudget(text: string): [metric: string, limit: string] {
   const at = text.lastIndexOf("=");
@@ -14,8 +15,9 @@ export const check: Command = {
   usage: "FILE... --max NAME=LIMIT",
   summary: "Hold the profile's totals to a budget",
   details: [
+    "Without --section, each run or other section that has the metric is held to the limit.",
     "A heap is held to its true maximum, which may be above the marked peak.",
-    "The exit code is 1 over budget, and 2 if the profile is unreadable or cut off.",
+    "The exit code is 1 over budget, and 2 if the profile is unreadable or has lost data.",
   ],
   options: ["max", "json", "section", "format"],
 
@@ -23,23 +25,16 @@ export const check: Command = {
     const wanted = (options.max ?? []).map(splitBudget);
     if (wanted.length === 0) throw new UsageError("Give a budget, such as --max heap=200MiB.");
 
-    const engine = await readProfile(files, { ...options, needsWhole: true });
+    const engine = await readProfile(files, { ...options, refuses: "lostData" });
     const { sections } = await engine.call("overview");
-    const section = integerOf("section", options.section, 0, sections.length - 1) ?? 0;
-    const metrics = (await engine.call("section", { section })).metrics.map(({ value }) => value);
+    const section = integerOf("section", options.section, 0, sections.length - 1);
     const budgets = [];
     for (const [metric, limit] of wanted) {
-      if (!metrics.includes(metric)) {
-        throw new UsageError(
-          `This profile has no metric "${metric}". The choices are: ${metrics.join(", ")}.`,
-        );
-      }
-      budgets.push({ metric, ...(await engine.call("budget", { scope: { section, metric }, limit })) });
+      budgets.push({ metric, ...(await engine.call("budget", { section, metric, limit })) });
     }
     const passes = budgets.every((budget) => budget.passes);
     // Before printing, since a reader that closes the pipe ends the process.
     if (!passes) process.exitCode = OVER_BUDGET;
-    const lines = budgets.map((budget) => `${budget.passes ? "Passed" : "Failed"}. ${budget.text}`);
-    await print(options.json ? jsonOf({ passes, budgets }) : linesOf(lines));
+    await print(options.json ? jsonOf({ passes, budgets }) : linesOf(budgets.flatMap(verdictLines)));
   },
 };

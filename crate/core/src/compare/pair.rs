@@ -15,7 +15,6 @@ pub struct Pair {
     pub document: Document,
     /// For each section and function, whether the one names the other.
     pub(super) names: [Vec<bool>; 2],
-    pub(super) lost_data: [bool; 2],
 }
 
 impl Pair {
@@ -38,7 +37,6 @@ impl Pair {
             let (from, mapping) = (&sides[side].0.symbols, &mappings[side]);
             Rewriting { from, mapping, joint: &mut symbols, by_place }.section(sections[side])
         });
-        let lost_data = sides.map(|(document, _)| document.lost_data());
         let document = Document {
             format: sides[0].0.format,
             command: None,
@@ -48,7 +46,7 @@ impl Pair {
             symbols,
             sections: rewritten.into(),
         };
-        Ok(Self { document, names, lost_data })
+        Ok(Self { document, names })
     }
 
     /// Also takes the name that either run alone gives the function.

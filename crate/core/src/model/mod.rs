@@ -64,6 +64,8 @@ impl Document {
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Section {
     pub title: String,
+    /// The command line of its run, in formats that give each run a section.
+    pub command: Option<String>,
     /// Never empty.
     pub metrics: Vec<Metric>,
     pub default_metric: usize,
@@ -91,6 +93,7 @@ impl Section {
         let title = title.into();
         Self {
             title,
+            command: None,
             metrics,
             default_metric: 0,
             shape,

@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use proflens_chart::{Chart, FlameChart, HeapOverlay, HistogramOverlay, Matches, TopChart};
 use proflens_core::compare::{
-    self, Against, Budget, ChangeRow, ChangeTree, Compared, Comparison, ComparisonOverview, Pair,
+    self, Against, Budget, BudgetRequest, ChangeRow, ChangeTree, Compared, Comparison, ComparisonOverview,
+    Pair,
 };
 use proflens_core::model::{Document, FunctionId};
 use proflens_core::query::{self, Grouping, Scope, Search, Subject, TreeShape};
@@ -38,16 +39,6 @@ pub struct CompareRequest {
     pub limit: Option<u32>,
 }
 
-#[derive(Debug, Default, Deserialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
-#[serde(default)]
-pub struct BudgetRequest {
-    pub scope: Scope,
-    pub against: Option<Against>,
-    /// With `against`, the greatest increase ("5%", "10MiB"); without, the greatest total.
-    pub limit: String,
-}
-
 fn no_counterpart() -> Error {
     Error::new("This view cannot show a comparison.")
 }
@@ -77,12 +68,12 @@ impl Session {
         Ok(compare::compared(&comparison, &rows[..count]))
     }
 
-    pub fn budget(&self, BudgetRequest { scope, against, limit }: &BudgetRequest) -> Result<Budget> {
-        match against {
-            Some(against) => {
-                compare::greatest_increase(&*self.comparison(scope, *against, Grouping::Function)?, limit)
-            }
-            None => compare::greatest_total(&self.document, &*self.analysis(scope)?, limit),
+    /// With a baseline the limit is the greatest increase ("5%", "10MiB"); without, the greatest total.
+    pub fn budget(&self, request: &BudgetRequest) -> Result<Budget> {
+        let compare = |scope: &Scope, against| self.comparison(scope, against, Grouping::Function);
+        match &self.comparing.baseline {
+            Some(baseline) => compare::greatest_increase([baseline, &self.document], request, &compare),
+            None => compare::greatest_total(&self.document, request),
         }
     }
 

@@ -13,10 +13,11 @@ use std::rc::Rc;
 
 use cache::Cache;
 pub use charts::{ChartKind, ChartSpec};
+pub use comparing::CompareRequest;
 use comparing::Comparing;
-pub use comparing::{BudgetRequest, CompareRequest};
 pub use drawing::{DrawRequest, Picture, PreparedChart};
 use proflens_chart::{Matches, Palette};
+pub use proflens_core::compare::BudgetRequest;
 use proflens_core::model::{Document, FunctionId};
 use proflens_core::query::{self, Analysis, Grouping, PlaceCost, Row, Scope, Site, Tree, TreeShape};
 use proflens_core::report::{self, Arrangement, FunctionKey, Location, Selection, Table};

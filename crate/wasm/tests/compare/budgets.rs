@@ -1,19 +1,16 @@
-use proflens_core::Result;
-use proflens_core::compare::{Against, Budget};
+use proflens_core::compare::Budget;
+use proflens_core::{Result, load};
 use proflens_wasm::session::{BudgetRequest, Session};
 
 use crate::{fixture, massif, pair};
 
-fn total(session: &Session, limit: &str) -> Result<Budget> {
+fn total(profile: impl AsRef<[u8]>, limit: &str) -> Result<Budget> {
+    let session = Session::new(load(profile.as_ref()).unwrap());
     session.budget(&BudgetRequest { limit: limit.into(), ..BudgetRequest::default() })
 }
 
 fn increase(session: &Session, limit: &str) -> Result<Budget> {
-    session.budget(&BudgetRequest {
-        limit: limit.into(),
-        against: Some(Against::default()),
-        ..BudgetRequest::default()
-    })
+    session.budget(&BudgetRequest { limit: limit.into(), ..BudgetRequest::default() })
 }
 
 fn instructions(count: i64) -> String {
@@ -45,20 +42,20 @@ fn a_heap_goes_by_its_true_maximum() {
     let run = |most| massif(&[(0, 0, "empty"), (1, 1024, peak), (2, most, "empty")]);
     let session = pair(run(2048), run(4096));
     for (limit, passes) in [("4KiB", true), ("4095", false), ("4kB", false), ("0.004 MiB", true)] {
-        assert_eq!(total(&session, limit).unwrap().passes, passes, "{limit}");
+        assert_eq!(total(run(4096), limit).unwrap().passes, passes, "{limit}");
     }
     assert_eq!(increase(&session, "100%").map(|it| (it.passes, it.value.value)), Ok((true, 2048)));
     assert!(!increase(&session, "2047B").unwrap().passes);
     for limit in ["5%", "300ms", "2M", "", "-1", "1.2.3", "MiB", "99999999999999999999999"] {
-        assert!(total(&session, limit).unwrap_err().message.contains("such as 200MiB"), "{limit}");
+        assert!(total(run(4096), limit).unwrap_err().message.contains("such as 200MiB"), "{limit}");
     }
-    assert!(total(&pair(instructions(1), instructions(1)), "1MiB").is_err());
+    assert!(total(instructions(1), "1MiB").is_err());
 }
 
 #[test]
 fn a_cut_off_profile_never_passes() {
     let whole = fixture("callgrind/calls.out");
     let cut = &whole[..whole.len() / 2];
-    assert!(total(&pair(&whole, cut), "1T").unwrap_err().message.contains("cut off"));
-    assert!(increase(&pair(cut, &whole), "1T").unwrap_err().message.contains("before is cut off"));
+    assert!(total(cut, "1T").unwrap_err().message.contains("has lost data"));
+    assert!(increase(&pair(cut, &whole), "1T").unwrap_err().message.contains("before has lost data"));
 }

@@ -115,11 +115,7 @@ fn times_are_brought_to_the_finer_unit() {
     let session = pair(run("ms", 2), run("us", 2500));
     assert_eq!(lines(&session, table(TableKind::Costs)), ["f | 2.00 ms | 2.50 ms | +500 µs | +25.0%"]);
     for (limit, passes) in [("0.5ms", true), ("499999ns", false)] {
-        let request = BudgetRequest {
-            limit: limit.into(),
-            against: Some(Against::default()),
-            ..BudgetRequest::default()
-        };
+        let request = BudgetRequest { limit: limit.into(), ..BudgetRequest::default() };
         assert_eq!(session.budget(&request).unwrap().passes, passes, "{limit}");
     }
 }

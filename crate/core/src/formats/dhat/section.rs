@@ -58,7 +58,12 @@ pub fn section(
         (file, 1) => file.unwrap_or(kind).to_owned(),
         (file, nth) => format!("{}, run {nth}", file.unwrap_or(kind)),
     };
-    Section { is_allocation, blocks: Some(blocks), ..Section::new(title, metrics, Shape::Samples(samples)) }
+    Section {
+        command: header.command.clone(),
+        is_allocation,
+        blocks: Some(blocks),
+        ..Section::new(title, metrics, Shape::Samples(samples))
+    }
 }
 
 /// In the order of a record's values.

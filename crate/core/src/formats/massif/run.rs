@@ -15,6 +15,7 @@ pub struct Run {
     /// One for each snapshot. The scale that they share is known only at the end.
     times: Vec<Time>,
     pub time_unit: Option<Unit>,
+    command: Option<String>,
     xtree: xtree::Found,
     pub is_heaptrack: bool,
     pub counts_pages: bool,
@@ -59,6 +60,7 @@ impl Run {
                 if *out.command.get_or_insert_with(|| command.to_string()) != command {
                     out.add_detail("Other command", text);
                 }
+                self.command = Some(command.into_owned());
             }
             Header::TimeUnit => {
                 self.time_unit = Some(match text {
@@ -108,14 +110,14 @@ impl Run {
     }
 
     /// The run must not be empty. `nth` counts the runs of its file from 1.
-    pub fn add_section(self, nth: usize, out: &mut Builder) {
+    pub fn add_section(mut self, nth: usize, out: &mut Builder) {
         let title = match (out.file_prefix.strip_suffix(": "), nth, out.sections.len()) {
             (Some(file), 1, _) => file.to_owned(),
             (Some(file), nth, _) => format!("{file}, run {nth}"),
             (None, _, 0) => "Heap".to_owned(),
             (None, _, earlier) => format!("Heap, run {}", earlier + 1),
         };
-        let section = self.into_section(title, out);
+        let section = Section { command: self.command.take(), ..self.into_section(title, out) };
         out.sections.push(section);
     }
 
