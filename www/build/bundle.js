@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { copyFile, mkdir, readFile, rm } from "node:fs/promises";
 import { parseArgs } from "node:util";
 import { build } from "vite";
-import { common, forScript } from "./common.js";
+import { common, forBrowsers, forScript } from "./common.js";
 import { writeServiceWorker } from "./offline.js";
 import { inRepository } from "./paths.js";
 import { copyAssets, dropDefaultWasmUrl, keepAssetUrls } from "./plugins.js";
@@ -25,6 +25,7 @@ function bundleScript({ entry, name, format, minify }) {
     ...forScript,
     plugins: [dropDefaultWasmUrl(), keepAssetUrls()],
     build: {
+      ...forBrowsers,
       lib: { entry: inRepository(entry), formats: [format], name: "proflens", fileName: () => name },
       emptyOutDir: false,
       minify,
@@ -46,6 +47,7 @@ function bundleSite() {
     define: { ENGINE_BUILD: JSON.stringify(engineBuild) },
     plugins: [dropDefaultWasmUrl(), copyAssets()],
     build: {
+      ...forBrowsers,
       outDir: inRepository("dist/site"),
       emptyOutDir: true,
       minify,

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { readdir, readFile } from "node:fs/promises";
 import path from "node:path";
 import { build } from "vite";
-import { forScript } from "./common.js";
+import { forBrowsers, forScript } from "./common.js";
 import { inRepository } from "./paths.js";
 
 const WORKER = "service-worker.js";
@@ -33,6 +33,7 @@ export async function writeServiceWorker(site) {
     ...forScript,
     define: { BUILD: JSON.stringify({ version, files, pageAssets }) },
     build: {
+      ...forBrowsers,
       lib: { entry, formats: ["iife"], name: "proflens", fileName: () => WORKER },
       outDir: site,
       emptyOutDir: false,

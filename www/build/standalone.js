@@ -5,7 +5,7 @@ import { createHash } from "node:crypto";
 import { mkdir, writeFile } from "node:fs/promises";
 import { parseArgs } from "node:util";
 import { build, normalizePath } from "vite";
-import { forScript } from "./common.js";
+import { forBrowsers, forScript } from "./common.js";
 import { linkedCrates, noticesOf, packagesOf } from "./notices.js";
 import { inRepository } from "./paths.js";
 
@@ -32,6 +32,7 @@ const [{ output }] = /** @type {[Rolldown.RolldownOutput]} */ (
     ...forScript,
     plugins: [useStandIns],
     build: {
+      ...forBrowsers,
       lib: { entry: inRepository("www/standalone/inside/main.ts"), formats: ["es"] },
       write: false,
       minify,

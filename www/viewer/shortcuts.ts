@@ -42,8 +42,8 @@ export function pressKey(event: KeyboardEvent, frame: Element, context: ViewCont
   } else if (action && selected) addRule(context, action, selected);
   else if (isUndo || key === "u") context.undo?.();
   else if (key === "/") frame.querySelector<HTMLElement>("input[type=search]")?.focus();
-  else if (key === "?") frame.querySelector<HTMLElement>("#keys")?.togglePopover();
-  else if (key === "Escape" && selected && !frame.querySelector(".menu:popover-open")) context.select(null);
+  else if (key === "?") frame.querySelector<HTMLElement>("[aria-controls=keys]")?.click();
+  else if (key === "Escape" && selected) context.select(null);
   else return;
   event.preventDefault();
   event.stopPropagation();

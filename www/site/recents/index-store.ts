@@ -34,8 +34,8 @@ export async function readIndex(slot: Slot): Promise<Blob | undefined> {
 
 /** How large an index is worth making: it leaves at least half of the free storage to originals. */
 export async function roomForIndex(): Promise<number> {
-  // A page that is not served securely has no `storage`.
-  const { quota = Infinity, usage = 0 } = (await navigator.storage?.estimate()) ?? {};
+  // A page that is not served securely has no `storage`, and Safari before 17 no `estimate`.
+  const { quota = Infinity, usage = 0 } = (await navigator.storage?.estimate?.()) ?? {};
   return Math.min(MOST_BYTES, (quota - usage) / 2);
 }
 

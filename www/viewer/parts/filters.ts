@@ -6,7 +6,7 @@ import { NO_FILTERS, type ViewState } from "../state.ts";
 import { nanoseconds } from "../times.ts";
 import type { ViewContext } from "../view-context.ts";
 import { checkbox, closeButton, picker } from "./controls.ts";
-import { menu } from "./menu.ts";
+import { closeMenu, menu } from "./menu.ts";
 import { renderShortestField } from "./time.ts";
 
 const ACTIONS: Record<Action, string> = { only: "Only", focus: "Focus on", hide: "Hide", merge: "Merge" };
@@ -42,7 +42,7 @@ async function submitRule(event: SubmitEvent, context: ViewContext): Promise<voi
     }
   }
   input.value = "";
-  form.closest<HTMLElement>(".menu")?.hidePopover();
+  closeMenu(form);
   change(context, { rules });
 }
 

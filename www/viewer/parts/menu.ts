@@ -1,26 +1,79 @@
 import { html, type TemplateResult } from "lit";
+import { moveTo } from "./floating.ts";
 
 const EDGE_GAP = 8;
 
+/** What closes each open menu. */
+const closers = new WeakMap<Element, () => void>();
+
 /** Puts a menu under its button, or above it if there is no room, inside the window. */
-function place(event: Event): void {
-  const menu = event.target as HTMLElement;
-  if (!menu.matches(":popover-open")) return void menu.style.removeProperty("translate");
-  const { right, top, bottom } = (menu.previousElementSibling ?? menu).getBoundingClientRect();
+function place(menu: HTMLElement, button: Element): void {
+  const { right, top, bottom } = button.getBoundingClientRect();
   const fitsBelow = bottom + menu.offsetHeight + EDGE_GAP < innerHeight;
   const y = fitsBelow ? bottom + 4 : top - menu.offsetHeight - 4;
-  menu.style.translate = `${Math.round(Math.max(EDGE_GAP, right - menu.offsetWidth))}px ${Math.round(Math.max(EDGE_GAP, y))}px`;
+  moveTo(menu, Math.max(EDGE_GAP, right - menu.offsetWidth), Math.max(EDGE_GAP, y));
+}
+
+function open(menu: HTMLElement, button: HTMLElement): void {
+  const root = menu.getRootNode() as ShadowRoot;
+  root.querySelectorAll(".menu").forEach(closeMenu);
+  const listening = new AbortController();
+  const close = (): void => {
+    if (menu.contains(root.activeElement)) button.focus({ preventScroll: true });
+    menu.hidden = true;
+    button.ariaExpanded = "false";
+    closers.delete(menu);
+    listening.abort();
+  };
+  const closeIfOutside = (event: Event): void => {
+    if (!event.composedPath().some((target) => target === menu || target === button)) close();
+  };
+  const closeOnEscape = (event: KeyboardEvent): void => {
+    if (event.key !== "Escape") return;
+    // The same key would also clear the selection, and close an expanded viewer.
+    if (menu.isConnected) event.preventDefault();
+    close();
+  };
+  // On the document, since Safari gives a clicked button no focus.
+  const options = { capture: true, signal: listening.signal };
+  menu.ownerDocument.addEventListener("pointerdown", closeIfOutside, options);
+  menu.ownerDocument.addEventListener("keydown", closeOnEscape, options);
+  closers.set(menu, close);
+  menu.hidden = false;
+  button.ariaExpanded = "true";
+  place(menu, button);
+}
+
+/** Closes the menu that holds this element. */
+export function closeMenu(inside: Element): void {
+  closers.get(inside.closest(".menu") ?? inside)?.();
+}
+
+function toggle(event: Event): void {
+  const button = event.currentTarget as HTMLElement;
+  const menu = button.nextElementSibling as HTMLElement;
+  if (menu.hidden) open(menu, button);
+  else closeMenu(menu);
 }
 
 /** A button with a box that opens above the page. `id` must be unique within the viewer. */
 export function menu(id: string, text: string, label: string, content: unknown): TemplateResult {
-  return html`<button class="quiet" popovertarget=${id} aria-label=${label} title=${label}>${text}</button>
-    <div class="menu" id=${id} popover role="group" aria-label=${label} @toggle=${place}>${content}</div>`;
+  return html`<button
+      class="quiet"
+      aria-controls=${id}
+      aria-expanded="false"
+      aria-label=${label}
+      title=${label}
+      @click=${toggle}
+    >
+      ${text}
+    </button>
+    <div class="menu floating" id=${id} hidden role="group" aria-label=${label}>${content}</div>`;
 }
 
 export function menuItem(text: string, act: () => unknown): TemplateResult {
   const click = (event: Event): void => {
-    (event.target as Element).closest<HTMLElement>(".menu")?.hidePopover();
+    closeMenu(event.target as Element);
     act();
   };
   return html`<button class="item" @click=${click}>${text}</button>`;

@@ -1,6 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Hit, Rgb, TipLine } from "../../engine/generated/protocol.ts";
 import { cssColor } from "../theme.ts";
+import { moveTo } from "./floating.ts";
 
 const POINTER_GAP = 16;
 const EDGE_GAP = 6;
@@ -15,8 +16,7 @@ export function renderTooltip(hit: Hit | null): TemplateResult {
     html`<div class="line ${strong ? "strong" : ""}">
       <span class="what">${color ? swatch(color) : nothing}${name}</span> <span>${value}</span>
     </div>`;
-  // A popover lies above the whole page, so a small viewer does not clip it.
-  return html`<div class="tooltip" role="tooltip" popover="manual">
+  return html`<div class="tooltip floating" role="tooltip" hidden>
     ${
       hit
         ? html`<p class="title">${hit.label.name}</p>
@@ -30,7 +30,7 @@ export function renderTooltip(hit: Hit | null): TemplateResult {
 
 /** Shows the tooltip beside a point of the window, or hides it. */
 export function placeTooltip(tooltip: HTMLElement, at: { x: number; y: number } | undefined): void {
-  tooltip.togglePopover(at !== undefined);
+  tooltip.hidden = !at;
   if (!at) return;
   const beside = (point: number, size: number, room: number): number =>
     Math.max(
@@ -38,5 +38,9 @@ export function placeTooltip(tooltip: HTMLElement, at: { x: number; y: number } 
       point + POINTER_GAP + size + EDGE_GAP > room ? point - POINTER_GAP - size : point + POINTER_GAP,
     );
   const { clientWidth } = document.documentElement;
-  tooltip.style.translate = `${beside(at.x, tooltip.offsetWidth, clientWidth)}px ${beside(at.y, tooltip.offsetHeight, innerHeight)}px`;
+  moveTo(
+    tooltip,
+    beside(at.x, tooltip.offsetWidth, clientWidth),
+    beside(at.y, tooltip.offsetHeight, innerHeight),
+  );
 }
