@@ -227,3 +227,19 @@ test("an embed fetches the full engine for a rare format and for a pattern", asy
   );
   await expect(filtered.locator("canvas")).toHaveAttribute("aria-label", /self\. add_tax\(long\): 3,399,000/);
 });
+
+test("numbers may be set as text, as React sets them", async ({ show }) => {
+  const run = (name) =>
+    `cmd: ${name}\ntime_unit: i\nsnapshot=0\ntime=0\nmem_heap_B=9\nmem_heap_extra_B=0\nmem_stacks_B=0\nheap_tree=peak\nn1: 9 (heap allocation functions)\n n0: 9 0x1: ${name} (a.c:1)\n`;
+  const viewer = await show('<proflens-viewer layout="full" view="top"></proflens-viewer>');
+  const set = (properties) =>
+    viewer.evaluate((element, given) => void Object.assign(element, given), properties);
+  const state = () => viewer.evaluate((element) => element.state);
+  await set({ source: run("first") + run("second"), section: "1", top: "1" });
+  await expectLoads(viewer);
+  await expect(viewer.getByRole("row", { name: /second/ })).toBeVisible();
+  expect(await state()).toMatchObject({ section: 1, top: 1 });
+  await set({ section: "0", top: "2" });
+  await expect(viewer.getByRole("row", { name: /first/ })).toBeVisible();
+  expect(await state()).toMatchObject({ section: 0, top: 2 });
+});

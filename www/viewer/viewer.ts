@@ -60,8 +60,8 @@ export class ProflensViewer extends LitElement {
   declare format: string | null | undefined;
   declare view: string | null | undefined;
   declare metric: string | null | undefined;
-  declare section: number | null | undefined;
-  declare top: number | null | undefined;
+  declare section: number | string | null | undefined;
+  declare top: number | string | null | undefined;
   /** "full", "compact", or anything else to go by the element's height. */
   declare layout: string | null | undefined;
   /** "light", "dark", or anything else to follow the page. */
