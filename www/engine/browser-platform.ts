@@ -25,10 +25,16 @@ function startWorker(): Worker {
 
 function spawn(...[onReply, onFailure]: Parameters<Platform["spawn"]>): Thread {
   const worker = startWorker();
-  worker.onmessage = (event: MessageEvent<Reply>) => onReply(event.data);
+  let hasRun = false;
+  worker.onmessage = (event: MessageEvent<Reply>) => {
+    hasRun = true;
+    onReply(event.data);
+  };
+  worker.onmessageerror = () => onReply({ crash: "its answer could not be read" });
   worker.onerror = (event) => {
     // Otherwise it would also count as an uncaught error of the page.
     event.preventDefault();
+    if (hasRun) return onReply({ crash: event.message || "its worker died" });
     const hint = "The file may be missing, or the page's Content-Security-Policy may forbid it.";
     onFailure(`The engine's worker could not be started from ${workerUrl.href}. ${hint}`);
   };

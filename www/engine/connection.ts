@@ -1,6 +1,6 @@
 import { ProfileError } from "./error.ts";
 import type { Host } from "./host.ts";
-import type { Call, Method, Reply } from "./messages.ts";
+import type { Call, Crash, Method, Reply } from "./messages.ts";
 
 /** A worker, as far as browsers and Node differ. */
 export interface Thread {
@@ -11,6 +11,7 @@ export interface Thread {
 }
 
 export interface Platform {
+  /** A worker that dies gives a `Crash` as its last reply. `onFailure` is for one that never ran. */
   spawn(onReply: (reply: Reply) => void, onFailure: (message: string) => void): Thread;
   compile(): Promise<WebAssembly.Module>;
   /** Node cannot hand a blob that is backed by a file to another thread. */
@@ -22,13 +23,21 @@ interface Pending {
   reject(error: unknown): void;
 }
 
+function errorOf({ crash, isOutOfMemory }: Crash): ProfileError {
+  return isOutOfMemory
+    ? new ProfileError("The engine ran out of memory.", undefined, "out-of-memory")
+    : new ProfileError(`The engine stopped unexpectedly (${crash}).`, undefined, "engine-stopped");
+}
+
 /** The page's end of one worker. Once it is closed or has crashed, every call rejects. */
 export class Connection {
   onProgress: ((bytesRead: number) => void) | undefined;
+  /** Called on a crash, also if no call is under way. */
+  onCrash: (() => void) | undefined;
   readonly #thread: Thread;
   readonly #pending = new Map<number, Pending>();
   #lastId = 0;
-  #wasClosed = false;
+  #crash: ProfileError | undefined;
   #started: { module: WebAssembly.Module; done: Promise<void> } | undefined;
   #ending: Error | undefined;
 
@@ -43,9 +52,9 @@ export class Connection {
     return this.#ending !== undefined;
   }
 
-  /** It was closed on purpose, and did not crash. */
-  get wasClosed(): boolean {
-    return this.#wasClosed;
+  /** Why it ended, if it was not closed on purpose. */
+  get crash(): ProfileError | undefined {
+    return this.#crash;
   }
 
   /** Bytes among the arguments move to the worker, and are gone here. */
@@ -69,7 +78,6 @@ export class Connection {
   close(cause?: Error): void {
     if (this.#ending) return;
     const reason = (this.#ending = cause ?? new ProfileError("The profile is closed."));
-    this.#wasClosed = cause === undefined;
     this.#thread.terminate();
     for (const pending of this.#pending.values()) pending.reject(reason);
     this.#pending.clear();
@@ -86,15 +94,16 @@ export class Connection {
   }
 
   #receive(reply: Reply): void {
+    if (this.#ending) return;
     if ("bytesRead" in reply) return this.onProgress?.(reply.bytesRead);
     if ("crash" in reply) {
-      const cause = `The engine stopped (${reply.crash}). The profile may need more memory than it could get.`;
-      return this.close(new ProfileError(cause));
+      this.close((this.#crash = errorOf(reply)));
+      return this.onCrash?.();
     }
     const pending = this.#pending.get(reply.id);
     this.#pending.delete(reply.id);
     this.#thread.setBusy(this.#pending.size > 0);
-    if ("refusal" in reply) pending?.reject(new ProfileError(reply.refusal, reply.line));
+    if ("refusal" in reply) pending?.reject(new ProfileError(reply.refusal, reply.line, reply.code));
     else pending?.resolve(reply.value);
   }
 }

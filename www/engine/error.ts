@@ -1,12 +1,18 @@
+/** "needs-full-engine" stays inside the viewer, which alone uses the lean engine. */
+export type ErrorCode = "out-of-memory" | "engine-stopped" | "needs-full-engine";
+
 /** A profile cannot be opened, or a question about it cannot be answered. The message is for the user. */
 export class ProfileError extends Error {
   override readonly name = "ProfileError";
   /** The line of the file that caused it, if one did. */
   readonly line: number | undefined;
+  /** After "out-of-memory" and "engine-stopped" the profile is closed. An ordinary refusal has no code. */
+  readonly code: ErrorCode | undefined;
 
-  constructor(message: string, line?: number) {
+  constructor(message: string, line?: number, code?: ErrorCode) {
     super(message);
     this.line = line;
+    this.code = code;
   }
 }
 
@@ -16,5 +22,5 @@ export function messageOf(error: unknown): string {
 
 /** Whether the lean engine refused something that the full one can do. */
 export function needsFullEngine(error: unknown): boolean {
-  return messageOf(error) === "This needs the full engine.";
+  return error instanceof ProfileError && error.code === "needs-full-engine";
 }

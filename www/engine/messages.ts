@@ -1,3 +1,4 @@
+import type { ErrorCode } from "./error.ts";
 import type { Host } from "./host.ts";
 
 export type Method = keyof Host;
@@ -8,9 +9,14 @@ export interface Call {
   args: unknown[];
 }
 
+/** The instance is in an unknown state, and must not be used again. */
+export interface Crash {
+  crash: string;
+  isOutOfMemory?: boolean;
+}
+
 export type Reply =
   | { id: number; value: unknown }
-  | { id: number; refusal: string; line: number | undefined }
-  /** The instance is in an unknown state, and must not be used again. */
-  | { crash: string }
+  | { id: number; refusal: string; line: number | undefined; code: ErrorCode | undefined }
+  | Crash
   | { bytesRead: number };

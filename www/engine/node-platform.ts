@@ -10,11 +10,14 @@ export const nodePlatform: Platform = {
 
   compile: () => (compiled ??= readFile(wasmUrl).then((bytes) => WebAssembly.compile(bytes))),
 
-  spawn(onReply, onFailure) {
+  spawn(onReply) {
     // Flags such as --input-type are meant for the caller's script, and would stop this one.
     const worker = new Worker(workerUrl, { execArgv: [] });
     worker.on("message", onReply);
-    worker.on("error", (error) => onFailure(`The engine stopped: ${error.message}`));
+    worker.on("error", ({ message, code }: NodeJS.ErrnoException) =>
+      onReply({ crash: message, isOutOfMemory: code === "ERR_WORKER_OUT_OF_MEMORY" }),
+    );
+    worker.on("exit", (status) => onReply({ crash: `its worker exited with code ${status}` }));
     return {
       post: (call, transfer) => worker.postMessage(call, transfer),
       setBusy: (isBusy) => (isBusy ? worker.ref() : worker.unref()),

@@ -1,5 +1,5 @@
 // The entry of the worker, in browsers and in Node.
-import { messageOf } from "./error.ts";
+import { messageOf, type ProfileError } from "./error.ts";
 import { Host } from "./host.ts";
 import type { Call, Reply } from "./messages.ts";
 
@@ -19,9 +19,11 @@ async function answer({ id, method, args }: Call): Promise<void> {
     send({ id, value }, transferablesOf(value));
   } catch (error) {
     if (error instanceof Error && error.name === "ProfileError") {
-      send({ id, refusal: error.message, line: (error as { line?: number }).line });
+      const { message, line, code } = error as ProfileError;
+      send({ id, refusal: message, line, code });
     } else {
-      send({ crash: messageOf(error) });
+      // A panic throws a plain error, so a trap is an allocation that failed.
+      send({ crash: messageOf(error), isOutOfMemory: error instanceof WebAssembly.RuntimeError });
     }
   }
 }

@@ -15,6 +15,8 @@ const HOST: ProfileHost = {
   requestUpdate: ignore,
   fail: ignore,
   changed: ignore,
+  moved: ignore,
+  succeeded: ignore,
   reopen: ignore,
   addBaseline: ignore,
 };

@@ -1,12 +1,15 @@
 import { browserPlatform, leanPlatform } from "../engine/browser-platform.ts";
 import type { Connection } from "../engine/connection.ts";
-import { needsFullEngine, ProfileError } from "../engine/error.ts";
+import { messageOf, needsFullEngine, ProfileError } from "../engine/error.ts";
 import { load, type OpenOptions, type Source } from "../engine/load.ts";
 import { parseBaseline } from "./baseline.ts";
 import { OpenProfile, type ProfileHost } from "./open-profile.ts";
 import type { Loading } from "./parts/notices.ts";
+import { Recovery } from "./recovery.ts";
 import { type FileRequest, nameOf, type Opener, type ProfileRequest, sourceOf } from "./requests.ts";
 import { differs, NO_COMPARISON, type ViewState } from "./state.ts";
+
+type LoaderHost = Pick<ProfileHost, "requestUpdate" | "fail" | "changed"> & { clearError(): void };
 
 /** Holds a viewer's open profile, and the load that may replace it. */
 export class Loader {
@@ -15,19 +18,29 @@ export class Loader {
   /** The formats to try, if the engine refused the last file. */
   alternatives: [string, string][] | undefined;
   opener: Opener = { load, release: (engine) => engine.close() };
-  readonly #host: ProfileHost;
+  /** Settles when the profile is open again after a crash, or cannot be. */
+  recovering: Promise<void> | undefined;
+  readonly #host: ProfileHost & LoaderHost;
+  #recovery = new Recovery();
+  /** The last crash that the user was told of. */
+  #reported: ProfileError | undefined;
   #platform = leanPlatform;
   #openedOn = leanPlatform;
   #loadingFrom: ProfileRequest | undefined;
 
-  constructor(host: Omit<ProfileHost, "reopen" | "addBaseline"> & { clearError(): void }) {
+  constructor(host: LoaderHost) {
     const announce = (opening: Promise<boolean>): void =>
       void opening.then(
         (isOpen) => isOpen && this.opened && host.changed(this.opened.state),
-        (error: unknown) => host.fail(error),
+        (error: unknown) => error === this.#reported || host.fail(error),
       );
     const reopen = (state: ViewState): void => {
-      if (this.opened) announce(this.open({ ...this.opened.origin }, () => state));
+      if (this.opened?.crash) {
+        // Another profile is on its way, and takes this one's place.
+        if (this.loading && !this.recovering) return;
+        host.clearError();
+      }
+      if (this.opened) announce(this.open({ ...this.opened.origin }, () => state, this.#recovery));
     };
     const addBaseline = (source: File[]): void => {
       host.clearError();
@@ -39,13 +52,45 @@ export class Loader {
       this.#platform = browserPlatform;
       if (this.#openedOn !== browserPlatform) reopen(this.opened?.state ?? {});
     };
-    this.#host = { ...host, fail, reopen, addBaseline };
+    const moved = (): void => this.#recovery.moved();
+    const succeeded: ProfileHost["succeeded"] = (opened, view) => {
+      if (opened === this.opened) this.#recovery.succeeded(view);
+    };
+    this.#host = { ...host, fail, reopen, addBaseline, moved, succeeded };
   }
 
   /** What would open again the profile that is loading, or else the one on screen. */
   get request(): ProfileRequest | undefined {
     return this.#loadingFrom ?? (this.opened && { baseline: undefined, ...this.opened.origin });
   }
+
+  /** If the open profile's engine has crashed, says so and opens it again. A load under way goes first. */
+  readonly #recover = (): void => {
+    const { opened } = this;
+    const crash = opened?.crash;
+    if (!crash || crash === this.#reported || this.loading) return;
+    this.#reported = crash;
+    const tell = (sequel: string): void =>
+      this.#host.fail(new ProfileError(`${crash.message} ${sequel}`, undefined, crash.code));
+    const giveUp = (): void => tell("Choose another view to try again.");
+    const { name, source, baseline } = opened.origin;
+    const view = this.#recovery.next({ state: opened.state, baseline });
+    this.#host.clearError();
+    if (!view) return giveUp();
+    tell(`${name} is reopened in its ${view.isLastGood ? "last good" : "first"} view.`);
+    const recovering = this.open({ name, source, baseline: view.baseline }, () => view.state, this.#recovery)
+      .then(
+        (isOpen) => {
+          if (isOpen && this.opened) this.#host.changed(this.opened.state);
+          else if (this.opened === opened && !this.loading) giveUp();
+        },
+        (error: unknown) => tell(`${name} could not be reopened. ${messageOf(error)}`),
+      )
+      .finally(() => {
+        if (this.recovering === recovering) this.recovering = undefined;
+      });
+    this.recovering = recovering;
+  };
 
   /** What the lean engine cannot read, it may not be able to explain either, so the full one gets a try. */
   async #parse(source: Source, options: OpenOptions): Promise<Connection> {
@@ -93,6 +138,7 @@ export class Loader {
     } finally {
       if (this.loading === loading) this.loading = this.#loadingFrom = undefined;
       this.#host.requestUpdate();
+      this.#recover();
     }
   }
 
@@ -100,7 +146,7 @@ export class Loader {
    * Gives false if it was cancelled. `state` is asked late, since the page may change it meanwhile.
    * If this fails, the open profile stays. If only the baseline does, the profile opens alone.
    */
-  open(request: ProfileRequest, state: () => ViewState): Promise<boolean> {
+  open(request: ProfileRequest, state: () => ViewState, recovery = new Recovery()): Promise<boolean> {
     const { name, baseline } = request;
     if (baseline ?? state().against !== undefined) this.#platform = browserPlatform;
     const title = baseline ? `${baseline.name} and ${name}` : name;
@@ -131,6 +177,8 @@ export class Loader {
         this.opened?.close();
         this.opened = opened;
         this.#openedOn = platform;
+        this.#recovery = recovery;
+        engine.onCrash = this.#recover;
       } catch (error) {
         engine.close();
         throw error;
@@ -139,12 +187,12 @@ export class Loader {
     });
   }
 
-  /** The open profile is parsed again only if the lean engine has it. */
+  /** The open profile is parsed again only if the lean engine has it, or its own has crashed. */
   #addBaseline(baseline: FileRequest): Promise<boolean> {
     const { opened } = this;
     if (!opened) return Promise.resolve(false);
     const request = { ...opened.origin, baseline };
-    if (this.#openedOn !== browserPlatform)
+    if (this.#openedOn !== browserPlatform || opened.crash)
       return this.open(request, () => ({ ...opened.state, ...NO_COMPARISON }));
     return this.#track(baseline.name, request, async (signal, optionsOfFile) => {
       const parsed = await parseBaseline(this.opener, baseline, {

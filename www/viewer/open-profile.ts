@@ -14,6 +14,7 @@ import { renderHeader, renderSelection, renderToolbar } from "./parts/header.ts"
 import { renderWarnings } from "./parts/notices.ts";
 import { Panel } from "./parts/panel.ts";
 import { renderTimeStrip } from "./parts/time.ts";
+import type { View } from "./recovery.ts";
 import { pressKey } from "./shortcuts.ts";
 import { Sources } from "./sources.ts";
 import { scopeIn, tableOf, viewOf } from "./specs.ts";
@@ -34,7 +35,11 @@ export interface ProfileHost {
   fail(error: unknown): void;
   /** The user changed the view. */
   changed(state: ViewState): void;
-  /** Parses the profile again, for a state that names another format. */
+  /** Another view was asked for, by the user or by the page. */
+  moved(): void;
+  /** The engine has answered all that a view asked. */
+  succeeded(opened: OpenProfile, view: View): void;
+  /** Parses the profile again, for a state that names another format or after a crash. */
   reopen(state: ViewState): void;
   /** The user chose files to compare with. */
   addBaseline(files: File[]): void;
@@ -102,12 +107,17 @@ export class OpenProfile {
     return this.#origin;
   }
 
+  get crash(): ProfileError | undefined {
+    return this.#engine.crash;
+  }
+
   async #takeBaseline({ saved, ...baseline }: ParsedBaseline): Promise<void> {
     await this.#engine.call("setBaseline", saved);
     this.#origin.baseline = baseline;
   }
 
   async addBaseline(baseline: ParsedBaseline): Promise<void> {
+    this.#host.moved();
     await this.#takeBaseline(baseline);
     await this.#show({ ...this.#state, ...NO_COMPARISON });
   }
@@ -131,6 +141,10 @@ export class OpenProfile {
 
   readonly #compareWith = (files?: File[]): void => {
     if (files) return this.#host.addBaseline(files);
+    if (this.crash) {
+      this.#origin.baseline = undefined;
+      return void this.show({ ...this.#state, ...NO_COMPARISON });
+    }
     this.#stopComparing().catch(this.#fail);
     this.#host.changed(this.#state);
   };
@@ -142,7 +156,8 @@ export class OpenProfile {
   }
 
   async show(state: ViewState): Promise<void> {
-    if (state.format !== this.#state.format) this.#host.reopen(state);
+    this.#host.moved();
+    if (state.format !== this.#state.format || this.crash) this.#host.reopen(state);
     else await this.#show(state).catch(this.#fail);
   }
 
@@ -183,9 +198,14 @@ export class OpenProfile {
     );
   }
 
-  async #findOnceDrawn(view: Element): Promise<void> {
+  /** Once the panels are drawn, their view is one to come back to, and the findings can be asked for. */
+  async #onceDrawn(view: Element): Promise<void> {
+    const [shown, { baseline }] = [this.#shown, this.#origin];
     const panels = [...view.querySelectorAll(".panel")].filter((panel) => panel instanceof Panel);
-    await Promise.all(panels.map((panel) => panel.settled()));
+    await Promise.all([...panels.map((panel) => panel.settled()), this.#answers.settled()]);
+    if (this.#engine.isClosed) return;
+    if (shown === this.#shown && shown?.state === this.#state)
+      this.#host.succeeded(this, { state: shown.state, baseline });
     const wanted = this.#wantedFindings();
     if (!differs(this.#findingsScope, wanted)) return;
     this.#findingsScope = wanted;
@@ -195,8 +215,8 @@ export class OpenProfile {
   readonly #redraw = (): void => this.#host.requestUpdate();
 
   readonly #fail = (error: unknown): void => {
-    // Closing rejects the requests that are on their way, which is no news to the user.
-    if (!this.#engine.wasClosed) this.#host.fail(error);
+    // Closing rejects the requests that are on their way. The loader reports a crash, once.
+    if (!this.#engine.isClosed) this.#host.fail(error);
   };
 
   readonly #update = (change: ViewState): void => {
@@ -211,7 +231,7 @@ export class OpenProfile {
   #change(state: ViewState): void {
     if (!differs(state, this.#state)) return;
     void this.show(state);
-    if (this.#state.format === state.format) this.#host.changed(this.#state);
+    if (this.#state.format === state.format && !this.crash) this.#host.changed(this.#state);
   }
 
   /** Follows each rendering. Lit's `ref` would do, but under `keyed` it keeps every closed profile's elements alive. */
@@ -219,7 +239,7 @@ export class OpenProfile {
     const [context, view] = [this.#context, frame.querySelector(".view")];
     if (!context || !view) return;
     frame.onkeydown = (event) => pressKey(event, frame, context);
-    if (differs(this.#findingsScope, this.#wantedFindings())) void this.#findOnceDrawn(view);
+    void this.#onceDrawn(view);
   }
 
   render(theme: Theme): TemplateResult | undefined {

@@ -149,16 +149,22 @@ export class ProflensViewer extends LitElement {
       this.#fail(error, `${request.name} could not be opened. `, this.#retryOf(request));
       return false;
     }
-    const { opened } = this.#loader;
+    let { opened } = this.#loader;
+    const source = opened?.origin.source;
     this.#name = request.name;
     if (!this.#due && !this.#loader.loading) this.#nextState = {};
     await this.#painted();
+    while (this.#loader.recovering) {
+      await this.#loader.recovering;
+      if (this.#loader.opened?.origin.source === source) opened = this.#loader.opened;
+      await this.#painted();
+    }
     if (!this.#loader.opened) return false;
     this.#isPainted = true;
     // The bar learns of warnings from the first rendering.
     this.requestUpdate();
     await this.updateComplete;
-    if (opened === this.#loader.opened) this.#fire("proflens-load", {});
+    if (opened === this.#loader.opened && !opened?.crash) this.#fire("proflens-load", {});
     return true;
   }
 
@@ -177,7 +183,12 @@ export class ProflensViewer extends LitElement {
   }
 
   #attributeValues(names: readonly (typeof STATE_ATTRIBUTES)[number][]): ViewState {
-    return Object.fromEntries(names.map((name) => [name, this[name]]));
+    // Lit converts only attributes, and React sets `section="1"` as a property.
+    const valueOf = (name: (typeof names)[number]): unknown =>
+      typeof this[name] === "string" && ProflensViewer.getPropertyOptions(name).type === Number
+        ? Number(this[name])
+        : this[name];
+    return Object.fromEntries(names.map((name) => [name, valueOf(name)]));
   }
 
   #openDue(): void {

@@ -5,21 +5,23 @@ pub struct Error {
     /// Names the cause, the line if there is one, and what to do.
     pub message: String,
     pub line: Option<u64>,
+    /// The lean engine left out what was asked for, and the viewer loads the full one.
+    pub needs_full: bool,
 }
 
 pub type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), line: None }
+        Self { message: message.into(), line: None, needs_full: false }
     }
 
-    /// The lean engine's answer to what it left out. The viewer knows these words, and loads the full one.
+    /// The lean engine's answer to what it left out.
     pub fn needs_full() -> Self {
-        Self::new("This needs the full engine.")
+        Self { needs_full: true, ..Self::new("This needs the full engine.") }
     }
 
     pub fn at(line: u64, message: impl AsRef<str>) -> Self {
-        Self { message: format!("Line {line}: {}", message.as_ref()), line: Some(line) }
+        Self { line: Some(line), ..Self::new(format!("Line {line}: {}", message.as_ref())) }
     }
 }

@@ -17,7 +17,16 @@ pub(crate) fn refusal(error: proflens_core::Error) -> JsValue {
     if let Some(line) = error.line {
         let _ = js_sys::Reflect::set(&thrown, &"line".into(), &(line as f64).into());
     }
+    if error.needs_full {
+        let _ = js_sys::Reflect::set(&thrown, &"code".into(), &"needs-full-engine".into());
+    }
     thrown.into()
+}
+
+/// A failed allocation traps without a panic. Throwing on a panic lets the worker tell the two apart.
+#[wasm_bindgen(start)]
+fn throw_on_panic() {
+    std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
 }
 
 pub(crate) fn read<T: DeserializeOwned>(value: JsValue) -> Reply<T> {

@@ -1,0 +1,109 @@
+// What the viewer does when its engine runs out of memory, or its worker dies.
+import { copyFileSync, readFileSync, rmSync } from "node:fs";
+import path from "node:path";
+import { pathToFileURL } from "node:url";
+import { proflens } from "../node/command.js";
+import { expect, expectLoads, outcomesOf, ROOT, test } from "./embed-support.js";
+import { fixture, openProfile, rowsOf, test as siteTest, viewerOf } from "./support.js";
+
+const PROFILE = "examples/massif.out";
+const element = (attributes) => `<proflens-viewer layout="full" ${attributes}></proflens-viewer>`;
+const tabOf = (viewer, name) => viewer.getByRole("tab", { name });
+
+/** Runs in a worker. Its next drawing traps, as a failed allocation does. */
+function exhaust() {
+  OffscreenCanvas.prototype.transferToImageBitmap = () => {
+    throw new WebAssembly.RuntimeError("unreachable");
+  };
+}
+
+/** Every worker traps once it is sent a call that holds this text. */
+function exhaustOn(cdn, text) {
+  const listen = `addEventListener("message", ({ data }) => JSON.stringify(data).includes(${JSON.stringify(text)}) && (${exhaust})());`;
+  cdn.pages.set("/proflens-worker.js", {
+    body: listen + readFileSync(path.join(ROOT, "dist/proflens-worker.js")),
+  });
+}
+
+async function crashInFlameGraph(page) {
+  await Promise.all(page.workers().map((worker) => worker.evaluate(exhaust).catch(() => undefined)));
+  await tabOf(viewerOf(page), "Flame graph").click();
+}
+
+async function expectReopened(viewer, view) {
+  await expect(viewer.getByRole("alert")).toContainText(/ran out of memory.*reopened in its last good view/);
+  await expect(viewer.locator(`#tab-${view}`)).toHaveAttribute("aria-selected", "true");
+  await expect(rowsOf(viewer).first()).toBeVisible();
+}
+
+test("a comparison comes back in its last good view, each time", async ({ show, cdn }) => {
+  exhaustOn(cdn, '"kind":"flame"');
+  const viewer = await show(
+    element(`view="top" top="3" src="massif/shop-after.out.gz" baseline="${PROFILE}"`),
+  );
+  await expectLoads(viewer);
+  const rows = await rowsOf(viewer).allTextContents();
+  for (const crashes of [1, 2, 3]) {
+    await tabOf(viewer, "Flame graph").click();
+    await expect.poll(() => outcomesOf(viewer)).toHaveLength(1 + crashes);
+    await expectReopened(viewer, "top");
+    await expect(rowsOf(viewer)).toHaveText(rows);
+    expect(await viewer.evaluate(({ state }) => state)).toEqual({ view: "top", top: 3 });
+  }
+});
+
+test("a view that fails at once gives way to the first view", async ({ show, cdn }) => {
+  exhaustOn(cdn, '"kind":"flame"');
+  const viewer = await show(element(`view="flame" src="${PROFILE}"`));
+  await expect.poll(() => outcomesOf(viewer)).toEqual([expect.stringContaining("its first view"), "load"]);
+  await expect(viewer.locator("#tab-heap")).toHaveAttribute("aria-selected", "true");
+});
+
+test("reopening ends if no view works, and another can still be chosen", async ({ page, show, cdn }) => {
+  exhaustOn(cdn, '"kind":"heap"');
+  let workers = 0;
+  page.on("worker", () => workers++);
+  const viewer = await show(element(`src="${PROFILE}"`));
+  await expect(viewer.getByRole("alert")).toContainText("Choose another view");
+  await viewer.locator("#tab-top").click();
+  await expect(viewer.locator("#tab-top")).toHaveAttribute("aria-selected", "true");
+  await expect(rowsOf(viewer).first()).toBeVisible();
+  await expect(viewer.getByRole("alert")).toHaveCount(0);
+  expect(workers).toBe(3);
+});
+
+test("a worker that dies while idle is replaced, and no policy is blamed", async ({ page, show }) => {
+  const viewer = await show(element(`view="top" src="${PROFILE}"`));
+  await expectLoads(viewer);
+  await page.workers()[0].evaluate(() => void setTimeout(() => reportError(new Error("gone"))));
+  await expect(viewer.getByRole("alert")).toHaveText(
+    /^The engine stopped unexpectedly \(.*gone\)\. .*reopened/,
+  );
+  await expect(viewer.getByRole("progressbar")).toHaveCount(0);
+  await viewer.getByRole("searchbox").fill("open_session");
+  await expect(rowsOf(viewer)).toHaveCount(1);
+});
+
+test("an exported file comes back too", async ({ page }, info) => {
+  const report = info.outputPath("report.html");
+  expect(proflens(["html", fixture(PROFILE), "--view", "top", "-o", report]).status).toBe(0);
+  await page.goto(pathToFileURL(report).href);
+  await expectLoads(viewerOf(page));
+  await crashInFlameGraph(page);
+  await expectReopened(viewerOf(page), "top");
+});
+
+siteTest("the site's address follows, and a file that is gone is reported", async ({ page }, info) => {
+  const file = info.outputPath("massif.out");
+  copyFileSync(fixture(PROFILE), file);
+  const viewer = await openProfile(page, file);
+  await crashInFlameGraph(page);
+  await expectReopened(viewer, "heap");
+  await expect(page).not.toHaveURL(/flame/);
+
+  rmSync(file);
+  await crashInFlameGraph(page);
+  await expect(viewer.getByRole("alert")).toContainText(
+    /out of memory.*could not be reopened.*changed or moved/,
+  );
+});
