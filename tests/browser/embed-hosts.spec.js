@@ -5,9 +5,10 @@ import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node
 import os from "node:os";
 import path from "node:path";
 import { promisify } from "node:util";
+import { parsers } from "prettier/plugins/markdown";
 import { build, createServer } from "vite";
 import { expect, expectLoads, pageWith, ROOT, serve, test } from "./embed-support.js";
-import { BLUE, fixture, pixelsOf } from "./support.js";
+import { BLUE, fixture, pixelsOf, rowsOf } from "./support.js";
 
 const run = promisify(execFile);
 
@@ -15,7 +16,21 @@ const HEAP = '<proflens-viewer src="/examples/massif.out" view="heap"></proflens
 const REQUIREMENTS = path.join(ROOT, "tools/mkdocs.txt");
 
 const manual = readFileSync(path.join(ROOT, "docs/embedding.md"), "utf8");
-const example = (language) => manual.split(`\`\`\`${language}\n`)[1].split("```")[0];
+const example = (language, section = manual) => section.split(`\`\`\`${language}\n`)[1].split("```")[0];
+const [INLINE, IN_MKDOCS] = ["### Inline in Markdown", "### MkDocs"].map((title) =>
+  example("md", manual.split(title)[1]),
+);
+
+/** The example's profile has blank lines, indentation, and what Markdown or HTML would take for markup. */
+async function expectInlineProfile(viewer) {
+  await expectLoads(viewer);
+  const written = /<script type="text\/plain">([^]*)<\/script>/.exec(INLINE)[1];
+  expect(written).toMatch(/\n\n +\S[^]*</);
+  expect(await viewer.evaluate((element) => element.textContent.trim())).toBe(written.trim());
+  await viewer.getByRole("button", { name: "Expand" }).click();
+  await expect(rowsOf(viewer).first()).toContainText(/__parse__.*900/s);
+  await expect(rowsOf(viewer).nth(1)).toContainText(/push_back.*100/s);
+}
 
 async function expectHeap(viewer) {
   await expectLoads(viewer);
@@ -94,6 +109,14 @@ test("Vite builds and serves a page that imports the package", async ({ page }, 
   }
 });
 
+test("CommonMark passes the inline recipe through as it is", async ({ show }) => {
+  const { children } = await parsers.markdown.parse(`Before.\n\n${INLINE}\nAfter.\n`, {});
+  const blocks = children.slice(1, -1);
+  expect([children[0].type, children.at(-1).type]).toEqual(["paragraph", "paragraph"]);
+  expect(new Set(blocks.map(({ type }) => type))).toEqual(new Set(["html"]));
+  await expectInlineProfile(await show(blocks.map(({ value }) => value).join("\n")));
+});
+
 /** Gives the Python of a virtual environment that has MkDocs. */
 async function installMkDocs() {
   const cache = process.env.XDG_CACHE_HOME || path.join(os.homedir(), ".cache");
@@ -101,7 +124,9 @@ async function installMkDocs() {
   const venv = path.join(cache, `proflens/tools/mkdocs-${pins}`);
   const python = path.join(venv, "bin/python");
   if (existsSync(path.join(venv, "bin/mkdocs"))) return python;
-  await run("python3", ["-c", "import ensurepip, tomllib"]).catch(() => test.skip(true, "needs Python 3.11 with venv"));
+  await run("python3", ["-c", "import ensurepip, tomllib"]).catch(() =>
+    test.skip(true, "needs Python 3.11 with venv"),
+  );
   await run("python3", ["-m", "venv", venv]);
   await run(python, ["-m", "pip", "install", "--quiet", "--no-deps", "--requirement", REQUIREMENTS]);
   return python;
@@ -115,7 +140,8 @@ test("the MkDocs recipe works, and follows that theme's dark mode", async ({ pag
     // The highlighter would come from the internet.
     "mkdocs.yml": `site_name: Shop\ntheme: { name: mkdocs, highlightjs: false }\n${example("yaml")}`,
     "docs/index.md": "# Shop",
-    "docs/memory.md": `# Memory\n\n${example("md")}`,
+    "docs/memory.md": `# Memory\n\n${IN_MKDOCS}`,
+    "docs/inline.md": `# Inline\n\nBefore.\n\n${INLINE}\nAfter.\n`,
   });
   cpSync(path.join(ROOT, "dist"), path.join(root, "docs/proflens"), {
     recursive: true,
@@ -129,6 +155,8 @@ test("the MkDocs recipe works, and follows that theme's dark mode", async ({ pag
     await expectHeap(page.locator("proflens-viewer"));
     await page.evaluate(() => (document.documentElement.dataset.bsTheme = "dark"));
     await expect(page.locator("proflens-viewer .frame")).toHaveAttribute("data-theme", "dark");
+    await page.goto(`${host.origin}/site/inline/`);
+    await expectInlineProfile(page.locator("proflens-viewer"));
   } finally {
     host.close();
   }
