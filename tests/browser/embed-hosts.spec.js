@@ -101,7 +101,9 @@ async function installMkDocs() {
   const venv = path.join(cache, `proflens/tools/mkdocs-${pins}`);
   const python = path.join(venv, "bin/python");
   if (existsSync(path.join(venv, "bin/mkdocs"))) return python;
-  await run("python3", ["-c", "import ensurepip, tomllib"]).catch(() => test.skip(true, "needs Python 3.11 with venv"));
+  await run("python3", ["-c", "import ensurepip, tomllib"]).catch(() =>
+    test.skip(true, "needs Python 3.11 with venv"),
+  );
   await run("python3", ["-m", "venv", venv]);
   await run(python, ["-m", "pip", "install", "--quiet", "--no-deps", "--requirement", REQUIREMENTS]);
   return python;

@@ -3,6 +3,7 @@ import { spawnSync } from "node:child_process";
 import { copyFileSync, cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
+import semver from "semver";
 import { fixture, ROOT, scratch, serving } from "./command.js";
 
 function run(cwd, program, args, env = {}) {
@@ -125,4 +126,15 @@ test("`prepare` builds only when a package is wanted and the sources have change
   writeFileSync(inHome("checkout/www/new.ts"), "");
   writeFileSync(inHome("user/package.json"), "{}");
   assert.equal(builds("user", "install", "--install-links", "../checkout"), true);
+});
+
+test("every locked package runs on the oldest Node that we support", () => {
+  const { "": own, ...locked } = JSON.parse(
+    readFileSync(path.join(ROOT, "package-lock.json"), "utf8"),
+  ).packages;
+  const oldest = semver.minVersion(own.engines.node);
+  const unfit = Object.keys(locked).filter(
+    (name) => !semver.satisfies(oldest, locked[name].engines?.node ?? "*"),
+  );
+  assert.deepEqual(unfit, []);
 });

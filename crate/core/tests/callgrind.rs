@@ -351,10 +351,10 @@ fn remembered_cost_lines_give_what_parsing_them_gives() {
     const LINES: [&str; 5] = ["*", "+1", "-1", "700", "*"];
     const COSTS: [&str; 7] = ["5", "5 0 2", "", ". 1", "-4 9", "1099511627776", "1 2 3 4 5 6"];
     const OTHERS: [&str; 5] = ["jump=1 +2 *", "fi=b.h", "fe=a.c", "fn=g", "fn=f|cfn=g|calls=2 0x1 1"];
+    let noise = |step: usize| step.wrapping_mul(0x9e37_79b9) >> 7;
     let profile = |padding: &str| {
         let mut text = "positions: instr line|events: A B C D E F|fl=a.c|fn=f|0x100000 90000 1|".to_owned();
-        for step in 0..5000_usize {
-            let noise = step.wrapping_mul(0x9e37_79b9) >> 7;
+        for noise in (0..5000).map(noise) {
             text += &OTHERS.get(noise % 41).map_or(String::new(), |other| format!("{other}|"));
             text += &format!(
                 "{} {}{padding} {}|",
@@ -363,13 +363,108 @@ fn remembered_cost_lines_give_what_parsing_them_gives() {
                 COSTS[noise / 11 % 7]
             );
         }
-        open(&(text + &format!("+3 *{padding} 5|jcnd=1/2 +2 *|").repeat(200) + "?|"))
+        open(&(text + &format!("+3 *{padding} 5|jcnd=1/2 +2 *|* * |").repeat(200) + "?|"))
     };
     let (plain, padded) = (profile(""), profile(&" ".repeat(16)));
     assert!(plain == padded);
     let mut records = 0;
     graph(&plain).parts[0].instructions.as_ref().unwrap().replay(&|_| true, &mut |_, _, _| records += 1);
-    assert_eq!(records, 5201);
+    let is_bare_position = |noise: &usize| COSTS[noise / 11 % 7].is_empty() && noise % 41 != 4;
+    assert_eq!(records, 5201 - (0..5000).map(noise).filter(is_bare_position).count());
     let [plain, padded] = [plain, padded].map(|document| proflens_core::transfer::save(&document).len());
     assert!(plain < padded, "only the plain file is stored with repeats");
+}
+
+/// "file:line cost" of each self cost.
+fn lines(document: &Document) -> Vec<String> {
+    let mut lines = Vec::new();
+    replay(graph(document), &[(1, 0)], None, None, &mut |found| {
+        if let AtLine::Own(at) = found {
+            lines.push(format!("{}:{} {}", document.symbols.text(at.file), at.line, at.cost));
+        }
+    });
+    lines
+}
+
+#[test]
+fn in_valgrinds_files_only_self_costs_move_the_position() {
+    let body = "events: Ir|fl=a.c|fn=f|20 1|cfn=g|calls=0 -9|+5 70|jump=1 +3|+2|+1 4|fn=g|11 70|totals: 75|";
+    assert_eq!(lines(&open(&format!("{VALGRIND}{body}"))), ["a.c:20 1", "a.c:21 4", "a.c:11 70"]);
+    assert_eq!(lines(&open(body)), ["a.c:20 1", "a.c:28 4", "a.c:11 70"]);
+}
+
+#[test]
+fn a_jump_among_repeated_instructions_moves_no_position() {
+    let body = "+2 * 1|jcnd=1/2 +9 *|+4 +7 |".repeat(500);
+    let text = format!("{VALGRIND}positions: instr line|events: Ir|fl=a.c|fn=f|0x10 3 1|{body}totals: 501|");
+    let document = open(&text);
+    assert!(lines(&document).iter().all(|line| line.starts_with("a.c:3 ")), "{:?}", lines(&document));
+    assert_eq!(totals(&document), [501]);
+}
+
+#[test]
+fn a_file_that_is_named_for_a_running_call_holds_for_that_call_alone() {
+    let document = open(&format!(
+        "{VALGRIND}events: Ir|fl=a.c|fn=f|5 1|fi=b.h|cfn=g|calls=0 9|30 7|+1 2|fn=g|9 7|totals: 10|"
+    ));
+    assert_eq!(rows(&document), ["g 7 7 -", "f 3 10 -"]);
+    assert_eq!(lines(&document), ["a.c:5 1", "a.c:6 2", "a.c:9 7"]);
+}
+
+#[test]
+fn a_callee_without_its_object_is_the_one_function_that_fits() {
+    let library = "ob=libm.so|fl=m.c|fn=sin|1 8|";
+    let calling = |name| {
+        format!("events: cpu(ms)|{library}ob=app|fl=a.c|fn=main|1 1|cfl=m.c|cfn={name}|calls=0 1|1 8|")
+    };
+    for name in ["sin", "sin [2/3]"] {
+        assert_eq!(rows(&open(&calling(name))), ["sin 8 8 -", "main 1 9 -"]);
+    }
+    let with_twin = open(&(calling("sin") + "ob=libm2.so|fl=m.c|fn=sin|1 3|"));
+    assert_eq!(rows(&with_twin).len(), 4, "two fit, so neither is taken");
+}
+
+#[test]
+fn sample_counts_are_no_calls() {
+    let with_count = |count| open(&format!("events: Hits|fn=f|cfn=g|calls={count} 1|1 900|fn=g|1 900|"));
+    assert_eq!(rows(&with_count(900)), ["g 900 900 -", "f 0 900 -"]);
+    assert_eq!(rows(&with_count(3)), ["g 900 900 3", "f 0 900 0"]);
+}
+
+#[test]
+fn a_function_called_once_costs_that_call_even_in_a_cycle() {
+    // exec > app > load > exec > module, as when Python imports inside a function.
+    let document = open(
+        "events: ns|fn=exec|1 2|cfn=app|calls=1 1|1 109|cfn=module|calls=1 1|1 3|\
+         fn=app|1 100|cfn=load|calls=1 1|1 9|fn=load|1 5|cfn=exec|calls=1 1|1 4|fn=module|1 3|",
+    );
+    assert_eq!(rows(&document), ["app 100 109 1", "load 5 9 1", "module 3 3 1", "exec 2 ~109 1"]);
+}
+
+#[test]
+fn a_leak_report_opens_on_its_worst_loss() {
+    for (costs, worst) in [("9 8 7 6", "DB"), ("9 8 7 0", "IB"), ("9 8 0 0", "PB"), ("9 0 0 0", "RB")] {
+        let text = format!("creator: xtree-1|events: RB PB IB DB|fn=f|1 {costs}|totals: {costs}|");
+        assert_eq!(api::info(&open(&text)).sections[0].default_metric, worst);
+    }
+}
+
+#[test]
+fn a_time_that_wrapped_is_lost_data() {
+    let with_time = |time: u64| {
+        open(&format!("version: 0.9.6|events: Time|fl=a.php|fn=f|1 {time}|fn={{main}}|summary: 50|0 9|"))
+    };
+    assert_warns(&with_time((1 << 32) - 20), "negative time");
+    assert!(with_time((1 << 32) - 20).lost_data());
+    assert_eq!(with_time(700).warnings, []);
+}
+
+#[test]
+fn a_run_without_its_last_dump_warns_and_loses_nothing() {
+    let dump =
+        |part, trigger| format!("part: {part}|desc: Trigger: {trigger}|events: Ir|fn=f|1 1|totals: 1|");
+    let early = format!("{VALGRIND}{}", dump(1, "--dump-every-bb=100"));
+    assert_warns(&open(&early), "not the program's end");
+    assert!(!open(&early).lost_data());
+    assert_eq!(open(&(early + &dump(2, "Program termination"))).warnings, []);
 }

@@ -64,6 +64,15 @@ fn bombs_are_refused() {
 }
 
 #[test]
+fn a_bomb_that_repeats_a_long_text_is_refused() {
+    for lines in [60, 20_000] {
+        let unit: String = (0..lines).map(|line| format!("# {line:97}\n")).collect();
+        let packed = gzip(unit.repeat(20_000 / lines).as_bytes()).repeat(200);
+        assert_refused(load(&[gzip(HEADER.as_bytes()), packed].concat()), "compression bomb");
+    }
+}
+
+#[test]
 fn a_repetitive_profile_is_no_bomb() {
     let part = gzip(format!("{}1 1\n", "\n".repeat(2 * MIB)).as_bytes());
     let document = load(&[gzip(HEADER.as_bytes()), part.repeat(10)].concat()).unwrap();

@@ -2,7 +2,7 @@ mod profiles;
 
 use profiles::{assert_refused, assert_warns, costs, fixture, in_metric, load_together};
 use proflens_core::model::{Document, Measure, Shape, Snapshots, Unit};
-use proflens_core::query::{Grouping, Scope};
+use proflens_core::query::{Analysis, Costs, Filter, Grouping, Scope};
 use proflens_core::{api, load};
 
 const HEADER: &str = "desc: (none)\ncmd: ./app --tag=#3\ntime_unit: i\n";
@@ -293,4 +293,33 @@ fn files_opened_together_get_a_section_each() {
     assert_eq!(sections, [("parent", 10), ("child", 20)]);
     assert_eq!(costs(&document, &Scope { section: 1, ..Scope::default() })["grow"], (20, 20));
     assert_eq!(document.warnings, []);
+}
+
+#[test]
+fn missing_snapshots_are_lost_data_but_a_second_whole_run_is_not() {
+    assert!(open(&[plain(7, 10), plain(8, 20)]).lost_data());
+    assert!(open(&[plain(0, 10), plain(2, 20)]).lost_data());
+    assert!(open(&[plain(0, 10), plain(1, 20), plain(1, 5)]).lost_data());
+    assert!(!open(&[plain(0, 10), HEADER.to_owned(), plain(0, 20)]).lost_data());
+}
+
+#[test]
+fn a_deep_stack_with_bytes_at_every_level_takes_one_row_a_level() {
+    let depth = 1000;
+    let node = |level: usize| {
+        let (indent, children) = (" ".repeat(level + 1), u8::from(level + 1 < depth));
+        format!("{indent}n{children}: {} 0x1: f{level} (a.c:1)", depth - level)
+    };
+    let nodes: Vec<_> = (0..depth).map(node).collect();
+    let document =
+        open(&[tree(0, "peak", depth as u64, &nodes.iter().map(String::as_str).collect::<Vec<_>>())]);
+    for fold_allocators in [false, true] {
+        let scope = Scope { filter: Filter { fold_allocators, ..Filter::default() }, ..Scope::default() };
+        let Costs::Stacks(stacks) = Analysis::new(&document, &scope).unwrap().costs else {
+            panic!("no stacks")
+        };
+        assert_eq!(stacks.rows().len(), depth);
+        let costs = costs(&document, &scope);
+        assert_eq!((costs["f0"], costs["f900"]), ((1000, 1000), (0, 100)));
+    }
 }

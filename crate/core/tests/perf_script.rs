@@ -190,3 +190,14 @@ fn the_output_of_other_tracers_is_left_to_them() {
     }
     assert!(load(b"kernel 12 100.000001: usb: new device\nkernel 12 100.000002: usb: gone\n").is_err());
 }
+
+#[test]
+fn an_offset_in_the_module_makes_no_other_function() {
+    let sample = |offset| {
+        format!(
+            "app 7 1.00000{offset}: 5 cycles:\n\t    40100{offset} leaf+0x{offset} (/opt/app+0x100{offset})\n\n"
+        )
+    };
+    let top = api::top(&open(&(sample(4) + &sample(8))), &Scope::default(), Grouping::Function).unwrap();
+    assert_eq!(top.rows.iter().map(|row| row.own.value).collect::<Vec<_>>(), [10]);
+}

@@ -205,3 +205,11 @@ fn calls_of_two_files_do_not_nest() {
     let document = load_together(&[("a", a.as_bytes()), ("b", b.as_bytes())]).unwrap();
     assert_eq!(calls(&document)["a"], (10_000, 10_000, 1));
 }
+
+#[test]
+fn pytorchs_span_over_the_recording_is_no_call() {
+    let span = r#"{"ph":"X","cat":"Trace","name":"PyTorch Profiler (0)","pid":"Spans","tid":"PyTorch Profiler","ts":0,"dur":9}"#;
+    let document = read(&json("X matmul 2 5").replace(']', &format!(",{span}]"))).unwrap();
+    assert_eq!(calls(&document), calls(&open("X matmul 2 5")));
+    assert_eq!(document.sections[0].metrics[0].total, 5000);
+}

@@ -99,7 +99,9 @@ impl Pair {
 
     /// Without a name: the open profile's default if both have it, else the first that both have.
     pub fn metric(&self, name: Option<&str>) -> Result<String> {
-        let (shared, section) = (self.metrics()?, &self.document.sections[0]);
+        let (shared, sections) = (self.metrics()?, &self.document.sections);
+        // A leak report that is clean opens on its first metric, and the leak that was fixed is the news.
+        let section = sections.iter().find(|section| section.default_metric != 0).unwrap_or(&sections[0]);
         let wanted = name.unwrap_or(&section.metrics[section.default_metric].name);
         let names: Vec<_> = shared.iter().map(|metric| metric.name.as_str()).collect();
         match name {

@@ -58,7 +58,7 @@ impl<'a> Teller<'a> {
             }
             Costs::Stacks(tree) => {
                 for row in tree.rows() {
-                    add_to(&mut own[symbols.frame(tree.frame[row]).function.index()], tree.own[row]);
+                    add_to(&mut own[symbols.frame(tree.frame[row]).function.index()], tree.self_cost(row));
                 }
             }
         }

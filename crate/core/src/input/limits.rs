@@ -15,10 +15,11 @@ pub const DEEPEST_STACK: usize = 1_000_000;
 /// The same as the `zstd` command's, which `--long` and `--ultra` stay within.
 pub const LARGEST_ZSTD_WINDOW: u64 = 128 << 20;
 
-/// How long a compressed file may do nothing but repeat one short text.
+/// How long a compressed file may do nothing but repeat one text.
 pub const MOST_REPEATED_BYTES: u64 = 256 << 20;
 pub const MOST_REPEATED_LINES: u64 = 8 << 20;
-pub const LONGEST_REPEATED_TEXT: usize = 4 << 10;
+/// As far back as zstd looks without `--long` or `--ultra`.
+pub const LONGEST_REPEATED_TEXT: usize = 8 << 20;
 
 /// wasm32 has 4 GiB, and a failed allocation aborts. A table that grows needs twice its size again
 /// while it is copied, and queries need room too. This also keeps every offset within a `u32`.

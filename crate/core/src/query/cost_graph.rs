@@ -50,29 +50,27 @@ impl CostGraph {
         let mut node_of_function = vec![None; symbols.functions().len()];
         let (mut node_of_row, mut covered_until) = (vec![0; tree.parent.len()], Vec::new());
         let nodes = &mut graph.nodes;
-        let edges = tree.rows().filter_map(|row| {
+        for row in tree.rows() {
             let function = symbols.frame(tree.frame[row]).function;
-            let callee = *node_of_function[function.index()].get_or_insert_with(|| {
+            node_of_row[row] = *node_of_function[function.index()].get_or_insert_with(|| {
                 nodes.push(GraphNode { function, ..GraphNode::default() });
                 covered_until.push(0);
                 nodes.len() as u32 - 1
             });
-            node_of_row[row] = callee;
-            let covered = &mut covered_until[callee as usize];
-            let cost = if row >= *covered { tree.inclusive[row] } else { 0 };
-            *covered = (*covered).max(tree.end[row] as usize);
-            let (node, calls) = (&mut nodes[callee as usize], tree.calls.get(row).copied());
-            add_to(&mut node.own, tree.own[row]);
-            add_to(&mut node.inclusive, cost);
-            add_count(&mut node.calls, calls);
-            let caller = node_of_row[tree.parent[row] as usize];
-            (tree.parent[row] != 0).then_some(GraphEdge {
-                caller,
-                callee,
-                calls,
-                cost,
-                is_approximate: false,
-            })
+            let index = node_of_row[row] as usize;
+            if row >= covered_until[index] {
+                add_to(&mut nodes[index].inclusive, tree.inclusive[row]);
+                covered_until[index] = tree.end[row] as usize;
+            }
+            add_to(&mut nodes[index].own, tree.self_cost(row));
+            add_count(&mut nodes[index].calls, tree.calls.get(row).copied());
+        }
+        let edges = tree.row_calls(symbols).map(|call| GraphEdge {
+            caller: node_of_row[call.caller],
+            callee: node_of_row[call.callee],
+            calls: call.calls,
+            cost: call.outermost,
+            is_approximate: false,
         });
         graph.edges = summed(edges);
         graph.find_cycles();

@@ -2,10 +2,12 @@
 
 use std::cell::OnceCell;
 
+use rustc_hash::FxHashMap;
+
 use super::filter::filter_graph;
 use super::{CostGraph, Flows, Formula, FrameTree, Rewriter, Scope, Window, add_to, cost_graph, sum, timed};
 use crate::model::{
-    Document, Measure, Samples, Section, Shape, Snapshot, Snapshots, Stacks, StringId, Symbols,
+    Document, Measure, Samples, Section, Shape, Snapshot, Snapshots, StackId, Stacks, StringId, Symbols,
 };
 use crate::{Error, Result};
 
@@ -141,12 +143,21 @@ fn sampled(samples: &Samples, metric: usize, key: Option<Option<StringId>>) -> F
 fn allocated(heap: &Snapshots, snapshot: &Snapshot) -> FrameTree {
     let mut stacks = Stacks::default();
     let mut own = vec![0];
-    for (path, bytes) in heap.entries(snapshot) {
-        let stack = stacks.add(heap.paths.walk_back(path));
+    // The heap's paths are those of all snapshots, so this one's are copied out, each row once.
+    let mut copies = FxHashMap::from_iter([(StackId::EMPTY, StackId::EMPTY)]);
+    let mut missing = Vec::new();
+    for (mut path, bytes) in heap.entries(snapshot) {
+        while !copies.contains_key(&path) {
+            missing.push(path);
+            path = heap.paths.node(path).0;
+        }
+        let stack = missing.drain(..).rev().fold(copies[&path], |parent, path| {
+            *copies.entry(path).or_insert(stacks.child(parent, heap.paths.node(path).1))
+        });
         own.resize(stacks.count(), 0);
         add_to(&mut own[stack.index()], bytes);
     }
-    FrameTree::new(&stacks, &own)
+    FrameTree::inverted(&stacks, &own)
 }
 
 /// Whether the section says who called whom.

@@ -1,20 +1,38 @@
 use super::add_to;
-use crate::model::{FrameId, Placeholder, Stacks};
+use crate::model::{FrameId, Placeholder, Stacks, Symbols};
 
-/// Recorded stacks with their costs, outermost frame first. Rows are in preorder, so the subtree of
-/// row `r` is the range `r..end[r]`. Row 0 is the root, and has no frame or cost of its own.
+/// Recorded stacks with their costs. Rows are in preorder, so the subtree of row `r` is the range `r..end[r]`.
+/// Row 0 is the root, and has no frame or cost of its own.
 #[derive(Debug, Default)]
 pub struct FrameTree {
+    /// Stacks start at their innermost frame, as a heap's do. Turning them round would take rows in the square
+    /// of their depth.
+    pub is_inverted: bool,
     pub parent: Vec<u32>,
     pub end: Vec<u32>,
     pub frame: Vec<FrameId>,
+    /// The cost of the stacks that end at each row.
     pub own: Vec<i64>,
     pub inclusive: Vec<i64>,
     /// Empty unless the profile counts calls.
     pub calls: Vec<i64>,
 }
 
+/// A call from the frame of one row to that of another.
+pub struct RowCall {
+    pub caller: usize,
+    pub callee: usize,
+    pub cost: i64,
+    /// The part of `cost` in which the callee was not running already.
+    pub outermost: i64,
+    pub calls: Option<i64>,
+}
+
 impl FrameTree {
+    pub fn inverted(stacks: &Stacks, own: &[i64]) -> Self {
+        Self { is_inverted: true, ..Self::new(stacks, own) }
+    }
+
     /// `own` has one cost for each row of `stacks`.
     pub fn new(stacks: &Stacks, own: &[i64]) -> Self {
         Self::with_calls(stacks, own, &[])
@@ -29,6 +47,7 @@ impl FrameTree {
         let has_stackless = own[0] != 0;
         let count = stacks.count() + usize::from(has_stackless);
         let mut tree = Self {
+            is_inverted: false,
             parent: vec![0; count],
             end: vec![count as u32; count],
             frame: vec![Placeholder::NoStack.frame(); count],
@@ -74,7 +93,7 @@ impl FrameTree {
         // How many rows stay before each, which is its new row if it stays too.
         let mut moved = vec![0; is_used.len() + 1];
         (0..is_used.len()).for_each(|row| moved[row + 1] = moved[row] + u32::from(is_used[row]));
-        let mut kept = Self::default();
+        let mut kept = Self { is_inverted: self.is_inverted, ..Self::default() };
         for row in (0..is_used.len()).filter(|&row| is_used[row]) {
             kept.parent.push(moved[self.parent[row] as usize]);
             kept.end.push(moved[self.end[row] as usize]);
@@ -84,6 +103,48 @@ impl FrameTree {
             kept.calls.extend(self.calls.get(row));
         }
         kept
+    }
+
+    /// The cost of the stacks whose innermost frame is this row's.
+    pub fn self_cost(&self, row: usize) -> i64 {
+        match (self.is_inverted, self.parent[row]) {
+            (false, _) => self.own[row],
+            (true, 0) => self.inclusive[row],
+            (true, _) => 0,
+        }
+    }
+
+    /// One for each row that has a frame above it.
+    pub fn row_calls(&self, symbols: &Symbols) -> impl Iterator<Item = RowCall> {
+        let mut outermost = self.inclusive.clone();
+        // The rows from the root to the latest, each with what `nearest` held for its function before.
+        let mut open: Vec<(usize, usize, Option<u32>)> = Vec::new();
+        // For each function, its deepest place in `open`.
+        let mut nearest = vec![None; symbols.functions().len()];
+        for row in self.rows() {
+            while let Some((_, function, before)) =
+                open.pop_if(|&mut (above, ..)| self.end[above] as usize <= row)
+            {
+                nearest[function] = before;
+            }
+            let function = symbols.frame(self.frame[row]).function.index();
+            let same = nearest[function].replace(open.len() as u32);
+            open.push((row, function, same));
+            match same {
+                // These stacks run the function further out, so the call to it there is a nested one.
+                Some(same) if self.is_inverted => {
+                    add_to(&mut outermost[open[same as usize + 1].0], self.inclusive[row].saturating_neg());
+                }
+                Some(_) => outermost[row] = 0,
+                None => {}
+            }
+        }
+        self.rows().filter(|&row| self.parent[row] != 0).map(move |row| {
+            let above = self.parent[row] as usize;
+            let (caller, callee) = if self.is_inverted { (row, above) } else { (above, row) };
+            let calls = self.calls.get(row).copied();
+            RowCall { caller, callee, cost: self.inclusive[row], outermost: outermost[row], calls }
+        })
     }
 
     /// Every row but the root.

@@ -1,5 +1,6 @@
 //! Costs by source line and address, from stacks or from a call graph.
 
+use super::frame_tree::RowCall;
 use super::{Analysis, CallSite, Costs, LineCost, replay};
 use crate::model::{Document, FunctionId, Shape};
 
@@ -43,18 +44,25 @@ pub fn visit_places(
                 let frame = symbols.frame(tree.frame[row]);
                 LineCost { function: frame.function, file: frame.file, line: frame.line, address: None, cost }
             };
-            let mut covered_until = vec![0; symbols.functions().len()];
-            for row in tree.rows() {
-                if tree.own[row] != 0 {
-                    visit(AtLine::Own(place(row, tree.own[row])), false);
+            for row in tree.rows().filter(|&row| tree.self_cost(row) != 0) {
+                visit(AtLine::Own(place(row, tree.self_cost(row))), false);
+            }
+            for RowCall { caller, callee, cost, outermost, calls } in tree.row_calls(symbols) {
+                let site = |cost, calls, is_recursive| {
+                    AtLine::Call(CallSite {
+                        from: place(caller, cost),
+                        callee: function(callee),
+                        calls,
+                        is_recursive,
+                    })
+                };
+                // One row can hold both kinds of call. Its count goes with the first.
+                let is_all_nested = outermost == 0 && cost != 0;
+                if !is_all_nested {
+                    visit(site(outermost, calls, false), false);
                 }
-                let covered = &mut covered_until[function(row).index()];
-                let is_recursive = row < *covered;
-                *covered = (*covered).max(tree.end[row] as usize);
-                if tree.parent[row] != 0 {
-                    let from = place(tree.parent[row] as usize, tree.inclusive[row]);
-                    let calls = tree.calls.get(row).copied();
-                    visit(AtLine::Call(CallSite { from, callee: function(row), calls, is_recursive }), false);
+                if outermost != cost {
+                    visit(site(cost.saturating_sub(outermost), calls.filter(|_| is_all_nested), true), false);
                 }
             }
         }

@@ -134,7 +134,7 @@ fn from_stacks(tree: &FrameTree, symbols: &Symbols, by: Grouping) -> Vec<Row> {
             as usize;
         covered_until.resize(groups.rows.len(), 0);
         let row = &mut groups.rows[group];
-        add_to(&mut row.own, tree.own[node]);
+        add_to(&mut row.own, tree.self_cost(node));
         if let (Some(&calls), Grouping::Function) = (tree.calls.get(node), by) {
             add_to(row.calls.get_or_insert(0), calls);
         }

@@ -44,8 +44,8 @@ pub struct Tree {
     pub shape: TreeShape,
     /// The paths may never have run.
     pub is_estimate: bool,
-    /// Rows of the frame tree with a cost. Top-down they are a node's own rows; bottom-up, the next row
-    /// outwards of each stack through it, or 0 past the last.
+    /// Rows of the frame tree with a cost. In a tree that runs its way they are a node's own rows; in one that
+    /// runs against it, the next row towards the root of each stack through the node, or 0 past the last.
     cursors: Vec<(u32, i64)>,
 }
 
@@ -70,7 +70,7 @@ impl TreeNode {
 impl Tree {
     pub fn new(analysis: &Analysis, shape: TreeShape) -> Self {
         let cursors: Vec<_> = match &analysis.costs {
-            Costs::Stacks(stacks) if shape.is_inverted => stacks
+            Costs::Stacks(stacks) if shape.is_inverted != stacks.is_inverted => stacks
                 .rows()
                 .filter(|&row| stacks.own[row] != 0)
                 .map(|row| (row as u32, stacks.own[row]))
@@ -123,7 +123,8 @@ impl Tree {
     fn grow_from_stacks(&mut self, node: usize, stacks: &FrameTree, symbols: &Symbols) {
         let TreeShape { is_inverted, is_by_line } = self.shape;
         let mut range = self.nodes[node].source.start as usize..self.nodes[node].source.end as usize;
-        if !is_inverted {
+        let runs_against = is_inverted != stacks.is_inverted;
+        if !runs_against {
             let first = self.cursors.len();
             for cursor in range {
                 let row = self.cursors[cursor].0;
@@ -158,9 +159,12 @@ impl Tree {
                 start..start + group.len(),
             );
             start += group.len();
-            for (row, _) in group {
-                if is_inverted {
+            for (row, cost) in group {
+                if runs_against {
                     *row = stacks.parent[*row as usize];
+                    add_to(&mut child.own, if *row == 0 && !is_inverted { *cost } else { 0 });
+                }
+                if runs_against || is_inverted {
                     continue;
                 }
                 add_to(&mut child.own, stacks.own[*row as usize]);

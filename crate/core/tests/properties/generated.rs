@@ -21,10 +21,18 @@ pub struct Generated {
     pub inclusive: BTreeMap<&'static str, i64>,
 }
 
-pub fn profile() -> impl Strategy<Value = Generated> {
+fn samples() -> impl Strategy<Value = Vec<Sample>> {
     let cost = prop_oneof![1..100_i64, 1..1_i64 << 40];
-    let samples = vec((vec(0..NAMES.len(), 1..7), cost), 1..12);
-    (samples, 0..6).prop_map(|(samples, format)| {
+    vec((vec(0..NAMES.len(), 1..7), cost), 1..12)
+}
+
+/// The same stacks as a heap, which holds them innermost frame first, and as samples.
+pub fn heap_and_samples() -> impl Strategy<Value = [String; 2]> {
+    samples().prop_map(|samples| [massif(&samples), dtrace(&samples)])
+}
+
+pub fn profile() -> impl Strategy<Value = Generated> {
+    (samples(), 0..6).prop_map(|(samples, format)| {
         let (mut own, mut inclusive) = (BTreeMap::new(), BTreeMap::new());
         for (stack, cost) in &samples {
             *own.entry(NAMES[stack[0]]).or_default() += cost;

@@ -11,7 +11,9 @@ mod questions;
 use profiles::wrappers::{HARMLESS, SURROUNDING};
 use profiles::{costs, fixtures, gzip, load_in_chunks, utf16, zstd};
 use proflens_core::model::Document;
-use proflens_core::query::{self, Grouping, Scope};
+use proflens_core::query::{
+    self, Action, Analysis, Filter, Grouping, Rule, Scope, Subject, Target, Tree, TreeNode, TreeShape,
+};
 use proflens_core::{api, load};
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -137,6 +139,57 @@ fn a_generated_profile_shows_the_costs_it_was_made_from() {
         prop_assert!(costs.values().all(|&(own, inclusive)| own <= inclusive && inclusive <= profile.total));
         Ok(())
     });
+}
+
+/// Every edge, and every node of the trees in both directions, as sorted text.
+fn calls_and_trees(text: &str, filter: &Filter) -> Vec<String> {
+    let document = load(text.as_bytes()).unwrap();
+    let symbols = &document.symbols;
+    let analysis = Analysis::new(&document, &Scope { filter: filter.clone(), ..Scope::default() }).unwrap();
+    let graph = analysis.graph(symbols);
+    let name = |node: u32| symbols.name(graph.nodes[node as usize].function);
+    let edges = graph
+        .edges
+        .iter()
+        .map(|edge| format!("{} calls {} {}", name(edge.caller), name(edge.callee), edge.cost));
+    let mut found: Vec<_> = edges.collect();
+    for is_inverted in [false, true] {
+        let mut tree = Tree::new(&analysis, TreeShape { is_inverted, is_by_line: false });
+        let mut open = vec![(0, is_inverted.to_string())];
+        while let Some((node, path)) = open.pop() {
+            for child in tree.children(node, &analysis, symbols) {
+                let TreeNode { subject: Some(Subject::Function(function)), cost, own, .. } =
+                    tree.nodes[child]
+                else {
+                    panic!("not a function")
+                };
+                let path = format!("{path} > {}", symbols.name(function));
+                found.push(format!("{path} {cost} {own}"));
+                open.push((child, path));
+            }
+        }
+    }
+    found.sort();
+    found
+}
+
+#[test]
+fn a_heap_gives_the_calls_and_trees_of_the_same_stacks_as_samples() {
+    let action = proptest::sample::select(&[Action::Focus, Action::Hide, Action::Merge, Action::Only][..]);
+    let rules = vec(action, 0..2).prop_map(|actions| {
+        let rule = |action| Rule { action, target: Target::Function, text: "parse".into(), file: None };
+        actions.into_iter().map(rule).collect::<Vec<_>>()
+    });
+    check(
+        "directions",
+        300,
+        (generated::heap_and_samples(), rules, any::<bool>()),
+        |([heap, samples], rules, collapse_recursion)| {
+            let filter = Filter { rules, collapse_recursion, ..Filter::default() };
+            prop_assert_eq!(calls_and_trees(&heap, &filter), calls_and_trees(&samples, &filter));
+            Ok(())
+        },
+    );
 }
 
 #[test]

@@ -1,7 +1,6 @@
 //! The lines that say whose cost comes next, and the cost lines themselves.
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
+use super::callees::Stated;
 use super::cost_line::{Flaw, position};
 use super::header::Producer;
 use super::known_costs::Key;
@@ -10,9 +9,7 @@ use super::part::PartWriter;
 use super::syntax::{whole_number, words};
 use super::{Callgrind, Run};
 use crate::input::{Line, Lines};
-use crate::model::{
-    Builder, Call, CallGraph, Entry, Function, FunctionId, Loss, Placeholder, Site, StringId, Symbols,
-};
+use crate::model::{Builder, Call, Entry, Function, Loss, Placeholder, Site, StringId};
 use crate::{Error, Result};
 
 #[derive(Default)]
@@ -22,6 +19,8 @@ pub struct Context {
     function_file: Option<StringId>,
     /// Differs from the function's file inside inlined code.
     source_file: StringId,
+    /// Only in Valgrind's files.
+    file_change: Option<FileChange>,
     function: Option<Name>,
     /// Where `fn=` stood.
     function_line: u64,
@@ -34,7 +33,29 @@ pub struct Context {
     open_call: Option<i64>,
 }
 
+/// A `fi=` that no self cost has followed yet. Valgrind writes every position and file relative to its last
+/// self cost, and a call that is still running at a dump has none before it.
+struct FileChange {
+    /// The file of the last self cost.
+    from: StringId,
+    /// The address and line of the calls that the change was made for.
+    call_site: Option<(u64, u64)>,
+}
+
 impl Context {
+    /// Undoes a change of file that was made for calls elsewhere.
+    fn settle_file(&mut self, call_site: Option<(u64, u64)>) {
+        let Some(change) = &mut self.file_change else { return };
+        if change.call_site.is_some() && change.call_site != call_site {
+            self.source_file = change.from;
+            self.file_change = None;
+        } else if call_site.is_some() {
+            change.call_site = call_site;
+        } else {
+            self.file_change = None;
+        }
+    }
+
     pub fn has_function(&self) -> bool {
         self.function.is_some()
     }
@@ -68,7 +89,7 @@ impl Run {
     pub(super) fn read_known_costs(&mut self, lines: &mut Lines) -> Option<Key> {
         let Self { header, context, cost_line, part, known_costs, stretch, last_line, .. } = self;
         let (entry, part) = (context.entry?, part.as_mut()?);
-        if context.open_call.is_some() || header.is_closed {
+        if context.open_call.is_some() || context.file_change.is_some() || header.is_closed {
             return None;
         }
         let mut site =
@@ -107,12 +128,20 @@ impl Callgrind {
             b"fl" => {
                 context.source_file = name(Table::File).text;
                 (context.function_file, context.entry) = (Some(context.source_file), None);
+                context.file_change = None;
             }
-            b"fi" | b"fe" => context.source_file = name(Table::File).text,
+            b"fi" | b"fe" => {
+                if header.producer == Producer::Callgrind {
+                    let from = context.file_change.as_ref().map_or(context.source_file, |change| change.from);
+                    context.file_change = Some(FileChange { from, call_site: None });
+                }
+                context.source_file = name(Table::File).text;
+            }
             b"fn" => {
                 (context.function, context.entry) = (Some(name(Table::Function)), None);
                 (context.function_line, header.is_closed) = (line, false);
                 context.source_file = context.function_file.unwrap_or(context.source_file);
+                context.file_change = None;
                 context.drop_open_call(line, out);
                 context.take_call();
             }
@@ -169,7 +198,7 @@ impl Callgrind {
             self.other_text.add(line.number);
             return Ok(());
         }
-        let last_number = self.run.cost_line.line();
+        let (base, last_number) = (self.run.cost_line.base(), self.run.cost_line.line());
         let flaw = self.run.cost_line.read(line.text);
         if flaw != Some(Flaw::None) && !self.tolerate(flaw, line.number, out) {
             return Ok(());
@@ -183,16 +212,22 @@ impl Callgrind {
             }
             None => self.bind_function(line.number, out)?,
         };
-        let Run { context, cost_line, .. } = &self.run;
-        let site =
-            Site { entry, file: context.source_file, line: cost_line.line(), address: cost_line.address() };
+        let Run { context, cost_line, .. } = &mut self.run;
+        let (address, number) = (cost_line.address(), cost_line.line());
+        // The line after a jump is a bare position.
+        let is_self_cost = context.open_call.is_none() && !cost_line.costs().is_empty();
+        context.settle_file((!is_self_cost).then_some((address, number)));
+        let site = Site { entry, file: context.source_file, line: number, address };
         if context.open_call.is_some() {
             self.add_call(site, line.number, out);
-        } else if let Run { part: Some(part), cost_line, known_costs, .. } = &mut self.run {
+        } else if is_self_cost && let Run { part: Some(part), cost_line, known_costs, .. } = &mut self.run {
             let key = key.filter(|_| flaw == Some(Flaw::None));
             let slot =
                 key.and_then(|key| known_costs.remember(key, (last_number, site.line), cost_line.costs()));
             part.add_own(site, cost_line.costs(), slot);
+        }
+        if !is_self_cost && self.run.header.producer == Producer::Callgrind {
+            self.run.cost_line.set_base(base);
         }
         Ok(())
     }
@@ -240,10 +275,13 @@ impl Callgrind {
     fn add_call(&mut self, site: Site, line: u64, out: &mut Builder) {
         let Run { header, context, cost_line, part: Some(part), .. } = &mut self.run else { return };
         let object = context.callee_object.unwrap_or(context.object);
-        let file = context.callee_file.unwrap_or(context.source_file);
-        let callee = entry_of(context.callee, object, file, line, out);
-        if context.callee_file.is_none() && header.producer != Producer::Callgrind {
-            self.callees.without_file.insert(callee.function);
+        let file = context.file_change.as_ref().map_or(context.source_file, |change| change.from);
+        let callee = entry_of(context.callee, object, context.callee_file.unwrap_or(file), line, out);
+        if header.producer != Producer::Callgrind {
+            self.callees.add_call(
+                callee.function,
+                Stated { object: context.callee_object, file: context.callee_file },
+            );
         }
         let is_first_function = part.entry_count() == 1;
         let call = Call { callee: part.add_entry(callee), count: context.take_call().unwrap_or(0) };
@@ -265,33 +303,4 @@ fn entry_of(name: Option<Name>, module: StringId, file: StringId, line: u64, out
         return Entry { function: Placeholder::NoStack.function(), is_nested: false };
     };
     Entry { function: out.symbols.add_function(Function { name, module, file }), is_nested }
-}
-
-/// Xdebug 2.0 leaves out `cfl=` even where the callee is in another file.
-#[derive(Default)]
-pub struct Callees {
-    without_file: FxHashSet<FunctionId>,
-    with_block: FxHashSet<FunctionId>,
-    /// `None` where several functions share the name.
-    by_name: FxHashMap<StringId, Option<FunctionId>>,
-}
-
-impl Callees {
-    fn add_block(&mut self, function: FunctionId, symbols: &Symbols) {
-        if self.with_block.insert(function) {
-            let known = self.by_name.entry(symbols.function(function).name);
-            known.and_modify(|only| *only = None).or_insert(Some(function));
-        }
-    }
-
-    /// Redirects each such callee that has no costs of its own to the one function of its name that has.
-    pub fn find_by_name(&self, graph: &mut CallGraph, symbols: &Symbols) {
-        for Entry { function, .. } in graph.parts.iter_mut().flat_map(|part| &mut part.entries) {
-            if self.without_file.contains(function)
-                && let Some(&Some(only)) = self.by_name.get(&symbols.function(*function).name)
-            {
-                *function = only;
-            }
-        }
-    }
 }

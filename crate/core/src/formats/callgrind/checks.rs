@@ -15,6 +15,19 @@ pub fn first_mismatch(totals: &[u8], sums: &[i64]) -> Option<(usize, i64, i64)> 
     })
 }
 
+/// Where its clock steps back, Xdebug 2.0 writes the negative time as 2^32 less it.
+pub fn compare_time_with_summary(sum: i64, summary: &[u8], line: u64, out: &mut Builder) {
+    if let Some((_, stated, sum)) = first_mismatch(summary, &[sum])
+        && sum.saturating_sub(stated) >= 1 << 31
+    {
+        let message = format!(
+            "The run took {stated} µs, but its cost lines add up to {sum}. Xdebug wrote a negative time as a \
+             huge one, so the largest costs are wrong. Record again."
+        );
+        out.warn(Loss::Data, Some(line), &message);
+    }
+}
+
 /// Says so if a function that nobody calls costs more, with its calls, than the whole profile.
 ///
 /// That is a warning only in the default metric of a file that is not Callgrind's own. Callgrind's calls

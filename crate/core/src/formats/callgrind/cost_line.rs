@@ -5,11 +5,13 @@ use super::syntax::{number, words};
 /// `instr`, `bb` and `line`.
 const MOST_POSITIONS: usize = 3;
 
+pub type Positions = [u64; MOST_POSITIONS + 1];
+
 /// The last cost line read, which is also the base of the next one's relative positions.
 #[derive(Clone)]
 pub struct CostLine {
     /// The slot past the last column stays zero, and stands for a position that is not recorded.
-    positions: [u64; MOST_POSITIONS + 1],
+    positions: Positions,
     position_count: usize,
     line_column: usize,
     address_column: usize,
@@ -66,6 +68,15 @@ impl CostLine {
     #[inline]
     pub fn is_by_instruction(&self) -> bool {
         matches!((self.address_column, self.position_count, self.line_column), (0, 1, _) | (0, 2, 1))
+    }
+
+    #[inline]
+    pub fn base(&self) -> Positions {
+        self.positions
+    }
+
+    pub fn set_base(&mut self, base: Positions) {
+        self.positions = base;
     }
 
     /// Stands in for reading lines that end at this place.

@@ -45,6 +45,9 @@ const KNOWN: &[(&str, &str, Unit)] = &[
     ("hits", "Line hits", Unit::Count),
 ];
 
+/// Memcheck's bytes that are definitely, indirectly and possibly lost.
+const LOSSES: [&str; 3] = ["DB", "IB", "PB"];
+
 /// pprofile's time per hit.
 const RATIO: &str = "usphit";
 
@@ -110,6 +113,14 @@ impl Events {
             let own = |&(factor, name): &(u64, &[u8])| (factor.try_into().unwrap_or(i64::MAX), text(name));
             event.terms = found.terms.iter().map(own).collect();
         }
+    }
+
+    /// The first event; in a leak report, the worst kind of loss that occurs.
+    pub fn default_metric(&self, metrics: &[Metric]) -> usize {
+        let is_found = |kind: &str, at: usize| {
+            self.recorded[at].1 == Producer::Xtree && metrics[at].name == kind && metrics[at].total != 0
+        };
+        LOSSES.iter().find_map(|kind| (0..metrics.len()).find(|&at| is_found(kind, at))).unwrap_or(0)
     }
 
     pub fn finish(&self, graph: &CallGraph, out: &mut Builder) -> (Vec<Metric>, Vec<DerivedEvent>) {

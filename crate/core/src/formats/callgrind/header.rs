@@ -1,9 +1,13 @@
 //! `key: value` lines. They may stand anywhere, and some of them begin a new part.
 
+use rustc_hash::FxHashSet;
+
 use super::Callgrind;
 use super::syntax::whole_number;
-use crate::model::{Builder, Part};
+use crate::model::{Builder, Loss, Part};
 use crate::{Error, Result};
+
+const LAST_TRIGGER: &str = "Program termination";
 
 /// Who wrote the file, where that changes how it is read.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -52,7 +56,8 @@ pub struct Header {
     origin: Origin,
     /// The number and value of the `totals:` line.
     totals: Option<(u64, Vec<u8>)>,
-    has_summary: bool,
+    /// The same for `summary:`.
+    pub summary: Option<(u64, Vec<u8>)>,
 }
 
 impl Header {
@@ -67,7 +72,7 @@ impl Header {
             Producer::Callgrind | Producer::Cachegrind | Producer::Xtree | Producer::Stackprof => {
                 self.totals.is_none()
             }
-            Producer::Xdebug => !self.has_summary,
+            Producer::Xdebug => self.summary.is_none(),
             Producer::Yappi | Producer::Other => false,
         }
     }
@@ -84,7 +89,7 @@ impl Header {
 
     /// Events, positions and the producer hold for the next part too, unless it names its own.
     pub fn leave_part(&mut self) -> (Origin, Option<(u64, Vec<u8>)>) {
-        (self.has_summary, self.is_closed) = (false, false);
+        self.is_closed = false;
         let next = Origin { process: self.origin.process, dump: self.origin.dump, ..Origin::default() };
         (std::mem::replace(&mut self.origin, next), self.totals.take())
     }
@@ -135,8 +140,8 @@ impl Callgrind {
                 Error::at(line, "\"positions:\" must list one or more of instr, bb and line.")
             })?,
             b"totals" => (header.totals, header.is_closed) = (Some((line, value.to_vec())), has_costs),
-            // Its figures are no use: they can be peaks, zeros, or cover cost that has no line.
-            b"summary" => header.has_summary = true,
+            // Its figures are no total: they can be peaks, zeros, or cover cost that has no line.
+            b"summary" => header.summary = Some((line, value.to_vec())),
             _ => {}
         }
         Ok(())
@@ -153,6 +158,17 @@ fn read_description(value: &[u8], origin: &mut Origin, out: &mut Builder) {
         b"Timerange" => {}
         _ if text.is_empty() => {}
         _ => out.add_detail(&String::from_utf8_lossy(label), text),
+    }
+}
+
+/// A user can dump a part of a run on purpose, so this loses no data.
+pub fn check_dumps(origins: &[Origin], out: &mut Builder) {
+    let is_last = |origin: &&Origin| ["", LAST_TRIGGER].contains(&origin.trigger.as_str());
+    let ended: FxHashSet<_> = origins.iter().filter(is_last).map(|origin| origin.process).collect();
+    if origins.iter().any(|origin| !ended.contains(&origin.process)) {
+        let message = "The last dump is not the program's end, so later costs are not here. Callgrind writes \
+                       that one to the file without a dump's number.";
+        out.warn(Loss::None, None, message);
     }
 }
 
@@ -184,7 +200,7 @@ pub fn label_parts(parts: &mut [Part], origins: &[Origin], out: &mut Builder) {
             if let Some(thread) = only.thread {
                 out.add_detail("Thread", thread.to_string().as_bytes());
             }
-            if !["", "Program termination"].contains(&only.trigger.as_str()) {
+            if !["", LAST_TRIGGER].contains(&only.trigger.as_str()) {
                 out.add_detail("Dumped by", only.trigger.as_bytes());
             }
         }

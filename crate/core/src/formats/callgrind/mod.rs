@@ -1,6 +1,7 @@
 //! The Callgrind format, as Valgrind, Xdebug, pprof and the Python and Ruby profilers write it.
 
 mod body;
+mod callees;
 mod checks;
 mod cost_line;
 pub(super) mod detect;
@@ -12,7 +13,8 @@ pub(super) mod part;
 mod stretch;
 pub(super) mod syntax;
 
-use self::body::{Callees, Context};
+use self::body::Context;
+use self::callees::Callees;
 use self::cost_line::CostLine;
 use self::events::Events;
 use self::header::{Header, Producer};
@@ -103,9 +105,11 @@ impl Parser for Callgrind {
                  Let the program exit, and record again.",
             ));
         }
-        self.callees.find_by_name(&mut self.graph, &out.symbols);
+        self.callees.resolve(&mut self.graph, &out.symbols);
         header::label_parts(&mut self.graph.parts, &self.origins, out);
         let (metrics, derived_events) = self.events.finish(&self.graph, out);
+        let default_metric = self.events.default_metric(&metrics);
+        header::check_dumps(&self.origins, out);
         self.graph.derived_events = derived_events;
         self.graph.records_depth &= !self.has_foreign_parts;
         if !self.is_cut {
@@ -113,7 +117,8 @@ impl Parser for Callgrind {
         }
         self.other_text.report(out);
         let title = if self.implied_producer == Producer::Cachegrind { "Functions" } else { "Call graph" };
-        out.sections.push(Section::new(title, metrics, Shape::CallGraph(self.graph)));
+        out.sections
+            .push(Section { default_metric, ..Section::new(title, metrics, Shape::CallGraph(self.graph)) });
         Ok(())
     }
 }
@@ -189,6 +194,7 @@ impl Callgrind {
             let message = format!("The profile is cut off: {cause}. Its costs are incomplete.");
             out.warn(Loss::End, Some(*last_line), &message);
         }
+        let summary = header.summary.take();
         let (origin, totals) = header.leave_part();
         let Some(mut part) = part.take() else { return };
         if let Some((line, totals)) = totals
@@ -201,9 +207,17 @@ impl Callgrind {
             );
             out.warn(Loss::Data, Some(line), &message);
         }
+        if let (Producer::Xdebug, Some((line, summary))) = (header.producer, summary)
+            && self.events.name(header.metrics[0]) == "Time"
+        {
+            checks::compare_time_with_summary(part.totals()[0], &summary, line, out);
+        }
         let part = part.finish(out);
         self.graph.records_depth |= part.entries.iter().any(|entry| entry.is_nested);
-        self.graph.counts_calls |= part.edge_calls.iter().any(|&calls| calls != 0);
+        // A sampler knows no calls, so gperftools and stackprof write each edge's cost as its count too.
+        let has_samples_as_calls =
+            header.producer != Producer::Callgrind && part.edge_calls == part.edge_costs;
+        self.graph.counts_calls |= !has_samples_as_calls && part.edge_calls.iter().any(|&calls| calls != 0);
         self.has_foreign_parts |= header.producer != Producer::Callgrind;
         self.graph.parts.push(part);
         self.origins.push(origin);

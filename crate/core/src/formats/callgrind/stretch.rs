@@ -44,7 +44,15 @@ impl Stretch {
                 }
                 [b'j', b'u', b'm', b'p', b'=', ..] | [b'j', b'c', b'n', b'd', b'=', ..] => {
                     let Some(end) = find_newline(rest) else { break };
-                    (rest, jumps) = (&rest[end + 1..], jumps + 1);
+                    // The jump's own position, which is nearly always that of the last cost.
+                    let after = match &rest[end + 1..] {
+                        [b'*', b' ', b'*', b' ', b'\n', after @ ..] | [b'*', b' ', b'\n', after @ ..] => {
+                            after
+                        }
+                        [b'*', b' ', b'0', b' ', b'\n', after @ ..] if line == 0 => after,
+                        _ => break,
+                    };
+                    (rest, jumps) = (after, jumps + 2);
                     continue;
                 }
                 _ => break,

@@ -168,12 +168,13 @@ impl Reader {
         let (number, line) = (self.draft.snapshot.number, Some(self.draft.line));
         if !self.run.continues_with(number, self.draft.time) {
             self.end_run(self.run.sibling(), out);
-        } else if self.run.last_number().is_some_and(|last| last + 1 != number) {
+        }
+        if self.run.last_number().map_or(0, |last| last + 1) != number {
             out.warn(Loss::Data, line, "Snapshots are missing, so the peak may be too.");
         }
         if self.run.is_empty() && self.runs_in_file > 0 {
             let what = "The file holds more than one run; each is shown as its own section.";
-            out.warn(Loss::Data, line, &format!("{what} {ONE_FILE_EACH}"));
+            out.warn(Loss::None, line, &format!("{what} {ONE_FILE_EACH}"));
         }
         self.draft.is_peak = kind == TreeKind::Peak;
         if kind == TreeKind::Empty { self.keep_snapshot() } else { self.expect = Expect::Root }
@@ -244,8 +245,11 @@ impl Reader {
         };
         let mixed = "The others may come from more than one process.";
         let is_preamble = self.run.is_empty() && self.draft.line == 0;
-        let message = if is_preamble { what.to_owned() } else { format!("{what} {mixed} {ONE_FILE_EACH}") };
-        out.warn(Loss::Data, Some(self.last_line), &message);
+        match is_preamble {
+            // If it was the end of a snapshot, the next one's number shows that.
+            true => out.warn(Loss::None, Some(self.last_line), what),
+            false => out.warn(Loss::Data, Some(self.last_line), &format!("{what} {mixed} {ONE_FILE_EACH}")),
+        }
     }
 
     fn end_run(&mut self, next: Run, out: &mut Builder) {

@@ -131,7 +131,7 @@ impl Run {
         let decimals = self.times.iter().map(|time| time.decimals()).max().unwrap_or(0);
         let unit = self.time_unit.unwrap_or_else(|| {
             out.warn(
-                Loss::Data,
+                Loss::None,
                 None,
                 "The header is missing, so the command and the time unit are unknown.",
             );

@@ -13,7 +13,7 @@ pub(in crate::formats) struct FrameText<'a> {
     pub address: u64,
     /// Without its offset. The address, if no symbol was printed.
     pub symbol: &'a [u8],
-    /// What stands in the brackets: a path, `[unknown]` or `inlined`.
+    /// What stands in the brackets, without the offset of `-F +dsoff`: a path, `[unknown]` or `inlined`.
     pub dso: Option<&'a [u8]>,
 }
 
@@ -22,7 +22,8 @@ impl<'a> FrameText<'a> {
     pub fn parse(text: &'a [u8]) -> Option<Self> {
         let (word, rest) = words::first(text);
         let digits = std::str::from_utf8(word.text).ok().filter(|_| word.is_address())?;
-        let (symbol, dso) = split_dso(rest).map_or((rest, None), |(symbol, dso)| (symbol, Some(dso)));
+        let (symbol, dso) =
+            split_dso(rest).map_or((rest, None), |(symbol, dso)| (symbol, Some(without_offset(dso))));
         let symbol = without_offset(symbol.trim_ascii());
         let symbol = if symbol.is_empty() { word.text } else { symbol };
         Some(Self { address: u64::from_str_radix(digits, 16).ok()?, symbol, dso })

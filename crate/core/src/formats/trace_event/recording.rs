@@ -53,6 +53,10 @@ impl Recording {
                 self.summaries += 1;
                 self.logs[thread].touch(start);
             }
+            b'X' if event.pid == b"Spans" => {
+                out.add_detail("Left out", b"PyTorch's span over the whole recording, which is no call");
+                self.logs[thread].touch(start);
+            }
             b'X' => {
                 match if event.duration == Time::Missing { event.thread_duration } else { event.duration } {
                     Time::Known(duration @ 0..) if start + duration <= FURTHEST_TIME => {

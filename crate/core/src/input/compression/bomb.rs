@@ -11,7 +11,8 @@ use crate::input::limits::{
 };
 use crate::{Error, Result};
 
-const SAMPLE_LENGTH: usize = 2 * LONGEST_REPEATED_TEXT;
+/// The longest text that the first sample can show repeated. Each sample that shows none quadruples it.
+const FIRST_PERIOD: usize = 8 << 10;
 const BETWEEN_SAMPLES: usize = 1 << 20;
 
 /// Repeats up to this long are not counted: one stack of a deep recursion can be such a repeat.
@@ -23,6 +24,7 @@ pub struct Guard {
     /// Bytes to pass before the next sample.
     to_pass: usize,
     sample: Vec<u8>,
+    failed_samples: u32,
     repeat: Option<Repeat>,
     /// Of the repeats that have ended.
     earlier: Size,
@@ -54,7 +56,7 @@ impl Guard {
             if self.is_bomb() {
                 sink(&allowed[..seen])?;
                 return Err(Error::new(
-                    "This file unpacks to the same short text over and over, as a compression bomb does. \
+                    "This file unpacks to the same text over and over, as a compression bomb does. \
                      If it is a real profile, unpack it and open the result.",
                 ));
             }
@@ -104,14 +106,19 @@ impl Guard {
         length
     }
 
+    fn longest_period(&self) -> usize {
+        (FIRST_PERIOD << (2 * self.failed_samples.min(6))).min(LONGEST_REPEATED_TEXT)
+    }
+
     fn take_sample(&mut self, bytes: &[u8]) -> usize {
-        let taken = bytes.len().min(SAMPLE_LENGTH - self.sample.len());
+        let longest = self.longest_period();
+        let taken = bytes.len().min(2 * longest - self.sample.len());
         self.sample.extend_from_slice(&bytes[..taken]);
-        if self.sample.len() == SAMPLE_LENGTH {
-            match memmem::find(&self.sample[1..], &self.sample[..LONGEST_REPEATED_TEXT]) {
+        if self.sample.len() == 2 * longest {
+            match memmem::find(&self.sample[1..], &self.sample[..longest]) {
                 Some(found) => {
-                    let at = SAMPLE_LENGTH % (found + 1);
-                    self.sample.truncate(SAMPLE_LENGTH - at);
+                    let at = 2 * longest % (found + 1);
+                    self.sample.truncate(2 * longest - at);
                     let lines_in_sample = memchr_iter(b'\n', &self.sample).count() as u64;
                     self.repeat = Some(Repeat { at, lines_in_sample, size: Size::default() });
                 }
@@ -124,6 +131,8 @@ impl Guard {
     fn rest(&mut self) {
         self.repeat = None;
         self.sample.clear();
-        self.to_pass += BETWEEN_SAMPLES;
+        // Searching a sample is slow, so most of the text passes unseen.
+        self.to_pass += BETWEEN_SAMPLES.max(8 * self.longest_period());
+        self.failed_samples += 1;
     }
 }

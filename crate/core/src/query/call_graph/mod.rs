@@ -11,12 +11,13 @@ use crate::model::{CallGraph, Interner, Part};
 ///
 /// Where recursion depth is recorded, a function's inclusive cost is that of its outermost calls, and an
 /// edge holds the cost of only such calls. Otherwise a member of a cycle gets its self cost plus its
-/// calls that leave the cycle, marked as approximate. A function's calls to itself never add cost.
+/// calls that leave the cycle, marked as approximate, unless it is called only once. A function's calls to itself never add cost.
 pub fn cost_graph(graph: &CallGraph, terms: &[Term], part: Option<usize>) -> CostGraph {
     let mut sums = Sums::default();
     graph.selected(part).iter().for_each(|part| sums.add(part, terms, graph.counts_calls));
     sums.graph.find_cycles();
     sums.set_inclusive_costs(graph.records_depth);
+    sums.settle_single_calls();
     sums.graph
 }
 
@@ -128,6 +129,26 @@ impl Sums {
         // Only its callers tell what a function cost whose own lines are missing, as in a cut-off file.
         for edge in edges.iter().filter(|edge| is_bare[edge.callee as usize]) {
             add_to(&mut nodes[edge.callee as usize].inclusive, edge.cost);
+        }
+    }
+
+    /// A function that is called once never runs inside itself, so it costs what that call did.
+    fn settle_single_calls(&mut self) {
+        let CostGraph { nodes, edges, .. } = &mut self.graph;
+        let mut spent: Vec<_> = nodes.iter().map(|node| node.own).collect();
+        edges.iter().for_each(|edge| add_to(&mut spent[edge.caller as usize], edge.cost));
+        for edge in edges.iter_mut().filter(|edge| edge.calls == Some(1)) {
+            let callee = &mut nodes[edge.callee as usize];
+            // It spent more if it also ran without a recorded call: as the root, or since before a dump.
+            let is_only_run = spent[edge.callee as usize] <= edge.cost.saturating_add(edge.cost / 100);
+            if !(callee.is_approximate && callee.calls == Some(1) && is_only_run) {
+                continue;
+            }
+            (callee.inclusive, callee.is_approximate, edge.is_approximate) = (edge.cost, false, false);
+            let caller = &mut nodes[edge.caller as usize];
+            if caller.is_approximate {
+                caller.inclusive = caller.inclusive.max(edge.cost);
+            }
         }
     }
 }

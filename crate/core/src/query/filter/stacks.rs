@@ -114,6 +114,9 @@ impl<'a> Rewriter<'a> {
         if self.frames.is_empty() {
             return tree;
         }
+        if tree.is_inverted {
+            return self.apply_inverted(&tree);
+        }
         let mut stacks = Stacks::default();
         let mut progress = vec![Progress::default(); tree.parent.len()];
         let (mut own, mut calls) = (vec![0], vec![0]);
@@ -136,6 +139,20 @@ impl<'a> Rewriter<'a> {
         own.resize(stacks.count(), 0);
         calls.resize(if tree.calls.is_empty() { 0 } else { stacks.count() }, 0);
         FrameTree::with_calls(&stacks, &own, &calls).without_idle_rows()
+    }
+
+    fn apply_inverted(&self, tree: &FrameTree) -> FrameTree {
+        let (mut stacks, mut own, mut frames) = (Stacks::default(), vec![0], Vec::new());
+        for end in tree.rows().filter(|&row| tree.own[row] != 0) {
+            let inwards = std::iter::successors(Some(end), |&row| Some(tree.parent[row] as usize));
+            frames.clear();
+            frames.extend(inwards.take_while(|&row| row != 0).map(|row| tree.frame[row]));
+            let Some(rewritten) = self.rewrite(&frames) else { continue };
+            let stack = stacks.add(rewritten.into_iter().rev());
+            own.resize(stacks.count(), 0);
+            add_to(&mut own[stack.index()], tree.own[end]);
+        }
+        FrameTree::inverted(&stacks, &own)
     }
 
     /// For each of a heap's paths, which run outwards: the function that its bytes go to, if any.
