@@ -8,7 +8,7 @@ use super::tree::TreeBuilder;
 use super::xtree;
 use crate::formats::Parser;
 use crate::input::{Line, Lines};
-use crate::model::{Builder, Loss, Snapshot};
+use crate::model::{Builder, Loss, Section, Shape, Snapshot};
 use crate::{Error, Result};
 
 const ONE_FILE_EACH: &str =
@@ -259,7 +259,24 @@ impl Reader {
         }
         self.runs_in_file += 1;
         run.add_section(self.runs_in_file, out);
+        if let (2.., [.., earlier, later]) = (self.runs_in_file, &out.sections[..])
+            && is_start_of(earlier, later)
+        {
+            let message = "A run is cut off: the one after it has the same snapshots, and more.";
+            out.warn(Loss::Data, Some(self.last_line), message);
+        }
     }
+}
+
+/// Nothing marks the end of a run, so only a whole copy of it shows a cut between two snapshots.
+fn is_start_of(earlier: &Section, later: &Section) -> bool {
+    let (Shape::Snapshots(start), Shape::Snapshots(whole)) = (&earlier.shape, &later.shape) else {
+        return false;
+    };
+    let (start, whole) = (&start.snapshots, &whole.snapshots);
+    earlier.command == later.command
+        && start.len() < whole.len()
+        && start.iter().zip(whole).all(|(a, b)| (a.time, a.heap) == (b.time, b.heap))
 }
 
 /// Copying text often loses the last newline. Such a line is trusted if it could end a file, and ends as
