@@ -11,7 +11,7 @@ mod wrapping;
 use self::report::{Layout, Report};
 use self::syntax::Row;
 use self::wrapping::Unwrapper;
-use super::dtrace::line::{holds, words};
+use super::dtrace::line::{contains, words};
 use super::dtrace::names::is_unfinished;
 use super::dtrace::notice::{OtherText, is_elision};
 use super::dtrace::sections::Titles;
@@ -104,7 +104,7 @@ impl Annotate {
             "Events recorded:",
         ];
         let is_command =
-            holds(text, b"callgrind_annotate ") && holds(text, b" --inclusive=yes") && is_command(text);
+            contains(text, b"callgrind_annotate ") && contains(text, b" --inclusive=yes") && is_command(text);
         if is_command || starts.iter().any(|start| text.starts_with(start.as_bytes())) {
             self.end_report(out);
             self.report.is_asked_inclusive |= is_command;

@@ -2,8 +2,8 @@
 
 use super::syntax::{self, Row};
 use crate::formats::callgrind::names::{split_suffixes, starts_with_depth};
-use crate::formats::dtrace::line::{holds, words};
-use crate::formats::dtrace::sections::narrow;
+use crate::formats::dtrace::line::{contains, words};
+use crate::formats::dtrace::sections::saturate;
 use crate::model::{Builder, StringId};
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -75,7 +75,7 @@ impl Report {
     /// Says whether the line is part of a header.
     pub fn read_header(&mut self, line: &[u8], out: &mut Builder) -> bool {
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        self.has_suffixes |= holds(line, b"(creator: callgrind-");
+        self.has_suffixes |= contains(line, b"(creator: callgrind-");
         if let Some(rest) = line.strip_prefix(b"Profile data file '") {
             self.data_file = text(rest.split(|&byte| byte == b'\'').next().unwrap_or_default());
             return true;
@@ -126,7 +126,7 @@ impl Report {
         self.percent_sum += u64::from(row.percent.unwrap_or(0));
         let table = if self.layout == Layout::ByFunction { &mut self.by_function } else { &mut self.by_file };
         let start = table.counts.len();
-        table.counts.extend(row.counts.iter().map(|&count| narrow(count, Some(line), out)));
+        table.counts.extend(row.counts.iter().map(|&count| saturate(count, Some(line), out)));
         match group {
             Some(group) => {
                 let Place { name, file, .. } = table.places[group];

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::report::{Layout, Place, Report, Table};
 use crate::formats::callgrind::events::metric;
 use crate::formats::callgrind::part::PartWriter;
-use crate::formats::dtrace::sections::narrow;
+use crate::formats::dtrace::sections::saturate;
 use crate::model::{
     Builder, CallGraph, Entry, Frame, Function, Loss, Placeholder, Samples, Section, Shape, Site, StackId,
     StringId,
@@ -56,7 +56,7 @@ pub fn build(report: &Report, out: &mut Builder) -> Section {
                 );
             }
         }
-        unlisted.push(narrow(rest, None, out));
+        unlisted.push(saturate(rest, None, out));
     }
     self_costs(table, &names, &unlisted, out)
 }

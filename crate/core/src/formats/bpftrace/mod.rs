@@ -8,9 +8,9 @@ mod syntax;
 use self::frames::Frames;
 use self::maps::{Entry, Maps};
 use self::syntax::{Row, Value};
-use super::dtrace::line::{holds, words};
+use super::dtrace::line::{contains, words};
 use super::dtrace::notice::{self, OtherText};
-use super::dtrace::sections::narrow;
+use super::dtrace::sections::saturate;
 use super::{Format, Parser};
 use crate::input::{Line, Lines};
 use crate::model::{Bucket, Builder, Loss};
@@ -140,10 +140,10 @@ impl Bpftrace {
         match syntax::value(text) {
             Some(Value::Below) => self.state = State::BelowColon,
             Some(Value::Number(number)) => {
-                self.add_entry(&[narrow(number, Some(line), out)], Vec::new(), out)
+                self.add_entry(&[saturate(number, Some(line), out)], Vec::new(), out)
             }
             Some(Value::Stats(fields)) => {
-                self.add_entry(&fields.map(|field| narrow(field, Some(line), out)), Vec::new(), out);
+                self.add_entry(&fields.map(|field| saturate(field, Some(line), out)), Vec::new(), out);
             }
             None => self.drop_entry(NO_NUMBER, line, out),
         }
@@ -168,7 +168,7 @@ impl Bpftrace {
 
     fn end_entry(&mut self, out: &mut Builder) {
         let line = self.first_line;
-        let is_script = self.keys.as_ref().is_some_and(|keys| holds(keys, b"]") && !keys.ends_with(b"] "));
+        let is_script = self.keys.as_ref().is_some_and(|keys| contains(keys, b"]") && !keys.ends_with(b"] "));
         match self.state {
             State::BetweenEntries => {}
             State::BelowColon if !self.rows.is_empty() => {
@@ -176,7 +176,7 @@ impl Bpftrace {
                 let bucket = |row: Row| Bucket {
                     low: fit(row.low),
                     high: fit(row.high),
-                    count: narrow(row.count, Some(line), out),
+                    count: saturate(row.count, Some(line), out),
                 };
                 let buckets: Vec<_> = self.rows.drain(..).map(bucket).collect();
                 let total = out.total(&buckets.iter().map(|bucket| bucket.count).collect::<Vec<_>>());
@@ -214,7 +214,7 @@ impl Bpftrace {
         let is_time = text.contains(&b':') && text.iter().all(|byte| b"0123456789:.- ".contains(byte));
         self.maps.time =
             if is_time && text.len() <= 32 { String::from_utf8_lossy(text).into() } else { String::new() };
-        if holds(text, b"WARNING: Map full") {
+        if contains(text, b"WARNING: Map full") {
             out.warn(Loss::Data, Some(number), MAP_FULL);
         } else if let Some(command) = notice::command(text).filter(|command| runs_bpftrace(command)) {
             out.command.get_or_insert_with(|| String::from_utf8_lossy(command).into_owned());

@@ -72,7 +72,7 @@ fn is_mark(kind: Kind, above: Kind, above_text: &[u8]) -> bool {
     match kind {
         Kind::RecordHeader | Kind::HistogramHeader | Kind::ChartHeader(_) => true,
         Kind::Integer(_) | Kind::Frame => {
-            above == Kind::Frame && above_text.contains(&b'`') && holds(above_text, b"+0x")
+            above == Kind::Frame && above_text.contains(&b'`') && contains(above_text, b"+0x")
         }
         _ => false,
     }
@@ -81,7 +81,7 @@ fn is_mark(kind: Kind, above: Kind, above_text: &[u8]) -> bool {
 /// bpftrace, Callgrind and Massif also end lines in numbers.
 fn is_foreign_mark(text: &[u8]) -> bool {
     let starts = ["Attaching ", "Attached ", "@[", "@:", "events:", "fn=", "snapshot=", "Massif arguments:"];
-    starts.iter().any(|start| text.starts_with(start.as_bytes())) || text[0] == b'@' && holds(text, b"]:")
+    starts.iter().any(|start| text.starts_with(start.as_bytes())) || text[0] == b'@' && contains(text, b"]:")
 }
 
 /// Assignments, lists, folded stacks, and log lines with their times.

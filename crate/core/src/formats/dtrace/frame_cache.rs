@@ -10,7 +10,7 @@ const MOST_BYTES: usize = 16 << 20;
 
 /// All that a lookup needs is in one place, since waiting for memory is most of its time.
 #[derive(Clone, Copy)]
-struct Known<T> {
+struct Cached<T> {
     start: u32,
     end: u32,
     frame: T,
@@ -18,25 +18,25 @@ struct Known<T> {
 
 pub struct FrameCache<T = FrameId> {
     texts: Vec<u8>,
-    known: HashTable<Known<T>>,
+    cached: HashTable<Cached<T>>,
 }
 
 impl<T> Default for FrameCache<T> {
     fn default() -> Self {
-        Self { texts: Vec::new(), known: HashTable::new() }
+        Self { texts: Vec::new(), cached: HashTable::new() }
     }
 }
 
-fn text_of<'a, T>(known: &Known<T>, texts: &'a [u8]) -> &'a [u8] {
-    &texts[known.start as usize..known.end as usize]
+fn text_of<'a, T>(cached: &Cached<T>, texts: &'a [u8]) -> &'a [u8] {
+    &texts[cached.start as usize..cached.end as usize]
 }
 
 impl<T: Copy> FrameCache<T> {
     #[inline(always)]
     pub fn find(&self, text: &[u8]) -> Option<T> {
-        self.known
-            .find(hash(text), |known| is_same(text_of(known, &self.texts), text))
-            .map(|known| known.frame)
+        self.cached
+            .find(hash(text), |cached| is_same(text_of(cached, &self.texts), text))
+            .map(|cached| cached.frame)
     }
 
     #[inline]
@@ -50,8 +50,8 @@ impl<T: Copy> FrameCache<T> {
         }
         let start = self.texts.len() as u32;
         self.texts.extend_from_slice(text);
-        let known = Known { start, end: self.texts.len() as u32, frame };
-        self.known.insert_unique(hash(text), known, |known| hash(text_of(known, &self.texts)));
+        let cached = Cached { start, end: self.texts.len() as u32, frame };
+        self.cached.insert_unique(hash(text), cached, |cached| hash(text_of(cached, &self.texts)));
         frame
     }
 }

@@ -102,7 +102,7 @@ impl Keyed {
         Self { title, keys: TextInterner::default(), samples: Samples::new(1), histograms: Vec::new() }
     }
 
-    pub fn holds(&self, keys: &[u8]) -> bool {
+    pub fn contains(&self, keys: &[u8]) -> bool {
         self.keys.find(keys).is_some()
     }
 

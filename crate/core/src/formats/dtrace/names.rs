@@ -2,7 +2,7 @@
 
 use memchr::{memchr, memrchr};
 
-use super::line::{holds, words};
+use super::line::{contains, words};
 use crate::model::{FrameId, Symbols};
 
 pub fn is_address(text: &[u8]) -> bool {
@@ -72,7 +72,7 @@ pub fn leading_symbol(text: &[u8]) -> &[u8] {
 /// Whether the name stops where no whole name does, as the first part of a wrapped line may.
 pub fn is_unfinished(name: &[u8]) -> bool {
     let count = |wanted: &[u8]| name.iter().filter(|byte| wanted.contains(byte)).count();
-    let has_open_template = count(b"<") > count(b">") && !holds(name, b"operator<");
+    let has_open_template = count(b"<") > count(b">") && !contains(name, b"operator<");
     name.ends_with(b",") || count(b"([{") > count(b")]}") || has_open_template
 }
 

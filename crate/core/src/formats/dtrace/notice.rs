@@ -1,6 +1,6 @@
 //! Lines that are never data and end nothing: messages from `dtrace`, prompts and elisions.
 
-use super::line::{holds, words};
+use super::line::{contains, words};
 use crate::model::Builder;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -63,7 +63,7 @@ const MESSAGES: &[(&str, Notice)] = &[
 /// `text` has no indentation.
 pub fn recognise(text: &[u8]) -> Option<Notice<'_>> {
     if let Some(message) = text.strip_prefix(b"dtrace:") {
-        let known = MESSAGES.iter().find(|(phrase, _)| holds(message, phrase.as_bytes()));
+        let known = MESSAGES.iter().find(|(phrase, _)| contains(message, phrase.as_bytes()));
         return Some(known.map_or(Notice::Other, |&(_, notice)| notice));
     }
     match text {

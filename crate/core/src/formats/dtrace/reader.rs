@@ -4,7 +4,7 @@ use super::histogram::{self, Keyed, Rows};
 use super::line::{Edge, Kind};
 use super::records::{Counts, Events, Flow, Record};
 use super::role::Role;
-use super::sections::{Titles, keyless, narrow, value_metric};
+use super::sections::{Titles, keyless, saturate, value_metric};
 use super::stacks::{Entry, Stacks};
 use super::table::Table;
 use super::window::Token;
@@ -132,17 +132,17 @@ impl Reader {
         if is_before_record && !frames.is_empty() {
             self.record_gaps = gaps.len();
         }
-        let own = gaps.get(self.record_gaps).copied().unwrap_or(frames.len());
+        let stack_frames = gaps.get(self.record_gaps).copied().unwrap_or(frames.len());
         gaps.clear();
-        let own = frames.drain(..own).rev();
+        let stack_frames = frames.drain(..stack_frames).rev();
         let name = match record.counts {
             Counts::Never => return,
-            _ if own.len() > 0 => None,
+            _ if stack_frames.len() > 0 => None,
             Counts::Always(probe) => Some(probe),
             Counts::WithStack => return,
         };
         let samples = self.records.samples("Records", &mut self.titles, out);
-        let stack = samples.stacks.add(own.chain(name));
+        let stack = samples.stacks.add(stack_frames.chain(name));
         samples.push(stack, StringId::EMPTY, &[1]);
     }
 
@@ -166,7 +166,7 @@ impl Reader {
                 return;
             }
         }
-        let value = narrow(value, Some(line.number), out);
+        let value = saturate(value, Some(line.number), out);
         if !self.stacks.is_open() || self.stacks.has_histograms() {
             self.open_stacks(value, key_end > 0, out);
         }
@@ -204,7 +204,7 @@ impl Reader {
         if self.lone_values.is_empty() {
             self.end_everything(out);
         }
-        let value = narrow(value, Some(line.number), out);
+        let value = saturate(value, Some(line.number), out);
         self.lone_values.push(LoneValue {
             value,
             is_after_blank: line.blanks > 0,
@@ -222,7 +222,7 @@ impl Reader {
                 "A histogram lacks its header, so its key and first rows may be missing.",
             );
         }
-        let count = narrow(count, Some(line.number), out);
+        let count = saturate(count, Some(line.number), out);
         self.rows.get_or_insert_with(|| Rows::new(line.number, false)).push(edge, count);
     }
 
@@ -243,7 +243,7 @@ impl Reader {
             self.close_sections(out);
             histogram::add_keyless(&rows, &mut self.titles, out);
         } else {
-            if self.keyed.as_ref().is_none_or(|keyed| keyed.holds(&self.entry.keys)) {
+            if self.keyed.as_ref().is_none_or(|keyed| keyed.contains(&self.entry.keys)) {
                 self.close_sections(out);
             }
             self.keyed.get_or_insert_with(|| Keyed::new(self.titles.take())).push(

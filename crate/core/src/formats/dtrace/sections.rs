@@ -71,7 +71,7 @@ pub fn histogram_key(label: &[u8], frames: &[FrameId], symbols: &Symbols) -> Str
     format!("{}{separator}{}", String::from_utf8_lossy(label), names.join(" ← "))
 }
 
-pub fn narrow(value: i128, line: Option<u64>, out: &mut Builder) -> i64 {
+pub fn saturate(value: i128, line: Option<u64>, out: &mut Builder) -> i64 {
     i64::try_from(value).unwrap_or_else(|_| {
         out.warn_overflow(line);
         if value < 0 { i64::MIN } else { i64::MAX }

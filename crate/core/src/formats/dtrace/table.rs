@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::line::{Chart, Row, integer, split_last_word, words};
-use super::sections::{Titles, narrow, value_metric};
+use super::sections::{Titles, saturate, value_metric};
 use super::window::Token;
 use super::{header, names};
 use crate::model::{Builder, Metric, Samples, Section, Shape, StackId, StringId, TextInterner, Unit};
@@ -70,7 +70,7 @@ impl Table {
         }
         self.has_percentages |= row.value_end < line.text.len();
         self.last_width = line.width();
-        self.rows.push((self.texts.intern(keys), narrow(row.value, Some(line.number), out)));
+        self.rows.push((self.texts.intern(keys), saturate(row.value, Some(line.number), out)));
     }
 
     /// The keys and value of a table that is no more than one bare row.
@@ -147,7 +147,7 @@ impl Table {
             for column in columns.iter_mut().rev().skip(1) {
                 let (before, word) = split_last_word(keys);
                 let value = integer(word).inspect(|_| keys = before.trim_ascii_end());
-                column.push(narrow(value.unwrap_or(0), None, out));
+                column.push(saturate(value.unwrap_or(0), None, out));
             }
             all_keys.push(keys);
         }

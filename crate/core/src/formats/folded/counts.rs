@@ -1,7 +1,7 @@
 //! Turns counts that may have fractions into whole numbers of one scale.
 
 use super::syntax::DECIMALS;
-use crate::formats::dtrace::sections::narrow;
+use crate::formats::dtrace::sections::saturate;
 use crate::model::{Builder, Loss, Measure, Unit};
 
 /// Keeps as many decimals as the counts need, and as fit in 64 bits with their sum.
@@ -25,7 +25,7 @@ pub fn scale(columns: &[Vec<i128>], out: &mut Builder) -> (Vec<Vec<i64>>, Measur
     let step = step(decimals);
     let mut scaled = Vec::new();
     for column in columns {
-        scaled.push(column.iter().map(|count| narrow((count + step / 2) / step, None, out)).collect());
+        scaled.push(column.iter().map(|count| saturate((count + step / 2) / step, None, out)).collect());
     }
     (scaled, Measure { unit: Unit::Count, decimals })
 }

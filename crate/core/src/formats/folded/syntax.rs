@@ -5,7 +5,7 @@ use nom::combinator::{all_consuming, opt};
 use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
-use crate::formats::dtrace::line::{holds, split_last_word, words};
+use crate::formats::dtrace::line::{contains, split_last_word, words};
 use crate::formats::dtrace::notice;
 
 /// Counts are read in billionths.
@@ -44,7 +44,7 @@ pub fn has_separator(stack: &[u8]) -> bool {
 
 /// `I ran it on port` and `Total:`, as against `VM Periodic Task Thread` and `void f(unsigned int)`.
 pub fn is_sentence(stack: &[u8]) -> bool {
-    if has_separator(stack) || holds(stack, b"::") || stack.ends_with(b")") || stack.ends_with(b"]") {
+    if has_separator(stack) || contains(stack, b"::") || stack.ends_with(b")") || stack.ends_with(b"]") {
         return false;
     }
     let plain_words = words(stack).filter(|word| word.iter().all(u8::is_ascii_lowercase)).count();
