@@ -229,7 +229,12 @@ impl TextReader {
         self.head.clear();
         self.failed_tries = 0;
         match (std::mem::take(&mut self.is_detected), &mut self.chosen) {
-            (true, Some((_, parser))) => parser.end_file(splitter.unfinished(), &mut self.out),
+            (true, Some((_, parser))) => {
+                if let Some((width, line)) = splitter.bare_indentation() {
+                    parser.end_in_indentation(width, line, &mut self.out);
+                }
+                parser.end_file(splitter.unfinished(), &mut self.out)
+            }
             _ => Ok(()),
         }
     }

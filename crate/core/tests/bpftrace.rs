@@ -3,7 +3,7 @@ mod profiles;
 use profiles::{assert_refused, assert_warns, costs, fixture, load_in_chunks};
 use proflens_core::load;
 use proflens_core::model::Document;
-use proflens_core::query::Scope;
+use proflens_core::query::{Grouping, Scope};
 
 fn open(text: &str) -> Document {
     let document = load(text.as_bytes()).unwrap();
@@ -20,7 +20,7 @@ fn sections(document: &Document) -> Vec<String> {
 
 fn rows(document: &Document, section: u32) -> Vec<String> {
     let costs = costs(document, &Scope { section, ..Scope::default() });
-    costs.iter().map(|(name, (own, inclusive))| format!("{name} {own} {inclusive}")).collect()
+    costs.iter().map(|(name, (self_cost, inclusive))| format!("{name} {self_cost} {inclusive}")).collect()
 }
 
 #[test]
@@ -97,6 +97,39 @@ fn damage_is_named() {
     }
     assert_refused(load(b"Attaching 1 probe...\n^C\n"), "printed no map");
     assert_refused(load(b"{\"type\": \"attached_probes\", \"data\": {\"probes\": 1}}\n"), "-f json");
+}
+
+#[test]
+fn a_build_id_is_the_module() {
+    let entry = |id: &str| format!("@[\n{} 0x20\n]: 2\n", id.repeat(20));
+    let document = open(&(entry("c4") + &entry("e7")));
+    let top = proflens_core::api::top(&document, &Scope::default(), Grouping::Function).unwrap();
+    let rows: Vec<_> = top.rows.iter().map(|row| (&row.name[..], row.module.clone().unwrap())).collect();
+    assert_eq!(rows, [("0x20", "c4".repeat(20)), ("0x20", "e7".repeat(20))]);
+}
+
+#[test]
+fn a_stack_may_be_inside_a_record_or_a_tuple() {
+    for (start, end) in [("{ .pid = 7, .stack = ", " }"), ("7, (", ", sh)"), ("(7, ", "), sh")] {
+        let document = open(&format!("@[{start}\n    f+1\n    main+2\n{end}]: 3\n"));
+        assert_eq!(
+            (rows(&document, 0), document.warnings.len()),
+            (vec!["f 3 3".to_owned(), "main 0 3".to_owned()], 0)
+        );
+    }
+}
+
+#[test]
+fn json_is_refused_whatever_comes_first() {
+    assert_refused(load(br#"{"type": "hist", "data": {"@h": []}}"#), "-f json");
+}
+
+#[test]
+fn cuts_are_losses() {
+    let short_bar = format!("@h:\n[0]    1 |{:52}|\n", "@");
+    for text in ["@ab[x]: 1\n@a", "@a[x]: 1\nKilled\n", "@a[x]: 1\n\0\0", "@a[x]: 1\n[...]\n", &short_bar] {
+        assert!(open(text).warnings.iter().any(|warning| warning.lost_data), "{text}");
+    }
 }
 
 #[test]

@@ -1,4 +1,7 @@
-use proflens_core::model::{Document, Shape};
+mod profiles;
+
+use profiles::{assert_refused, assert_warns, samples};
+use proflens_core::model::Document;
 use proflens_core::query::{Grouping, Scope};
 use proflens_core::{Loader, api, load};
 use proptest::prelude::*;
@@ -37,8 +40,10 @@ fn stack(leaf_first: &str, count: i64) -> String {
 }
 
 fn histogram(rows: &[(&str, i64)]) -> String {
+    let total: i64 = rows.iter().map(|(_, count)| count).sum();
+    let bar = |count: i64| "@".repeat(((80 * count + total) / (2 * total)) as usize);
     let rows: String =
-        rows.iter().map(|(edge, count)| format!("{edge:>16} |{:40} {count:<9}\n", "@@")).collect();
+        rows.iter().map(|&(edge, count)| format!("{edge:>16} |{:40} {count:<9}\n", bar(count))).collect();
     format!("{DISTRIBUTION}{rows}\n")
 }
 
@@ -48,23 +53,6 @@ fn totals(document: &Document) -> Vec<i64> {
 
 fn titles(document: &Document) -> Vec<&str> {
     document.sections.iter().map(|section| section.title.as_str()).collect()
-}
-
-/// Each sample as `label: root;leaf values`.
-fn samples(document: &Document, section: usize) -> Vec<String> {
-    let (Shape::Samples(samples) | Shape::Table(samples)) = &document.sections[section].shape else {
-        panic!("no samples")
-    };
-    let symbols = &document.symbols;
-    let describe = |row: usize| {
-        let frames = samples.stacks.walk_back(samples.stack[row]);
-        let mut names: Vec<_> = frames.map(|frame| symbols.name(symbols.frame(frame).function)).collect();
-        names.reverse();
-        let values: String = samples.values.iter().map(|column| format!(" {}", column[row])).collect();
-        let label = symbols.text(samples.label[row]);
-        format!("{label}{}{}{values}", if label.is_empty() { "" } else { ": " }, names.join(";"))
-    };
-    (0..samples.stack.len()).map(describe).collect()
 }
 
 fn edges(text: &str) -> Vec<(Option<i64>, Option<i64>)> {
@@ -301,7 +289,7 @@ fn flowindent_keeps_a_stack_for_each_cpu() {
 }
 
 #[test]
-fn notices_end_nothing_and_drops_warn() {
+fn notices_end_nothing_and_drops_and_elisions_warn() {
     let (f, main) = (frames("a`f+0x1"), frames("a`main+0x1"));
     let document = open(&format!(
         "me@box:~$ sudo dtrace -s a.d\n^C\n{f}dtrace: 9 drops on CPU 3\n{main}{}[... 2 more ...]\n{}",
@@ -310,7 +298,7 @@ fn notices_end_nothing_and_drops_warn() {
     ));
     assert_eq!(samples(&document, 0), ["main;f 1", "g 2"]);
     assert_eq!(document.command.as_deref(), Some("sudo dtrace -s a.d"));
-    assert_eq!(document.warnings.iter().map(|warning| warning.line).collect::<Vec<_>>(), [Some(4)]);
+    assert_eq!(document.warnings.iter().map(|warning| warning.line).collect::<Vec<_>>(), [Some(4), Some(7)]);
     assert!(!document.truncated);
 }
 
@@ -326,6 +314,129 @@ fn a_cut_file_keeps_its_whole_entries() {
     assert!(open(&format!("{}\n{}", stacks, &row("a", 56)[..68])).truncated);
     assert_eq!(totals(&clean(stacks.trim_end())), [1239]);
     assert_eq!(totals(&clean(table.trim_end())), [1239]);
+}
+
+fn has_lost_data(text: &str) -> bool {
+    open(text).warnings.iter().any(|warning| warning.lost_data)
+}
+
+#[test]
+fn a_cut_inside_an_entry_is_a_loss() {
+    let buckets = histogram(&[("1", 0), ("2", 50), ("4", 0), ("8", 400), ("16", 0)]);
+    let keyed = |key| format!("  {key:<50}\n{buckets}");
+    let kinds = [
+        (stack("a`f+0x1", 5), stack("a`g+0x1 < a`main+0x2", 1234)),
+        (row("a", 5), row("b c", 1234)),
+        (keyed("a"), keyed("b")),
+    ];
+    for (first, second) in kinds {
+        let start = second.len() - second.trim_start_matches('\n').len();
+        for length in start + 1..second.trim_end().len() {
+            let cut = format!("dtrace: script 'a.d' matched 1 probe\n{first}{}", &second[..length]);
+            for tail in ["", "\0\0\0\0", "Killed\n"] {
+                assert!(has_lost_data(&(cut.clone() + tail)), "{cut}{tail}");
+            }
+        }
+        for tail in ["", "\n\n", "\nThanks,\n  Ann\n", "\nIt was killed once.\n", "$ "] {
+            assert!(!has_lost_data(&format!("{first}{second}{tail}")), "{first}{second}{tail}");
+        }
+    }
+}
+
+#[test]
+fn spliced_text_is_a_loss() {
+    let (whole, start) = (stack("a`f+0x1 < a`main+0x2", 5), "dtrace: script 'a.d' matched 1 probe\n");
+    let splices = [
+        format!("{whole}\n{}{start}\n{whole}", frames("a`g+0x1")),
+        format!("{whole}\n{:14}a`gdtrace: script 'a.d' matched 1 probe\n\n{whole}", ""),
+        format!("{}  wriCalls:\n\n{}", row("read", 1), row("read", 1)),
+        format!("{}  {:<50}\nCalls:\n\n{}", histogram(&[("1", 0), ("2", 5), ("4", 0)]), "b", row("read", 1)),
+        format!("{whole}zsh: killed     dtrace -s a.d\n"),
+    ];
+    for text in splices {
+        assert!(has_lost_data(&text), "{text}");
+    }
+    assert!(!has_lost_data(&format!("Terminated\n{whole}{start}{whole}")));
+}
+
+#[test]
+fn a_negative_row_of_quantize_ends_at_its_label() {
+    let buckets = edges(&histogram(&[("-8", 0), ("-4", 5), ("-2", 1), ("-1", 1), ("0", 0)]));
+    assert_eq!(buckets[1..4], [(Some(-7), Some(-3)), (Some(-3), Some(-1)), (Some(-1), Some(0))]);
+    assert_eq!(edges(&histogram(&[("-30", 0), ("-20", 5), ("-10", 0)]))[1], (Some(-20), Some(-10)));
+}
+
+#[test]
+fn tables_of_symbols_are_cut_where_one_repeats_after_a_fall() {
+    let text = [row("a`f", 1), row("a`g", 50), row("a`g", 7), row("a`f", 9)].concat();
+    assert_eq!(totals(&clean(&text)), [51, 16]);
+    assert_warns(
+        &open(&[row("b", 1), row("a", 50), row("d", 7), row("c", 9)].concat()),
+        "several aggregations",
+    );
+}
+
+#[test]
+fn a_key_is_no_message_and_no_probe_without_its_padding() {
+    assert_eq!(totals(&clean("sh:read  1\ndtrace:read  20\nsh:write  300\n")), [321]);
+    assert_eq!(totals(&open("0 7 kworker/1:2 4\n0 8 cron 50\n1 9 db:80 600\n")), [654]);
+    assert_warns(&open("0 7 read:entry 4\n0 8 write:entry 50\n"), "read as probe records");
+}
+
+#[test]
+fn a_value_may_come_before_its_key() {
+    let rows = "       2 worker 7\n      30 cron\n     400 web 1\n";
+    let named = clean(&format!("   COUNT NAME\n{rows}"));
+    assert_eq!(samples(&named, 0), ["worker 7 2", "cron 30", "web 1 400"]);
+    let assumed = open(&format!("{RECORDS}  0      2 {:>32} {rows}", ":END"));
+    assert_eq!(samples(&assumed, 0), samples(&named, 0));
+    assert_warns(&assumed, "read as the value");
+    let log = open(&format!("     PID NAME\n{rows}\n{}", row("a", 1)));
+    assert_eq!(totals(&log), [1]);
+    assert_warns(&log, "were skipped");
+}
+
+#[test]
+fn a_table_may_start_on_the_line_of_its_probe() {
+    let end = format!("{RECORDS}  0      2 {:>32} ", ":END");
+    assert_eq!(totals(&clean(&format!("{end}read    4\nwrite  50\n"))), [54]);
+    assert_eq!(totals(&clean(&format!("{end}2024 Mar  4\n{}", row("read", 3)))), [3]);
+}
+
+#[test]
+fn a_table_of_numbers_is_keyed_or_has_a_row_for_each_interval() {
+    let series = open("  HITS  MISSES\n     0       0\n    70       4\n     0       0\n");
+    assert_eq!(samples(&series, 0), ["interval 1 0 0", "interval 2 70 4", "interval 3 0 0"]);
+    assert_warns(&series, "each row as an interval");
+    assert_eq!(samples(&clean("  BYTES  COUNT\n   4096      1\n    512      9\n"), 0), ["4096 1", "512 9"]);
+}
+
+#[test]
+fn aggpack_needs_no_key() {
+    assert_eq!(totals(&clean("\n      min .----. max      | count\n     < 0 : xX : >= 2     | 17\n")), [17]);
+}
+
+#[test]
+fn flowindent_follows_a_thread_to_another_cpu() {
+    let document = open(
+        "CPU FUNCTION\n  0  -> a\n  0    -> b\n  1      -> c\n  1      <- c\n  1    <- b\n  1    -> d\n  0  -> e\n",
+    );
+    assert_eq!(samples(&document, 0), ["a 1", "a;b 1", "a;b;c 1", "a;d 1", "e 1"]);
+    assert_warns(&document, "another CPU");
+}
+
+#[test]
+fn other_tools_are_refused_by_name() {
+    let log = "SYSCALL(args) \t\t = return\nopen(\"a\\0\", 0x0)\t\t = -1 Err#2\n   4 lines\n\
+               close(0x3)\t\t = 0 0\nmmap(0x0)\t\t = 0x1000 0\n";
+    assert_refused(load(log.as_bytes()), "dtruss");
+    let summary = open(&format!("{log}\nCALL      COUNT\nopen          1\nclose         2\n"));
+    assert_eq!((totals(&summary), summary.warnings[0].lost_data), (vec![3], false));
+    assert_refused(
+        load(b"  msecs  : count  distribution\n  2 -> 3 : 5  |**  |\n  4 -> 7 : 9  |****|\n"),
+        "BCC",
+    );
+    assert_refused(load(b"{\n  \"dtrace\": {\n    \"probes\": []\n  }\n}\n"), "-x oformat");
 }
 
 #[test]

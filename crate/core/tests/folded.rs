@@ -13,7 +13,7 @@ fn open(text: &str) -> Document {
 
 fn rows(document: &Document) -> Vec<String> {
     let costs = costs(document, &Scope::default());
-    costs.iter().map(|(name, (own, inclusive))| format!("{name} {own} {inclusive}")).collect()
+    costs.iter().map(|(name, (self_cost, inclusive))| format!("{name} {self_cost} {inclusive}")).collect()
 }
 
 #[test]
@@ -64,6 +64,17 @@ fn prose_around_stacks_is_skipped() {
         open("It is slow; I tried it on 3\n$ head -n 2\na;b 1\nVM Periodic Task Thread 2\n\nTotal: 3\n");
     assert_eq!(rows(&document), ["VM Periodic Task Thread 2 2", "a 0 1", "b 1 1"]);
     assert_warns(&document, "reads as prose");
+    assert!(document.warnings.iter().all(|warning| !warning.lost_data));
+    assert!(!open("Hello\n\na;b 1\na;c 2\nThanks!\n").warnings[0].lost_data);
+    for damage in ["Killed", "main 1x", "\0\0", "a;\0\0b 2"] {
+        assert!(open(&format!("a;b 1\na;c 2\n{damage}\n")).warnings[0].lost_data, "{damage}");
+    }
+}
+
+#[test]
+fn a_semicolon_that_ends_every_stack_adds_no_frame() {
+    assert_eq!(rows(&open("a (a.c);b (a.c); 3\na (a.c); 1\n")), ["a (a.c) 1 4", "b (a.c) 3 3"]);
+    assert_eq!(rows(&open("a; 3\na;b 1\n")), ["(unnamed) 3 3", "a 0 4", "b 1 1"]);
 }
 
 #[test]

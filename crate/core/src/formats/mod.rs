@@ -103,6 +103,9 @@ pub trait Parser {
         Ok(())
     }
 
+    /// Comes before `end_file` if the last line is `width` spaces without a newline.
+    fn end_in_indentation(&mut self, _width: usize, _line: u64, _out: &mut Builder) {}
+
     /// `unfinished` is the last line if no newline ends it, and was not passed to `read`.
     fn end_file(&mut self, unfinished: Option<Line>, out: &mut Builder) -> Result<()>;
 

@@ -98,6 +98,12 @@ impl LineSplitter {
         Lines { rest: &self.partial, passed: self.passed }.next().filter(|line| !line.text.is_empty())
     }
 
+    /// The width and number of a last line that is spaces without a newline.
+    pub fn bare_indentation(&self) -> Option<(usize, u64)> {
+        let is_bare = !self.partial.is_empty() && self.partial.iter().all(|&byte| byte == b' ');
+        is_bare.then_some((self.partial.len(), self.passed + 1))
+    }
+
     fn keep(&mut self, bytes: &[u8]) -> Result<()> {
         if self.partial.len() + bytes.len() > LONGEST_LINE {
             return Err(line_too_long(self.passed + 1));

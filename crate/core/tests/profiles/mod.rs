@@ -8,7 +8,7 @@ use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
 use flate2::{Compression, read::MultiGzDecoder, write::GzEncoder};
-use proflens_core::model::Document;
+use proflens_core::model::{Document, Shape};
 use proflens_core::query::{Grouping, Scope};
 use proflens_core::{Loader, Result, api};
 
@@ -139,4 +139,21 @@ pub fn assert_warns(document: &Document, words: &str) {
 pub fn assert_refused(result: Result<Document>, words: &str) {
     let message = result.map(|document| document.format).expect_err("the input was accepted").message;
     assert!(message.contains(words), "no {words:?} in {message:?}");
+}
+
+/// Each sample as `label: root;leaf values`.
+pub fn samples(document: &Document, section: usize) -> Vec<String> {
+    let (Shape::Samples(samples) | Shape::Table(samples)) = &document.sections[section].shape else {
+        panic!("no samples")
+    };
+    let symbols = &document.symbols;
+    let describe = |row: usize| {
+        let frames = samples.stacks.walk_back(samples.stack[row]);
+        let mut names: Vec<_> = frames.map(|frame| symbols.name(symbols.frame(frame).function)).collect();
+        names.reverse();
+        let values: String = samples.values.iter().map(|column| format!(" {}", column[row])).collect();
+        let label = symbols.text(samples.label[row]);
+        format!("{label}{}{}{values}", if label.is_empty() { "" } else { ": " }, names.join(";"))
+    };
+    (0..samples.stack.len()).map(describe).collect()
 }

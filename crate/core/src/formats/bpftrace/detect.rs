@@ -21,7 +21,7 @@ pub fn detect(head: &[u8]) -> Match {
                 has_map = true;
                 ends_entry()
             }
-            (None, [b']' | b',', ..]) => has_map && ends_entry(),
+            (None, _) if syntax::follows_stack(text) => has_map && ends_entry(),
             (None, [b'[' | b'(', ..]) => syntax::row(text).is_some_and(|row| row.has_bar),
             (None, _) => syntax::is_start_notice(text) || syntax::is_json(text),
         };

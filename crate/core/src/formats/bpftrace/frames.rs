@@ -71,7 +71,7 @@ fn address_length(text: &[u8]) -> usize {
     text.iter().take_while(|byte| byte.is_ascii_hexdigit()).count()
 }
 
-/// As in perf mode.
+/// As in the perf and build_id modes.
 fn starts_with_address(text: &[u8]) -> bool {
     let length = address_length(text);
     text.get(length) == Some(&b' ') && (length >= 8 || text[..length].iter().any(u8::is_ascii_digit))
@@ -80,7 +80,12 @@ fn starts_with_address(text: &[u8]) -> bool {
 fn add_frame(mut text: &[u8], symbols: &mut Symbols) -> FrameId {
     let mut module: &[u8] = b"";
     if starts_with_address(text) {
-        text = text[address_length(text)..].trim_ascii_start();
+        let (hex, rest) = text.split_at(address_length(text));
+        text = rest.trim_ascii_start();
+        // `ustack(build_id)` prints the binary's ID, which is longer than an address, and an offset.
+        if hex.len() > 16 {
+            module = hex;
+        }
         // The path itself may end in " (deleted)".
         let open = memmem::rfind(text, b" (/").or_else(|| memmem::rfind(text, b" ("));
         if let (Some(open), Some(inner)) = (open, text.strip_suffix(b")")) {

@@ -76,6 +76,10 @@ impl Maps {
         }
     }
 
+    pub fn is_open(&self) -> bool {
+        self.open.is_some()
+    }
+
     pub fn close(&mut self, out: &mut Builder) {
         let Some(map) = self.open.take() else { return };
         let totals: Vec<_> = map.samples.values.iter().map(|column| out.total(column)).collect();
@@ -110,10 +114,22 @@ fn keyed_by_label(mut samples: Samples, out: &mut Builder) -> Shape {
     Shape::Table(samples)
 }
 
-/// `a, , b` becomes `a b`.
+/// `a, , b` becomes `a b`. The commas of `f(int, int)` and `map<K, V>` part no keys.
 fn joined(keys: &[u8]) -> Vec<u8> {
     let (mut label, mut start) = (Vec::new(), 0);
-    for end in memchr::memmem::find_iter(keys, b", ").chain([keys.len()]) {
+    let mut open = Vec::new();
+    let mut commas = Vec::new();
+    for (at, pair) in keys.windows(2).enumerate() {
+        if pair == b", " {
+            commas.push(at);
+        }
+        match pair {
+            [before, b'(' | b'<'] if !b" (".contains(before) || !open.is_empty() => open.push(commas.len()),
+            [_, b')' | b'>'] => commas.truncate(open.pop().unwrap_or(usize::MAX)),
+            _ => {}
+        }
+    }
+    for end in commas.into_iter().chain([keys.len()]) {
         let key = keys[start..end].trim_ascii();
         if !key.is_empty() && !label.is_empty() {
             label.push(b' ');

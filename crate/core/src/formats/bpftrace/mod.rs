@@ -26,6 +26,7 @@ pub(super) const FORMAT: Format = Format {
 const LOST: &str = "bpftrace lost events, so what it printed may be incomplete.";
 const MAP_FULL: &str = "A map was full, so some keys are missing. Raise max_map_keys and record again.";
 const NO_NUMBER: &str = "An entry's value is not a number, stats() or a histogram, and was skipped.";
+const NO_PEAK: &str = "A histogram lacks the row with its longest bar, so its counts are too low.";
 const NO_START: &str = "The start of an entry is missing, so its value was skipped.";
 
 /// What the entry being read waits for.
@@ -52,6 +53,8 @@ struct Bpftrace {
     rows: Vec<Row>,
     other_text: OtherText,
     first_broken_line: Option<u64>,
+    /// Where the shell said so, if no entry came after that.
+    killed_at: Option<u64>,
 }
 
 impl Bpftrace {
@@ -61,13 +64,11 @@ impl Bpftrace {
             return Ok(());
         }
         if notice::is_elision(text) {
-            if self.state == State::InStack {
-                out.warn(
-                    Loss::Data,
-                    Some(line.number),
-                    "Frames were left out of a stack, so inclusive costs may be too low.",
-                );
+            if self.state != State::BetweenEntries || self.maps.is_open() && text[0] == b'[' {
+                out.warn(Loss::Data, Some(line.number), notice::ELIDED);
             }
+        } else if memchr::memchr(0, text).is_some() {
+            out.warn(Loss::Data, Some(line.number), notice::ZEROS);
         } else if syntax::is_loss_notice(text) {
             out.warn(Loss::Data, Some(line.number), LOST);
         } else if let Some((map, rest)) = syntax::map_name(text) {
@@ -80,7 +81,7 @@ impl Bpftrace {
 
     fn start_entry(&mut self, map: &[u8], rest: &[u8], line: u64, out: &mut Builder) {
         self.end_entry(out);
-        (self.map, self.first_line) = (map.to_vec(), line);
+        (self.map, self.first_line, self.killed_at) = (map.to_vec(), line, None);
         self.keys = (rest[0] == b'[').then(Vec::new);
         let text = &rest[1..];
         match (&self.keys, syntax::split_keys(text)) {
@@ -91,7 +92,7 @@ impl Bpftrace {
             }
             (_, None) => {
                 self.push_keys(text);
-                self.state = if matches!(text, [] | [.., b',']) { State::InStack } else { State::InKeys };
+                self.state = if syntax::ends_before_stack(text) { State::InStack } else { State::InKeys };
             }
         }
     }
@@ -103,13 +104,12 @@ impl Bpftrace {
 
     /// Says whether the line belongs to the entry.
     fn continue_entry(&mut self, line: Line, text: &[u8], out: &mut Builder) -> bool {
-        let follows_stack = matches!(text, [b',' | b']', ..]);
+        let follows_stack = syntax::follows_stack(text);
         match self.state {
             State::BetweenEntries => return false,
             State::BelowColon => return self.continue_value(Line { text, ..line }, out),
             State::InStack | State::InKeys => {}
         }
-        // A frame may hold `]:` too, as in `name[abi:cxx11]::f+1`.
         match syntax::split_keys(text).filter(|(_, value)| follows_stack || syntax::value(value).is_some()) {
             Some((keys, value)) => {
                 self.push_keys(keys);
@@ -172,6 +172,9 @@ impl Bpftrace {
         match self.state {
             State::BetweenEntries => {}
             State::BelowColon if !self.rows.is_empty() => {
+                if self.rows.iter().all(|row| row.is_outdone) && self.rows.iter().any(|row| row.count > 0) {
+                    out.warn(Loss::Data, Some(line), NO_PEAK);
+                }
                 let fit = |edge: Option<i128>| i64::try_from(edge?).ok();
                 let bucket = |row: Row| Bucket {
                     low: fit(row.low),
@@ -206,7 +209,7 @@ impl Bpftrace {
         if syntax::is_json(text) {
             return Err(Error::at(number, "this is bpftrace's JSON output. Record again without `-f json`."));
         }
-        if matches!(text, [b',' | b']', ..]) && syntax::split_keys(text).is_some() {
+        if syntax::follows_stack(text) && syntax::split_keys(text).is_some() {
             self.drop_entry(NO_START, number, out);
             return Ok(());
         }
@@ -216,6 +219,8 @@ impl Bpftrace {
             if is_time && text.len() <= 32 { String::from_utf8_lossy(text).into() } else { String::new() };
         if contains(text, b"WARNING: Map full") {
             out.warn(Loss::Data, Some(number), MAP_FULL);
+        } else if notice::is_killed(text) {
+            self.killed_at = Some(number);
         } else if let Some(command) = notice::command(text).filter(|command| runs_bpftrace(command)) {
             out.command.get_or_insert_with(|| String::from_utf8_lossy(command).into_owned());
         } else if !is_time && !syntax::is_start_notice(text) {
@@ -242,7 +247,8 @@ impl Parser for Bpftrace {
                 && matches!(text, [b'[' | b'(', ..])
                 && !text.contains(&b'|')
                 && !notice::is_elision(text);
-            if is_cut_row {
+            let is_cut_name = self.maps.is_open() && text[0] == b'@' && self.map.starts_with(text);
+            if is_cut_row || is_cut_name {
                 out.warn(Loss::End, Some(line.number), CUT);
             } else {
                 self.take(line, out)?;
@@ -256,6 +262,9 @@ impl Parser for Bpftrace {
         self.end_entry(out);
         self.maps.close(out);
         self.maps.time.clear();
+        if let Some(line) = self.killed_at.take() {
+            out.warn(Loss::End, Some(line), notice::KILLED);
+        }
         Ok(())
     }
 

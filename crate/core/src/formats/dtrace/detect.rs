@@ -1,10 +1,12 @@
 //! Tells DTrace's output from other text. A table carries no mark, and logs, code and prose have lines
 //! that end in numbers too, so unmarked text must look like a table and like little else.
 
+use super::grammar::{self, Kind, Row, Step, VALUE_WIDTH, classify};
 use super::header::is_header;
-use super::line::{Kind, Row, Step, classify, holds, words};
+use super::line::{contains, words};
+use super::names;
 use super::notice::{self, Notice};
-use super::window::{VALUE_WIDTH, indentation};
+use super::window::indentation;
 use crate::formats::Match;
 use crate::input::Lines;
 
@@ -19,13 +21,13 @@ struct Evidence {
     /// In lines of other text.
     weight: usize,
     other_lines: usize,
-    run: Run,
+    rows: Rows,
 }
 
 /// Consecutive rows.
 #[derive(Default)]
-struct Run {
-    rows: usize,
+struct Rows {
+    count: usize,
     padded: usize,
     exact: usize,
     implausible: usize,
@@ -42,28 +44,32 @@ pub fn detect(head: &[u8]) -> Match {
     for line in Lines::new(head) {
         let (indent, text) = indentation(notice::without_interrupt(line.text));
         if text.is_empty() {
-            evidence.end_run();
+            evidence.end_rows();
             above_text = b"";
             continue;
         }
-        match notice::recognise(text) {
-            Some(Notice::Status | Notice::Warning(_) | Notice::Failure) => return Match::Certain,
+        let kind = classify(indent, text, text);
+        match kind.may_be_notice().then(|| notice::recognise(text)).flatten() {
+            Some(Notice::Start | Notice::Status | Notice::Warning(_) | Notice::Failure) => {
+                return Match::Certain;
+            }
+            // The parser says what it is.
+            Some(Notice::Foreign(_)) => evidence.weight += TEXT_PER_EXACT_ROW,
             Some(Notice::Prompt(command)) if notice::runs_dtrace(command) => has_command = true,
             // Or a comment.
             Some(Notice::Prompt(_)) => evidence.other_lines += 1,
             Some(_) => {}
             None => {
-                let kind = classify(text);
                 if is_mark(kind, above, above_text) {
                     return Match::Certain;
                 }
-                is_foreign |= is_foreign_mark(text);
+                is_foreign |= kind.may_be_notice() && is_foreign_mark(text);
                 evidence.weigh(kind, indent, text, above, above_text);
                 (above, above_text) = (kind, text);
             }
         }
     }
-    evidence.end_run();
+    evidence.end_rows();
     let is_enough = evidence.weight > 0 && (has_command || evidence.weight >= evidence.other_lines);
     if is_enough && !is_foreign { Match::Possible } else { Match::No }
 }
@@ -97,11 +103,16 @@ fn is_implausible(keys: &[u8], has_columns: bool) -> bool {
 
 impl Evidence {
     fn weigh(&mut self, kind: Kind, indent: usize, text: &[u8], above: Kind, above_text: &[u8]) {
-        if let (Kind::Row(row), false) = (kind, above == Kind::Frame) {
-            self.run.has_header |= self.run.rows == 0 && is_header(above_text);
-            return self.run.push(row, indent, text);
+        let row = match kind {
+            Kind::Row(row) => Some(row),
+            Kind::Text if indent > 0 || text.contains(&b'`') => grammar::loose_value_first(text),
+            _ => None,
+        };
+        if let (Some(row), false) = (row, above == Kind::Frame) {
+            self.rows.has_header |= self.rows.count == 0 && is_header(above_text);
+            return self.rows.push(row, indent, text);
         }
-        self.end_run();
+        self.end_rows();
         match kind {
             Kind::Integer(_) | Kind::Row(_) if above == Kind::Frame => self.weight += TEXT_PER_LOOSE_LINE,
             Kind::Integer(_) if indent > 0 && indent + text.len() >= VALUE_WIDTH => {
@@ -116,33 +127,37 @@ impl Evidence {
         }
     }
 
-    fn end_run(&mut self) {
-        let run = std::mem::take(&mut self.run);
+    fn end_rows(&mut self) {
+        let rows = std::mem::take(&mut self.rows);
         // Several aggregations in a row fall once each.
-        let is_sorted = run.rises.min(run.falls) * 3 <= run.rises.max(run.falls) && run.rises + run.falls > 0;
-        let is_padded = run.padded * 2 > run.rows;
-        let is_table = run.has_header || is_sorted && (is_padded || run.rows >= 3);
-        if run.exact * 2 > run.rows {
-            self.weight += run.rows * TEXT_PER_EXACT_ROW;
-        } else if (is_table || is_padded) && run.implausible * 2 < run.rows {
-            self.weight += run.rows * if is_table { TEXT_PER_LOOSE_LINE } else { 1 };
+        let is_sorted =
+            rows.rises.min(rows.falls) * 3 <= rows.rises.max(rows.falls) && rows.rises + rows.falls > 0;
+        let is_padded = rows.padded * 2 > rows.count;
+        let is_table = rows.has_header || is_sorted && (is_padded || rows.count >= 3);
+        if rows.exact * 2 > rows.count {
+            self.weight += rows.count * TEXT_PER_EXACT_ROW;
+        } else if (is_table || is_padded) && rows.implausible * 2 < rows.count {
+            self.weight += rows.count * if is_table { TEXT_PER_LOOSE_LINE } else { 1 };
         } else {
-            self.other_lines += run.rows;
+            self.other_lines += rows.count;
         }
     }
 }
 
-impl Run {
+impl Rows {
     fn push(&mut self, row: Row, indent: usize, text: &[u8]) {
-        let keys = &text[..row.key_end];
-        let is_exact = indent > 0 && row.is_padded && row.value_end - row.key_end >= VALUE_WIDTH;
-        let is_implausible = is_implausible(keys, row.is_padded || self.has_header);
-        self.exact += usize::from(is_exact && !keys.ends_with(b"=") && !keys.ends_with(b":"));
-        self.padded += usize::from(row.is_padded);
+        let keys = &text[row.key_start..row.key_end];
+        let is_padded = row.is_padded || row.key_start > 0 && names::is_frame(keys) && keys.contains(&b'`');
+        let is_wide = indent > 0 && row.is_padded && text.len() - row.key_end >= VALUE_WIDTH;
+        let is_line_number = row.key_start > 0 && !is_padded && row.value == self.last_value + 1;
+        let is_implausible = is_line_number || is_implausible(keys, is_padded || self.has_header);
+        self.exact +=
+            usize::from(row.key_types.is_some() || is_wide && !keys.ends_with(b"=") && !keys.ends_with(b":"));
+        self.padded += usize::from(is_padded);
         self.implausible += usize::from(is_implausible);
-        self.rises += usize::from(self.rows > 0 && row.value > self.last_value);
-        self.falls += usize::from(self.rows > 0 && row.value < self.last_value);
+        self.rises += usize::from(self.count > 0 && row.value > self.last_value);
+        self.falls += usize::from(self.count > 0 && row.value < self.last_value);
         self.last_value = row.value;
-        self.rows += 1;
+        self.count += 1;
     }
 }

@@ -13,6 +13,10 @@ pub fn is_key_label(label: &[u8]) -> bool {
     KEY_LABELS.iter().any(|key| key.as_bytes().eq_ignore_ascii_case(label))
 }
 
+pub fn is_count(label: &[u8]) -> bool {
+    label.eq_ignore_ascii_case(b"count")
+}
+
 /// `PID CMD  TIME (ns)`, or `Name   Count` if the spacing shows that it is no heading in prose.
 pub fn is_header(text: &[u8]) -> bool {
     let is_spaced = columns(text).count() > 1;

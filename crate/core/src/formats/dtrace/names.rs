@@ -52,7 +52,7 @@ fn is_jvm_method(text: &[u8]) -> bool {
 }
 
 /// Up to the first space outside brackets, as in `-[View draw:]:entry` and `f(int, int)`.
-pub fn leading_symbol(text: &[u8]) -> &[u8] {
+fn leading_symbol(text: &[u8]) -> &[u8] {
     let mut depth = 0_usize;
     let ends = |byte: &u8| {
         match byte {
@@ -67,6 +67,17 @@ pub fn leading_symbol(text: &[u8]) -> &[u8] {
         None if depth == 0 => text,
         None => words(text).next().unwrap_or(text),
     }
+}
+
+/// The function that `text` begins with. In C++ that is all up to the end of its parameters, as in
+/// `void fill<int>(int, int) const`.
+pub fn leading_function(text: &[u8]) -> &[u8] {
+    let symbol = leading_symbol(text);
+    let Some(open) = text.windows(2).position(|pair| pair[0] != b' ' && pair[1] == b'(') else {
+        return symbol;
+    };
+    let end = symbol.len().max(open + 1 + leading_symbol(&text[open + 1..]).len());
+    &text[..end + if text[end..].starts_with(b" const") { " const".len() } else { 0 }]
 }
 
 /// Whether the name stops where no whole name does, as the first part of a wrapped line may.

@@ -1,6 +1,7 @@
-//! Lines that are never data and end nothing: messages from `dtrace`, prompts and elisions.
+//! Lines that are never data: messages from `dtrace` and the shell, prompts, elisions, and the output
+//! of tools that is easily taken for DTrace's.
 
-use super::line::{contains, words};
+use super::line::{contains, integer, split_last_word, words};
 use crate::model::Builder;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -9,12 +10,39 @@ pub enum Notice<'a> {
     Warning(&'static str),
     /// Tracing did not start.
     Failure,
+    /// Tracing starts.
+    Start,
     /// A message that only `dtrace` prints.
     Status,
     /// With the command that follows it.
     Prompt(&'a [u8]),
     Interrupt,
+    /// The shell says that a signal ended a program.
+    Killed,
+    Elision,
+    Foreign(Foreign),
     Other,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Foreign {
+    Dtruss,
+    Bcc,
+    Structured,
+}
+
+impl Foreign {
+    /// What it is, and the way on.
+    pub fn explain(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Dtruss => (
+                "dtruss's log of system calls",
+                "Its last number is errno, not a cost. Run `dtruss -c`, whose table of counts can be read.",
+            ),
+            Self::Bcc => ("a histogram from a BCC tool", "Record with bpftrace's hist() instead."),
+            Self::Structured => ("DTrace's JSON or XML output", "Record again without `-x oformat` or `-O`."),
+        }
+    }
 }
 
 /// The text that a profile was pasted into. Nothing is lost with it, so it is a detail and no warning.
@@ -46,8 +74,14 @@ const OVERFLOWS: &str = "DTrace reported overflows, so some stacks or values are
 const ERRORS: &str = "A probe's action failed, so some events are missing.";
 const ABORTED: &str = "DTrace stopped early, so some events are missing.";
 
+const SPLIT: &str =
+    "A message from dtrace cuts a line in two, so an entry is damaged. Record with `-o FILE`.";
+pub const ZEROS: &str = "The file has zero bytes in place of text, as a crash or a full disk leaves them.";
+pub const KILLED: &str = "The shell reports that the program was killed, so the output may end early.";
+pub const ELIDED: &str = "Lines were left out of the text, so totals may be too low.";
+
 const MESSAGES: &[(&str, Notice)] = &[
-    (" matched ", Notice::Status),
+    (" matched ", Notice::Start),
     ("error on enabled probe", Notice::Warning(ERRORS)),
     ("failed to ", Notice::Failure),
     ("invalid probe specifier", Notice::Failure),
@@ -62,14 +96,76 @@ const MESSAGES: &[(&str, Notice)] = &[
 
 /// `text` has no indentation.
 pub fn recognise(text: &[u8]) -> Option<Notice<'_>> {
-    if let Some(message) = text.strip_prefix(b"dtrace:") {
-        let known = MESSAGES.iter().find(|(phrase, _)| contains(message, phrase.as_bytes()));
-        return Some(known.map_or(Notice::Other, |&(_, notice)| notice));
+    if let Some(message) = text.strip_prefix(b"dtrace: ") {
+        return Some(known_message(message).unwrap_or(Notice::Other));
     }
     match text {
         b"^C" => Some(Notice::Interrupt),
-        _ if is_elision(text) => Some(Notice::Other),
-        _ => command(text).map(Notice::Prompt),
+        _ if is_elision(text) => Some(Notice::Elision),
+        _ if is_killed(text) => Some(Notice::Killed),
+        _ => foreign(text).map(Notice::Foreign).or_else(|| command(text).map(Notice::Prompt)),
+    }
+}
+
+fn known_message(message: &[u8]) -> Option<Notice<'static>> {
+    MESSAGES.iter().find(|(phrase, _)| contains(message, phrase.as_bytes())).map(|&(_, notice)| notice)
+}
+
+/// Standard output is buffered and standard error is not, so under `2>&1` a message can start anywhere.
+pub fn inside_line(text: &[u8]) -> Option<Notice<'static>> {
+    let start = memchr::memmem::find(text, b"dtrace: ")?;
+    known_message(&text[start..]).map(|_| Notice::Warning(SPLIT))
+}
+
+/// `Killed`, `Killed: 9`, `zsh: killed  dtrace`, `[1]+  Terminated  dtrace` or `a.sh: line 3: 71 Killed`.
+pub fn is_killed(text: &[u8]) -> bool {
+    const SIGNALS: [&str; 7] =
+        ["Killed", "Terminated", "Aborted", "Abort trap", "Hangup", "Segmentation fault", "Bus error"];
+    let mut rest = text;
+    while let Some(word) = words(rest).next() {
+        let signal = SIGNALS.iter().find_map(|signal| {
+            let (start, after) = rest.split_at_checked(signal.len())?;
+            start.eq_ignore_ascii_case(signal.as_bytes()).then_some(after)
+        });
+        if let Some(after) = signal {
+            let has_job = rest.len() < text.len() && after.starts_with(b"  ");
+            return has_job || matches!(after, [] | [b':', b' ', b'0'..=b'9', ..] | [b' ', b'(', b'c', ..]);
+        }
+        if !(word.ends_with(b":")
+            || word[0] == b'['
+            || matches!(word, b"line" | b"+")
+            || integer(word).is_some())
+        {
+            break;
+        }
+        rest = rest.trim_ascii_start()[word.len()..].trim_ascii_start();
+    }
+    false
+}
+
+fn foreign(text: &[u8]) -> Option<Foreign> {
+    let mut last = words(text).rev();
+    let is_number = |word: &[u8]| matches!(word, [b'0'..=b'9' | b'-', ..]) || word.starts_with(b"Err#");
+    match (last.next()?, last.next(), last.next(), last.next()) {
+        (b"return", Some(b"="), Some(b"SYSCALL(args)"), _) => Some(Foreign::Dtruss),
+        (errno, Some(result), Some(b"="), Some([.., b')'])) if is_number(errno) && is_number(result) => {
+            Some(Foreign::Dtruss)
+        }
+        (b"distribution", Some(b"count"), Some(b":"), _) => Some(Foreign::Bcc),
+        ([.., b'|'], ..) => {
+            // `256 -> 511 : 400 |****  |`
+            let before_bar = text[..text.iter().position(|&byte| byte == b'|')?].trim_ascii_end();
+            let (label, count) = split_last_word(before_bar);
+            let is_bar = text[before_bar.len()..].iter().all(|byte| b"|*+ ".contains(byte));
+            (is_bar && label.ends_with(b": ") && integer(count).is_some()).then_some(Foreign::Bcc)
+        }
+        _ => {
+            let start = text.strip_prefix(b"{").unwrap_or(text).trim_ascii_start();
+            let is_json = start
+                .strip_prefix(b"\"dtrace\":")
+                .is_some_and(|rest| rest.trim_ascii_start().starts_with(b"{"));
+            (is_json || text.starts_with(b"<dtrace>")).then_some(Foreign::Structured)
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Takes lines whose role is settled, and opens, fills and closes sections.
 
+use super::grammar::{self, Kind};
 use super::histogram::{self, Keyed, Rows};
-use super::line::{Edge, Kind};
 use super::records::{Counts, Events, Flow, Record};
 use super::role::Role;
 use super::sections::{Titles, keyless, saturate, value_metric};
@@ -31,7 +31,10 @@ pub struct Reader {
     records: Events,
     /// How many blank lines the last record had above and within its stack.
     record_gaps: usize,
+    has_record_header: bool,
     flow: Flow,
+    /// The kind and margin of the line above, if that was data in DTrace's own layout.
+    pub above: Option<(Kind, usize)>,
     titles: Titles,
     /// Where an entry was first dropped.
     pub first_broken_line: Option<u64>,
@@ -52,7 +55,10 @@ impl Reader {
             Role::Frame => self.entry.push_frame(line, &mut out.symbols),
             Role::Key => {
                 self.end_record(false, out);
-                if self.entry.is_empty() {
+                let is_after_empty_stack = !self.entry.keys.is_empty()
+                    || line.blanks > 1 && self.stacks.has_histograms() && self.stacks.key_indent().is_none();
+                self.entry.has_gap_for_stack |= is_after_empty_stack;
+                if self.entry.is_empty() && !is_after_empty_stack {
                     self.entry.key_indent = Some(line.indent);
                 }
                 self.entry.push_keys(&line.text);
@@ -69,13 +75,19 @@ impl Reader {
                 self.end_everything(out);
                 self.table = Table::with_header(&line.text, self.titles.take());
             }
-            Role::DoubtfulRow => {
+            Role::DoubtfulRow(loss) => {
                 if !self.entry.is_record() {
                     let message = "Two lines that end in numbers were taken for prose and left out. \
                                    If they are rows, put two spaces before each value.";
-                    out.warn(Loss::Data, Some(line.number), message);
+                    out.warn(loss, Some(line.number), message);
                 }
                 self.end_everything(out);
+            }
+            Role::Traced => self.titles.offer(&line.text),
+            Role::KeyWithoutValue(loss) => {
+                self.first_broken_line.get_or_insert(line.number);
+                self.end_everything(out);
+                out.warn(loss, Some(line.number), "A key has no value or histogram, so entries are missing.");
             }
             Role::Text => {
                 // Text directly below a record is what its probe printed.
@@ -84,22 +96,34 @@ impl Reader {
                 self.titles.offer(if is_traced || line.is_sentence() { b"" } else { &line.text });
             }
         }
+        self.above = match (role, line.kind) {
+            (Role::Plain, Kind::Bucket(_)) => self.above.map(|(_, margin)| (line.kind, margin)),
+            (Role::Value { .. }, Kind::Integer(_)) if self.stacks.key_indent().is_none() => None,
+            (Role::Plain, Kind::HistogramHeader) | (Role::Value { .. } | Role::Row(_), _) => {
+                line.margin().map(|margin| (line.kind, margin))
+            }
+            _ => None,
+        };
         self.is_after_cpu_mark = line.kind == Kind::PerCpu && line.text.ends_with(b"]");
     }
 
     fn read_plain(&mut self, line: &Token, out: &mut Builder) {
         match line.kind {
-            Kind::Record { probe_start, probe_end } => {
+            Kind::Record { probe_start, probe_end, is_exact } => {
+                if !is_exact && !self.has_record_header {
+                    let message = "Lines without DTrace's header and padding were read as probe records: \
+                                   CPU, ID and function:name. Each counts 1.";
+                    out.warn(Loss::None, Some(line.number), message);
+                }
                 let counts = Counts::of(&line.text[probe_start..probe_end], &mut out.symbols);
                 self.start_record(line, counts, out);
-                self.titles.offer(if counts == Counts::WithStack { &line.text[probe_end..] } else { b"" });
             }
-            Kind::Flow { cpu, step, name_start } => {
+            Kind::Flow { cpu, step, name_start, name_end } => {
                 self.start_record(line, Counts::Never, out);
-                self.titles.offer(b"");
-                self.flow.step(cpu, step, &line.text[name_start..], &mut self.titles, out);
+                self.flow.step(cpu, step, &line.text[name_start..name_end], &mut self.titles, out);
             }
             Kind::RecordHeader => {
+                self.has_record_header = true;
                 self.end_everything(out);
                 self.titles.offer(b"");
             }
@@ -109,9 +133,10 @@ impl Reader {
             }
             Kind::HistogramHeader => {
                 self.end_record(false, out);
+                self.entry.has_gap_for_stack |= line.blanks > 0 && !self.entry.keys.is_empty();
                 self.rows = Some(Rows::new(line.number, self.is_after_cpu_mark));
             }
-            Kind::Bucket(edge, count) => self.read_bucket(line, edge, count, out),
+            Kind::Bucket(bucket) => self.read_bucket(line, bucket, out),
             Kind::Integer(value) => self.read_lone_value(line, value, out),
             Kind::Annotation => self.entry.annotate(&line.text, &mut out.symbols),
             _ => {}
@@ -122,6 +147,7 @@ impl Reader {
         self.end_record(true, out);
         self.end_everything(out);
         self.entry.record = Some(Record { indent: line.indent, counts });
+        self.titles.offer(b"");
     }
 
     /// Counts the open record. Frames after a blank line are its own if the next record follows them,
@@ -132,9 +158,9 @@ impl Reader {
         if is_before_record && !frames.is_empty() {
             self.record_gaps = gaps.len();
         }
-        let stack_frames = gaps.get(self.record_gaps).copied().unwrap_or(frames.len());
+        let depth = gaps.get(self.record_gaps).copied().unwrap_or(frames.len());
         gaps.clear();
-        let stack_frames = frames.drain(..stack_frames).rev();
+        let stack_frames = frames.drain(..depth).rev();
         let name = match record.counts {
             Counts::Never => return,
             _ if stack_frames.len() > 0 => None,
@@ -212,9 +238,10 @@ impl Reader {
         });
     }
 
-    fn read_bucket(&mut self, line: &Token, edge: Edge, count: i128, out: &mut Builder) {
+    fn read_bucket(&mut self, line: &Token, bucket: grammar::Bucket, out: &mut Builder) {
+        let grammar::Bucket { edge, bar, count } = bucket;
         if !self.rows.as_ref().is_some_and(|rows| rows.continues_with(edge)) {
-            self.end_histogram(out);
+            self.end_histogram(Loss::Data, out);
             self.end_everything(out);
             out.warn(
                 Loss::Data,
@@ -223,21 +250,26 @@ impl Reader {
             );
         }
         let count = saturate(count, Some(line.number), out);
-        self.rows.get_or_insert_with(|| Rows::new(line.number, false)).push(edge, count);
+        self.rows.get_or_insert_with(|| Rows::new(line.number, false)).push(edge, bar, count);
     }
 
-    pub fn end_histogram(&mut self, out: &mut Builder) {
+    /// `loss` is what missing rows mean here.
+    pub fn end_histogram(&mut self, loss: Loss, out: &mut Builder) {
         let Some(rows) = self.rows.take() else { return };
+        if rows.lacks_rows() {
+            out.warn(loss, Some(rows.line), "A histogram lacks some of its rows, so its counts are too low.");
+        }
         if rows.is_empty() {
             self.first_broken_line.get_or_insert(rows.line);
         } else if rows.is_share {
             // Already counted in the histogram above.
-        } else if !self.entry.is_empty() {
+        } else if !self.entry.is_empty() || self.entry.has_gap_for_stack && self.stacks.has_histograms() && self.stacks.has_labels() {
             if !self.stacks.has_histograms() {
                 self.close_sections(out);
                 self.stacks.open(self.titles.take());
             }
             self.stacks.push(&self.entry.frames, &self.entry.keys, rows.total(out), &mut out.symbols);
+            self.stacks.note_layout(self.entry.key_indent, false);
             self.stacks.push_histogram(&self.entry.frames, rows.buckets(), &out.symbols);
         } else if self.entry.keys.is_empty() {
             self.close_sections(out);
@@ -257,12 +289,17 @@ impl Reader {
 
     fn end_everything(&mut self, out: &mut Builder) {
         self.end_record(false, out);
-        if !self.entry.is_empty() {
-            self.first_broken_line.get_or_insert(self.entry.line);
-            out.warn(Loss::Data, Some(self.entry.line), "A stack without a value was left out.");
-        }
+        self.drop_stack(out);
         self.entry.clear();
         self.close_sections(out);
+    }
+
+    pub fn drop_stack(&mut self, out: &mut Builder) {
+        if !self.entry.is_empty() && self.entry.record.is_none() && self.rows.is_none() {
+            self.first_broken_line.get_or_insert(self.entry.line);
+            out.warn(Loss::Data, Some(self.entry.line), "A stack without a value was left out.");
+            self.entry.clear();
+        }
     }
 
     fn close_sections(&mut self, out: &mut Builder) {
@@ -280,14 +317,7 @@ impl Reader {
     }
 
     pub fn end_file(&mut self, out: &mut Builder) {
-        if let Some(rows) = self.rows.as_ref().filter(|rows| rows.is_cut_off()) {
-            out.warn(
-                Loss::End,
-                Some(rows.line),
-                "The file ends inside a histogram, so its counts may be too low.",
-            );
-        }
-        self.end_histogram(out);
+        self.end_histogram(Loss::End, out);
         self.end_record(false, out);
         if !self.entry.is_empty() {
             self.first_broken_line.get_or_insert(self.entry.line);
@@ -299,7 +329,7 @@ impl Reader {
         self.close_sections(out);
         self.records.close(out);
         self.flow.close(out);
-        self.record_gaps = 0;
+        (self.record_gaps, self.has_record_header, self.above) = (0, false, None);
         self.titles.offer(b"");
     }
 }

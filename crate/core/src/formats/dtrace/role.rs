@@ -1,18 +1,18 @@
 //! Decides what a line means from what is open and what follows. `None` asks for more lines.
 
+use super::grammar::{self, FRAME_INDENT, Kind, Row, VALUE_WIDTH};
 use super::header;
-use super::line::{Chart, Kind, Row, integer, is_bar, split_last_word};
+use super::line::words;
 use super::reader::Reader;
-use super::window::{Token, VALUE_WIDTH, Window};
+use super::window::{Token, Window};
+use crate::model::Loss;
 
-/// How far to look for proof that indented text is a stack.
+/// How far to look for proof of what a line is.
 const LONGEST_LOOK: usize = 32;
+/// How far to look for the end of a stack. DTrace records 20 frames of the kernel and 100 of a process.
+const DEEPEST_STACK: usize = 256;
 /// Quoting indents everything by up to four columns, which says nothing about frames.
 const QUOTING_INDENT: usize = 4;
-/// By default a string key is indented by 2 and frames by 14.
-const KEY_TO_FRAME: usize = 12;
-/// An `int` key ends in column 9.
-const INT_KEY_TO_FRAME: usize = 5;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
@@ -29,33 +29,143 @@ pub enum Role {
     Row(Row),
     TableHeader,
     /// One of two lines that may be rows without their padding, or prose.
-    DoubtfulRow,
+    DoubtfulRow(Loss),
+    KeyWithoutValue(Loss),
+    /// Text that a probe printed after its name.
+    Traced,
     Text,
 }
 
 pub fn of_first(window: &Window, reader: &Reader) -> Option<Role> {
     let line = window.get(0)?;
     if let (Some(chart), 0) = (reader.table.chart(), line.blanks)
-        && let Some(row) = chart_row(chart, line)
+        && let Some(row) = grammar::chart_row(chart, &line.text)
     {
         return Some(Role::Row(row));
     }
+    if line.is_traced {
+        return of_traced(window, reader);
+    }
     match line.kind {
+        // `@[func(arg0), stack()]` has a key that reads like a frame.
+        Kind::Frame if line.margin().is_none() && is_key_by_layout(window, reader)? => Some(Role::Key),
         Kind::Frame if !reader.entry.is_empty() || reader.stacks.is_open() => Some(Role::Frame),
         Kind::Frame => {
-            // `@[func(arg0)] = quantize()`; a blank line would follow a stack.
+            // A blank line would follow a stack.
             let next = window.get(1)?;
             let is_key = next.kind == Kind::HistogramHeader && next.blanks == 0;
             Some(if is_key { Role::Key } else { Role::Frame })
         }
         Kind::Annotation if reader.entry.is_empty() => Some(Role::Text),
-        Kind::Integer(_) | Kind::Row(_) | Kind::Text => by_neighbours(line, window, reader),
+        Kind::Record { is_exact: false, .. }
+            if has_wide_first_key(line) && is_key_by_layout(window, reader)? =>
+        {
+            Some(Role::Key)
+        }
+        Kind::Integer(_) | Kind::Row(_) | Kind::Keys | Kind::Text => by_neighbours(line, window, reader),
         _ => Some(Role::Plain),
     }
 }
 
+/// A record's CPU ends in column 3.
+fn has_wide_first_key(line: &Token) -> bool {
+    line.number_end().is_some_and(|end| end >= grammar::INT_WIDTH)
+}
+
+/// What follows `:END` is the first line of a table or histogram, or only a remark such as the time.
+fn of_traced(window: &Window, reader: &Reader) -> Option<Role> {
+    let next = window.get(1)?;
+    if next.blanks == 0 && next.kind == Kind::HistogramHeader {
+        return Some(Role::Key);
+    }
+    // The default layout begins with a newline, so it never shares the line.
+    let is_above_default = next.blanks == 0 && next.margin().is_some();
+    let is_alone = next.blanks == 0 && !is_row_below(next) && !is_numbered_below(next);
+    if is_above_default || is_alone {
+        return Some(Role::Traced);
+    }
+    let role = of_table_line(window, reader)?;
+    Some(if matches!(role, Role::Row(_) | Role::TableHeader) { role } else { Role::Traced })
+}
+
+/// Whether the first line holds an entry's keys, by where it stands to the frame, value or histogram
+/// below. Each stack begins with a newline, so one that is empty leaves no line or a blank one.
+fn is_key_by_layout(window: &Window, reader: &Reader) -> Option<bool> {
+    let (line, next) = (window.get(0)?, window.get(1)?);
+    let (entry, stacks) = (&reader.entry, &reader.stacks);
+    let most_blanks = u32::from(entry.is_empty()) + u32::from(next.kind == Kind::HistogramHeader);
+    if line.indent == 0 || next.is_after_prompt || next.blanks > most_blanks {
+        return Some(false);
+    }
+    let has_keys_above = stacks.key_indent().is_some();
+    let is_sure = line.kind == Kind::Keys || has_keys_above && line.blanks == u32::from(stacks.has_histograms());
+    let margin = match next.kind {
+        Kind::HistogramHeader if next.blanks > 0 && !is_sure && !stacks.has_labels() && entry.is_empty() => return Some(false),
+        // A JIT's frame, or the keys after an empty stack.
+        Kind::Text | Kind::Keys | Kind::Row(_) | Kind::Integer(_) if line.kind == Kind::Keys => {
+            return Some(next.indent > 0 && (next.kind != Kind::Text || next.indent >= FRAME_INDENT));
+        }
+        Kind::Text | Kind::Row(Row { is_padded: false, .. }) => next.indent.checked_sub(FRAME_INDENT),
+        Kind::Row(_) if !stacks.has_keys_beside_values() => None,
+        _ => next.margin(),
+    };
+    let Some(margin) = margin.filter(|&margin| line.kind == Kind::Keys || line.starts_like_key(margin))
+    else {
+        return Some(false);
+    };
+    let is_value_next = next.ends_like_value(margin);
+    let is_prose = line.is_title() || line.is_sentence();
+    Some(match (next.blanks, is_value_next, line.ends_like_value(margin)) {
+        _ if next.kind == Kind::HistogramHeader => true,
+        (0, false, false) => next.kind == Kind::Frame || is_sure,
+        (0, true, false) => {
+            is_sure || !entry.is_record() && !matches!(line.kind, Kind::Row(_) if reader.table.is_open())
+        }
+        (0, false, true) if entry.is_empty() => next.kind == Kind::Frame || is_sure,
+        // A paste that lost its blank lines has a value between any two stacks.
+        (0, false, true) => {
+            entry.is_after_blank && !entry.is_record() && window.get(end_of_stack(window)? + 1)?.blanks > 0
+        }
+        _ if !entry.is_empty() || !entry.keys.is_empty() => false,
+        _ if is_sure => true,
+        (_, true, is_value) => {
+            !is_value && line.number_end().is_some() && !stacks.is_open() && !reader.table.is_open()
+        }
+        _ if is_prose || reader.table.is_open() && line.blanks == 0 => false,
+        (_, false, is_value) => {
+            let end = end_of_stack(window)?;
+            let (value, after) = (window.get(end)?, window.get(end + 1)?);
+            // If this number is a key, the next entry begins with one too.
+            let is_repeated = after.blanks == 0 && after.width() == line.width() && !stacks.is_open();
+            next.kind == Kind::Frame
+                && if is_value {
+                    is_repeated
+                } else {
+                    line.kind == Kind::Text || value.ends_like_value(margin)
+                }
+        }
+    })
+}
+
+/// The place of the first line that is not part of the stack below the first.
+fn end_of_stack(window: &Window) -> Option<usize> {
+    let indent = window.get(1)?.indent;
+    for place in 2..DEEPEST_STACK {
+        let line = window.get(place)?;
+        if !(matches!(line.kind, Kind::Frame | Kind::Annotation)
+            || is_loose_text(line) && line.indent == indent)
+        {
+            return Some(place);
+        }
+    }
+    Some(DEEPEST_STACK)
+}
+
 fn by_neighbours(line: &Token, window: &Window, reader: &Reader) -> Option<Role> {
     let next = window.get(1)?;
+    if is_key_by_layout(window, reader)? {
+        return Some(Role::Key);
+    }
     if is_bare_frame(window, 0, reader)? {
         return Some(Role::Frame);
     }
@@ -65,11 +175,7 @@ fn by_neighbours(line: &Token, window: &Window, reader: &Reader) -> Option<Role>
     let is_above_frame =
         next.kind == Kind::Frame || !reader.entry.is_record() && is_bare_frame(window, 1, reader)?;
     if !reader.entry.is_empty() {
-        let is_between_stacks = is_above_frame && line.blanks == 0 && next.blanks == 0;
         match line.kind {
-            Kind::Integer(_) if is_between_stacks && line.width() + INT_KEY_TO_FRAME == next.indent => {
-                return Some(Role::Key);
-            }
             Kind::Integer(value) => return Some(Role::Value { key_end: 0, value }),
             Kind::Row(Row { key_end, value, is_padded, .. }) if is_padded || line.blanks == 0 => {
                 return Some(Role::Value { key_end, value });
@@ -85,15 +191,80 @@ fn by_neighbours(line: &Token, window: &Window, reader: &Reader) -> Option<Role>
     if !line.is_title() && !line.is_sentence() && is_stack_key(window, is_above_frame, reader)? {
         return Some(Role::Key);
     }
+    match of_table_line(window, reader)? {
+        Role::Text | Role::Plain if is_key_without_value(line, next, reader) => {
+            Some(Role::KeyWithoutValue(if next.kind == Kind::End { Loss::End } else { Loss::Data }))
+        }
+        role => Some(role),
+    }
+}
+
+fn of_table_line(window: &Window, reader: &Reader) -> Option<Role> {
+    let (line, next) = (window.get(0)?, window.get(1)?);
+    if let Some(row) = grammar::loose_value_first(&line.text)
+        && is_value_first(window, reader)?
+    {
+        return Some(Role::Row(row));
+    }
     match line.kind {
         Kind::Row(row) => of_row(row, window, reader),
         Kind::Integer(value) if is_row_with_empty_key(line, next, reader) => {
-            Some(Role::Row(Row { key_end: 0, value_end: line.text.len(), value, is_padded: true }))
+            Some(Role::Row(Row { value, is_padded: true, ..Row::default() }))
         }
         Kind::Integer(_) => Some(Role::Plain),
-        _ if is_row_below(next) && header::is_header(&line.text) => Some(Role::TableHeader),
+        _ if (is_row_below(next) || is_numbered_below(next))
+            && header::is_header(&line.text)
+            && window.get(2)?.kind != Kind::HistogramHeader =>
+        {
+            Some(Role::TableHeader)
+        }
         _ => Some(Role::Text),
     }
+}
+
+/// Whether the line stands where the next entry would begin.
+fn is_key_without_value(line: &Token, next: &Token, reader: &Reader) -> bool {
+    let follows = |(above, margin): (Kind, usize)| {
+        let is_next = match above {
+            Kind::Bucket(_) => line.blanks == 1 && next.kind == Kind::End && !line.is_sentence(),
+            _ => line.blanks == 0,
+        };
+        is_next && !line.is_after_prompt && line.starts_like_key(margin) && !line.ends_like_value(margin)
+    };
+    line.kind == Kind::Keys && line.indent > 0 && !reader.entry.is_record()
+        || reader.above.is_some_and(follows)
+}
+
+/// Whether the lines from the first on begin with their values. One that does not end in a number
+/// shows it, and prose is ruled out as for other rows: by padding, a symbol, or three in a row.
+fn is_value_first(window: &Window, reader: &Reader) -> Option<bool> {
+    let line = window.get(0)?;
+    let is_in_table = line.blanks == 0 && !line.is_after_prompt && reader.table.is_open();
+    if !is_numbered(line) || is_in_table && reader.table.has_rows() {
+        return Some(is_numbered(line) && reader.table.is_value_first());
+    }
+    let (mut length, mut has_text) = (1, line.kind == Kind::Text);
+    while length < LONGEST_LOOK && is_numbered_below(window.get(length)?) {
+        has_text |= window.get(length)?.kind == Kind::Text;
+        length += 1;
+    }
+    let is_padded = line.indent > QUOTING_INDENT || line.indent > 0 && length > 1;
+    let is_symbol = line.text.iter().filter(|&&byte| byte == b'`').count() == 1;
+    let is_traced_text = reader.entry.is_record() && line.blanks == 0 && !line.is_traced;
+    Some(
+        has_text
+            && !is_traced_text
+            && !line.is_sentence()
+            && (is_in_table || is_padded || is_symbol || length >= 3),
+    )
+}
+
+fn is_numbered(line: &Token) -> bool {
+    matches!(line.kind, Kind::Text | Kind::Row(Row { key_types: None, .. })) && line.number_end().is_some()
+}
+
+fn is_numbered_below(line: &Token) -> bool {
+    line.blanks == 0 && is_numbered(line)
 }
 
 fn is_integer(line: &Token) -> bool {
@@ -146,12 +317,12 @@ fn is_bare_frame(window: &Window, start: usize, reader: &Reader) -> Option<bool>
         } else if below.indent == line.indent && below.kind == Kind::Frame {
             return Some(is_deep || length > 1);
         } else if below.indent != line.indent || !is_loose_text(below) {
-            let is_default_layout = below.width() + 2 + KEY_TO_FRAME == line.indent + VALUE_WIDTH;
-            return Some(is_integer(below) && is_default_layout && line.indent >= 2 + KEY_TO_FRAME);
+            let is_default_layout = below.width() + FRAME_INDENT == line.indent + VALUE_WIDTH;
+            return Some(is_integer(below) && is_default_layout && line.indent >= FRAME_INDENT);
         }
         has_text |= below.kind == Kind::Text;
     }
-    Some(has_text && line.indent >= 2 + KEY_TO_FRAME)
+    Some(has_text && line.indent >= FRAME_INDENT)
 }
 
 fn is_histogram_key(line: &Token, header: &Token) -> bool {
@@ -162,7 +333,7 @@ fn is_histogram_key(line: &Token, header: &Token) -> bool {
     }
 }
 
-/// Whether the first line holds the keys that a stack entry begins with.
+/// Whether the first line holds the keys that a stack entry begins with, in a layout that is not DTrace's own.
 fn is_stack_key(window: &Window, is_above_frame: bool, reader: &Reader) -> Option<bool> {
     let (line, next) = (window.get(0)?, window.get(1)?);
     let is_directly_above = next.blanks == 0 && !next.is_after_prompt;
@@ -177,13 +348,7 @@ fn is_stack_key(window: &Window, is_above_frame: bool, reader: &Reader) -> Optio
     if reader.stacks.key_indent().is_some_and(|indent| line.kind == Kind::Text && line.indent == indent) {
         return Some(is_above_frame || is_integer(next));
     }
-    if line.kind != Kind::Text || reader.stacks.is_open() {
-        return Some(false);
-    }
-    if is_above_frame {
-        return Some(line.indent + KEY_TO_FRAME == next.indent);
-    }
-    if !is_integer(next) {
+    if line.kind != Kind::Text || reader.stacks.is_open() || !is_integer(next) {
         return Some(false);
     }
     let (second_key, frame) = (window.get(2)?, window.get(3)?);
@@ -202,10 +367,12 @@ fn of_row(row: Row, window: &Window, reader: &Reader) -> Option<Role> {
     }
     let follows_row = line.blanks == 0 && reader.table.is_open();
     let is_data = row.is_padded || follows_row || is_row_below(next) && is_row_below(window.get(2)?);
-    let is_one_word = !line.text[..row.key_end].contains(&b' ');
+    let is_pair = |line: &Token| words(&line.text).count() == 2;
     Some(match is_data {
         true => Role::Row(row),
-        false if is_one_word && is_row_below(next) => Role::DoubtfulRow,
+        false if is_pair(line) && is_row_below(next) => {
+            Role::DoubtfulRow(if is_pair(next) { Loss::Data } else { Loss::None })
+        }
         false => Role::Text,
     })
 }
@@ -214,25 +381,4 @@ fn of_row(row: Row, window: &Window, reader: &Reader) -> Option<Role> {
 fn is_row_with_empty_key(line: &Token, next: &Token, reader: &Reader) -> bool {
     let is_below_row = line.blanks == 0 && reader.table.is_open() && reader.table.last_width == line.width();
     line.indent > 2 * VALUE_WIDTH && (is_below_row || is_row_below(next) && next.width() == line.width())
-}
-
-/// `XACML store |@@@@   5` or `mumble  0 : X : 2  | 1`
-fn chart_row(chart: Chart, line: &Token) -> Option<Row> {
-    let (before, count) = split_last_word(&line.text);
-    let axis = before.iter().rposition(|&byte| byte == b'|')?;
-    let key = match chart {
-        Chart::Bars => {
-            let bar_start = before[..axis].iter().rposition(|&byte| !is_bar(byte)).map_or(0, |last| last + 1);
-            // A key may end in letters that are not ASCII, as the bar may; a space parts the two.
-            let gap = before[bar_start..axis].iter().position(|&byte| byte == b' ');
-            &before[..bar_start + gap.unwrap_or(0)]
-        }
-        Chart::Packed => {
-            let mut parts = before[..axis].rsplitn(3, |&byte| byte == b':');
-            let key = split_last_word(parts.nth(2)?.trim_ascii_end()).0.trim_ascii_end();
-            key.strip_suffix(b" <").unwrap_or(key)
-        }
-    };
-    let key_end = key.trim_ascii_end().len();
-    Some(Row { key_end, value_end: line.text.len(), value: integer(count)?, is_padded: true })
 }

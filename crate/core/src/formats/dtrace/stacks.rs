@@ -5,7 +5,7 @@ use nom::character::complete::{char, u32 as line_number};
 use nom::{IResult, Parser};
 
 use super::frame_cache::FrameCache;
-use super::line::Kind;
+use super::grammar::Kind;
 use super::names;
 use super::records::Record;
 use super::sections::{Titles, counted, histogram_key};
@@ -26,6 +26,10 @@ pub struct Entry {
     /// The indentation of frames; it outlasts the entry.
     pub indent: usize,
     pub line: u64,
+    /// A blank line stands above the first frame.
+    pub is_after_blank: bool,
+    /// The keys are set as they are around a stack, which prints a newline even if it is empty.
+    pub has_gap_for_stack: bool,
     /// The record directly above.
     pub record: Option<Record>,
     /// Whole lines, indentation included.
@@ -61,6 +65,7 @@ impl Entry {
     pub fn push_frame(&mut self, line: &Token, symbols: &mut Symbols) {
         if self.is_empty() {
             (self.line, self.indent) = (line.number, line.indent);
+            self.is_after_blank = line.blanks > 0 && line.number > 1;
         }
         if line.blanks > 0 && self.record.is_some() {
             self.gaps.push(self.frames.len());
@@ -100,6 +105,7 @@ impl Entry {
         self.frames.clear();
         self.keys.clear();
         self.key_indent = None;
+        self.has_gap_for_stack = false;
     }
 }
 
@@ -122,6 +128,10 @@ impl Stacks {
 
     pub fn has_histograms(&self) -> bool {
         !self.histograms.is_empty()
+    }
+
+    pub fn has_labels(&self) -> bool {
+        !self.label.is_empty()
     }
 
     pub fn key_indent(&self) -> Option<usize> {

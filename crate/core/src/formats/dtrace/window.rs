@@ -2,13 +2,15 @@
 
 use std::collections::VecDeque;
 
-use super::line::{Kind, classify};
+use super::grammar::{
+    FRAME_INDENT, HISTOGRAM_INDENT, INT_WIDTH, INTEGER_WIDTHS, Kind, Row, STRING_INDENT, STRING_WIDTH,
+    VALUE_WIDTH, classify,
+};
+use super::line::{integer, words};
 use crate::input::Line;
 
-/// DTrace prints a value as `" %16lld"`.
-pub const VALUE_WIDTH: usize = 17;
 /// A string key and its value.
-const ROW_WIDTH: usize = 52 + VALUE_WIDTH;
+const ROW_WIDTH: usize = STRING_WIDTH + VALUE_WIDTH;
 
 #[derive(Default)]
 pub struct Token {
@@ -20,12 +22,49 @@ pub struct Token {
     pub blanks: u32,
     /// A prompt or `^C` stands between this line and the one before.
     pub is_after_prompt: bool,
+    /// It is what a probe printed after its own name, on the same line.
+    pub is_traced: bool,
     pub number: u64,
 }
 
 impl Token {
     pub fn width(&self) -> usize {
         self.indent + self.text.len()
+    }
+
+    /// The column in which the line's first word ends, if that is an integer.
+    pub fn number_end(&self) -> Option<usize> {
+        words(&self.text).next().filter(|word| integer(word).is_some()).map(|word| self.indent + word.len())
+    }
+
+    /// How far the output was shifted to the right, if this line has DTrace's own layout.
+    pub fn margin(&self) -> Option<usize> {
+        match self.kind {
+            Kind::Frame => self.indent.checked_sub(FRAME_INDENT),
+            Kind::HistogramHeader => self.indent.checked_sub(HISTOGRAM_INDENT),
+            Kind::Integer(_) => self.width().checked_sub(VALUE_WIDTH.max(self.text.len() + 1)),
+            Kind::Row(Row { key_types: Some(types), .. }) if types.starts_with_integer() => {
+                self.number_end()?.checked_sub(INT_WIDTH).map(|margin| margin.min(self.indent.saturating_sub(1)))
+            }
+            Kind::Row(Row { key_types: Some(_), .. }) => self.indent.checked_sub(STRING_INDENT),
+            _ => None,
+        }
+    }
+
+    /// Whether the line starts where DTrace prints a first key.
+    pub fn starts_like_key(&self, margin: usize) -> bool {
+        let is_aligned =
+            |end| self.indent == margin + 1 || INTEGER_WIDTHS.iter().any(|width| margin + width == end);
+        self.indent == margin + STRING_INDENT || self.number_end().is_some_and(is_aligned)
+    }
+
+    /// A key of 64 bits is as wide as a value.
+    pub fn ends_like_value(&self, margin: usize) -> bool {
+        match self.kind {
+            Kind::Integer(_) => self.width() >= margin + VALUE_WIDTH,
+            Kind::Row(row) => row.key_types.is_some(),
+            _ => false,
+        }
     }
 
     pub fn is_title(&self) -> bool {
@@ -56,6 +95,8 @@ pub struct Window {
     has_started: bool,
     last_kind: Kind,
     last_value_width: usize,
+    /// That of the last line with DTrace's own layout.
+    margin: Option<usize>,
     /// Where values end, while they are known to be aligned on the right.
     value_column: usize,
 }
@@ -75,8 +116,22 @@ impl Window {
         self.is_after_prompt = true;
     }
 
+    /// Whether the last line was data, with at most this many blank lines after it.
+    pub fn is_below_data(&self, most_blanks: u32) -> bool {
+        let is_text = match self.last_kind {
+            Kind::Row(row) => !row.is_padded && self.margin.is_some(),
+            kind => matches!(kind, Kind::Text | Kind::End),
+        };
+        !is_text && self.blanks <= most_blanks && !self.is_after_prompt
+    }
+
+    /// Whether this much indentation at the end of the file is the start of a line of data.
+    pub fn is_cut_in_indentation(&self, width: usize) -> bool {
+        self.margin.is_some_and(|margin| width > margin) && (self.is_below_data(2) || width >= FRAME_INDENT)
+    }
+
     /// `line` has no indentation.
-    pub fn push(&mut self, line: Line, indent: usize, kind: Kind) {
+    pub fn push(&mut self, line: Line, indent: usize, kind: Kind, is_traced: bool) {
         let mut text = self.spare.pop().unwrap_or_default();
         text.clear();
         text.extend_from_slice(line.text);
@@ -88,6 +143,7 @@ impl Window {
             indent,
             blanks: std::mem::take(&mut self.blanks).max(missing),
             is_after_prompt: std::mem::take(&mut self.is_after_prompt),
+            is_traced,
             number: line.number,
         };
         self.track_alignment(&token);
@@ -109,6 +165,7 @@ impl Window {
 
     fn track_alignment(&mut self, token: &Token) {
         self.last_kind = token.kind;
+        self.margin = token.margin().filter(|_| !matches!(token.kind, Kind::Integer(_))).or(self.margin);
         let (is_padded, usual_width) = match token.kind {
             Kind::Integer(_) => (token.indent > 1, VALUE_WIDTH),
             Kind::Row(row) => (row.is_padded, ROW_WIDTH),
@@ -126,7 +183,7 @@ impl Window {
         let (indent, text) = indentation(text);
         let width = indent + text.len();
         let is_short = width < self.value_column && width + VALUE_WIDTH > self.value_column;
-        match (self.last_kind, classify(text)) {
+        match (self.last_kind, classify(indent, text, text)) {
             (Kind::Frame | Kind::Annotation, Kind::Integer(_)) if self.last_value_width == 0 => {
                 indent > VALUE_WIDTH / 2 && width < VALUE_WIDTH
             }

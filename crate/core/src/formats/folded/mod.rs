@@ -7,6 +7,7 @@ mod wrapping;
 
 use self::wrapping::Pieces;
 use super::dtrace::frame_cache::FrameCache;
+use super::dtrace::notice;
 use super::{Format, Parser};
 use crate::input::{Line, Lines};
 use crate::model::{Builder, Loss, Metric, Samples, Section, Shape, StackId, Stacks, StringId, TextInterner};
@@ -40,6 +41,10 @@ struct File {
     undecided: Vec<Undecided>,
     leaves: TextInterner,
     has_single_count: bool,
+    /// heaptrack ends every stack in `;`. That is a blank frame only if some stack does not, so such
+    /// samples wait for one.
+    unended: Vec<usize>,
+    has_named_leaf: bool,
     pieces: Pieces,
     last_stack_line: u64,
 }
@@ -67,13 +72,16 @@ impl Folded {
         match syntax::split_count(line.text) {
             Some((stack, _)) if !is_below_stack && syntax::is_sentence(stack) => {
                 out.warn(
-                    Loss::Data,
+                    Loss::None,
                     Some(line.number),
                     "A line ends in a number but reads as prose, and was skipped.",
                 );
             }
             Some((stack, count)) => self.add(stack, count, line.number, out),
             None if self.file.pieces.start(line) => {}
+            None if syntax::is_prose(line.text, is_below_stack) => {
+                out.warn(Loss::None, Some(line.number), "A line of other text was skipped.");
+            }
             None => out.warn(Loss::Data, Some(line.number), NO_COUNT),
         }
     }
@@ -122,6 +130,9 @@ impl Folded {
     #[inline]
     fn child(&mut self, parent: StackId, text: &[u8], out: &mut Builder) -> StackId {
         let frame = self.frames.get_or_add(text, || {
+            if text.contains(&0) {
+                out.warn(Loss::Data, None, notice::ZEROS);
+            }
             let (name, module) = syntax::name_and_module(text);
             out.symbols.add_named_frame(name, module)
         });
@@ -129,8 +140,20 @@ impl Folded {
     }
 
     fn push(&mut self, callers: StackId, leaf: &[u8], count: i128, out: &mut Builder) {
-        let is_empty = callers == StackId::EMPTY && leaf.is_empty();
-        let stack = if is_empty { callers } else { self.child(callers, leaf, out) };
+        let stack = match leaf {
+            [] if callers == StackId::EMPTY => callers,
+            [] if !self.file.has_named_leaf => {
+                self.file.unended.push(self.stack.len());
+                callers
+            }
+            _ => {
+                self.file.has_named_leaf = true;
+                while let Some(sample) = self.file.unended.pop() {
+                    self.stack[sample] = self.child(self.stack[sample], b"", out);
+                }
+                self.child(callers, leaf, out)
+            }
+        };
         self.stack.push(stack);
         self.after.push(count);
     }

@@ -44,11 +44,19 @@ pub fn has_separator(stack: &[u8]) -> bool {
 
 /// `I ran it on port` and `Total:`, as against `VM Periodic Task Thread` and `void f(unsigned int)`.
 pub fn is_sentence(stack: &[u8]) -> bool {
-    if has_separator(stack) || contains(stack, b"::") || stack.ends_with(b")") || stack.ends_with(b"]") {
+    if has_separator(stack) || contains(stack, b"::") || matches!(stack, [.., b')' | b']'] | [.., b')', b';'])
+    {
         return false;
     }
     let plain_words = words(stack).filter(|word| word.iter().all(u8::is_ascii_lowercase)).count();
     plain_words >= 2 && words(stack).count() >= 3 || words(stack).any(|word| word.ends_with(b":"))
+}
+
+/// Whether a line without a count is text around the stacks, and no stack of one frame that was damaged.
+pub fn is_prose(line: &[u8], is_below_stack: bool) -> bool {
+    let has_number = split_last_word(line).1.iter().any(u8::is_ascii_digit);
+    let has_stop = matches!(line.last(), Some(b'.' | b'!' | b'?' | b'`'));
+    !line.contains(&0) && (has_stop || is_sentence(line) || !is_below_stack && !has_number)
 }
 
 /// Root first. The `; ` of Rust's `[u8; 32]` separates nothing.
