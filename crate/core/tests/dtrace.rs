@@ -217,6 +217,17 @@ fn other_keys_are_labels_wherever_they_stand() {
 }
 
 #[test]
+fn what_follows_stacks_at_exit_is_not_their_key() {
+    let buckets = format!("\n{}", histogram(&[("1", 0), ("2", 5), ("4", 0)]));
+    let keyed = format!("\n  {:<50}\n{}{}", "web", frames("a`f+0x1"), value(2));
+    for stacks in [stack("a`f+0x1", 2), keyed] {
+        assert_eq!(totals(&clean(&format!("{stacks}{buckets}"))), [2, 5]);
+        assert_eq!(totals(&clean(&format!("{stacks}{}{}{buckets}", value(7), value(8)))), [2, 7, 8, 5]);
+        assert_eq!(totals(&clean(&format!("{stacks}{}{}{}", row("a", 1), row("b", 3), value(9)))), [2, 4, 9]);
+    }
+}
+
+#[test]
 fn a_bucket_ends_where_the_next_begins() {
     let quantize = edges(&histogram(&[("1", 0), ("2", 5), ("4", 0)]));
     assert_eq!(quantize, [(Some(1), Some(2)), (Some(2), Some(4)), (Some(4), Some(8))]);

@@ -204,9 +204,12 @@ mod dtrace {
         !has_stack || starts_with_frames(entries) && entries.iter().all(is_named)
     }
 
-    /// A first entry without frames is printed exactly as other aggregations before this one would be.
+    /// A first entry without frames, or with a key of 64 bits before an empty stack, is printed exactly
+    /// as other aggregations before this one would be.
     pub fn starts_with_frames<V>(entries: &[(Vec<Key>, V)]) -> bool {
-        !frames(&entries[0].0).is_empty()
+        let is_like_value =
+            |pair: &[Key]| matches!(pair, [Key::Integer(16, _), Key::Stack(frames)] if frames.is_empty());
+        !frames(&entries[0].0).is_empty() && !entries[0].0.windows(2).any(is_like_value)
     }
 }
 

@@ -24,7 +24,7 @@ use nom::multi::many0_count;
 use nom::sequence::{preceded, terminated};
 use nom::{IResult, Parser};
 
-use super::line::{contains, integer, split_last_word};
+use super::line::{contains, integer, split_last_word, words};
 use super::names;
 
 type Parsed<'a, T> = IResult<&'a [u8], T, ()>;
@@ -82,7 +82,7 @@ pub enum Kind {
 impl Kind {
     /// A key may read like a message or a prompt, but has padding.
     pub fn may_be_notice(self) -> bool {
-        matches!(self, Self::Text | Self::Annotation | Self::Row(Row { key_types: None, .. }))
+        matches!(self, Self::Text | Self::Annotation | Self::Row(Row { is_padded: false, .. }))
     }
 }
 
@@ -197,10 +197,13 @@ fn integer_field(widths: &'static [usize]) -> impl Fn(&[u8]) -> Parsed<'_, ()> {
     }
 }
 
-/// `"%-50s"`. An odd string is empty or has two spaces in a row, and so looks like other fields.
+/// `"%-50s"`. An odd string looks like other fields: it is empty, is numbers, or has two spaces in a row.
 fn string_field(may_be_odd: bool) -> impl Fn(&[u8]) -> Parsed<'_, ()> {
     move |input| {
-        let is_plain = |field: &[u8]| field[0] != b' ' && !contains(field.trim_ascii_end(), b"  ");
+        let is_plain = |field: &[u8]| {
+            let is_numbers = words(field).take(2).filter_map(integer).count() == 2;
+            field[0] != b' ' && !is_numbers && !contains(field.trim_ascii_end(), b"  ")
+        };
         let width = STRING_WIDTH - STRING_INDENT;
         let (after, field) = verify(take(width), |field| may_be_odd || is_plain(field)).parse(input)?;
         if field.ends_with(b"  ") {
@@ -251,7 +254,7 @@ fn row(indent: usize, line: &[u8]) -> Option<Row> {
 
 /// `printa("%@8u %a\n")`
 pub fn loose_value_first(text: &[u8]) -> Option<Row> {
-    let (keys, value) = terminated(signed, space1).parse(text).ok()?;
+    let (keys, value) = terminated(signed, (space1, not(char('|')))).parse(text).ok()?;
     Some(Row { key_start: text.len() - keys.len(), key_end: text.len(), value, ..Row::default() })
 }
 

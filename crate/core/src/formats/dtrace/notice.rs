@@ -96,7 +96,7 @@ const MESSAGES: &[(&str, Notice)] = &[
 
 /// `text` has no indentation.
 pub fn recognise(text: &[u8]) -> Option<Notice<'_>> {
-    if let Some(message) = text.strip_prefix(b"dtrace: ") {
+    if let Some(message) = text.strip_prefix(b"dtrace: ").filter(|message| !is_padded(message)) {
         return Some(known_message(message).unwrap_or(Notice::Other));
     }
     match text {
@@ -107,6 +107,11 @@ pub fn recognise(text: &[u8]) -> Option<Notice<'_>> {
     }
 }
 
+/// Padding marks a key that only begins like a message or a prompt. Those may quote a script, spaces and all.
+fn is_padded(message: &[u8]) -> bool {
+    contains(message.split(|byte| b"'{".contains(byte)).next().unwrap_or_default(), b"   ")
+}
+
 fn known_message(message: &[u8]) -> Option<Notice<'static>> {
     MESSAGES.iter().find(|(phrase, _)| contains(message, phrase.as_bytes())).map(|&(_, notice)| notice)
 }
@@ -114,7 +119,7 @@ fn known_message(message: &[u8]) -> Option<Notice<'static>> {
 /// Standard output is buffered and standard error is not, so under `2>&1` a message can start anywhere.
 pub fn inside_line(text: &[u8]) -> Option<Notice<'static>> {
     let start = memchr::memmem::find(text, b"dtrace: ")?;
-    known_message(&text[start..]).map(|_| Notice::Warning(SPLIT))
+    known_message(&text[start..]).filter(|_| !is_padded(&text[start..])).map(|_| Notice::Warning(SPLIT))
 }
 
 /// `Killed`, `Killed: 9`, `zsh: killed  dtrace`, `[1]+  Terminated  dtrace` or `a.sh: line 3: 71 Killed`.
@@ -198,7 +203,7 @@ pub fn command(text: &[u8]) -> Option<&[u8]> {
             let command = rest.trim_ascii_start();
             let is_prompt = prompt.len() == 1 || prompt.contains(&b'@') || runs_dtrace(command);
             // A key may look like a prompt, but padding follows it.
-            let is_data = rest.starts_with(b"   ") || prompt.contains(&b'`') || prompt.contains(&b'|');
+            let is_data = is_padded(rest) || prompt.contains(&b'`') || prompt.contains(&b'|');
             return (is_prompt && !is_data).then_some(command);
         }
         length += 1;

@@ -5,7 +5,7 @@ use super::histogram::{self, Keyed, Rows};
 use super::records::{Counts, Events, Flow, Record};
 use super::role::Role;
 use super::sections::{Titles, keyless, saturate, value_metric};
-use super::stacks::{Entry, Stacks};
+use super::stacks::{Entry, KeyLayout, Stacks};
 use super::table::Table;
 use super::window::Token;
 use crate::model::{Builder, Loss, Section, Shape, StringId};
@@ -53,16 +53,7 @@ impl Reader {
         match role {
             Role::Plain => self.read_plain(line, out),
             Role::Frame => self.entry.push_frame(line, &mut out.symbols),
-            Role::Key => {
-                self.end_record(false, out);
-                let is_after_empty_stack = !self.entry.keys.is_empty()
-                    || line.blanks > 1 && self.stacks.has_histograms() && self.stacks.key_indent().is_none();
-                self.entry.has_gap_for_stack |= is_after_empty_stack;
-                if self.entry.is_empty() && !is_after_empty_stack {
-                    self.entry.key_indent = Some(line.indent);
-                }
-                self.entry.push_keys(&line.text);
-            }
+            Role::Key => self.read_keys(line, out),
             Role::Value { key_end, value } => self.read_value(line, key_end, value, out),
             Role::Row(row) => {
                 if !(self.entry.is_empty() && self.table.continues_with(line, row)) {
@@ -98,7 +89,7 @@ impl Reader {
         }
         self.above = match (role, line.kind) {
             (Role::Plain, Kind::Bucket(_)) => self.above.map(|(_, margin)| (line.kind, margin)),
-            (Role::Value { .. }, Kind::Integer(_)) if self.stacks.key_indent().is_none() => None,
+            (Role::Value { .. }, Kind::Integer(_)) if self.stacks.key_layout.indent_above.is_none() => None,
             (Role::Plain, Kind::HistogramHeader) | (Role::Value { .. } | Role::Row(_), _) => {
                 line.margin().map(|margin| (line.kind, margin))
             }
@@ -141,6 +132,22 @@ impl Reader {
             Kind::Annotation => self.entry.annotate(&line.text, &mut out.symbols),
             _ => {}
         }
+    }
+
+    fn read_keys(&mut self, line: &Token, out: &mut Builder) {
+        self.end_record(false, out);
+        let is_after_gap =
+            line.blanks > if self.stacks.is_open() { self.stacks.blanks_after_entry() } else { 1 };
+        let is_after_stack = !self.entry.is_empty()
+            || !self.entry.keys.is_empty()
+            || is_after_gap && self.stacks.key_layout.may_follow_stack;
+        self.entry.has_gap_for_stack |= is_after_stack;
+        let layout = &mut self.entry.key_layout;
+        layout.indent_above = layout.indent_above.or((!is_after_stack).then_some(line.indent));
+        layout.may_follow_stack |= layout.lines == 0 && (is_after_stack || is_after_gap);
+        layout.lines += 1;
+        layout.is_like_value |= line.ends_like_value(0);
+        self.entry.push_keys(&line.text);
     }
 
     fn start_record(&mut self, line: &Token, counts: Counts, out: &mut Builder) {
@@ -199,7 +206,7 @@ impl Reader {
         if key_end > 0 {
             self.entry.push_keys(&line.text[..key_end]);
         }
-        self.stacks.note_layout(self.entry.key_indent, key_end > 0);
+        self.stacks.key_layout = KeyLayout { is_beside_value: key_end > 0, ..self.entry.key_layout };
         self.stacks.push(&self.entry.frames, &self.entry.keys, value, &mut out.symbols);
         self.entry.clear();
     }
@@ -263,13 +270,17 @@ impl Reader {
             self.first_broken_line.get_or_insert(rows.line);
         } else if rows.is_share {
             // Already counted in the histogram above.
-        } else if !self.entry.is_empty() || self.entry.has_gap_for_stack && self.stacks.has_histograms() && self.stacks.has_labels() {
+        } else if !self.entry.is_empty()
+            || self.entry.has_gap_for_stack
+                && self.stacks.has_histograms()
+                && self.stacks.key_layout.lines > 0
+        {
             if !self.stacks.has_histograms() {
                 self.close_sections(out);
                 self.stacks.open(self.titles.take());
             }
             self.stacks.push(&self.entry.frames, &self.entry.keys, rows.total(out), &mut out.symbols);
-            self.stacks.note_layout(self.entry.key_indent, false);
+            self.stacks.key_layout = self.entry.key_layout;
             self.stacks.push_histogram(&self.entry.frames, rows.buckets(), &out.symbols);
         } else if self.entry.keys.is_empty() {
             self.close_sections(out);

@@ -93,58 +93,73 @@ fn of_traced(window: &Window, reader: &Reader) -> Option<Role> {
 fn is_key_by_layout(window: &Window, reader: &Reader) -> Option<bool> {
     let (line, next) = (window.get(0)?, window.get(1)?);
     let (entry, stacks) = (&reader.entry, &reader.stacks);
-    let most_blanks = u32::from(entry.is_empty()) + u32::from(next.kind == Kind::HistogramHeader);
-    if line.indent == 0 || next.is_after_prompt || next.blanks > most_blanks {
+    let is_above_histogram = next.kind == Kind::HistogramHeader;
+    let most_blanks = u32::from(entry.is_empty()) + u32::from(is_above_histogram);
+    if line.indent == 0 || next.indent == 0 || next.is_after_prompt || next.blanks > most_blanks {
         return Some(false);
     }
-    let has_keys_above = stacks.key_indent().is_some();
-    let is_sure = line.kind == Kind::Keys || has_keys_above && line.blanks == u32::from(stacks.has_histograms());
+    if line.kind == Kind::Keys || is_key_as_before(line, reader) {
+        let is_key = next.number_end().is_some()
+            || next.starts_like_key(entry.indent.saturating_sub(FRAME_INDENT))
+            || next.indent == line.indent;
+        return Some(next.kind != Kind::Text || next.indent >= FRAME_INDENT || is_key);
+    }
+    let is_above_keys =
+        entry.is_empty() && next.blanks == 0 && next.kind != Kind::Frame && !is_above_histogram && {
+            let frame = window.get(2)?;
+            frame.kind == Kind::Frame
+                && frame.blanks == 0
+                && frame.margin().is_some_and(|margin| next.starts_like_key(margin))
+        };
     let margin = match next.kind {
-        Kind::HistogramHeader if next.blanks > 0 && !is_sure && !stacks.has_labels() && entry.is_empty() => return Some(false),
-        // A JIT's frame, or the keys after an empty stack.
-        Kind::Text | Kind::Keys | Kind::Row(_) | Kind::Integer(_) if line.kind == Kind::Keys => {
-            return Some(next.indent > 0 && (next.kind != Kind::Text || next.indent >= FRAME_INDENT));
-        }
-        Kind::Text | Kind::Row(Row { is_padded: false, .. }) => next.indent.checked_sub(FRAME_INDENT),
-        Kind::Row(_) if !stacks.has_keys_beside_values() => None,
+        _ if is_above_keys => window.get(2)?.margin(),
+        // A JIT's frame.
+        Kind::Text => next.indent.checked_sub(FRAME_INDENT).filter(|_| next.number_end().is_none()),
+        Kind::Frame => next.margin(),
+        _ if !entry.is_empty() => entry.indent.checked_sub(FRAME_INDENT),
+        Kind::Row(_) => None,
         _ => next.margin(),
     };
-    let Some(margin) = margin.filter(|&margin| line.kind == Kind::Keys || line.starts_like_key(margin))
-    else {
+    let Some(margin) = margin.filter(|&margin| line.starts_like_key(margin)) else { return Some(false) };
+    let is_like_value = line.ends_like_value(margin);
+    let is_first = !stacks.is_open() && !reader.table.is_open() && !entry.is_record();
+    if is_above_histogram {
+        return Some(next.blanks == 0 || !entry.is_empty() && !is_like_value && is_first);
+    }
+    if is_above_keys || !matches!(next.kind, Kind::Frame | Kind::Text) {
+        let is_plain_text = line.number_end().is_none() && next.blanks > 0;
+        return Some(is_first && !is_like_value && !is_plain_text);
+    }
+    if next.blanks == 0 && (entry.is_empty() || !is_like_value || !entry.keys.is_empty()) {
+        return Some(next.kind == Kind::Frame);
+    }
+    if line.is_title() || line.is_sentence() || entry.is_record() || next.kind != Kind::Frame {
         return Some(false);
-    };
-    let is_value_next = next.ends_like_value(margin);
-    let is_prose = line.is_title() || line.is_sentence();
-    Some(match (next.blanks, is_value_next, line.ends_like_value(margin)) {
-        _ if next.kind == Kind::HistogramHeader => true,
-        (0, false, false) => next.kind == Kind::Frame || is_sure,
-        (0, true, false) => {
-            is_sure || !entry.is_record() && !matches!(line.kind, Kind::Row(_) if reader.table.is_open())
-        }
-        (0, false, true) if entry.is_empty() => next.kind == Kind::Frame || is_sure,
+    }
+    let end = end_of_stack(window)?;
+    let (value, after) = (window.get(end)?, window.get(end + 1)?);
+    let has_histogram = [value.kind, after.kind].contains(&Kind::HistogramHeader);
+    Some(match (next.blanks, is_like_value) {
         // A paste that lost its blank lines has a value between any two stacks.
-        (0, false, true) => {
-            entry.is_after_blank && !entry.is_record() && window.get(end_of_stack(window)? + 1)?.blanks > 0
-        }
-        _ if !entry.is_empty() || !entry.keys.is_empty() => false,
-        _ if is_sure => true,
-        (_, true, is_value) => {
-            !is_value && line.number_end().is_some() && !stacks.is_open() && !reader.table.is_open()
-        }
-        _ if is_prose || reader.table.is_open() && line.blanks == 0 => false,
-        (_, false, is_value) => {
-            let end = end_of_stack(window)?;
-            let (value, after) = (window.get(end)?, window.get(end + 1)?);
-            // If this number is a key, the next entry begins with one too.
-            let is_repeated = after.blanks == 0 && after.width() == line.width() && !stacks.is_open();
-            next.kind == Kind::Frame
-                && if is_value {
-                    is_repeated
-                } else {
-                    line.kind == Kind::Text || value.ends_like_value(margin)
-                }
-        }
+        (0, _) => entry.is_after_blank && (after.blanks > 0 || has_histogram),
+        // If this number is a key, the next entry begins with one too.
+        (_, true) => is_first && after.blanks == 0 && after.width() == line.width(),
+        (_, false) if reader.table.is_open() && line.blanks == 0 => false,
+        (_, false) => line.kind == Kind::Text || value.ends_like_value(margin) || has_histogram,
     })
+}
+
+/// Whether the entry before had a line of keys that this one still lacks.
+fn is_key_as_before(line: &Token, reader: &Reader) -> bool {
+    let (entry, before) = (&reader.entry, reader.stacks.key_layout);
+    let Some(margin) = entry.indent.checked_sub(FRAME_INDENT) else { return false };
+    let is_in_entry = !entry.is_empty() || !entry.keys.is_empty();
+    let is_after_stack = line.blanks > reader.stacks.blanks_after_entry();
+    entry.key_layout.lines < before.lines
+        && (is_in_entry
+            || if is_after_stack { before.may_follow_stack } else { before.indent_above.is_some() })
+        && line.starts_like_key(margin)
+        && (before.is_like_value || !line.ends_like_value(margin))
 }
 
 /// The place of the first line that is not part of the stack below the first.
@@ -172,8 +187,10 @@ fn by_neighbours(line: &Token, window: &Window, reader: &Reader) -> Option<Role>
     if next.kind == Kind::HistogramHeader && is_histogram_key(line, next) {
         return Some(Role::Key);
     }
-    let is_above_frame =
-        next.kind == Kind::Frame || !reader.entry.is_record() && is_bare_frame(window, 1, reader)?;
+    let is_above_key =
+        reader.entry.indent.checked_sub(FRAME_INDENT).is_some_and(|margin| next.starts_like_key(margin));
+    let is_above_frame = next.kind == Kind::Frame && !is_above_key
+        || !reader.entry.is_record() && is_bare_frame(window, 1, reader)?;
     if !reader.entry.is_empty() {
         match line.kind {
             Kind::Integer(value) => return Some(Role::Value { key_end: 0, value }),
@@ -345,7 +362,12 @@ fn is_stack_key(window: &Window, is_above_frame: bool, reader: &Reader) -> Optio
         return Some(false);
     }
     // The stack after the keys is empty, so a blank line or the value follows.
-    if reader.stacks.key_indent().is_some_and(|indent| line.kind == Kind::Text && line.indent == indent) {
+    if reader
+        .stacks
+        .key_layout
+        .indent_above
+        .is_some_and(|indent| line.kind == Kind::Text && line.indent == indent)
+    {
         return Some(is_above_frame || is_integer(next));
     }
     if line.kind != Kind::Text || reader.stacks.is_open() || !is_integer(next) {
@@ -358,9 +380,9 @@ fn is_stack_key(window: &Window, is_above_frame: bool, reader: &Reader) -> Optio
 
 fn of_row(row: Row, window: &Window, reader: &Reader) -> Option<Role> {
     let (line, next) = (window.get(0)?, window.get(1)?);
-    if line.blanks > 0
-        && reader.stacks.has_keys_beside_values()
-        && !is_row_below(next)
+    if (line.blanks > 0 || !reader.entry.keys.is_empty())
+        && reader.stacks.key_layout.is_beside_value
+        && (!is_row_below(next) || !reader.entry.keys.is_empty())
         && (row.is_padded || next.kind == Kind::Frame)
     {
         return Some(Role::Value { key_end: row.key_end, value: row.value });

@@ -12,6 +12,21 @@ use super::sections::{Titles, counted, histogram_key};
 use super::window::Token;
 use crate::model::{Bucket, Builder, Frame, FrameId, Histogram, Samples, Shape, Symbols};
 
+/// How an entry sets its other keys around its stacks. All entries of an aggregation do it alike, which
+/// shows the keys of one whose stacks are empty.
+#[derive(Clone, Copy, Default)]
+pub struct KeyLayout {
+    /// The indentation of the keys above the first stack.
+    pub indent_above: Option<usize>,
+    /// The first line of keys is below a stack, or below a blank line that may be an empty one.
+    pub may_follow_stack: bool,
+    /// How many lines have only keys.
+    pub lines: usize,
+    /// One of them ends in a key of 64 bits.
+    pub is_like_value: bool,
+    pub is_beside_value: bool,
+}
+
 /// The frames and keys that wait for a value or a histogram.
 #[derive(Default)]
 pub struct Entry {
@@ -21,8 +36,7 @@ pub struct Entry {
     pub gaps: Vec<usize>,
     /// Two spaces apart.
     pub keys: Vec<u8>,
-    /// The indentation of the keys above the frames.
-    pub key_indent: Option<usize>,
+    pub key_layout: KeyLayout,
     /// The indentation of frames; it outlasts the entry.
     pub indent: usize,
     pub line: u64,
@@ -104,7 +118,7 @@ impl Entry {
     pub fn clear(&mut self) {
         self.frames.clear();
         self.keys.clear();
-        self.key_indent = None;
+        self.key_layout = KeyLayout::default();
         self.has_gap_for_stack = false;
     }
 }
@@ -115,9 +129,8 @@ pub struct Stacks {
     samples: Option<Samples>,
     title: String,
     histograms: Vec<Histogram>,
-    /// How the last entry placed its other keys, which an entry with an empty stack does too.
-    key_indent: Option<usize>,
-    has_keys_beside_values: bool,
+    /// That of the last entry.
+    pub key_layout: KeyLayout,
     label: Vec<u8>,
 }
 
@@ -130,24 +143,12 @@ impl Stacks {
         !self.histograms.is_empty()
     }
 
-    pub fn has_labels(&self) -> bool {
-        !self.label.is_empty()
-    }
-
-    pub fn key_indent(&self) -> Option<usize> {
-        self.key_indent
-    }
-
-    pub fn has_keys_beside_values(&self) -> bool {
-        self.has_keys_beside_values
+    pub fn blanks_after_entry(&self) -> u32 {
+        self.has_histograms().into()
     }
 
     pub fn open(&mut self, title: String) {
         (self.title, self.samples) = (title, Some(Samples::new(1)));
-    }
-
-    pub fn note_layout(&mut self, key_indent: Option<usize>, has_keys_beside_values: bool) {
-        (self.key_indent, self.has_keys_beside_values) = (key_indent, has_keys_beside_values);
     }
 
     pub fn push(&mut self, frames: &[FrameId], keys: &[u8], value: i64, symbols: &mut Symbols) {

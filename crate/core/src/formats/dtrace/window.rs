@@ -43,9 +43,10 @@ impl Token {
             Kind::Frame => self.indent.checked_sub(FRAME_INDENT),
             Kind::HistogramHeader => self.indent.checked_sub(HISTOGRAM_INDENT),
             Kind::Integer(_) => self.width().checked_sub(VALUE_WIDTH.max(self.text.len() + 1)),
-            Kind::Row(Row { key_types: Some(types), .. }) if types.starts_with_integer() => {
-                self.number_end()?.checked_sub(INT_WIDTH).map(|margin| margin.min(self.indent.saturating_sub(1)))
-            }
+            Kind::Row(Row { key_types: Some(types), .. }) if types.starts_with_integer() => self
+                .number_end()?
+                .checked_sub(INT_WIDTH)
+                .map(|margin| margin.min(self.indent.saturating_sub(1))),
             Kind::Row(Row { key_types: Some(_), .. }) => self.indent.checked_sub(STRING_INDENT),
             _ => None,
         }
@@ -198,7 +199,7 @@ impl Window {
                 self.blanks == 0 && indent > 0 && width < VALUE_WIDTH
             }
             (_, Kind::Integer(_) | Kind::Row(_)) => is_short,
-            (Kind::Row(_) | Kind::Bucket(..), Kind::Text | Kind::Frame) => {
+            (Kind::Row(_) | Kind::Bucket(..) | Kind::HistogramHeader, Kind::Text | Kind::Frame) => {
                 self.blanks == 0 && indent > 0 && super::notice::recognise(text).is_none()
             }
             _ => false,

@@ -2,6 +2,7 @@
 
 use super::syntax::{count, has_separator, is_remark, is_sentence, split_count};
 use crate::formats::Match;
+use crate::formats::dtrace::line::contains;
 use crate::input::Lines;
 
 /// How many lines of prose one stack outweighs.
@@ -19,7 +20,7 @@ pub fn detect(head: &[u8]) -> Match {
             Some((stack, _)) if is_log_or_code(stack) => foreign += 1,
             Some((stack, _)) if has_separator(stack) => {
                 stacks += 1;
-                is_padded |= text[stack.len()..].starts_with(b"  ");
+                is_padded |= text[stack.len()..].starts_with(b"  ") || contains(stack, b"    ");
             }
             _ if follows_piece && count(text).is_some() => stacks += 1,
             Some((stack, _)) if is_sentence(stack) => prose += 1,

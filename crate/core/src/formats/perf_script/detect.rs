@@ -21,7 +21,8 @@ pub fn detect(head: &[u8]) -> Match {
         let timed = Header::timed(line);
         let is_padded = words::first(line).0.is_padded_address();
         if let Some(frame) = FrameText::of_line(line).filter(|_| timed.is_none()) {
-            let is_sure = is_padded || frame.has_path();
+            // DTrace pads a key of 64 bits to the same width.
+            let is_sure = is_padded && !words::is_decimal(words::first(line).0.text) || frame.has_path();
             if above.is_some_and(|above| {
                 above.time.is_some() && line[0] == b'\t' || is_sure && names_sample(&above)
             }) {
