@@ -2,7 +2,7 @@
 
 use memchr::{memchr, memrchr};
 
-use super::line::{holds, words};
+use super::line::{contains, words};
 use crate::model::{FrameId, Symbols};
 
 pub fn is_address(text: &[u8]) -> bool {
@@ -52,7 +52,7 @@ fn is_jvm_method(text: &[u8]) -> bool {
 }
 
 /// Up to the first space outside brackets, as in `-[View draw:]:entry` and `f(int, int)`.
-pub fn leading_symbol(text: &[u8]) -> &[u8] {
+fn leading_symbol(text: &[u8]) -> &[u8] {
     let mut depth = 0_usize;
     let ends = |byte: &u8| {
         match byte {
@@ -69,10 +69,21 @@ pub fn leading_symbol(text: &[u8]) -> &[u8] {
     }
 }
 
+/// The function that `text` begins with. In C++ that is all up to the end of its parameters, as in
+/// `void fill<int>(int, int) const`.
+pub fn leading_function(text: &[u8]) -> &[u8] {
+    let symbol = leading_symbol(text);
+    let Some(open) = text.windows(2).position(|pair| pair[0] != b' ' && pair[1] == b'(') else {
+        return symbol;
+    };
+    let end = symbol.len().max(open + 1 + leading_symbol(&text[open + 1..]).len());
+    &text[..end + if text[end..].starts_with(b" const") { " const".len() } else { 0 }]
+}
+
 /// Whether the name stops where no whole name does, as the first part of a wrapped line may.
 pub fn is_unfinished(name: &[u8]) -> bool {
     let count = |wanted: &[u8]| name.iter().filter(|byte| wanted.contains(byte)).count();
-    let has_open_template = count(b"<") > count(b">") && !holds(name, b"operator<");
+    let has_open_template = count(b"<") > count(b">") && !contains(name, b"operator<");
     name.ends_with(b",") || count(b"([{") > count(b")]}") || has_open_template
 }
 

@@ -5,12 +5,27 @@ use nom::character::complete::{char, u32 as line_number};
 use nom::{IResult, Parser};
 
 use super::frame_cache::FrameCache;
-use super::line::Kind;
+use super::grammar::Kind;
 use super::names;
 use super::records::Record;
 use super::sections::{Titles, counted, histogram_key};
 use super::window::Token;
 use crate::model::{Bucket, Builder, Frame, FrameId, Histogram, Samples, Shape, Symbols};
+
+/// How an entry sets its other keys around its stacks. All entries of an aggregation do it alike, which
+/// shows the keys of one whose stacks are empty.
+#[derive(Clone, Copy, Default)]
+pub struct KeyLayout {
+    /// The indentation of the keys above the first stack.
+    pub indent_above: Option<usize>,
+    /// The first line of keys is below a stack, or below a blank line that may be an empty one.
+    pub may_follow_stack: bool,
+    /// How many lines have only keys.
+    pub lines: usize,
+    /// One of them ends in a key of 64 bits.
+    pub is_like_value: bool,
+    pub is_beside_value: bool,
+}
 
 /// The frames and keys that wait for a value or a histogram.
 #[derive(Default)]
@@ -21,11 +36,14 @@ pub struct Entry {
     pub gaps: Vec<usize>,
     /// Two spaces apart.
     pub keys: Vec<u8>,
-    /// The indentation of the keys above the frames.
-    pub key_indent: Option<usize>,
+    pub key_layout: KeyLayout,
     /// The indentation of frames; it outlasts the entry.
     pub indent: usize,
     pub line: u64,
+    /// A blank line stands above the first frame.
+    pub is_after_blank: bool,
+    /// The keys are set as they are around a stack, which prints a newline even if it is empty.
+    pub has_gap_for_stack: bool,
     /// The record directly above.
     pub record: Option<Record>,
     /// Whole lines, indentation included.
@@ -61,6 +79,7 @@ impl Entry {
     pub fn push_frame(&mut self, line: &Token, symbols: &mut Symbols) {
         if self.is_empty() {
             (self.line, self.indent) = (line.number, line.indent);
+            self.is_after_blank = line.blanks > 0 && line.number > 1;
         }
         if line.blanks > 0 && self.record.is_some() {
             self.gaps.push(self.frames.len());
@@ -99,7 +118,8 @@ impl Entry {
     pub fn clear(&mut self) {
         self.frames.clear();
         self.keys.clear();
-        self.key_indent = None;
+        self.key_layout = KeyLayout::default();
+        self.has_gap_for_stack = false;
     }
 }
 
@@ -109,9 +129,8 @@ pub struct Stacks {
     samples: Option<Samples>,
     title: String,
     histograms: Vec<Histogram>,
-    /// How the last entry placed its other keys, which an entry with an empty stack does too.
-    key_indent: Option<usize>,
-    has_keys_beside_values: bool,
+    /// That of the last entry.
+    pub key_layout: KeyLayout,
     label: Vec<u8>,
 }
 
@@ -124,20 +143,12 @@ impl Stacks {
         !self.histograms.is_empty()
     }
 
-    pub fn key_indent(&self) -> Option<usize> {
-        self.key_indent
-    }
-
-    pub fn has_keys_beside_values(&self) -> bool {
-        self.has_keys_beside_values
+    pub fn blanks_after_entry(&self) -> u32 {
+        self.has_histograms().into()
     }
 
     pub fn open(&mut self, title: String) {
         (self.title, self.samples) = (title, Some(Samples::new(1)));
-    }
-
-    pub fn note_layout(&mut self, key_indent: Option<usize>, has_keys_beside_values: bool) {
-        (self.key_indent, self.has_keys_beside_values) = (key_indent, has_keys_beside_values);
     }
 
     pub fn push(&mut self, frames: &[FrameId], keys: &[u8], value: i64, symbols: &mut Symbols) {
