@@ -19,7 +19,7 @@ const LIMIT = 20;
  * @returns {{ threads: number, stacks: number, end: number, indexed: number[], scanned: number[] }}
  */
 function halvesNatively(file) {
-  const example = ["--release", "--quiet", "--package", "proflens-core", "--example", "ranges"];
+  const example = ["--release", "--quiet", "--package", "proflens-query", "--example", "ranges"];
   const output = execFileSync("cargo", ["run", ...example, "--", file], {
     cwd: inRepository("."),
     encoding: "utf8",

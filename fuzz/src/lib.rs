@@ -1,14 +1,13 @@
 //! What the fuzz targets share. An input is a file as a user would open it, so any profile is a seed.
 
-#[allow(dead_code, reason = "the tests use the rest")]
-#[path = "../../crate/core/tests/properties/questions.rs"]
-mod questions;
 
 use std::io::Write;
 
-use proflens_core::model::Document;
-use proflens_core::query::{Grouping, Scope};
-use proflens_core::{Loader, Result, api};
+use formats::Loader;
+use model::{Document, Result};
+use query::{Grouping, Scope};
+use report::api;
+
 
 fn load(mut loader: Loader, bytes: &[u8], chunk_size: usize) -> Result<Document> {
     bytes.chunks(chunk_size).try_for_each(|chunk| loader.push(chunk))?;

@@ -212,7 +212,7 @@ test("every view works in a small embed, and tables keep their names in sight", 
   }
 });
 
-test("an embed fetches the full engine for a rare format and for a pattern", async ({ show }) => {
+test("an embed reads folded stacks and mangled names, and filters by a pattern", async ({ show }) => {
   const viewers = await show(`<proflens-viewer><script type="text/plain">
     main;_ZN4shop3addEi 7
     main;run 2

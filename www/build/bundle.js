@@ -1,4 +1,4 @@
-// Writes dist/ from the sources and the built wasm. Usage: node www/build/bundle.js WASM [LEAN_WASM] [--dev]
+// Writes dist/ from the sources and the built wasm. Usage: node www/build/bundle.js WASM [--dev]
 import { createHash } from "node:crypto";
 import { copyFile, mkdir, readFile, rm } from "node:fs/promises";
 import { parseArgs } from "node:util";
@@ -9,7 +9,7 @@ import { inRepository } from "./paths.js";
 import { copyAssets, dropDefaultWasmUrl, keepAssetUrls } from "./plugins.js";
 
 const { values, positionals } = parseArgs({ options: { dev: { type: "boolean" } }, allowPositionals: true });
-const [wasm, leanWasm] = positionals;
+const [wasm] = positionals;
 if (!wasm) throw new Error("Name the built .wasm file, or run `cargo xtask build`.");
 const minify = !values.dev;
 const engineBuild = createHash("sha256")
@@ -62,8 +62,7 @@ function bundleSite() {
 await rm(inRepository("dist"), { recursive: true, force: true });
 await mkdir(inRepository("dist"));
 await Promise.all([
-  copyFile(wasm, inRepository("dist/proflens-full.wasm")),
-  copyFile(leanWasm ?? wasm, inRepository("dist/proflens.wasm")),
+  copyFile(wasm, inRepository("dist/proflens.wasm")),
   bundleScript({ entry: "www/engine/worker.ts", name: "proflens-worker.js", format: "iife", minify }),
   bundleScript({ entry: "www/viewer/index.ts", name: "proflens.js", format: "es", minify }),
   bundleScript({ entry: "www/engine/node.ts", name: "node.js", format: "es", minify: false }),

@@ -28,8 +28,7 @@ export function keepAssetUrls() {
 }
 
 /**
- * Points the same URLs at the files in dist/, so that Vite gives the site content-hashed copies. The site
- * keeps everything for offline use, so it gets only the full engine.
+ * Points the same URLs at the files in dist/, so that Vite gives the site content-hashed copies.
  * @returns {Plugin}
  */
 export function copyAssets() {
@@ -38,10 +37,7 @@ export function copyAssets() {
     enforce: "pre",
     transform: {
       filter: { id: ASSETS_MODULE },
-      handler: (code) =>
-        code
-          .replace("./proflens.wasm", "./proflens-full.wasm")
-          .replace(ASSET_URL, 'new URL("../../dist/$1", import.meta.url)'),
+      handler: (code) => code.replace(ASSET_URL, 'new URL("../../dist/$1", import.meta.url)'),
     },
   };
 }

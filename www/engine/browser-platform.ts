@@ -1,4 +1,4 @@
-import { leanWasmUrl, wasmUrl, workerUrl } from "./assets.ts";
+import { wasmUrl, workerUrl } from "./assets.ts";
 import type { Platform, Thread } from "./connection.ts";
 import { messageOf, ProfileError } from "./error.ts";
 import type { Reply } from "./messages.ts";
@@ -45,19 +45,14 @@ function spawn(...[onReply, onFailure]: Parameters<Platform["spawn"]>): Thread {
   };
 }
 
-function platformOf(url: URL): Platform {
-  let compiled: Promise<WebAssembly.Module> | undefined;
-  return {
-    sharesBlobs: true,
-    spawn,
-    compile: () =>
-      (compiled ??= compile(url).catch((error: unknown) => {
-        compiled = undefined;
-        throw new ProfileError(`The engine could not be loaded from ${url.href} (${messageOf(error)}).`);
-      })),
-  };
-}
+let compiled: Promise<WebAssembly.Module> | undefined;
 
-export const browserPlatform = platformOf(wasmUrl);
-/** A smaller download, which refuses what it left out. */
-export const leanPlatform = leanWasmUrl.href === wasmUrl.href ? browserPlatform : platformOf(leanWasmUrl);
+export const browserPlatform: Platform = {
+  sharesBlobs: true,
+  spawn,
+  compile: () =>
+    (compiled ??= compile(wasmUrl).catch((error: unknown) => {
+      compiled = undefined;
+      throw new ProfileError(`The engine could not be loaded from ${wasmUrl.href} (${messageOf(error)}).`);
+    })),
+};

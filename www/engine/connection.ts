@@ -103,7 +103,7 @@ export class Connection {
     const pending = this.#pending.get(reply.id);
     this.#pending.delete(reply.id);
     this.#thread.setBusy(this.#pending.size > 0);
-    if ("refusal" in reply) pending?.reject(new ProfileError(reply.refusal, reply.line, reply.code));
+    if ("refusal" in reply) pending?.reject(new ProfileError(reply.refusal, reply.line));
     else pending?.resolve(reply.value);
   }
 }

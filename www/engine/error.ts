@@ -1,5 +1,4 @@
-/** "needs-full-engine" stays inside the viewer, which alone uses the lean engine. */
-export type ErrorCode = "out-of-memory" | "engine-stopped" | "needs-full-engine";
+export type ErrorCode = "out-of-memory" | "engine-stopped";
 
 /** A profile cannot be opened, or a question about it cannot be answered. The message is for the user. */
 export class ProfileError extends Error {
@@ -18,9 +17,4 @@ export class ProfileError extends Error {
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
-}
-
-/** Whether the lean engine refused something that the full one can do. */
-export function needsFullEngine(error: unknown): boolean {
-  return error instanceof ProfileError && error.code === "needs-full-engine";
 }

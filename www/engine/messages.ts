@@ -1,4 +1,3 @@
-import type { ErrorCode } from "./error.ts";
 import type { Host } from "./host.ts";
 
 export type Method = keyof Host;
@@ -17,6 +16,6 @@ export interface Crash {
 
 export type Reply =
   | { id: number; value: unknown }
-  | { id: number; refusal: string; line: number | undefined; code: ErrorCode | undefined }
+  | { id: number; refusal: string; line: number | undefined }
   | Crash
   | { bytesRead: number };

@@ -19,8 +19,8 @@ async function answer({ id, method, args }: Call): Promise<void> {
     send({ id, value }, transferablesOf(value));
   } catch (error) {
     if (error instanceof Error && error.name === "ProfileError") {
-      const { message, line, code } = error as ProfileError;
-      send({ id, refusal: message, line, code });
+      const { message, line } = error as ProfileError;
+      send({ id, refusal: message, line });
     } else {
       // A panic throws a plain error, so a trap is an allocation that failed.
       send({ crash: messageOf(error), isOutOfMemory: error instanceof WebAssembly.RuntimeError });

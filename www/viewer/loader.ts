@@ -1,7 +1,6 @@
-import { browserPlatform, leanPlatform } from "../engine/browser-platform.ts";
-import type { Connection } from "../engine/connection.ts";
-import { messageOf, needsFullEngine, ProfileError } from "../engine/error.ts";
-import { load, type OpenOptions, type Source } from "../engine/load.ts";
+import { browserPlatform } from "../engine/browser-platform.ts";
+import { messageOf, ProfileError } from "../engine/error.ts";
+import { load, type OpenOptions } from "../engine/load.ts";
 import { parseBaseline } from "./baseline.ts";
 import { OpenProfile, type ProfileHost } from "./open-profile.ts";
 import type { Loading } from "./parts/notices.ts";
@@ -24,8 +23,6 @@ export class Loader {
   #recovery = new Recovery();
   /** The last crash that the user was told of. */
   #reported: ProfileError | undefined;
-  #platform = leanPlatform;
-  #openedOn = leanPlatform;
   #loadingFrom: ProfileRequest | undefined;
 
   constructor(host: LoaderHost) {
@@ -46,17 +43,11 @@ export class Loader {
       host.clearError();
       announce(this.#addBaseline({ name: nameOf(source), source }));
     };
-    const fail = (error: unknown): void => {
-      if (!needsFullEngine(error)) return host.fail(error);
-      if (this.#platform === browserPlatform && this.loading) return;
-      this.#platform = browserPlatform;
-      if (this.#openedOn !== browserPlatform) reopen(this.opened?.state ?? {});
-    };
     const moved = (): void => this.#recovery.moved();
     const succeeded: ProfileHost["succeeded"] = (opened, view) => {
       if (opened === this.opened) this.#recovery.succeeded(view);
     };
-    this.#host = { ...host, fail, reopen, addBaseline, moved, succeeded };
+    this.#host = { ...host, reopen, addBaseline, moved, succeeded };
   }
 
   /** What would open again the profile that is loading, or else the one on screen. */
@@ -91,18 +82,6 @@ export class Loader {
       });
     this.recovering = recovering;
   };
-
-  /** What the lean engine cannot read, it may not be able to explain either, so the full one gets a try. */
-  async #parse(source: Source, options: OpenOptions): Promise<Connection> {
-    const onRefusal: OpenOptions["onRefusal"] = (formats) => (this.alternatives = formats);
-    try {
-      if (this.#platform !== browserPlatform) return await load(this.#platform, source, options);
-    } catch (error) {
-      if (!(error instanceof ProfileError)) throw error;
-      this.#platform = browserPlatform;
-    }
-    return this.opener.load(browserPlatform, source, { ...options, onRefusal });
-  }
 
   /** Shows the progress of `work`, each of whose files takes options of its own. Gives false if it was cancelled. */
   async #track(
@@ -148,11 +127,10 @@ export class Loader {
    */
   open(request: ProfileRequest, state: () => ViewState, recovery = new Recovery()): Promise<boolean> {
     const { name, baseline } = request;
-    if (baseline ?? state().against !== undefined) this.#platform = browserPlatform;
     const title = baseline ? `${baseline.name} and ${name}` : name;
     return this.#track(title, request, async (signal, optionsOfFile) => {
       // The engine downloads beside the profile. `load` reports its failure.
-      this.#platform.compile().catch(() => undefined);
+      browserPlatform.compile().catch(() => undefined);
       let problem: unknown;
       const parsing =
         baseline &&
@@ -163,8 +141,11 @@ export class Loader {
       const source = await sourceOf(request, options);
       signal.throwIfAborted();
       this.#loadingFrom = { ...request, source };
-      const engine = await this.#parse(source, { ...options, format: state().format });
-      const platform = this.#platform;
+      const engine = await this.opener.load(browserPlatform, source, {
+        ...options,
+        format: state().format,
+        onRefusal: (formats) => (this.alternatives = formats),
+      });
       try {
         const parsed = await parsing;
         // With no baseline, `against` would name a section of the profile itself.
@@ -176,7 +157,6 @@ export class Loader {
         signal.throwIfAborted();
         this.opened?.close();
         this.opened = opened;
-        this.#openedOn = platform;
         this.#recovery = recovery;
         engine.onCrash = this.#recover;
       } catch (error) {
@@ -187,13 +167,12 @@ export class Loader {
     });
   }
 
-  /** The open profile is parsed again only if the lean engine has it, or its own has crashed. */
+  /** The open profile is parsed again only if its engine has crashed. */
   #addBaseline(baseline: FileRequest): Promise<boolean> {
     const { opened } = this;
     if (!opened) return Promise.resolve(false);
     const request = { ...opened.origin, baseline };
-    if (this.#openedOn !== browserPlatform || opened.crash)
-      return this.open(request, () => ({ ...opened.state, ...NO_COMPARISON }));
+    if (opened.crash) return this.open(request, () => ({ ...opened.state, ...NO_COMPARISON }));
     return this.#track(baseline.name, request, async (signal, optionsOfFile) => {
       const parsed = await parseBaseline(this.opener, baseline, {
         ...optionsOfFile(),

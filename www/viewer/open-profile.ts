@@ -1,7 +1,7 @@
 import { html, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import type { Connection } from "../engine/connection.ts";
-import { messageOf, needsFullEngine, ProfileError } from "../engine/error.ts";
+import { messageOf, ProfileError } from "../engine/error.ts";
 import type { Against, Finding, Overview, Scope, Theme } from "../engine/generated/protocol.ts";
 import type { Source } from "../engine/load.ts";
 import type { Baseline, ParsedBaseline } from "./baseline.ts";
@@ -177,7 +177,6 @@ export class OpenProfile {
     try {
       if (against) return { section: await comparedSection(this.#engine, state, against) };
     } catch (error) {
-      if (needsFullEngine(error)) throw error;
       refusal = messageOf(error);
     }
     return { section: await this.#engine.call("section", scopeOf(state)), refusal };

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
+use model::Measure;
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, ValueFormatter};
 use plotters::prelude::*;
-use proflens_core::model::Measure;
-use proflens_core::text::Scale;
+use report::text::Scale;
 
 use crate::painter::text_style;
 use crate::{Align, Font, Painter, Rect, Theme};

@@ -1,9 +1,8 @@
 //! The colours of all charts of two runs. Orange against blue stays apart for every kind of colour vision.
 
-use proflens_core::compare::Change;
-use proflens_core::model::Measure;
-use proflens_core::report::Label;
-use proflens_core::text;
+use model::Measure;
+use report::compare::Change;
+use report::{Label, text};
 
 use crate::{LegendItem, Palette, Rgb, Theme, TipLine};
 

@@ -1,6 +1,6 @@
-use proflens_core::model::Document;
-use proflens_core::query::Subject;
-use proflens_core::report::Label;
+use model::Document;
+use query::Subject;
+use report::Label;
 use serde::Serialize;
 
 use crate::{Align, Font, Painter, Palette, Point, Rect, Rgb, Theme};

@@ -1,10 +1,10 @@
 //! One histogram: a bar of equal width for each bucket, as the profiler printed them.
 
-use proflens_core::model::{Bucket, FunctionId, Histogram, Measure, Unit};
-use proflens_core::query::timed::{CallPlace, Distribution};
-use proflens_core::query::{Subject, histogram_count, percentile_bucket, sum};
-use proflens_core::report::{Label, PERCENTILES};
-use proflens_core::text::{self, Scale};
+use model::{Bucket, FunctionId, Histogram, Measure, Unit, sum};
+use query::timed::{CallPlace, Distribution};
+use query::{Subject, histogram_count, percentile_bucket};
+use report::text::Scale;
+use report::{Label, PERCENTILES, text};
 
 use crate::axis::{Axis, LABEL_HEIGHT, draw_axes};
 use crate::{Align, Chart, Context, Drawn, Font, Hit, Painter, Palette, Point, Rect, TipLine};

@@ -1,9 +1,8 @@
 //! One histogram in two runs: a pair of bars for each bucket that either has.
 
-use proflens_core::compare::{Change, HistogramPair};
-use proflens_core::model::{Bucket, Measure, Unit};
-use proflens_core::report::{Label, PERCENTILES};
-use proflens_core::{order, text};
+use model::{Bucket, Measure, Unit, order};
+use report::compare::{Change, HistogramPair};
+use report::{Label, PERCENTILES, text};
 
 use crate::axis::{Axis, LABEL_HEIGHT, draw_axes};
 use crate::changes::{run_colors, run_legend, tip_lines};

@@ -2,8 +2,8 @@
 
 use std::hash::BuildHasher;
 
-use proflens_core::model::{FunctionId, Symbols};
-use proflens_core::query::Subject;
+use model::{FunctionId, Symbols};
+use query::Subject;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::{Rgb, Theme};

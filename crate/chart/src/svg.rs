@@ -1,6 +1,6 @@
 use std::fmt::Write;
 
-use proflens_core::text::printable;
+use report::text::printable;
 
 use crate::{Align, Font, Paint, Point, Rect, Rgb, Surface, Theme};
 

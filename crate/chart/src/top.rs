@@ -2,11 +2,10 @@
 
 use std::rc::Rc;
 
-use proflens_core::compare::signed;
-use proflens_core::order;
-use proflens_core::query::{Subject, sum};
-use proflens_core::report::{Amounts, Cells, Label, Table};
-use proflens_core::text;
+use model::{order, sum};
+use query::Subject;
+use report::compare::signed;
+use report::{Amounts, Cells, Label, Table, text};
 
 use crate::changes::{change_color, legend};
 use crate::{Align, Chart, Context, Drawn, Font, Hit, Painter, Point, Rect, TipLine};

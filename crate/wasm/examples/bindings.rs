@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use proflens_chart::Hit;
-use proflens_core::{api, compare, report};
-use proflens_wasm::session;
+use chart::Hit;
+use report::{api, compare};
 use ts_rs::{Config, TS, TypeVisitor};
 
 #[derive(Default)]
@@ -30,16 +29,16 @@ fn main() -> std::io::Result<()> {
     found.visit::<report::Overview>();
     found.visit::<report::SectionOverview>();
     found.visit::<report::Page>();
-    found.visit::<session::TopRequest>();
-    found.visit::<session::PageRequest>();
-    found.visit::<session::DrawRequest>();
-    found.visit::<session::Picture>();
+    found.visit::<views::TopRequest>();
+    found.visit::<views::PageRequest>();
+    found.visit::<views::DrawRequest>();
+    found.visit::<views::Picture>();
     found.visit::<Hit>();
     found.visit::<report::Selection>();
     found.visit::<report::Location>();
-    found.visit::<proflens_core::findings::Finding>();
-    found.visit::<session::CompareRequest>();
-    found.visit::<session::BudgetRequest>();
+    found.visit::<report::findings::Finding>();
+    found.visit::<views::CompareRequest>();
+    found.visit::<views::BudgetRequest>();
     found.visit::<compare::ComparisonOverview>();
     found.visit::<compare::Compared>();
     found.visit::<compare::Budget>();

@@ -3,7 +3,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use proflens_chart::{Align, Font, Paint, Point, Rect, Rgb, Surface, Theme};
+use chart::{Align, Font, Paint, Point, Rect, Rgb, Surface, Theme};
 use wasm_bindgen::prelude::*;
 use web_sys::{OffscreenCanvas, OffscreenCanvasRenderingContext2d};
 

@@ -1,24 +1,21 @@
-use proflens_core::formats::FORMATS;
-use proflens_core::{Loader, api, findings, report};
+use formats::{FORMATS, Loader};
+use report::{api, findings};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use views::{DrawRequest, Session};
 use wasm_bindgen::prelude::*;
 use web_sys::OffscreenCanvas;
 
 use crate::canvas::CanvasSurface;
-use crate::session::{DrawRequest, Session};
 
 pub(crate) type Reply<T = JsValue> = Result<T, JsValue>;
 
 /// An error named "ProfileError". Anything else that is thrown means that the instance has crashed.
-pub(crate) fn refusal(error: proflens_core::Error) -> JsValue {
+pub(crate) fn refusal(error: model::Error) -> JsValue {
     let thrown = js_sys::Error::new(&error.message);
     thrown.set_name("ProfileError");
     if let Some(line) = error.line {
         let _ = js_sys::Reflect::set(&thrown, &"line".into(), &(line as f64).into());
-    }
-    if error.needs_full {
-        let _ = js_sys::Reflect::set(&thrown, &"code".into(), &"needs-full-engine".into());
     }
     thrown.into()
 }
@@ -32,7 +29,7 @@ fn throw_on_panic() {
 pub(crate) fn read<T: DeserializeOwned>(value: JsValue) -> Reply<T> {
     serde_wasm_bindgen::from_value(value).map_err(|error| {
         let cause = js_sys::Error::from(JsValue::from(error)).message();
-        refusal(proflens_core::Error::new(format!("Bad option: {}", String::from(cause))))
+        refusal(model::Error::new(format!("Bad option: {}", String::from(cause))))
     })
 }
 

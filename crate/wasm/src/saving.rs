@@ -1,10 +1,10 @@
 //! The boundary's calls for the index that the site keeps of a large profile.
 
-use proflens_core::transfer;
+use model::transfer;
+use views::Session;
 use wasm_bindgen::prelude::*;
 
 use crate::engine::{Engine, Reply, refusal};
-use crate::session::Session;
 
 // A block is a view of the wasm's memory, and valid only during the call.
 #[wasm_bindgen]
@@ -25,13 +25,11 @@ impl Engine {
     /// Gives false if the sink did not take every block.
     #[wasm_bindgen(js_name = saveTo)]
     pub fn save_to(&self, sink: &BlockSink) -> bool {
-        cfg!(feature = "full")
-            && transfer::save_to(self.0.document(), &mut |block| sink.put(block).unwrap_or(false))
+        transfer::save_to(self.0.document(), &mut |block| sink.put(block).unwrap_or(false))
     }
 
     #[wasm_bindgen(js_name = restoreFrom)]
     pub fn restore_from(size: usize, source: &BlockSource) -> Reply<Engine> {
-        require_full!(refusal);
         let document = transfer::restore_from(size, &mut |block| source.fill(block).is_ok());
         Ok(Self(Session::new(document.map_err(refusal)?)))
     }

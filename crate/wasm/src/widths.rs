@@ -1,7 +1,7 @@
 //! The widths of characters, each measured once. Fitting a name to a box tries several lengths, and asking
 //! the browser for each would be most of a flame graph's time.
 
-use proflens_chart::Font;
+use chart::Font;
 
 /// Device pixels for each character that was measured, or else NaN. The last is the ellipsis.
 type Advances = [f32; 129];

@@ -15,7 +15,7 @@ const PROTOCOL_TYPES: &str = "www/engine/generated";
 pub struct Options {
     pub profile: Profile,
     pub js_only: bool,
-    /// Leaves out what only the package needs: the lean engine and the type declarations.
+    /// Leaves out what only the package needs: the type declarations.
     pub is_partial: bool,
 }
 
@@ -23,12 +23,8 @@ pub fn dist(options: Options) -> Result {
     let config = Config::read(options.profile)?;
     npm::install()?;
     let is_package = options.profile == Profile::Release && !options.is_partial;
-    let lean = is_package.then(|| Config::read(Profile::Lean)).transpose()?;
     if !options.js_only {
-        match &lean {
-            Some(lean) => both_engines(&config, lean)?,
-            None => engine(&config)?,
-        }
+        engine(&config)?;
     } else if !config.wasm().is_file() {
         return Err("--js needs the wasm of an earlier build: build once without it".into());
     }
@@ -37,12 +33,7 @@ pub fn dist(options: Options) -> Result {
     let dev = options.profile == Profile::Dev;
     // The viewer carries the standalone script, to write it into HTML exports.
     run(command("node").arg("www/build/standalone.js").args(dev.then_some("--dev")))?;
-    let lean_wasm = lean.map(|lean| lean.wasm()).filter(|wasm| wasm.is_file());
-    run(command("node")
-        .arg("www/build/bundle.js")
-        .arg(config.wasm())
-        .args(lean_wasm)
-        .args(dev.then_some("--dev")))?;
+    run(command("node").arg("www/build/bundle.js").arg(config.wasm()).args(dev.then_some("--dev")))?;
     if is_package {
         say("Writing type declarations");
         run(command("node").arg("www/build/types.js"))?;
@@ -57,37 +48,6 @@ pub fn engine(config: &Config) -> Result {
     tools::install_wasm_target()?;
     wasm(config)?;
     write_protocol_types(config)
-}
-
-/// Side by side, because most of each build runs on one core.
-fn both_engines(full: &Config, lean: &Config) -> Result {
-    tools::install_wasm_target()?;
-    tools::wasm_pack(&full.wasm_pack_version)?;
-    tools::wasm_bindgen()?;
-    std::thread::scope(|scope| {
-        let lean = scope.spawn(|| wasm(lean).map_err(|error| error.to_string()));
-        engine(full)?;
-        Result::Ok(lean.join().map_err(|_| "the lean build panicked")??)
-    })?;
-    // One worker script serves both modules, so the full glue must hold every import of the lean.
-    let (glue, lean_glue) = (fs::read_to_string(full.glue())?, fs::read_to_string(lean.glue())?);
-    let imports =
-        lean_glue.split("\n        __wb").skip(1).filter_map(|rest| rest.split_once("\n        },"));
-    match imports.map(|(import, _)| import).find(|import| !glue.contains(import)) {
-        Some(import) => {
-            Err(format!("the lean wasm needs an import that the full one lacks: __wb{import}").into())
-        }
-        None => Ok(()),
-    }
-}
-
-/// Cargo locks a target folder, so the lean build has its own.
-fn in_target_dir<'a>(command: &'a mut Command, config: &Config) -> Result<&'a mut Command> {
-    if config.profile != Profile::Lean {
-        return Ok(command);
-    }
-    let target = env::var_os("CARGO_TARGET_DIR").map_or("target".into(), PathBuf::from);
-    Ok(command.env("CARGO_TARGET_DIR", std::path::absolute(target.join("lean"))?))
 }
 
 fn wasm(config: &Config) -> Result {
@@ -112,7 +72,7 @@ fn wasm(config: &Config) -> Result {
 fn compile(config: &Config) -> Result<PathBuf> {
     say(&format!("Compiling the wasm ({})", config.profile.name()));
     let messages = read(
-        in_target_dir(&mut command("cargo"), config)?
+        command("cargo")
             .current_dir(&config.crate_dir)
             .args([
                 "build",
@@ -123,12 +83,7 @@ fn compile(config: &Config) -> Result<PathBuf> {
                 "--profile",
                 config.profile.name(),
             ])
-            .args([
-                "--no-default-features",
-                "--features",
-                &config.features.join(","),
-                "--message-format=json-render-diagnostics",
-            ]),
+            .arg("--message-format=json-render-diagnostics"),
     )?;
     let module = messages.lines().rev().find_map(|line| {
         let message: serde_json::Value = serde_json::from_str(line).ok()?;
@@ -145,17 +100,13 @@ fn pack(config: &Config) -> Result {
     path.extend(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
 
     say("Running wasm-pack");
-    let profile = match config.profile {
-        Profile::Lean => "--profile=lean".to_owned(),
-        standard => format!("--{}", standard.name()),
-    };
-    run(in_target_dir(&mut Command::new(wasm_pack), config)?
+    run(Command::new(wasm_pack)
         .env("PATH", env::join_paths(path)?)
         .args(["--log-level", "error", "build", "--mode", "no-install", "--no-pack", "--no-opt"])
-        .arg(profile)
+        .arg(format!("--{}", config.profile.name()))
         .args(["--target", &config.target, "--out-name", &config.out_name, "--out-dir"])
         .args([&std::path::absolute(&config.out_dir)?, &config.crate_dir])
-        .args(["--", "--quiet", "--no-default-features", "--features", &config.features.join(",")]))
+        .args(["--", "--quiet"]))
 }
 
 fn optimize(config: &Config) -> Result {
@@ -176,7 +127,7 @@ fn write_protocol_types(config: &Config) -> Result {
         }
     }
     // It runs once, so optimizing it would be most of the wait.
-    let unoptimized = ["core", "chart", "wasm"]
+    let unoptimized = ["model", "formats", "query", "report", "chart", "views", "wasm"]
         .map(|name| format!("--config=profile.dev.package.proflens-{name}.opt-level=0"));
     run(command("cargo")
         .args(unoptimized)

@@ -12,8 +12,6 @@ const FILE: &str = "wasm-pack.toml";
 pub enum Profile {
     Dev,
     Release,
-    /// A release without the features, for embeds.
-    Lean,
 }
 
 impl Profile {
@@ -21,7 +19,6 @@ impl Profile {
         match self {
             Self::Dev => "dev",
             Self::Release => "release",
-            Self::Lean => "lean",
         }
     }
 }
@@ -33,7 +30,6 @@ pub struct Config {
     pub target: String,
     pub out_dir: PathBuf,
     pub out_name: String,
-    pub features: Vec<String>,
     pub wasm_opt: Vec<String>,
     pub wasm_pack_version: String,
 }
@@ -51,23 +47,15 @@ impl Config {
             let list = find(key).and_then(|value| value.as_array()?.iter().map(owned).collect());
             list.ok_or(format!("{FILE}: `{key}` must be a list of strings"))
         };
-        let is_lean = profile == Profile::Lean;
-        let flags = if is_lean { Profile::Release } else { profile };
         Ok(Self {
             profile,
             crate_dir: string("build.crate")?.into(),
             target: string("build.target")?,
-            out_dir: (string("build.out-dir")? + if is_lean { "-lean" } else { "" }).into(),
+            out_dir: string("build.out-dir")?.into(),
             out_name: string("build.out-name")?,
-            features: if is_lean { Vec::new() } else { strings("build.features")? },
-            wasm_opt: strings(&format!("profile.{}.wasm-opt", flags.name()))?,
+            wasm_opt: strings(&format!("profile.{}.wasm-opt", profile.name()))?,
             wasm_pack_version: string("tools.wasm-pack")?,
         })
-    }
-
-    /// The script that connects the module to JavaScript.
-    pub fn glue(&self) -> PathBuf {
-        self.out_dir.join(format!("{}.js", self.out_name))
     }
 
     /// The module that wasm-pack writes.
@@ -87,7 +75,7 @@ mod tests {
     use super::*;
 
     const SAMPLE: &str = r#"
-        build = { crate = "c", target = "web", out-dir = "out", out-name = "n", features = ["f"] }
+        build = { crate = "c", target = "web", out-dir = "out", out-name = "n" }
         profile = { dev.wasm-opt = [], release.wasm-opt = ["-O2"] }
         tools.wasm-pack = "1.2.3"
     "#;
@@ -100,17 +88,18 @@ mod tests {
     fn takes_the_flags_of_the_chosen_profile() -> Result {
         let release = parse(SAMPLE, Profile::Release)?;
         assert_eq!(release.wasm_opt, ["-O2"]);
-        assert_eq!(release.features, ["f"]);
         assert_eq!(release.wasm(), Path::new("out/n_bg.wasm"));
-        let lean = parse(SAMPLE, Profile::Lean)?;
-        assert_eq!((lean.wasm(), lean.features.len()), ("out-lean/n_bg.wasm".into(), 0));
         assert!(parse(SAMPLE, Profile::Dev)?.wasm_opt.is_empty());
         Ok(())
     }
 
     #[test]
     fn names_a_setting_of_the_wrong_type() {
-        let error = parse(&SAMPLE.replace(r#"["f"]"#, "[1]"), Profile::Dev).err().map(|e| e.to_string());
-        assert_eq!(error.as_deref(), Some("wasm-pack.toml: `build.features` must be a list of strings"));
+        let error =
+            parse(&SAMPLE.replace(r#"["-O2"]"#, "[1]"), Profile::Release).err().map(|e| e.to_string());
+        assert_eq!(
+            error.as_deref(),
+            Some("wasm-pack.toml: `profile.release.wasm-opt` must be a list of strings")
+        );
     }
 }

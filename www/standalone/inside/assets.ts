@@ -4,7 +4,6 @@ import { unpackPart } from "./parts.ts";
 
 export let wasmUrl: URL;
 export let workerUrl: URL;
-export { wasmUrl as leanWasmUrl };
 
 const urlOf = async (id: string, type: string): Promise<URL> =>
   new URL(URL.createObjectURL(await unpackPart(id, type)));

@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
-import { messageOf, needsFullEngine } from "../../engine/error.ts";
+import { messageOf } from "../../engine/error.ts";
 import type { Action, FunctionKey, Rule, Target } from "../../engine/generated/protocol.ts";
 import { NO_FILTERS, type ViewState } from "../state.ts";
 import { nanoseconds } from "../times.ts";
@@ -36,10 +36,8 @@ async function submitRule(event: SubmitEvent, context: ViewContext): Promise<voi
       limit: 0,
     });
   } catch (error) {
-    if (!needsFullEngine(error)) {
-      input.setCustomValidity(messageOf(error));
-      return void input.reportValidity();
-    }
+    input.setCustomValidity(messageOf(error));
+    return void input.reportValidity();
   }
   input.value = "";
   closeMenu(form);

@@ -5,11 +5,10 @@ mod shades;
 
 use std::ops::Range;
 
-use proflens_core::blocks::{self, Accesses, Detail};
-use proflens_core::model::{Document, Measure, Unit};
-use proflens_core::query::{Scope, Subject};
-use proflens_core::report::Label;
-use proflens_core::{Result, text};
+use model::{Document, Measure, Result, Unit};
+use query::{Scope, Subject};
+use report::blocks::{Accesses, Detail};
+use report::{Label, blocks, text};
 
 use self::grid::Grid;
 use self::shades::Shades;

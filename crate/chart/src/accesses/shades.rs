@@ -1,7 +1,6 @@
 //! The colour of an access count.
 
-use proflens_core::report::Label;
-use proflens_core::text;
+use report::{Label, text};
 
 use crate::{LegendItem, Palette, Rgb, Theme};
 

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use proflens_core::compare::{ChangeTree, Status};
-use proflens_core::query::Tree;
-use proflens_core::report::ESTIMATE_NOTE;
+use query::Tree;
+use report::ESTIMATE_NOTE;
+use report::compare::{ChangeTree, Status};
 
 use super::Matches;
 use crate::changes::{change_color, legend, tip_lines};

@@ -1,7 +1,7 @@
 //! Paints and labels the boxes.
 
-use proflens_core::query::TreeNode;
-use proflens_core::text;
+use query::TreeNode;
+use report::text;
 
 use super::layout::Box;
 use super::{FlameChart, changes};

@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use proflens_core::query::{Tree, TreeNode};
+use query::{Tree, TreeNode};
 
 /// Narrower nodes are merged with their narrower siblings, and not descended into.
 const LEAST_WIDTH: f64 = 2.0;

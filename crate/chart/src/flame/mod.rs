@@ -9,11 +9,10 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use layout::{Box, boxes};
-use proflens_core::compare::{self, ChangeTree};
-use proflens_core::model::FunctionId;
-use proflens_core::query::{Analysis, DEEPEST_ESTIMATE, Tree, TreeNode};
-use proflens_core::report::{ESTIMATE_NOTE, Label, total_phrase};
-use proflens_core::text;
+use model::FunctionId;
+use query::{Analysis, DEEPEST_ESTIMATE, Tree, TreeNode};
+use report::compare::ChangeTree;
+use report::{ESTIMATE_NOTE, Label, text, total_phrase};
 
 use crate::{Chart, Context, Drawn, Hit, Painter, Point, Rect, TipLine};
 
@@ -81,7 +80,7 @@ impl FlameChart {
 
     fn changes(&self) -> Option<&ChangeTree> {
         match &self.source {
-            Source::Changes(changes) if compare::IS_BUILT => Some(changes),
+            Source::Changes(changes) => Some(changes),
             _ => None,
         }
     }
@@ -209,8 +208,7 @@ impl Chart for FlameChart {
                 format!("{mark}{} ({share} of the total)", text::exact(value, self.analysis().measure)),
             )
         };
-        let mut lines =
-            vec![cost("On this path", proflens_core::query::sum(nodes.iter().map(|node| node.cost)))];
+        let mut lines = vec![cost("On this path", model::sum(nodes.iter().map(|node| node.cost)))];
         let label = match (nodes[0].subject, found.is_merged) {
             (_, true) if nodes.len() > 1 => {
                 Label::plain(&format!("{} narrow boxes", text::grouped(nodes.len() as i64)))

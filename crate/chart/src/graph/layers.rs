@@ -1,6 +1,6 @@
 //! Lays a small directed graph out in layers, after Sugiyama: edges point down, and pass between boxes.
 
-use proflens_core::order;
+use model::order;
 
 pub struct Layers {
     /// The vertices of each layer, left to right. Those from the graph's node count on are bends.

@@ -5,10 +5,9 @@ mod layers;
 use std::rc::Rc;
 
 use layers::{Layers, layers};
-use proflens_core::model::{Symbols, Unit};
-use proflens_core::query::{Analysis, CostGraph, GraphEdge, Neighbourhood, Subject, neighbourhood};
-use proflens_core::report::{Label, total_phrase};
-use proflens_core::{order, text};
+use model::{Symbols, Unit, order};
+use query::{Analysis, CostGraph, GraphEdge, Neighbourhood, Subject, neighbourhood};
+use report::{Label, text, total_phrase};
 
 use crate::{Align, Chart, Context, Drawn, Font, Hit, Painter, Point, Rect, TipLine};
 

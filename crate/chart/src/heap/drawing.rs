@@ -1,7 +1,7 @@
 //! Paints the layers, and the marks over them.
 
-use proflens_core::model::{Snapshots, Unit};
-use proflens_core::text;
+use model::{Snapshots, Unit};
+use report::text;
 
 use super::layers::{Layer, Layers};
 use super::layout::{Column, Layout};

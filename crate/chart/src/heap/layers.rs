@@ -1,7 +1,7 @@
 //! Splits each snapshot's total into the layers of the heap graph.
 
-use proflens_core::model::{FunctionId, Snapshots};
-use proflens_core::query::{Site, sum};
+use model::{FunctionId, Snapshots, sum};
+use query::Site;
 
 /// Sites with a band of their own.
 pub const MOST_BANDS: usize = 8;

@@ -1,6 +1,6 @@
 //! Places the snapshots in view on pixel columns.
 
-use proflens_core::model::{Snapshots, Unit};
+use model::{Snapshots, Unit};
 
 use crate::axis::{Axis, LABEL_HEIGHT};
 use crate::{Painter, Rect};

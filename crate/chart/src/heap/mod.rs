@@ -10,14 +10,14 @@ use std::rc::Rc;
 
 use layers::{Layer, Layers};
 use layout::Layout;
-pub use overlay::HeapOverlay;
-use proflens_core::model::{Shape, Snapshots, Unit};
-use proflens_core::query::{Site, Subject};
-use proflens_core::report::Label;
-use proflens_core::text;
+use model::{Shape, Snapshots, Unit};
+use query::{Site, Subject};
+use report::{Label, text};
 
 use crate::axis::{LABEL_HEIGHT, draw_axes};
 use crate::{Align, Chart, Context, Drawn, Font, Hit, LegendItem, Painter, Point, Rgb};
+
+pub use overlay::HeapOverlay;
 
 pub struct HeapChart {
     section: usize,

@@ -2,10 +2,9 @@
 
 use std::rc::Rc;
 
-use proflens_core::compare::Comparison;
-use proflens_core::model::{Measure, Snapshots, Unit};
-use proflens_core::report::Label;
-use proflens_core::text;
+use model::{Measure, Snapshots, Unit};
+use report::compare::Comparison;
+use report::{Label, text};
 
 use super::time_title;
 use crate::axis::{Axis, LABEL_HEIGHT, draw_axes};

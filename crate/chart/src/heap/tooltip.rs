@@ -1,8 +1,7 @@
 //! The exact values of the snapshot under the pointer. Estimates never appear here.
 
-use proflens_core::model::{Snapshots, Unit};
-use proflens_core::report::Label;
-use proflens_core::text;
+use model::{Snapshots, Unit};
+use report::{Label, text};
 
 use super::appearance;
 use super::layers::{Layer, Layers};

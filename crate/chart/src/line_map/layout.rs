@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use proflens_core::contention::LineMap;
+use report::contention::LineMap;
 
 use crate::Rect;
 

@@ -3,10 +3,10 @@
 mod layout;
 mod words;
 
-use proflens_core::contention::LineMap;
-use proflens_core::model::Count;
-use proflens_core::query::Subject;
-use proflens_core::report::Label;
+use model::Count;
+use query::Subject;
+use report::Label;
+use report::contention::LineMap;
 
 use self::layout::{Cell, HEAD_HEIGHT, LOW_ROW, Layout, TALL_ROW};
 use self::words::{ACCESSES, ALL, Summary, TRANSFERS, counted, offsets};

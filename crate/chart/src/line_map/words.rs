@@ -1,9 +1,8 @@
 //! What a cell and its tooltip say.
 
-use proflens_core::contention::{LineMap, Tally, Use};
-use proflens_core::model::{Count, FrameId};
-use proflens_core::order;
-use proflens_core::query::Subject;
+use model::{Count, FrameId, order};
+use query::Subject;
+use report::contention::{LineMap, Tally, Use};
 
 use crate::{Context, TipLine};
 
@@ -43,7 +42,7 @@ impl Summary {
             |count: &&Count| self.tally.counts[**count] != 0 || matches!(count, Count::Loads | Count::Stores);
         let counts = map.metrics.iter().filter(is_told).map(|&count| TipLine {
             strong: matches!(count, Count::Hitm | Count::Peer),
-            ..TipLine::new(count.names().1, self.tally.text(count))
+            ..TipLine::new(count.names().1, report::contention::words::count_text(&self.tally, count))
         });
         let sites = self.sites.iter().take(MOST_SITES).map(|(site, tally)| {
             let label = context.label(Subject::Frame(*site));
@@ -71,7 +70,7 @@ pub fn counted(tally: &Tally, counts: &[Count], is_brief: bool) -> String {
             _ => ["P", " peer", " peer"],
         };
         let noun = if tally.counts[count] == 1 { one } else { many };
-        tally.text(count) + if is_brief { letter } else { noun }
+        report::contention::words::count_text(tally, count) + if is_brief { letter } else { noun }
     });
     parts.collect::<Vec<_>>().join(if is_brief { " " } else { ", " })
 }

@@ -1,8 +1,8 @@
 //! Paints the calls and the threads' names.
 
-use proflens_core::model::{StackId, Stacks, Threads, Track};
-use proflens_core::query::Subject;
-use proflens_core::text;
+use model::{StackId, Stacks, Threads, Track};
+use query::Subject;
+use report::text;
 
 use super::{Mark, TimelineChart, thread_label};
 use crate::{Align, Context, Font, Painter, Rect};

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use proflens_core::model::Track;
-use proflens_core::query::Window;
+use model::Track;
+use query::Window;
 
 use super::TimelineOptions;
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use proflens_core::model::Track;
+use model::Track;
 
 /// Narrower calls are joined, if they are no further apart than this too.
 const LEAST_WIDTH: f64 = 2.0;
@@ -55,7 +55,7 @@ fn count_up_to(ends: &[i64], limit: i64) -> usize {
 
 #[cfg(test)]
 mod tests {
-    use proflens_core::model::{FrameId, Span, TraceBuilder};
+    use model::{FrameId, Span, TraceBuilder};
 
     use super::*;
 

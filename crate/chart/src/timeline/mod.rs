@@ -11,15 +11,15 @@ use std::rc::Rc;
 
 use lanes::{Lane, lanes};
 use marks::{Mark, marks};
-use proflens_core::model::{FunctionId, Stacks, Threads, Track, Unit};
-use proflens_core::query::Window;
-use proflens_core::query::timed::{self, Estimate};
-use proflens_core::report::Label;
-use proflens_core::text;
-pub use strip::ActivityStrip;
+use model::{FunctionId, Stacks, Threads, Track, Unit};
+use query::timed::Estimate;
+use query::{Window, timed};
+use report::{Label, text};
 
 use crate::axis::{Axis, LABEL_HEIGHT};
 use crate::{Chart, Context, Drawn, Hit, Painter, Point, Rect};
+
+pub use strip::ActivityStrip;
 
 /// An export that holds every thread stops here.
 const MOST_EXPORTED_HEIGHT: u32 = 6000;

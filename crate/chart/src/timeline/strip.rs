@@ -3,9 +3,9 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use proflens_core::model::{Threads, Unit};
-use proflens_core::query::Window;
-use proflens_core::text;
+use model::{Threads, Unit};
+use query::Window;
+use report::text;
 
 use super::{pair, spans};
 use crate::axis::Axis;

@@ -1,9 +1,8 @@
 //! What lies under the pointer.
 
-use proflens_core::model::{StackId, Track, Unit};
-use proflens_core::query::Subject;
-use proflens_core::report::Label;
-use proflens_core::text;
+use model::{StackId, Track, Unit};
+use query::Subject;
+use report::{Label, text};
 
 use super::{Mark, TimelineChart, pair, thread_label};
 use crate::{Context, Hit, Point, Rect, TipLine};

@@ -1,0 +1,2 @@
+mod accesses;
+mod line_map;

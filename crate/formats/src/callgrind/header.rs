@@ -1,0 +1,208 @@
+//! `key: value` lines. They may stand anywhere, and some of them begin a new part.
+
+use model::{Builder, Error, Loss, Part, Result};
+use rustc_hash::FxHashSet;
+
+use super::Callgrind;
+use super::syntax::whole_number;
+
+const LAST_TRIGGER: &str = "Program termination";
+
+/// Who wrote the file, where that changes how it is read.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Producer {
+    Callgrind,
+    Cachegrind,
+    /// Valgrind's other tools, with `--xtree-memory` or `--xtree-leak`.
+    Xtree,
+    Xdebug,
+    Yappi,
+    Stackprof,
+    #[default]
+    Other,
+}
+
+impl Producer {
+    pub fn from_creator(creator: &[u8]) -> Self {
+        let known: [(&[u8], _); 5] = [
+            (b"callgrind-", Self::Callgrind),
+            (b"xtree-", Self::Xtree),
+            (b"xdebug", Self::Xdebug),
+            (b"yappi", Self::Yappi),
+            (b"stackprof", Self::Stackprof),
+        ];
+        known.iter().find(|(prefix, _)| creator.starts_with(prefix)).map_or(Self::Other, |found| found.1)
+    }
+}
+
+/// What tells one part from the others.
+#[derive(Clone, Default)]
+pub struct Origin {
+    process: Option<u64>,
+    dump: Option<u64>,
+    thread: Option<u64>,
+    trigger: String,
+}
+
+#[derive(Default)]
+pub struct Header {
+    pub producer: Producer,
+    /// The metric of each cost column.
+    pub metrics: Vec<usize>,
+    pub ends_mid_line: bool,
+    /// The totals came after the costs, and no further function has been named.
+    pub is_closed: bool,
+    origin: Origin,
+    /// The number and value of the `totals:` line.
+    totals: Option<(u64, Vec<u8>)>,
+    /// The same for `summary:`.
+    pub summary: Option<(u64, Vec<u8>)>,
+}
+
+impl Header {
+    /// The line that states the sum of the costs.
+    pub fn totals_key(&self) -> &'static str {
+        if self.producer == Producer::Cachegrind { "summary" } else { "totals" }
+    }
+
+    /// The line with which this producer ends a part has not come yet.
+    pub fn lacks_end(&self) -> bool {
+        match self.producer {
+            Producer::Callgrind | Producer::Cachegrind | Producer::Xtree | Producer::Stackprof => {
+                self.totals.is_none()
+            }
+            Producer::Xdebug => self.summary.is_none(),
+            Producer::Yappi | Producer::Other => false,
+        }
+    }
+
+    pub fn why_cut(&self, is_call_open: bool) -> Option<&'static str> {
+        match self.producer {
+            _ if self.ends_mid_line => Some("it ends in the middle of a line, which was skipped"),
+            Producer::Xdebug if self.lacks_end() => Some("a run has no \"summary:\" line"),
+            Producer::Cachegrind if self.lacks_end() => Some("it has no closing \"summary:\" line"),
+            _ if self.lacks_end() => Some("a part has no closing \"totals:\" line"),
+            _ => is_call_open.then_some("its last call has no cost line"),
+        }
+    }
+
+    /// Events, positions and the producer hold for the next part too, unless it names its own.
+    pub fn leave_part(&mut self) -> (Origin, Option<(u64, Vec<u8>)>) {
+        self.is_closed = false;
+        let next = Origin { process: self.origin.process, dump: self.origin.dump, ..Origin::default() };
+        (std::mem::replace(&mut self.origin, next), self.totals.take())
+    }
+}
+
+impl Callgrind {
+    pub(super) fn read_header(
+        &mut self,
+        key: &[u8],
+        value: &[u8],
+        line: u64,
+        out: &mut Builder,
+    ) -> Result<()> {
+        let has_costs = self.run.part.is_some();
+        let starts_part = match key {
+            b"version" | b"part" => has_costs || self.run.header.totals.is_some(),
+            b"thread" | b"events" | b"positions" => has_costs,
+            _ => false,
+        };
+        if starts_part {
+            self.end_part(out);
+        }
+        let header = &mut self.run.header;
+        match key {
+            // Xdebug 2.0 has no `creator:`, and is alone in giving this version.
+            b"version" if value == b"0.9.6" => header.producer = Producer::Xdebug,
+            b"creator" => {
+                header.producer = Producer::from_creator(value);
+                self.run.names.has_suffixes = header.producer == Producer::Callgrind;
+                out.add_detail("Creator", value);
+            }
+            b"cmd" if !value.is_empty() => {
+                let command = String::from_utf8_lossy(value);
+                if *out.command.get_or_insert_with(|| command.to_string()) != command {
+                    out.add_detail("Other command", value);
+                }
+            }
+            b"pid" => header.origin.process = whole_number(value),
+            b"part" => header.origin.dump = whole_number(value),
+            b"thread" => header.origin.thread = whole_number(value),
+            b"desc" => read_description(value, &mut header.origin, out),
+            b"event" => self.events.describe(value, line, out),
+            b"events" => {
+                header.metrics = self.events.declare(value, header.producer, line, out)?;
+                self.run.cost_line.set_event_count(header.metrics.len());
+            }
+            b"positions" => self.run.cost_line.set_positions(value).ok_or_else(|| {
+                Error::at(line, "\"positions:\" must list one or more of instr, bb and line.")
+            })?,
+            b"totals" => (header.totals, header.is_closed) = (Some((line, value.to_vec())), has_costs),
+            // Its figures are no total: they can be peaks, zeros, or cover cost that has no line.
+            b"summary" => header.summary = Some((line, value.to_vec())),
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+fn read_description(value: &[u8], origin: &mut Origin, out: &mut Builder) {
+    let (label, text) = match memchr::memchr(b':', value) {
+        Some(colon) => (value[..colon].trim_ascii_end(), value[colon + 1..].trim_ascii_start()),
+        None => (&b"Description"[..], value),
+    };
+    match label {
+        b"Trigger" => origin.trigger = String::from_utf8_lossy(text).into_owned(),
+        b"Timerange" => {}
+        _ if text.is_empty() => {}
+        _ => out.add_detail(&String::from_utf8_lossy(label), text),
+    }
+}
+
+/// A user can dump a part of a run on purpose, so this loses no data.
+pub fn check_dumps(origins: &[Origin], out: &mut Builder) {
+    let is_last = |origin: &&Origin| ["", LAST_TRIGGER].contains(&origin.trigger.as_str());
+    let ended: FxHashSet<_> = origins.iter().filter(is_last).map(|origin| origin.process).collect();
+    if origins.iter().any(|origin| !ended.contains(&origin.process)) {
+        let message = "The last dump is not the program's end, so later costs are not here. Callgrind writes \
+                       that one to the file without a dump's number.";
+        out.warn(Loss::None, None, message);
+    }
+}
+
+/// Names each part by what differs between them: "Dump 2, thread 1".
+pub fn label_parts(parts: &mut [Part], origins: &[Origin], out: &mut Builder) {
+    type Field = fn(&Origin) -> Option<u64>;
+    let fields: [(&str, Field); 3] =
+        [("process", |from| from.process), ("dump", |from| from.dump), ("thread", |from| from.thread)];
+    let differs = fields.map(|(_, field)| origins.iter().any(|origin| field(origin) != field(&origins[0])));
+    let mut labels = model::TextInterner::default();
+    for (index, (part, origin)) in parts.iter_mut().zip(origins).enumerate() {
+        let differing = fields.iter().zip(differs).filter(|(_, differs)| *differs);
+        let mut words: Vec<_> =
+            differing.filter_map(|((word, field), _)| Some(format!("{word} {}", field(origin)?))).collect();
+        let known = labels.len();
+        if words.is_empty() || (labels.intern(words.join(", ").as_bytes()) as usize) < known {
+            words.push(format!("run {}", index + 1));
+        }
+        part.label = words.join(", ");
+        part.label[..1].make_ascii_uppercase();
+        if differs[1] && !origin.trigger.is_empty() {
+            part.label += &format!(" ({})", origin.trigger);
+        }
+        part.thread = origin.thread;
+    }
+    match origins {
+        [] => {}
+        [only] => {
+            if let Some(thread) = only.thread {
+                out.add_detail("Thread", thread.to_string().as_bytes());
+            }
+            if !["", LAST_TRIGGER].contains(&only.trigger.as_str()) {
+                out.add_detail("Dumped by", only.trigger.as_bytes());
+            }
+        }
+        _ => out.add_detail("Parts summed", origins.len().to_string().as_bytes()),
+    }
+}

@@ -1,0 +1,236 @@
+//! The Callgrind format, as Valgrind, Xdebug, pprof and the Python and Ruby profilers write it.
+
+mod body;
+mod callees;
+mod checks;
+mod cost_line;
+pub(super) mod detect;
+pub(super) mod events;
+mod header;
+mod known_costs;
+pub(super) mod names;
+pub(super) mod part;
+mod stretch;
+pub(super) mod syntax;
+
+use model::{Builder, CallGraph, Error, Loss, Result, Section, Shape};
+
+use self::body::Context;
+use self::callees::Callees;
+use self::cost_line::CostLine;
+use self::events::Events;
+use self::header::{Header, Producer};
+use self::known_costs::KnownCosts;
+use self::names::Names;
+use self::part::PartWriter;
+use self::stretch::Stretch;
+use super::dtrace::notice::OtherText;
+use super::{Format, Parser};
+use crate::input::{Line, Lines};
+
+pub(super) const FORMAT: Format = Format {
+    name: "callgrind",
+    title: "Callgrind",
+    detect: detect::detect,
+    parser: || Box::<Callgrind>::default(),
+};
+
+/// Xdebug puts this before each run that it appends to a file.
+const RUN_BANNER: &[u8] = b"==== NEW PROFILING FILE";
+
+/// Cachegrind's format is a subset of this one, in which a function is its name alone.
+pub(super) fn cachegrind_parser() -> Box<dyn Parser> {
+    let mut parser = Callgrind { implied_producer: Producer::Cachegrind, ..Callgrind::default() };
+    parser.start_run();
+    Box::new(parser)
+}
+
+#[derive(Default)]
+struct Callgrind {
+    /// Who wrote a file that has no `creator:` line.
+    implied_producer: Producer,
+    graph: CallGraph,
+    events: Events,
+    callees: Callees,
+    /// What the headers said of each part of `graph`.
+    origins: Vec<header::Origin>,
+    has_foreign_parts: bool,
+    is_cut: bool,
+    other_text: OtherText,
+    run: Run,
+}
+
+/// What starts afresh with each file, and with each run appended to one.
+#[derive(Default)]
+struct Run {
+    header: Header,
+    names: Names,
+    context: Context,
+    cost_line: CostLine,
+    /// Opened by the first cost line after a header.
+    part: Option<PartWriter>,
+    /// Of the open part.
+    known_costs: KnownCosts,
+    stretch: Stretch,
+    last_line: u64,
+}
+
+impl Parser for Callgrind {
+    fn read(&mut self, lines: &mut Lines, out: &mut Builder) -> Result<()> {
+        loop {
+            let key =
+                self.run.cost_line.is_by_instruction().then(|| self.run.read_known_costs(lines)).flatten();
+            let Some(line) = lines.next() else { return Ok(()) };
+            match line.text.first() {
+                Some(b'0'..=b'9' | b'+' | b'-' | b'*') => self.read_costs(line, key, out)?,
+                Some(_) => self.read_other(line, out)?,
+                None => continue,
+            }
+            self.run.last_line = line.number;
+        }
+    }
+
+    fn end_file(&mut self, unfinished: Option<Line>, out: &mut Builder) -> Result<()> {
+        if let Some(line) = unfinished {
+            self.read_unfinished(Line { text: line.text.trim_ascii_start(), ..line }, out)?;
+        }
+        self.end_run(out);
+        Ok(())
+    }
+
+    fn finish(mut self: Box<Self>, out: &mut Builder) -> Result<()> {
+        if self.events.is_empty() {
+            return Err(Error::new(
+                "This profile ends before its \"events:\" line, so it holds no costs. \
+                 Let the program exit, and record again.",
+            ));
+        }
+        self.callees.resolve(&mut self.graph, &out.symbols);
+        header::label_parts(&mut self.graph.parts, &self.origins, out);
+        let (metrics, derived_events) = self.events.finish(&self.graph, out);
+        let default_metric = self.events.default_metric(&metrics);
+        header::check_dumps(&self.origins, out);
+        self.graph.derived_events = derived_events;
+        self.graph.records_lines = true;
+        self.graph.records_depth &= !self.has_foreign_parts;
+        if !self.is_cut {
+            checks::compare_calls_with_total(&self.graph, &metrics, self.has_foreign_parts, out);
+        }
+        self.other_text.report(out);
+        let title = if self.implied_producer == Producer::Cachegrind { "Functions" } else { "Call graph" };
+        out.sections
+            .push(Section { default_metric, ..Section::new(title, metrics, Shape::CallGraph(self.graph)) });
+        Ok(())
+    }
+}
+
+impl Callgrind {
+    fn read_other(&mut self, line: Line, out: &mut Builder) -> Result<()> {
+        let line = Line { text: line.text.trim_ascii_start(), ..line };
+        match (syntax::keyed(line.text), line.text) {
+            (Some((b"summary", b':', value)), _) if self.run.header.producer == Producer::Cachegrind => {
+                self.read_header(b"totals", value, line.number, out)?;
+            }
+            (Some((key, b'=', value)), _) => self.read_specification(key, value, line.number, out),
+            (Some((key, _, value)), _) => self.read_header(key, value, line.number, out)?,
+            (_, [] | [b'#', ..]) => {}
+            (_, [b'0'..=b'9' | b'+' | b'-' | b'*', ..]) => self.read_costs(line, None, out)?,
+            (_, text) if text.starts_with(RUN_BANNER) => self.end_run(out),
+            _ if self.continue_name(line, out) => {}
+            _ => self.skip_line(line.number, out),
+        }
+        Ok(())
+    }
+
+    /// Before the header and after the closing line, text is what the profile was pasted into.
+    fn is_outside_profile(&self) -> bool {
+        let Run { header, context, .. } = &self.run;
+        header.is_closed || header.metrics.is_empty() && !context.has_function()
+    }
+
+    #[cold]
+    fn skip_line(&mut self, line: u64, out: &mut Builder) {
+        if self.is_outside_profile() {
+            return self.other_text.add(line);
+        }
+        out.warn(
+            Loss::Data,
+            Some(line),
+            "A line is not in the profile's format and was skipped, so costs may be missing.",
+        );
+    }
+
+    /// A last line without a newline is whole in yappi's files, and may end inside a number in Valgrind's.
+    fn read_unfinished(&mut self, line: Line, out: &mut Builder) -> Result<()> {
+        if self.run.header.is_closed && syntax::keyed(line.text).is_none() {
+            self.other_text.add(line.number);
+            return Ok(());
+        }
+        let Run { header, cost_line, last_line, .. } = &mut self.run;
+        *last_line = line.number;
+        let is_whole = match (syntax::keyed(line.text), line.text) {
+            (Some((key, b':', totals)), _) if key == header.totals_key().as_bytes() => {
+                let part = self.run.part.as_mut();
+                !totals.is_empty()
+                    && part.is_none_or(|part| checks::first_mismatch(totals, &part.totals()).is_none())
+            }
+            (Some((b"summary", b':', _)), _) | (_, [b'#', ..]) => true,
+            (Some((_, separator, _)), _) => separator == b':' && !header.lacks_end(),
+            _ if header.lacks_end() || header.producer == Producer::Xdebug => false,
+            _ => cost_line.clone().read(line.text).is_some(),
+        };
+        if is_whole {
+            return self.read_other(line, out);
+        }
+        self.run.header.ends_mid_line = true;
+        Ok(())
+    }
+
+    fn end_part(&mut self, out: &mut Builder) {
+        let Run { header, context, part, known_costs, last_line, .. } = &mut self.run;
+        *known_costs = KnownCosts::default();
+        let is_call_open = context.leave_part();
+        if let Some(cause) = header.why_cut(is_call_open) {
+            self.is_cut = true;
+            let message = format!("The profile is cut off: {cause}. Its costs are incomplete.");
+            out.warn(Loss::End, Some(*last_line), &message);
+        }
+        let summary = header.summary.take();
+        let (origin, totals) = header.leave_part();
+        let Some(mut part) = part.take() else { return };
+        if let Some((line, totals)) = totals
+            && let Some((column, stated, sum)) = checks::first_mismatch(&totals, &part.totals())
+        {
+            let event = self.events.name(header.metrics[column]);
+            let key = header.totals_key();
+            let message = format!(
+                "The \"{key}:\" line gives {stated} {event}, but the cost lines add up to {sum}. The sum is shown."
+            );
+            out.warn(Loss::Data, Some(line), &message);
+        }
+        if let (Producer::Xdebug, Some((line, summary))) = (header.producer, summary)
+            && self.events.name(header.metrics[0]) == "Time"
+        {
+            checks::compare_time_with_summary(part.totals()[0], &summary, line, out);
+        }
+        let part = part.finish(out);
+        self.graph.records_depth |= part.entries.iter().any(|entry| entry.is_nested);
+        // A sampler knows no calls, so gperftools and stackprof write each edge's cost as its count too.
+        let has_samples_as_calls =
+            header.producer != Producer::Callgrind && part.edge_calls == part.edge_costs;
+        self.graph.counts_calls |= !has_samples_as_calls && part.edge_calls.iter().any(|&calls| calls != 0);
+        self.has_foreign_parts |= header.producer != Producer::Callgrind;
+        self.graph.parts.push(part);
+        self.origins.push(origin);
+    }
+
+    fn end_run(&mut self, out: &mut Builder) {
+        self.end_part(out);
+        self.start_run();
+    }
+
+    fn start_run(&mut self) {
+        self.run = Run::default();
+        self.run.header.producer = self.implied_producer;
+    }
+}

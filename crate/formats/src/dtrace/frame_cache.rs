@@ -1,0 +1,56 @@
+//! Nearly every frame of a large file was seen before, and one lookup is cheaper than parsing it again.
+
+use hashbrown::HashTable;
+use model::FrameId;
+use model::bytes::{hash, is_same};
+
+/// Offsets can make every frame's text different, so the cache is emptied at this size.
+const MOST_BYTES: usize = 16 << 20;
+
+/// All that a lookup needs is in one place, since waiting for memory is most of its time.
+#[derive(Clone, Copy)]
+struct Cached<T> {
+    start: u32,
+    end: u32,
+    frame: T,
+}
+
+pub struct FrameCache<T = FrameId> {
+    texts: Vec<u8>,
+    cached: HashTable<Cached<T>>,
+}
+
+impl<T> Default for FrameCache<T> {
+    fn default() -> Self {
+        Self { texts: Vec::new(), cached: HashTable::new() }
+    }
+}
+
+fn text_of<'a, T>(cached: &Cached<T>, texts: &'a [u8]) -> &'a [u8] {
+    &texts[cached.start as usize..cached.end as usize]
+}
+
+impl<T: Copy> FrameCache<T> {
+    #[inline(always)]
+    pub fn find(&self, text: &[u8]) -> Option<T> {
+        self.cached
+            .find(hash(text), |cached| is_same(text_of(cached, &self.texts), text))
+            .map(|cached| cached.frame)
+    }
+
+    #[inline]
+    pub fn get_or_add(&mut self, text: &[u8], parse: impl FnOnce() -> T) -> T {
+        self.find(text).unwrap_or_else(|| self.add(text, parse()))
+    }
+
+    fn add(&mut self, text: &[u8], frame: T) -> T {
+        if self.texts.len() > MOST_BYTES {
+            *self = Self::default();
+        }
+        let start = self.texts.len() as u32;
+        self.texts.extend_from_slice(text);
+        let cached = Cached { start, end: self.texts.len() as u32, frame };
+        self.cached.insert_unique(hash(text), cached, |cached| hash(text_of(cached, &self.texts)));
+        frame
+    }
+}

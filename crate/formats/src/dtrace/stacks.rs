@@ -1,0 +1,175 @@
+//! Stack aggregations: the entry being read, and the section that takes it.
+
+use model::{Bucket, Builder, Frame, FrameId, Histogram, Samples, Shape, Symbols};
+use nom::bytes::complete::take_until;
+use nom::character::complete::{char, u32 as line_number};
+use nom::{IResult, Parser};
+
+use super::frame_cache::FrameCache;
+use super::grammar::Kind;
+use super::names;
+use super::records::Record;
+use super::sections::{Titles, counted, histogram_key};
+use super::window::Token;
+
+/// How an entry sets its other keys around its stacks. All entries of an aggregation do it alike, which
+/// shows the keys of one whose stacks are empty.
+#[derive(Clone, Copy, Default)]
+pub struct KeyLayout {
+    /// The indentation of the keys above the first stack.
+    pub indent_above: Option<usize>,
+    /// The first line of keys is below a stack, or below a blank line that may be an empty one.
+    pub may_follow_stack: bool,
+    /// How many lines have only keys.
+    pub lines: usize,
+    /// One of them ends in a key of 64 bits.
+    pub is_like_value: bool,
+    pub is_beside_value: bool,
+}
+
+/// The frames and keys that wait for a value or a histogram.
+#[derive(Default)]
+pub struct Entry {
+    /// Leaf first.
+    pub frames: Vec<FrameId>,
+    /// How many frames came before each blank line, while a record may own them.
+    pub gaps: Vec<usize>,
+    /// Two spaces apart.
+    pub keys: Vec<u8>,
+    pub key_layout: KeyLayout,
+    /// The indentation of frames; it outlasts the entry.
+    pub indent: usize,
+    pub line: u64,
+    /// A blank line stands above the first frame.
+    pub is_after_blank: bool,
+    /// The keys are set as they are around a stack, which prints a newline even if it is empty.
+    pub has_gap_for_stack: bool,
+    /// The record directly above.
+    pub record: Option<Record>,
+    /// Whole lines, indentation included.
+    known_lines: FrameCache,
+    scratch: Vec<u8>,
+}
+
+impl Entry {
+    pub fn is_empty(&self) -> bool {
+        self.frames.is_empty()
+    }
+
+    /// Whether the frames so far stand directly below a record.
+    pub fn is_record(&self) -> bool {
+        self.record_indent().is_some()
+    }
+
+    pub fn record_indent(&self) -> Option<usize> {
+        self.record.as_ref().filter(|_| self.gaps.is_empty()).map(|record| record.indent)
+    }
+
+    pub fn knows(&self, line: &[u8]) -> bool {
+        self.known_lines.find(line).is_some()
+    }
+
+    #[inline]
+    pub fn push_known_frame(&mut self, line: &[u8]) -> bool {
+        let known = if self.is_empty() { None } else { self.known_lines.find(line) };
+        self.frames.extend(known);
+        known.is_some()
+    }
+
+    pub fn push_frame(&mut self, line: &Token, symbols: &mut Symbols) {
+        if self.is_empty() {
+            (self.line, self.indent) = (line.number, line.indent);
+            self.is_after_blank = line.blanks > 0 && line.number > 1;
+        }
+        if line.blanks > 0 && self.record.is_some() {
+            self.gaps.push(self.frames.len());
+            self.line = line.number;
+        }
+        let frame = match line.kind {
+            Kind::Frame => self.remember(line, symbols),
+            _ => names::add_frame(&line.text, symbols),
+        };
+        self.frames.push(frame);
+    }
+
+    fn remember(&mut self, line: &Token, symbols: &mut Symbols) -> FrameId {
+        self.scratch.clear();
+        self.scratch.resize(line.indent, b' ');
+        self.scratch.extend_from_slice(&line.text);
+        self.known_lines.get_or_add(&self.scratch, || names::add_frame(&line.text, symbols))
+    }
+
+    /// Gives the last frame the place in `[ file:line (function) ]`.
+    pub fn annotate(&mut self, text: &[u8], symbols: &mut Symbols) {
+        let place: IResult<_, _, ()> = (take_until(":"), char(':'), line_number).parse(&text[2..]);
+        if let (Ok((_, (file, _, line))), Some(last)) = (place, self.frames.last_mut()) {
+            let frame = Frame { file: symbols.add_string(file), line, ..symbols.frame(*last) };
+            *last = symbols.add_frame(frame);
+        }
+    }
+
+    pub fn push_keys(&mut self, text: &[u8]) {
+        if !self.keys.is_empty() {
+            self.keys.extend_from_slice(b"  ");
+        }
+        self.keys.extend_from_slice(text);
+    }
+
+    pub fn clear(&mut self) {
+        self.frames.clear();
+        self.keys.clear();
+        self.key_layout = KeyLayout::default();
+        self.has_gap_for_stack = false;
+    }
+}
+
+/// Consecutive stack entries.
+#[derive(Default)]
+pub struct Stacks {
+    samples: Option<Samples>,
+    title: String,
+    histograms: Vec<Histogram>,
+    /// That of the last entry.
+    pub key_layout: KeyLayout,
+    label: Vec<u8>,
+}
+
+impl Stacks {
+    pub fn is_open(&self) -> bool {
+        self.samples.is_some()
+    }
+
+    pub fn has_histograms(&self) -> bool {
+        !self.histograms.is_empty()
+    }
+
+    pub fn blanks_after_entry(&self) -> u32 {
+        self.has_histograms().into()
+    }
+
+    pub fn open(&mut self, title: String) {
+        (self.title, self.samples) = (title, Some(Samples::new(1)));
+    }
+
+    pub fn push(&mut self, frames: &[FrameId], keys: &[u8], value: i64, symbols: &mut Symbols) {
+        let Some(samples) = &mut self.samples else { return };
+        self.label.clear();
+        names::append_keys(keys, &mut self.label);
+        let stack = samples.stacks.add(frames.iter().rev().copied());
+        samples.push(stack, symbols.add_string(&self.label), &[value]);
+    }
+
+    /// Adds the histogram of the entry pushed last.
+    pub fn push_histogram(&mut self, frames: &[FrameId], buckets: Vec<Bucket>, symbols: &Symbols) {
+        self.histograms.push(Histogram { key: histogram_key(&self.label, frames, symbols), buckets });
+    }
+
+    pub fn close(&mut self, titles: &mut Titles, out: &mut Builder) {
+        if let Some(samples) = self.samples.take() {
+            let Self { title, histograms, .. } = std::mem::take(self);
+            let mut section = counted(title, samples, Shape::Samples, out);
+            section.histograms = histograms;
+            titles.add(section, "Stacks", out);
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! How Valgrind's heap tools write a frame: `0x109349: grow (list.c:30)`.
+
+use memchr::{memmem, memrchr};
+use model::{FrameId, Placeholder, Symbols};
+use nom::Parser;
+use nom::bytes::complete::{tag, take_while1};
+use nom::character::complete::digit1;
+use nom::combinator::{all_consuming, opt};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Label<'a> {
+    /// `in 3 places, all below massif's threshold (1.00%)`
+    BelowThreshold,
+    Frame {
+        name: &'a [u8],
+        location: Option<Location<'a>>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Location<'a> {
+    pub module: &'a [u8],
+    pub file: &'a [u8],
+    pub line: u32,
+}
+
+impl<'a> Label<'a> {
+    /// The address is dropped: inlined frames share one, and it moves from run to run.
+    pub fn parse(text: &'a [u8]) -> Self {
+        if is_threshold(text) {
+            return Self::BelowThreshold;
+        }
+        let text = without_address(text).trim_ascii();
+        match split_location(text) {
+            Some((name, location)) => Self::Frame { name, location: Some(location) },
+            None => Self::Frame { name: if text.is_empty() { b"???" } else { text }, location: None },
+        }
+    }
+
+    pub fn frame(self, symbols: &mut Symbols) -> FrameId {
+        let Self::Frame { name, location } = self else { return Placeholder::BelowThreshold.frame() };
+        let Location { module, file, line } = location.unwrap_or_default();
+        symbols.add_stack_frame(name, module, file, line)
+    }
+}
+
+/// ms_print writes `in 2+ places`.
+fn is_threshold(text: &[u8]) -> bool {
+    (tag::<_, _, ()>("in "), digit1, opt(tag("+")), tag(" place")).parse(text).is_ok()
+}
+
+/// Valgrind's tests mask addresses with dots.
+fn without_address(text: &[u8]) -> &[u8] {
+    let digits = take_while1(|byte: u8| byte.is_ascii_hexdigit() || byte == b'.');
+    (tag::<_, _, ()>("0x"), digits, tag(":")).parse(text).map_or(text, |(rest, _)| rest)
+}
+
+/// Names and paths both hold parentheses: `f(int) (in /opt/Tools (x86)/lib.so)`.
+fn split_location(text: &[u8]) -> Option<(&[u8], Location<'_>)> {
+    let text = text.strip_suffix(b")")?;
+    let split_at = |open: usize| {
+        let name = text[..open].strip_suffix(b" ")?.trim_ascii_end();
+        Some((name, location(&text[open + 1..])?))
+    };
+    let mut unclosed = 1_usize;
+    let matching = text.iter().rposition(|&byte| {
+        unclosed = unclosed + usize::from(byte == b')') - usize::from(byte == b'(');
+        unclosed == 0
+    });
+    // A path's parentheses need not pair up.
+    matching.and_then(split_at).or_else(|| split_at(memmem::rfind(text, b" (in /")? + 1))
+}
+
+fn location(text: &[u8]) -> Option<Location<'_>> {
+    let in_module = |module| Some(Location { module, ..Location::default() });
+    if let Some(module) = text.strip_prefix(b"in ") {
+        return in_module(module);
+    }
+    if let Some(last) = split_number(text) {
+        // Rust's dhat crate adds a column, and writes `???:0:0` for an unknown place.
+        let (file, line) = split_number(last.0).unwrap_or(last);
+        return Some(Location { module: b"", file: if file == b"???" { b"" } else { file }, line });
+    }
+    // heaptrack writes a module without the "in".
+    match text {
+        b"???" => Some(Location::default()),
+        [b'/', ..] | [b'.', b'/', ..] => in_module(text),
+        _ if text.contains(&b'/') => None,
+        _ => memmem::find(text, b".so").and_then(|_| in_module(text)),
+    }
+}
+
+/// `a.c:12` gives `a.c` and 12.
+fn split_number(text: &[u8]) -> Option<(&[u8], u32)> {
+    let colon = memrchr(b':', text)?;
+    let (_, number) = all_consuming(super::grammar::number).parse(&text[colon + 1..]).ok()?;
+    Some((&text[..colon], number.try_into().unwrap_or(0)))
+}

@@ -1,0 +1,83 @@
+//! Turns allocation trees, given node by node from the root down, into entries.
+
+use std::ops::Range;
+
+use model::{Snapshots, StackId, Stacks};
+
+/// A node whose children may still follow.
+struct Open {
+    path: StackId,
+    /// Its bytes less those of its children so far.
+    rest: i64,
+}
+
+/// Builds one tree at a time: `start`, `add` for each node, then `finish` or `discard`.
+#[derive(Default)]
+pub struct TreeBuilder {
+    /// The root, and the way from it to the latest node.
+    open: Vec<Open>,
+    first_entry: usize,
+    has_excess: bool,
+}
+
+impl TreeBuilder {
+    pub fn start(&mut self, bytes: i64, into: &Snapshots) {
+        self.open.clear();
+        self.open.push(Open { path: StackId::EMPTY, rest: bytes });
+        self.first_entry = into.entry_path.len();
+        self.has_excess = false;
+    }
+
+    /// Allocation sites have depth 1. Nodes without bytes are left out, with all below them, and their
+    /// path is not asked for: under `--threshold=0` they can be most of the file.
+    #[inline(always)]
+    pub fn add(
+        &mut self,
+        depth: usize,
+        bytes: i64,
+        path_below: impl FnOnce(StackId, &mut Stacks) -> StackId,
+        into: &mut Snapshots,
+    ) {
+        self.close_from(depth, into);
+        if bytes == 0 {
+            return;
+        }
+        let Some(parent) = self.open.get_mut(depth.wrapping_sub(1)) else {
+            self.has_excess = true;
+            return;
+        };
+        parent.rest = parent.rest.saturating_sub(bytes);
+        let path = path_below(parent.path, &mut into.paths);
+        self.open.push(Open { path, rest: bytes });
+    }
+
+    /// Returns the tree's rows of the entry columns.
+    pub fn finish(&mut self, into: &mut Snapshots) -> Range<usize> {
+        self.close_from(0, into);
+        self.first_entry..into.entry_path.len()
+    }
+
+    /// Whether, in the tree just finished, some node's children hold more than the node.
+    pub fn has_excess(&self) -> bool {
+        self.has_excess
+    }
+
+    pub fn discard(&mut self, into: &mut Snapshots) {
+        self.open.clear();
+        into.entry_path.truncate(self.first_entry);
+        into.entry_bytes.truncate(self.first_entry);
+    }
+
+    #[inline(always)]
+    fn close_from(&mut self, depth: usize, into: &mut Snapshots) {
+        while self.open.len() > depth
+            && let Some(Open { path, rest }) = self.open.pop()
+        {
+            if rest != 0 {
+                self.has_excess |= rest < 0;
+                into.entry_path.push(path);
+                into.entry_bytes.push(rest);
+            }
+        }
+    }
+}

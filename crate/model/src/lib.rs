@@ -1,0 +1,119 @@
+//! What a profile holds, whatever its format. Parsers fill a [`Builder`]; queries read a [`Document`].
+
+mod blocks;
+mod builder;
+pub mod bytes;
+mod call_graph;
+mod contention;
+mod cost_log;
+mod error;
+mod histogram;
+mod ids;
+mod interner;
+mod metric;
+pub mod order;
+mod samples;
+mod snapshots;
+mod stacks;
+mod stored;
+mod sums;
+mod symbols;
+mod threads;
+mod trace;
+pub mod transfer;
+
+use serde::{Deserialize, Serialize};
+
+pub use blocks::{AccessRun, Blocks, Life};
+pub use builder::{Builder, Detail, Loss, Warning};
+pub use call_graph::{CallGraph, DerivedEvent, Entry, Part};
+pub use contention::*;
+pub use cost_log::{Call, CostLog, CostLogWriter, KEPT_SLOTS, KeptCosts, ShortStep, Site, short_step};
+pub use error::{Error, Result};
+pub use histogram::{Bucket, Histogram};
+pub use ids::{FrameId, FunctionId, StackId, StringId};
+pub use interner::{Interner, TextInterner};
+pub use metric::{Measure, Metric, Unit};
+pub use samples::Samples;
+pub use snapshots::{Snapshot, Snapshots};
+pub use stacks::Stacks;
+pub use stored::Bytes;
+pub use sums::{add_to, sum};
+pub use symbols::{Frame, Function, Placeholder, Symbols};
+pub use threads::{Activity, Thread, ThreadTable, Threads};
+pub use trace::{Checkpoints, Span, Sums, Trace, TraceBuilder, Track};
+
+/// One opened profile. It has at least one section, and never changes.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Document {
+    /// The format's public name. Nothing may depend on it.
+    pub format: String,
+    pub format_title: String,
+    /// The profiled command line, where the format records it.
+    pub command: Option<String>,
+    /// Other facts from the file's header, each with its label.
+    pub details: Vec<(String, Detail)>,
+    /// `transfer` stores these itself.
+    #[serde(skip)]
+    pub warnings: Vec<Warning>,
+    /// The input ends early, so totals may be too low.
+    pub truncated: bool,
+    pub symbols: Symbols,
+    pub sections: Vec<Section>,
+}
+
+impl Document {
+    pub fn lost_data(&self) -> bool {
+        self.warnings.iter().any(|warning| warning.lost_data)
+    }
+}
+
+/// Costs that can be added to each other: a whole Callgrind profile, or one DTrace aggregation.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Section {
+    pub title: String,
+    /// The command line of its run, in formats that give each run a section.
+    pub command: Option<String>,
+    /// Never empty.
+    pub metrics: Vec<Metric>,
+    pub default_metric: usize,
+    pub shape: Shape,
+    pub histograms: Vec<Histogram>,
+    /// The stacks end in an allocator, so that allocator folding applies.
+    pub is_allocation: bool,
+    /// Set for DHAT, whose shape is [`Shape::Samples`].
+    pub blocks: Option<Blocks>,
+    pub threads: Option<Threads>,
+    pub contention: Option<Contention>,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub enum Shape {
+    Samples(Samples),
+    /// Keys and values. Each key is a stack of one frame, so that the same queries serve both.
+    Table(Samples),
+    Snapshots(Snapshots),
+    CallGraph(CallGraph),
+}
+
+impl Section {
+    pub fn new(title: impl Into<String>, metrics: Vec<Metric>, shape: Shape) -> Self {
+        let title = title.into();
+        Self {
+            title,
+            command: None,
+            metrics,
+            default_metric: 0,
+            shape,
+            histograms: Vec::new(),
+            is_allocation: false,
+            blocks: None,
+            threads: None,
+            contention: None,
+        }
+    }
+
+    pub fn of_allocations(title: impl Into<String>, metrics: Vec<Metric>, shape: Shape) -> Self {
+        Self { is_allocation: true, ..Self::new(title, metrics, shape) }
+    }
+}

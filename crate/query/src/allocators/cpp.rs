@@ -1,0 +1,67 @@
+//! `operator new`, libstdc++, libc++, and the containers of Qt, Boost, Abseil and LLVM.
+
+use model::Symbols;
+
+use super::{Evidence, is_listed};
+
+const SCOPES: &str = "std::* __gnu_cxx::* __cxxabiv1::* tcmalloc::* boost::container::* boost::unordered::* \
+    absl::container_internal::* llvm::SmallVector* llvm::DenseMap* llvm::allocate_buffer \
+    Eigen::internal::* _Znw* _Zna* _ZNSt* _ZNKSt* _ZSt* _ZNSs* _ZNSa* _ZN9__gnu_cxx*";
+
+const QT_CONTAINERS: &str = "QArrayData* QTypedArrayData QByteArray QString QStringList QList QListData \
+    QVector QVectorData QVectorTypedData QVarLengthArray QHash QHashData QHashPrivate QMultiHash QMap \
+    QMapData QMapDataBase QMapNode QMultiMap QSet QLinkedList QtPrivate";
+
+/// No program would call a header of its own so.
+const HEADERS: &str = "stl_* new_allocator.h alloc_traits.h allocator_traits.h allocated_ptr.h \
+    basic_string.h basic_string.tcc vector.tcc deque.tcc list.tcc forward_list.tcc hashtable_policy.h \
+    shared_ptr_base.h std_function.h std_thread.h char_traits.h ranges_algobase.h ranges_uninitialized.h \
+    ostream_insert.h sstream.tcc fstream.tcc streambuf.tcc istream.tcc ostream.tcc regex.tcc \
+    regex_compiler.* regex_automaton.* regex_executor.* valarray_array.h uses_allocator* \
+    allocate_at_least.h construct_at.h uninitialized_algorithms.h __split_buffer __hash_table __tree \
+    qarraydata* qbytearray.h qstring.h qlist.h qvector.h qhash.h qmap.h qset.h qvarlengtharray.h \
+    vector string deque list forward_list map set unordered_map unordered_set queue stack memory new \
+    functional tuple optional variant any sstream fstream ostream istream thread future valarray format \
+    xmemory xstring xtree xhash";
+
+/// Headers of libstdc++ whose names a program may use too, and one that always accompanies each.
+const SHARED_HEADERS: [(&str, &str); 8] = [
+    ("allocator.h", "new_allocator.h allocator_traits.h allocate_at_least.h"),
+    ("hashtable.h", "hashtable_policy.h"),
+    ("unordered_map.h unordered_set.h", "hashtable_policy.h"),
+    ("shared_ptr.h", "shared_ptr_base.h allocator_traits.h allocation_guard.h"),
+    ("forward_list.h", "new_allocator.h"),
+    ("invoke.h", "std_function.h std_thread.h function.h"),
+    ("charconv.h", "basic_string.h"),
+    // libc++ 20 split its headers up.
+    ("vector.h allocate.h function.h allocation_guard.h", "allocate_at_least.h allocator_traits.h"),
+];
+
+const MEMBERS: &str = "allocate construct reserve resize assign insert* emplace* try_emplace push_back \
+    push_front rehash operator vector function unordered_* forward_list shared_ptr allocate_shared \
+    make_shared* invoke to_string UnknownInlinedFun _*";
+
+pub fn is_library(frame: &Evidence, symbols: &Symbols) -> bool {
+    let name = &frame.name;
+    name.last() == "operator new"
+        || is_listed(SCOPES, &name.path)
+        || is_listed(QT_CONTAINERS, name.root())
+        || name.is_short() && is_inlined_from_library(frame, symbols)
+}
+
+fn is_inlined_from_library(frame: &Evidence, symbols: &Symbols) -> bool {
+    let Evidence { name, path, file, .. } = frame;
+    if path.contains("/include/c++/") || path.contains("libstdc++-v3/") {
+        return true;
+    }
+    if path != file {
+        return path.contains("bits/") && is_listed(HEADERS, file);
+    }
+    let is_recorded = |header: &str| symbols.find_string(header).is_some();
+    let is_shared = |(headers, companions): &(&str, &str)| {
+        is_listed(headers, file) && companions.split(' ').any(is_recorded)
+    };
+    is_listed(HEADERS, file)
+        || *file == "unique_ptr.h" && is_listed("make_unique*", &name.path)
+        || is_listed(MEMBERS, &name.path) && SHARED_HEADERS.iter().any(is_shared)
+}

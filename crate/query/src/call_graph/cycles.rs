@@ -1,0 +1,24 @@
+use model::order::sort_indices;
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::{DiGraph, NodeIndex};
+
+use crate::GraphEdge;
+
+/// The groups of two or more nodes that all reach each other, each in ascending order.
+pub fn find(node_count: usize, edges: &[GraphEdge]) -> Vec<Vec<u32>> {
+    let mut graph = DiGraph::<(), ()>::with_capacity(node_count, edges.len());
+    for _ in 0..node_count {
+        graph.add_node(());
+    }
+    for edge in edges {
+        graph.add_edge(NodeIndex::from(edge.caller), NodeIndex::from(edge.callee), ());
+    }
+    let mut cycles = Vec::new();
+    // Unlike Tarjan's in this library, it does not recurse.
+    for component in kosaraju_scc(&graph).iter().filter(|component| component.len() > 1) {
+        let mut members: Vec<_> = component.iter().map(|node| node.index() as u32).collect();
+        sort_indices(&mut members, &mut |a, b| a.cmp(&b));
+        cycles.push(members);
+    }
+    cycles
+}

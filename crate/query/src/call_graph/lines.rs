@@ -1,0 +1,60 @@
+//! Costs by source line and address. One place can be visited many times, and its costs add up.
+
+use model::{Call, CallGraph, FunctionId, StringId};
+
+use crate::AtLine;
+use crate::metrics::{Term, weigh};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct LineCost {
+    pub function: FunctionId,
+    /// Not the function's own file where code was inlined; empty if unknown.
+    pub file: StringId,
+    /// 0 if unknown.
+    pub line: u32,
+    pub address: Option<u64>,
+    pub cost: i64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct CallSite {
+    /// Where the call is made, with the callee's inclusive cost as the file gives it.
+    pub from: LineCost,
+    pub callee: FunctionId,
+    pub calls: Option<i64>,
+    /// The callee was running already, so an outer call holds this cost too.
+    pub is_recursive: bool,
+}
+
+/// Every line; or with `addresses_of`, every address of that function. Self costs of zero are left out.
+pub fn replay(
+    graph: &CallGraph,
+    terms: &[Term],
+    part: Option<usize>,
+    addresses_of: Option<FunctionId>,
+    visit: &mut dyn FnMut(AtLine),
+) {
+    for part in graph.selected(part) {
+        let columns = part.columns(terms);
+        let instructions = addresses_of.and(part.instructions.as_ref());
+        let is_wanted =
+            |entry: u32| addresses_of.is_none_or(|it| it == part.entries[entry as usize].function);
+        instructions.unwrap_or(&part.lines).replay(&is_wanted, &mut |site, call, costs| {
+            let from = LineCost {
+                function: part.entries[site.entry as usize].function,
+                file: site.file,
+                line: site.line.try_into().unwrap_or(0),
+                address: instructions.map(|_| site.address),
+                cost: weigh(&columns, |column| costs[column]),
+            };
+            if let Some(Call { callee, count }) = call {
+                let callee = part.entries[callee as usize];
+                let is_recursive = callee.is_nested || callee.function == from.function;
+                let calls = graph.counts_calls.then_some(count);
+                visit(AtLine::Call(CallSite { from, callee: callee.function, calls, is_recursive }));
+            } else if from.cost != 0 {
+                visit(AtLine::Own(from));
+            }
+        });
+    }
+}

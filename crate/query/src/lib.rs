@@ -1,0 +1,46 @@
+//! Pure functions from a section to the few results that all views share.
+
+pub mod allocators;
+mod call_graph;
+pub mod contention;
+mod cost_graph;
+mod costs;
+mod demangle;
+mod filter;
+mod flows;
+mod frame_tree;
+mod lines;
+mod metrics;
+mod names;
+mod neighbourhood;
+mod percentiles;
+mod places;
+mod rows;
+mod scope;
+mod search;
+mod sites;
+mod subject;
+pub mod timed;
+mod tree;
+mod window;
+
+pub use call_graph::{CallSite, LineCost, cost_graph, replay};
+pub use cost_graph::{CostGraph, GraphEdge, GraphNode};
+pub use costs::{Analysis, Costs, has_calls};
+pub use demangle::demangled;
+pub use filter::{Action, Filter, Rewriter, Rule, Target};
+pub use flows::Flows;
+pub use frame_tree::FrameTree;
+pub use lines::{AtLine, visit_places};
+pub use metrics::{Formula, Term, attempts, formulas, weigh};
+pub use names::{base_name, printable};
+pub use neighbourhood::{Neighbourhood, neighbourhood};
+pub use percentiles::{histogram_count, percentile_bucket};
+pub use places::{Place, PlaceCost, places};
+pub use rows::{Grouping, Row, rows};
+pub use scope::Scope;
+pub use search::{Search, marked_cost};
+pub use sites::{Site, sites};
+pub use subject::Subject;
+pub use tree::{DEEPEST_ESTIMATE, Tree, TreeNode, TreeShape};
+pub use window::Window;

@@ -1,0 +1,72 @@
+//! Costs by source line and address, from stacks or from a call graph.
+
+use model::{Document, FunctionId, Shape};
+
+use super::frame_tree::RowCall;
+use super::{Analysis, CallSite, Costs, LineCost, replay};
+
+pub enum AtLine {
+    Own(LineCost),
+    Call(CallSite),
+}
+
+/// One place can be visited many times, and its costs add up. The flag marks a filter's estimate.
+/// With `addresses_of`, a call graph gives that function's addresses in place of every line.
+pub fn visit_places(
+    document: &Document,
+    analysis: &Analysis,
+    addresses_of: Option<FunctionId>,
+    visit: &mut dyn FnMut(AtLine, bool),
+) {
+    let symbols = &document.symbols;
+    match (&analysis.costs, &analysis.section(document).shape) {
+        (Costs::Graph(costs), Shape::CallGraph(graph)) => {
+            let mut kept = vec![None; symbols.functions().len()];
+            for node in &costs.nodes {
+                kept[node.function.index()] = Some(1.0 - node.removed_share);
+            }
+            let scaled = |at: &mut LineCost| {
+                let share = kept[at.function.index()]?;
+                let is_split = share < 1.0 - 1e-6;
+                at.cost = if is_split { (at.cost as f64 * share).round() as i64 } else { at.cost };
+                Some(is_split)
+            };
+            let part = analysis.scope.part.map(|part| part as usize);
+            replay(graph, &analysis.formula.terms, part, addresses_of, &mut |mut found| {
+                let (AtLine::Own(at) | AtLine::Call(CallSite { from: at, .. })) = &mut found;
+                if let Some(is_estimated) = scaled(at) {
+                    visit(found, is_estimated);
+                }
+            });
+        }
+        (Costs::Stacks(tree), _) => {
+            let function = |row: usize| -> FunctionId { symbols.frame(tree.frame[row]).function };
+            let place = |row: usize, cost| {
+                let frame = symbols.frame(tree.frame[row]);
+                LineCost { function: frame.function, file: frame.file, line: frame.line, address: None, cost }
+            };
+            for row in tree.rows().filter(|&row| tree.self_cost(row) != 0) {
+                visit(AtLine::Own(place(row, tree.self_cost(row))), false);
+            }
+            for RowCall { caller, callee, cost, outermost, calls } in tree.row_calls(symbols) {
+                let site = |cost, calls, is_recursive| {
+                    AtLine::Call(CallSite {
+                        from: place(caller, cost),
+                        callee: function(callee),
+                        calls,
+                        is_recursive,
+                    })
+                };
+                // One row can hold both kinds of call. Its count goes with the first.
+                let is_all_nested = outermost == 0 && cost != 0;
+                if !is_all_nested {
+                    visit(site(outermost, calls, false), false);
+                }
+                if outermost != cost {
+                    visit(site(cost.saturating_sub(outermost), calls.filter(|_| is_all_nested), true), false);
+                }
+            }
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,173 @@
+//! The stacks of some threads in a stretch of time.
+
+use model::{
+    Activity, Placeholder, Samples, Section, StackId, Stacks, Sums, Thread, Threads, Trace, Track, add_to,
+    order,
+};
+
+use crate::{FrameTree, Window};
+
+/// With `is_apart`, each thread is a root above its own stacks.
+pub fn tree(
+    (section, samples, threads): (&Section, &Samples, &Threads),
+    window: &Window,
+    metric: usize,
+    is_apart: bool,
+) -> FrameTree {
+    let stacks = &samples.stacks;
+    let thread_of_sample = match &threads.activity {
+        Activity::Traced(trace) if is_apart => return traced_apart(trace, stacks, &threads.list, window),
+        Activity::Traced(trace) => return traced(indexed_sums(trace, stacks, window), stacks),
+        Activity::Sampled { thread, .. } => thread,
+    };
+    let mut kept: Vec<u32> =
+        (0..samples.stack.len() as u32).filter(|&at| window.has_sample(section, at as usize)).collect();
+    let value = |sample: u32| (samples.stack[sample as usize], samples.values[metric][sample as usize]);
+    if !is_apart {
+        let mut own = vec![0; stacks.count()];
+        kept.into_iter().map(value).for_each(|(stack, value)| add_to(&mut own[stack.index()], value));
+        return FrameTree::new(stacks, &own).without_idle_rows();
+    }
+    order::sort_indices(&mut kept, &mut |a, b| thread_of_sample[a].cmp(&thread_of_sample[b]));
+    let mut apart = Apart::new(stacks);
+    for sample in kept {
+        let (stack, value) = value(sample);
+        apart.add(threads.list[thread_of_sample[sample as usize] as usize], stack, value, 0);
+    }
+    FrameTree::new(&apart.stacks, &apart.own).without_idle_rows()
+}
+
+/// Entry 0 of the time is that of outermost calls which are too short to keep.
+pub fn indexed_sums(trace: &Trace, stacks: &Stacks, window: &Window) -> Sums {
+    let mut sums = Sums::new(stacks.count());
+    if window.has_all_threads() && window.shortest <= 0 {
+        trace.index.add_range(&trace.tracks, &window.time, &mut sums);
+    } else {
+        picked(trace, window).for_each(|track| add_track(track, window, &mut sums));
+    }
+    sums
+}
+
+/// The same as [`indexed_sums`] by looking at every call: the oracle of its tests and its benchmark.
+pub fn scanned_sums(trace: &Trace, stacks: &Stacks, window: &Window) -> Sums {
+    let (mut sums, time) = (Sums::new(stacks.count()), &window.time);
+    for track in picked(trace, window).filter(|_| !time.is_empty()) {
+        let outermost = track.row(0);
+        for call in 0..track.start.len() {
+            let (start, end) = (track.start[call], track.end[call]);
+            if start >= time.end || start < time.start && end <= time.start {
+                continue;
+            } else if end - start >= window.shortest {
+                sums.add(track.stack[call], track.clipped(call, time), 1);
+            } else if outermost.contains(&call) {
+                sums.add(0, track.clipped(call, time), 0);
+            }
+        }
+    }
+    sums
+}
+
+fn picked<'a>(trace: &'a Trace, window: &Window) -> impl Iterator<Item = &'a Track> {
+    trace.tracks.iter().filter(|track| window.has_thread(track.thread))
+}
+
+/// The index holds every call, so a least duration has to look at those in the range.
+fn add_track(track: &Track, window: &Window, sums: &mut Sums) {
+    if window.shortest <= 0 || window.time.is_empty() {
+        return track.index.add_range(std::slice::from_ref(track), &window.time, sums);
+    }
+    for (depth, row) in track.rows().enumerate() {
+        let mut has_long_call = false;
+        for call in track.within(&row, &window.time) {
+            if track.duration(call) >= window.shortest {
+                sums.add(track.stack[call], track.clipped(call, &window.time), 1);
+                has_long_call = true;
+            } else if depth == 0 {
+                sums.add(0, track.clipped(call, &window.time), 0);
+            }
+        }
+        // No callee is longer than its caller.
+        if !has_long_call {
+            break;
+        }
+    }
+}
+
+/// A short call's time stays with its caller. Without one it is "other", so that the total holds.
+pub fn traced(Sums { time: mut own, calls }: Sums, stacks: &Stacks) -> FrameTree {
+    stacks.subtract_callees(&mut own);
+    let has_short_calls = own[0] != 0;
+    let mut tree = FrameTree::with_calls(stacks, &own, &calls);
+    if let Some(frame) = tree.frame.last_mut().filter(|_| has_short_calls) {
+        *frame = Placeholder::Hidden.frame();
+    }
+    tree.without_idle_rows()
+}
+
+fn traced_apart(trace: &Trace, stacks: &Stacks, threads: &[Thread], window: &Window) -> FrameTree {
+    let (mut apart, mut sums) = (Apart::new(stacks), Sums::new(stacks.count()));
+    apart.stackless = Placeholder::Hidden;
+    for track in picked(trace, window) {
+        let thread = threads[track.thread as usize];
+        add_track(track, window, &mut sums);
+        for &stack in track.index.stacks.iter().chain(&[0]) {
+            let time = std::mem::take(&mut sums.time[stack as usize]);
+            let calls = std::mem::take(&mut sums.calls[stack as usize]);
+            if time == 0 && calls == 0 {
+                continue;
+            }
+            apart.add(thread, StackId(stack), time, calls);
+            let caller = stacks.node(StackId(stack)).0;
+            if caller != StackId::EMPTY {
+                apart.add(thread, caller, -time, 0);
+            }
+        }
+    }
+    FrameTree::with_calls(&apart.stacks, &apart.own, &apart.calls).without_idle_rows()
+}
+
+/// Copies stacks under their threads, one thread after the other.
+struct Apart<'a> {
+    recorded: &'a Stacks,
+    /// For each recorded stack, its last copy and the root that this is under.
+    copies: Vec<(StackId, StackId)>,
+    stackless: Placeholder,
+    stacks: Stacks,
+    own: Vec<i64>,
+    calls: Vec<i64>,
+}
+
+impl<'a> Apart<'a> {
+    fn new(recorded: &'a Stacks) -> Self {
+        Self {
+            recorded,
+            copies: vec![Default::default(); recorded.count()],
+            stackless: Placeholder::NoStack,
+            stacks: Stacks::default(),
+            own: vec![0],
+            calls: vec![0],
+        }
+    }
+
+    fn add(&mut self, thread: Thread, stack: StackId, own: i64, calls: i64) {
+        let root = self.stacks.child(StackId::EMPTY, thread.frame);
+        self.copies[0] = (root, root);
+        let (mut known, mut missing) = (stack, Vec::new());
+        while self.copies[known.index()].1 != root {
+            missing.push(known);
+            known = self.recorded.node(known).0;
+        }
+        let mut copy = self.copies[known.index()].0;
+        for stack in missing.into_iter().rev() {
+            copy = self.stacks.child(copy, self.recorded.node(stack).1);
+            self.copies[stack.index()] = (copy, root);
+        }
+        if stack == StackId::EMPTY {
+            copy = self.stacks.child(root, self.stackless.frame());
+        }
+        self.own.resize(self.stacks.count(), 0);
+        self.calls.resize(self.stacks.count(), 0);
+        add_to(&mut self.own[copy.index()], own);
+        self.calls[copy.index()] += calls;
+    }
+}

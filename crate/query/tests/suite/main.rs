@@ -1,0 +1,3 @@
+mod allocators;
+mod filters;
+mod ranges;

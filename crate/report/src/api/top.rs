@@ -1,0 +1,66 @@
+use model::{Document, Result, StringId, Symbols};
+use query::{Analysis, Grouping, Row, Scope, Subject};
+use serde::Serialize;
+
+use super::Amount;
+
+#[derive(Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+pub struct Top {
+    pub total: Amount,
+    /// The part of the total that is in no row's `self`, such as the rows past a limit.
+    pub other: Amount,
+    pub rows: Vec<TopRow>,
+}
+
+#[derive(Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+pub struct TopRow {
+    pub name: String,
+    #[serde(rename = "self")]
+    pub own: Amount,
+    /// Null where the profile cannot tell.
+    pub inclusive: Option<Amount>,
+    /// Null where the profile counts no calls.
+    pub calls: Option<Amount>,
+    pub module: Option<String>,
+    pub file: Option<String>,
+    /// `inclusive` is an approximation; under a filter on a call graph, `self` and `calls` may be too.
+    pub approximate: bool,
+    /// The row names no function: it holds cost that the profiler pruned or gave no stack.
+    pub placeholder: bool,
+}
+
+/// All rows of a scope.
+pub fn top(document: &Document, scope: &Scope, by: Grouping) -> Result<Top> {
+    by.check(scope.section(document)?)?;
+    let analysis = Analysis::new(document, scope)?;
+    Ok(top_of(&document.symbols, &analysis, &query::rows(document, &analysis, by)))
+}
+
+pub fn top_of(symbols: &Symbols, analysis: &Analysis, rows: &[Row]) -> Top {
+    let amount = |value| Amount::new(value, analysis.measure);
+    let text = |id| (id != StringId::EMPTY).then(|| symbols.text(id).to_owned());
+    let top_row = |row: &Row| {
+        let function = match row.subject {
+            Subject::Function(function) => symbols.function(function),
+            _ => Default::default(),
+        };
+        TopRow {
+            name: row.subject.name(symbols).into_owned(),
+            own: amount(row.own),
+            inclusive: row.inclusive.map(amount),
+            calls: row.calls.map(Amount::from),
+            module: text(function.module),
+            file: text(function.file),
+            approximate: row.is_approximate || row.is_estimated,
+            placeholder: row.subject.is_other(),
+        }
+    };
+    let listed = model::sum(rows.iter().map(|row| row.own));
+    Top {
+        total: amount(analysis.total),
+        other: amount(analysis.total.saturating_sub(listed)),
+        rows: rows.iter().map(top_row).collect(),
+    }
+}

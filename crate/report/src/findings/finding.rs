@@ -1,0 +1,64 @@
+use model::{FunctionId, Symbols};
+use serde::Serialize;
+
+use crate::FunctionKey;
+
+/// One sentence about a profile, and the view that shows it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
+pub struct Finding {
+    /// Public, and listed in `docs/findings.md`.
+    pub kind: &'static str,
+    pub text: String,
+    /// As the profiler printed it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub function: Option<String>,
+    pub link: Link,
+}
+
+/// A piece of a viewer's state.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
+pub struct Link {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub view: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub metric: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub selected: Option<FunctionKey>,
+    /// An index into the snapshots.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub snapshot: Option<u32>,
+    /// The column to sort by, largest first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sort: Option<&'static str>,
+    /// An index into the section's histograms.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub histogram: Option<u32>,
+    /// A source file and a line in it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<(String, u32)>,
+    /// Names a cache line.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cacheline: Option<String>,
+}
+
+impl Finding {
+    pub fn new(kind: &'static str, text: String, link: Link) -> Self {
+        Self { kind, text, function: None, link }
+    }
+
+    /// Names the function, and selects it in the linked view.
+    #[must_use]
+    pub fn about(mut self, function: FunctionId, symbols: &Symbols) -> Self {
+        self.function = Some(symbols.name(function).to_owned());
+        self.link.selected = Some(FunctionKey::of(function, symbols));
+        self
+    }
+}
+
+impl Link {
+    pub fn to(view: &'static str) -> Self {
+        Self { view: Some(view), ..Self::default() }
+    }
+}

@@ -1,0 +1,85 @@
+//! The lines that miss the cache and mispredict branches most, whichever metric is shown.
+
+use model::{Document, FunctionId, Result, StringId, add_to};
+use query::{Analysis, AtLine, Scope, visit_places};
+use rustc_hash::FxHashMap;
+
+use super::words::{clipped, is_at_least, name, share};
+use super::{Finding, Link};
+use crate::text::{base_name, grouped};
+
+const LEAST_EVENTS: i64 = 1000;
+/// Percent of the event's total.
+const LEAST_SHARE: u8 = 5;
+
+/// Its name in the profile, and in a sentence.
+type Event = (&'static str, &'static str);
+
+/// A kind of finding, its verb, and the events that it looks at.
+const KINDS: [(&str, &str, [Event; 2]); 2] = [
+    ("cache-misses", "misses the cache", [("D1mr", "L1 read misses"), ("D1mw", "L1 write misses")]),
+    ("mispredictions", "is mispredicted", [("Bcm", "conditional branches"), ("Bim", "indirect branches")]),
+];
+
+struct Worst {
+    function: FunctionId,
+    file: StringId,
+    line: u32,
+    count: i64,
+    total: i64,
+    is_estimated: bool,
+}
+
+pub fn findings(document: &Document, scope: &Scope) -> Result<Vec<Finding>> {
+    let (symbols, metrics) = (&document.symbols, &scope.section(document)?.metrics);
+    let mut findings = Vec::new();
+    for (kind, verb, events) in KINDS {
+        let mut found = None;
+        let mut least = LEAST_EVENTS;
+        for (event, noun) in events {
+            // A pass over the lines is slow, and no line has more than the total.
+            if metrics.iter().any(|metric| metric.name == event && metric.total >= least)
+                && let Some(worst) = worst_line(document, scope, event)?.filter(|worst| worst.count >= least)
+            {
+                least = worst.count.saturating_add(1);
+                found = Some((event, noun, worst));
+            }
+        }
+        let Some((event, noun, worst)) = found else { continue };
+        let (file, function) = (symbols.text(worst.file), name(worst.function, symbols));
+        let line = (worst.line > 0).then(|| (file.to_owned(), worst.line));
+        let place = match line {
+            Some(_) => format!("{}:{} in {function}", clipped(base_name(file)), worst.line),
+            None => format!("{function}, which has no line numbers,"),
+        };
+        let about = if worst.is_estimated { "an estimated " } else { "" };
+        let share = share(worst.count, worst.total, &format!("all {event}"));
+        let text = format!("{place} {verb} most: {about}{} {noun}{share}.", grouped(worst.count));
+        let link = Link { metric: Some(event.to_owned()), line, ..Link::to("lines") };
+        findings.push(Finding::new(kind, text, link).about(worst.function, symbols));
+    }
+    Ok(findings)
+}
+
+fn worst_line(document: &Document, scope: &Scope, event: &str) -> Result<Option<Worst>> {
+    let analysis = Analysis::new(document, &Scope { metric: Some(event.to_owned()), ..scope.clone() })?;
+    let mut counts = FxHashMap::<(u32, u32, u32), i64>::default();
+    let mut is_estimated = false;
+    visit_places(document, &analysis, None, &mut |found, is_split| {
+        if let AtLine::Own(at) = found {
+            add_to(counts.entry((at.function.0, at.file.0, at.line)).or_default(), at.cost);
+            is_estimated |= is_split;
+        }
+    });
+    let total = analysis.total;
+    let worst = counts.into_iter().max_by_key(|&(place, count)| (count, place));
+    let worst = worst.filter(|&(_, count)| is_at_least(count, LEAST_SHARE, total));
+    Ok(worst.map(|((function, file, line), count)| Worst {
+        function: FunctionId(function),
+        file: StringId(file),
+        line,
+        count,
+        total,
+        is_estimated,
+    }))
+}

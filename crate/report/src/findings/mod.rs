@@ -1,0 +1,32 @@
+//! Plain sentences that say what is notable in a profile. `docs/findings.md` states the rules.
+
+mod costs;
+mod finding;
+mod heap;
+pub mod history;
+mod holders;
+mod limits;
+mod misses;
+mod paths;
+mod tails;
+pub(crate) mod words;
+
+pub use finding::{Finding, Link};
+
+use model::{Document, Result, Shape};
+use query::Scope;
+
+pub(crate) const MOST_FINDINGS: usize = 5;
+
+/// At least one and at most five, most important first. Allocators are always folded.
+pub fn findings(document: &Document, scope: &Scope) -> Result<Vec<Finding>> {
+    let mut scope = scope.clone();
+    scope.filter.fold_allocators = true;
+    scope.snapshot = None;
+    let mut findings = match &scope.section(document)?.shape {
+        Shape::Snapshots(snapshots) => heap::findings(document, &scope, snapshots)?,
+        _ => costs::findings(document, &scope)?,
+    };
+    findings.truncate(MOST_FINDINGS);
+    Ok(findings)
+}

@@ -1,0 +1,127 @@
+//! Flattens the open part of a tree into rows.
+
+use std::hash::BuildHasher;
+
+use model::{Document, Placeholder, Unit, sum};
+use query::{Analysis, Subject, Tree, TreeNode};
+use rustc_hash::FxBuildHasher;
+use serde::Deserialize;
+
+use super::{Amounts, Branch, Cells, Column, RowName, Table, total_phrase};
+
+pub const ESTIMATE_NOTE: &str = "An estimate: the file records calls, not stacks. Below a function with several \
+                                 callers, cost is split in proportion, and a path may never have run.";
+
+/// Which nodes are open, by their keys. Left alone, a tree shows the start of its heaviest path.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[serde(default)]
+pub struct Expansion {
+    pub opened: Vec<u32>,
+    pub closed: Vec<u32>,
+    /// The heaviest path below each of these is open to its end. The root's key is 0.
+    pub hot: Vec<u32>,
+}
+
+/// How deep the heaviest path is open before the user asks for more.
+const FIRST_DEPTH: u32 = 3;
+/// Top-down, the wrappers above `main` that hold nearly everything are open too, up to this depth.
+const TRUNK_DEPTH: u32 = 16;
+
+/// Cost, self cost, calls, and whether they are estimated.
+type Figures = (i64, Option<i64>, Option<i64>, bool);
+
+struct Visit {
+    /// `Err` holds the sum of the children that are below the filter's minimum.
+    node: Result<usize, i64>,
+    depth: u32,
+    parent_key: u32,
+    is_heaviest: bool,
+    is_hot: bool,
+}
+
+pub fn tree_table(document: &Document, analysis: &Analysis, tree: &mut Tree, expansion: &Expansion) -> Table {
+    let symbols = &document.symbols;
+    let mut table = Table { is_fixed: true, ..Table::default() };
+    let mut shown: Vec<Figures> = Vec::new();
+    let mut pending = vec![Visit { node: Ok(0), depth: 0, parent_key: 0, is_heaviest: true, is_hot: false }];
+    while let Some(Visit { node, depth, parent_key, is_heaviest, is_hot }) = pending.pop() {
+        let Ok(node) = node else {
+            table.rows.push(RowName::Subject(Subject::Function(Placeholder::Hidden.function())));
+            table.branches.push(Branch { depth: depth - 1, key: 0, open: None });
+            shown.push((node.err().unwrap_or(0), None, None, tree.is_estimate));
+            continue;
+        };
+        let children = tree.children(node, analysis, symbols);
+        let TreeNode { subject, cost, own, calls, ref span, .. } = tree.nodes[node];
+        // Ids follow the file's order, so a key holds for as long as the file and the engine are the same.
+        let key = subject.map_or(0, |subject| (FxBuildHasher.hash_one((parent_key, subject)) >> 8) as u32);
+        let is_hot = is_hot || expansion.hot.contains(&key);
+        let is_trunk = !tree.shape.is_inverted && depth <= TRUNK_DEPTH && span.end - span.start > 0.5;
+        let is_wanted =
+            is_hot || is_trunk || is_heaviest && depth <= FIRST_DEPTH || expansion.opened.contains(&key);
+        let is_open = node == 0 || is_wanted && !expansion.closed.contains(&key);
+        if let Some(subject) = subject {
+            table.rows.push(RowName::Subject(subject));
+            table.branches.push(Branch {
+                depth: depth - 1,
+                key,
+                open: (!children.is_empty()).then_some(is_open),
+            });
+            shown.push((cost, Some(own), calls, tree.nodes[node].split_at.is_some()));
+        }
+        if is_open {
+            let visit = |node, is_first| Visit {
+                node,
+                depth: depth + 1,
+                parent_key: key,
+                is_heaviest: is_heaviest && is_first,
+                is_hot: is_hot && is_first,
+            };
+            let nodes = &tree.nodes[children.clone()];
+            let listed = nodes.partition_point(|child| child.cost.unsigned_abs() >= analysis.least_cost());
+            let small = sum(nodes[listed..].iter().map(|child| child.cost));
+            pending.extend((listed < nodes.len()).then(|| visit(Err(small), false)));
+            pending.extend((0..listed).rev().map(|index| visit(Ok(children.start + index), index == 0)));
+        }
+    }
+    describe(&mut table, document, analysis, tree, &shown);
+    table
+}
+
+fn describe(table: &mut Table, document: &Document, analysis: &Analysis, tree: &Tree, shown: &[Figures]) {
+    let whole = total_phrase(document, analysis);
+    let is_allocation = analysis.section(document).is_allocation;
+    let (name_title, lead) = match (tree.shape.is_inverted, is_allocation) {
+        (true, true) => ("Site and callers", "Allocation sites, each above its callers."),
+        (true, false) => ("Function and callers", "Self cost, split by who called."),
+        (false, _) => ("Function and callees", "Each function above what it calls."),
+    };
+    let estimate =
+        if tree.is_estimate { format!("{ESTIMATE_NOTE} Such rows are marked ≈.") } else { String::new() };
+    table.name_title = name_title;
+    table.caption = format!("{lead} Percentages are of {whole}. {estimate}");
+    let costs = |values: Vec<Option<i64>>| {
+        let approximate = shown.iter().map(|row| row.3).collect();
+        Cells::Amounts(Amounts {
+            approximate,
+            ..Amounts::new(values.into_iter(), analysis.measure, Some(analysis.total))
+        })
+    };
+    let title = if is_allocation { "Size" } else { "Cost" };
+    let help = format!("The cost along this path, and its share of {whole}.");
+    table.columns.push(Column::new(
+        "inclusive",
+        title,
+        help,
+        costs(shown.iter().map(|row| Some(row.0)).collect()),
+    ));
+    if !tree.shape.is_inverted {
+        let help = "The part of it in the function's own code.";
+        table.columns.push(Column::new("self", "Self", help, costs(shown.iter().map(|row| row.1).collect())));
+    }
+    if shown.iter().any(|row| row.2.is_some()) {
+        let calls = Amounts::new(shown.iter().map(|row| row.2), Unit::Calls.into(), None);
+        table.columns.push(Column::new("calls", "Calls", "Calls along this path.", Cells::Amounts(calls)));
+    }
+}

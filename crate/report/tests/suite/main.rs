@@ -1,0 +1,4 @@
+mod blocks;
+mod contention;
+mod findings;
+mod properties;

@@ -1,0 +1,101 @@
+//! Draws charts as SVG, and checks what is in them.
+
+use chart::SvgSurface;
+use views::{ChartKind, ChartSpec, DrawRequest, Session};
+
+fn svg(profile: &str, kind: ChartKind, (width, height): (u32, u32)) -> String {
+    let mut session = Session::new(formats::load(profile.as_bytes()).unwrap());
+    let chart = ChartSpec { kind, ..ChartSpec::default() };
+    let request = DrawRequest { slot: Some(1), chart, width, height, ..DrawRequest::default() };
+    let prepared = session.prepare(&request).unwrap();
+    let mut surface = SvgSurface::new(width, height, &request.theme);
+    let picture = session.draw(prepared, &mut surface);
+    session.hit(1, (width as i32 / 2, height as i32 / 2));
+    surface.finish(&picture.drawn.description)
+}
+
+/// Each snapshot is a time, a heap size and what follows `heap_tree=`.
+fn massif(snapshots: &[(i64, i64, &str)]) -> String {
+    let snapshot = |(number, (time, heap, tree)): (usize, &(i64, i64, &str))| {
+        format!(
+            "snapshot={number}\ntime={time}\nmem_heap_B={heap}\nmem_heap_extra_B=0\nmem_stacks_B=0\nheap_tree={tree}\n"
+        )
+    };
+    format!(
+        "desc: (none)\ncmd: a\ntime_unit: ms\n{}",
+        snapshots.iter().enumerate().map(snapshot).collect::<String>()
+    )
+}
+
+fn attribute(element: &str, name: &str) -> i32 {
+    element.split(&format!(" {name}=\"")).nth(1).unwrap().split('"').next().unwrap().parse().unwrap()
+}
+
+const PEAK: &str = "peak\nn1: 1048576 (heap allocation functions)\n n0: 1048576 0x1: f (a.c:1)";
+
+#[test]
+fn the_heap_graph_has_real_units_and_marks_a_maximum_above_the_peak() {
+    let drawn = svg(
+        &massif(&[(0, 0, "empty"), (900, 1 << 20, PEAK), (2000, 4 << 20, "empty")]),
+        ChartKind::Heap,
+        (800, 300),
+    );
+    for label in [">2 MiB<", ">1.0 s<", ">Peak: 1.00 MiB in all<", ">True maximum: 4.00 MiB in all<"] {
+        assert!(drawn.contains(label), "{label} is missing from {drawn}");
+    }
+}
+
+#[test]
+fn a_gap_stays_at_its_lower_end() {
+    let drawn = svg(
+        &massif(&[(0, 1 << 18, "empty"), (900, 1 << 20, PEAK), (1000, 1 << 18, "empty")]),
+        ChartKind::Heap,
+        (800, 300),
+    );
+    let bands = || {
+        drawn
+            .lines()
+            .filter(|line| line.starts_with("<rect"))
+            .skip(1)
+            .filter(|line| !line.contains("#ffffff"))
+    };
+    let tallest = |is_wide: bool| {
+        bands()
+            .filter(|band| (attribute(band, "width") > 10) == is_wide)
+            .map(|band| attribute(band, "height"))
+            .max()
+            .unwrap()
+    };
+    assert!((tallest(false) - 4 * tallest(true)).abs() <= 4);
+}
+
+#[test]
+fn the_rows_past_the_top_are_summed() {
+    let functions: String = (1..=30).map(|cost| format!("fn=f{cost}\n1 {cost}\n")).collect();
+    let drawn = svg(&format!("events: Ir\n{functions}"), ChartKind::Top, (600, 60));
+    for label in [">f30<", ">f29<", ">28 others<", ">406<", ">87.3%<"] {
+        assert!(drawn.contains(label), "{label} is missing from {drawn}");
+    }
+}
+
+#[test]
+fn names_stay_text() {
+    let drawn = svg("events: Ir\nfn=<img a=\"&\">\n1 5\n", ChartKind::Top, (600, 60));
+    assert!(drawn.contains(">&lt;img a=&quot;&amp;&quot;&gt;<") && !drawn.contains("<img"));
+}
+
+#[test]
+fn extreme_values_and_sizes_still_draw() {
+    let histogram = "value  ------------- Distribution ------------- count\n-4 |@ -9223372036854775807\n2 |@ 9223372036854775807\n";
+    let cases = [
+        (massif(&[(0, 0, "empty")]), ChartKind::Heap),
+        (massif(&[(i64::MAX - 1, i64::MAX, "empty"), (i64::MAX, 1, "empty")]), ChartKind::Heap),
+        (histogram.to_owned(), ChartKind::Histogram),
+        (histogram.to_owned(), ChartKind::Top),
+    ];
+    for (profile, kind) in cases {
+        for size in [(1, 1), (30, 500), (500, 30), (4000, 2000)] {
+            assert!(svg(&profile, kind, size).ends_with("</svg>\n"));
+        }
+    }
+}
