@@ -1,7 +1,8 @@
 //! The colours of all charts of two runs. Orange against blue stays apart for every kind of colour vision.
 
 use model::Measure;
-use report::compare::Change;
+use query::compare::Change;
+use report::text::ChangeText;
 use report::{Label, text};
 
 use crate::{LegendItem, Palette, Rgb, Theme, TipLine};

@@ -1,7 +1,8 @@
 //! One histogram in two runs: a pair of bars for each bucket that either has.
 
 use model::{Bucket, Measure, Unit, order};
-use report::compare::{Change, HistogramPair};
+use query::compare::{Change, HistogramPair};
+use report::text::ChangeText;
 use report::{Label, PERCENTILES, text};
 
 use crate::axis::{Axis, LABEL_HEIGHT, draw_axes};
@@ -40,8 +41,9 @@ impl HistogramOverlay {
             values.push(value);
         }
         let mut parts = vec![format!("Count {}", counts.phrase(Measure::default()))];
-        parts
-            .extend(PERCENTILES.map(|(percent, name)| format!("{name} ≈ {}", pair.percentile_text(percent))));
+        parts.extend(
+            PERCENTILES.map(|(percent, name)| format!("{name} ≈ {}", text::percentile_text(pair, percent))),
+        );
         if by_shares {
             parts.push("Bars are shares of each run's count".to_owned());
         }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use model::{order, sum};
 use query::Subject;
-use report::compare::signed;
+use report::text::signed;
 use report::{Amounts, Cells, Label, Table, text};
 
 use crate::changes::{change_color, legend};
@@ -51,7 +51,7 @@ impl TopChart {
     /// A share of the whole, or for a change its size relative to the value before.
     fn share(&self, bar: &Bar, amounts: &Amounts) -> String {
         match (self.table.column("relative").map(|column| &column.cells), bar.row) {
-            (Some(Cells::Relatives(values)), Some(row)) => values[row].text(),
+            (Some(Cells::Relatives(values)), Some(row)) => text::relative_text(values[row]),
             _ => text::percent(bar.value, amounts.whole.unwrap_or(0)).unwrap_or_default(),
         }
     }

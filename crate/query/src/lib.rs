@@ -1,46 +1,31 @@
-//! Pure functions from a section to the few results that all views share.
+//! Pure functions from a document to numbers.
 
 pub mod allocators;
+mod analysis;
+pub mod blocks;
 mod call_graph;
+pub mod compare;
 pub mod contention;
-mod cost_graph;
 mod costs;
-mod demangle;
 mod filter;
-mod flows;
-mod frame_tree;
-mod lines;
-mod metrics;
+pub mod history;
 mod names;
-mod neighbourhood;
-mod percentiles;
-mod places;
+mod numbers;
 mod rows;
 mod scope;
-mod search;
-mod sites;
-mod subject;
 pub mod timed;
-mod tree;
-mod window;
 
-pub use call_graph::{CallSite, LineCost, cost_graph, replay};
-pub use cost_graph::{CostGraph, GraphEdge, GraphNode};
-pub use costs::{Analysis, Costs, has_calls};
-pub use demangle::demangled;
-pub use filter::{Action, Filter, Rewriter, Rule, Target};
-pub use flows::Flows;
-pub use frame_tree::FrameTree;
-pub use lines::{AtLine, visit_places};
-pub use metrics::{Formula, Term, attempts, formulas, weigh};
-pub use names::{base_name, printable};
-pub use neighbourhood::{Neighbourhood, neighbourhood};
-pub use percentiles::{histogram_count, percentile_bucket};
-pub use places::{Place, PlaceCost, places};
+pub use analysis::{
+    Analysis, Costs, DEEPEST_ESTIMATE, Place, PlaceCost, Search, Tree, TreeNode, TreeShape, WorstLine,
+    has_calls, heaviest_path, marked_cost, places, visit_places, worst_line,
+};
+pub use call_graph::{AtLine, CallSite, LineCost, cost_graph, replay};
+pub use costs::{CostGraph, Flows, FrameTree, GraphEdge, GraphNode, Neighbourhood, Side, neighbourhood};
+pub use filter::Rewriter;
+pub use history::{Site, sites};
+pub use names::{FunctionKey, Subject, base_name, demangled, printable};
+pub use numbers::{histogram_count, is_at_least, long_tail, percentile_bucket, units};
 pub use rows::{Grouping, Row, rows};
-pub use scope::Scope;
-pub use search::{Search, marked_cost};
-pub use sites::{Site, sites};
-pub use subject::Subject;
-pub use tree::{DEEPEST_ESTIMATE, Tree, TreeNode, TreeShape};
-pub use window::Window;
+pub use scope::{
+    Action, Filter, Formula, Rule, Scope, Target, Term, Window, attempts, formulas, line_sizes, weigh,
+};

@@ -1,37 +1,28 @@
 //! Query results put into words and tables, ready to show.
 
 pub mod api;
-pub mod blocks;
-mod calls_table;
+pub mod block_detail;
+pub mod budget;
 pub mod compare;
-pub mod contention;
-mod cost_table;
-mod duration_table;
 mod export;
 mod facts;
 pub mod findings;
-mod histogram_table;
-mod label;
+mod line_map;
 mod overview;
-mod page;
 mod selection;
-mod site_table;
-mod source_table;
-mod table;
+pub mod tables;
 pub mod text;
-mod tree_table;
 
-pub use calls_table::{Side, calls_table};
-pub use cost_table::{add_miss_rates, cost_table, total_phrase};
-pub use duration_table::duration_table;
 pub use export::{TextFormat, export, folded, markdown_text};
-pub use facts::Fact;
-pub use histogram_table::{PERCENTILES, histogram_table};
-pub use label::{FunctionKey, Label};
+pub use facts::{Fact, heap_facts, total_facts};
+pub use line_map::{LineMap, line_map};
 pub use overview::{Choice, Overview, SectionOverview, View, metric_choice, overview, section_overview};
-pub use page::{Arrangement, Page, arrange, page};
-pub use selection::{Selection, selection};
-pub use site_table::{change_table, site_table};
-pub use source_table::{Location, address_table, hot_lines_table, hottest_line, source_table};
-pub use table::{Amounts, Branch, Cells, Column, RowName, Table};
-pub use tree_table::{ESTIMATE_NOTE, Expansion, tree_table};
+pub use query::{FunctionKey, Side};
+pub use selection::{Selection, compared_selection, selection};
+pub use tables::{
+    Amounts, Arrangement, Branch, Cells, Column, ESTIMATE_NOTE, Expansion, Location, PERCENTILES, Page,
+    RowName, Table, add_miss_rates, address_table, arrange, calls_table, change_table, cost_table,
+    duration_table, histogram_table, hot_lines_table, hottest_line, page, site_table, source_table,
+    total_phrase, tree_table,
+};
+pub use text::Label;

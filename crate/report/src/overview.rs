@@ -130,14 +130,16 @@ pub fn section_overview(document: &Document, scope: &Scope) -> Result<SectionOve
         facts: heap.map_or_else(|| total_facts(section, &formula, scope), heap_facts),
         parts: graph.map(part_choices).unwrap_or_default(),
         keys: keys(document, section),
-        rankings: crate::blocks::rankings(section)
+        rankings: crate::tables::blocks::rankings(section)
             .into_iter()
             .map(|(id, text)| Choice { value: id.to_owned(), text })
             .collect(),
         threads: section.threads.iter().flat_map(|threads| &threads.list).map(thread_name).collect(),
         is_timed: section.threads.as_ref().is_some_and(Threads::has_times),
-        access_keys: crate::contention::key_choices(section),
-        line_sizes: crate::contention::line_sizes(section),
+        access_keys: query::contention::Key::recorded(section)
+            .map(|key| Choice { value: key.names().0.to_owned(), text: key.names().1.to_owned() })
+            .collect(),
+        line_sizes: query::line_sizes(section),
         is_allocation: section.is_allocation,
         has_stacks: has_calls(section) && graph.is_none(),
         has_addresses: graph.is_some_and(|graph| graph.parts.iter().any(|part| part.instructions.is_some())),

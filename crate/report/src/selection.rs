@@ -1,10 +1,11 @@
 use model::{Document, FunctionId, Shape, Unit};
+use query::compare::{Change, ChangeRow, Comparison, Status};
 use query::timed::CallPlace;
 use query::{Analysis, Row, Subject};
 use serde::Serialize;
 
-use super::Label;
-use crate::text;
+use crate::Label;
+use crate::text::{self, ChangeText};
 
 /// The selected function's whole name and its figures.
 #[derive(Debug, Serialize)]
@@ -37,4 +38,25 @@ pub fn selection(document: &Document, analysis: &Analysis, rows: &[Row], functio
         }
     };
     Selection { label: Label::of(subject, &document.symbols), figures, slowest: None }
+}
+
+/// `rows` are the comparison's rows by function.
+pub fn compared_selection(comparison: &Comparison, rows: &[ChangeRow], function: FunctionId) -> Selection {
+    let subject = Subject::Function(function);
+    let cost = |name: &str, change: Change, is_approximate: bool| {
+        format!("{name} {}{}", if is_approximate { "≈ " } else { "" }, change.phrase(comparison.measure))
+    };
+    let figures = rows.iter().find(|row| row.subject == subject).map(|row| {
+        let mut parts = match row.status {
+            Status::New => vec!["New".to_owned()],
+            Status::Gone => vec!["Gone".to_owned()],
+            Status::Both => Vec::new(),
+        };
+        parts.push(cost(if comparison.is_table() { "Value" } else { "Self" }, row.own, row.is_estimated));
+        parts.extend(row.inclusive.map(|change| cost("inclusive", change, row.is_approximate)));
+        parts.extend(row.calls.map(|calls| format!("calls {}", calls.phrase(Unit::Calls.into()))));
+        parts.join(" · ")
+    });
+    let figures = figures.unwrap_or_else(|| "It has no cost here in either run.".to_owned());
+    Selection { label: Label::of(subject, comparison.symbols()), figures, slowest: None }
 }

@@ -3,7 +3,8 @@
 
 use model::{Document, FunctionId, Shape};
 use query::{Action, Analysis, Filter, Grouping, Rule, Scope, Search, Target, Tree, TreeShape, timed};
-use report::{Arrangement, Expansion, Side, Table, TextFormat, api, blocks, findings};
+use report::tables::blocks;
+use report::{Arrangement, Expansion, Side, Table, TextFormat, api, findings};
 
 pub const GROUPINGS: [Grouping; 4] = [Grouping::Function, Grouping::File, Grouping::Module, Grouping::Line];
 
@@ -130,7 +131,7 @@ fn ask_about_series(document: &Document, scope: &Scope) {
     }
     for (ranking, _) in blocks::rankings(section) {
         show(document, &blocks::table(document, scope, ranking).unwrap());
-        let _ = blocks::detail(document, scope, ranking, 0);
+        let _ = report::block_detail::detail(document, scope, ranking, 0);
     }
 }
 

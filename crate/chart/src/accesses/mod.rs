@@ -6,9 +6,10 @@ mod shades;
 use std::ops::Range;
 
 use model::{Document, Measure, Result, Unit};
+use query::blocks::Accesses;
 use query::{Scope, Subject};
-use report::blocks::{Accesses, Detail};
-use report::{Label, blocks, text};
+use report::block_detail::{Detail, detail, why_missing};
+use report::{Label, text};
 
 use self::grid::Grid;
 use self::shades::Shades;
@@ -28,9 +29,9 @@ pub struct AccessChart {
 }
 
 impl AccessChart {
-    /// `row` is an index into the rows of [`blocks::table`] for the same scope and ranking.
+    /// `row` is an index into the rows of [`report::tables::blocks::table`] for the same scope and ranking.
     pub fn new(document: &Document, scope: &Scope, ranking: &str, row: usize) -> Result<Self> {
-        let detail = blocks::detail(document, scope, ranking, row)?;
+        let detail = detail(document, scope, ranking, row)?;
         let grid = Grid::new(counts(&detail));
         Ok(Self { detail, grid, stack_area: Rect::default() })
     }
@@ -105,7 +106,7 @@ impl AccessChart {
     fn explanation(&self) -> String {
         let (counts, has_wrapped) = match &self.detail.accesses {
             Accesses::Counted { counts, has_wrapped } => (counts, *has_wrapped),
-            Accesses::Missing(reason) => return (*reason).to_owned(),
+            Accesses::Missing(reason) => return why_missing(*reason).to_owned(),
         };
         let blocks = text::with_unit(self.detail.blocks, Unit::Blocks.into());
         let unused = counts.iter().filter(|&&count| count == Some(0)).count();

@@ -3,8 +3,10 @@
 use std::ops::Range;
 
 use query::Tree;
+use query::compare::{ChangeTree, Status};
 use report::ESTIMATE_NOTE;
-use report::compare::{ChangeTree, Status};
+use report::tables::compare::caption;
+use report::text::ChangeText;
 
 use super::Matches;
 use crate::changes::{change_color, legend, tip_lines};
@@ -55,7 +57,7 @@ pub fn note(changes: &ChangeTree, tree: &Tree, matches: Option<&Matches>) -> Str
             )
         }
         None => {
-            format!("Width is both runs' cost together, so what is gone shows too. {}", comparison.caption())
+            format!("Width is both runs' cost together, so what is gone shows too. {}", caption(comparison))
         }
     };
     if tree.is_estimate {

@@ -10,8 +10,8 @@ use std::rc::Rc;
 
 use layout::{Box, boxes};
 use model::FunctionId;
+use query::compare::ChangeTree;
 use query::{Analysis, DEEPEST_ESTIMATE, Tree, TreeNode};
-use report::compare::ChangeTree;
 use report::{ESTIMATE_NOTE, Label, text, total_phrase};
 
 use crate::{Chart, Context, Drawn, Hit, Painter, Point, Rect, TipLine};

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use model::{Measure, Snapshots, Unit};
-use report::compare::Comparison;
+use query::compare::Comparison;
 use report::{Label, text};
 
 use super::time_title;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use report::contention::LineMap;
+use report::LineMap;
 
 use crate::Rect;
 

@@ -6,7 +6,7 @@ mod words;
 use model::Count;
 use query::Subject;
 use report::Label;
-use report::contention::LineMap;
+use report::LineMap;
 
 use self::layout::{Cell, HEAD_HEIGHT, LOW_ROW, Layout, TALL_ROW};
 use self::words::{ACCESSES, ALL, Summary, TRANSFERS, counted, offsets};

@@ -2,7 +2,9 @@
 
 use model::{Count, FrameId, order};
 use query::Subject;
-use report::contention::{LineMap, Tally, Use};
+use query::contention::{Tally, Use};
+use report::LineMap;
+use report::text::contention::count_text;
 
 use crate::{Context, TipLine};
 
@@ -42,7 +44,7 @@ impl Summary {
             |count: &&Count| self.tally.counts[**count] != 0 || matches!(count, Count::Loads | Count::Stores);
         let counts = map.metrics.iter().filter(is_told).map(|&count| TipLine {
             strong: matches!(count, Count::Hitm | Count::Peer),
-            ..TipLine::new(count.names().1, report::contention::words::count_text(&self.tally, count))
+            ..TipLine::new(count.names().1, count_text(&self.tally, count))
         });
         let sites = self.sites.iter().take(MOST_SITES).map(|(site, tally)| {
             let label = context.label(Subject::Frame(*site));
@@ -70,7 +72,7 @@ pub fn counted(tally: &Tally, counts: &[Count], is_brief: bool) -> String {
             _ => ["P", " peer", " peer"],
         };
         let noun = if tally.counts[count] == 1 { one } else { many };
-        report::contention::words::count_text(tally, count) + if is_brief { letter } else { noun }
+        count_text(tally, count) + if is_brief { letter } else { noun }
     });
     parts.collect::<Vec<_>>().join(if is_brief { " " } else { ", " })
 }

@@ -2,7 +2,6 @@ use chart::line_map::LineMapChart;
 use chart::{Chart, Context, Drawn, Hit, Painter, Palette, SvgSurface, Theme};
 use formats::load;
 use query::{Analysis, Scope};
-use report::contention;
 
 /// Thread N loads and stores at offset N. Also gives the tooltip of the first cell in sight.
 fn draw(threads: u32, width: u32, scroll: u32) -> (Drawn, String, Option<Hit>) {
@@ -12,8 +11,7 @@ fn draw(threads: u32, width: u32, scroll: u32) -> (Drawn, String, Option<Hit>) {
     });
     let document = load(rows.collect::<String>().as_bytes()).unwrap();
     let analysis = Analysis::new(&document, &Scope::default()).unwrap();
-    let mut chart =
-        LineMapChart::new(contention::line_map(&document, &analysis, None).unwrap().unwrap(), scroll);
+    let mut chart = LineMapChart::new(report::line_map(&document, &analysis, None).unwrap().unwrap(), scroll);
     let (theme, palette) = (Theme::default(), Palette::default());
     let context = Context { document: &document, theme: &theme, palette: &palette };
     let mut surface = SvgSurface::new(width, 300, &theme);

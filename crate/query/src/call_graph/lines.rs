@@ -2,8 +2,12 @@
 
 use model::{Call, CallGraph, FunctionId, StringId};
 
-use crate::AtLine;
-use crate::metrics::{Term, weigh};
+use crate::{Term, weigh};
+
+pub enum AtLine {
+    Own(LineCost),
+    Call(CallSite),
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct LineCost {

@@ -1,12 +1,11 @@
 //! Inclusive costs, callers and source lines from a [`CallGraph`].
 
-pub(super) mod cycles;
 mod lines;
 
-pub use self::lines::{CallSite, LineCost, replay};
+pub use self::lines::{AtLine, CallSite, LineCost, replay};
 use model::{CallGraph, Interner, Part, add_to};
 
-use super::{CostGraph, GraphEdge, GraphNode, Term, weigh};
+use crate::{CostGraph, GraphEdge, GraphNode, Term, weigh};
 
 /// The graph of one part, or of all parts summed, in a weighted sum of metrics.
 ///

@@ -5,7 +5,7 @@ use model::{
     Section, Shape, StringId, Symbols, Thread, Threads,
 };
 
-use super::lines::line_size;
+use crate::scope::line_size;
 use crate::{Analysis, Rewriter};
 
 pub struct Accesses<'a> {
@@ -64,7 +64,7 @@ impl<'a> Accesses<'a> {
             analysis,
             all: &contention.accesses,
             is_report: contention.report_line_size.is_some(),
-            line_size: line_size(scope, section)?.into(),
+            line_size: line_size(scope.line_size, section)?.into(),
             metrics: section.metrics.iter().filter_map(|metric| count(&metric.name)).collect(),
             ranked: count(&analysis.formula.metric.name).unwrap_or(Count::Hitm),
             samples,

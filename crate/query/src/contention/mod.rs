@@ -1,55 +1,15 @@
-//! The memory accesses that a scope keeps, by cache line.
+//! Which cache lines are fought over, and by whom. `docs/contention.md` states the rules.
 
-pub mod accesses;
-pub mod lines;
+mod accesses;
+mod groups;
+mod keys;
+mod lines;
+mod offsets;
+mod sharing;
 
 pub use accesses::{Accesses, Tally};
-pub use lines::{line_size, line_sizes};
-
-use model::{Contention, Document, Interner, Placeholder, add_to};
-
-use crate::{Analysis, Grouping, Row, Subject};
-
-/// One row for each address of a cache line, in any order. Processes that use one address share its row.
-pub fn rows(document: &Document, analysis: &Analysis) -> Vec<Row> {
-    let Ok(accesses) = Accesses::new(document, analysis) else { return Vec::new() };
-    let filter = &analysis.scope.filter;
-    // A report prints the counts of whole lines exactly.
-    let has_whole_lines = filter.rules.is_empty() && analysis.window.has_all_threads();
-    let (mut subjects, mut rows) = (Interner::default(), Vec::new());
-    for sample in accesses.kept() {
-        let access = &accesses.all[sample];
-        let subject = match access.address {
-            0 if access.is_rest => Subject::Function(Placeholder::BelowThreshold.function()),
-            address => Subject::Address(accesses.line_start(address)),
-        };
-        let index = subjects.intern(subject) as usize;
-        if index == rows.len() {
-            rows.push(Row::empty(subject));
-        }
-        add_to(&mut rows[index].own, accesses.value(sample));
-        rows[index].is_estimated |= access.is_estimated && !has_whole_lines;
-    }
-    rows
-}
-
-/// Marks the rows by function, file, module, line or thread that hold counts from rounded percentages.
-pub fn mark_estimates(document: &Document, analysis: &Analysis, by: Grouping, rows: &mut [Row]) {
-    let contention = analysis.section(document).contention.as_ref();
-    if by == Grouping::CacheLine || !contention.is_some_and(Contention::has_estimates) {
-        return;
-    }
-    let Ok(accesses) = Accesses::new(document, analysis) else { return };
-    let symbols = &document.symbols;
-    let subject = |sample| match accesses.thread(sample) {
-        Some(thread) if by == Grouping::Thread => {
-            Subject::Thread(symbols.function(symbols.frame(thread.frame).function).name)
-        }
-        _ => by.subject(symbols.frame(accesses.site(sample)), symbols),
-    };
-    let is_estimate = |&sample: &usize| accesses.all[sample].is_estimated && accesses.value(sample) != 0;
-    let estimated: rustc_hash::FxHashSet<_> = accesses.kept().filter(is_estimate).map(subject).collect();
-    for row in rows.iter_mut().filter(|row| estimated.contains(&row.subject)) {
-        (row.is_estimated, row.is_approximate) = (true, true);
-    }
-}
+pub use groups::{Group, Grouper, sum_small};
+pub use keys::{Key, UNKNOWN, read_keys};
+pub use lines::{Line, Lines};
+pub use offsets::{LineUses, Use, busiest_offsets};
+pub use sharing::{Sharing, Verdict, judge};

@@ -4,8 +4,8 @@
 use model::{Placeholder, Result, Symbols, add_to, order, sum};
 use rustc_hash::FxHashMap;
 
-use super::{Marks, Matcher, Rule};
-use crate::{CostGraph, Flows, GraphEdge, GraphNode};
+use super::{Marks, Matcher};
+use crate::{CostGraph, Flows, GraphEdge, GraphNode, Rule};
 
 /// A merged function passes its calls on to at most this many of its callers, the largest.
 const MOST_HEIRS: usize = 12;

@@ -1,4 +1,4 @@
-//! What the user can leave out. A filter is a value, and never changes the document.
+//! Applies a filter to stacks or to a call graph.
 
 mod graph;
 mod stacks;
@@ -6,80 +6,12 @@ mod stacks;
 pub(super) use graph::filter_graph;
 use model::{Error, Function, FunctionId, Result, Symbols};
 use regex_lite::RegexBuilder;
-use serde::Deserialize;
 
-use crate::{base_name, demangled};
+use crate::{Action, Rule, Target, base_name, demangled};
 pub use stacks::Rewriter;
 
 /// One bit each in [`Marks`].
 const MOST_RULES: usize = 32;
-
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
-#[serde(default, rename_all = "camelCase")]
-pub struct Filter {
-    /// Gives an allocation to its first caller that is not allocator or standard-library plumbing.
-    #[cfg_attr(feature = "bindings", ts(as = "Option<bool>", optional))]
-    pub fold_allocators: bool,
-    /// More names to fold.
-    #[cfg_attr(feature = "bindings", ts(as = "Option<Vec<String>>", optional))]
-    pub wrappers: Vec<String>,
-    #[cfg_attr(feature = "bindings", ts(as = "Option<Vec<Rule>>", optional))]
-    pub rules: Vec<Rule>,
-    /// Joins a function's direct calls to itself.
-    #[cfg_attr(feature = "bindings", ts(as = "Option<bool>", optional))]
-    pub collapse_recursion: bool,
-    /// Keeps the samples with this label, such as the key beside a DTrace stack.
-    pub key: Option<String>,
-    /// Ignores calls that take fewer nanoseconds. Their time stays with their callers.
-    pub shortest: Option<f64>,
-    /// Lists and trees sum what is below this percentage of the total as "other".
-    #[cfg_attr(feature = "bindings", ts(as = "Option<f64>", optional))]
-    pub minimum: f64,
-}
-
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
-pub struct Rule {
-    pub action: Action,
-    pub target: Target,
-    pub text: String,
-    /// Tells two functions of one name apart.
-    #[serde(default)]
-    #[cfg_attr(feature = "bindings", ts(optional))]
-    pub file: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
-#[serde(rename_all = "lowercase")]
-pub enum Action {
-    /// Keeps the cost in and under it, with it as the root.
-    Focus,
-    /// Removes the cost in and under it.
-    Hide,
-    /// Gives its own cost to its callers.
-    Merge,
-    /// Merges everything else.
-    Only,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
-#[serde(rename_all = "lowercase")]
-pub enum Target {
-    Function,
-    Module,
-    /// A regular expression, tried on the name, the file and the module.
-    Pattern,
-}
-
-impl Filter {
-    /// The least cost that is listed by itself.
-    pub fn least_cost(&self, total: i64) -> u64 {
-        (total.unsigned_abs() as f64 * self.minimum / 100.0).ceil() as u64
-    }
-}
 
 /// What the rules say of one function or frame.
 #[derive(Clone, Copy, Default)]

@@ -2,9 +2,9 @@
 
 use model::{Document, FrameId, FunctionId, Placeholder, Result, StackId, Stacks, Symbols, add_to};
 
-use super::{Filter, Marks, Matcher};
+use super::{Marks, Matcher};
 use crate::allocators::is_plumbing;
-use crate::{FrameTree, Scope};
+use crate::{Filter, FrameTree, Scope};
 
 /// Applies a scope's filter, but for its `key` and `minimum`, to stacks.
 pub struct Rewriter<'a> {

@@ -1,13 +1,13 @@
 //! What the page's header and pickers show for a pair.
 
-use model::{Result, Snapshots, Warning};
+use model::{Result, Warning};
+use query::compare::{Change, Comparison, heap_at_end, most_heap};
 use query::has_calls;
 use serde::Serialize;
 
-use super::findings::findings;
-use super::heaps::most_heap;
-use super::{Change, Comparison};
 use crate::findings::Finding;
+use crate::findings::compare::findings;
+use crate::text::ChangeText;
 use crate::{Choice, Fact, View, metric_choice, text};
 
 #[derive(Debug, Serialize)]
@@ -65,8 +65,4 @@ fn facts(comparison: &Comparison) -> Vec<Fact> {
         facts.push(fact("Heap at end", end.phrase(measure), end.delta()));
     }
     facts
-}
-
-pub(super) fn heap_at_end(heap: &Snapshots) -> i64 {
-    heap.snapshots.last().map_or(0, |snapshot| snapshot.heap)
 }

@@ -8,9 +8,9 @@ use escape::{csv_text, json_text};
 use model::{Measure, Symbols, Unit};
 use serde::Deserialize;
 
-use super::page::cell;
-use super::{Cells, Column, Table};
+use crate::tables::cell;
 use crate::text;
+use crate::{Cells, Column, Table};
 pub use folded::folded;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
@@ -90,7 +90,7 @@ fn unit_of(column: &Column) -> &'static str {
     if matches!(column.cells, Cells::Relatives(_)) {
         return "percent";
     }
-    let (Cells::Amounts(super::Amounts { measure, .. }) | Cells::Averages { measure, .. }) = &column.cells
+    let (Cells::Amounts(crate::Amounts { measure, .. }) | Cells::Averages { measure, .. }) = &column.cells
     else {
         return "";
     };
@@ -136,7 +136,7 @@ fn fields(table: &Table, columns: &[&Column], symbols: &Symbols, row: usize) -> 
             Cells::Texts(texts) => Some(Value::Text(texts[row].0.clone())),
             Cells::Relatives(values) => Some(match values[row].percent() {
                 Some(percent) => real(percent, Measure::default()),
-                None => Value::Text(values[row].text()),
+                None => Value::Text(text::relative_text(values[row])),
             }),
             Cells::Sparks(_) => None,
         };

@@ -1,10 +1,10 @@
 //! Where the cost of a profile without snapshots goes.
 
 use model::{Document, FunctionId, Result, Shape, Symbols, Unit, add_to, sum};
-use query::{Analysis, CostGraph, Costs, Scope};
+use query::{Analysis, CostGraph, Costs, Scope, heaviest_path, is_at_least};
 
-use super::words::{is_at_least, name, share};
-use super::{Finding, Link, misses, paths, tails};
+use super::{Finding, Link, blocks, contention, misses, tails};
+use crate::text::words::{chain, name, share};
 use crate::text::{grouped, printable, with_unit};
 
 /// Percent of the total.
@@ -12,62 +12,54 @@ const DOMINANT: u8 = 10;
 /// A function is called very often from this count if it gets a tenth of all calls, and from 100 times
 /// this count in any case.
 const MANY_CALLS: i64 = 1000;
+/// A path goes on while it has this percentage of the total.
+const HEAVY: u8 = 20;
+const MOST_SHOWN: usize = 4;
 
 pub fn findings(document: &Document, scope: &Scope) -> Result<Vec<Finding>> {
     let (symbols, section) = (&document.symbols, scope.section(document)?);
     let analysis = Analysis::new(document, scope)?;
-    let teller = Teller::new(document, &analysis);
-    let mut findings = crate::blocks::findings(document, scope);
+    let writer = CostFindings::new(document, &analysis);
+    let mut findings = blocks::findings(document, scope);
     if section.contention.is_some() {
-        findings.extend(crate::contention::findings(document, &analysis)?);
+        findings.extend(contention::findings(document, &analysis)?);
     }
     findings.extend(tails::finding(&section.histograms));
     if matches!(section.shape, Shape::Table(_)) {
-        findings.extend(teller.largest_key());
+        findings.extend(writer.largest_key());
     } else {
-        findings.extend(teller.dominant_function());
+        findings.extend(writer.dominant_function());
         if !matches!(&analysis.costs, Costs::Stacks(tree) if tree.calls.is_empty()) {
             findings.extend(frequent_call(analysis.graph(symbols), symbols));
         }
         findings.extend(misses::findings(document, scope)?);
-        findings.extend(paths::finding(&teller));
+        findings.extend(writer.hot_path());
     }
     if findings.is_empty() {
-        findings.push(teller.nothing());
+        findings.push(writer.nothing());
     }
     Ok(findings)
 }
 
-pub struct Teller<'a> {
-    pub document: &'a Document,
-    pub analysis: &'a Analysis,
-    /// The functions that have a cost of their own.
-    own: Vec<(FunctionId, i64)>,
+struct CostFindings<'a> {
+    document: &'a Document,
+    analysis: &'a Analysis,
+    /// The functions whose self cost is not 0.
+    functions: Vec<(FunctionId, i64)>,
     /// Differences between runs have no shares.
-    pub has_shares: bool,
+    has_shares: bool,
 }
 
-impl<'a> Teller<'a> {
+impl<'a> CostFindings<'a> {
     fn new(document: &'a Document, analysis: &'a Analysis) -> Self {
-        let symbols = &document.symbols;
-        let mut own = vec![0; symbols.functions().len()];
-        match &analysis.costs {
-            Costs::Graph(graph) => {
-                graph.nodes.iter().for_each(|it| add_to(&mut own[it.function.index()], it.own))
-            }
-            Costs::Stacks(tree) => {
-                for row in tree.rows() {
-                    add_to(&mut own[symbols.frame(tree.frame[row]).function.index()], tree.self_cost(row));
-                }
-            }
-        }
-        let has_shares = analysis.total > 0 && own.iter().all(|&cost| cost >= 0);
-        let named = (0..).map(FunctionId).zip(own).filter(|(it, cost)| *cost != 0 && !it.is_placeholder());
-        Self { document, analysis, own: named.collect(), has_shares }
+        let costs = analysis.self_costs(&document.symbols);
+        let has_shares = analysis.total > 0 && costs.iter().all(|&cost| cost >= 0);
+        let named = (0..).map(FunctionId).zip(costs).filter(|(it, cost)| *cost != 0 && !it.is_placeholder());
+        Self { document, analysis, functions: named.collect(), has_shares }
     }
 
     /// "1,200 samples, 40.0% of the total"
-    pub fn amount(&self, cost: i64) -> String {
+    fn amount(&self, cost: i64) -> String {
         let Analysis { measure, total, unfiltered, formula, .. } = self.analysis;
         let mut text = with_unit(cost, *measure);
         if self.analysis.section(self.document).metrics.len() > 1 && measure.unit != Unit::Instructions {
@@ -77,7 +69,7 @@ impl<'a> Teller<'a> {
         text + &share(cost, if self.has_shares { *total } else { 0 }, whole)
     }
 
-    pub fn link(&self, view: &'static str) -> Link {
+    fn link(&self, view: &'static str) -> Link {
         Link { metric: self.analysis.scope.metric.clone(), ..Link::to(view) }
     }
 
@@ -87,7 +79,7 @@ impl<'a> Teller<'a> {
         let by_size = |a: &(_, i64), b: &(_, i64)| {
             model::order::by_magnitude(a.1, b.1).then_with(|| name(a.0).cmp(name(b.0)))
         };
-        self.own.iter().copied().min_by(by_size)
+        self.functions.iter().copied().min_by(by_size)
     }
 
     fn dominant_function(&self) -> Option<Finding> {
@@ -109,12 +101,37 @@ impl<'a> Teller<'a> {
 
     fn largest_key(&self) -> Option<Finding> {
         let (symbols, (key, value)) = (&self.document.symbols, self.largest()?);
-        let equals = self.own.iter().filter(|other| other.1 == value).count();
-        (self.own.len() > 1 && equals == 1).then(|| {
-            let (name, count) = (name(key, symbols), grouped(self.own.len() as i64));
+        let equals = self.functions.iter().filter(|other| other.1 == value).count();
+        (self.functions.len() > 1 && equals == 1).then(|| {
+            let (name, count) = (name(key, symbols), grouped(self.functions.len() as i64));
             let text = format!("{name} is the largest of {count} keys: {}.", self.amount(value));
             Finding::new("largest-key", text, self.link("top")).about(key, symbols)
         })
+    }
+
+    fn hot_path(&self) -> Option<Finding> {
+        let (symbols, analysis) = (&self.document.symbols, self.analysis);
+        let is_heavy = |cost| self.has_shares && is_at_least(cost, HEAVY, analysis.total);
+        let (mut path, cost) = heaviest_path(&analysis.costs, symbols, &is_heavy);
+        path.dedup();
+        let start = path.iter().position(|&function| symbols.name(function) == "main").unwrap_or(0);
+        let (path, last) = (&path[start..], *path.last()?);
+        if path.len() < 2 {
+            return None;
+        }
+        let skipped = path.len().saturating_sub(MOST_SHOWN);
+        let shown = format!("{}{}", if skipped > 0 { "… > " } else { "" }, chain(&path[skipped..], symbols));
+        let amount = self.amount(cost);
+        let text = match analysis.costs {
+            Costs::Stacks(_) => format!("The heaviest path is {shown}: {amount}."),
+            Costs::Graph(_) => {
+                let about = if analysis.scope.filter.rules.is_empty() { "" } else { "about " };
+                format!(
+                    "The heaviest calls lead {shown}; the last costs {about}{amount}. Whole stacks were not recorded."
+                )
+            }
+        };
+        Some(Finding::new("hot-path", text, self.link("flame")).about(last, symbols))
     }
 
     fn nothing(&self) -> Finding {
@@ -123,7 +140,7 @@ impl<'a> Teller<'a> {
             _ if !section.histograms.is_empty() => "no histogram has a long tail".to_owned(),
             (None, _) if self.analysis.total == 0 => "the total is zero".to_owned(),
             (None, _) => "no cost has a name".to_owned(),
-            (_, Shape::Table(_)) if self.own.len() == 1 => "there is only one value".to_owned(),
+            (_, Shape::Table(_)) if self.functions.len() == 1 => "there is only one value".to_owned(),
             (_, Shape::Table(_)) => "several keys share the largest value".to_owned(),
             (Some((function, cost)), _) => format!(
                 "the cost is spread out, and {} has the most with {}",

@@ -3,6 +3,8 @@ use serde::Serialize;
 
 use crate::FunctionKey;
 
+pub const MOST_FINDINGS: usize = 5;
+
 /// One sentence about a profile, and the view that shows it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]

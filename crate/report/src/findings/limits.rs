@@ -1,12 +1,12 @@
 //! What a heap recording cannot tell, and how to record one that can.
 
 use model::{Document, Placeholder, Snapshots};
-use query::Site;
+use query::history::ENOUGH_DETAILED;
+use query::{Site, is_at_least};
 
-use super::words::{is_at_least, share, size};
 use super::{Finding, Link};
+use crate::text::words::{share, size};
 
-pub const ENOUGH_DETAILED: usize = 5;
 /// Percentages of the heap.
 const MOST_BELOW_THRESHOLD: u8 = 20;
 const MOST_ABOVE_PEAK: u8 = 105;

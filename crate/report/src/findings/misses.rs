@@ -1,11 +1,10 @@
 //! The lines that miss the cache and mispredict branches most, whichever metric is shown.
 
-use model::{Document, FunctionId, Result, StringId, add_to};
-use query::{Analysis, AtLine, Scope, visit_places};
-use rustc_hash::FxHashMap;
+use model::{Document, Result};
+use query::{Scope, is_at_least, worst_line};
 
-use super::words::{clipped, is_at_least, name, share};
 use super::{Finding, Link};
+use crate::text::words::{clipped, name, share};
 use crate::text::{base_name, grouped};
 
 const LEAST_EVENTS: i64 = 1000;
@@ -21,15 +20,6 @@ const KINDS: [(&str, &str, [Event; 2]); 2] = [
     ("mispredictions", "is mispredicted", [("Bcm", "conditional branches"), ("Bim", "indirect branches")]),
 ];
 
-struct Worst {
-    function: FunctionId,
-    file: StringId,
-    line: u32,
-    count: i64,
-    total: i64,
-    is_estimated: bool,
-}
-
 pub fn findings(document: &Document, scope: &Scope) -> Result<Vec<Finding>> {
     let (symbols, metrics) = (&document.symbols, &scope.section(document)?.metrics);
     let mut findings = Vec::new();
@@ -39,7 +29,9 @@ pub fn findings(document: &Document, scope: &Scope) -> Result<Vec<Finding>> {
         for (event, noun) in events {
             // A pass over the lines is slow, and no line has more than the total.
             if metrics.iter().any(|metric| metric.name == event && metric.total >= least)
-                && let Some(worst) = worst_line(document, scope, event)?.filter(|worst| worst.count >= least)
+                && let Some(worst) = worst_line(document, scope, event)?
+                && worst.count >= least
+                && is_at_least(worst.count, LEAST_SHARE, worst.total)
             {
                 least = worst.count.saturating_add(1);
                 found = Some((event, noun, worst));
@@ -59,27 +51,4 @@ pub fn findings(document: &Document, scope: &Scope) -> Result<Vec<Finding>> {
         findings.push(Finding::new(kind, text, link).about(worst.function, symbols));
     }
     Ok(findings)
-}
-
-fn worst_line(document: &Document, scope: &Scope, event: &str) -> Result<Option<Worst>> {
-    let analysis = Analysis::new(document, &Scope { metric: Some(event.to_owned()), ..scope.clone() })?;
-    let mut counts = FxHashMap::<(u32, u32, u32), i64>::default();
-    let mut is_estimated = false;
-    visit_places(document, &analysis, None, &mut |found, is_split| {
-        if let AtLine::Own(at) = found {
-            add_to(counts.entry((at.function.0, at.file.0, at.line)).or_default(), at.cost);
-            is_estimated |= is_split;
-        }
-    });
-    let total = analysis.total;
-    let worst = counts.into_iter().max_by_key(|&(place, count)| (count, place));
-    let worst = worst.filter(|&(_, count)| is_at_least(count, LEAST_SHARE, total));
-    Ok(worst.map(|((function, file, line), count)| Worst {
-        function: FunctionId(function),
-        file: StringId(file),
-        line,
-        count,
-        total,
-        is_estimated,
-    }))
 }

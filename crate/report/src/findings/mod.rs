@@ -1,22 +1,20 @@
 //! Plain sentences that say what is notable in a profile. `docs/findings.md` states the rules.
 
+pub mod blocks;
+mod causes;
+pub mod compare;
+mod contention;
 mod costs;
 mod finding;
 mod heap;
-pub mod history;
-mod holders;
 mod limits;
 mod misses;
-mod paths;
 mod tails;
-pub(crate) mod words;
 
+use finding::MOST_FINDINGS;
 pub use finding::{Finding, Link};
-
 use model::{Document, Result, Shape};
 use query::Scope;
-
-pub(crate) const MOST_FINDINGS: usize = 5;
 
 /// At least one and at most five, most important first. Allocators are always folded.
 pub fn findings(document: &Document, scope: &Scope) -> Result<Vec<Finding>> {

@@ -1,6 +1,7 @@
 use std::ops::Range;
 
 use model::{Bucket, Measure, Unit};
+use query::units::{is_counted, noun, symbol, time_exponent};
 
 /// A unit that suits some magnitude: stored values are divided by `divisor`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,22 +15,11 @@ const BYTE_SUFFIXES: &[&str] = &[" B", " KiB", " MiB", " GiB", " TiB", " PiB", "
 const TIME_SUFFIXES: &[&str] = &[" ns", " µs", " ms", " s"];
 const COUNT_SUFFIXES: &[&str] = &["", "k", "M", "G", "T", "P", "E"];
 
-fn nanoseconds_in(unit: Unit) -> Option<f64> {
-    match unit {
-        Unit::Seconds => Some(1e9),
-        Unit::Milliseconds => Some(1e6),
-        Unit::Microseconds => Some(1e3),
-        Unit::TenNanoseconds => Some(10.0),
-        Unit::Nanoseconds => Some(1.0),
-        _ => None,
-    }
-}
-
 impl Scale {
     pub fn suiting(measure: Measure, magnitude: f64) -> Self {
         let one = 10_f64.powi(measure.decimals.into());
-        let (mut divisor, step, suffixes) = match (measure.unit, nanoseconds_in(measure.unit)) {
-            (_, Some(nanoseconds)) => (one / nanoseconds, 1000.0, TIME_SUFFIXES),
+        let (mut divisor, step, suffixes) = match (measure.unit, time_exponent(measure.unit)) {
+            (_, Some(exponent)) => (one / 10_f64.powi(exponent), 1000.0, TIME_SUFFIXES),
             (Unit::Bytes, _) => (one, 1024.0, BYTE_SUFFIXES),
             (Unit::Percent, _) => (one, 1.0, &["%"][..]),
             _ => (one, 1000.0, COUNT_SUFFIXES),
@@ -73,17 +63,6 @@ pub fn grouped(value: i64) -> String {
     decimal(value.into(), 0)
 }
 
-/// What is counted, for the units that have no symbol.
-pub fn noun(unit: Unit) -> &'static str {
-    match unit {
-        Unit::Blocks => "blocks",
-        Unit::Instructions => "instructions",
-        Unit::Samples => "samples",
-        Unit::Calls => "calls",
-        _ => "",
-    }
-}
-
 fn every_digit(value: i64, measure: Measure) -> String {
     let factor = if measure.unit == Unit::TenNanoseconds { 10 } else { 1 };
     let text = decimal(i128::from(value) * factor, measure.decimals);
@@ -100,16 +79,7 @@ fn add_noun(number: String, unit: Unit) -> String {
 
 /// Every digit, in the file's unit: "8,192,000 B", "13,666,010 instructions".
 pub fn exact(value: i64, measure: Measure) -> String {
-    let symbol = match measure.unit {
-        Unit::Bytes => " B",
-        Unit::Percent => "%",
-        Unit::Seconds => " s",
-        Unit::Milliseconds => " ms",
-        Unit::Microseconds => " µs",
-        Unit::TenNanoseconds | Unit::Nanoseconds => " ns",
-        _ => "",
-    };
-    add_noun(every_digit(value, measure) + symbol, measure.unit)
+    add_noun(every_digit(value, measure) + symbol(measure.unit), measure.unit)
 }
 
 /// Three significant digits: "7.81 MiB", "13.7M".
@@ -126,10 +96,6 @@ pub fn compact(value: f64, measure: Measure) -> String {
         _ => (2.0 - size.log10().floor()).min(9.0) as u8,
     };
     scale.format(value, decimals)
-}
-
-fn is_counted(unit: Unit) -> bool {
-    !matches!(unit, Unit::Bytes | Unit::Percent) && nanoseconds_in(unit).is_none()
 }
 
 /// For a table cell: counts keep every digit, sizes and times get a fitting unit.

@@ -1,8 +1,11 @@
 use formats::load;
 use model::Document;
 use query::Scope;
-use report::blocks::Accesses;
-use report::{Cells, Table, blocks};
+use query::blocks::Accesses;
+use report::block_detail::{detail, why_missing};
+use report::findings::blocks::findings;
+use report::tables::blocks;
+use report::{Cells, Table};
 use testing::fixture;
 
 fn recorded(mode: &str) -> Document {
@@ -84,10 +87,7 @@ fn rankings_need_their_data() {
     assert!(
         blocks::rankings(&massif.sections[0]).is_empty() && blocks::table(&massif, &folded(), "").is_err()
     );
-    assert_eq!(
-        (blocks::findings(&massif, &folded()), blocks::findings(&copies, &folded())),
-        (vec![], vec![])
-    );
+    assert_eq!((findings(&massif, &folded()), findings(&copies, &folded())), (vec![], vec![]));
 }
 
 #[test]
@@ -107,16 +107,18 @@ fn stacks_of_one_site_are_told_apart_and_small_ones_gathered() {
 fn accesses_add_up_only_for_one_size() {
     let accesses = |second: &str| {
         let document = constructed(&[record(4, "1", r#""acc":[65535,-2,1,0]"#), record(4, "1", second)]);
-        blocks::detail(&document, &Scope::default(), "", 0).unwrap().accesses
+        detail(&document, &Scope::default(), "", 0).unwrap().accesses
     };
     let counts = vec![None, Some(4), Some(1), Some(0)];
     assert_eq!(accesses(r#""acc":[-2,3,-2,0]"#), Accesses::Counted { counts, has_wrapped: false });
-    assert!(matches!(accesses(r#""acc":[-5,3]"#), Accesses::Missing(reason) if reason.contains("one size")));
+    assert!(
+        matches!(accesses(r#""acc":[-5,3]"#), Accesses::Missing(reason) if why_missing(reason).contains("one size"))
+    );
 }
 
 #[test]
 fn findings_name_the_leak_the_churn_and_the_unused_block() {
-    let found = blocks::findings(&recorded("heap"), &Scope::default());
+    let found = findings(&recorded("heap"), &Scope::default());
     let found: Vec<_> = found.iter().map(|it| (it.kind, it.link.sort.unwrap(), it.text.as_str())).collect();
     let expected = [
         (
@@ -143,7 +145,7 @@ fn the_c_librarys_own_buffer_is_no_finding() {
     let kinds = |stack| {
         let document =
             constructed(&[record(4096, stack, r#""tl":9000,"gb":4096,"eb":4096,"ebk":1,"wb":20"#)]);
-        blocks::findings(&document, &Scope::default()).iter().map(|finding| finding.kind).collect::<Vec<_>>()
+        findings(&document, &Scope::default()).iter().map(|finding| finding.kind).collect::<Vec<_>>()
     };
     assert_eq!((kinds("2,3"), kinds("1,3")), (vec![], vec!["live-at-exit"]));
 }

@@ -2,7 +2,8 @@ use formats::load;
 use model::{Document, Result};
 use query::{Action, Analysis, Grouping, Rule, Scope, Target};
 use report::findings::{Finding, findings};
-use report::{Arrangement, api, contention};
+use report::tables::contention;
+use report::{Arrangement, api};
 use testing::{fixture, in_metric};
 
 const LOCAL: u64 = 0x106_6880_0842;
@@ -95,7 +96,7 @@ fn processes_share_a_line_only_through_its_physical_address() {
 fn a_map_is_found_by_its_id_or_any_address_in_it() {
     let document = profile(&[(1, 1, 0x1000, 0, STORE), (2, 2, 0x1008, 0, LOCAL), (2, 3, 0x1010, 0, STORE)]);
     let analysis = Analysis::new(&document, &Scope::default()).unwrap();
-    let threads = |id| contention::line_map(&document, &analysis, id).map(|map| map.unwrap().rows.join(","));
+    let threads = |id| report::line_map(&document, &analysis, id).map(|map| map.unwrap().rows.join(","));
     assert_eq!(threads(Some("0x1000:1")).unwrap(), "Thread [1/1]");
     for id in [None, Some("0x1000:2"), Some("0x103f")] {
         assert_eq!(threads(id).unwrap(), "Thread [2/2],Thread [2/3]");
@@ -159,11 +160,11 @@ fn every_grouping_adds_up_to_the_scopes_total() {
     for scope in &scopes {
         let top = api::top(&document, scope, Grouping::CacheLine).unwrap();
         assert_eq!(top.other.value, 0);
-        for key in contention::key_choices(&document.sections[0]) {
-            let rows = rows(&document, scope, &[&key.value], 1).unwrap();
+        for key in query::contention::Key::recorded(&document.sections[0]).map(|key| key.names().0) {
+            let rows = rows(&document, scope, &[key], 1).unwrap();
             let sum: i64 =
                 rows.iter().map(|row| row.rsplit('|').next().unwrap().parse::<i64>().unwrap()).sum();
-            assert_eq!(sum, top.total.value, "{}", key.value);
+            assert_eq!(sum, top.total.value, "{key}");
         }
         totals.push(top.total.value);
     }

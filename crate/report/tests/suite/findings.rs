@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use formats::load;
+use query::history::{Trend, classify};
 use query::{Action, Rule, Scope, Target, sites};
-use report::findings::history::{Trend, classify};
 use report::findings::{Finding, findings};
 use testing::fixture;
 

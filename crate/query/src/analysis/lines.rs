@@ -1,0 +1,100 @@
+//! Costs by source line and address, from stacks or from a call graph.
+
+use model::{Document, FunctionId, Result, Shape, StringId, add_to};
+use rustc_hash::FxHashMap;
+
+use crate::costs::RowCall;
+use crate::{Analysis, AtLine, CallSite, Costs, LineCost, Scope, replay};
+
+/// One place can be visited many times, and its costs add up. The flag marks a filter's estimate.
+/// With `addresses_of`, a call graph gives that function's addresses in place of every line.
+pub fn visit_places(
+    document: &Document,
+    analysis: &Analysis,
+    addresses_of: Option<FunctionId>,
+    visit: &mut dyn FnMut(AtLine, bool),
+) {
+    let symbols = &document.symbols;
+    match (&analysis.costs, &analysis.section(document).shape) {
+        (Costs::Graph(costs), Shape::CallGraph(graph)) => {
+            let mut kept = vec![None; symbols.functions().len()];
+            for node in &costs.nodes {
+                kept[node.function.index()] = Some(1.0 - node.removed_share);
+            }
+            let scaled = |at: &mut LineCost| {
+                let share = kept[at.function.index()]?;
+                let is_split = share < 1.0 - 1e-6;
+                at.cost = if is_split { (at.cost as f64 * share).round() as i64 } else { at.cost };
+                Some(is_split)
+            };
+            let part = analysis.scope.part.map(|part| part as usize);
+            replay(graph, &analysis.formula.terms, part, addresses_of, &mut |mut found| {
+                let (AtLine::Own(at) | AtLine::Call(CallSite { from: at, .. })) = &mut found;
+                if let Some(is_estimated) = scaled(at) {
+                    visit(found, is_estimated);
+                }
+            });
+        }
+        (Costs::Stacks(tree), _) => {
+            let function = |row: usize| -> FunctionId { symbols.frame(tree.frame[row]).function };
+            let place = |row: usize, cost| {
+                let frame = symbols.frame(tree.frame[row]);
+                LineCost { function: frame.function, file: frame.file, line: frame.line, address: None, cost }
+            };
+            for row in tree.rows().filter(|&row| tree.self_cost(row) != 0) {
+                visit(AtLine::Own(place(row, tree.self_cost(row))), false);
+            }
+            for RowCall { caller, callee, cost, outermost, calls } in tree.row_calls(symbols) {
+                let site = |cost, calls, is_recursive| {
+                    AtLine::Call(CallSite {
+                        from: place(caller, cost),
+                        callee: function(callee),
+                        calls,
+                        is_recursive,
+                    })
+                };
+                // One row can hold both kinds of call. Its count goes with the first.
+                let is_all_nested = outermost == 0 && cost != 0;
+                if !is_all_nested {
+                    visit(site(outermost, calls, false), false);
+                }
+                if outermost != cost {
+                    visit(site(cost.saturating_sub(outermost), calls.filter(|_| is_all_nested), true), false);
+                }
+            }
+        }
+        _ => {}
+    }
+}
+
+pub struct WorstLine {
+    pub function: FunctionId,
+    pub file: StringId,
+    pub line: u32,
+    pub count: i64,
+    pub total: i64,
+    pub is_estimated: bool,
+}
+
+/// The line with the greatest self cost in a metric.
+pub fn worst_line(document: &Document, scope: &Scope, metric: &str) -> Result<Option<WorstLine>> {
+    let analysis = Analysis::new(document, &Scope { metric: Some(metric.to_owned()), ..scope.clone() })?;
+    let mut counts = FxHashMap::<(u32, u32, u32), i64>::default();
+    let mut is_estimated = false;
+    visit_places(document, &analysis, None, &mut |found, is_split| {
+        if let AtLine::Own(at) = found {
+            add_to(counts.entry((at.function.0, at.file.0, at.line)).or_default(), at.cost);
+            is_estimated |= is_split;
+        }
+    });
+    let total = analysis.total;
+    let worst = counts.into_iter().max_by_key(|&(place, count)| (count, place));
+    Ok(worst.map(|((function, file, line), count)| WorstLine {
+        function: FunctionId(function),
+        file: StringId(file),
+        line,
+        count,
+        total,
+        is_estimated,
+    }))
+}

@@ -1,0 +1,194 @@
+//! Reduces every shape of section to stacks or to a graph, in one metric.
+
+mod lines;
+mod paths;
+mod places;
+mod search;
+mod tree;
+
+use std::cell::OnceCell;
+
+use model::{
+    Document, Error, Measure, Result, Samples, Section, Shape, Snapshot, Snapshots, StackId, Stacks,
+    StringId, Symbols, add_to, sum,
+};
+use rustc_hash::FxHashMap;
+
+pub use self::lines::{WorstLine, visit_places, worst_line};
+pub use self::paths::heaviest_path;
+pub use self::places::{Place, PlaceCost, places};
+pub use self::search::{Search, marked_cost};
+pub use self::tree::{DEEPEST_ESTIMATE, Tree, TreeNode, TreeShape};
+use crate::filter::filter_graph;
+use crate::{CostGraph, Flows, Formula, FrameTree, Rewriter, Scope, Window, cost_graph, timed};
+
+#[derive(Debug)]
+pub enum Costs {
+    Stacks(FrameTree),
+    Graph(CostGraph),
+}
+
+/// The costs in one scope. All other queries start from it.
+pub struct Analysis {
+    pub scope: Scope,
+    pub window: Window,
+    pub formula: Formula,
+    pub measure: Measure,
+    /// What shares are shares of.
+    pub total: i64,
+    /// The total before the filter, in the same threads and time.
+    pub unfiltered: i64,
+    /// For a heap, the index of the snapshot.
+    pub snapshot: Option<usize>,
+    pub costs: Costs,
+    graph_of_stacks: OnceCell<CostGraph>,
+    flows: OnceCell<Flows>,
+}
+
+impl Analysis {
+    pub fn new(document: &Document, scope: &Scope) -> Result<Self> {
+        Self::of_formula(document, scope, scope.formula(scope.section(document)?)?)
+    }
+
+    /// Ignores the scope's metric.
+    pub fn of_formula(document: &Document, scope: &Scope, formula: Formula) -> Result<Self> {
+        let (symbols, filter) = (&document.symbols, &scope.filter);
+        let own_sum = |graph: &CostGraph| sum(graph.nodes.iter().map(|node| node.own));
+        let filtered =
+            |tree| Rewriter::new(document, scope).map(|rewriter| Costs::Stacks(rewriter.apply(tree)));
+        let (mut unfiltered, mut snapshot) = (formula.metric.total, None);
+        let section = scope.section(document)?;
+        let window = Window::new(scope, section)?;
+        crate::scope::line_size(scope.line_size, section)?;
+        let is_whole = window.has_all_time() && window.has_all_threads() && window.shortest <= 0;
+        let threads = section.threads.as_ref().filter(|_| scope.apart || !is_whole);
+        let costs = match &section.shape {
+            Shape::Samples(samples) if let Some(threads) = threads => {
+                let tree = timed::tree((section, samples, threads), &window, formula.terms[0].1, scope.apart);
+                unfiltered = tree.inclusive[0];
+                filtered(tree)?
+            }
+            Shape::Samples(samples) | Shape::Table(samples) => {
+                let key = filter.key.as_ref().map(|key| symbols.find_string(key));
+                filtered(sampled(samples, formula.terms[0].1, key))?
+            }
+            Shape::CallGraph(graph) => {
+                let graph = cost_graph(graph, &formula.terms, scope.part(graph)?);
+                unfiltered = own_sum(&graph);
+                Costs::Graph(if filter.rules.is_empty() {
+                    graph
+                } else {
+                    filter_graph(graph, &filter.rules, symbols)?
+                })
+            }
+            Shape::Snapshots(heap) => {
+                let index = scope.snapshot.map_or_else(|| heap.peak(), |index| index as usize);
+                let chosen = heap.snapshots.get(index).ok_or_else(|| {
+                    Error::new(format!(
+                        "There is no snapshot {index}: the last is {}.",
+                        heap.snapshots.len() - 1
+                    ))
+                })?;
+                (unfiltered, snapshot) = (chosen.heap, Some(index));
+                filtered(allocated(heap, chosen))?
+            }
+        };
+        let total = match &costs {
+            _ if filter.rules.is_empty() && filter.key.is_none() => unfiltered,
+            Costs::Stacks(tree) => tree.inclusive[0],
+            Costs::Graph(graph) => own_sum(graph),
+        };
+        Ok(Self {
+            scope: scope.clone(),
+            window,
+            measure: formula.metric.measure,
+            formula,
+            total,
+            unfiltered,
+            snapshot,
+            costs,
+            graph_of_stacks: OnceCell::new(),
+            flows: OnceCell::new(),
+        })
+    }
+
+    pub fn section<'a>(&self, document: &'a Document) -> &'a Section {
+        &document.sections[self.scope.section as usize]
+    }
+
+    /// Callers and callees, whichever way they were recorded.
+    pub fn graph(&self, symbols: &Symbols) -> &CostGraph {
+        match &self.costs {
+            Costs::Graph(graph) => graph,
+            Costs::Stacks(tree) => self.graph_of_stacks.get_or_init(|| CostGraph::of_stacks(tree, symbols)),
+        }
+    }
+
+    pub fn flows(&self, symbols: &Symbols) -> &Flows {
+        self.flows.get_or_init(|| Flows::new(self.graph(symbols)))
+    }
+
+    /// For each function.
+    pub fn self_costs(&self, symbols: &Symbols) -> Vec<i64> {
+        let mut costs = vec![0; symbols.functions().len()];
+        match &self.costs {
+            Costs::Graph(graph) => {
+                graph.nodes.iter().for_each(|it| add_to(&mut costs[it.function.index()], it.own))
+            }
+            Costs::Stacks(tree) => {
+                for row in tree.rows() {
+                    add_to(&mut costs[symbols.frame(tree.frame[row]).function.index()], tree.self_cost(row));
+                }
+            }
+        }
+        costs
+    }
+
+    /// The least cost that the filter lists by itself.
+    pub fn least_cost(&self) -> u64 {
+        self.scope.filter.least_cost(self.total)
+    }
+}
+
+/// `key` is `Some(None)` for a label that no sample has.
+fn sampled(samples: &Samples, metric: usize, key: Option<Option<StringId>>) -> FrameTree {
+    let mut own = vec![0; samples.stacks.count()];
+    for ((stack, &label), &value) in samples.stack.iter().zip(&samples.label).zip(&samples.values[metric]) {
+        if key.is_none_or(|key| key == Some(label)) {
+            add_to(&mut own[stack.index()], value);
+        }
+    }
+    let mut calls = vec![0; if samples.calls.is_empty() { 0 } else { own.len() }];
+    samples.stack.iter().zip(&samples.calls).for_each(|(stack, &count)| calls[stack.index()] += count);
+    let tree = FrameTree::with_calls(&samples.stacks, &own, &calls);
+    if key.is_some() { tree.without_idle_rows() } else { tree }
+}
+
+fn allocated(heap: &Snapshots, snapshot: &Snapshot) -> FrameTree {
+    let mut stacks = Stacks::default();
+    let mut own = vec![0];
+    // The heap's paths are those of all snapshots, so this one's are copied out, each row once.
+    let mut copies = FxHashMap::from_iter([(StackId::EMPTY, StackId::EMPTY)]);
+    let mut missing = Vec::new();
+    for (mut path, bytes) in heap.entries(snapshot) {
+        while !copies.contains_key(&path) {
+            missing.push(path);
+            path = heap.paths.node(path).0;
+        }
+        let stack = missing.drain(..).rev().fold(copies[&path], |parent, path| {
+            *copies.entry(path).or_insert(stacks.child(parent, heap.paths.node(path).1))
+        });
+        own.resize(stacks.count(), 0);
+        add_to(&mut own[stack.index()], bytes);
+    }
+    FrameTree::inverted(&stacks, &own)
+}
+
+/// Whether the section says who called whom.
+pub fn has_calls(section: &Section) -> bool {
+    match &section.shape {
+        Shape::CallGraph(graph) => graph.parts.iter().any(|part| !part.edges.is_empty()),
+        Shape::Table(_) => false,
+        Shape::Samples(_) | Shape::Snapshots(_) => true,
+    }
+}

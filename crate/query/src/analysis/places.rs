@@ -1,0 +1,55 @@
+//! Self costs and calls summed by the place where they arise.
+
+use model::{Document, Frame, FunctionId, Interner, add_to};
+
+use crate::{Analysis, AtLine, visit_places};
+
+/// A line's own cost, or its calls to one function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Place {
+    pub frame: Frame,
+    /// 0 unless addresses were asked for.
+    pub address: u64,
+    pub callee: Option<FunctionId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PlaceCost {
+    pub place: Place,
+    /// Of calls, only the outermost count, so that recursion adds no cost twice.
+    pub cost: i64,
+    pub calls: Option<i64>,
+    pub is_estimated: bool,
+}
+
+/// Every line that has a number; or with `addresses_of`, every address of that function. In no particular order.
+pub fn places(document: &Document, analysis: &Analysis, addresses_of: Option<FunctionId>) -> Vec<PlaceCost> {
+    let mut known = Interner::default();
+    let mut sums: Vec<PlaceCost> = Vec::new();
+    let mut last = 0;
+    visit_places(document, analysis, addresses_of, &mut |found, is_estimated| {
+        let (at, callee, calls, cost) = match found {
+            AtLine::Own(at) => (at, None, None, at.cost),
+            AtLine::Call(call) => {
+                (call.from, Some(call.callee), call.calls, if call.is_recursive { 0 } else { call.from.cost })
+            }
+        };
+        if addresses_of.map_or(at.line == 0, |function| function != at.function) {
+            return;
+        }
+        let frame = Frame { function: at.function, file: at.file, line: at.line };
+        let place = Place { frame, address: addresses_of.and(at.address).unwrap_or(0), callee };
+        // A line's instructions follow each other.
+        if sums.get(last).is_none_or(|sum| sum.place != place) {
+            last = known.intern(place) as usize;
+        }
+        if last == sums.len() {
+            sums.push(PlaceCost { place, cost: 0, calls: None, is_estimated });
+        }
+        add_to(&mut sums[last].cost, cost);
+        if let Some(calls) = calls {
+            add_to(sums[last].calls.get_or_insert(0), calls);
+        }
+    });
+    sums
+}

@@ -1,0 +1,237 @@
+//! Call trees, top-down or bottom-up. Built whole, one can be quadratic in the depth of the stacks or
+//! exponential in the size of a call graph, so a node gets its children when they are first asked for.
+
+use std::ops::Range;
+
+use model::order::by_magnitude;
+use model::{Symbols, add_to, order, sum};
+
+use crate::{Analysis, CostGraph, Costs, Flows, FrameTree, GraphNode, Subject};
+
+/// A tree that is estimated from a call graph ends here.
+pub const DEEPEST_ESTIMATE: u32 = 200;
+const MOST_ESTIMATED_NODES: usize = 400_000;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct TreeShape {
+    /// Starts at the innermost frames, and branches into their callers.
+    pub is_inverted: bool,
+    /// Keeps calls from different lines apart.
+    pub is_by_line: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct TreeNode {
+    /// `None` for the root.
+    pub subject: Option<Subject>,
+    pub parent: u32,
+    pub depth: u32,
+    pub cost: i64,
+    /// The part of the cost that no child has; 0 in an inverted tree.
+    pub own: i64,
+    pub calls: Option<i64>,
+    /// In an estimate, the first function above it whose cost had to be split. Without one, it is exact.
+    pub split_at: Option<Subject>,
+    /// Where it lies when the root runs from 0 to 1.
+    pub span: Range<f64>,
+    /// From stacks, its range of the cursors. From a graph, the start is its node there.
+    source: Range<u32>,
+    children: Option<Range<u32>>,
+}
+
+/// Node 0 is the root. Always pass it the analysis that it was made from.
+pub struct Tree {
+    pub nodes: Vec<TreeNode>,
+    pub shape: TreeShape,
+    /// The paths may never have run.
+    pub is_estimate: bool,
+    /// Rows of the frame tree with a cost. In a tree that runs its way they are a node's own rows; in one that
+    /// runs against it, the next row towards the root of each stack through the node, or 0 past the last.
+    cursors: Vec<(u32, i64)>,
+}
+
+impl TreeNode {
+    fn new(subject: Option<Subject>, cost: i64, source: Range<usize>) -> Self {
+        let source = source.start as u32..source.end as u32;
+        Self {
+            subject,
+            parent: 0,
+            depth: 0,
+            cost,
+            own: 0,
+            calls: None,
+            split_at: None,
+            span: 0.0..1.0,
+            source,
+            children: None,
+        }
+    }
+}
+
+impl Tree {
+    pub fn new(analysis: &Analysis, shape: TreeShape) -> Self {
+        let cursors: Vec<_> = match &analysis.costs {
+            Costs::Stacks(stacks) if shape.is_inverted != stacks.is_inverted => stacks
+                .rows()
+                .filter(|&row| stacks.own[row] != 0)
+                .map(|row| (row as u32, stacks.own[row]))
+                .collect(),
+            _ => vec![(0, 0)],
+        };
+        let nodes = vec![TreeNode::new(None, analysis.total, 0..cursors.len())];
+        Self { nodes, shape, is_estimate: matches!(analysis.costs, Costs::Graph(_)), cursors }
+    }
+
+    /// An estimate grows no further once it is full; start a new one to look elsewhere.
+    pub fn is_full(&self) -> bool {
+        self.is_estimate && self.nodes.len() > MOST_ESTIMATED_NODES
+    }
+
+    /// Largest first, and side by side from the start of the node's span.
+    pub fn children(&mut self, node: usize, analysis: &Analysis, symbols: &Symbols) -> Range<usize> {
+        if let Some(children) = &self.nodes[node].children {
+            return children.start as usize..children.end as usize;
+        }
+        let first = self.nodes.len();
+        match &analysis.costs {
+            Costs::Stacks(stacks) => self.grow_from_stacks(node, stacks, symbols),
+            Costs::Graph(_) if self.is_full() || self.nodes[node].depth >= DEEPEST_ESTIMATE => {}
+            Costs::Graph(graph) => self.grow_from_graph(node, graph, analysis.flows(symbols)),
+        }
+        let (earlier, children) = self.nodes.split_at_mut(first);
+        if children.len() > 1 {
+            order::sort_by(children, |a, b| {
+                let by_name = || {
+                    a.subject.zip(b.subject).map_or(std::cmp::Ordering::Equal, |(a, b)| a.compare(b, symbols))
+                };
+                by_magnitude(a.cost, b.cost).then_with(by_name)
+            });
+        }
+        let parent = &mut earlier[node];
+        // Some files give children more than their parent. They are squeezed, and keep their numbers.
+        let size = |node: &TreeNode| node.cost.unsigned_abs() as f64;
+        let whole = size(parent).max(children.iter().map(size).sum()).max(1.0);
+        let mut start = parent.span.start;
+        for child in &mut *children {
+            let end = start + (parent.span.end - parent.span.start) * size(child) / whole;
+            (child.parent, child.depth, child.span) = (node as u32, parent.depth + 1, start..end);
+            start = end;
+        }
+        parent.children = Some(first as u32..(first + children.len()) as u32);
+        first..self.nodes.len()
+    }
+
+    fn grow_from_stacks(&mut self, node: usize, stacks: &FrameTree, symbols: &Symbols) {
+        let TreeShape { is_inverted, is_by_line } = self.shape;
+        let mut range = self.nodes[node].source.start as usize..self.nodes[node].source.end as usize;
+        let runs_against = is_inverted != stacks.is_inverted;
+        if !runs_against {
+            let first = self.cursors.len();
+            for cursor in range {
+                let row = self.cursors[cursor].0;
+                let mut child = row + 1;
+                while child < stacks.end[row as usize] {
+                    self.cursors.push((child, stacks.inclusive[child as usize]));
+                    child = stacks.end[child as usize];
+                }
+            }
+            range = first..self.cursors.len();
+        }
+        let key = |&(row, _): &(u32, i64)| match stacks.frame[row as usize] {
+            _ if row == 0 => u32::MAX,
+            frame if is_by_line => frame.0,
+            frame => symbols.frame(frame).function.0,
+        };
+        let cursors = &mut self.cursors[range.clone()];
+        if !cursors.is_sorted_by_key(key) {
+            order::sort_by(cursors, |a, b| key(a).cmp(&key(b)));
+        }
+        let mut start = range.start;
+        for group in cursors.chunk_by_mut(|a, b| key(a) == key(b)).filter(|group| group[0].0 != 0) {
+            let frame = stacks.frame[group[0].0 as usize];
+            let subject = if is_by_line {
+                Subject::Frame(frame)
+            } else {
+                Subject::Function(symbols.frame(frame).function)
+            };
+            let mut child = TreeNode::new(
+                Some(subject),
+                sum(group.iter().map(|cursor| cursor.1)),
+                start..start + group.len(),
+            );
+            start += group.len();
+            for (row, cost) in group {
+                if runs_against {
+                    *row = stacks.parent[*row as usize];
+                    add_to(&mut child.own, if *row == 0 && !is_inverted { *cost } else { 0 });
+                }
+                if runs_against || is_inverted {
+                    continue;
+                }
+                add_to(&mut child.own, stacks.own[*row as usize]);
+                if let Some(&calls) = stacks.calls.get(*row as usize) {
+                    add_to(child.calls.get_or_insert(0), calls);
+                }
+            }
+            self.nodes.extend((child.cost != 0 || child.calls.is_some()).then_some(child));
+        }
+    }
+
+    /// Splits a node's cost as its function's is split over the whole run.
+    fn grow_from_graph(&mut self, node: usize, graph: &CostGraph, flows: &Flows) {
+        let TreeNode { cost, ref source, .. } = self.nodes[node];
+        let part = |(at, share): (usize, f64)| (at, (cost as f64 * share).round() as i64);
+        let found: Vec<_> = match (node, self.shape.is_inverted) {
+            (0, true) => graph.nodes.iter().map(|node| node.own).enumerate().collect(),
+            (0, false) => roots(graph),
+            (_, true) => flows.caller_shares(source.start as usize).map(part).collect(),
+            (_, false) => flows.callee_shares(source.start as usize).map(part).collect(),
+        };
+        let parent = &self.nodes[node];
+        let is_partial = |function: &GraphNode| {
+            // Valgrind's own sums are off by an instruction or two.
+            function.cycle.is_some() || function.is_approximate || cost.abs_diff(function.inclusive) > 2
+        };
+        let has_choice = !self.shape.is_inverted || found.len() > 1;
+        let split_at = parent
+            .split_at
+            .or(parent.subject.filter(|_| has_choice && is_partial(&graph.nodes[source.start as usize])));
+        let ancestors = std::iter::successors(Some(node), |&at| Some(self.nodes[at].parent as usize));
+        let path: Vec<_> =
+            ancestors.take_while(|&at| at != 0).map(|at| self.nodes[at].source.start as usize).collect();
+        for (at, cost) in found {
+            let function = &graph.nodes[at];
+            if cost != 0 && (function.cycle.is_none() || !path.contains(&at)) {
+                let own = if self.shape.is_inverted {
+                    0
+                } else {
+                    (cost as f64 * flows.own_share(at, function.own)).round() as i64
+                };
+                self.nodes.push(TreeNode {
+                    own,
+                    split_at: split_at
+                        .or(function.is_estimated.then_some(Subject::Function(function.function))),
+                    ..TreeNode::new(Some(Subject::Function(function.function)), cost, at..at)
+                });
+            }
+        }
+    }
+}
+
+/// The cost that no caller accounts for. A cycle's goes to its largest member.
+fn roots(graph: &CostGraph) -> Vec<(usize, i64)> {
+    let largest = |members: &Vec<u32>| {
+        members.iter().copied().max_by_key(|&member| graph.nodes[member as usize].inclusive)
+    };
+    let heads: Vec<_> = graph.cycles.iter().map(|members| largest(members).unwrap_or(0) as usize).collect();
+    let head = |node: usize| graph.nodes[node].cycle.map_or(node, |cycle| heads[cycle as usize]);
+    let mut uncalled = vec![0; graph.nodes.len()];
+    for (index, node) in graph.nodes.iter().enumerate() {
+        add_to(&mut uncalled[head(index)], node.own);
+    }
+    for edge in &graph.edges {
+        add_to(&mut uncalled[head(edge.caller as usize)], edge.cost);
+        add_to(&mut uncalled[head(edge.callee as usize)], edge.cost.saturating_neg());
+    }
+    uncalled.into_iter().enumerate().filter(|&(_, cost)| cost > 0).collect()
+}

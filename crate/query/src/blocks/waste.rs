@@ -1,0 +1,77 @@
+//! Blocks that are live at exit, short-lived, or never used.
+
+use model::{FrameId, FunctionId};
+
+use super::{Kind, Quantity, Records, Tally};
+use crate::allocators::is_plumbing;
+
+/// Sums for each function that allocates, and for all.
+#[derive(Default)]
+pub struct BySite {
+    sites: Vec<Tally>,
+    pub all: Tally,
+}
+
+impl BySite {
+    fn add(&mut self, site: FunctionId, tally: &Tally) {
+        self.sites.resize(self.sites.len().max(site.index() + 1), Tally::default());
+        self.sites[site.index()].add(tally);
+        self.all.add(tally);
+    }
+
+    pub fn largest(&self, by: Quantity) -> Option<(FunctionId, &Tally)> {
+        let sites = self.sites.iter().enumerate().map(|(index, tally)| (FunctionId(index as u32), tally));
+        sites
+            .rev()
+            .filter(|(site, tally)| !site.is_placeholder() && tally.get(by) > 0)
+            .max_by_key(|(_, tally)| tally.get(by))
+    }
+}
+
+pub struct Waste {
+    /// Of all blocks.
+    pub total: Tally,
+    pub live: BySite,
+    pub churned: BySite,
+    pub unused: BySite,
+}
+
+impl Waste {
+    pub fn new(records: &Records) -> Self {
+        let mut total = Tally::default();
+        let [mut live, mut churned, mut unused] = <[BySite; 3]>::default();
+        records.visit(&mut |sample, frames| {
+            let (tally, frame) = (records.tally(sample), frames[frames.len() - 1]);
+            let site = records.symbols.frame(frame).function;
+            total.add(&tally);
+            if Kind::ShortLived.admits(&tally, records.blocks) && tally.end_blocks == 0 {
+                churned.add(site, &tally);
+            }
+            let is_live = tally.get(Quantity::End) > 0;
+            let is_unused = records.has(Quantity::Read)
+                && tally.get(Quantity::Read) == 0
+                && tally.get(Quantity::Written) == 0;
+            if (is_live || is_unused) && !is_runtime_buffer(records, sample, frame) {
+                if is_live {
+                    live.add(site, &tally);
+                }
+                if is_unused {
+                    unused.add(site, &tally);
+                }
+            }
+        });
+        Self { total, live, churned, unused }
+    }
+}
+
+/// stdio's buffers, and the pool that libstdc++ sets aside when it is loaded. Every program has them.
+fn is_runtime_buffer(records: &Records, sample: usize, site: FrameId) -> bool {
+    let (symbols, samples) = (records.symbols, records.samples);
+    let is_in = |name| {
+        samples
+            .stacks
+            .walk_back(samples.stack[sample])
+            .any(|frame| symbols.name(symbols.frame(frame).function) == name)
+    };
+    is_in("_IO_file_doallocate") || (is_in("_dl_init") && is_plumbing(site, symbols, &[]))
+}

@@ -1,0 +1,279 @@
+//! The costs of a pair in one metric, under one filter.
+
+use std::rc::Rc;
+
+use crate::{Analysis, Grouping, Scope, Subject, Target, formulas};
+use model::order::by_magnitude;
+use model::{
+    Error, Interner, Measure, Metric, Placeholder, Result, Section, Shape, Snapshots, Symbols, Unit, order,
+    sum,
+};
+use serde::Deserialize;
+
+use super::names::stable_name;
+use super::{Change, Pair, Status};
+use crate::{printable, units};
+
+/// What a scope is compared with.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
+#[serde(default)]
+pub struct Against {
+    /// A section of the baseline; with no baseline, another of the same profile.
+    pub section: u32,
+    /// This profile is "before".
+    pub swapped: Option<bool>,
+    /// Compares shares of each run's total.
+    pub shares: Option<bool>,
+}
+
+const SHARE: Measure = Measure { unit: Unit::Percent, decimals: 2 };
+const WHOLE_SHARE: f64 = 10_000.0;
+
+/// Arrays of two hold the run before, then the run after.
+pub struct Comparison {
+    pub pair: Rc<Pair>,
+    pub sides: [Analysis; 2],
+    /// That of the values which [`value`](Self::value) gives.
+    pub measure: Measure,
+    pub by_shares: bool,
+    /// The unit that both runs' costs can be given in, and the factors that lead there.
+    pub absolute: (Measure, [i64; 2]),
+    pub minimum: f64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ChangeRow {
+    pub subject: Subject,
+    pub status: Status,
+    pub own: Change,
+    pub inclusive: Option<Change>,
+    pub calls: Option<Change>,
+    /// Applies to `inclusive` alone.
+    pub is_approximate: bool,
+    /// A filter on a call graph had to estimate `own` and `calls`.
+    pub is_estimated: bool,
+}
+
+impl ChangeRow {
+    fn empty(subject: Subject) -> Self {
+        let (status, own) = (Status::Both, Change::default());
+        Self {
+            subject,
+            status,
+            own,
+            inclusive: None,
+            calls: None,
+            is_approximate: false,
+            is_estimated: false,
+        }
+    }
+}
+
+impl Pair {
+    /// The open profile's metrics that the baseline has too. Never empty.
+    pub fn metrics(&self) -> Result<Vec<Metric>> {
+        let [ours, theirs] = [0, 1].map(|side| formulas(&self.document.sections[side]));
+        let is_shared = |metric: &Metric| {
+            let mut others = theirs.iter().map(|formula| &formula.metric);
+            others.any(|other| {
+                other.name == metric.name && units::common([metric.measure, other.measure]).is_some()
+            })
+        };
+        let shared: Vec<_> = ours.into_iter().map(|formula| formula.metric).filter(is_shared).collect();
+        if !shared.is_empty() {
+            return Ok(shared);
+        }
+        let [ours, theirs] = [0, 1].map(|side| {
+            let names = self.document.sections[side].metrics.iter().take(4).map(|metric| {
+                let unit = metric.measure.unit;
+                match [units::symbol(unit).trim_start(), units::noun(unit)].concat() {
+                    unit if unit.is_empty() || unit == metric.name => printable(&metric.name).into_owned(),
+                    unit => format!("{} ({unit})", printable(&metric.name)),
+                }
+            });
+            names.collect::<Vec<_>>().join(", ")
+        });
+        Err(Error::new(format!(
+            "These profiles have no metric in common: one measures {ours}, the other {theirs}. Compare two runs of the same profiler."
+        )))
+    }
+
+    /// Without a name: the open profile's default if both have it, else the first that both have.
+    pub fn metric(&self, name: Option<&str>) -> Result<String> {
+        let (shared, sections) = (self.metrics()?, &self.document.sections);
+        // A leak report that is clean opens on its first metric, and the leak that was fixed is the news.
+        let section = sections.iter().find(|section| section.default_metric != 0).unwrap_or(&sections[0]);
+        let wanted = name.unwrap_or(&section.metrics[section.default_metric].name);
+        let names: Vec<_> = shared.iter().map(|metric| metric.name.as_str()).collect();
+        match name {
+            _ if names.contains(&wanted) => Ok(wanted.to_owned()),
+            None => Ok(names[0].to_owned()),
+            Some(name) => Err(Error::new(format!(
+                "There is no metric \"{name}\" in both profiles: choose from {}.",
+                names.join(", ")
+            ))),
+        }
+    }
+
+    /// The baseline's part that stands for one of the open profile's.
+    fn partner_of_part(&self, part: u32) -> Result<u32> {
+        let parts = |side: usize| match &self.document.sections[side].shape {
+            Shape::CallGraph(graph) => &graph.parts[..],
+            _ => &[],
+        };
+        let found = parts(0).get(part as usize).and_then(|ours| {
+            let mut threads =
+                (0..parts(1).len()).filter(|&at| ours.thread.is_some() && parts(1)[at].thread == ours.thread);
+            let only_thread = threads.next().filter(|_| threads.next().is_none());
+            parts(1).iter().position(|theirs| theirs.label == ours.label).or(only_thread)
+        });
+        let refusal = || Error::new("Only one of the profiles has this part. Compare all parts together.");
+        found.map(|index| index as u32).ok_or_else(refusal)
+    }
+}
+
+impl Comparison {
+    /// The pair has already chosen the sections. Heaps are compared at their peaks.
+    pub fn new(pair: Rc<Pair>, scope: &Scope, against: Against) -> Result<Self> {
+        let metric = Some(pair.metric(scope.metric.as_deref())?);
+        let mut ours = Scope { section: 0, metric, snapshot: None, ..scope.clone() };
+        // A row that is small in one run only would read as new or gone.
+        ours.filter.minimum = 0.0;
+        for rule in ours.filter.rules.iter_mut().filter(|rule| rule.target == Target::Function) {
+            if pair.document.symbols.find_string(&rule.text).is_none() {
+                rule.text = stable_name(&rule.text).into();
+            }
+        }
+        let part = scope.part.map(|part| pair.partner_of_part(part)).transpose()?;
+        let theirs = Scope { section: 1, part, ..ours.clone() };
+        let mut sides = [Analysis::new(&pair.document, &theirs)?, Analysis::new(&pair.document, &ours)?];
+        if against.swapped == Some(true) {
+            sides.reverse();
+        }
+        let absolute =
+            units::common([sides[0].measure, sides[1].measure]).unwrap_or((sides[1].measure, [1, 1]));
+        let by_shares = against.shares == Some(true);
+        let measure = if by_shares { SHARE } else { absolute.0 };
+        Ok(Self { pair, sides, measure, by_shares, absolute, minimum: scope.filter.minimum })
+    }
+
+    pub fn symbols(&self) -> &Symbols {
+        &self.pair.document.symbols
+    }
+
+    pub fn section(&self, side: usize) -> &Section {
+        self.sides[side].section(&self.pair.document)
+    }
+
+    pub fn heaps(&self) -> Result<[&Snapshots; 2]> {
+        Ok([self.sides[0].scope.heap(&self.pair.document)?, self.sides[1].scope.heap(&self.pair.document)?])
+    }
+
+    /// One run's cost in the common measure.
+    pub fn value(&self, side: usize, cost: i64) -> i64 {
+        self.part_of(side, cost, self.sides[side].total)
+    }
+
+    pub fn part_of(&self, side: usize, cost: i64, whole: i64) -> i64 {
+        match self.by_shares {
+            true if whole == 0 => 0,
+            true => (cost as f64 / whole as f64 * WHOLE_SHARE).round() as i64,
+            false => cost.saturating_mul(self.absolute.1[side]),
+        }
+    }
+
+    pub fn change(&self, costs: [i64; 2]) -> Change {
+        [0, 1].map(|side| self.value(side, costs[side])).into()
+    }
+
+    pub fn total(&self) -> Change {
+        self.change([self.sides[0].total, self.sides[1].total])
+    }
+
+    /// The totals as costs, even where shares are compared.
+    pub fn absolute_total(&self) -> Change {
+        [0, 1].map(|side| self.sides[side].total.saturating_mul(self.absolute.1[side])).into()
+    }
+
+    pub fn is_filtered(&self) -> bool {
+        self.sides.iter().any(|side| !side.scope.filter.rules.is_empty() || side.scope.filter.key.is_some())
+    }
+
+    pub fn is_table(&self) -> bool {
+        matches!(self.section(1).shape, Shape::Table(_))
+    }
+
+    /// A function is new if the run before names it nowhere, whatever the filter or the snapshot.
+    pub fn status(&self, subject: Subject) -> Option<Status> {
+        let function = subject.function(self.symbols())?;
+        Some(Status::of(
+            [0, 1].map(|side| self.pair.names[self.sides[side].scope.section as usize][function.index()]),
+        ))
+    }
+
+    /// Largest change in self cost first. The self costs add up to each run's total.
+    pub fn rows(&self, by: Grouping) -> Vec<ChangeRow> {
+        let listed = [0, 1].map(|side| crate::rows(&self.pair.document, &self.sides[side], by));
+        let has_calls = (0..2).all(|side| crate::has_calls(self.section(side)));
+        let counts_calls = listed.iter().all(|rows| rows.iter().any(|row| row.calls.is_some()));
+        let (mut subjects, mut rows, mut seen) = (Interner::default(), Vec::new(), Vec::new());
+        for (side, listed) in listed.iter().enumerate() {
+            let rest = self.sides[side].total.saturating_sub(sum(listed.iter().map(|row| row.own)));
+            let rest = crate::Row {
+                own: rest,
+                ..crate::Row::empty(Subject::Function(Placeholder::NoStack.function()))
+            };
+            for row in listed.iter().chain((rest.own != 0).then_some(&rest)) {
+                let index = subjects.intern(row.subject) as usize;
+                if index == rows.len() {
+                    rows.push(ChangeRow::empty(row.subject));
+                    seen.push([false; 2]);
+                }
+                seen[index][side] = true;
+                let joined = &mut rows[index];
+                model::add_to(joined.own.side(side), self.value(side, row.own));
+                if let Some(inclusive) = row.inclusive.filter(|_| has_calls) {
+                    *joined.inclusive.get_or_insert_default().side(side) = self.value(side, inclusive);
+                }
+                if let Some(calls) = row.calls.filter(|_| counts_calls) {
+                    *joined.calls.get_or_insert_default().side(side) = calls;
+                }
+                joined.is_approximate |= row.is_approximate;
+                joined.is_estimated |= row.is_estimated;
+            }
+        }
+        for (row, seen) in rows.iter_mut().zip(seen) {
+            row.status = self.status(row.subject).unwrap_or(Status::of(seen));
+        }
+        self.sum_small_rows(&mut rows);
+        order::sort_by(&mut rows, |a, b| {
+            let inclusive = |row: &ChangeRow| row.inclusive.map_or(0, Change::delta);
+            by_magnitude(a.own.delta(), b.own.delta())
+                .then_with(|| by_magnitude(inclusive(a), inclusive(b)))
+                .then_with(|| by_magnitude(a.own.after, b.own.after))
+                .then_with(|| a.subject.compare(b.subject, self.symbols()))
+        });
+        rows
+    }
+
+    /// Sums the rows that are below the filter's minimum in both runs.
+    fn sum_small_rows(&self, rows: &mut Vec<ChangeRow>) {
+        let (mut other, total) =
+            (ChangeRow::empty(Subject::Function(Placeholder::Hidden.function())), self.total());
+        let is_large = |value: i64, total: i64| {
+            value.unsigned_abs() as f64 >= total.unsigned_abs() as f64 * self.minimum / 100.0
+        };
+        rows.retain(|row| {
+            let mut costs = [row.own].into_iter().chain(row.inclusive);
+            let stays = row.subject != other.subject
+                && costs.any(|cost| is_large(cost.before, total.before) || is_large(cost.after, total.after));
+            if !stays {
+                other.own.add(row.own);
+                other.is_estimated |= row.is_estimated;
+            }
+            stays
+        });
+        rows.extend((other.own != Change::default()).then_some(other));
+    }
+}

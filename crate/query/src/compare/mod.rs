@@ -1,0 +1,27 @@
+//! Two runs side by side. `docs/comparing.md` states the rules.
+//!
+//! A [`Pair`] rewrites both sections onto one set of symbols, in which matching functions are the same
+//! function. The ordinary queries then run on each side, and a [`Comparison`] joins their results.
+
+mod calls;
+mod causes;
+mod change;
+mod comparison;
+mod counterparts;
+mod heaps;
+mod histograms;
+mod matching;
+mod names;
+mod pair;
+mod paths;
+mod tree;
+
+pub use calls::{Neighbour, neighbours};
+pub use causes::{Cause, Causes, Driver};
+pub use change::{Change, Relative, Status};
+pub use comparison::{Against, ChangeRow, Comparison};
+pub use counterparts::{Covered, counterparts};
+pub use heaps::{SiteChange, heap_at_end, last_detailed, most_heap, site_changes};
+pub use histograms::{HistogramPair, histogram_pairs};
+pub use pair::Pair;
+pub use tree::ChangeTree;

@@ -1,0 +1,212 @@
+//! Two sections rewritten onto one set of symbols.
+
+use crate::Scope;
+use model::{
+    CallGraph, CostLog, CostLogWriter, Document, Entry, FunctionId, Interner, Part, Result, Samples, Section,
+    Shape, Site, Snapshots, StackId, Stacks, StringId, Symbols,
+};
+
+use super::matching::{Mapping, Run, join};
+use super::names::{UNRESOLVED, stable_name};
+use crate::FunctionKey;
+
+pub struct Pair {
+    /// Section 0 is the open profile's, and section 1 the baseline's.
+    pub document: Document,
+    /// For each section and function, whether the one names the other.
+    pub(super) names: [Vec<bool>; 2],
+}
+
+impl Pair {
+    /// Each side is a document and a section of it. Set `by_place` to group by module, file or line.
+    pub fn new(sides: [(&Document, u32); 2], by_place: bool) -> Result<Self> {
+        let [ours, theirs] =
+            sides.map(|(document, section)| Scope { section, ..Scope::default() }.section(document));
+        let sections = [ours?, theirs?];
+        let runs = [0, 1].map(|side| survey(sides[side].0, sections[side], by_place));
+        let named = runs.each_ref().map(|run| run.functions.clone());
+        let (mut symbols, mappings) = join(runs, by_place);
+        let names = [0, 1].map(|side| {
+            let mut names = vec![false; symbols.functions().len()];
+            named[side]
+                .iter()
+                .for_each(|function| names[mappings[side].functions[function.index()].index()] = true);
+            names
+        });
+        let rewritten = [0, 1].map(|side| {
+            let (from, mapping) = (&sides[side].0.symbols, &mappings[side]);
+            Rewriting { from, mapping, joint: &mut symbols, by_place }.section(sections[side])
+        });
+        let document = Document {
+            format: sides[0].0.format.clone(),
+            format_title: sides[0].0.format_title.clone(),
+            command: None,
+            details: Vec::new(),
+            warnings: Vec::new(),
+            truncated: sides.iter().any(|(document, _)| document.truncated),
+            symbols,
+            sections: rewritten.into(),
+        };
+        Ok(Self { document, names })
+    }
+
+    /// Also takes the name that either run alone gives the function.
+    pub fn find(&self, key: &FunctionKey) -> Option<FunctionId> {
+        let symbols = &self.document.symbols;
+        key.find(symbols)
+            .or_else(|| FunctionKey { name: stable_name(&key.name).into(), ..key.clone() }.find(symbols))
+    }
+}
+
+fn survey<'a>(document: &'a Document, section: &Section, by_place: bool) -> Run<'a> {
+    let symbols = &document.symbols;
+    let (mut is_named, mut files) = (vec![false; symbols.functions().len()], Interner::default());
+    match &section.shape {
+        Shape::Samples(Samples { stacks, .. })
+        | Shape::Table(Samples { stacks, .. })
+        | Shape::Snapshots(Snapshots { paths: stacks, .. }) => {
+            let mut is_used = vec![false; symbols.frames().len()];
+            stacks.iter().for_each(|(_, _, frame)| is_used[frame.index()] = true);
+            for (frame, _) in symbols.frames().iter().zip(is_used).filter(|&(_, is_used)| is_used) {
+                is_named[frame.function.index()] = true;
+                files.intern(frame.file);
+            }
+        }
+        Shape::CallGraph(graph) => {
+            for part in &graph.parts {
+                part.entries.iter().for_each(|entry| is_named[entry.function.index()] = true);
+                if by_place {
+                    part.lines.replay(&|_| true, &mut |site, _, _| _ = files.intern(site.file));
+                }
+            }
+        }
+    }
+    let functions = (0..is_named.len() as u32).map(FunctionId);
+    Run {
+        symbols,
+        functions: functions.filter(|id| is_named[id.index()] && !id.is_placeholder()).collect(),
+        files,
+        command: document.command.as_deref(),
+        has_keys: matches!(section.shape, Shape::Table(_)),
+    }
+}
+
+struct Rewriting<'a> {
+    from: &'a Symbols,
+    mapping: &'a Mapping,
+    joint: &'a mut Symbols,
+    by_place: bool,
+}
+
+impl Rewriting<'_> {
+    fn section(&mut self, section: &Section) -> Section {
+        let shape = match &section.shape {
+            Shape::Samples(samples) => Shape::Samples(self.samples(samples)),
+            Shape::Table(samples) => Shape::Table(self.samples(samples)),
+            Shape::Snapshots(heap) => {
+                let (paths, moved) = self.stacks(&heap.paths);
+                Shape::Snapshots(Snapshots {
+                    paths,
+                    entry_path: heap.entry_path.iter().map(|path| moved[path.index()]).collect(),
+                    entry_bytes: heap.entry_bytes.clone(),
+                    snapshots: heap.snapshots.clone(),
+                    ..*heap
+                })
+            }
+            Shape::CallGraph(graph) => Shape::CallGraph(self.graph(graph)),
+        };
+        Section {
+            default_metric: section.default_metric,
+            histograms: section.histograms.clone(),
+            is_allocation: section.is_allocation,
+            ..Section::new(section.title.clone(), section.metrics.clone(), shape)
+        }
+    }
+
+    /// With the new row of each old one.
+    fn stacks(&mut self, old: &Stacks) -> (Stacks, Vec<StackId>) {
+        let (mut stacks, mut moved) = (Stacks::default(), vec![StackId::EMPTY; old.count()]);
+        let mut frames = vec![None; self.from.frames().len()];
+        for (stack, parent, frame) in old.iter() {
+            let found = self.from.frame(frame);
+            let joint = *frames[frame.index()].get_or_insert_with(|| self.mapping.frame(found, self.joint));
+            let is_piece = !self.by_place
+                && parent != StackId::EMPTY
+                && self.are_pieces(self.from.frame(old.node(parent).1).function, found.function);
+            let above = moved[parent.index()];
+            moved[stack.index()] = if is_piece { above } else { stacks.child(above, joint) };
+        }
+        (stacks, moved)
+    }
+
+    /// A step from `f` to `f.part.0` is no call in the source.
+    fn are_pieces(&self, a: FunctionId, b: FunctionId) -> bool {
+        let joint = self.mapping.functions[a.index()];
+        a != b && joint == self.mapping.functions[b.index()] && self.joint.name(joint) != UNRESOLVED
+    }
+
+    fn samples(&mut self, samples: &Samples) -> Samples {
+        let (stacks, moved) = self.stacks(&samples.stacks);
+        let label = |&label: &StringId| match label {
+            StringId::EMPTY => label,
+            _ => self.joint.add_string(self.from.bytes(label)),
+        };
+        Samples {
+            stacks,
+            stack: samples.stack.iter().map(|stack| moved[stack.index()]).collect(),
+            label: samples.label.iter().map(label).collect(),
+            values: samples.values.clone(),
+            calls: samples.calls.clone(),
+        }
+    }
+
+    fn graph(&self, graph: &CallGraph) -> CallGraph {
+        let mut first_member = vec![None; self.joint.functions().len()];
+        CallGraph {
+            parts: graph.parts.iter().map(|part| self.part(part, &mut first_member)).collect(),
+            derived_events: graph.derived_events.clone(),
+            ..*graph
+        }
+    }
+
+    fn part(&self, old: &Part, first_member: &mut [Option<FunctionId>]) -> Part {
+        let joint =
+            |entry: &Entry| Entry { function: self.mapping.functions[entry.function.index()], ..*entry };
+        let mut part = Part {
+            label: old.label.clone(),
+            thread: old.thread,
+            metrics: old.metrics.clone(),
+            entries: old.entries.iter().map(joint).collect(),
+            own: old.own.clone(),
+            edges: old.edges.clone(),
+            edge_calls: old.edge_calls.clone(),
+            edge_costs: old.edge_costs.clone(),
+            lines: if self.by_place { self.log(old) } else { CostLog::default() },
+            instructions: None,
+        };
+        for (&(from, to), calls) in old.edges.iter().zip(&mut part.edge_calls) {
+            if self.are_pieces(old.entries[from as usize].function, old.entries[to as usize].function) {
+                *calls = 0;
+            }
+        }
+        // The recorded depths no longer hold for a merged function: one clone can run inside another.
+        // An empty call to itself says so, and its inclusive cost is then summed without them.
+        for (index, entry) in old.entries.iter().enumerate().filter(|(_, entry)| !entry.is_nested) {
+            let first = *first_member[joint(entry).function.index()].get_or_insert(entry.function);
+            if first != entry.function {
+                part.edges.push((index as u32, index as u32));
+                part.edge_calls.push(0);
+                part.edge_costs.extend(old.metrics.iter().map(|_| 0));
+            }
+        }
+        part
+    }
+
+    fn log(&self, part: &Part) -> CostLog {
+        let mut writer = CostLogWriter::new(part.metrics.len(), false);
+        part.lines.replay(&|_| true, &mut |site, call, costs| {
+            writer.push(Site { file: self.mapping.files[site.file.index()], ..site }, call, costs);
+        });
+        writer.finish()
+    }
+}

@@ -1,0 +1,149 @@
+//! Spreads shares through a call graph in proportion to its edges' costs.
+
+use crate::{CostGraph, GraphEdge};
+
+/// Enough for a cycle to settle; a graph without one takes two.
+const MOST_ROUNDS: usize = 60;
+
+/// Each node's edges, as ranges of one list.
+#[derive(Default)]
+pub struct Adjacency {
+    starts: Vec<u32>,
+    edges: Vec<u32>,
+}
+
+impl Adjacency {
+    fn new(graph: &CostGraph, end: fn(&GraphEdge) -> u32) -> Self {
+        let calls = || graph.edges.iter().enumerate().filter(|(_, edge)| edge.caller != edge.callee);
+        let mut starts = vec![0; graph.nodes.len() + 2];
+        calls().for_each(|(_, edge)| starts[end(edge) as usize + 2] += 1);
+        (1..starts.len()).for_each(|index| starts[index] += starts[index - 1]);
+        let mut edges = vec![0; starts[starts.len() - 1] as usize];
+        for (index, edge) in calls() {
+            let next = &mut starts[end(edge) as usize + 1];
+            edges[*next as usize] = index as u32;
+            *next += 1;
+        }
+        Self { starts, edges }
+    }
+
+    fn of(&self, node: usize) -> &[u32] {
+        &self.edges[self.starts[node] as usize..self.starts[node + 1] as usize]
+    }
+}
+
+/// Calls of a function to itself are left out.
+#[derive(Default)]
+pub struct Flows {
+    incoming: Adjacency,
+    outgoing: Adjacency,
+    /// For each edge: caller, callee, and the size of its cost.
+    edges: Vec<(u32, u32, f64)>,
+    /// For each node, what its callers' and its callees' shares are shares of.
+    wholes: Vec<(f64, f64)>,
+    order: Vec<u32>,
+}
+
+impl Flows {
+    pub fn new(graph: &CostGraph) -> Self {
+        let size = |cost: i64| cost.unsigned_abs() as f64;
+        let mut flows = Self {
+            incoming: Adjacency::new(graph, |edge| edge.callee),
+            outgoing: Adjacency::new(graph, |edge| edge.caller),
+            edges: graph.edges.iter().map(|edge| (edge.caller, edge.callee, size(edge.cost))).collect(),
+            ..Self::default()
+        };
+        for (index, node) in graph.nodes.iter().enumerate() {
+            let cost = |side: &Adjacency| {
+                side.of(index).iter().map(|&edge| flows.edges[edge as usize].2).sum::<f64>()
+            };
+            let (above, below) = (cost(&flows.incoming), cost(&flows.outgoing) + size(node.own));
+            flows.wholes.push((above.max(size(node.inclusive)), below.max(size(node.inclusive))));
+        }
+        flows.order = flows.callees_first();
+        flows
+    }
+
+    fn callees_first(&self) -> Vec<u32> {
+        let mut order = Vec::new();
+        let mut is_seen = vec![false; self.wholes.len()];
+        for start in 0..self.wholes.len() {
+            let mut open =
+                Vec::from_iter((!std::mem::replace(&mut is_seen[start], true)).then_some((start, 0)));
+            while let Some((node, next)) = open.pop() {
+                let Some(&edge) = self.outgoing.of(node).get(next) else {
+                    order.push(node as u32);
+                    continue;
+                };
+                open.push((node, next + 1));
+                let callee = self.edges[edge as usize].1 as usize;
+                if !std::mem::replace(&mut is_seen[callee], true) {
+                    open.push((callee, 0));
+                }
+            }
+        }
+        order
+    }
+
+    /// Strictly so only outside cycles.
+    pub fn callers_first(&self) -> impl DoubleEndedIterator<Item = usize> {
+        self.order.iter().rev().map(|&node| node as usize)
+    }
+
+    /// Each caller with its share of the function's cost. One that cost nothing is shared equally.
+    pub fn caller_shares(&self, node: usize) -> impl Iterator<Item = (usize, f64)> {
+        let (edges, whole) = (self.incoming.of(node), self.wholes[node].0);
+        edges.iter().map(move |&edge| {
+            let (caller, _, cost) = self.edges[edge as usize];
+            (caller as usize, if whole > 0.0 { cost / whole } else { 1.0 / edges.len() as f64 })
+        })
+    }
+
+    /// Each callee with its share of the function's cost.
+    pub fn callee_shares(&self, node: usize) -> impl Iterator<Item = (usize, f64)> {
+        self.outgoing.of(node).iter().map(move |&edge| {
+            let (_, callee, cost) = self.edges[edge as usize];
+            (callee as usize, cost / self.wholes[node].1.max(1.0))
+        })
+    }
+
+    /// The share of a function's cost that its own cost, `own`, makes up.
+    pub fn own_share(&self, node: usize, own: i64) -> f64 {
+        own.unsigned_abs() as f64 / self.wholes[node].1.max(1.0)
+    }
+
+    /// For each function, the share of its cost that arose in or under a marked one.
+    pub fn under(&self, is_marked: &dyn Fn(usize) -> bool) -> Vec<f64> {
+        let order: Vec<_> = self.callers_first().collect();
+        settle(&order, is_marked, &|node, shares| {
+            self.caller_shares(node).map(|(at, part)| shares[at] * part).sum()
+        })
+    }
+
+    /// For each function, the share of its inclusive cost that runs through a marked one.
+    pub fn through(&self, is_marked: &dyn Fn(usize) -> bool) -> Vec<f64> {
+        let order: Vec<_> = self.callers_first().rev().collect();
+        settle(&order, is_marked, &|node, shares| {
+            self.callee_shares(node).map(|(at, part)| shares[at] * part).sum()
+        })
+    }
+}
+
+fn settle(
+    order: &[usize],
+    is_marked: &dyn Fn(usize) -> bool,
+    gather: &dyn Fn(usize, &[f64]) -> f64,
+) -> Vec<f64> {
+    let mut shares = vec![0.0; order.len()];
+    for _ in 0..MOST_ROUNDS {
+        let mut change = 0_f64;
+        for &node in order {
+            let share = if is_marked(node) { 1.0 } else { gather(node, &shares).min(1.0) };
+            change = change.max(share - std::mem::replace(&mut shares[node], share));
+        }
+        if change < 1e-7 {
+            break;
+        }
+    }
+    shares
+}

@@ -1,0 +1,152 @@
+use model::{FunctionId, Interner, Symbols, add_to};
+
+use super::cycles;
+use crate::FrameTree;
+
+/// Who calls whom and what it costs, in one metric.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct CostGraph {
+    /// One for each function that occurs.
+    pub nodes: Vec<GraphNode>,
+    /// One for each pair of caller and callee.
+    pub edges: Vec<GraphEdge>,
+    /// Groups of two or more nodes that all reach each other.
+    pub cycles: Vec<Vec<u32>>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct GraphNode {
+    pub function: FunctionId,
+    pub own: i64,
+    pub inclusive: i64,
+    /// Incoming calls, recursive ones included; `None` where the profile does not count them.
+    pub calls: Option<i64>,
+    /// An index into `cycles`.
+    pub cycle: Option<u32>,
+    /// `inclusive` is only an approximation, as for a cycle whose recursion depth was not recorded.
+    pub is_approximate: bool,
+    /// A filter had to estimate `own` and `calls`.
+    pub is_estimated: bool,
+    /// How much of the function's activity a filter removed, from 0 to 1.
+    pub removed_share: f64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct GraphEdge {
+    /// Indices into `nodes`.
+    pub caller: u32,
+    pub callee: u32,
+    pub calls: Option<i64>,
+    /// What the callee cost under this caller. Nested calls count once wherever the profile allows.
+    pub cost: i64,
+    /// The cost may count nested calls more than once.
+    pub is_approximate: bool,
+}
+
+impl CostGraph {
+    /// An edge holds the cost of the callee's outermost calls, so a function's callers add up to its
+    /// inclusive cost.
+    pub fn of_stacks(tree: &FrameTree, symbols: &Symbols) -> Self {
+        let mut graph = Self::default();
+        let mut node_of_function = vec![None; symbols.functions().len()];
+        let (mut node_of_row, mut covered_until) = (vec![0; tree.parent.len()], Vec::new());
+        let nodes = &mut graph.nodes;
+        for row in tree.rows() {
+            let function = symbols.frame(tree.frame[row]).function;
+            node_of_row[row] = *node_of_function[function.index()].get_or_insert_with(|| {
+                nodes.push(GraphNode { function, ..GraphNode::default() });
+                covered_until.push(0);
+                nodes.len() as u32 - 1
+            });
+            let index = node_of_row[row] as usize;
+            if row >= covered_until[index] {
+                add_to(&mut nodes[index].inclusive, tree.inclusive[row]);
+                covered_until[index] = tree.end[row] as usize;
+            }
+            add_to(&mut nodes[index].own, tree.self_cost(row));
+            add_count(&mut nodes[index].calls, tree.calls.get(row).copied());
+        }
+        let edges = tree.row_calls(symbols).map(|call| GraphEdge {
+            caller: node_of_row[call.caller],
+            callee: node_of_row[call.callee],
+            calls: call.calls,
+            cost: call.outermost,
+            is_approximate: false,
+        });
+        graph.edges = summed(edges);
+        graph.find_cycles();
+        graph
+    }
+
+    /// Sums edges with the same ends, and finds the cycles anew.
+    pub(crate) fn add_edges(&mut self, edges: impl Iterator<Item = GraphEdge>) {
+        self.edges = summed(std::mem::take(&mut self.edges).into_iter().chain(edges));
+        self.find_cycles();
+    }
+
+    pub(crate) fn find_cycles(&mut self) {
+        self.cycles =
+            cycles::find(self.nodes.len(), self.edges.iter().map(|edge| (edge.caller, edge.callee)));
+        self.nodes.iter_mut().for_each(|node| node.cycle = None);
+        for (cycle, members) in self.cycles.iter().enumerate() {
+            members.iter().for_each(|&member| self.nodes[member as usize].cycle = Some(cycle as u32));
+        }
+    }
+
+    pub fn node_of(&self, function: FunctionId) -> Option<usize> {
+        self.nodes.iter().position(|node| node.function == function)
+    }
+}
+
+fn add_count(sum: &mut Option<i64>, count: Option<i64>) {
+    if let Some(count) = count {
+        add_to(sum.get_or_insert(0), count);
+    }
+}
+
+fn summed(edges: impl Iterator<Item = GraphEdge>) -> Vec<GraphEdge> {
+    let mut pairs = Interner::<(u32, u32)>::default();
+    let mut sums: Vec<GraphEdge> = Vec::new();
+    // For each callee, its last caller and their sum. Stacks mostly reach a function the same way again.
+    let mut latest = Vec::new();
+    for edge in edges {
+        latest.resize(latest.len().max(edge.callee as usize + 1), (u32::MAX, 0));
+        let latest = &mut latest[edge.callee as usize];
+        if latest.0 != edge.caller {
+            *latest = (edge.caller, pairs.intern((edge.caller, edge.callee)));
+        }
+        match sums.get_mut(latest.1 as usize) {
+            Some(sum) => {
+                add_to(&mut sum.cost, edge.cost);
+                add_count(&mut sum.calls, edge.calls);
+                sum.is_approximate |= edge.is_approximate;
+            }
+            None => sums.push(edge),
+        }
+    }
+    sums
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Side {
+    Callers,
+    Callees,
+}
+
+impl Side {
+    /// The node whose neighbours are listed, then the neighbour.
+    pub fn ends(self, edge: &GraphEdge) -> (usize, usize) {
+        match self {
+            Self::Callers => (edge.callee as usize, edge.caller as usize),
+            Self::Callees => (edge.caller as usize, edge.callee as usize),
+        }
+    }
+
+    /// The part of a node's inclusive cost that is in none of its edges, whose costs add up to `listed`.
+    pub fn rest(self, node: &GraphNode, listed: i64) -> i64 {
+        match self {
+            Self::Callers => node.inclusive.saturating_sub(listed).max(0),
+            Self::Callees => node.own,
+        }
+    }
+}

@@ -1,0 +1,12 @@
+//! The two forms that costs take: a tree of stacks, and a graph of calls.
+
+mod cycles;
+mod flows;
+mod frame_tree;
+mod graph;
+mod neighbourhood;
+
+pub use flows::Flows;
+pub use frame_tree::{FrameTree, RowCall};
+pub use graph::{CostGraph, GraphEdge, GraphNode, Side};
+pub use neighbourhood::{Neighbourhood, neighbourhood};

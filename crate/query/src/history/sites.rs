@@ -1,0 +1,61 @@
+//! How much each allocation site holds over time.
+
+use model::{Document, FunctionId, Result, Snapshots, add_to, order};
+
+use crate::{Rewriter, Scope, Subject};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Site {
+    pub function: FunctionId,
+    /// Snapshot index and bytes, in order, for the detailed snapshots that name the site.
+    pub points: Vec<(u32, i64)>,
+    pub largest: i64,
+}
+
+impl Site {
+    pub fn bytes_at(&self, snapshot: usize) -> i64 {
+        let found = self.points.binary_search_by_key(&snapshot, |&(index, _)| index as usize);
+        found.map_or(0, |point| self.points[point].1)
+    }
+}
+
+/// Ordered by the most that each ever holds. Placeholders are sites too, so that sums agree.
+pub fn sites(document: &Document, scope: &Scope) -> Result<Vec<Site>> {
+    let (heap, symbols) = (scope.heap(document)?, &document.symbols);
+    let function_of_path = Rewriter::new(document, scope)?.sites(&heap.paths);
+    let mut sites: Vec<Site> = Vec::new();
+    let mut site_of_function = vec![None; symbols.functions().len()];
+    for (index, snapshot) in heap.snapshots.iter().enumerate() {
+        for (path, bytes) in heap.entries(snapshot) {
+            let Some(function) = function_of_path[path.index()] else { continue };
+            let site = *site_of_function[function.index()].get_or_insert_with(|| {
+                sites.push(Site { function, points: Vec::new(), largest: 0 });
+                sites.len() - 1
+            });
+            match sites[site].points.last_mut() {
+                Some((last, sum)) if *last == index as u32 => add_to(sum, bytes),
+                _ => sites[site].points.push((index as u32, bytes)),
+            }
+        }
+    }
+    for site in &mut sites {
+        site.largest = site.points.iter().map(|&(_, bytes)| bytes).max().unwrap_or(0);
+    }
+    order::sort_by(&mut sites, |a, b| {
+        let by_name = || Subject::Function(a.function).compare(Subject::Function(b.function), symbols);
+        b.largest.cmp(&a.largest).then_with(by_name)
+    });
+    Ok(sites)
+}
+
+/// Bytes times time. A gap counts with the lower of its ends, as the heap graph draws it. `detailed` lists
+/// the detailed snapshots.
+pub fn spacetime(site: &Site, heap: &Snapshots, detailed: &[usize]) -> f64 {
+    let follows = |a: u32, b: u32| {
+        detailed.get(detailed.partition_point(|&index| index <= a as usize)) == Some(&(b as usize))
+    };
+    let time =
+        |index: u32| heap.snapshots[index as usize].time as f64 / 10_f64.powi(heap.time.decimals.into());
+    let gaps = site.points.windows(2).filter(|pair| follows(pair[0].0, pair[1].0));
+    gaps.map(|pair| pair[0].1.min(pair[1].1) as f64 * (time(pair[1].0) - time(pair[0].0))).sum()
+}

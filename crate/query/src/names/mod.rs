@@ -1,0 +1,42 @@
+//! How functions, files and rows are identified.
+
+mod demangle;
+mod key;
+mod subject;
+
+use std::borrow::Cow;
+
+pub use demangle::demangled;
+pub use key::FunctionKey;
+pub use subject::Subject;
+
+/// Replaces what would act on a terminal, break XML or reorder the text around it.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let is_unsafe = |c: char| {
+        c.is_control()
+            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+    };
+    if !text.contains(is_unsafe) {
+        return text.into();
+    }
+    let replaced = text.chars().map(|c| match c {
+        '\t' => ' ',
+        _ if is_unsafe(c) => char::REPLACEMENT_CHARACTER,
+        _ => c,
+    });
+    Cow::Owned(replaced.collect())
+}
+
+pub fn base_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().filter(|name| !name.is_empty()).unwrap_or(path)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn control_characters_are_replaced() {
+        assert_eq!(printable("a\x1b[31m\tb\u{202e}"), "a\u{fffd}[31m b\u{fffd}");
+    }
+}

@@ -1,0 +1,214 @@
+//! Costs summed by function, file, module, line, thread or cache line.
+
+mod accesses;
+
+use model::order::by_magnitude;
+use model::{Document, Error, Frame, Interner, Placeholder, Result, Section, Symbols, add_to, order, sum};
+use serde::{Deserialize, Serialize};
+
+use crate::{Analysis, AtLine, CostGraph, Costs, FrameTree, Scope, Subject, visit_places};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Grouping {
+    #[default]
+    Function,
+    File,
+    Module,
+    Line,
+    Thread,
+    CacheLine,
+}
+
+impl Grouping {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Function => "Function",
+            Self::File => "File",
+            Self::Module => "Module",
+            Self::Line => "Line",
+            Self::Thread => "Thread",
+            Self::CacheLine => "Cache line",
+        }
+    }
+
+    /// Refuses a grouping by what the section does not record.
+    pub fn check(self, section: &Section) -> Result<()> {
+        match self {
+            Self::Thread if section.threads.is_none() => {
+                Err(Error::new("This profile has no threads to group by."))
+            }
+            Self::CacheLine if section.contention.is_none() => {
+                Err(Error::new("This profile has no memory addresses, so it has no cache lines."))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn subject(self, frame: Frame, symbols: &Symbols) -> Subject {
+        match self {
+            _ if frame.function.is_placeholder() => Subject::Function(frame.function),
+            Self::Function | Self::Thread | Self::CacheLine => Subject::Function(frame.function),
+            Self::File => Subject::File(frame.file),
+            Self::Module => Subject::Module(symbols.function(frame.function).module),
+            Self::Line => Subject::Line(frame.file, frame.line),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Row {
+    pub subject: Subject,
+    pub own: i64,
+    /// `None` where the profile cannot tell: a call graph does not say how often a module was re-entered.
+    pub inclusive: Option<i64>,
+    pub calls: Option<i64>,
+    /// Applies to `inclusive` alone.
+    pub is_approximate: bool,
+    /// A filter on a call graph had to estimate `own` and `calls`.
+    pub is_estimated: bool,
+}
+
+impl Row {
+    pub fn empty(subject: Subject) -> Self {
+        Self { subject, own: 0, inclusive: None, calls: None, is_approximate: false, is_estimated: false }
+    }
+}
+
+/// All rows, largest first. Their own costs add up to the total, if the profile breaks it down at all.
+pub fn rows(document: &Document, analysis: &Analysis, by: Grouping) -> Vec<Row> {
+    let symbols = &document.symbols;
+    let mut rows = match &analysis.costs {
+        _ if by == Grouping::CacheLine => accesses::rows(document, analysis),
+        _ if by == Grouping::Thread => from_threads(document, analysis),
+        Costs::Stacks(tree) => from_stacks(tree, symbols, by),
+        Costs::Graph(_) if matches!(by, Grouping::File | Grouping::Line) => {
+            from_lines(document, analysis, by)
+        }
+        Costs::Graph(graph) => from_graph(graph, symbols, by),
+    };
+    accesses::mark_estimates(document, analysis, by, &mut rows);
+    sum_small_rows(&mut rows, analysis.least_cost());
+    order::sort_by(&mut rows, |a, b| {
+        by_magnitude(a.own, b.own)
+            .then_with(|| by_magnitude(a.inclusive.unwrap_or(0), b.inclusive.unwrap_or(0)))
+            .then_with(|| a.subject.compare(b.subject, symbols))
+    });
+    rows
+}
+
+/// Rows in the making, found by their subject.
+#[derive(Default)]
+struct Groups {
+    subjects: Interner<Subject>,
+    rows: Vec<Row>,
+}
+
+impl Groups {
+    fn index(&mut self, subject: Subject) -> usize {
+        let index = self.subjects.intern(subject) as usize;
+        if index == self.rows.len() {
+            self.rows.push(Row::empty(subject));
+        }
+        index
+    }
+
+    fn add_own(&mut self, subject: Subject, cost: i64, is_estimated: bool) {
+        let index = self.index(subject);
+        add_to(&mut self.rows[index].own, cost);
+        self.rows[index].is_estimated |= is_estimated;
+    }
+}
+
+fn from_stacks(tree: &FrameTree, symbols: &Symbols, by: Grouping) -> Vec<Row> {
+    let mut groups = Groups::default();
+    let mut group_of_frame = vec![None; symbols.frames().len()];
+    // A subject's outermost frame covers its whole subtree, so recursion counts once.
+    let mut covered_until = Vec::new();
+    for node in tree.rows() {
+        let frame = tree.frame[node];
+        let group = *group_of_frame[frame.index()]
+            .get_or_insert_with(|| groups.index(by.subject(symbols.frame(frame), symbols)) as u32)
+            as usize;
+        covered_until.resize(groups.rows.len(), 0);
+        let row = &mut groups.rows[group];
+        add_to(&mut row.own, tree.self_cost(node));
+        if let (Some(&calls), Grouping::Function) = (tree.calls.get(node), by) {
+            add_to(row.calls.get_or_insert(0), calls);
+        }
+        if row.subject.is_other() {
+            // Callers that were left out have nothing in common to be inclusive of.
+            row.inclusive = Some(row.own);
+        } else if node >= covered_until[group] {
+            add_to(row.inclusive.get_or_insert(0), tree.inclusive[node]);
+            covered_until[group] = tree.end[node] as usize;
+        }
+    }
+    groups.rows.retain(|row| !row.subject.is_other() || row.own != 0);
+    groups.rows
+}
+
+fn from_threads(document: &Document, analysis: &Analysis) -> Vec<Row> {
+    let scope = Scope { apart: true, ..analysis.scope.clone() };
+    let apart = Analysis::of_formula(document, &scope, analysis.formula.clone()).map(|apart| apart.costs);
+    let Ok(Costs::Stacks(tree)) = apart else { return Vec::new() };
+    let row = |root: usize| {
+        let name = document.symbols.function(document.symbols.frame(tree.frame[root]).function).name;
+        let calls = tree.calls.get(root..tree.end[root] as usize).map(|calls| sum(calls.iter().copied()));
+        Row { own: tree.inclusive[root], calls, ..Row::empty(Subject::Thread(name)) }
+    };
+    tree.rows().filter(|&row| tree.parent[row] == 0).map(row).collect()
+}
+
+fn from_graph(graph: &CostGraph, symbols: &Symbols, by: Grouping) -> Vec<Row> {
+    if by == Grouping::Function {
+        let rows = graph.nodes.iter().map(|node| Row {
+            subject: Subject::Function(node.function),
+            own: node.own,
+            inclusive: Some(node.inclusive),
+            calls: node.calls,
+            is_approximate: node.is_approximate,
+            is_estimated: node.is_estimated,
+        });
+        return rows.collect();
+    }
+    let mut groups = Groups::default();
+    for node in &graph.nodes {
+        let frame = Frame { function: node.function, file: symbols.function(node.function).file, line: 0 };
+        groups.add_own(by.subject(frame, symbols), node.own, node.is_estimated);
+    }
+    groups.rows
+}
+
+/// Inlined code counts for the file that it was written in, not for that of its function.
+fn from_lines(document: &Document, analysis: &Analysis, by: Grouping) -> Vec<Row> {
+    let mut groups = Groups::default();
+    visit_places(document, analysis, None, &mut |found, is_estimated| {
+        if let AtLine::Own(at) = found {
+            let frame = Frame { function: at.function, file: at.file, line: at.line };
+            groups.add_own(by.subject(frame, &document.symbols), at.cost, is_estimated);
+        }
+    });
+    // Merged functions gave their cost to a caller, but to none of its lines.
+    let rest = analysis.total.saturating_sub(sum(groups.rows.iter().map(|row| row.own)));
+    if rest > 0 && !analysis.scope.filter.rules.is_empty() {
+        groups.add_own(Subject::Function(Placeholder::Hidden.function()), rest, true);
+    }
+    groups.rows
+}
+
+fn sum_small_rows(rows: &mut Vec<Row>, least_cost: u64) {
+    let subject = Subject::Function(Placeholder::Hidden.function());
+    let mut other = Row::empty(subject);
+    rows.retain(|row| {
+        let size = row.own.unsigned_abs().max(row.inclusive.unwrap_or(0).unsigned_abs());
+        let stays = size >= least_cost && row.subject != subject;
+        if !stays {
+            add_to(&mut other.own, row.own);
+            other.is_estimated |= row.is_estimated;
+        }
+        stays
+    });
+    rows.extend((other.own != 0).then_some(other));
+}

@@ -1,0 +1,74 @@
+mod filter;
+mod line_size;
+mod metrics;
+mod window;
+
+use model::{CallGraph, Document, Error, Result, Section, Shape, Snapshots};
+use serde::Deserialize;
+
+pub use self::filter::{Action, Filter, Rule, Target};
+pub use self::line_size::{line_size, line_sizes};
+pub use self::metrics::{Formula, Term, attempts, formulas, weigh};
+pub use self::window::Window;
+
+/// Which costs of a document a question is about.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
+#[serde(default, rename_all = "camelCase")]
+pub struct Scope {
+    pub section: u32,
+    /// By name; the section's default if absent.
+    pub metric: Option<String>,
+    /// A heap snapshot, as an index; the peak if absent.
+    pub snapshot: Option<u32>,
+    /// One of a call graph's parts or threads, as an index; their sum if absent.
+    pub part: Option<u32>,
+    /// Nanoseconds from the first event. What happens at `to` is outside.
+    pub from: Option<f64>,
+    pub to: Option<f64>,
+    /// Indices of the threads to keep; all if empty.
+    #[cfg_attr(feature = "bindings", ts(as = "Option<Vec<u32>>", optional))]
+    pub threads: Vec<u32>,
+    /// Each thread is a root above its own stacks.
+    #[cfg_attr(feature = "bindings", ts(as = "Option<bool>", optional))]
+    pub apart: bool,
+    /// The size of a cache line in bytes; 64 or the report's own if absent.
+    pub line_size: Option<u32>,
+    #[cfg_attr(feature = "bindings", ts(as = "Option<Filter>", optional))]
+    pub filter: Filter,
+}
+
+impl Scope {
+    pub fn section<'a>(&self, document: &'a Document) -> Result<&'a Section> {
+        document.sections.get(self.section as usize).ok_or_else(|| {
+            let last = document.sections.len() - 1;
+            Error::new(format!(
+                "There is no section {}: this profile has sections 0 to {last}.",
+                self.section
+            ))
+        })
+    }
+
+    pub fn heap<'a>(&self, document: &'a Document) -> Result<&'a Snapshots> {
+        match &self.section(document)?.shape {
+            Shape::Snapshots(heap) => Ok(heap),
+            _ => Err(Error::new("This profile has no heap snapshots, so it has no timeline.")),
+        }
+    }
+
+    pub fn part(&self, graph: &CallGraph) -> Result<Option<usize>> {
+        match self.part.map(|part| part as usize) {
+            Some(part) if part >= graph.parts.len() => Err(Error::new(format!("There is no part {part}."))),
+            part => Ok(part),
+        }
+    }
+
+    pub fn formula(&self, section: &Section) -> Result<Formula> {
+        let name = self.metric.as_ref().unwrap_or(&section.metrics[section.default_metric].name);
+        let formulas = formulas(section);
+        formulas.iter().find(|formula| &formula.metric.name == name).cloned().ok_or_else(|| {
+            let names: Vec<_> = formulas.iter().map(|formula| formula.metric.name.as_str()).collect();
+            Error::new(format!("There is no metric \"{name}\": choose from {}.", names.join(", ")))
+        })
+    }
+}

@@ -1,0 +1,177 @@
+//! Sentences about the most contended lines.
+
+use model::{Count, Counts, Document, Result, StringId, order};
+use query::contention::{Accesses, Line, Lines, Sharing, Verdict, busiest_offsets, judge};
+use query::{Analysis, is_at_least};
+
+use super::{Finding, Link};
+use crate::text::contention::{line_name, thread_name};
+use crate::text::grouped;
+use crate::text::words::{name, share};
+
+const MOST_LINES: usize = 3;
+/// Percent of all HITMs that a line after the first needs.
+const NOTABLE: u8 = 10;
+const MOST_OFFSETS: usize = 3;
+
+pub fn findings(document: &Document, analysis: &Analysis) -> Result<Vec<Finding>> {
+    let accesses = Accesses::new(document, analysis)?;
+    let lines = Lines::new(&accesses).list;
+    let mut all = Counts::default();
+    accesses.kept().for_each(|sample| all.add(&accesses.tally(sample).counts));
+    let transfers: Vec<_> = lines.iter().map(|line| accesses.sum(&line.samples).counts.transfers()).collect();
+    let mut worst: Vec<_> = (0..lines.len() as u32).filter(|&line| transfers[line as usize] > 0).collect();
+    order::sort_indices(&mut worst, &mut |a, b| transfers[b].cmp(&transfers[a]));
+    if worst.is_empty() {
+        return Ok(vec![no_line(&accesses, &all)]);
+    }
+    let worst = worst.iter().map(|&line| line as usize).take(MOST_LINES).enumerate();
+    let notable =
+        worst.filter(|&(place, line)| place == 0 || is_at_least(transfers[line], NOTABLE, all.transfers()));
+    Ok(notable.map(|(place, line)| finding(&accesses, &lines[line], &all, place == 0)).collect())
+}
+
+/// What [`Counts::transfers`] are called in this profile.
+fn noun(all: &Counts) -> &'static str {
+    match (all[Count::Hitm], all[Count::Peer]) {
+        (_, 0) => "HITM",
+        (0, _) => "peer snoops",
+        _ => "HITM and peer snoops",
+    }
+}
+
+fn no_line(accesses: &Accesses, all: &Counts) -> Finding {
+    let unknown = |text: String| Finding::new("unknown-sharing", text, Link::default());
+    if all.transfers() > 0 {
+        let (count, noun) = (grouped(all.transfers()), noun(all));
+        return unknown(format!("The report counts {count} {noun}, but lists no cache line for them."));
+    }
+    if !accesses.is_report && accesses.all.iter().all(|access| access.address == 0) {
+        return unknown("No sample has a data address, so sharing cannot be judged.".to_owned());
+    }
+    if all[Count::Loads] == 0 {
+        return unknown("No load was sampled, and only loads show contention.".to_owned());
+    }
+    let loads = grouped(all[Count::Loads]);
+    let text =
+        format!("No contention: no sampled load, of {loads}, found its line modified by another core.");
+    Finding::new("no-contention", text, Link::default())
+}
+
+/// What applies to the whole file is said once, in the first finding.
+fn finding(accesses: &Accesses, line: &Line, all: &Counts, is_first: bool) -> Finding {
+    let (sharing, tally) = (judge(accesses, &line.samples), accesses.sum_of_lines(&line.samples));
+    let uses = |offsets| uses(accesses, line, &sharing, offsets);
+    let (kind, claim) = match sharing.verdict {
+        Verdict::False => ("false-sharing", format!("looks like false sharing: {}", uses(u128::MAX))),
+        Verdict::MostlyFalse => (
+            "false-sharing",
+            format!("looks like false sharing, with some true sharing: {}", uses(u128::MAX)),
+        ),
+        Verdict::True => ("true-sharing", format!("looks like true sharing: {}", uses(sharing.shared))),
+        Verdict::MostlyTrue => {
+            ("true-sharing", format!("looks like true sharing, with some false sharing: {}", uses(u128::MAX)))
+        }
+        Verdict::OneThread => {
+            let claim = "was sampled in one thread only, which moved between cores or has an unseen partner";
+            ("unknown-sharing", format!("{claim}: {}", uses(u128::MAX)))
+        }
+        _ => ("unknown-sharing", "is contended, but the file does not tell at which offsets".to_owned()),
+    };
+    let transfers = tally.counts.transfers();
+    let about =
+        if tally.is_estimated(Count::Hitm) || tally.is_estimated(Count::Peer) { "about " } else { "" };
+    let mut text = format!(
+        "Cache line {} {claim}. It has {about}{} {}{}.",
+        line_name(line, accesses),
+        grouped(transfers),
+        noun(all),
+        share(transfers, all.transfers(), "all")
+    );
+    if kind != "unknown-sharing" {
+        text += advice(sharing.verdict, is_first);
+        text += limits(accesses, line, &sharing, is_first);
+    }
+    let functions = accesses.functions(&mut line.samples.iter().map(|&sample| sample as usize));
+    let metric = accesses.analysis.scope.metric.clone();
+    let link = Link { cacheline: Some(line.id()), metric, ..Link::to("contention") };
+    let function = functions.first().map(|&function| accesses.symbols.name(function).to_owned());
+    Finding { function, ..Finding::new(kind, text, link) }
+}
+
+fn advice(verdict: Verdict, is_first: bool) -> &'static str {
+    match verdict {
+        Verdict::False | Verdict::MostlyFalse if is_first => {
+            " Try giving each written field a line of its own."
+        }
+        Verdict::True if is_first => " Padding would not help.",
+        _ => "",
+    }
+}
+
+fn limits(accesses: &Accesses, line: &Line, sharing: &Sharing, is_first: bool) -> &'static str {
+    let has_process = line.physical != 0 || accesses.all[line.samples[0] as usize].pid != StringId::EMPTY;
+    match (is_first, accesses.is_report) {
+        (true, true) if !sharing.has_threads => {
+            " The report gives offsets but no threads, so it cannot tell who uses which: report with -c tid,iaddr."
+        }
+        (true, false) if !sharing.has_threads => {
+            " The file gives offsets but no threads, so it cannot tell who uses which: print pid and tid too."
+        }
+        _ if !sharing.has_sampled_write => " No store to it was sampled, so the writers are inferred.",
+        (true, false) if !has_process => " The file has no pids, so all threads are taken for one process.",
+        _ => "",
+    }
+}
+
+/// "offset 0x0 is written by add in 2 threads; offset 0x8 is read by sum in …", for the busiest of `offsets`.
+fn uses(accesses: &Accesses, line: &Line, sharing: &Sharing, offsets: u128) -> String {
+    let mut busiest = busiest_offsets(accesses, line, sharing, offsets);
+    let more = busiest.len().saturating_sub(MOST_OFFSETS);
+    busiest.truncate(MOST_OFFSETS);
+    order::sort_by(&mut busiest, |a, b| a.0.cmp(&b.0));
+    let clause = |(offset, samples): &(u32, Vec<u32>)| {
+        let verb = match sharing.has_sampled_write {
+            true if sharing.written >> offset & 1 != 0 => "written",
+            true => "read",
+            false => "used",
+        };
+        format!("offset {offset:#x} is {}", users(accesses, samples, verb))
+    };
+    let mut clauses: Vec<_> = busiest.iter().map(clause).collect();
+    clauses.extend(
+        (more > 0)
+            .then(|| format!("{more} more {} in use", if more == 1 { "offset is" } else { "offsets are" })),
+    );
+    clauses.join("; ")
+}
+
+/// "written by push and read by pop in 2 threads"
+fn users(accesses: &Accesses, samples: &[u32], verb: &str) -> String {
+    let samples = || samples.iter().map(|&sample| sample as usize);
+    let list = |functions: &[_]| match *functions {
+        [] => "unnamed code".to_owned(),
+        [one] => name(one, accesses.symbols),
+        [one, two] => format!("{} and {}", name(one, accesses.symbols), name(two, accesses.symbols)),
+        [one, ..] => format!("{} and {} more functions", name(one, accesses.symbols), functions.len() - 1),
+    };
+    let mut functions = accesses.functions(&mut samples());
+    let mut text = format!("{verb} by {}", list(&functions));
+    if verb == "written" {
+        let writers = accesses.functions(&mut samples().filter(|&sample| accesses.is_write(sample)));
+        let is_writer: rustc_hash::FxHashSet<_> = writers.iter().collect();
+        functions.retain(|function| !is_writer.contains(function));
+        text = format!("written by {}", list(&writers));
+        if !functions.is_empty() {
+            text += &format!(" and read by {}", list(&functions));
+        }
+    }
+    let threads: rustc_hash::FxHashSet<_> = samples().filter_map(|it| accesses.named_thread(it)).collect();
+    match threads.iter().next() {
+        None => text,
+        Some(&thread) if threads.len() == 1 => {
+            format!("{text} in {}", thread_name(accesses, thread))
+        }
+        Some(_) => format!("{text} in {} threads", grouped(threads.len() as i64)),
+    }
+}

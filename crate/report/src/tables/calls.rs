@@ -1,0 +1,96 @@
+//! The callers or callees of one function.
+
+use model::{Symbols, Unit, order, sum};
+use query::{Analysis, CostGraph, GraphEdge, Side, Subject};
+
+use super::{Amounts, Cells, Column, RowName, Table};
+use crate::text;
+
+/// How many members of a cycle are named.
+const NAMED_MEMBERS: usize = 4;
+
+/// `node` indexes the analysis' graph.
+pub fn calls_table(analysis: &Analysis, symbols: &Symbols, node: usize, side: Side) -> Table {
+    let graph = analysis.graph(symbols);
+    let function = &graph.nodes[node];
+    let subject = |edge: &GraphEdge| Subject::Function(graph.nodes[side.ends(edge).1].function);
+    let mut edges: Vec<_> = graph.edges.iter().filter(|edge| side.ends(edge).0 == node).cloned().collect();
+    order::sort_by(&mut edges, |a, b| {
+        order::by_magnitude(a.cost, b.cost)
+            .then(b.calls.cmp(&a.calls))
+            .then_with(|| subject(a).compare(subject(b), symbols))
+    });
+    let mut rows: Vec<_> = edges.iter().map(|edge| RowName::Subject(subject(edge))).collect();
+    let listed = sum(edges.iter().map(|edge| edge.cost));
+    let rest = side.rest(function, listed);
+    let (title, name_title, rest_name) = headings(side, symbols.name(function.function));
+    if rest != 0 {
+        let place = edges.partition_point(|edge| order::by_magnitude(edge.cost, rest).is_le());
+        rows.insert(place, RowName::Text(rest_name.into()));
+        edges.insert(
+            place,
+            GraphEdge { cost: rest, is_approximate: function.is_estimated, ..GraphEdge::default() },
+        );
+    }
+
+    let whole = format!("its inclusive cost of {}", text::with_unit(function.inclusive, analysis.measure));
+    let costs = Amounts {
+        approximate: edges.iter().map(|edge| edge.is_approximate).collect(),
+        ..Amounts::new(edges.iter().map(|edge| Some(edge.cost)), analysis.measure, Some(function.inclusive))
+    };
+    let help = format!("The cost of these calls, and its share of {whole}.");
+    let mut columns = vec![Column::new("cost", "Cost", help, Cells::Amounts(costs))];
+    if edges.iter().any(|edge| edge.calls.is_some()) {
+        let all = (side == Side::Callers).then(|| sum(edges.iter().filter_map(|edge| edge.calls)));
+        let calls = Amounts::new(edges.iter().map(|edge| edge.calls), Unit::Calls.into(), all);
+        let help = "How many calls were made. For a caller, also its share of all calls to the function.";
+        columns.push(Column::new("calls", "Calls", help, Cells::Amounts(calls)));
+    }
+    let mut caption = format!("Shares of cost are of {whole}.");
+    let given = listed.saturating_add(rest);
+    if side == Side::Callers {
+        caption += &recursion_note(graph, symbols, node);
+    } else if given > function.inclusive.saturating_add(function.inclusive / 2000) {
+        caption += match function.cycle {
+            Some(_) => " The rows exceed it, because calls within the cycle come back to this function.",
+            None => " The file gives these calls more than that; they are shown as given.",
+        };
+    }
+    if edges.iter().any(|edge| edge.cost > analysis.total.saturating_add(analysis.total / 2000)) {
+        caption += " The file gives a call more than its total; it is shown as given.";
+    }
+    Table { title, caption, name_title, rows, columns, is_fixed: true, ..Table::default() }
+}
+
+/// The title, the heading over the names, and the name of the row for the rest.
+pub(super) fn headings(side: Side, function: &str) -> (String, &'static str, &'static str) {
+    let name = text::short_name(function);
+    match side {
+        Side::Callers => (format!("Who calls {name}"), "Caller", "(no caller recorded)"),
+        Side::Callees => (format!("What {name} calls"), "Callee", "(its own code)"),
+    }
+}
+
+fn recursion_note(graph: &CostGraph, symbols: &Symbols, node: usize) -> String {
+    const COUNTED_ONCE: &str =
+        "A nested call's cost is already in the outermost one, so it adds calls here but no cost.";
+    let function = &graph.nodes[node];
+    let Some(cycle) = function.cycle else {
+        let calls_itself =
+            graph.edges.iter().any(|edge| (edge.caller, edge.callee) == (node as u32, node as u32));
+        return if calls_itself { format!(" It calls itself. {COUNTED_ONCE}") } else { String::new() };
+    };
+    let others = graph.cycles[cycle as usize].iter().filter(|&&member| member as usize != node);
+    let name = |&member: &u32| text::short_name(symbols.name(graph.nodes[member as usize].function));
+    let mut names = others.clone().take(NAMED_MEMBERS).map(name).collect::<Vec<_>>().join(", ");
+    if let more @ 1.. = others.count().saturating_sub(NAMED_MEMBERS) {
+        names += &format!(" and {} more", text::grouped(more as i64));
+    }
+    let counting = match function.is_approximate {
+        true => {
+            "The file does not record recursion depth, so calls within the cycle (≈) count nested cost again."
+        }
+        false => COUNTED_ONCE,
+    };
+    format!(" It is in a cycle with {names}: each can call the others. {counting}")
+}

@@ -1,0 +1,41 @@
+use model::Result;
+use query::Subject;
+use query::compare::{Change, Comparison, SiteChange, Status, last_detailed, site_changes};
+
+use super::{Figure, THRESHOLD_NOTE, caption, columns};
+use crate::{RowName, Table};
+
+pub fn site_table(comparison: &Comparison) -> Result<Table> {
+    let (changes, heaps) = (site_changes(comparison)?, comparison.heaps()?);
+    let subjects = || changes.iter().map(|site| Subject::Function(site.function));
+    let at = |what, change: fn(&SiteChange) -> Change| {
+        let status = |subject| comparison.status(subject).unwrap_or(Status::Both);
+        let figures = changes
+            .iter()
+            .zip(subjects())
+            .map(|(site, subject)| Figure::exact(change(site), status(subject)));
+        columns(&figures.collect::<Vec<_>>(), comparison.measure, what, true)
+    };
+    let mut shown = at("What it holds at the peak", |site| site.peak);
+    shown.extend(at("What it holds at the end", |site| site.end).into_iter().take(3));
+    let heads = [
+        ("before", "Peak before"),
+        ("after", "Peak after"),
+        ("change", "Change"),
+        ("relative", "Relative"),
+        ("endBefore", "End before"),
+        ("endAfter", "End after"),
+        ("endChange", "Change at end"),
+    ];
+    for (column, (id, title)) in shown.iter_mut().zip(heads) {
+        (column.id, column.title) = (id, title.to_owned());
+    }
+    let [before, after] = heaps.map(|heap| heap.snapshots[last_detailed(heap)].number);
+    let caption = format!(
+        "{} The end is each run's last detailed snapshot: {before} before, {after} after.{}",
+        caption(comparison),
+        if subjects().any(Subject::is_pruned) { THRESHOLD_NOTE } else { "" }
+    );
+    let rows = subjects().map(RowName::Subject).collect();
+    Ok(Table { caption, name_title: "Site", rows, columns: shown, ..Table::default() })
+}

@@ -1,0 +1,26 @@
+//! Every table, and how one is sorted and paged.
+
+mod block_callers;
+pub mod blocks;
+mod calls;
+pub mod compare;
+pub mod contention;
+mod costs;
+mod durations;
+mod histograms;
+mod page;
+mod sites;
+mod source;
+mod table;
+mod tree;
+
+pub use calls::calls_table;
+pub use costs::{add_miss_rates, cost_table, total_phrase};
+pub use durations::duration_table;
+pub use histograms::{PERCENTILES, histogram_table};
+pub(crate) use page::cell;
+pub use page::{Arrangement, Page, arrange, page};
+pub use sites::{change_table, site_table};
+pub use source::{Location, address_table, hot_lines_table, hottest_line, source_table};
+pub use table::{Amounts, Branch, Cells, Column, RowName, Table};
+pub use tree::{ESTIMATE_NOTE, Expansion, tree_table};

@@ -1,0 +1,198 @@
+//! The one table type behind every list on the page, the top-N chart and the exports.
+
+use std::borrow::Cow;
+use std::cmp::Ordering;
+
+use model::{Frame, FunctionId, Measure, Symbols};
+use query::Subject;
+use query::compare::Relative;
+use serde::Serialize;
+
+use crate::Label;
+
+/// Every column has one cell for each of `rows`, which are in the table's natural order.
+#[derive(Debug, Default)]
+pub struct Table {
+    /// Set where the heading depends on the data.
+    pub title: String,
+    /// What is counted, for the title of a chart of it.
+    pub topic: String,
+    /// Says what the shares are shares of.
+    pub caption: String,
+    /// The heading over the names.
+    pub name_title: &'static str,
+    pub rows: Vec<RowName>,
+    pub columns: Vec<Column>,
+    /// One for each row of a tree, else empty.
+    pub branches: Vec<Branch>,
+    /// What picking each row chooses, where its name does not tell; else empty.
+    pub keys: Vec<String>,
+    /// Its order has a meaning, as in a tree or a source file, so it is not sorted or searched.
+    pub is_fixed: bool,
+    /// The row to scroll to.
+    pub focus: Option<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum RowName {
+    Subject(Subject),
+    Text(Box<str>),
+    /// A source line, within one function.
+    Place(Frame),
+    /// A line of a listing, with its number or 0.
+    Code(u32, Box<str>),
+    /// A call that the line above makes.
+    Call(FunctionId),
+}
+
+impl RowName {
+    pub fn text<'a>(&'a self, symbols: &'a Symbols) -> Cow<'a, str> {
+        match self {
+            Self::Subject(subject) => subject.name(symbols),
+            Self::Text(text) | Self::Code(_, text) => Cow::Borrowed(text),
+            Self::Place(frame) => Subject::Line(frame.file, frame.line).name(symbols),
+            Self::Call(function) => symbols.name(*function).into(),
+        }
+    }
+
+    pub fn label(&self, symbols: &Symbols) -> Label {
+        match self {
+            Self::Subject(subject) => Label::of(*subject, symbols),
+            Self::Text(text) => Label::plain(text),
+            Self::Place(frame) => {
+                let function = Label::of(Subject::Function(frame.function), symbols);
+                Label {
+                    place: function.name,
+                    short_place: function.short,
+                    function: function.function,
+                    line: Some((symbols.text(frame.file).to_owned(), frame.line)),
+                    ..Label::of(Subject::Line(frame.file, frame.line), symbols)
+                }
+            }
+            Self::Code(line, text) => Label {
+                line: (*line > 0).then(|| (String::new(), *line)),
+                is_code: true,
+                ..Label::plain(text)
+            },
+            Self::Call(function) => {
+                let label = Label::of(Subject::Function(*function), symbols);
+                Label {
+                    short: format!("→ {}", label.short),
+                    short_place: String::new(),
+                    is_code: true,
+                    ..label
+                }
+            }
+        }
+    }
+
+    pub fn subject(&self) -> Option<Subject> {
+        match self {
+            Self::Subject(subject) => Some(*subject),
+            Self::Place(Frame { function, .. }) | Self::Call(function) => Some(Subject::Function(*function)),
+            Self::Text(_) | Self::Code(..) => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+pub struct Branch {
+    pub depth: u32,
+    /// The same for the same path in every snapshot and metric.
+    pub key: u32,
+    /// `None` for a leaf.
+    pub open: Option<bool>,
+}
+
+#[derive(Debug)]
+pub struct Column {
+    /// Names the column in links and exports.
+    pub id: &'static str,
+    pub title: String,
+    pub help: String,
+    pub cells: Cells,
+    /// Its texts are no figures: they are set flush left, and searched like the names.
+    pub is_words: bool,
+}
+
+#[derive(Debug)]
+pub enum Cells {
+    Amounts(Amounts),
+    Averages {
+        values: Vec<Option<f64>>,
+        measure: Measure,
+    },
+    /// Each with the number that it sorts by.
+    Texts(Vec<(String, i64)>),
+    /// Parts of a whole that need not fit an integer.
+    Estimates(Vec<f64>),
+    /// Bar heights from 0 to 100, with the number that they sort by.
+    Sparks(Vec<(Vec<u8>, i64)>),
+    /// Changes between two runs, as parts of the values before.
+    Relatives(Vec<Relative>),
+}
+
+#[derive(Debug, Default)]
+pub struct Amounts {
+    pub values: Vec<Option<i64>>,
+    pub measure: Measure,
+    /// Set to show each value's share.
+    pub whole: Option<i64>,
+    /// The values do not overlap, so the rows that are left out can be summed as "other".
+    pub is_additive: bool,
+    /// Empty if every value is exact.
+    pub approximate: Vec<bool>,
+    /// The values are changes, and show their sign.
+    pub is_signed: bool,
+}
+
+impl Amounts {
+    pub fn new(values: impl Iterator<Item = Option<i64>>, measure: Measure, whole: Option<i64>) -> Self {
+        Self { values: values.collect(), measure, whole, ..Self::default() }
+    }
+
+    pub fn is_approximate(&self, row: usize) -> bool {
+        self.approximate.get(row).copied().unwrap_or(false)
+    }
+}
+
+impl Column {
+    pub fn new(id: &'static str, title: impl Into<String>, help: impl Into<String>, cells: Cells) -> Self {
+        Self { id, title: title.into(), help: help.into(), cells, is_words: false }
+    }
+
+    pub fn signed(mut self) -> Self {
+        if let Cells::Amounts(amounts) = &mut self.cells {
+            amounts.is_signed = true;
+        }
+        self
+    }
+
+    /// What the shares of [`Cells::Estimates`] are shares of; else 0.
+    pub fn estimated_whole(&self) -> f64 {
+        if let Cells::Estimates(values) = &self.cells { values.iter().sum() } else { 0.0 }
+    }
+
+    /// Smallest magnitude first, after the empty cells.
+    pub fn compare(&self, a: usize, b: usize) -> Ordering {
+        match &self.cells {
+            Cells::Amounts(Amounts { values, .. }) => {
+                values[a].map(i64::unsigned_abs).cmp(&values[b].map(i64::unsigned_abs))
+            }
+            Cells::Averages { values, .. } => {
+                values[a].map_or(-1.0, f64::abs).total_cmp(&values[b].map_or(-1.0, f64::abs))
+            }
+            Cells::Texts(texts) => texts[a].1.cmp(&texts[b].1),
+            Cells::Estimates(values) => values[a].total_cmp(&values[b]),
+            Cells::Relatives(values) => values[a].size().total_cmp(&values[b].size()),
+            Cells::Sparks(sparks) => sparks[a].1.cmp(&sparks[b].1),
+        }
+    }
+}
+
+impl Table {
+    pub fn column(&self, id: &str) -> Option<&Column> {
+        self.columns.iter().find(|column| column.id == id)
+    }
+}

@@ -1,0 +1,61 @@
+use model::{StringId, Symbols};
+use query::{FunctionKey, Subject, base_name, demangled, printable};
+use serde::Serialize;
+
+use super::names::short_name;
+
+/// How a row or a box is named on screen.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Label {
+    pub name: String,
+    pub short: String,
+    /// Source location and module, with their folders.
+    pub place: String,
+    pub short_place: String,
+    /// Set if it can be selected.
+    pub function: Option<FunctionKey>,
+    /// The file and number of a source line; in a listing, the number alone.
+    pub line: Option<(String, u32)>,
+    /// It is part of a listing, where white space counts.
+    pub is_code: bool,
+}
+
+impl Label {
+    pub fn plain(text: &str) -> Self {
+        let name = printable(text).into_owned();
+        Self { short: name.clone(), name, ..Self::default() }
+    }
+
+    pub fn of(subject: Subject, symbols: &Symbols) -> Self {
+        let name = subject.name(symbols);
+        let Some(id) = subject.function(symbols) else {
+            let label = Self::plain(&name);
+            if matches!(subject, Subject::Thread(_)) {
+                return label;
+            }
+            let short = base_name(&label.name).to_owned();
+            let folder = label.name[..label.name.len() - short.len()].to_owned();
+            return Self { short, short_place: folder, ..label };
+        };
+        let function = symbols.function(id);
+        let source = match subject {
+            Subject::Frame(frame) => (symbols.frame(frame).file, symbols.frame(frame).line),
+            _ => (function.file, 0),
+        };
+        let places = [source, (function.module, 0)].into_iter();
+        let places: Vec<_> = places
+            .filter(|&(text, _)| text != StringId::EMPTY && symbols.text(text) != "???")
+            .map(|(text, line)| printable(&Subject::Line(text, line).name(symbols)).into_owned())
+            .collect();
+        Self {
+            short: short_name(&name),
+            name: printable(&demangled(&name)).into_owned(),
+            short_place: places.first().map_or("", |place| base_name(place)).to_owned(),
+            place: places.join(" in "),
+            function: (!id.is_placeholder()).then(|| FunctionKey::of(id, symbols)),
+            ..Self::default()
+        }
+    }
+}
