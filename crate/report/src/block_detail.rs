@@ -43,7 +43,7 @@ fn summary(records: &Records, Row { tally, samples, .. }: &Row) -> String {
         .into_iter()
         .filter_map(fact)
         .collect();
-    // Maxima cannot be added up, and Valgrind leaves one at 0 unless it held something at a peak of the heap.
+    // Maxima cannot be added up, and Valgrind records one only for a stack that had live blocks at a peak.
     if let [sample] = samples[..]
         && let Some(life) = records.blocks.lives.get(sample).filter(|life| life.most_bytes > 0)
     {

@@ -28,10 +28,10 @@ pub fn selection(document: &Document, analysis: &Analysis, rows: &[Row], functio
     let figures = match rows.iter().find(|row| row.subject == subject) {
         None => "It has no cost here.".to_owned(),
         Some(row) if matches!(analysis.section(document).shape, Shape::Table(_)) => {
-            cost("Value", row.own, false)
+            cost("Value", row.self_cost, false)
         }
         Some(row) => {
-            let mut parts = vec![cost("Self", row.own, row.is_estimated)];
+            let mut parts = vec![cost("Self", row.self_cost, row.is_estimated)];
             parts.extend(row.inclusive.map(|value| cost("inclusive", value, row.is_approximate)));
             parts.extend(row.calls.map(|calls| text::with_unit(calls, Unit::Calls.into())));
             parts.join(" · ")
@@ -52,7 +52,11 @@ pub fn compared_selection(comparison: &Comparison, rows: &[ChangeRow], function:
             Status::Gone => vec!["Gone".to_owned()],
             Status::Both => Vec::new(),
         };
-        parts.push(cost(if comparison.is_table() { "Value" } else { "Self" }, row.own, row.is_estimated));
+        parts.push(cost(
+            if comparison.is_table() { "Value" } else { "Self" },
+            row.self_cost,
+            row.is_estimated,
+        ));
         parts.extend(row.inclusive.map(|change| cost("inclusive", change, row.is_approximate)));
         parts.extend(row.calls.map(|calls| format!("calls {}", calls.phrase(Unit::Calls.into()))));
         parts.join(" · ")

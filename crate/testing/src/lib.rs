@@ -98,8 +98,8 @@ pub fn costs(document: &Document, scope: &Scope) -> BTreeMap<String, (i64, i64)>
     let mut costs = BTreeMap::<_, (i64, i64)>::new();
     for row in api::top(document, scope, Grouping::Function).unwrap().rows {
         if !row.placeholder {
-            let (own, inclusive) = costs.entry(row.name).or_default();
-            *own += row.own.value;
+            let (self_cost, inclusive) = costs.entry(row.name).or_default();
+            *self_cost += row.self_cost.value;
             *inclusive += row.inclusive.map_or(0, |amount| amount.value);
         }
     }
@@ -110,7 +110,7 @@ pub fn costs(document: &Document, scope: &Scope) -> BTreeMap<String, (i64, i64)>
 pub fn calls(document: &Document) -> BTreeMap<String, (i64, i64, i64)> {
     let rows = api::top(document, &Scope::default(), Grouping::Function).unwrap().rows;
     let figures = |row: api::TopRow| {
-        (row.name, (row.own.value, row.inclusive.unwrap().value, row.calls.unwrap().value))
+        (row.name, (row.self_cost.value, row.inclusive.unwrap().value, row.calls.unwrap().value))
     };
     rows.into_iter().filter(|row| !row.placeholder).map(figures).collect()
 }

@@ -1,4 +1,4 @@
-//! What the differential flame graph does otherwise: its colours and its words.
+//! The colours and texts of the differential flame graph.
 
 use std::ops::Range;
 
@@ -20,7 +20,7 @@ fn shade(delta: i64, strength: f32, theme: &Theme) -> Rgb {
 pub fn color(changes: &ChangeTree, tree: &Tree, nodes: Range<usize>, theme: &Theme) -> Rgb {
     let change = changes.measured_change(tree, nodes);
     let larger = change.before.unsigned_abs().max(change.after.unsigned_abs()).max(1);
-    // The root keeps a change of a few percent visible.
+    // The square root keeps a change of a few percent visible.
     let strength = (change.delta().unsigned_abs() as f32 / larger as f32).min(1.0).sqrt();
     shade(change.delta(), strength, theme)
 }
@@ -72,8 +72,8 @@ pub fn lines(changes: &ChangeTree, tree: &Tree, nodes: Range<usize>, mark: &str)
     let measure = changes.comparison.measure;
     let mut lines = tip_lines(changes.change(nodes.clone(), |node| node.cost), measure, mark);
     if !tree.shape.is_inverted && nodes.start > 0 {
-        let own = changes.change(nodes.clone(), |node| node.own);
-        lines.push(TipLine::new("Self", format!("{mark}{}", own.phrase(measure))));
+        let self_cost = changes.change(nodes.clone(), |node| node.self_cost);
+        lines.push(TipLine::new("Self", format!("{mark}{}", self_cost.phrase(measure))));
     }
     if !mark.is_empty() {
         lines.push(TipLine::new("On all paths", changes.measured_change(tree, nodes).phrase(measure)));

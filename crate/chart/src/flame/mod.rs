@@ -33,7 +33,7 @@ pub struct Matches {
 }
 
 enum Source {
-    Run(Rc<Analysis>),
+    Single(Rc<Analysis>),
     Changes(Rc<ChangeTree>),
 }
 
@@ -52,7 +52,7 @@ pub struct FlameChart {
 
 impl FlameChart {
     pub fn new(analysis: Rc<Analysis>, tree: Rc<RefCell<Tree>>, span: Option<(f64, f64)>) -> Self {
-        Self::of(Source::Run(analysis), tree, span)
+        Self::of(Source::Single(analysis), tree, span)
     }
 
     /// The differential flame graph.
@@ -88,7 +88,7 @@ impl FlameChart {
     /// In a comparison, that of the run after.
     fn analysis(&self) -> &Analysis {
         match &self.source {
-            Source::Run(analysis) => analysis,
+            Source::Single(analysis) => analysis,
             Source::Changes(changes) => &changes.comparison.sides[1],
         }
     }
@@ -215,7 +215,7 @@ impl Chart for FlameChart {
             }
             (None, _) => Label::plain("all"),
             (Some(subject), _) => {
-                lines.extend((!tree.shape.is_inverted).then(|| cost("Self", nodes[0].own)));
+                lines.extend((!tree.shape.is_inverted).then(|| cost("Self", nodes[0].self_cost)));
                 lines.extend(nodes[0].calls.map(|calls| TipLine::new("Calls", text::grouped(calls))));
                 context.label(subject)
             }

@@ -31,7 +31,7 @@ pub fn layers(count: usize, edges: &[(usize, usize)]) -> Layers {
     for _ in 0..count {
         proper().for_each(|&(upper, lower)| level[lower] = level[lower].max(level[upper] + 1));
     }
-    // A caller that nothing holds up sinks to just above its callees.
+    // A node without callers moves down to just above its callees.
     for _ in 0..count {
         for node in 0..count {
             let (above, below) =

@@ -186,7 +186,7 @@ impl GraphChart {
                     12,
                 ),
                 (
-                    format!("{mark}{} · self {}{cycle}", share(node.inclusive), share(node.own)),
+                    format!("{mark}{} · self {}{cycle}", share(node.inclusive), share(node.self_cost)),
                     Font::SMALL,
                     theme.muted,
                     27,
@@ -284,7 +284,7 @@ impl Chart for GraphChart {
             let node = &graph.nodes[index];
             let lines = [
                 cost("Inclusive", node.inclusive, node.is_approximate),
-                cost("Self", node.own, node.is_estimated),
+                cost("Self", node.self_cost, node.is_estimated),
             ];
             let lines = lines.into_iter().chain(calls(node.calls)).collect();
             return Some(Hit {

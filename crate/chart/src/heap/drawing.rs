@@ -11,7 +11,7 @@ use crate::{Align, Context, Font, LegendItem, Painter, Rect};
 const PALENESS: f32 = 0.5;
 
 impl Layout {
-    /// Says for each layer whether it holds any bytes.
+    /// Says for each layer whether it has any bytes.
     pub fn draw_layers(
         &self,
         painter: &Painter,
@@ -40,8 +40,8 @@ impl Layout {
             let lower =
                 std::cmp::min_by_key(pair[0].last, pair[1].first, |&index| heap.snapshots[index].total());
             // A narrow gap hides little, and full contrast would turn the graph into stripes.
-            let narrow = (0.1 + (pair[1].x - pair[0].x) as f32 / 100.0).min(PALENESS);
-            let paleness = if pair.iter().all(|end| end.detailed.is_some()) { narrow } else { PALENESS };
+            let by_width = (0.1 + (pair[1].x - pair[0].x) as f32 / 100.0).min(PALENESS);
+            let paleness = if pair.iter().all(|end| end.detailed.is_some()) { by_width } else { PALENESS };
             stack(lower, pair[0].x.max(self.plot.left), pair[1].x.min(self.plot.right), paleness);
         }
         for column in self.visible().filter(|column| column.detailed != Some(column.largest)) {

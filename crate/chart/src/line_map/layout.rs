@@ -10,7 +10,7 @@ use crate::Rect;
 pub const HEAD_HEIGHT: i32 = 58;
 pub const TALL_ROW: i32 = 50;
 pub const LOW_ROW: i32 = 22;
-/// Joining offsets would make false sharing look true, so a cell gives up its figures first.
+/// Joining offsets would make false sharing look true, so cells drop their figures before columns are joined.
 const NARROWEST_COLUMN: i32 = 12;
 const WIDEST_COLUMN: i32 = 230;
 

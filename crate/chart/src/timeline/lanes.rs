@@ -65,7 +65,7 @@ pub fn lanes(
     kept.map(lane).collect()
 }
 
-/// Steps by `duration`, which cannot pass over a call that long.
+/// Whether a call in the row lasts `duration`. It skips ahead by that much, which passes over only shorter calls.
 fn has_call_of(duration: i64, track: &Track, row: &Range<usize>, time: &Range<i64>) -> bool {
     let mut calls = track.within(row, time);
     while !calls.is_empty() {

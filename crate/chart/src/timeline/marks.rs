@@ -44,7 +44,7 @@ pub fn marks(track: &Track, depth: usize, time: &Range<i64>, shortest: i64, widt
     marks
 }
 
-/// Gallops, since the answer is small beside a row of millions.
+/// An exponential search, since the answer is near the start of a row that can have millions of calls.
 fn count_up_to(ends: &[i64], limit: i64) -> usize {
     let mut reach = 1;
     while ends.get(reach - 1).is_some_and(|&end| end <= limit) {

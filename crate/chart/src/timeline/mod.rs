@@ -21,7 +21,7 @@ use crate::{Chart, Context, Drawn, Hit, Painter, Point, Rect};
 
 pub use strip::ActivityStrip;
 
-/// An export that holds every thread stops here.
+/// The greatest height of an export with every thread.
 const MOST_EXPORTED_HEIGHT: u32 = 6000;
 
 #[derive(Default)]

@@ -52,10 +52,10 @@ impl TimelineChart {
         }
         let below = if depth + 1 < track.depth() { track.row(depth + 1) } else { 0..0 };
         let callees = track.first_from(&below, track.start[call])..track.first_from(&below, track.end[call]);
-        let own = track.duration(call) - callees.map(|callee| track.duration(callee)).sum::<i64>();
+        let self_cost = track.duration(call) - callees.map(|callee| track.duration(callee)).sum::<i64>();
         vec![
             TipLine::new("Duration", time(track.duration(call))),
-            TipLine::new("Self", time(own)),
+            TipLine::new("Self", time(self_cost)),
             TipLine::new("Entry", time(track.start[call])),
             TipLine::new("Exit", time(track.end[call])),
         ]

@@ -12,7 +12,7 @@ const QT_CONTAINERS: &str = "QArrayData* QTypedArrayData QByteArray QString QStr
     QVector QVectorData QVectorTypedData QVarLengthArray QHash QHashData QHashPrivate QMultiHash QMap \
     QMapData QMapDataBase QMapNode QMultiMap QSet QLinkedList QtPrivate";
 
-/// No program would call a header of its own so.
+/// Names that only the library gives its headers.
 const HEADERS: &str = "stl_* new_allocator.h alloc_traits.h allocator_traits.h allocated_ptr.h \
     basic_string.h basic_string.tcc vector.tcc deque.tcc list.tcc forward_list.tcc hashtable_policy.h \
     shared_ptr_base.h std_function.h std_thread.h char_traits.h ranges_algobase.h ranges_uninitialized.h \

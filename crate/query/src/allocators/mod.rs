@@ -52,7 +52,7 @@ fn any_of(list: &str, mut test: impl FnMut(&str) -> bool) -> bool {
     list.split(' ').any(&mut test as &mut dyn FnMut(&str) -> bool)
 }
 
-/// An entry that ends in `*` stands for every word that starts so.
+/// An entry that ends in `*` stands for every word with that prefix.
 fn is_listed(list: &str, word: &str) -> bool {
     let (list, word) = (list.as_bytes(), word.as_bytes());
     let Some(&initial) = word.first() else { return false };

@@ -9,7 +9,7 @@ const SHIMS: &str = "__rust_* __rdl_* __rg_* exchange_malloc backtrace::backtrac
 const FOLDERS: &str = "library/alloc/ library/core/ library/std/ /rustc/ /hashbrown- /rust/deps/ liballoc/ \
     libcore/ libstd/ src/raw_vec/ src/raw/mod.rs src/raw/alloc.rs";
 
-/// No program would call a file of its own so.
+/// Names that only the library gives its files.
 const FILES: &str = "raw_vec.rs spec_extend.rs spec_from_* in_place_collect.rs rustc_entry.rs \
     stack_overflow.rs thread_info.rs panicking.rs linewritershim.rs";
 

@@ -18,7 +18,7 @@ const VERBS: &str = "malloc calloc realloc strdup strndup memdup memalign";
 /// What may follow the verb. Anything else says what is allocated, as in `realloc_rows`.
 const MODIFIERS: &str = "n z f nn zero zeroed clear raw array aligned align or die free fail nofail abort null \
     safe checked check try wrapper wrap impl internal usable tagged debug hook atomic";
-/// A function that starts so exercises the allocator.
+/// A function with such a prefix tests the allocator, and is no wrapper.
 const EXERCISES: &str = "test bench benchmark stress fuzz leak leaky";
 
 pub fn is_common(name: &Name) -> bool {
@@ -40,7 +40,7 @@ fn is_named_after_allocator(name: &str) -> bool {
     }
     let spaced = spaced.replace("str dup", "strdup").replace("str ndup", "strndup");
     let is_verb = |word: &str| {
-        // `prealloc` holds a verb by accident.
+        // `prealloc` contains `realloc` by accident.
         let word = word.trim_end_matches("array").trim_end_matches(['z', 'f']);
         !word.ends_with("prealloc") && any_of(VERBS, |verb| word.ends_with(verb))
     };

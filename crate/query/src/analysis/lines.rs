@@ -29,7 +29,7 @@ pub fn visit_places(
             };
             let part = analysis.scope.part.map(|part| part as usize);
             replay(graph, &analysis.formula.terms, part, addresses_of, &mut |mut found| {
-                let (AtLine::Own(at) | AtLine::Call(CallSite { from: at, .. })) = &mut found;
+                let (AtLine::SelfCost(at) | AtLine::Call(CallSite { from: at, .. })) = &mut found;
                 if let Some(is_estimated) = scaled(at) {
                     visit(found, is_estimated);
                 }
@@ -42,7 +42,7 @@ pub fn visit_places(
                 LineCost { function: frame.function, file: frame.file, line: frame.line, address: None, cost }
             };
             for row in tree.rows().filter(|&row| tree.self_cost(row) != 0) {
-                visit(AtLine::Own(place(row, tree.self_cost(row))), false);
+                visit(AtLine::SelfCost(place(row, tree.self_cost(row))), false);
             }
             for RowCall { caller, callee, cost, outermost, calls } in tree.row_calls(symbols) {
                 let site = |cost, calls, is_recursive| {
@@ -82,7 +82,7 @@ pub fn worst_line(document: &Document, scope: &Scope, metric: &str) -> Result<Op
     let mut counts = FxHashMap::<(u32, u32, u32), i64>::default();
     let mut is_estimated = false;
     visit_places(document, &analysis, None, &mut |found, is_split| {
-        if let AtLine::Own(at) = found {
+        if let AtLine::SelfCost(at) = found {
             add_to(counts.entry((at.function.0, at.file.0, at.line)).or_default(), at.cost);
             is_estimated |= is_split;
         }

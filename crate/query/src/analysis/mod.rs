@@ -53,7 +53,7 @@ impl Analysis {
     /// Ignores the scope's metric.
     pub fn of_formula(document: &Document, scope: &Scope, formula: Formula) -> Result<Self> {
         let (symbols, filter) = (&document.symbols, &scope.filter);
-        let own_sum = |graph: &CostGraph| sum(graph.nodes.iter().map(|node| node.own));
+        let self_sum = |graph: &CostGraph| sum(graph.nodes.iter().map(|node| node.self_cost));
         let filtered =
             |tree| Rewriter::new(document, scope).map(|rewriter| Costs::Stacks(rewriter.apply(tree)));
         let (mut unfiltered, mut snapshot) = (formula.metric.total, None);
@@ -74,7 +74,7 @@ impl Analysis {
             }
             Shape::CallGraph(graph) => {
                 let graph = cost_graph(graph, &formula.terms, scope.part(graph)?);
-                unfiltered = own_sum(&graph);
+                unfiltered = self_sum(&graph);
                 Costs::Graph(if filter.rules.is_empty() {
                     graph
                 } else {
@@ -96,7 +96,7 @@ impl Analysis {
         let total = match &costs {
             _ if filter.rules.is_empty() && filter.key.is_none() => unfiltered,
             Costs::Stacks(tree) => tree.inclusive[0],
-            Costs::Graph(graph) => own_sum(graph),
+            Costs::Graph(graph) => self_sum(graph),
         };
         Ok(Self {
             scope: scope.clone(),
@@ -133,7 +133,7 @@ impl Analysis {
         let mut costs = vec![0; symbols.functions().len()];
         match &self.costs {
             Costs::Graph(graph) => {
-                graph.nodes.iter().for_each(|it| add_to(&mut costs[it.function.index()], it.own))
+                graph.nodes.iter().for_each(|it| add_to(&mut costs[it.function.index()], it.self_cost))
             }
             Costs::Stacks(tree) => {
                 for row in tree.rows() {
@@ -152,21 +152,21 @@ impl Analysis {
 
 /// `key` is `Some(None)` for a label that no sample has.
 fn sampled(samples: &Samples, metric: usize, key: Option<Option<StringId>>) -> FrameTree {
-    let mut own = vec![0; samples.stacks.count()];
+    let mut stack_cost = vec![0; samples.stacks.count()];
     for ((stack, &label), &value) in samples.stack.iter().zip(&samples.label).zip(&samples.values[metric]) {
         if key.is_none_or(|key| key == Some(label)) {
-            add_to(&mut own[stack.index()], value);
+            add_to(&mut stack_cost[stack.index()], value);
         }
     }
-    let mut calls = vec![0; if samples.calls.is_empty() { 0 } else { own.len() }];
+    let mut calls = vec![0; if samples.calls.is_empty() { 0 } else { stack_cost.len() }];
     samples.stack.iter().zip(&samples.calls).for_each(|(stack, &count)| calls[stack.index()] += count);
-    let tree = FrameTree::with_calls(&samples.stacks, &own, &calls);
+    let tree = FrameTree::with_calls(&samples.stacks, &stack_cost, &calls);
     if key.is_some() { tree.without_idle_rows() } else { tree }
 }
 
 fn allocated(heap: &Snapshots, snapshot: &Snapshot) -> FrameTree {
     let mut stacks = Stacks::default();
-    let mut own = vec![0];
+    let mut stack_cost = vec![0];
     // The heap's paths are those of all snapshots, so this one's are copied out, each row once.
     let mut copies = FxHashMap::from_iter([(StackId::EMPTY, StackId::EMPTY)]);
     let mut missing = Vec::new();
@@ -178,10 +178,10 @@ fn allocated(heap: &Snapshots, snapshot: &Snapshot) -> FrameTree {
         let stack = missing.drain(..).rev().fold(copies[&path], |parent, path| {
             *copies.entry(path).or_insert(stacks.child(parent, heap.paths.node(path).1))
         });
-        own.resize(stacks.count(), 0);
-        add_to(&mut own[stack.index()], bytes);
+        stack_cost.resize(stacks.count(), 0);
+        add_to(&mut stack_cost[stack.index()], bytes);
     }
-    FrameTree::inverted(&stacks, &own)
+    FrameTree::inverted(&stacks, &stack_cost)
 }
 
 /// Whether the section says who called whom.

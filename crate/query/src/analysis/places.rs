@@ -4,7 +4,7 @@ use model::{Document, Frame, FunctionId, Interner, add_to};
 
 use crate::{Analysis, AtLine, visit_places};
 
-/// A line's own cost, or its calls to one function.
+/// A line's self cost, or its calls to one function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Place {
     pub frame: Frame,
@@ -29,7 +29,7 @@ pub fn places(document: &Document, analysis: &Analysis, addresses_of: Option<Fun
     let mut last = 0;
     visit_places(document, analysis, addresses_of, &mut |found, is_estimated| {
         let (at, callee, calls, cost) = match found {
-            AtLine::Own(at) => (at, None, None, at.cost),
+            AtLine::SelfCost(at) => (at, None, None, at.cost),
             AtLine::Call(call) => {
                 (call.from, Some(call.callee), call.calls, if call.is_recursive { 0 } else { call.from.cost })
             }

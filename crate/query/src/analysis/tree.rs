@@ -28,13 +28,13 @@ pub struct TreeNode {
     pub depth: u32,
     pub cost: i64,
     /// The part of the cost that no child has; 0 in an inverted tree.
-    pub own: i64,
+    pub self_cost: i64,
     pub calls: Option<i64>,
     /// In an estimate, the first function above it whose cost had to be split. Without one, it is exact.
     pub split_at: Option<Subject>,
     /// Where it lies when the root runs from 0 to 1.
     pub span: Range<f64>,
-    /// From stacks, its range of the cursors. From a graph, the start is its node there.
+    /// In a tree of stacks, its range of `cursors`. In an estimate, the start is its node in the graph.
     source: Range<u32>,
     children: Option<Range<u32>>,
 }
@@ -45,8 +45,9 @@ pub struct Tree {
     pub shape: TreeShape,
     /// The paths may never have run.
     pub is_estimate: bool,
-    /// Rows of the frame tree with a cost. In a tree that runs its way they are a node's own rows; in one that
-    /// runs against it, the next row towards the root of each stack through the node, or 0 past the last.
+    /// Rows of the frame tree, each with a cost; a node has a range of them. If both trees run the same way,
+    /// they are the rows that the node merges. If this one is reversed, there is one for each stack through
+    /// the node: its next row towards the frame tree's root, or 0 if there is none.
     cursors: Vec<(u32, i64)>,
 }
 
@@ -58,7 +59,7 @@ impl TreeNode {
             parent: 0,
             depth: 0,
             cost,
-            own: 0,
+            self_cost: 0,
             calls: None,
             split_at: None,
             span: 0.0..1.0,
@@ -73,8 +74,8 @@ impl Tree {
         let cursors: Vec<_> = match &analysis.costs {
             Costs::Stacks(stacks) if shape.is_inverted != stacks.is_inverted => stacks
                 .rows()
-                .filter(|&row| stacks.own[row] != 0)
-                .map(|row| (row as u32, stacks.own[row]))
+                .filter(|&row| stacks.stack_cost[row] != 0)
+                .map(|row| (row as u32, stacks.stack_cost[row]))
                 .collect(),
             _ => vec![(0, 0)],
         };
@@ -163,12 +164,12 @@ impl Tree {
             for (row, cost) in group {
                 if runs_against {
                     *row = stacks.parent[*row as usize];
-                    add_to(&mut child.own, if *row == 0 && !is_inverted { *cost } else { 0 });
+                    add_to(&mut child.self_cost, if *row == 0 && !is_inverted { *cost } else { 0 });
                 }
                 if runs_against || is_inverted {
                     continue;
                 }
-                add_to(&mut child.own, stacks.own[*row as usize]);
+                add_to(&mut child.self_cost, stacks.stack_cost[*row as usize]);
                 if let Some(&calls) = stacks.calls.get(*row as usize) {
                     add_to(child.calls.get_or_insert(0), calls);
                 }
@@ -182,7 +183,7 @@ impl Tree {
         let TreeNode { cost, ref source, .. } = self.nodes[node];
         let part = |(at, share): (usize, f64)| (at, (cost as f64 * share).round() as i64);
         let found: Vec<_> = match (node, self.shape.is_inverted) {
-            (0, true) => graph.nodes.iter().map(|node| node.own).enumerate().collect(),
+            (0, true) => graph.nodes.iter().map(|node| node.self_cost).enumerate().collect(),
             (0, false) => roots(graph),
             (_, true) => flows.caller_shares(source.start as usize).map(part).collect(),
             (_, false) => flows.callee_shares(source.start as usize).map(part).collect(),
@@ -202,13 +203,13 @@ impl Tree {
         for (at, cost) in found {
             let function = &graph.nodes[at];
             if cost != 0 && (function.cycle.is_none() || !path.contains(&at)) {
-                let own = if self.shape.is_inverted {
+                let self_cost = if self.shape.is_inverted {
                     0
                 } else {
-                    (cost as f64 * flows.own_share(at, function.own)).round() as i64
+                    (cost as f64 * flows.self_share(at, function.self_cost)).round() as i64
                 };
                 self.nodes.push(TreeNode {
-                    own,
+                    self_cost,
                     split_at: split_at
                         .or(function.is_estimated.then_some(Subject::Function(function.function))),
                     ..TreeNode::new(Some(Subject::Function(function.function)), cost, at..at)
@@ -227,7 +228,7 @@ fn roots(graph: &CostGraph) -> Vec<(usize, i64)> {
     let head = |node: usize| graph.nodes[node].cycle.map_or(node, |cycle| heads[cycle as usize]);
     let mut uncalled = vec![0; graph.nodes.len()];
     for (index, node) in graph.nodes.iter().enumerate() {
-        add_to(&mut uncalled[head(index)], node.own);
+        add_to(&mut uncalled[head(index)], node.self_cost);
     }
     for edge in &graph.edges {
         add_to(&mut uncalled[head(edge.caller as usize)], edge.cost);

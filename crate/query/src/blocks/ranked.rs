@@ -29,7 +29,7 @@ impl Row {
 }
 
 pub struct Ranked {
-    /// Largest first, then the rest if there is any. Significance keeps them to 200 and the rest.
+    /// Largest first, then the rest if there is any. The threshold of 0.5% admits at most 200.
     pub rows: Vec<Row>,
     /// Of all that the filter keeps.
     pub total: Tally,

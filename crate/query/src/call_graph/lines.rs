@@ -5,7 +5,7 @@ use model::{Call, CallGraph, FunctionId, StringId};
 use crate::{Term, weigh};
 
 pub enum AtLine {
-    Own(LineCost),
+    SelfCost(LineCost),
     Call(CallSite),
 }
 
@@ -26,7 +26,7 @@ pub struct CallSite {
     pub from: LineCost,
     pub callee: FunctionId,
     pub calls: Option<i64>,
-    /// The callee was running already, so an outer call holds this cost too.
+    /// The callee was running already, so an outer call includes this cost.
     pub is_recursive: bool,
 }
 
@@ -57,7 +57,7 @@ pub fn replay(
                 let calls = graph.counts_calls.then_some(count);
                 visit(AtLine::Call(CallSite { from, callee: callee.function, calls, is_recursive }));
             } else if from.cost != 0 {
-                visit(AtLine::Own(from));
+                visit(AtLine::SelfCost(from));
             }
         });
     }

@@ -10,8 +10,9 @@ use crate::{CostGraph, GraphEdge, GraphNode, Term, weigh};
 /// The graph of one part, or of all parts summed, in a weighted sum of metrics.
 ///
 /// Where recursion depth is recorded, a function's inclusive cost is that of its outermost calls, and an
-/// edge holds the cost of only such calls. Otherwise a member of a cycle gets its self cost plus its
-/// calls that leave the cycle, marked as approximate, unless it is called only once. A function's calls to itself never add cost.
+/// edge has the cost of only such calls. Otherwise a member of a cycle gets its self cost plus its
+/// calls that leave the cycle, marked as approximate, unless it is called only once. A function's calls to
+/// itself never add cost.
 pub fn cost_graph(graph: &CallGraph, terms: &[Term], part: Option<usize>) -> CostGraph {
     let mut sums = Sums::default();
     graph.selected(part).iter().for_each(|part| sums.add(part, terms, graph.counts_calls));
@@ -58,10 +59,10 @@ impl Sums {
                 self.graph.nodes.len() as u32 - 1
             }) as usize;
             nodes.push(node);
-            let own = weigh(&columns, |column| costs[column]);
-            add_to(&mut self.graph.nodes[node].own, own);
+            let self_cost = weigh(&columns, |column| costs[column]);
+            add_to(&mut self.graph.nodes[node].self_cost, self_cost);
             if !entry.is_nested {
-                add_to(&mut self.outermost[node].cost, own);
+                add_to(&mut self.outermost[node].cost, self_cost);
             }
             self.is_bare[node] &= costs.iter().all(|&cost| cost == 0);
         }
@@ -111,7 +112,7 @@ impl Sums {
         let Self { graph: CostGraph { nodes, edges, .. }, outermost, given_costs, is_bare, .. } = self;
         let has_depth = |node: usize| records_depth && !outermost[node].calls_itself;
         for (index, node) in nodes.iter_mut().enumerate() {
-            node.inclusive = if has_depth(index) { outermost[index].cost } else { node.own };
+            node.inclusive = if has_depth(index) { outermost[index].cost } else { node.self_cost };
             node.is_approximate = !has_depth(index) && node.cycle.is_some();
         }
         for (edge, &given) in edges.iter_mut().zip(&*given_costs) {
@@ -126,7 +127,7 @@ impl Sums {
                 add_to(&mut nodes[caller].inclusive, given);
             }
         }
-        // Only its callers tell what a function cost whose own lines are missing, as in a cut-off file.
+        // A cut-off file can lack a function's lines. Its cost is then that of the calls to it.
         for edge in edges.iter().filter(|edge| is_bare[edge.callee as usize]) {
             add_to(&mut nodes[edge.callee as usize].inclusive, edge.cost);
         }
@@ -135,7 +136,7 @@ impl Sums {
     /// A function that is called once never runs inside itself, so it costs what that call did.
     fn settle_single_calls(&mut self) {
         let CostGraph { nodes, edges, .. } = &mut self.graph;
-        let mut spent: Vec<_> = nodes.iter().map(|node| node.own).collect();
+        let mut spent: Vec<_> = nodes.iter().map(|node| node.self_cost).collect();
         edges.iter().for_each(|edge| add_to(&mut spent[edge.caller as usize], edge.cost));
         for edge in edges.iter_mut().filter(|edge| edge.calls == Some(1)) {
             let callee = &mut nodes[edge.callee as usize];

@@ -8,7 +8,7 @@ use crate::{Side, Subject};
 
 #[derive(Clone, Copy, Default)]
 pub struct Neighbour {
-    /// `None` for the function's own code, or for the calls without a recorded caller.
+    /// `None` for the function's self cost, or for the calls without a recorded caller.
     pub function: Option<FunctionId>,
     pub cost: Change,
     pub calls: Option<Change>,

@@ -30,11 +30,11 @@ pub struct Causes<'a> {
 impl<'a> Causes<'a> {
     /// Largest first.
     pub fn largest(&self) -> Vec<Cause<'a>> {
-        let all = sum(self.rows.iter().map(|row| row.own.delta().saturating_abs()));
-        let changed = self.rows.iter().filter(|row| row.own.delta() != 0 && !row.subject.is_other());
+        let all = sum(self.rows.iter().map(|row| row.self_cost.delta().saturating_abs()));
+        let changed = self.rows.iter().filter(|row| row.self_cost.delta() != 0 && !row.subject.is_other());
         let mut causes: Vec<Cause> = Vec::new();
         for largest in changed.take(TRACED_ROWS) {
-            let (row, size) = (self.origin(largest), largest.own.delta().saturating_abs());
+            let (row, size) = (self.origin(largest), largest.self_cost.delta().saturating_abs());
             match causes.iter_mut().find(|known| known.row.subject == row.subject) {
                 Some(known) => known.size = known.size.saturating_add(size),
                 None => causes.push(Cause { row, size, largest }),
@@ -50,7 +50,7 @@ impl<'a> Causes<'a> {
     }
 
     /// Follows a change in the number of calls up to the function that decides on them, and a new or
-    /// vanished function up to the outermost one of its kind.
+    /// vanished function up to the outermost caller that is new or vanished too.
     fn origin(&self, mut row: &'a ChangeRow) -> &'a ChangeRow {
         for _ in 0..TRACED_CALLERS {
             let is_passed_down =
@@ -64,14 +64,14 @@ impl<'a> Causes<'a> {
         row
     }
 
-    /// A library's function that appears is the doing of its caller.
+    /// Whether a row is in another module than its caller. If it is new or gone, the caller is the cause.
     fn is_library(&self, row: &ChangeRow, caller: &ChangeRow) -> bool {
         let module =
             |row| self.function(row).map(|function| self.comparison.symbols().function(function).module);
         row.calls.is_some() && module(row) != module(caller)
     }
 
-    /// The caller that most of a row's change comes through, if its own change goes the same way.
+    /// The caller that most of a row's change comes through, if its change goes the same way.
     pub fn main_caller(&self, row: &ChangeRow) -> Option<&'a ChangeRow> {
         let (function, delta) = (self.function(row)?, row.inclusive?.delta());
         let first = *neighbours(self.comparison, function, Side::Callers).0.first()?;

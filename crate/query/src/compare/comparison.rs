@@ -34,7 +34,7 @@ const WHOLE_SHARE: f64 = 10_000.0;
 pub struct Comparison {
     pub pair: Rc<Pair>,
     pub sides: [Analysis; 2],
-    /// That of the values which [`value`](Self::value) gives.
+    /// The measure of the values that [`value`](Self::value) gives.
     pub measure: Measure,
     pub by_shares: bool,
     /// The unit that both runs' costs can be given in, and the factors that lead there.
@@ -46,22 +46,22 @@ pub struct Comparison {
 pub struct ChangeRow {
     pub subject: Subject,
     pub status: Status,
-    pub own: Change,
+    pub self_cost: Change,
     pub inclusive: Option<Change>,
     pub calls: Option<Change>,
     /// Applies to `inclusive` alone.
     pub is_approximate: bool,
-    /// A filter on a call graph had to estimate `own` and `calls`.
+    /// A filter on a call graph had to estimate `self_cost` and `calls`.
     pub is_estimated: bool,
 }
 
 impl ChangeRow {
     fn empty(subject: Subject) -> Self {
-        let (status, own) = (Status::Both, Change::default());
+        let (status, self_cost) = (Status::Both, Change::default());
         Self {
             subject,
             status,
-            own,
+            self_cost,
             inclusive: None,
             calls: None,
             is_approximate: false,
@@ -102,7 +102,8 @@ impl Pair {
     /// Without a name: the open profile's default if both have it, else the first that both have.
     pub fn metric(&self, name: Option<&str>) -> Result<String> {
         let (shared, sections) = (self.metrics()?, &self.document.sections);
-        // A leak report that is clean opens on its first metric, and the leak that was fixed is the news.
+        // A leak report defaults to its first metric only if it has no leaks. Then the other run's default is used,
+        // so that a leak which was fixed shows.
         let section = sections.iter().find(|section| section.default_metric != 0).unwrap_or(&sections[0]);
         let wanted = name.unwrap_or(&section.metrics[section.default_metric].name);
         let names: Vec<_> = shared.iter().map(|metric| metric.name.as_str()).collect();
@@ -219,12 +220,12 @@ impl Comparison {
         let counts_calls = listed.iter().all(|rows| rows.iter().any(|row| row.calls.is_some()));
         let (mut subjects, mut rows, mut seen) = (Interner::default(), Vec::new(), Vec::new());
         for (side, listed) in listed.iter().enumerate() {
-            let rest = self.sides[side].total.saturating_sub(sum(listed.iter().map(|row| row.own)));
+            let rest = self.sides[side].total.saturating_sub(sum(listed.iter().map(|row| row.self_cost)));
             let rest = crate::Row {
-                own: rest,
+                self_cost: rest,
                 ..crate::Row::empty(Subject::Function(Placeholder::NoStack.function()))
             };
-            for row in listed.iter().chain((rest.own != 0).then_some(&rest)) {
+            for row in listed.iter().chain((rest.self_cost != 0).then_some(&rest)) {
                 let index = subjects.intern(row.subject) as usize;
                 if index == rows.len() {
                     rows.push(ChangeRow::empty(row.subject));
@@ -232,7 +233,7 @@ impl Comparison {
                 }
                 seen[index][side] = true;
                 let joined = &mut rows[index];
-                model::add_to(joined.own.side(side), self.value(side, row.own));
+                model::add_to(joined.self_cost.side(side), self.value(side, row.self_cost));
                 if let Some(inclusive) = row.inclusive.filter(|_| has_calls) {
                     *joined.inclusive.get_or_insert_default().side(side) = self.value(side, inclusive);
                 }
@@ -249,9 +250,9 @@ impl Comparison {
         self.sum_small_rows(&mut rows);
         order::sort_by(&mut rows, |a, b| {
             let inclusive = |row: &ChangeRow| row.inclusive.map_or(0, Change::delta);
-            by_magnitude(a.own.delta(), b.own.delta())
+            by_magnitude(a.self_cost.delta(), b.self_cost.delta())
                 .then_with(|| by_magnitude(inclusive(a), inclusive(b)))
-                .then_with(|| by_magnitude(a.own.after, b.own.after))
+                .then_with(|| by_magnitude(a.self_cost.after, b.self_cost.after))
                 .then_with(|| a.subject.compare(b.subject, self.symbols()))
         });
         rows
@@ -265,15 +266,15 @@ impl Comparison {
             value.unsigned_abs() as f64 >= total.unsigned_abs() as f64 * self.minimum / 100.0
         };
         rows.retain(|row| {
-            let mut costs = [row.own].into_iter().chain(row.inclusive);
+            let mut costs = [row.self_cost].into_iter().chain(row.inclusive);
             let stays = row.subject != other.subject
                 && costs.any(|cost| is_large(cost.before, total.before) || is_large(cost.after, total.after));
             if !stays {
-                other.own.add(row.own);
+                other.self_cost.add(row.self_cost);
                 other.is_estimated |= row.is_estimated;
             }
             stays
         });
-        rows.extend((other.own != Change::default()).then_some(other));
+        rows.extend((other.self_cost != Change::default()).then_some(other));
     }
 }

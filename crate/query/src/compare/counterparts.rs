@@ -11,7 +11,7 @@ use crate::base_name;
 pub struct Covered<'a> {
     pub index: u32,
     pub section: &'a Section,
-    /// What the budget holds to its limit.
+    /// What the limit applies to.
     pub total: i64,
 }
 
@@ -28,7 +28,8 @@ pub fn counterparts(mut sides: [Vec<Covered>; 2]) -> Vec<[Option<Covered>; 2]> {
     let mut pairs = Vec::new();
     pair_by(&mut sides, &mut pairs, &|section| section.command.as_ref().unwrap_or(&section.title).clone());
 
-    // A temporary file's name is in the commands of one side only. A title's digits are a time or a position.
+    // The rest are paired without what varies between runs: arguments that only one side has, such as a
+    // temporary file's name, and the digits in a title.
     let known = sides.each_ref().map(|side| arguments_of(side));
     let is_shared = |word: &&str| known.iter().all(|words| words.find(word.as_bytes()).is_some());
     pair_by(&mut sides, &mut pairs, &|section| match &section.command {

@@ -6,15 +6,15 @@ use super::names::{stable_module, stable_name};
 use super::paths::{Partners, pair_paths};
 use crate::base_name;
 
-/// What one run brings to the matching.
-pub struct Run<'a> {
+/// The symbols that one side of a comparison uses.
+pub struct UsedSymbols<'a> {
     pub symbols: &'a Symbols,
     /// The functions that its section names.
     pub functions: Vec<FunctionId>,
     /// The source files that its section names.
     pub files: Interner<StringId>,
     pub command: Option<&'a str>,
-    /// Its names are a table's keys, which are data unless they have a module.
+    /// The section is a table. A key without a module is data, not a function, and is matched as it is.
     pub has_keys: bool,
 }
 
@@ -33,7 +33,7 @@ impl Mapping {
     }
 }
 
-/// A function with its clones: a stable name, and a module and a file as indices into its run's lists.
+/// Is the same for a function and its clones: a stable name, and a module and a file as indices into its run's lists.
 type Identity = [u32; 3];
 const NAME: usize = 0;
 const MODULE: usize = 1;
@@ -48,10 +48,10 @@ struct Identities {
 }
 
 impl Identities {
-    fn new(run: &mut Run, names: &mut TextInterner, keeps_places: bool) -> Self {
+    fn new(run: &mut UsedSymbols, names: &mut TextInterner, keeps_places: bool) -> Self {
         let mut found = Self::default();
         let mut homes = Interner::<Identity>::default();
-        // For each name in a module: the file of the function itself, if there is just one.
+        // For each name in a module, the file of the original (not a clone). `Some(None)` if there are several.
         let mut home_files: Vec<Option<Option<u32>>> = Vec::new();
         let mut listed = Vec::new();
         for &id in &run.functions {
@@ -85,8 +85,13 @@ fn texts<'a>(symbols: &'a Symbols, ids: &Interner<StringId>) -> Vec<&'a str> {
     ids.rows().iter().map(|&id| symbols.text(id)).collect()
 }
 
-/// Links the modules that no name pairs: the two programs, and those that share the most functions.
-fn link_renamed(modules: &mut Partners, paths: [&[&str]; 2], runs: &[Run; 2], found: &[Identities; 2]) {
+/// Pairs modules whose file names differ: first the two programs, then those with most function names in common.
+fn link_renamed(
+    modules: &mut Partners,
+    paths: [&[&str]; 2],
+    runs: &[UsedSymbols; 2],
+    found: &[Identities; 2],
+) {
     modules.link_unique(&|_, side, item, _| {
         let program = runs[side].command.and_then(|command| command.split_whitespace().next());
         program.is_some_and(|program| base_name(program) == base_name(paths[side][item]))
@@ -105,7 +110,7 @@ fn link_renamed(modules: &mut Partners, paths: [&[&str]; 2], runs: &[Run; 2], fo
     }
     for index in order::sorted_indices(votes.len(), &mut |a, b| votes[b].cmp(&votes[a])) {
         let [ours, theirs, _] = pairs.rows()[index as usize];
-        // Two libraries that have only unnamed code are not the same for that.
+        // One name in common is no evidence: any two libraries can both have unnamed code (`???`).
         if votes[index as usize] > 1 {
             modules.link(ours, theirs);
         }
@@ -124,7 +129,7 @@ fn joint_paths(paths: [&[&str]; 2], partners: &Partners, joint: &mut Symbols) ->
 }
 
 /// With `keeps_places`, a function that moved to another module or file counts as two.
-pub fn join(mut runs: [Run; 2], keeps_places: bool) -> (Symbols, [Mapping; 2]) {
+pub fn join(mut runs: [UsedSymbols; 2], keeps_places: bool) -> (Symbols, [Mapping; 2]) {
     let (mut joint, mut names) = (Symbols::default(), TextInterner::default());
     let unresolved = names.intern(super::names::UNRESOLVED.as_bytes());
     let found = runs.each_mut().map(|run| Identities::new(run, &mut names, keeps_places));

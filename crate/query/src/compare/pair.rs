@@ -6,14 +6,14 @@ use model::{
     Shape, Site, Snapshots, StackId, Stacks, StringId, Symbols,
 };
 
-use super::matching::{Mapping, Run, join};
+use super::matching::{Mapping, UsedSymbols, join};
 use super::names::{UNRESOLVED, stable_name};
 use crate::FunctionKey;
 
 pub struct Pair {
     /// Section 0 is the open profile's, and section 1 the baseline's.
     pub document: Document,
-    /// For each section and function, whether the one names the other.
+    /// For each section, and each joint function: whether the section names it.
     pub(super) names: [Vec<bool>; 2],
 }
 
@@ -23,7 +23,7 @@ impl Pair {
         let [ours, theirs] =
             sides.map(|(document, section)| Scope { section, ..Scope::default() }.section(document));
         let sections = [ours?, theirs?];
-        let runs = [0, 1].map(|side| survey(sides[side].0, sections[side], by_place));
+        let runs = [0, 1].map(|side| used_symbols(sides[side].0, sections[side], by_place));
         let named = runs.each_ref().map(|run| run.functions.clone());
         let (mut symbols, mappings) = join(runs, by_place);
         let names = [0, 1].map(|side| {
@@ -58,7 +58,7 @@ impl Pair {
     }
 }
 
-fn survey<'a>(document: &'a Document, section: &Section, by_place: bool) -> Run<'a> {
+fn used_symbols<'a>(document: &'a Document, section: &Section, by_place: bool) -> UsedSymbols<'a> {
     let symbols = &document.symbols;
     let (mut is_named, mut files) = (vec![false; symbols.functions().len()], Interner::default());
     match &section.shape {
@@ -82,7 +82,7 @@ fn survey<'a>(document: &'a Document, section: &Section, by_place: bool) -> Run<
         }
     }
     let functions = (0..is_named.len() as u32).map(FunctionId);
-    Run {
+    UsedSymbols {
         symbols,
         functions: functions.filter(|id| is_named[id.index()] && !id.is_placeholder()).collect(),
         files,
@@ -189,8 +189,8 @@ impl Rewriting<'_> {
                 *calls = 0;
             }
         }
-        // The recorded depths no longer hold for a merged function: one clone can run inside another.
-        // An empty call to itself says so, and its inclusive cost is then summed without them.
+        // Clones that are merged into one function can run inside each other, so their recorded recursion
+        // depths are wrong. An empty call to itself makes the call graph ignore a function's depths.
         for (index, entry) in old.entries.iter().enumerate().filter(|(_, entry)| !entry.is_nested) {
             let first = *first_member[joint(entry).function.index()].get_or_insert(entry.function);
             if first != entry.function {

@@ -31,19 +31,19 @@ impl Partners {
     pub fn link_unique(&mut self, key: KeyWriter) {
         let (mut keys, mut text) = (TextInterner::default(), Vec::new());
         // For each key and side, how many have it and the last of them.
-        let mut holders: Vec<[(u32, u32); 2]> = Vec::new();
+        let mut occurrences: Vec<[(u32, u32); 2]> = Vec::new();
         for side in 0..2 {
             for item in 0..self.0[side].len() {
                 text.clear();
                 if key(self, side, item, &mut text) {
                     let index = keys.intern(&text) as usize;
-                    holders.resize(keys.len(), Default::default());
-                    holders[index][side] = (holders[index][side].0 + 1, item as u32);
+                    occurrences.resize(keys.len(), Default::default());
+                    occurrences[index][side] = (occurrences[index][side].0 + 1, item as u32);
                 }
             }
         }
-        for holder in holders {
-            if let [(1, ours), (1, theirs)] = holder {
+        for found in occurrences {
+            if let [(1, ours), (1, theirs)] = found {
                 self.link(ours, theirs);
             }
         }

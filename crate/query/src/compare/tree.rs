@@ -67,7 +67,7 @@ impl ChangeTree {
         }
     }
 
-    /// Starts again if an estimate can grow no further. `merged` is the borrowed field.
+    /// Starts again if an estimate can grow no further. The caller passes `self.merged`, which it has borrowed.
     pub fn renew_if_full(&self, merged: &mut Tree) {
         let mut state = self.state.borrow_mut();
         if state.sides.iter().any(Tree::is_full) {
@@ -80,7 +80,7 @@ impl ChangeTree {
         self.comparison.minimum / 100.0
     }
 
-    /// Widest first. `merged` is the borrowed field.
+    /// Widest first. The caller passes `self.merged`, which it has borrowed.
     pub fn children(&self, merged: &mut Tree, node: usize) -> Range<usize> {
         let (state, comparison) = (&mut *self.state.borrow_mut(), &*self.comparison);
         let parent = state.links[node].clone();

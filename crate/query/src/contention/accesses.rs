@@ -29,7 +29,7 @@ pub struct Accesses<'a> {
 #[derive(Clone, Copy, Default)]
 pub struct Tally {
     pub counts: Counts,
-    /// A bit for each count that holds an estimate.
+    /// A bit for each count that includes an estimate.
     estimated: u16,
 }
 

@@ -84,7 +84,7 @@ impl Lines {
         )
     }
 
-    /// The line with that id, or the worst that holds that address; without either, the worst of all.
+    /// The line with that id, or the worst that contains that address; without either, the worst of all.
     /// `None` if the scope keeps nothing of it.
     pub fn find(&self, id: Option<&str>, accesses: &Accesses) -> Result<Option<&Line>> {
         let mut is_meant = vec![id.is_none(); self.list.len()];
@@ -95,8 +95,8 @@ impl Lines {
             let start = accesses.line_start(address);
             for (access, line) in accesses.all.iter().zip(&self.of_sample) {
                 if let Some(line) = line.filter(|_| accesses.line_start(access.address) == start) {
-                    let Line { address, namesake: own, .. } = self.list[line as usize];
-                    is_meant[line as usize] = namesake.is_none_or(|n| address == start && n == own.max(1));
+                    let Line { address, namesake: number, .. } = self.list[line as usize];
+                    is_meant[line as usize] = namesake.is_none_or(|n| address == start && n == number.max(1));
                 }
             }
             if !is_meant.contains(&true) {

@@ -78,7 +78,7 @@ pub fn busiest_offsets(
     let mut busiest: Vec<_> =
         (0..at.len() as u32).filter(|&offset| !at[offset as usize].is_empty()).collect();
     order::sort_indices(&mut busiest, &mut |a, b| size(a).cmp(&size(b)));
-    // The writer is the cause, however few HITMs it suffers itself.
+    // A writer causes the contention even if it has few HITMs, so it goes first.
     if let Some(writer) = busiest.iter().position(|&offset| is_written(offset as usize)) {
         busiest[..=writer].rotate_right(1);
     }

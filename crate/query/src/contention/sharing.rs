@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 
 use super::accesses::Accesses;
 
-/// With fewer samples of a thread on a line, an offset that it was not seen at may still be one that it uses.
-const TELLING_SAMPLES: f64 = 16.0;
+/// With fewer samples on a line, a thread may use offsets at which it was not seen.
+const ENOUGH_SAMPLES: f64 = 16.0;
 
 /// From the least to the most worth fixing.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,16 +23,16 @@ pub enum Verdict {
     False,
 }
 
-/// Enough of a set of threads to tell whether it holds any but a given one.
+/// A set of threads, reduced to what `has_other_than` needs.
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Party {
+enum ThreadSet {
     #[default]
     Nobody,
     One(FrameId),
     Several,
 }
 
-impl Party {
+impl ThreadSet {
     /// An unnamed thread could be any.
     fn add(&mut self, thread: Option<FrameId>) {
         *self = match (*self, thread) {
@@ -49,17 +49,17 @@ impl Party {
 
 /// What one thread does to a line.
 #[derive(Default)]
-struct Habit {
+struct ThreadUse {
     /// A bit for each offset.
     offsets: u128,
     accesses: f64,
     writes: f64,
 }
 
-impl Habit {
+impl ThreadUse {
     /// The share of the other threads' writes that go to offsets which this one uses too.
     fn wanted_share(&self, writes_at: &[f64]) -> f64 {
-        if self.accesses < TELLING_SAMPLES {
+        if self.accesses < ENOUGH_SAMPLES {
             return 1.0;
         }
         let wanted = writes_at.iter().enumerate().filter(|(offset, _)| self.offsets >> offset & 1 != 0);
@@ -90,27 +90,27 @@ pub fn judge(accesses: &Accesses, samples: &[u32]) -> Sharing {
     let has_threads = placed().all(|(.., thread)| thread.is_some());
     let has_sampled_write = placed().any(|(sample, ..)| is_write(sample));
 
-    let (mut users, mut writers, mut written) = (Party::Nobody, Party::Nobody, 0_u128);
-    let (mut writers_at, mut writes_at) = ([Party::Nobody; 128], [0.0; 128]);
-    let mut habits = FxHashMap::<_, Habit>::default();
+    let (mut users, mut writers, mut written) = (ThreadSet::Nobody, ThreadSet::Nobody, 0_u128);
+    let (mut writers_at, mut writes_at) = ([ThreadSet::Nobody; 128], [0.0; 128]);
+    let mut by_thread = FxHashMap::<_, ThreadUse>::default();
     for (sample, offset, thread) in placed() {
-        let (habit, counts) = (habits.entry(thread).or_default(), counts(sample));
+        let (usage, counts) = (by_thread.entry(thread).or_default(), counts(sample));
         users.add(thread);
-        habit.offsets |= 1 << offset;
-        habit.accesses += counts.accesses() as f64;
+        usage.offsets |= 1 << offset;
+        usage.accesses += counts.accesses() as f64;
         let writes = if has_sampled_write { is_write(sample) } else { counts.transfers() > 0 };
         if writes {
             writers.add(thread);
             writers_at[offset as usize].add(thread);
             written |= 1 << offset;
-            habit.writes += counts.accesses() as f64;
+            usage.writes += counts.accesses() as f64;
             writes_at[offset as usize] += counts.accesses() as f64;
         }
     }
     let wanted: FxHashMap<_, _> =
-        habits.iter().map(|(&thread, it)| (thread, it.wanted_share(&writes_at))).collect();
+        by_thread.iter().map(|(&thread, it)| (thread, it.wanted_share(&writes_at))).collect();
 
-    // What speaks for true and for false sharing: loads from another core, and failing those any access.
+    // The evidence for true and for false sharing: loads from another core, or all accesses if there are none.
     let (mut transfers, mut others, mut shared) = ([0.0; 2], [0.0; 2], 0);
     for (sample, offset, thread) in placed().filter(|&(.., thread)| writers.has_other_than(thread)) {
         let is_shared = match has_threads {
@@ -127,7 +127,7 @@ pub fn judge(accesses: &Accesses, samples: &[u32]) -> Sharing {
     let [same, apart] = if transfers == [0.0; 2] { others } else { transfers };
     let all = accesses.sum(samples).counts;
     let verdict = match users {
-        Party::One(_) => Verdict::OneThread,
+        ThreadSet::One(_) => Verdict::OneThread,
         _ if all.transfers() == 0 && all[Count::Stores] == 0 && !has_sampled_write => Verdict::ReadOnly,
         _ if all.transfers() == 0 => Verdict::Quiet,
         _ if same + apart == 0.0 => Verdict::Unknown,

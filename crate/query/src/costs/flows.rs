@@ -39,7 +39,7 @@ pub struct Flows {
     outgoing: Adjacency,
     /// For each edge: caller, callee, and the size of its cost.
     edges: Vec<(u32, u32, f64)>,
-    /// For each node, what its callers' and its callees' shares are shares of.
+    /// For each node, the totals that give its callers' shares and its callees' shares.
     wholes: Vec<(f64, f64)>,
     order: Vec<u32>,
 }
@@ -57,7 +57,7 @@ impl Flows {
             let cost = |side: &Adjacency| {
                 side.of(index).iter().map(|&edge| flows.edges[edge as usize].2).sum::<f64>()
             };
-            let (above, below) = (cost(&flows.incoming), cost(&flows.outgoing) + size(node.own));
+            let (above, below) = (cost(&flows.incoming), cost(&flows.outgoing) + size(node.self_cost));
             flows.wholes.push((above.max(size(node.inclusive)), below.max(size(node.inclusive))));
         }
         flows.order = flows.callees_first();
@@ -85,7 +85,7 @@ impl Flows {
         order
     }
 
-    /// Strictly so only outside cycles.
+    /// The nodes, each before its callees. Within a cycle the order is arbitrary.
     pub fn callers_first(&self) -> impl DoubleEndedIterator<Item = usize> {
         self.order.iter().rev().map(|&node| node as usize)
     }
@@ -107,9 +107,9 @@ impl Flows {
         })
     }
 
-    /// The share of a function's cost that its own cost, `own`, makes up.
-    pub fn own_share(&self, node: usize, own: i64) -> f64 {
-        own.unsigned_abs() as f64 / self.wholes[node].1.max(1.0)
+    /// The share of a function's cost that `self_cost` makes up.
+    pub fn self_share(&self, node: usize, self_cost: i64) -> f64 {
+        self_cost.unsigned_abs() as f64 / self.wholes[node].1.max(1.0)
     }
 
     /// For each function, the share of its cost that arose in or under a marked one.

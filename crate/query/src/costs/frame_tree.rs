@@ -1,7 +1,7 @@
 use model::{FrameId, Placeholder, Stacks, Symbols, add_to};
 
 /// Recorded stacks with their costs. Rows are in preorder, so the subtree of row `r` is the range `r..end[r]`.
-/// Row 0 is the root, and has no frame or cost of its own.
+/// Row 0 is the root, and has no frame and no stack.
 #[derive(Debug, Default)]
 pub struct FrameTree {
     /// Stacks start at their innermost frame, as a heap's do. Turning them round would take rows in the square
@@ -11,7 +11,7 @@ pub struct FrameTree {
     pub end: Vec<u32>,
     pub frame: Vec<FrameId>,
     /// The cost of the stacks that end at each row.
-    pub own: Vec<i64>,
+    pub stack_cost: Vec<i64>,
     pub inclusive: Vec<i64>,
     /// Empty unless the profile counts calls.
     pub calls: Vec<i64>,
@@ -28,29 +28,29 @@ pub struct RowCall {
 }
 
 impl FrameTree {
-    pub fn inverted(stacks: &Stacks, own: &[i64]) -> Self {
-        Self { is_inverted: true, ..Self::new(stacks, own) }
+    pub fn inverted(stacks: &Stacks, stack_cost: &[i64]) -> Self {
+        Self { is_inverted: true, ..Self::new(stacks, stack_cost) }
     }
 
-    /// `own` has one cost for each row of `stacks`.
-    pub fn new(stacks: &Stacks, own: &[i64]) -> Self {
-        Self::with_calls(stacks, own, &[])
+    /// `stack_cost` has one cost for each row of `stacks`.
+    pub fn new(stacks: &Stacks, stack_cost: &[i64]) -> Self {
+        Self::with_calls(stacks, stack_cost, &[])
     }
 
-    /// `calls` is empty, or as long as `own`.
-    pub fn with_calls(stacks: &Stacks, own: &[i64], calls: &[i64]) -> Self {
+    /// `calls` is empty, or as long as `stack_cost`.
+    pub fn with_calls(stacks: &Stacks, stack_cost: &[i64], calls: &[i64]) -> Self {
         let mut next_row = vec![1_u32; stacks.count()];
         for (stack, parent, _) in stacks.iter().rev() {
             next_row[parent.index()] += next_row[stack.index()];
         }
-        let has_stackless = own[0] != 0;
+        let has_stackless = stack_cost[0] != 0;
         let count = stacks.count() + usize::from(has_stackless);
         let mut tree = Self {
             is_inverted: false,
             parent: vec![0; count],
             end: vec![count as u32; count],
             frame: vec![Placeholder::NoStack.frame(); count],
-            own: vec![0; count],
+            stack_cost: vec![0; count],
             inclusive: Vec::new(),
             calls: vec![0; if calls.is_empty() { 0 } else { count }],
         };
@@ -65,15 +65,15 @@ impl FrameTree {
             tree.parent[row as usize] = row_of[parent.index()];
             tree.end[row as usize] = row + size;
             tree.frame[row as usize] = frame;
-            tree.own[row as usize] = own[stack.index()];
+            tree.stack_cost[row as usize] = stack_cost[stack.index()];
             if let Some(&count) = calls.get(stack.index()) {
                 tree.calls[row as usize] = count;
             }
         }
         if has_stackless {
-            tree.own[count - 1] = own[0];
+            tree.stack_cost[count - 1] = stack_cost[0];
         }
-        tree.inclusive = tree.own.clone();
+        tree.inclusive = tree.stack_cost.clone();
         for row in tree.rows().rev() {
             let cost = tree.inclusive[row];
             add_to(&mut tree.inclusive[tree.parent[row] as usize], cost);
@@ -85,7 +85,7 @@ impl FrameTree {
     pub fn without_idle_rows(self) -> Self {
         let mut is_used = vec![false; self.parent.len()];
         for row in self.rows().rev() {
-            is_used[row] |= self.own[row] != 0 || self.calls.get(row).is_some_and(|&calls| calls != 0);
+            is_used[row] |= self.stack_cost[row] != 0 || self.calls.get(row).is_some_and(|&calls| calls != 0);
             is_used[self.parent[row] as usize] |= is_used[row];
         }
         is_used[0] = true;
@@ -97,7 +97,7 @@ impl FrameTree {
             kept.parent.push(moved[self.parent[row] as usize]);
             kept.end.push(moved[self.end[row] as usize]);
             kept.frame.push(self.frame[row]);
-            kept.own.push(self.own[row]);
+            kept.stack_cost.push(self.stack_cost[row]);
             kept.inclusive.push(self.inclusive[row]);
             kept.calls.extend(self.calls.get(row));
         }
@@ -107,7 +107,7 @@ impl FrameTree {
     /// The cost of the stacks whose innermost frame is this row's.
     pub fn self_cost(&self, row: usize) -> i64 {
         match (self.is_inverted, self.parent[row]) {
-            (false, _) => self.own[row],
+            (false, _) => self.stack_cost[row],
             (true, 0) => self.inclusive[row],
             (true, _) => 0,
         }

@@ -17,7 +17,7 @@ pub struct CostGraph {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct GraphNode {
     pub function: FunctionId,
-    pub own: i64,
+    pub self_cost: i64,
     pub inclusive: i64,
     /// Incoming calls, recursive ones included; `None` where the profile does not count them.
     pub calls: Option<i64>,
@@ -25,7 +25,7 @@ pub struct GraphNode {
     pub cycle: Option<u32>,
     /// `inclusive` is only an approximation, as for a cycle whose recursion depth was not recorded.
     pub is_approximate: bool,
-    /// A filter had to estimate `own` and `calls`.
+    /// A filter had to estimate `self_cost` and `calls`.
     pub is_estimated: bool,
     /// How much of the function's activity a filter removed, from 0 to 1.
     pub removed_share: f64,
@@ -44,7 +44,7 @@ pub struct GraphEdge {
 }
 
 impl CostGraph {
-    /// An edge holds the cost of the callee's outermost calls, so a function's callers add up to its
+    /// An edge has the cost of the callee's outermost calls, so a function's callers add up to its
     /// inclusive cost.
     pub fn of_stacks(tree: &FrameTree, symbols: &Symbols) -> Self {
         let mut graph = Self::default();
@@ -63,7 +63,7 @@ impl CostGraph {
                 add_to(&mut nodes[index].inclusive, tree.inclusive[row]);
                 covered_until[index] = tree.end[row] as usize;
             }
-            add_to(&mut nodes[index].own, tree.self_cost(row));
+            add_to(&mut nodes[index].self_cost, tree.self_cost(row));
             add_count(&mut nodes[index].calls, tree.calls.get(row).copied());
         }
         let edges = tree.row_calls(symbols).map(|call| GraphEdge {
@@ -146,7 +146,7 @@ impl Side {
     pub fn rest(self, node: &GraphNode, listed: i64) -> i64 {
         match self {
             Self::Callers => node.inclusive.saturating_sub(listed).max(0),
-            Self::Callees => node.own,
+            Self::Callees => node.self_cost,
         }
     }
 }

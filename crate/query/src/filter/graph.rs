@@ -34,7 +34,7 @@ pub fn filter_graph(mut graph: CostGraph, rules: &[Rule], symbols: &Symbols) -> 
     Ok(retain(graph, &is_kept))
 }
 
-/// Valgrind's own sums are off by an instruction or two, which is no split.
+/// Valgrind's sums can be off by an instruction or two, so a share this near to 0 or 1 counts as exact.
 fn is_split(share: f64) -> bool {
     share > 1e-6 && share < 1.0 - 1e-6
 }
@@ -47,7 +47,7 @@ fn part_of(value: i64, share: f64) -> i64 {
 fn scale(graph: &mut CostGraph, is_kept: &mut [bool], activity: &[f64], remaining: &[f64]) {
     for (index, node) in graph.nodes.iter_mut().enumerate() {
         is_kept[index] &= activity[index] > 1e-6;
-        node.own = part_of(node.own, activity[index]);
+        node.self_cost = part_of(node.self_cost, activity[index]);
         node.inclusive = part_of(node.inclusive, activity[index] * remaining[index]);
         node.calls = node.calls.map(|calls| part_of(calls, activity[index]));
         node.removed_share = 1.0 - (1.0 - node.removed_share) * activity[index];
@@ -66,13 +66,13 @@ fn merge(graph: &mut CostGraph, is_merged: &[bool]) {
     let flows = Flows::new(graph);
     let returning = flows.through(&|node| !is_merged[node]);
     let heirs = heirs(graph, &flows, is_merged);
-    let total = sum(graph.nodes.iter().map(|node| node.own));
+    let total = sum(graph.nodes.iter().map(|node| node.self_cost));
     let mut passed_on = Vec::new();
     for edge in &graph.edges {
         let (caller, callee) = (edge.caller as usize, edge.callee as usize);
         if !is_merged[caller] && is_merged[callee] {
             let node = &mut graph.nodes[caller];
-            add_to(&mut node.own, part_of(edge.cost, 1.0 - returning[callee]));
+            add_to(&mut node.self_cost, part_of(edge.cost, 1.0 - returning[callee]));
             node.is_estimated |= edge.cost != 0 && (is_split(returning[callee]) || edge.is_approximate);
         } else if is_merged[caller] && !is_merged[callee] {
             passed_on.extend(heirs[caller].iter().map(|&(heir, share)| GraphEdge {
@@ -85,13 +85,19 @@ fn merge(graph: &mut CostGraph, is_merged: &[bool]) {
         }
     }
     graph.edges.extend(passed_on);
-    // What only merged functions called has no caller left to take it.
+    // The cost of a merged function that has no remaining caller goes to "other".
     let kept = graph.nodes.iter().zip(is_merged).filter(|(_, is_merged)| !**is_merged);
     let is_estimated = kept.clone().any(|(node, _)| node.is_estimated);
-    let own = total.saturating_sub(sum(kept.map(|(node, _)| node.own)));
-    if own > 0 {
+    let self_cost = total.saturating_sub(sum(kept.map(|(node, _)| node.self_cost)));
+    if self_cost > 0 {
         let function = Placeholder::Hidden.function();
-        graph.nodes.push(GraphNode { function, own, inclusive: own, is_estimated, ..GraphNode::default() });
+        graph.nodes.push(GraphNode {
+            function,
+            self_cost,
+            inclusive: self_cost,
+            is_estimated,
+            ..GraphNode::default()
+        });
     }
 }
 
@@ -99,7 +105,7 @@ fn merge(graph: &mut CostGraph, is_merged: &[bool]) {
 fn heirs(graph: &CostGraph, flows: &Flows, is_merged: &[bool]) -> Vec<Vec<(u32, f64)>> {
     let mut heirs: Vec<Vec<(u32, f64)>> = vec![Vec::new(); graph.nodes.len()];
     let mut shares = FxHashMap::<u32, f64>::default();
-    // Callers come first, but for cycles, which the second round reaches.
+    // Callers come before callees except in a cycle, which needs the second round.
     for node in flows.callers_first().chain(flows.callers_first()).filter(|&node| is_merged[node]) {
         for (caller, share) in flows.caller_shares(node) {
             let itself = [(caller as u32, 1.0)];

@@ -6,7 +6,7 @@ use super::{Marks, Matcher};
 use crate::allocators::is_plumbing;
 use crate::{Filter, FrameTree, Scope};
 
-/// Applies a scope's filter, but for its `key` and `minimum`, to stacks.
+/// Applies a scope's filter, except its `key` and `minimum`, to stacks.
 pub struct Rewriter<'a> {
     symbols: &'a Symbols,
     /// For each frame, with whether it is plumbing. Empty if the filter changes no stack.
@@ -119,7 +119,7 @@ impl<'a> Rewriter<'a> {
         }
         let mut stacks = Stacks::default();
         let mut progress = vec![Progress::default(); tree.parent.len()];
-        let (mut own, mut calls) = (vec![0], vec![0]);
+        let (mut stack_cost, mut calls) = (vec![0], vec![0]);
         for row in tree.rows() {
             if self.has_thread_roots && tree.parent[row] == 0 {
                 let root = stacks.child(StackId::EMPTY, tree.frame[row]);
@@ -129,30 +129,30 @@ impl<'a> Rewriter<'a> {
             let before = progress[tree.parent[row] as usize];
             progress[row] = self.step(before, tree.frame[row], &mut stacks);
             let Some(stack) = self.end(progress[row], &mut stacks) else { continue };
-            own.resize(stacks.count(), 0);
-            add_to(&mut own[stack.index()], tree.own[row]);
+            stack_cost.resize(stacks.count(), 0);
+            add_to(&mut stack_cost[stack.index()], tree.stack_cost[row]);
             if let Some(&count) = tree.calls.get(row).filter(|_| !self.of(tree.frame[row]).0.is_merged) {
                 calls.resize(stacks.count(), 0);
                 add_to(&mut calls[stack.index()], count);
             }
         }
-        own.resize(stacks.count(), 0);
+        stack_cost.resize(stacks.count(), 0);
         calls.resize(if tree.calls.is_empty() { 0 } else { stacks.count() }, 0);
-        FrameTree::with_calls(&stacks, &own, &calls).without_idle_rows()
+        FrameTree::with_calls(&stacks, &stack_cost, &calls).without_idle_rows()
     }
 
     fn apply_inverted(&self, tree: &FrameTree) -> FrameTree {
-        let (mut stacks, mut own, mut frames) = (Stacks::default(), vec![0], Vec::new());
-        for end in tree.rows().filter(|&row| tree.own[row] != 0) {
+        let (mut stacks, mut stack_cost, mut frames) = (Stacks::default(), vec![0], Vec::new());
+        for end in tree.rows().filter(|&row| tree.stack_cost[row] != 0) {
             let inwards = std::iter::successors(Some(end), |&row| Some(tree.parent[row] as usize));
             frames.clear();
             frames.extend(inwards.take_while(|&row| row != 0).map(|row| tree.frame[row]));
             let Some(rewritten) = self.rewrite(&frames) else { continue };
             let stack = stacks.add(rewritten.into_iter().rev());
-            own.resize(stacks.count(), 0);
-            add_to(&mut own[stack.index()], tree.own[end]);
+            stack_cost.resize(stacks.count(), 0);
+            add_to(&mut stack_cost[stack.index()], tree.stack_cost[end]);
         }
-        FrameTree::inverted(&stacks, &own)
+        FrameTree::inverted(&stacks, &stack_cost)
     }
 
     /// For each of a heap's paths, which run outwards: the function that its bytes go to, if any.

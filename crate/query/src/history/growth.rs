@@ -83,7 +83,7 @@ impl<'a> Floor<'a> {
             let rise = self.bytes[point] - self.bytes[step];
             if rise > gain * 0.02 {
                 if self.bytes[step] > 0.0 {
-                    // A slow climb is no pause.
+                    // Only a rise that comes in one step ends a pause; a slow climb has none.
                     if self.bytes[point] - self.bytes[point - 1] >= rise * 0.9 {
                         longest_pause = longest_pause.max(self.time(point - 1) - self.time(step));
                     }

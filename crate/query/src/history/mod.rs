@@ -59,7 +59,7 @@ pub struct Shape {
 
 struct History<'a> {
     timeline: &'a Timeline<'a>,
-    /// The snapshots that tell the size.
+    /// The snapshots at which the site's size is known.
     points: Vec<Point>,
 }
 

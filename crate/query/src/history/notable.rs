@@ -45,31 +45,31 @@ pub fn notable_shapes(sites: &[Site], timeline: &Timeline, is_unfiltered: bool) 
         && whole.at.bytes >= LEAST_BYTES
         && !shapes.iter().any(|(_, shape)| shape.trend == whole.trend)
     {
-        shapes.extend(with_owner(whole, sites, timeline));
+        shapes.extend(with_site(whole, sites, timeline));
     }
     shapes
 }
 
 /// A growth of the whole heap is that of a site if the site holds nearly all of it late in the run.
-fn with_owner(whole: Shape, sites: &[Site], timeline: &Timeline) -> Option<Shaped> {
+fn with_site(whole: Shape, sites: &[Site], timeline: &Timeline) -> Option<Shaped> {
     let snapshots = timeline.snapshots;
     if whole.trend != Trend::Growth {
         return Some((None, whole));
     }
-    // Every short program builds up its data and then frees it. Totals alone cannot tell more.
+    // Growth that is freed before the exit is normal in a short program, so it is not reported.
     if snapshots[snapshots.len() - 1].heap < whole.at.bytes / 2 {
         return None;
     }
-    let owned = snapshots.iter().rposition(|snapshot| snapshot.is_detailed()).and_then(|index| {
-        let is_owner = |site: &&Site| {
+    let of_site = snapshots.iter().rposition(|snapshot| snapshot.is_detailed()).and_then(|index| {
+        let has_most = |site: &&Site| {
             let (bytes, heap) = (site.bytes_at(index), snapshots[index].heap);
             !site.function.is_placeholder()
                 && is_at_least(bytes, 90, heap)
                 && is_at_least(bytes, 65, whole.at.bytes)
         };
-        let site = sites.iter().find(is_owner)?;
+        let site = sites.iter().find(has_most)?;
         let at = Point { index, bytes: site.bytes_at(index) };
         Some((Some(site.function), Shape { trend: Trend::Growth, at, during: 0..=index }))
     });
-    owned.or(Some((None, whole)))
+    of_site.or(Some((None, whole)))
 }

@@ -23,13 +23,13 @@ pub fn rows(document: &Document, analysis: &Analysis) -> Vec<Row> {
         if index == rows.len() {
             rows.push(Row::empty(subject));
         }
-        add_to(&mut rows[index].own, accesses.value(sample));
+        add_to(&mut rows[index].self_cost, accesses.value(sample));
         rows[index].is_estimated |= access.is_estimated && !has_whole_lines;
     }
     rows
 }
 
-/// Marks the rows by function, file, module, line or thread that hold counts from rounded percentages.
+/// Marks the rows by function, file, module, line or thread that include counts from rounded percentages.
 pub fn mark_estimates(document: &Document, analysis: &Analysis, by: Grouping, rows: &mut [Row]) {
     let contention = analysis.section(document).contention.as_ref();
     if by == Grouping::CacheLine || !contention.is_some_and(Contention::has_estimates) {

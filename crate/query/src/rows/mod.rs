@@ -60,23 +60,30 @@ impl Grouping {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Row {
     pub subject: Subject,
-    pub own: i64,
+    pub self_cost: i64,
     /// `None` where the profile cannot tell: a call graph does not say how often a module was re-entered.
     pub inclusive: Option<i64>,
     pub calls: Option<i64>,
     /// Applies to `inclusive` alone.
     pub is_approximate: bool,
-    /// A filter on a call graph had to estimate `own` and `calls`.
+    /// A filter on a call graph had to estimate `self_cost` and `calls`.
     pub is_estimated: bool,
 }
 
 impl Row {
     pub fn empty(subject: Subject) -> Self {
-        Self { subject, own: 0, inclusive: None, calls: None, is_approximate: false, is_estimated: false }
+        Self {
+            subject,
+            self_cost: 0,
+            inclusive: None,
+            calls: None,
+            is_approximate: false,
+            is_estimated: false,
+        }
     }
 }
 
-/// All rows, largest first. Their own costs add up to the total, if the profile breaks it down at all.
+/// All rows, largest first. Their self costs add up to the total, if the profile breaks it down at all.
 pub fn rows(document: &Document, analysis: &Analysis, by: Grouping) -> Vec<Row> {
     let symbols = &document.symbols;
     let mut rows = match &analysis.costs {
@@ -91,14 +98,14 @@ pub fn rows(document: &Document, analysis: &Analysis, by: Grouping) -> Vec<Row> 
     accesses::mark_estimates(document, analysis, by, &mut rows);
     sum_small_rows(&mut rows, analysis.least_cost());
     order::sort_by(&mut rows, |a, b| {
-        by_magnitude(a.own, b.own)
+        by_magnitude(a.self_cost, b.self_cost)
             .then_with(|| by_magnitude(a.inclusive.unwrap_or(0), b.inclusive.unwrap_or(0)))
             .then_with(|| a.subject.compare(b.subject, symbols))
     });
     rows
 }
 
-/// Rows in the making, found by their subject.
+/// Collects rows, found by their subject.
 #[derive(Default)]
 struct Groups {
     subjects: Interner<Subject>,
@@ -114,9 +121,9 @@ impl Groups {
         index
     }
 
-    fn add_own(&mut self, subject: Subject, cost: i64, is_estimated: bool) {
+    fn add_self_cost(&mut self, subject: Subject, cost: i64, is_estimated: bool) {
         let index = self.index(subject);
-        add_to(&mut self.rows[index].own, cost);
+        add_to(&mut self.rows[index].self_cost, cost);
         self.rows[index].is_estimated |= is_estimated;
     }
 }
@@ -133,19 +140,19 @@ fn from_stacks(tree: &FrameTree, symbols: &Symbols, by: Grouping) -> Vec<Row> {
             as usize;
         covered_until.resize(groups.rows.len(), 0);
         let row = &mut groups.rows[group];
-        add_to(&mut row.own, tree.self_cost(node));
+        add_to(&mut row.self_cost, tree.self_cost(node));
         if let (Some(&calls), Grouping::Function) = (tree.calls.get(node), by) {
             add_to(row.calls.get_or_insert(0), calls);
         }
         if row.subject.is_other() {
             // Callers that were left out have nothing in common to be inclusive of.
-            row.inclusive = Some(row.own);
+            row.inclusive = Some(row.self_cost);
         } else if node >= covered_until[group] {
             add_to(row.inclusive.get_or_insert(0), tree.inclusive[node]);
             covered_until[group] = tree.end[node] as usize;
         }
     }
-    groups.rows.retain(|row| !row.subject.is_other() || row.own != 0);
+    groups.rows.retain(|row| !row.subject.is_other() || row.self_cost != 0);
     groups.rows
 }
 
@@ -156,7 +163,7 @@ fn from_threads(document: &Document, analysis: &Analysis) -> Vec<Row> {
     let row = |root: usize| {
         let name = document.symbols.function(document.symbols.frame(tree.frame[root]).function).name;
         let calls = tree.calls.get(root..tree.end[root] as usize).map(|calls| sum(calls.iter().copied()));
-        Row { own: tree.inclusive[root], calls, ..Row::empty(Subject::Thread(name)) }
+        Row { self_cost: tree.inclusive[root], calls, ..Row::empty(Subject::Thread(name)) }
     };
     tree.rows().filter(|&row| tree.parent[row] == 0).map(row).collect()
 }
@@ -165,7 +172,7 @@ fn from_graph(graph: &CostGraph, symbols: &Symbols, by: Grouping) -> Vec<Row> {
     if by == Grouping::Function {
         let rows = graph.nodes.iter().map(|node| Row {
             subject: Subject::Function(node.function),
-            own: node.own,
+            self_cost: node.self_cost,
             inclusive: Some(node.inclusive),
             calls: node.calls,
             is_approximate: node.is_approximate,
@@ -176,7 +183,7 @@ fn from_graph(graph: &CostGraph, symbols: &Symbols, by: Grouping) -> Vec<Row> {
     let mut groups = Groups::default();
     for node in &graph.nodes {
         let frame = Frame { function: node.function, file: symbols.function(node.function).file, line: 0 };
-        groups.add_own(by.subject(frame, symbols), node.own, node.is_estimated);
+        groups.add_self_cost(by.subject(frame, symbols), node.self_cost, node.is_estimated);
     }
     groups.rows
 }
@@ -185,15 +192,15 @@ fn from_graph(graph: &CostGraph, symbols: &Symbols, by: Grouping) -> Vec<Row> {
 fn from_lines(document: &Document, analysis: &Analysis, by: Grouping) -> Vec<Row> {
     let mut groups = Groups::default();
     visit_places(document, analysis, None, &mut |found, is_estimated| {
-        if let AtLine::Own(at) = found {
+        if let AtLine::SelfCost(at) = found {
             let frame = Frame { function: at.function, file: at.file, line: at.line };
-            groups.add_own(by.subject(frame, &document.symbols), at.cost, is_estimated);
+            groups.add_self_cost(by.subject(frame, &document.symbols), at.cost, is_estimated);
         }
     });
     // Merged functions gave their cost to a caller, but to none of its lines.
-    let rest = analysis.total.saturating_sub(sum(groups.rows.iter().map(|row| row.own)));
+    let rest = analysis.total.saturating_sub(sum(groups.rows.iter().map(|row| row.self_cost)));
     if rest > 0 && !analysis.scope.filter.rules.is_empty() {
-        groups.add_own(Subject::Function(Placeholder::Hidden.function()), rest, true);
+        groups.add_self_cost(Subject::Function(Placeholder::Hidden.function()), rest, true);
     }
     groups.rows
 }
@@ -202,13 +209,13 @@ fn sum_small_rows(rows: &mut Vec<Row>, least_cost: u64) {
     let subject = Subject::Function(Placeholder::Hidden.function());
     let mut other = Row::empty(subject);
     rows.retain(|row| {
-        let size = row.own.unsigned_abs().max(row.inclusive.unwrap_or(0).unsigned_abs());
+        let size = row.self_cost.unsigned_abs().max(row.inclusive.unwrap_or(0).unsigned_abs());
         let stays = size >= least_cost && row.subject != subject;
         if !stays {
-            add_to(&mut other.own, row.own);
+            add_to(&mut other.self_cost, row.self_cost);
             other.is_estimated |= row.is_estimated;
         }
         stays
     });
-    rows.extend((other.own != 0).then_some(other));
+    rows.extend((other.self_cost != 0).then_some(other));
 }

@@ -46,7 +46,7 @@ pub enum Action {
     Focus,
     /// Removes the cost in and under it.
     Hide,
-    /// Gives its own cost to its callers.
+    /// Gives its self cost to its callers.
     Merge,
     /// Merges everything else.
     Only,

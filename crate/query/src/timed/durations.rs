@@ -97,7 +97,7 @@ impl<'a> Calls<'a> {
         }
     }
 
-    /// Apart, because a browser switches to a wasm function's optimized code only at its next call.
+    /// Not inlined: a browser switches to the optimized code of a wasm function only at its next call.
     #[inline(never)]
     fn visit_row(
         &self,
@@ -127,11 +127,11 @@ pub fn durations(document: &Document, scope: &Scope) -> Result<Vec<Durations>> {
 #[derive(Clone)]
 pub struct Distribution {
     pub histogram: Histogram,
-    /// For each bucket that holds any.
+    /// For each bucket that has a call.
     pub slowest: Vec<Option<CallPlace>>,
 }
 
-/// `of` holds the function's [`durations`] in the same scope.
+/// `of` is the function's [`durations`] in the same scope.
 pub fn distribution(
     document: &Document,
     scope: &Scope,

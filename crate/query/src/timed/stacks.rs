@@ -24,9 +24,9 @@ pub fn tree(
         (0..samples.stack.len() as u32).filter(|&at| window.has_sample(section, at as usize)).collect();
     let value = |sample: u32| (samples.stack[sample as usize], samples.values[metric][sample as usize]);
     if !is_apart {
-        let mut own = vec![0; stacks.count()];
-        kept.into_iter().map(value).for_each(|(stack, value)| add_to(&mut own[stack.index()], value));
-        return FrameTree::new(stacks, &own).without_idle_rows();
+        let mut stack_cost = vec![0; stacks.count()];
+        kept.into_iter().map(value).for_each(|(stack, value)| add_to(&mut stack_cost[stack.index()], value));
+        return FrameTree::new(stacks, &stack_cost).without_idle_rows();
     }
     order::sort_indices(&mut kept, &mut |a, b| thread_of_sample[a].cmp(&thread_of_sample[b]));
     let mut apart = Apart::new(stacks);
@@ -34,7 +34,7 @@ pub fn tree(
         let (stack, value) = value(sample);
         apart.add(threads.list[thread_of_sample[sample as usize] as usize], stack, value, 0);
     }
-    FrameTree::new(&apart.stacks, &apart.own).without_idle_rows()
+    FrameTree::new(&apart.stacks, &apart.stack_cost).without_idle_rows()
 }
 
 /// Entry 0 of the time is that of outermost calls which are too short to keep.
@@ -71,7 +71,7 @@ fn picked<'a>(trace: &'a Trace, window: &Window) -> impl Iterator<Item = &'a Tra
     trace.tracks.iter().filter(|track| window.has_thread(track.thread))
 }
 
-/// The index holds every call, so a least duration has to look at those in the range.
+/// The index sums all calls, so with a minimum duration each call in the range is looked at.
 fn add_track(track: &Track, window: &Window, sums: &mut Sums) {
     if window.shortest <= 0 || window.time.is_empty() {
         return track.index.add_range(std::slice::from_ref(track), &window.time, sums);
@@ -93,11 +93,11 @@ fn add_track(track: &Track, window: &Window, sums: &mut Sums) {
     }
 }
 
-/// A short call's time stays with its caller. Without one it is "other", so that the total holds.
-pub fn traced(Sums { time: mut own, calls }: Sums, stacks: &Stacks) -> FrameTree {
-    stacks.subtract_callees(&mut own);
-    let has_short_calls = own[0] != 0;
-    let mut tree = FrameTree::with_calls(stacks, &own, &calls);
+/// A short call's time stays with its caller. Without one it is "other", so that the total is unchanged.
+pub fn traced(Sums { time: mut stack_cost, calls }: Sums, stacks: &Stacks) -> FrameTree {
+    stacks.subtract_callees(&mut stack_cost);
+    let has_short_calls = stack_cost[0] != 0;
+    let mut tree = FrameTree::with_calls(stacks, &stack_cost, &calls);
     if let Some(frame) = tree.frame.last_mut().filter(|_| has_short_calls) {
         *frame = Placeholder::Hidden.frame();
     }
@@ -123,7 +123,7 @@ fn traced_apart(trace: &Trace, stacks: &Stacks, threads: &[Thread], window: &Win
             }
         }
     }
-    FrameTree::with_calls(&apart.stacks, &apart.own, &apart.calls).without_idle_rows()
+    FrameTree::with_calls(&apart.stacks, &apart.stack_cost, &apart.calls).without_idle_rows()
 }
 
 /// Copies stacks under their threads, one thread after the other.
@@ -133,7 +133,7 @@ struct Apart<'a> {
     copies: Vec<(StackId, StackId)>,
     stackless: Placeholder,
     stacks: Stacks,
-    own: Vec<i64>,
+    stack_cost: Vec<i64>,
     calls: Vec<i64>,
 }
 
@@ -144,12 +144,12 @@ impl<'a> Apart<'a> {
             copies: vec![Default::default(); recorded.count()],
             stackless: Placeholder::NoStack,
             stacks: Stacks::default(),
-            own: vec![0],
+            stack_cost: vec![0],
             calls: vec![0],
         }
     }
 
-    fn add(&mut self, thread: Thread, stack: StackId, own: i64, calls: i64) {
+    fn add(&mut self, thread: Thread, stack: StackId, stack_cost: i64, calls: i64) {
         let root = self.stacks.child(StackId::EMPTY, thread.frame);
         self.copies[0] = (root, root);
         let (mut known, mut missing) = (stack, Vec::new());
@@ -165,9 +165,9 @@ impl<'a> Apart<'a> {
         if stack == StackId::EMPTY {
             copy = self.stacks.child(root, self.stackless.frame());
         }
-        self.own.resize(self.stacks.count(), 0);
+        self.stack_cost.resize(self.stacks.count(), 0);
         self.calls.resize(self.stacks.count(), 0);
-        add_to(&mut self.own[copy.index()], own);
+        add_to(&mut self.stack_cost[copy.index()], stack_cost);
         self.calls[copy.index()] += calls;
     }
 }

@@ -42,7 +42,7 @@ fn rows(document: &Document, scope: &Scope) -> String {
     assert_eq!(top.other, 0);
     let row = |row: &api::TopRow| {
         let inclusive = row.inclusive.map_or(0, |amount| amount.value);
-        format!("{} {}/{inclusive}{}", row.name, row.own.value, if row.approximate { "~" } else { "" })
+        format!("{} {}/{inclusive}{}", row.name, row.self_cost.value, if row.approximate { "~" } else { "" })
     };
     top.rows.iter().map(row).collect::<Vec<_>>().join(", ")
 }
@@ -144,7 +144,7 @@ fn events_are_derived_and_parts_can_be_chosen() {
     let document = load(text.as_bytes()).unwrap();
     let total = |metric: &str, part| {
         let scope = Scope { metric: Some(metric.to_owned()), part, ..Scope::default() };
-        api::top(&document, &scope, Grouping::Line).unwrap().rows[0].own.value
+        api::top(&document, &scope, Grouping::Line).unwrap().rows[0].self_cost.value
     };
     assert_eq!(
         [total("S", None), total("L1m", None), total("CEst", None), total("Ir", Some(1))],

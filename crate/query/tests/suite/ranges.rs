@@ -27,8 +27,8 @@ fn run(steps: &[(u32, i64, usize)]) -> (String, Vec<Call>) {
     let mut calls: Vec<Call> = Vec::new();
     for thread in 0..THREADS {
         let (mut now, mut open) = (0, Vec::<usize>::new());
-        let own = steps.iter().filter(|step| step.0 == thread).map(|step| (step.1, step.2));
-        for (wait, action) in [(0, 0)].into_iter().chain(own).chain([(1, NAMES.len()); 3]) {
+        let of_thread = steps.iter().filter(|step| step.0 == thread).map(|step| (step.1, step.2));
+        for (wait, action) in [(0, 0)].into_iter().chain(of_thread).chain([(1, NAMES.len()); 3]) {
             now += wait;
             let at = format!(r#""pid":9,"tid":{thread},"ts":{now}e-3"#);
             if let Some(&name) = NAMES.get(action).filter(|_| open.len() < 3) {
@@ -71,7 +71,7 @@ fn rows(document: &Document, scope: &Scope, by: Grouping) -> BTreeMap<String, (i
     assert_eq!(top.other, 0, "self times add up to the total");
     let value = |amount: Option<api::Amount>| amount.map_or(0, |amount| amount.value);
     let named = top.rows.into_iter().filter(|row| !row.placeholder);
-    named.map(|row| (row.name, (row.own.value, value(row.inclusive), value(row.calls)))).collect()
+    named.map(|row| (row.name, (row.self_cost.value, value(row.inclusive), value(row.calls)))).collect()
 }
 
 fn between(from: i64, to: i64) -> Scope {
@@ -157,8 +157,8 @@ fn a_short_calls_time_stays_with_its_caller_or_becomes_other() {
     let mut scope = Scope::default();
     scope.filter.shortest = Some(6000.0);
     let top = api::top(&document, &scope, Grouping::Function).unwrap();
-    let own: Vec<_> = top.rows.iter().map(|row| (row.name.as_str(), row.own.value)).collect();
-    assert_eq!(own, [("main", 21_000), ("work", 9000), ("(other: hidden)", 5000)]);
+    let self_cost: Vec<_> = top.rows.iter().map(|row| (row.name.as_str(), row.self_cost.value)).collect();
+    assert_eq!(self_cost, [("main", 21_000), ("work", 9000), ("(other: hidden)", 5000)]);
     assert_eq!(top.total, 35_000);
 }
 

@@ -63,7 +63,7 @@ pub fn compared(comparison: &Comparison, rows: &[ChangeRow]) -> Compared {
             Subject::Function(function) => symbols.function(function),
             _ => Default::default(),
         };
-        let Delta { before, after, delta } = Delta::new(row.own, measure);
+        let Delta { before, after, delta } = Delta::new(row.self_cost, measure);
         ComparedRow {
             name: row.subject.name(symbols).into_owned(),
             before,
@@ -78,7 +78,7 @@ pub fn compared(comparison: &Comparison, rows: &[ChangeRow]) -> Compared {
         }
     };
     let Delta { before, after, delta } = Delta::new(total, measure);
-    let listed = sum(rows.iter().map(|row| row.own.delta()));
+    let listed = sum(rows.iter().map(|row| row.self_cost.delta()));
     Compared {
         metric: comparison.sides[1].formula.metric.name.clone(),
         unit: measure.unit,

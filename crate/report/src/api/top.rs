@@ -18,7 +18,7 @@ pub struct Top {
 pub struct TopRow {
     pub name: String,
     #[serde(rename = "self")]
-    pub own: Amount,
+    pub self_cost: Amount,
     /// Null where the profile cannot tell.
     pub inclusive: Option<Amount>,
     /// Null where the profile counts no calls.
@@ -27,7 +27,7 @@ pub struct TopRow {
     pub file: Option<String>,
     /// `inclusive` is an approximation; under a filter on a call graph, `self` and `calls` may be too.
     pub approximate: bool,
-    /// The row names no function: it holds cost that the profiler pruned or gave no stack.
+    /// The row names no function: it sums cost that the profiler pruned or gave no stack.
     pub placeholder: bool,
 }
 
@@ -48,7 +48,7 @@ pub fn top_of(symbols: &Symbols, analysis: &Analysis, rows: &[Row]) -> Top {
         };
         TopRow {
             name: row.subject.name(symbols).into_owned(),
-            own: amount(row.own),
+            self_cost: amount(row.self_cost),
             inclusive: row.inclusive.map(amount),
             calls: row.calls.map(Amount::from),
             module: text(function.module),
@@ -57,7 +57,7 @@ pub fn top_of(symbols: &Symbols, analysis: &Analysis, rows: &[Row]) -> Top {
             placeholder: row.subject.is_other(),
         }
     };
-    let listed = model::sum(rows.iter().map(|row| row.own));
+    let listed = model::sum(rows.iter().map(|row| row.self_cost));
     Top {
         total: amount(analysis.total),
         other: amount(analysis.total.saturating_sub(listed)),

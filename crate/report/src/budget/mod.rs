@@ -163,7 +163,7 @@ fn overall(sections: Vec<SectionBudget>, has_several: bool) -> Result<Budget> {
     Ok(Budget { passes, text, value, limit, sections: has_several.then_some(sections) })
 }
 
-/// Holds each section to the limit by itself.
+/// Checks each section against the limit.
 pub fn greatest_total(document: &Document, request: &BudgetRequest) -> Result<Budget> {
     let has_several = document.sections.len() > 1;
     let judge = |covered: Covered| {
@@ -178,7 +178,7 @@ pub fn greatest_total(document: &Document, request: &BudgetRequest) -> Result<Bu
 
 type Compare<'a> = &'a dyn Fn(&Scope, Against) -> Result<Rc<Comparison>>;
 
-/// Holds each section's increase over its counterpart to the limit. One that has none counts as 0 there.
+/// Checks each section's increase over its counterpart. A missing counterpart counts as 0.
 pub fn greatest_increase(
     [before, after]: [&Document; 2],
     request: &BudgetRequest,
@@ -189,7 +189,7 @@ pub fn greatest_increase(
     let later = request.covered(after, request.section, "The profile after")?;
     let pairs = match (request.section, request.baseline_section) {
         (None, None) => counterparts([earlier, later]),
-        // The other sections take their own counterparts, so that this one gets the same as without a choice.
+        // All sections are paired first, so that choosing one does not change its counterpart.
         (Some(chosen), None) if earlier.len() > 1 => {
             let mut pairs = counterparts([earlier, request.covered(after, None, "The profile after")?]);
             pairs.retain(|[_, covered]| covered.is_some_and(|covered| covered.index == chosen));

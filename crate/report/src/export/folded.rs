@@ -6,7 +6,7 @@ use crate::text;
 /// The text repeats each stack whole, so deep stacks can make it far larger than the profile.
 const LONGEST_TEXT: usize = 400 << 20;
 
-/// One line a stack: its frames from the root, joined by `;`, and its own cost.
+/// One line a stack: its frames from the root, joined by `;`, and its self cost.
 pub fn folded(analysis: &Analysis, symbols: &Symbols) -> Result<String> {
     if matches!(analysis.costs, Costs::Graph(_)) {
         return Err(Error::new("This profile records no stacks, so it cannot be written as folded stacks."));
@@ -21,8 +21,9 @@ pub fn folded(analysis: &Analysis, symbols: &Symbols) -> Result<String> {
             stack += if length == 0 { "" } else { ";" };
             stack += &text::printable(&subject.name(symbols)).replace(';', ":");
         }
-        if tree.nodes[node].own != 0 {
-            let count = text::exact(tree.nodes[node].own, Measure { unit: Unit::Count, ..analysis.measure });
+        if tree.nodes[node].self_cost != 0 {
+            let count =
+                text::exact(tree.nodes[node].self_cost, Measure { unit: Unit::Count, ..analysis.measure });
             folded += &format!("{stack} {}\n", count.replace(',', ""));
         }
         if folded.len() > LONGEST_TEXT {

@@ -1,4 +1,4 @@
-//! Tables and stacks as text for other programs. Whatever a name holds, it stays text in each of them.
+//! Tables and stacks as text for other programs. Whatever a name contains, it stays text in each of them.
 
 mod escape;
 mod folded;

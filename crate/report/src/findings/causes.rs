@@ -11,8 +11,9 @@ use crate::text::words::name;
 pub fn finding(causes: &Causes, cause: &Cause) -> Option<Finding> {
     let (row, symbols) = (cause.row, causes.comparison.symbols());
     let function = causes.function(row)?;
-    let is_own = row.subject == cause.largest.subject && cause.size == row.own.delta().saturating_abs();
-    let cost = row.inclusive.filter(|_| !is_own || row.status != Status::Both).unwrap_or(row.own);
+    let is_self =
+        row.subject == cause.largest.subject && cause.size == row.self_cost.delta().saturating_abs();
+    let cost = row.inclusive.filter(|_| !is_self || row.status != Status::Both).unwrap_or(row.self_cost);
     let (kind, predicate) = predicate(causes, row, cost);
     let sentence =
         format!("{} {predicate}.{}", name(function, symbols), remark(causes, cause).unwrap_or_default());
@@ -28,17 +29,18 @@ fn predicate(causes: &Causes, row: &ChangeRow, cost: Change) -> (&'static str, S
     let (comparison, measure) = (causes.comparison, causes.comparison.measure);
     let is_size = comparison.section(1).is_allocation;
     let extent = match row.inclusive {
-        _ if cost != row.own => " with what it calls",
-        Some(inclusive) if inclusive != row.own && !is_size => " in its own code",
+        _ if cost != row.self_cost => " with what it calls",
+        Some(inclusive) if inclusive != row.self_cost && !is_size => " in its own code",
         _ => "",
     };
-    let about = if row.is_estimated || cost != row.own && row.is_approximate { "about " } else { "" };
+    let about = if row.is_estimated || cost != row.self_cost && row.is_approximate { "about " } else { "" };
     let whole = if comparison.by_shares { " of the total" } else { "" };
     let amount = |value: i64| format!("{about}{}{whole}", text::with_unit(value.saturating_abs(), measure));
     let calls = |count: i64| if count > 0 { format!(", in {}", call_count(count)) } else { String::new() };
     let verb = if is_size || comparison.is_table() { "accounts for" } else { "costs" };
     // A profiler that prunes may have left it out of the other run.
-    let pruned = causes.rows.iter().find(|it| it.subject.is_pruned()).map(|it| it.own).unwrap_or_default();
+    let pruned =
+        causes.rows.iter().find(|it| it.subject.is_pruned()).map(|it| it.self_cost).unwrap_or_default();
     let doubt = |pruned: i64| if pruned != 0 { " (or crossed the profiler's threshold)" } else { "" };
     let counts = row.calls.unwrap_or_default();
     match row.status {

@@ -20,7 +20,8 @@ pub fn findings(comparison: &Comparison) -> Result<Vec<Finding>> {
     found.truncate(MOST_FINDINGS - 1 - others.len().min(2));
     found.extend(others);
     let is_same = |change: Option<Change>| change.is_none_or(|change| change.delta() == 0);
-    let are_same = rows.iter().all(|row| [Some(row.own), row.inclusive, row.calls].into_iter().all(is_same));
+    let are_same =
+        rows.iter().all(|row| [Some(row.self_cost), row.inclusive, row.calls].into_iter().all(is_same));
     let (total, title) = (comparison.absolute_total(), &comparison.sides[1].formula.metric.title);
     let what = if comparison.heaps().is_ok() { "Heap at the peak".to_owned() } else { clipped(title) };
     let figures = format!("{what}: {}.", total.phrase(comparison.absolute.0));

@@ -35,7 +35,7 @@ pub fn findings(document: &Document, scope: &Scope, heap: &Snapshots) -> Result<
     if let Some(peak) = writer.peak(&sites)
         && !findings.iter().any(|finding| finding.function == peak.function)
     {
-        // It is the answer when nothing grows or spikes.
+        // The peak goes last if something grows, and else right after the spikes.
         let urgent = findings.iter().take_while(|it| matches!(it.kind, "growth" | "spike")).count();
         findings.insert(if grows { findings.len() } else { urgent }, peak);
     }

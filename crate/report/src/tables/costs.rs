@@ -28,7 +28,7 @@ pub fn total_phrase(document: &Document, analysis: &Analysis) -> String {
     }
 }
 
-/// " in 2 of 64 threads from 1.20 ms to 3.40 ms", as far as the scope narrows either.
+/// " in 2 of 64 threads from 1.20 ms to 3.40 ms", as far as the scope limits either.
 fn window_phrase(section: &Section, Analysis { window, .. }: &Analysis) -> String {
     let mut phrase = String::new();
     let Some(threads) = section.threads.as_ref() else { return phrase };
@@ -53,7 +53,7 @@ pub fn cost_table(document: &Document, analysis: &Analysis, by: Grouping, rows: 
     let costs = |value: fn(&Row) -> Option<i64>| {
         Amounts::new(rows.iter().map(value), analysis.measure, Some(analysis.total))
     };
-    let (own_title, own_help) = match is_table {
+    let (self_title, self_help) = match is_table {
         true => (analysis.formula.metric.title.as_str(), "The key's value"),
         false if matches!(by, Grouping::Thread | Grouping::CacheLine) => {
             (analysis.formula.metric.title.as_str(), "All of its cost")
@@ -61,14 +61,15 @@ pub fn cost_table(document: &Document, analysis: &Analysis, by: Grouping, rows: 
         false => ("Self", "Cost of its own code, without what it calls"),
     };
     // A report of inclusive costs has rows that overlap.
-    let is_additive = !is_table || sum(rows.iter().map(|row| row.own)) == analysis.total;
+    let is_additive = !is_table || sum(rows.iter().map(|row| row.self_cost)) == analysis.total;
     let estimated: Vec<_> = rows.iter().map(|row| row.is_estimated).collect();
-    let own = Amounts { is_additive, approximate: estimated.clone(), ..costs(|row| Some(row.own)) };
+    let self_cost =
+        Amounts { is_additive, approximate: estimated.clone(), ..costs(|row| Some(row.self_cost)) };
     let mut columns = vec![Column::new(
         "self",
-        own_title,
-        format!("{own_help}, and its share of {whole}."),
-        Cells::Amounts(own),
+        self_title,
+        format!("{self_help}, and its share of {whole}."),
+        Cells::Amounts(self_cost),
     )];
     let mut caption = format!("Percentages are of {whole}.");
 
@@ -122,11 +123,11 @@ pub fn cost_table(document: &Document, analysis: &Analysis, by: Grouping, rows: 
 
 /// Adds how many of each row's `attempts`, which `noun` names, were misses.
 pub fn add_miss_rates(table: &mut Table, misses: &[Row], attempts: &[Row], noun: &str) {
-    let attempts: FxHashMap<_, _> = attempts.iter().map(|row| (row.subject, row.own)).collect();
+    let attempts: FxHashMap<_, _> = attempts.iter().map(|row| (row.subject, row.self_cost)).collect();
     let rate = |row: &Row| {
         let attempts =
             *attempts.get(&row.subject).filter(|&&attempts| attempts > 0 && !row.subject.is_other())?;
-        Some(row.own as f64 / attempts as f64 * 10_000.0)
+        Some(row.self_cost as f64 / attempts as f64 * 10_000.0)
     };
     let cells = Cells::Averages {
         values: misses.iter().map(rate).collect(),

@@ -29,7 +29,7 @@ pub fn duration_table(
     };
     let shares =
         |value: fn(&Row) -> Option<i64>| Amounts::new(rows.iter().map(value), measure, Some(analysis.total));
-    let own = Amounts { is_additive: true, ..shares(|row| Some(row.own)) };
+    let self_cost = Amounts { is_additive: true, ..shares(|row| Some(row.self_cost)) };
     let columns = vec![
         Column::new("calls", "Calls", "How often it was called.", exact(Unit::Calls.into(), |it| it.count)),
         Column::new(
@@ -42,7 +42,7 @@ pub fn duration_table(
             "self",
             "Self",
             format!("Time in its own code, and its share of {whole}."),
-            Cells::Amounts(own),
+            Cells::Amounts(self_cost),
         ),
         Column::new("min", "Min", "Its shortest call.", exact(measure, |it| it.shortest)),
         Column::new("max", "Max", "Its longest call.", exact(measure, |it| it.longest)),

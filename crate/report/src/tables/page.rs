@@ -17,7 +17,7 @@ pub struct Arrangement {
     /// A column's id, or "name". Anything else keeps the natural order.
     pub sort: String,
     pub ascending: bool,
-    /// Keeps the rows whose name, file or module holds this text, in any case.
+    /// Keeps the rows whose name, file or module contains this text, in any case.
     pub search: String,
 }
 
@@ -89,7 +89,7 @@ pub struct ColumnHead {
     pub help: String,
     pub has_share: bool,
     pub is_words: bool,
-    /// The length of its longest value, so that the layout holds still while scrolling.
+    /// The length of its longest value, so that the layout stays fixed while scrolling.
     pub characters: u32,
 }
 

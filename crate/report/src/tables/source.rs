@@ -18,7 +18,7 @@ fn has_line(found: &PlaceCost) -> bool {
     found.place.frame.line != 0 && found.place.frame.file != StringId::EMPTY
 }
 
-/// The dearest line of a function, or of the whole program.
+/// The costliest line of a function, or of the whole program.
 pub fn hottest_line(
     places: &[PlaceCost],
     function: Option<FunctionId>,
@@ -68,9 +68,13 @@ pub fn hot_lines_table(document: &Document, analysis: &Analysis, places: &[Place
         .map(|found| (Some(found.cost), found.is_estimated))
         .chain((rest != 0).then_some((Some(rest), false)));
     let whole = total_phrase(document, analysis);
-    let own = Cells::Amounts(Amounts { is_additive: true, ..costs(analysis, values) });
-    let columns =
-        vec![Column::new("self", "Self", format!("The line's own cost, and its share of {whole}."), own)];
+    let self_cost = Cells::Amounts(Amounts { is_additive: true, ..costs(analysis, values) });
+    let columns = vec![Column::new(
+        "self",
+        "Self",
+        format!("The line's own cost, and its share of {whole}."),
+        self_cost,
+    )];
     Table {
         caption: format!("Percentages are of {whole}."),
         name_title: "Line",
@@ -83,7 +87,7 @@ pub fn hot_lines_table(document: &Document, analysis: &Analysis, places: &[Place
 /// Self, inclusive, calls, and whether they are estimated.
 type Figures = (Option<i64>, Option<i64>, Option<i64>, bool);
 
-/// Rows in the making: a line or an address, and under it each function that it calls.
+/// Collects rows: a line or an address, and under it each function that it calls.
 #[derive(Default)]
 struct Listing {
     rows: Vec<RowName>,
@@ -117,12 +121,12 @@ impl Listing {
         remark: &str,
     ) -> Table {
         let whole = total_phrase(document, analysis);
-        let own = costs(analysis, self.values.iter().map(|row| (row.0, row.3)));
+        let self_cost = costs(analysis, self.values.iter().map(|row| (row.0, row.3)));
         let mut columns = vec![Column::new(
             "self",
             "Self",
             format!("Its own cost, and its share of {whole}."),
-            Cells::Amounts(own),
+            Cells::Amounts(self_cost),
         )];
         if self.rows.iter().any(|row| matches!(row, RowName::Call(_))) {
             let inclusive = Cells::Amounts(costs(analysis, self.values.iter().map(|row| (row.1, row.3))));
@@ -177,7 +181,7 @@ pub fn source_table(
     Table { focus, ..listing.finish(document, analysis, "Source", remark) }
 }
 
-/// `places` holds one function's addresses.
+/// `places` are one function's addresses.
 pub fn address_table(document: &Document, analysis: &Analysis, places: &[PlaceCost]) -> Table {
     let mut found: Vec<_> = places.iter().collect();
     order::sort_by(&mut found, |a, b| a.place.address.cmp(&b.place.address));

@@ -25,14 +25,14 @@ pub struct Expansion {
 
 /// How deep the heaviest path is open before the user asks for more.
 const FIRST_DEPTH: u32 = 3;
-/// Top-down, the wrappers above `main` that hold nearly everything are open too, up to this depth.
+/// Top-down, the wrappers above `main` that have nearly all the cost are open too, up to this depth.
 const TRUNK_DEPTH: u32 = 16;
 
 /// Cost, self cost, calls, and whether they are estimated.
 type Figures = (i64, Option<i64>, Option<i64>, bool);
 
 struct Visit {
-    /// `Err` holds the sum of the children that are below the filter's minimum.
+    /// `Err` is the sum of the children that are below the filter's minimum.
     node: Result<usize, i64>,
     depth: u32,
     parent_key: u32,
@@ -53,8 +53,8 @@ pub fn tree_table(document: &Document, analysis: &Analysis, tree: &mut Tree, exp
             continue;
         };
         let children = tree.children(node, analysis, symbols);
-        let TreeNode { subject, cost, own, calls, ref span, .. } = tree.nodes[node];
-        // Ids follow the file's order, so a key holds for as long as the file and the engine are the same.
+        let TreeNode { subject, cost, self_cost, calls, ref span, .. } = tree.nodes[node];
+        // Ids follow the file's order, so a key is valid for as long as the file and the engine are the same.
         let key = subject.map_or(0, |subject| (FxBuildHasher.hash_one((parent_key, subject)) >> 8) as u32);
         let is_hot = is_hot || expansion.hot.contains(&key);
         let is_trunk = !tree.shape.is_inverted && depth <= TRUNK_DEPTH && span.end - span.start > 0.5;
@@ -68,7 +68,7 @@ pub fn tree_table(document: &Document, analysis: &Analysis, tree: &mut Tree, exp
                 key,
                 open: (!children.is_empty()).then_some(is_open),
             });
-            shown.push((cost, Some(own), calls, tree.nodes[node].split_at.is_some()));
+            shown.push((cost, Some(self_cost), calls, tree.nodes[node].split_at.is_some()));
         }
         if is_open {
             let visit = |node, is_first| Visit {

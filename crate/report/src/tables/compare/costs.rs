@@ -18,10 +18,10 @@ pub fn cost_table(comparison: &Comparison, by: Grouping, rows: &[ChangeRow], col
         "calls" if rows.iter().any(|row| row.calls.is_some()) => {
             ("Calls", Unit::Calls.into(), |row| (row.calls, row.is_estimated))
         }
-        _ => ("", comparison.measure, |row| (Some(row.own), row.is_estimated)),
+        _ => ("", comparison.measure, |row| (Some(row.self_cost), row.is_estimated)),
     };
-    let is_own = what.is_empty();
-    let what = if !is_own {
+    let is_self = what.is_empty();
+    let what = if !is_self {
         what
     } else if comparison.is_table() {
         "Value"
@@ -51,12 +51,12 @@ pub fn cost_table(comparison: &Comparison, by: Grouping, rows: &[ChangeRow], col
         topic: match what {
             "Calls" => what.to_owned(),
             "Value" => metric.into_owned(),
-            _ => format!("{metric}, {}", if is_own { "self" } else { "inclusive" }),
+            _ => format!("{metric}, {}", if is_self { "self" } else { "inclusive" }),
         },
         caption,
         name_title,
         rows: ranked().map(|row| RowName::Subject(row.subject)).collect(),
-        columns: columns(&figures, measure, what, is_own),
+        columns: columns(&figures, measure, what, is_self),
         ..Table::default()
     }
 }

@@ -16,7 +16,7 @@ type Sample = (Vec<usize>, i64);
 pub struct Generated {
     pub text: String,
     pub total: i64,
-    pub own: BTreeMap<&'static str, i64>,
+    pub self_cost: BTreeMap<&'static str, i64>,
     /// Empty where the format records no stacks.
     pub inclusive: BTreeMap<&'static str, i64>,
 }
@@ -33,9 +33,9 @@ pub fn heap_and_samples() -> impl Strategy<Value = [String; 2]> {
 
 pub fn profile() -> impl Strategy<Value = Generated> {
     (samples(), 0..6).prop_map(|(samples, format)| {
-        let (mut own, mut inclusive) = (BTreeMap::new(), BTreeMap::new());
+        let (mut self_cost, mut inclusive) = (BTreeMap::new(), BTreeMap::new());
         for (stack, cost) in &samples {
-            *own.entry(NAMES[stack[0]]).or_default() += cost;
+            *self_cost.entry(NAMES[stack[0]]).or_default() += cost;
             for name in (0..NAMES.len()).filter(|name| stack.contains(name)) {
                 *inclusive.entry(NAMES[name]).or_default() += cost;
             }
@@ -51,7 +51,7 @@ pub fn profile() -> impl Strategy<Value = Generated> {
                 callgrind(&samples)
             }
         };
-        Generated { text, total: samples.iter().map(|(_, cost)| cost).sum(), own, inclusive }
+        Generated { text, total: samples.iter().map(|(_, cost)| cost).sum(), self_cost, inclusive }
     })
 }
 

@@ -30,7 +30,7 @@ fn assert_costs_add_up(document: &Document, what: &str) {
     for scope in scopes(document) {
         for by in GROUPINGS {
             let top = api::top(document, &scope, by).unwrap();
-            let sum = model::sum(top.rows.iter().map(|row| row.own.value));
+            let sum = model::sum(top.rows.iter().map(|row| row.self_cost.value));
             // A heap without a detailed snapshot has a total and no rows.
             let has_no_tree = scope.heap(document).is_ok() && top.rows.is_empty();
             assert!(
@@ -126,13 +126,17 @@ fn a_generated_profile_shows_the_costs_it_was_made_from() {
         prop_assert_eq!(section.metrics[section.default_metric].total, profile.total);
         assert_costs_add_up(&document, "generated");
         let costs = costs(&document, &Scope::default());
-        for (name, own) in profile.own {
-            prop_assert_eq!(costs[name].0, own);
+        for (name, self_cost) in profile.self_cost {
+            prop_assert_eq!(costs[name].0, self_cost);
         }
         for (name, inclusive) in profile.inclusive {
             prop_assert_eq!(costs[name].1, inclusive);
         }
-        prop_assert!(costs.values().all(|&(own, inclusive)| own <= inclusive && inclusive <= profile.total));
+        prop_assert!(
+            costs
+                .values()
+                .all(|&(self_cost, inclusive)| self_cost <= inclusive && inclusive <= profile.total)
+        );
         Ok(())
     });
 }
@@ -154,13 +158,13 @@ fn calls_and_trees(text: &str, filter: &Filter) -> Vec<String> {
         let mut open = vec![(0, is_inverted.to_string())];
         while let Some((node, path)) = open.pop() {
             for child in tree.children(node, &analysis, symbols) {
-                let TreeNode { subject: Some(Subject::Function(function)), cost, own, .. } =
+                let TreeNode { subject: Some(Subject::Function(function)), cost, self_cost, .. } =
                     tree.nodes[child]
                 else {
                     panic!("not a function")
                 };
                 let path = format!("{path} > {}", symbols.name(function));
-                found.push(format!("{path} {cost} {own}"));
+                found.push(format!("{path} {cost} {self_cost}"));
                 open.push((child, path));
             }
         }
