@@ -24,27 +24,56 @@ pub fn json_text(text: &str) -> String {
     json + "\""
 }
 
+/// Text that stays text in a paragraph of Markdown, and in a pull request names no user or issue.
 pub fn markdown_text(text: &str) -> String {
-    let characters: Vec<_> = printable(text).chars().collect();
-    let mut markdown = String::new();
-    for (index, &character) in characters.iter().enumerate() {
-        let (before, after) = (characters.get(index.wrapping_sub(1)), characters.get(index + 1));
+    markdown(text, false)
+}
+
+/// The same for a table, which has no `<` at all and reads well as plain text too.
+pub fn markdown_cell(text: &str) -> String {
+    markdown(text, true)
+}
+
+fn markdown(text: &str, in_table: bool) -> String {
+    // Invisible, and keeps a forge from making a mention, a reference or a link.
+    let gap = if in_table { "\u{2060}" } else { "<!-- -->" };
+    let (text, mut markdown) = (printable(text), String::new());
+    for (index, character) in text.char_indices() {
+        let (before, after) = (&text[..index], &text[index + character.len_utf8()..]);
         let is_inside_word =
-            [before, after].iter().all(|side| side.is_some_and(|side| side.is_alphanumeric()));
-        match character {
-            '_' if is_inside_word => markdown.push('_'),
+            before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric);
+        let follows_www =
+            || before.as_bytes().last_chunk::<3>().is_some_and(|it| it.eq_ignore_ascii_case(b"www"));
+        match (character, in_table) {
+            ('_', true) if is_inside_word => markdown.push('_'),
             // As entities, they cannot end a cell or start a tag whatever precedes them.
-            '<' => markdown += "&lt;",
-            '>' => markdown += "&gt;",
-            '&' => markdown += "&amp;",
-            '|' => markdown += "&#124;",
-            // An invisible joiner keeps a forge from making a mention, a reference or a link of it.
-            '@' | '#' => markdown.extend([character, '\u{2060}']),
-            ':' if after == Some(&'/') => markdown += ":\u{2060}",
-            '.' if characters[..index].ends_with(&['w'; 3]) => markdown += "\u{2060}.",
-            '\\' | '`' | '*' | '_' | '[' | ']' | '~' | '$' => markdown.extend(['\\', character]),
+            ('<', true) => markdown += "&lt;",
+            ('>', true) => markdown += "&gt;",
+            ('&', true) => markdown += "&amp;",
+            ('|', true) => markdown += "&#124;",
+            ('@' | '#', _) => markdown += &format!("{character}{gap}"),
+            (':', _) if after.starts_with(if in_table { "/" } else { "//" }) => {
+                markdown += &format!(":{gap}")
+            }
+            ('.', true) if before.ends_with("www") => markdown += &format!("{gap}."),
+            ('.', false) if follows_www() => markdown += &format!(".{gap}"),
+            ('\\' | '`' | '*' | '_' | '[' | ']' | '~' | '$' | '<' | '>' | '&' | '|', _) => {
+                markdown.extend(['\\', character])
+            }
             _ => markdown.push(character),
         }
     }
     markdown
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn markdown_makes_no_tag_mention_or_link() {
+        let text = "<b>a_b|@x http://www.y";
+        assert_eq!(markdown_text(text), r"\<b\>a\_b\|@<!-- -->x http:<!-- -->//www.<!-- -->y");
+        assert_eq!(markdown_cell(text), "&lt;b&gt;a_b&#124;@\u{2060}x http:\u{2060}//www\u{2060}.y");
+    }
 }

@@ -4,7 +4,7 @@ mod escape;
 mod folded;
 
 pub use escape::markdown_text;
-use escape::{csv_text, json_text};
+use escape::{csv_text, json_text, markdown_cell};
 use model::{Measure, Symbols, Unit};
 use serde::Deserialize;
 
@@ -153,7 +153,7 @@ fn markdown(
     rows: impl Iterator<Item = usize>,
 ) -> String {
     let mut text = format!("| {} |", table.name_title);
-    columns.iter().for_each(|column| text += &format!(" {} |", markdown_text(&column.title)));
+    columns.iter().for_each(|column| text += &format!(" {} |", markdown_cell(&column.title)));
     text += &format!("\n| --- |{}\n", " ---: |".repeat(columns.len()));
     let wholes: Vec<_> = columns.iter().map(|column| column.estimated_whole()).collect();
     for row in rows {
@@ -167,13 +167,13 @@ fn markdown(
             .unwrap_or_default();
         let place =
             if label.short_place.is_empty() { String::new() } else { format!(" ({})", label.short_place) };
-        text += &format!("| {indent}{line}{} |", markdown_text(&(label.short + &place)));
+        text += &format!("| {indent}{line}{} |", markdown_cell(&(label.short + &place)));
         for (column, &whole) in columns.iter().zip(&wholes) {
             let cell = cell(column, row, whole);
             let share = cell.share.map(|share| format!(" ({share})")).unwrap_or_default();
-            text += &format!(" {} |", markdown_text(&(cell.text + &share)));
+            text += &format!(" {} |", markdown_cell(&(cell.text + &share)));
         }
         text.push('\n');
     }
-    text + &format!("\n{}\n", markdown_text(table.caption.trim()))
+    text + &format!("\n{}\n", markdown_cell(table.caption.trim()))
 }
