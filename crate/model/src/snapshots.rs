@@ -12,6 +12,8 @@ pub struct Snapshots {
     pub snapshots: Vec<Snapshot>,
     /// The snapshot that the profiler marked as the peak, as an index.
     pub marked_peak: Option<usize>,
+    /// Converted from another profiler's data, so Massif's options for recording do not apply.
+    pub is_converted: bool,
     /// The allocation site comes first and its callers follow, the reverse of sampled stacks.
     pub paths: Stacks,
     /// Two columns for all trees. An entry is what a node holds beyond its children, so the entries of
