@@ -19,7 +19,7 @@ pub fn findings(document: &Document, scope: &Scope, heap: &Snapshots) -> Result<
     let timeline = Timeline::new(heap);
     let sites = sites(document, scope)?;
     let mut shapes = notable_shapes(&sites, &timeline, scope.filter.rules.is_empty());
-    let mut limits = limits::findings(document, heap, &sites).into_iter();
+    let mut limits = limits::findings(heap, &sites).into_iter();
     let grows = shapes.iter().any(|(_, shape)| shape.trend == Trend::Growth);
     let rewriter = grows.then(|| Rewriter::new(document, scope)).transpose()?;
     let writer = HeapFindings { document, scope, heap, timeline: &timeline, rewriter };

@@ -1,6 +1,6 @@
 //! What a heap recording cannot tell, and how to record one that can.
 
-use model::{Document, Placeholder, Snapshots};
+use model::{Placeholder, Snapshots};
 use query::history::ENOUGH_DETAILED;
 use query::{Site, is_at_least};
 
@@ -11,16 +11,14 @@ use crate::text::words::{share, size};
 const MOST_BELOW_THRESHOLD: u8 = 20;
 const MOST_ABOVE_PEAK: u8 = 105;
 
-pub fn findings(document: &Document, heap: &Snapshots, sites: &[Site]) -> Vec<Finding> {
+pub fn findings(heap: &Snapshots, sites: &[Site]) -> Vec<Finding> {
     let snapshots = &heap.snapshots;
     let mut findings = Vec::new();
     if snapshots.iter().all(|snapshot| snapshot.heap == 0) {
         return findings;
     }
-    // heaptrack writes Massif's format, and has none of its options.
-    let is_massif = !document.details.iter().any(|(label, _)| label == "Recorded by");
     let mut add = |index: usize, fact: String, option: &str| {
-        let text = if is_massif { format!("{fact} Record with {option}.") } else { fact };
+        let text = if heap.is_converted { fact } else { format!("{fact} Record with {option}.") };
         findings.push(Finding::new(
             "limits",
             text,
