@@ -4,10 +4,9 @@ use std::ops::Range;
 
 use model::Measure;
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, ValueFormatter};
-use plotters::prelude::*;
+use plotters::prelude::Ranged;
 use report::text::Scale;
 
-use crate::painter::text_style;
 use crate::{Align, Font, Painter, Rect, Theme};
 
 /// Room for the labels under a plot.
@@ -16,9 +15,8 @@ pub const LABEL_HEIGHT: i32 = 22;
 #[derive(Clone, Debug)]
 pub struct Axis {
     pub range: Range<f64>,
-    scale: Scale,
-    decimals: u8,
-    ticks: Vec<f64>,
+    /// Each with its label.
+    pub ticks: Vec<(f64, String)>,
 }
 
 impl Axis {
@@ -34,12 +32,11 @@ impl Axis {
         let step = step * scale.divisor;
         let first = (range.start / step).ceil();
         let ticks = (0..=most_ticks.max(1)).map(|index| (first + f64::from(index)) * step);
-        Self { ticks: ticks.filter(|tick| *tick <= range.end).collect(), range, scale, decimals }
-    }
-
-    /// For a chart that labels this direction itself.
-    pub fn blank() -> Self {
-        Self { ticks: Vec::new(), ..Self::new(0.0..1.0, Measure::default(), 1) }
+        let label = |tick: f64| if tick == 0.0 { "0".to_owned() } else { scale.format(tick, decimals) };
+        Self {
+            ticks: ticks.filter(|tick| *tick <= range.end).map(|tick| (tick, label(tick))).collect(),
+            range,
+        }
     }
 
     /// A horizontal axis with as many ticks as have room for their labels.
@@ -49,45 +46,48 @@ impl Axis {
     }
 
     pub fn widest_label(&self, painter: &Painter) -> i32 {
-        self.ticks.iter().map(|tick| painter.width(&self.format_ext(tick), Font::SMALL)).max().unwrap_or(0)
-    }
-
-    /// Each tick's place and text.
-    pub fn labels(&self, plot: Rect) -> impl Iterator<Item = (i32, String)> {
-        self.ticks.iter().map(move |tick| (self.x(*tick, plot), self.format_ext(tick)))
+        self.ticks.iter().map(|(_, label)| painter.width(label, Font::SMALL)).max().unwrap_or(0)
     }
 
     /// For a plot without margins: each label stands right of its tick, where it has room.
     pub fn draw_above(&self, plot: Rect, painter: &Painter, theme: &Theme) {
-        for (x, label) in self.labels(plot) {
+        for (tick, label) in &self.ticks {
+            let x = self.x(*tick, plot);
             painter.fill(Rect::new(x, plot.top - 14, x + 1, plot.top), theme.grey(0.4));
-            if x + 4 + painter.width(&label, Font::SMALL) <= plot.right {
-                painter.text(&label, (x + 4, plot.top - 8), Align::Left, Font::SMALL, theme.muted);
+            if x + 4 + painter.width(label, Font::SMALL) <= plot.right {
+                painter.text(label, (x + 4, plot.top - 8), Align::Left, Font::SMALL, theme.muted);
             }
         }
     }
 
     pub fn x(&self, value: f64, plot: Rect) -> i32 {
-        self.map(&value, (plot.left, plot.right))
+        self.map(&value, (plot.left, plot.right - 1))
     }
+}
 
-    pub fn y(&self, value: f64, plot: Rect) -> i32 {
-        self.map(&value, (plot.bottom, plot.top))
-    }
+/// plotters passes the first and the last pixel, but values lie on the edges between pixels.
+fn edges((first, last): (i32, i32)) -> (i32, i32) {
+    if first <= last { (first, last + 1) } else { (first + 1, last) }
 }
 
 impl Ranged for Axis {
     type FormatOption = NoDefaultFormatting;
     type ValueType = f64;
 
-    fn map(&self, value: &f64, (from, to): (i32, i32)) -> i32 {
+    fn map(&self, value: &f64, pixels: (i32, i32)) -> i32 {
+        let (from, to) = edges(pixels);
         // Far outside the plot is as good as any distance, and keeps pixel sums from overflowing.
         let share = ((value - self.range.start) / (self.range.end - self.range.start)).clamp(-100.0, 100.0);
         from + (f64::from(to - from) * share).round() as i32
     }
 
+    fn axis_pixel_range(&self, pixels: (i32, i32)) -> Range<i32> {
+        let (from, to) = edges(pixels);
+        from.min(to)..from.max(to)
+    }
+
     fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {
-        if hint.weight().allow_light_points() { Vec::new() } else { self.ticks.clone() }
+        self.ticks.iter().filter(|_| !hint.weight().allow_light_points()).map(|tick| tick.0).collect()
     }
 
     fn range(&self) -> Range<f64> {
@@ -97,33 +97,6 @@ impl Ranged for Axis {
 
 impl ValueFormatter<f64> for Axis {
     fn format_ext(&self, value: &f64) -> String {
-        if *value == 0.0 { "0".to_owned() } else { self.scale.format(*value, self.decimals) }
+        self.ticks.iter().find(|tick| tick.0 == *value).map(|tick| tick.1.clone()).unwrap_or_default()
     }
-}
-
-/// Draws the labels left of and under `plot`, and its horizontal grid.
-pub fn draw_axes(painter: &Painter, plot: Rect, x: &Axis, y: &Axis, theme: &Theme) {
-    let bounds = painter.bounds();
-    // plotters counts the last pixel as inside, so its plot is one larger.
-    let built = ChartBuilder::on(&painter.area)
-        .margin_top(plot.top)
-        .margin_right(bounds.right - plot.right - 1)
-        .y_label_area_size(plot.left)
-        .x_label_area_size(bounds.bottom - plot.bottom - 1)
-        .build_cartesian_2d(x.clone(), y.clone());
-    if let Ok(mut chart) = built {
-        let _ = chart
-            .configure_mesh()
-            .disable_x_mesh()
-            .bold_line_style(RGBColor::from(theme.grid()))
-            .axis_style(TRANSPARENT)
-            .set_all_tick_mark_size(3)
-            .label_style(text_style(Font::SMALL, theme.muted))
-            .draw();
-    }
-    for &tick in &x.ticks {
-        let at = x.x(tick, plot);
-        painter.line(&[(at, plot.bottom), (at, plot.bottom + 3)], theme.grey(0.5), 1);
-    }
-    painter.line(&[(plot.left, plot.bottom), (plot.right, plot.bottom)], theme.grey(0.5), 1);
 }

@@ -114,7 +114,7 @@ impl DrawingBackend for Backend<'_> {
             VPos::Center => y,
             VPos::Bottom => y - font.size as i32 / 2,
         };
-        if let Some(color) = visible(style.color()) {
+        if let Some(color) = visible(style.color()).filter(|_| !text.is_empty()) {
             self.surface.text(text, (x, middle), align, font, color);
         }
         Ok(())

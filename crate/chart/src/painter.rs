@@ -17,6 +17,16 @@ pub(crate) fn text_style(font: Font, color: Rgb) -> TextStyle<'static> {
     FontDesc::new(FontFamily::SansSerif, font.size.into(), weight).color(&RGBColor::from(color))
 }
 
+/// Anchored at the vertical middle of the text.
+pub(crate) fn aligned_style(align: Align, font: Font, color: Rgb) -> TextStyle<'static> {
+    let horizontal = match align {
+        Align::Left => HPos::Left,
+        Align::Center => HPos::Center,
+        Align::Right => HPos::Right,
+    };
+    text_style(font, color).pos(Pos::new(horizontal, VPos::Center))
+}
+
 impl<'a> Painter<'a> {
     pub fn new(surface: &'a mut dyn Surface, width: u32, height: u32) -> Self {
         Self { area: Backend { surface, size: (width, height) }.into_drawing_area() }
@@ -48,13 +58,7 @@ impl<'a> Painter<'a> {
 
     /// `at` is the vertical middle of the text.
     pub fn text(&self, text: &str, at: Point, align: Align, font: Font, color: Rgb) {
-        let horizontal = match align {
-            Align::Left => HPos::Left,
-            Align::Center => HPos::Center,
-            Align::Right => HPos::Right,
-        };
-        let _ =
-            self.area.draw_text(text, &text_style(font, color).pos(Pos::new(horizontal, VPos::Center)), at);
+        let _ = self.area.draw_text(text, &aligned_style(align, font, color), at);
     }
 
     pub fn width(&self, text: &str, font: Font) -> i32 {

@@ -3,11 +3,16 @@
 use std::rc::Rc;
 
 use model::{order, sum};
+use plotters::prelude::{EmptyElement, RGBColor, Text};
 use query::Subject;
 use report::text::signed;
 use report::{Amounts, Cells, Label, Table, text};
 
+use crate::axis::Axis;
+use crate::bar::Bar;
 use crate::changes::{change_color, legend};
+use crate::painter::aligned_style;
+use crate::plot::Plot;
 use crate::{Align, Chart, Context, Drawn, Font, Hit, Painter, Point, Rect, TipLine};
 
 const ROW_HEIGHTS: (i32, i32) = (20, 28);
@@ -21,10 +26,10 @@ pub struct TopChart {
     /// As many as fit, if absent.
     count: Option<usize>,
     selected: Option<Subject>,
-    bars: Vec<Bar>,
+    entries: Vec<Entry>,
 }
 
-struct Bar {
+struct Entry {
     /// `None` for the sum of the rest.
     row: Option<usize>,
     label: Label,
@@ -38,7 +43,7 @@ impl TopChart {
         let found =
             table.columns.iter().position(|it| it.id == column && matches!(it.cells, Cells::Amounts(_)));
         let count = count.map(|count| count.clamp(1, MOST_ROWS));
-        Self { column: found.unwrap_or(0), table, count, selected, bars: Vec::new() }
+        Self { column: found.unwrap_or(0), table, count, selected, entries: Vec::new() }
     }
 
     fn amounts(&self) -> Option<&Amounts> {
@@ -49,10 +54,10 @@ impl TopChart {
     }
 
     /// A share of the whole, or for a change its size relative to the value before.
-    fn share(&self, bar: &Bar, amounts: &Amounts) -> String {
-        match (self.table.column("relative").map(|column| &column.cells), bar.row) {
+    fn share(&self, entry: &Entry, amounts: &Amounts) -> String {
+        match (self.table.column("relative").map(|column| &column.cells), entry.row) {
             (Some(Cells::Relatives(values)), Some(row)) => text::relative_text(values[row]),
-            _ => text::percent(bar.value, amounts.whole.unwrap_or(0)).unwrap_or_default(),
+            _ => text::percent(entry.value, amounts.whole.unwrap_or(0)).unwrap_or_default(),
         }
     }
 
@@ -74,54 +79,54 @@ impl TopChart {
         (largest, rest)
     }
 
-    fn choose_bars(&self, amounts: &Amounts, height: i32, context: &Context) -> Vec<Bar> {
+    fn choose_entries(&self, amounts: &Amounts, height: i32, context: &Context) -> Vec<Entry> {
         let fitting = (height / ROW_HEIGHTS.0 - 1).clamp(1, 20) as usize;
         let (rows, rest) = self.split(amounts, self.count.unwrap_or(fitting));
-        let bar = |row: usize| Bar {
+        let entry = |row: usize| Entry {
             row: Some(row),
             label: self.table.rows[row].label(&context.document.symbols),
             value: amounts.values[row].unwrap_or(0),
             rect: Rect::default(),
         };
-        let mut bars: Vec<_> = rows.into_iter().map(bar).collect();
+        let mut entries: Vec<_> = rows.into_iter().map(entry).collect();
         if amounts.is_additive && rest > 0 {
             let value = sum(amounts.values.iter().flatten().copied())
-                .saturating_sub(sum(bars.iter().map(|bar| bar.value)));
+                .saturating_sub(sum(entries.iter().map(|entry| entry.value)));
             let label = Label::plain(&format!(
                 "{} other{}",
                 text::grouped(rest as i64),
                 if rest == 1 { "" } else { "s" }
             ));
-            bars.push(Bar { row: None, label, value, rect: Rect::default() });
+            entries.push(Entry { row: None, label, value, rect: Rect::default() });
         }
-        let row_height = (height / (bars.len() as i32).max(1)).clamp(ROW_HEIGHTS.0, ROW_HEIGHTS.1);
-        for (bar, top) in bars.iter_mut().zip((0..).step_by(row_height as usize)) {
-            bar.rect = Rect::new(0, top, 0, top + row_height);
+        let row_height = (height / (entries.len() as i32).max(1)).clamp(ROW_HEIGHTS.0, ROW_HEIGHTS.1);
+        for (entry, top) in entries.iter_mut().zip((0..).step_by(row_height as usize)) {
+            entry.rect = Rect::new(0, top, 0, top + row_height);
         }
-        bars
+        entries
     }
 
-    fn draw_bars(&self, bars: &[Bar], amounts: &Amounts, painter: &Painter, context: &Context) {
-        let theme = context.theme;
-        let value = |bar: &Bar| {
-            let mark = if bar.row.is_some_and(|row| amounts.is_approximate(row)) { "≈ " } else { "" };
+    fn draw_bars(&self, entries: &[Entry], amounts: &Amounts, painter: &Painter, context: &Context) {
+        let (theme, Some(last)) = (context.theme, entries.last()) else { return };
+        let value = |entry: &Entry| {
+            let mark = if entry.row.is_some_and(|row| amounts.is_approximate(row)) { "≈ " } else { "" };
             let write = if amounts.is_signed { signed } else { text::readable };
-            format!("{mark}{}", write(bar.value, amounts.measure))
+            format!("{mark}{}", write(entry.value, amounts.measure))
         };
-        let share = |bar: &Bar| self.share(bar, amounts);
-        let name = |bar: &Bar| {
-            let is_shared = bars.iter().filter(|other| other.label.short == bar.label.short).count() > 1;
-            let Label { short, short_place, .. } = &bar.label;
+        let share = |entry: &Entry| self.share(entry, amounts);
+        let name = |entry: &Entry| {
+            let is_shared = entries.iter().filter(|other| other.label.short == entry.label.short).count() > 1;
+            let Label { short, short_place, .. } = &entry.label;
             if is_shared && !short_place.is_empty() {
                 format!("{short} · {short_place}")
             } else {
                 short.clone()
             }
         };
-        let widest = |text: &dyn Fn(&Bar) -> String| {
-            bars.iter().map(|bar| painter.width(&text(bar), Font::NORMAL)).max().unwrap_or(0)
+        let widest = |text: &dyn Fn(&Entry) -> String| {
+            entries.iter().map(|entry| painter.width(&text(entry), Font::NORMAL)).max().unwrap_or(0)
         };
-        let rank_right = painter.width(&bars.len().to_string(), Font::SMALL) + 4;
+        let rank_right = painter.width(&entries.len().to_string(), Font::SMALL) + 4;
         let share_right = painter.bounds().right - 4;
         let value_right =
             share_right - Some(widest(&share)).filter(|&width| width > 0).map_or(0, |width| width + GAP);
@@ -130,61 +135,62 @@ impl TopChart {
         let name_room = widest(&name).min((bars_right - name_left) * 3 / 5);
         let bars_left = name_left + name_room + GAP;
 
-        let lowest = bars.iter().map(|bar| bar.value).min().unwrap_or(0).min(0) as f64;
-        let highest = bars.iter().map(|bar| bar.value).max().unwrap_or(0).max(0) as f64;
-        let x = |value: f64| {
-            bars_left
-                + (f64::from((bars_right - bars_left).max(1)) * (value - lowest) / (highest - lowest)).round()
-                    as i32
-        };
-        for (index, bar) in bars.iter().enumerate() {
-            let middle = (bar.rect.top + bar.rect.bottom) / 2;
-            let subject = bar.row.and_then(|row| self.table.rows[row].subject());
-            if subject.is_some() && subject == self.selected {
-                painter.fill(bar.rect, theme.background.mix(theme.accent, 0.14));
-            }
-            let ink = if bar.row.is_some() { theme.text } else { theme.muted };
-            if bar.row.is_some() {
-                painter.text(
-                    &(index + 1).to_string(),
-                    (rank_right, middle),
-                    Align::Right,
-                    Font::SMALL,
-                    theme.muted,
-                );
-            }
-            let fitted = painter.fit(&name(bar), Font::NORMAL, name_room);
-            painter.text(&fitted, (name_left, middle), Align::Left, Font::NORMAL, ink);
-            let (left, right) = (x(bar.value.min(0) as f64), x(bar.value.max(0) as f64));
-            let half = bar.rect.height() * 3 / 10;
-            let color = match subject {
+        let lowest = entries.iter().map(|entry| entry.value).min().unwrap_or(0).min(0) as f64;
+        let highest = entries.iter().map(|entry| entry.value).max().unwrap_or(0).max(0) as f64;
+        // Entry `i` lies from `i` to `i + 1`, downwards.
+        let rows = Axis { range: entries.len() as f64..0.0, ticks: Vec::new() };
+        let zero = (lowest < 0.0 || amounts.is_signed).then(|| (0.0, String::new()));
+        let values = Axis { range: lowest..highest, ticks: zero.into_iter().collect() };
+        let rect = Rect::new(bars_left, 0, bars_right.max(bars_left + 1), last.rect.bottom);
+        let mut chart = Plot { rect, x: values, y: rows }.chart(painter);
+
+        let subject = |entry: &Entry| entry.row.and_then(|row| self.table.rows[row].subject());
+        for entry in entries.iter().filter(|entry| self.selected.is_some() && subject(entry) == self.selected)
+        {
+            painter.fill(entry.rect, theme.background.mix(theme.accent, 0.14));
+        }
+        let middles = || entries.iter().enumerate().map(|(index, entry)| (index as f64 + 0.5, entry));
+        let _ = chart.draw_series(middles().map(|(middle, entry)| Bar {
+            corners: [(0.0, middle), (entry.value as f64, middle)],
+            color: match subject(entry) {
                 None => theme.grey(0.35),
-                Some(_) if amounts.is_signed => change_color(bar.value, theme),
+                Some(_) if amounts.is_signed => change_color(entry.value, theme),
                 Some(subject) => context.color(subject),
+            },
+            padding: (0, entry.rect.height() * 3 / 10),
+            least: (1, 0),
+        }));
+        let _ = chart.draw_series(middles().map(|(middle, entry)| {
+            let cell = |text: String, x: i32, align, font, color| {
+                Text::new(text, (x - bars_left, 0), aligned_style(align, font, color))
             };
-            painter.fill(Rect::new(left, middle - half, right.max(left + 1), middle + half), color);
-            painter.text(&value(bar), (value_right, middle), Align::Right, Font::NORMAL, ink);
-            painter.text(&share(bar), (share_right, middle), Align::Right, Font::NORMAL, theme.muted);
-        }
-        if let (true, Some(last)) = (lowest < 0.0 || amounts.is_signed, bars.last()) {
-            painter.line(&[(x(0.0), 0), (x(0.0), last.rect.bottom)], theme.grey(0.6), 1);
-        }
+            let ink = if entry.row.is_some() { theme.text } else { theme.muted };
+            let rank = entry.row.map(|_| (middle as usize + 1).to_string()).unwrap_or_default();
+            let name = painter.fit(&name(entry), Font::NORMAL, name_room);
+            EmptyElement::at((lowest, middle))
+                + cell(rank, rank_right, Align::Right, Font::SMALL, theme.muted)
+                + cell(name, name_left, Align::Left, Font::NORMAL, ink)
+                + cell(value(entry), value_right, Align::Right, Font::NORMAL, ink)
+                + cell(share(entry), share_right, Align::Right, Font::NORMAL, theme.muted)
+        }));
+        let zero_line = RGBColor::from(theme.grey(0.6));
+        let _ = chart.configure_mesh().disable_axes().bold_line_style(zero_line).draw();
     }
 }
 
 impl Chart for TopChart {
     fn height(&self, offered: u32) -> u32 {
-        let bars = self.count.map_or(0, |count| (count + 1).min(self.table.rows.len()));
-        offered.max(bars as u32 * ROW_HEIGHTS.0 as u32)
+        let entries = self.count.map_or(0, |count| (count + 1).min(self.table.rows.len()));
+        offered.max(entries as u32 * ROW_HEIGHTS.0 as u32)
     }
 
     fn draw(&mut self, painter: &Painter, context: &Context) -> Drawn {
         let Some(amounts) = self.amounts() else { return Drawn::default() };
         let bounds = painter.bounds();
-        let mut bars = self.choose_bars(amounts, bounds.height(), context);
-        bars.iter_mut().for_each(|bar| bar.rect.right = bounds.right);
-        self.draw_bars(&bars, amounts, painter, context);
-        if bars.is_empty() {
+        let mut entries = self.choose_entries(amounts, bounds.height(), context);
+        entries.iter_mut().for_each(|entry| entry.rect.right = bounds.right);
+        self.draw_bars(&entries, amounts, painter, context);
+        if entries.is_empty() {
             let at = (bounds.right / 2, bounds.bottom.min(120) / 2);
             painter.text(
                 if amounts.is_signed {
@@ -198,18 +204,18 @@ impl Chart for TopChart {
                 context.theme.muted,
             );
         }
-        let ranked = bars.iter().filter(|bar| bar.row.is_some()).count();
+        let ranked = entries.iter().filter(|entry| entry.row.is_some()).count();
         let title = format!(
             "{}: top {ranked} by {}",
             self.table.topic,
             self.table.columns[self.column].title.to_lowercase()
         );
-        let entries = bars
+        let first = entries
             .iter()
             .take(5)
-            .map(|bar| format!("{}: {}", bar.label.short, text::with_unit(bar.value, amounts.measure)));
+            .map(|entry| format!("{}: {}", entry.label.short, text::with_unit(entry.value, amounts.measure)));
         let drawn = Drawn {
-            description: format!("{title}. {}.", entries.collect::<Vec<_>>().join("; ")),
+            description: format!("{title}. {}.", first.collect::<Vec<_>>().join("; ")),
             note: if amounts.whole.is_some() || amounts.is_signed {
                 self.table.caption.clone()
             } else {
@@ -226,21 +232,21 @@ impl Chart for TopChart {
             plot: bounds,
             ..Drawn::default()
         };
-        self.bars = bars;
+        self.entries = entries;
         drawn
     }
 
     fn hit(&self, point: Point, _: &Context) -> Option<Hit> {
-        let bar = self.bars.iter().find(|bar| bar.rect.contains(point))?;
+        let entry = self.entries.iter().find(|entry| entry.rect.contains(point))?;
         let lines = self.table.columns.iter().enumerate().filter_map(|(index, column)| {
             let Cells::Amounts(amounts) = &column.cells else { return None };
             let value =
-                bar.row.map_or((index == self.column).then_some(bar.value), |row| amounts.values[row])?;
-            let mark = if bar.row.is_some_and(|row| amounts.is_approximate(row)) { "≈ " } else { "" };
+                entry.row.map_or((index == self.column).then_some(entry.value), |row| amounts.values[row])?;
+            let mark = if entry.row.is_some_and(|row| amounts.is_approximate(row)) { "≈ " } else { "" };
             let share = text::percent(value, amounts.whole.unwrap_or(0));
             let share = share.map(|share| format!(" ({share} of the total)")).unwrap_or_default();
             Some(TipLine::new(&column.title, format!("{mark}{}{share}", text::exact(value, amounts.measure))))
         });
-        Some(Hit { rect: bar.rect, label: bar.label.clone(), lines: lines.collect(), ..Hit::default() })
+        Some(Hit { rect: entry.rect, label: entry.label.clone(), lines: lines.collect(), ..Hit::default() })
     }
 }

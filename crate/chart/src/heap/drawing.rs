@@ -1,11 +1,14 @@
 //! Paints the layers, and the marks over them.
 
 use model::{Snapshots, Unit};
+use plotters::prelude::{Circle, Color, RGBColor};
 use report::text;
 
 use super::layers::{Layer, Layers};
 use super::layout::{Column, Layout};
-use crate::{Align, Context, Font, LegendItem, Painter, Rect};
+use crate::bar::Bar;
+use crate::plot::SeriesChart;
+use crate::{Align, Context, Font, LegendItem, Painter, Rect, Rgb};
 
 /// How far an estimate's colour fades towards the background.
 const PALENESS: f32 = 0.5;
@@ -14,7 +17,7 @@ impl Layout {
     /// Says for each layer whether it has any bytes.
     pub fn draw_layers(
         &self,
-        painter: &Painter,
+        chart: &mut SeriesChart,
         context: &Context,
         heap: &Snapshots,
         layers: &Layers,
@@ -22,15 +25,20 @@ impl Layout {
     ) -> Vec<bool> {
         let kinds = layers.kinds();
         let mut is_drawn = vec![false; looks.len()];
-        let mut stack = |index: usize, left: i32, right: i32, paleness: f32| {
+        let mut stack = |index: usize, (from, to): (f64, f64), padding: i32, paleness: f32| {
             let mut level = 0_i64;
-            for (layer, bytes) in layers.bytes(index).into_iter().enumerate() {
-                let rect = Rect::new(left, self.y(level.saturating_add(bytes)), right, self.y(level));
+            let _ = chart.draw_series(layers.bytes(index).into_iter().enumerate().map(|(layer, bytes)| {
                 let paleness = if kinds[layer] == Layer::Unattributed { 0.0 } else { paleness };
-                painter.fill(rect, looks[layer].color.mix(context.theme.background, paleness));
+                let base = (from, level as f64);
                 is_drawn[layer] |= bytes > 0;
                 level = level.saturating_add(bytes);
-            }
+                Bar {
+                    corners: [base, (to, level as f64)],
+                    color: looks[layer].color.mix(context.theme.background, paleness),
+                    padding: (padding, 0),
+                    least: (0, 0),
+                }
+            }));
         };
         let half = self.half_column();
         let is_covered = |pair: &[Column]| {
@@ -42,14 +50,14 @@ impl Layout {
             // A narrow gap hides little, and full contrast would turn the graph into stripes.
             let by_width = (0.1 + (pair[1].x - pair[0].x) as f32 / 100.0).min(PALENESS);
             let paleness = if pair.iter().all(|end| end.detailed.is_some()) { by_width } else { PALENESS };
-            stack(lower, pair[0].x.max(self.plot.left), pair[1].x.min(self.plot.right), paleness);
+            stack(lower, (pair[0].time, pair[1].time), 0, paleness);
         }
         for column in self.visible().filter(|column| column.detailed != Some(column.largest)) {
-            stack(column.largest, column.x - 1, column.x + 1, PALENESS);
+            stack(column.largest, (column.time, column.time), 1, PALENESS);
         }
         for column in self.visible() {
             if let Some(index) = column.detailed {
-                stack(index, column.x - half, column.x + half, 0.0);
+                stack(index, (column.time, column.time), half, 0.0);
             }
         }
         is_drawn
@@ -57,6 +65,7 @@ impl Layout {
 
     pub fn draw_marks(
         &self,
+        chart: &mut SeriesChart,
         painter: &Painter,
         context: &Context,
         heap: &Snapshots,
@@ -67,18 +76,19 @@ impl Layout {
             let column = self.visible().find(|column| (column.first..=column.last).contains(&index))?;
             Some((column.x, self.y(heap.snapshots[index].total())))
         };
-        let is_dense = self.visible().count() as i32 > self.plot.width() / 5;
-        for column in self.visible() {
-            let top = |index: usize| (column.x, self.y(heap.snapshots[index].total()));
-            if column.detailed != Some(column.largest) {
-                painter.dot(top(column.largest), if is_dense { 1 } else { 2 }, theme.grey(0.8));
-            }
-            if let Some(index) = column.detailed {
-                painter.dot(top(index), if is_dense { 1 } else { self.half_column().max(2) }, theme.text);
-            }
-        }
+        let is_dense = self.visible().count() as i32 > self.plot.rect.width() / 5;
+        let [small, large] = if is_dense { [1, 1] } else { [2, self.half_column().max(2)] };
+        let _ = chart.draw_series(self.visible().flat_map(|column| {
+            let dot = |index: usize, radius: i32, color: Rgb| {
+                let top = (column.time, heap.snapshots[index].total() as f64);
+                Circle::new(top, radius, RGBColor::from(color).filled())
+            };
+            let plain = Some(column.largest).filter(|_| column.detailed != Some(column.largest));
+            let plain = plain.map(|index| dot(index, small, theme.grey(0.8)));
+            plain.into_iter().chain(column.detailed.map(|index| dot(index, large, theme.text)))
+        }));
         for (x, y) in selected.into_iter().flatten().filter_map(top_of) {
-            let (half, bottom) = (self.half_column() + 2, self.plot.bottom);
+            let (half, bottom) = (self.half_column() + 2, self.plot.rect.bottom);
             painter.fill(Rect::new(x - half, y, x - half + 1, bottom), theme.text);
             painter.fill(Rect::new(x + half - 1, y, x + half, bottom), theme.text);
             painter.dot((x, y), half + 1, theme.text);
@@ -114,11 +124,13 @@ impl Layout {
                 });
                 is_apart
                     && !hides_peak
-                    && place.left >= self.plot.left
+                    && place.left >= self.plot.rect.left
                     && place.right <= painter.bounds().right
             };
-            taken =
-                places.into_iter().find(is_free).unwrap_or(beside(self.plot.left, y.max(taken.bottom + 22)));
+            taken = places
+                .into_iter()
+                .find(is_free)
+                .unwrap_or(beside(self.plot.rect.left, y.max(taken.bottom + 22)));
             painter.polygon(&[(x - 5, y - 17), (x + 5, y - 17), (x, y - 8)], theme.text);
             painter.fill(taken, theme.background);
             painter.text(&label, (taken.left + 4, taken.top + 8), Align::Left, Font::BOLD, theme.text);

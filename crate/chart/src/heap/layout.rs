@@ -1,25 +1,36 @@
 //! Places the snapshots in view on pixel columns.
 
-use model::{Snapshots, Unit};
+use model::{Measure, Snapshots, Unit};
 
-use crate::axis::{Axis, LABEL_HEIGHT};
+use crate::axis::Axis;
+use crate::plot::{Plot, Spacing};
 use crate::{Painter, Rect};
 
-/// Above the plot, for the peak's label.
-const MARKER_ROOM: i32 = 26;
+/// The part of `whole` that a zoom shows.
+pub fn span(zoom: Option<(f64, f64)>, whole: (f64, f64)) -> (f64, f64) {
+    let clipped = zoom.map(|(from, to)| (from.max(whole.0), to.min(whole.1)));
+    clipped.filter(|(from, to)| from < to).unwrap_or(whole)
+}
+
+/// Bytes over time, with room above for the peak's label.
+pub fn heap_plot((from, to): (f64, f64), clock: Measure, tallest: i64, painter: &Painter) -> Plot {
+    let spacing = Spacing { top: 26, right: 24, bottom: 16, grid: 32 };
+    let time = |rect: Rect| Axis::across(from..to, clock, rect.width(), painter);
+    Plot::new(painter, spacing, 0.0..tallest as f64, Unit::Bytes.into(), &time)
+}
 
 pub struct Layout {
-    pub plot: Rect,
-    pub time: Axis,
+    pub plot: Plot,
     /// The times of the first and the last snapshot.
     pub whole: (f64, f64),
-    pub size: Axis,
     /// One for each pixel column that has snapshots, left to right.
     pub columns: Vec<Column>,
 }
 
 pub struct Column {
     pub x: i32,
+    /// Of its first snapshot.
+    pub time: f64,
     pub first: usize,
     pub last: usize,
     pub largest: usize,
@@ -33,8 +44,7 @@ impl Layout {
         let time_of = |index: usize| snapshots[index].time as f64;
         let (start, end) = (time_of(0), time_of(snapshots.len() - 1));
         let whole = if start == end { (start.min(0.0), (end * 2.0).max(1.0)) } else { (start, end) };
-        let clipped = zoom.map(|(from, to)| (from.max(whole.0), to.min(whole.1)));
-        let (from, to) = clipped.filter(|(from, to)| from < to).unwrap_or(whole);
+        let (from, to) = span(zoom, whole);
         // One more on each side gives the level of the gaps at the edges.
         let first = snapshots.partition_point(|snapshot| (snapshot.time as f64) < from).saturating_sub(1);
         let last = snapshots.partition_point(|snapshot| snapshot.time as f64 <= to).min(snapshots.len() - 1);
@@ -45,24 +55,25 @@ impl Layout {
             _ => total(index),
         };
         let tallest = (first..=last).map(height).max().unwrap_or(0);
-
-        let bounds = painter.bounds();
-        let bottom = (bounds.bottom - LABEL_HEIGHT - 16).max(MARKER_ROOM + 1);
-        let size = Axis::new(0.0..tallest as f64, Unit::Bytes.into(), ((bottom - MARKER_ROOM) / 32).max(2));
-        let left = size.widest_label(painter) + 14;
-        let plot = Rect::new(left, MARKER_ROOM, (bounds.right - 24).max(left + 1), bottom);
-        let time = Axis::across(from..to, heap.time, plot.width(), painter);
+        let plot = heap_plot((from, to), heap.time, tallest, painter);
 
         let mut columns: Vec<Column> = Vec::new();
         for index in first..=last {
             let x = match time_of(index) {
-                at if at < from => plot.left - 1,
-                at if at > to => plot.right + 1,
-                at => time.x(at, plot),
+                at if at < from => plot.rect.left - 1,
+                at if at > to => plot.rect.right + 1,
+                at => plot.x(at),
             };
             let detailed = heap.snapshots[index].is_detailed().then_some(index);
             let Some(column) = columns.last_mut().filter(|column| column.x == x) else {
-                columns.push(Column { x, first: index, last: index, largest: index, detailed });
+                columns.push(Column {
+                    x,
+                    time: time_of(index),
+                    first: index,
+                    last: index,
+                    largest: index,
+                    detailed,
+                });
                 continue;
             };
             column.last = index;
@@ -73,19 +84,19 @@ impl Layout {
                 column.detailed = detailed.or(column.detailed);
             }
         }
-        Self { plot, time, whole, size, columns }
+        Self { plot, whole, columns }
     }
 
     pub fn visible(&self) -> impl Iterator<Item = &Column> {
-        self.columns.iter().filter(|column| (self.plot.left..=self.plot.right).contains(&column.x))
+        self.columns.iter().filter(|column| (self.plot.rect.left..=self.plot.rect.right).contains(&column.x))
     }
 
     pub fn half_column(&self) -> i32 {
         let detailed = self.visible().filter(|column| column.detailed.is_some()).count() as i32;
-        (self.plot.width() / detailed.max(1) / 4).clamp(1, 3)
+        (self.plot.rect.width() / detailed.max(1) / 4).clamp(1, 3)
     }
 
     pub fn y(&self, bytes: i64) -> i32 {
-        self.size.y(bytes as f64, self.plot)
+        self.plot.y(bytes as f64)
     }
 }

@@ -14,8 +14,7 @@ use model::{Shape, Snapshots, Unit};
 use query::{Site, Subject};
 use report::{Label, text};
 
-use crate::axis::{LABEL_HEIGHT, draw_axes};
-use crate::{Align, Chart, Context, Drawn, Font, Hit, LegendItem, Painter, Point, Rgb};
+use crate::{Chart, Context, Drawn, Hit, LegendItem, Painter, Point, Rgb};
 
 pub use overlay::HeapOverlay;
 
@@ -52,15 +51,11 @@ impl Chart for HeapChart {
         let Some(heap) = self.heap(context) else { return Drawn::default() };
         let layers = Layers::new(heap, &self.sites);
         let layout = Layout::new(heap, self.zoom, painter);
-        let Layout { plot, time, size, .. } = &layout;
-        draw_axes(painter, *plot, time, size, context.theme);
-        let time_title = time_title(heap);
-        let title_at = ((plot.left + plot.right) / 2, plot.bottom + LABEL_HEIGHT + 6);
-        painter.text(time_title, title_at, Align::Center, Font::SMALL, context.theme.muted);
-
+        let (plot, time_title) = (&layout.plot, time_title(heap));
+        let mut chart = plot.chart_with_axes(time_title, painter, context.theme);
         let looks: Vec<_> = layers.kinds().into_iter().map(|layer| appearance(layer, context)).collect();
-        let is_drawn = layout.draw_layers(painter, context, heap, &layers, &looks);
-        layout.draw_marks(painter, context, heap, self.selected);
+        let is_drawn = layout.draw_layers(&mut chart, context, heap, &layers, &looks);
+        layout.draw_marks(&mut chart, painter, context, heap, self.selected);
         let legend: Vec<_> =
             looks.into_iter().zip(is_drawn).filter(|pair| pair.1).map(|pair| pair.0).collect();
         let bands: Vec<_> = legend.iter().map(|item| item.label.short.as_str()).collect();
@@ -72,10 +67,10 @@ impl Chart for HeapChart {
                 .to_owned(),
             description: format!("Heap over {time_title}, reaching {largest}. Bands: {}.", bands.join("; ")),
             legend,
-            plot: *plot,
-            span: Some((time.range.start, time.range.end)),
-whole: Some(layout.whole),
-..Drawn::default()
+            plot: plot.rect,
+            span: Some((plot.x.range.start, plot.x.range.end)),
+            whole: Some(layout.whole),
+            ..Drawn::default()
         };
         self.layout = Some(layout);
         drawn

@@ -3,15 +3,16 @@
 use std::rc::Rc;
 
 use model::{Measure, Snapshots, Unit};
+use plotters::prelude::{Circle, Color, PathElement, RGBColor};
 use query::compare::Comparison;
 use report::{Label, text};
 
+use super::layout::{heap_plot, span};
 use super::time_title;
-use crate::axis::{Axis, LABEL_HEIGHT, draw_axes};
 use crate::changes::{RUN_NAMES, run_colors, run_legend};
+use crate::plot::Plot;
 use crate::{Align, Chart, Context, Drawn, Font, Hit, Painter, Point, Rect, TipLine};
 
-const TOP_ROOM: i32 = 26;
 /// Runs whose clocks differ are laid out by their share of the run, in hundredths of a percent.
 const PROGRESS: Measure = Measure { unit: Unit::Percent, decimals: 2 };
 const WHOLE_RUN: f64 = 10_000.0;
@@ -20,9 +21,11 @@ pub struct HeapOverlay {
     comparison: Rc<Comparison>,
     zoom: Option<(f64, f64)>,
     plot: Rect,
-    /// For each run, the largest snapshot of each pixel column.
-    dots: [Vec<(Point, usize)>; 2],
+    dots: [Vec<Dot>; 2],
 }
+
+/// Where a snapshot is drawn, and its index.
+type Dot = (Point, usize);
 
 /// One run's snapshots, with what their times are multiplied by.
 struct Series<'a>(&'a Snapshots, f64);
@@ -40,7 +43,7 @@ impl Series<'_> {
         self.0.snapshots.len() - 1
     }
 
-    /// The snapshots in a span, or the level of the gap if it holds none.
+    /// The snapshots in a span, or the level of the gap if it has none.
     fn tallest(&self, (from, to): (f64, f64)) -> i64 {
         let level = |index: usize| match self.time(index) {
             time if time < from && index < self.last() && self.time(index + 1) >= from => {
@@ -52,14 +55,17 @@ impl Series<'_> {
         (0..=self.last()).map(level).max().unwrap_or(0)
     }
 
-    /// The outline, which keeps to the lower end of each gap, and the dots.
-    fn trace(&self, time: &Axis, size: &Axis, plot: Rect) -> (Vec<Point>, Vec<(Point, usize)>) {
-        let (mut outline, mut dots) = (Vec::<Point>::new(), Vec::<(Point, usize)>::new());
-        let y = |bytes: i64| size.y(bytes as f64, plot).max(plot.top);
+    fn point(&self, index: usize) -> (f64, f64) {
+        (self.time(index), self.heap(index) as f64)
+    }
+
+    /// The outline, which keeps to the lower end of each gap, and the largest snapshot of each pixel column.
+    fn trace(&self, plot: &Plot) -> (Vec<(f64, f64)>, Vec<Dot>) {
+        let (mut outline, mut dots, rect) = (Vec::new(), Vec::<Dot>::new(), plot.rect);
         for index in 0..=self.last() {
-            let x = time.x(self.time(index), plot);
-            if (plot.left..=plot.right).contains(&x) {
-                let dot = ((x, y(self.heap(index))), index);
+            let x = plot.x(self.time(index));
+            if (rect.left..=rect.right).contains(&x) {
+                let dot = ((x, plot.y(self.heap(index) as f64).max(rect.top)), index);
                 match dots.last_mut().filter(|last| last.0.0 == x) {
                     Some(last) if self.heap(index) > self.heap(last.1) => *last = dot,
                     Some(_) => {}
@@ -67,10 +73,9 @@ impl Series<'_> {
                 }
             }
             let next = (index + 1).min(self.last());
-            let (left, right) = (x.max(plot.left), time.x(self.time(next), plot).min(plot.right));
-            if left < right {
-                let level = y(self.heap(index).min(self.heap(next)));
-                outline.extend([(left, level), (right, level)]);
+            if x.max(rect.left) < plot.x(self.time(next)).min(rect.right) {
+                let level = self.heap(index).min(self.heap(next)) as f64;
+                outline.extend([(self.time(index), level), (self.time(next), level)]);
             }
         }
         (outline, dots)
@@ -86,7 +91,7 @@ impl HeapOverlay {
 impl Chart for HeapOverlay {
     fn draw(&mut self, painter: &Painter, context: &Context) -> Drawn {
         let Ok(heaps) = self.comparison.heaps() else { return Drawn::default() };
-        let (theme, bounds, bytes) = (context.theme, painter.bounds(), Unit::Bytes.into());
+        let (theme, bytes) = (context.theme, Unit::Bytes.into());
         let has_one_clock = heaps[0].time == heaps[1].time;
         let series = heaps.map(|heap| {
             let end = heap.snapshots[heap.snapshots.len() - 1].time.max(1) as f64;
@@ -95,36 +100,34 @@ impl Chart for HeapOverlay {
         let start = series[0].time(0).min(series[1].time(0));
         let whole =
             (start, series[0].time(series[0].last()).max(series[1].time(series[1].last())).max(start + 1.0));
-        let clipped = self.zoom.map(|(from, to)| (from.max(whole.0), to.min(whole.1)));
-        let span = clipped.filter(|(from, to)| from < to).unwrap_or(whole);
-
-        let bottom = (bounds.bottom - LABEL_HEIGHT - 16).max(TOP_ROOM + 1);
+        let span = span(self.zoom, whole);
         let tallest = series[0].tallest(span).max(series[1].tallest(span));
-        let size = Axis::new(0.0..tallest as f64, bytes, ((bottom - TOP_ROOM) / 32).max(2));
-        let left = size.widest_label(painter) + 14;
-        let plot = Rect::new(left, TOP_ROOM, (bounds.right - 24).max(left + 1), bottom);
         let (clock, clock_title) = match has_one_clock {
             true => (heaps[0].time, time_title(heaps[0])),
             false => (PROGRESS, "share of each run, since their clocks differ"),
         };
-        let time = Axis::across(span.0..span.1, clock, plot.width(), painter);
-        draw_axes(painter, plot, &time, &size, theme);
-        let title_at = ((plot.left + plot.right) / 2, plot.bottom + LABEL_HEIGHT + 6);
-        painter.text(clock_title, title_at, Align::Center, Font::SMALL, theme.muted);
+        let plot = heap_plot(span, clock, tallest, painter);
+        let mut chart = plot.chart_with_axes(clock_title, painter, theme);
 
-        let (mut maxima, mut label_left) = (Vec::new(), plot.left);
+        let (mut maxima, mut label_left) = (Vec::new(), plot.rect.left);
         for (side, color) in run_colors(theme).into_iter().enumerate() {
-            let (outline, dots) = series[side].trace(&time, &size, plot);
-            let faded = color.mix(theme.background, 0.35);
-            painter.line(&outline, faded, 2);
-            let radius = if dots.len() as i32 > plot.width() / 5 { 1 } else { 2 };
-            for &((x, y), _) in &dots {
-                // A stem joins a snapshot to the level of the gap beside it.
+            let (outline, dots) = series[side].trace(&plot);
+            let faded = RGBColor::from(color.mix(theme.background, 0.35));
+            // A stem joins a snapshot to the level of the gap beside it.
+            let stems = dots.iter().map(|&((x, _), index)| {
+                let top = series[side].point(index);
                 let beside =
-                    outline.partition_point(|point| point.0 < x).min(outline.len().saturating_sub(1));
-                painter.line(&[(x, y), (x, outline.get(beside).map_or(y, |point| point.1))], faded, 1);
-                painter.dot((x, y), radius, color);
-            }
+                    outline.get(outline.partition_point(|point| plot.x(point.0) < x)).or(outline.last());
+                PathElement::new([top, (top.0, beside.map_or(top.1, |point| point.1))], faded)
+            });
+            let _ = chart.draw_series(
+                [PathElement::new(outline.clone(), faded.stroke_width(2))].into_iter().chain(stems),
+            );
+            let radius = if dots.len() as i32 > plot.rect.width() / 5 { 1 } else { 2 };
+            let dot = |&(_, index): &Dot| {
+                Circle::new(series[side].point(index), radius, RGBColor::from(color).filled())
+            };
+            let _ = chart.draw_series(dots.iter().map(dot));
             self.dots[side] = dots;
             let most = text::readable(series[side].tallest(whole), bytes);
             let label = format!("Maximum {}: {most}", RUN_NAMES[side]);
@@ -133,7 +136,7 @@ impl Chart for HeapOverlay {
             label_left += painter.width(&label, Font::SMALL) + 30;
             maxima.push(label);
         }
-        self.plot = plot;
+        self.plot = plot.rect;
         Drawn {
             title: "Heap over time, before and after".to_owned(),
             note: "Useful heap, without overhead or stacks. Dots are snapshots. The lines between them were not \
@@ -141,7 +144,7 @@ impl Chart for HeapOverlay {
                 .to_owned(),
             description: format!("Two heaps over {clock_title}. {}.", maxima.join("; ")),
             legend: run_legend(theme),
-            plot,
+            plot: plot.rect,
             span: Some(span),
             whole: Some(whole),
             ..Drawn::default()

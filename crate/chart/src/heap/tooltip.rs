@@ -18,7 +18,7 @@ pub fn hit(
     (x, y): Point,
     context: &Context,
 ) -> Option<Hit> {
-    let plot = layout.plot;
+    let plot = layout.plot.rect;
     if !Rect::new(plot.left - 8, 0, plot.right + 8, plot.bottom + 8).contains((x, y)) {
         return None;
     }

@@ -164,7 +164,7 @@ impl Chart for TimelineChart {
             bounds.width(),
             painter,
         );
-        for (x, _) in axis.labels(self.plot) {
+        for x in axis.ticks.iter().map(|tick| axis.x(tick.0, self.plot)) {
             painter.fill(Rect { left: x, right: x + 1, ..self.plot }, context.theme.grey(0.08));
         }
         let marks = self.place_marks(tracks, &time);

@@ -5,10 +5,10 @@ use query::compare::{Change, HistogramPair};
 use report::text::ChangeText;
 use report::{Label, PERCENTILES, text};
 
-use crate::axis::{Axis, LABEL_HEIGHT, draw_axes};
+use super::buckets;
 use crate::changes::{run_colors, run_legend, tip_lines};
-use crate::histogram::{bar, draw_edges, edge};
-use crate::{Chart, Context, Drawn, Hit, Painter, Point, Rect};
+use crate::plot::Plot;
+use crate::{Chart, Context, Drawn, Hit, Painter, Point};
 
 const TOP_ROOM: i32 = 10;
 
@@ -19,7 +19,7 @@ pub struct HistogramOverlay {
     measure: Measure,
     title: String,
     note: String,
-    plot: Rect,
+    plot: Option<Plot>,
 }
 
 impl HistogramOverlay {
@@ -61,48 +61,34 @@ impl HistogramOverlay {
             },
             title: format!("{}, before and after", text::printable(key)),
             note: parts.join(" · "),
-            plot: Rect::default(),
+            plot: None,
         }
-    }
-
-    fn slot(&self, index: usize) -> Rect {
-        let [left, right] = [index, index + 1].map(|index| edge(self.plot, self.buckets.len(), index));
-        Rect { left, right, ..self.plot }
     }
 }
 
 impl Chart for HistogramOverlay {
     fn draw(&mut self, painter: &Painter, context: &Context) -> Drawn {
-        let (bounds, theme) = (painter.bounds(), context.theme);
-        let values = || self.values.iter().flat_map(|value| [value.before, value.after]).chain([0]);
-        let range = values().min().unwrap_or(0) as f64..values().max().unwrap_or(0) as f64;
-        let bottom = (bounds.bottom - LABEL_HEIGHT).max(TOP_ROOM + 1);
-        let counts = Axis::new(range, self.measure, ((bottom - TOP_ROOM) / 22).max(2));
-        let left = counts.widest_label(painter) + 14;
-        self.plot = Rect::new(left, TOP_ROOM, (bounds.right - 10).max(left + 1), bottom);
-        draw_axes(painter, self.plot, &Axis::blank(), &counts, theme);
-        let [before, after] = run_colors(theme);
-        for (index, value) in self.values.iter().enumerate() {
-            let slot = self.slot(index);
-            let (inset, middle) = (slot.width() / 10, (slot.left + slot.right) / 2);
-            painter.fill(bar(value.before, (slot.left + inset, middle), &counts, self.plot), before);
-            painter.fill(bar(value.after, (middle, slot.right - inset), &counts, self.plot), after);
-        }
-        draw_edges(&self.buckets, text::grouped, self.plot, painter, context);
+        let (theme, count) = (context.theme, self.values.len());
+        let values = self.values.iter();
+        let values: Vec<_> = values.clone().map(|it| it.before).chain(values.map(|it| it.after)).collect();
+        let plot = buckets::plot(&self.buckets, text::grouped, &values, self.measure, TOP_ROOM, painter);
+        let (mut chart, [before, after]) = (plot.chart_with_axes("", painter, theme), run_colors(theme));
+        let _ = chart.draw_series(buckets::bars(&plot, &values[..count], (0.1, 0.5), 0, before));
+        let _ = chart.draw_series(buckets::bars(&plot, &values[count..], (0.5, 0.9), 0, after));
         Drawn {
             description: format!("Histogram: {}. {}.", self.title, self.note),
             title: self.title.clone(),
             note: self.note.clone(),
             legend: run_legend(theme),
-            plot: self.plot,
+            plot: self.plot.insert(plot).rect,
             ..Drawn::default()
         }
     }
 
     fn hit(&self, point: Point, _: &Context) -> Option<Hit> {
-        let index = (0..self.buckets.len()).find(|&index| self.slot(index).contains(point))?;
+        let (index, rect) = buckets::find(self.plot.as_ref()?, self.buckets.len(), point)?;
         Some(Hit {
-            rect: self.slot(index),
+            rect,
             label: Label::plain(&text::bucket_range(&self.buckets[index])),
             lines: tip_lines(self.values[index], self.measure, ""),
             ..Hit::default()

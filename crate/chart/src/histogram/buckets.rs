@@ -1,0 +1,71 @@
+//! The plot of a histogram, in which bucket `i` lies from `i` to `i + 1`.
+
+use model::{Bucket, Measure};
+
+use crate::axis::Axis;
+use crate::bar::Bar;
+use crate::plot::{Plot, Spacing};
+use crate::{Font, Painter, Point, Rect, Rgb};
+
+/// `format` writes a bucket's lower edge. Those get a label that have room for one.
+pub fn plot(
+    buckets: &[Bucket],
+    format: fn(i64) -> String,
+    values: &[i64],
+    measure: Measure,
+    top: i32,
+    painter: &Painter,
+) -> Plot {
+    let (least, most) =
+        values.iter().fold((0, 0), |(least, most), &value| (value.min(least), value.max(most)));
+    Plot::new(
+        painter,
+        Spacing { top, right: 10, bottom: 0, grid: 22 },
+        least as f64..most as f64,
+        measure,
+        &|rect| {
+            let (mut axis, mut free_from) =
+                (Axis { range: 0.0..buckets.len().max(1) as f64, ticks: Vec::new() }, 0);
+            for (index, bucket) in buckets.iter().enumerate() {
+                let x = axis.x(index as f64, rect);
+                if x < free_from {
+                    continue;
+                }
+                let label = bucket.low.map_or("-∞".to_owned(), format);
+                let half = painter.width(&label, Font::SMALL) / 2;
+                if x - half >= free_from && x + half <= painter.bounds().right {
+                    axis.ticks.push((index as f64, label));
+                    free_from = x + half + 12;
+                }
+            }
+            axis
+        },
+    )
+}
+
+/// One bar for each value, over the part `from..to` of its bucket, less `inset` pixels on each side.
+/// plotters' `Histogram` series would draw in hash order, and lose the rare outlier that a reader looks for.
+pub fn bars(plot: &Plot, values: &[i64], (from, to): (f64, f64), inset: i32, color: Rgb) -> Vec<Bar> {
+    let bars = values.iter().enumerate().filter(|(_, value)| **value != 0).map(|(index, &value)| Bar {
+        corners: [(index as f64 + from, 0.0), (index as f64 + to, value as f64)],
+        color,
+        padding: (-inset, 0),
+        least: (1, 2),
+    });
+    let mut bars: Vec<_> = bars.collect();
+    // Bars that start in one pixel are drawn as one, unless their signs differ.
+    bars.dedup_by(|Bar { corners: next, .. }, Bar { corners: kept, .. }| {
+        let joins = plot.x(next[0].0) == plot.x(kept[0].0) && next[1].1 * kept[1].1 > 0.0;
+        if joins && next[1].1.abs() > kept[1].1.abs() {
+            *kept = *next;
+        }
+        joins
+    });
+    bars
+}
+
+/// The bucket at a point, and its whole column.
+pub fn find(plot: &Plot, count: usize, point: Point) -> Option<(usize, Rect)> {
+    let column = |index| Rect { left: plot.x(index as f64), right: plot.x(index as f64 + 1.0), ..plot.rect };
+    (0..count).map(|index| (index, column(index))).find(|(_, column)| column.contains(point))
+}
