@@ -53,9 +53,9 @@ impl Plot {
     }
 
     pub fn chart<'a>(&self, painter: &Painter<'a>) -> SeriesChart<'a> {
-        const UNDER_TITLE: i32 = 5;
         let (bounds, rect) = (painter.bounds(), self.rect);
-        let under_title = if bounds.bottom - rect.bottom > LABEL_HEIGHT { UNDER_TITLE } else { 0 };
+        // plotters puts an axis' title at the very bottom of the labels' area.
+        let under_title = (bounds.bottom - rect.bottom - LABEL_HEIGHT).clamp(0, 5);
         ChartBuilder::on(&painter.area)
             .margin_top(rect.top)
             .margin_right(bounds.right - rect.right)

@@ -4,7 +4,8 @@ use report::text::printable;
 
 use crate::{Align, Font, Paint, Point, Rect, Rgb, Surface, Theme};
 
-/// Collects a standalone SVG document.
+/// Collects a standalone SVG document. For the same charts, plotters-svg 0.3.7 takes 36 to 100% more
+/// instructions and writes 17 to 106% more bytes.
 pub struct SvgSurface {
     svg: String,
 }

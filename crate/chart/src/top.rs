@@ -13,7 +13,7 @@ use crate::bar::Bar;
 use crate::changes::{change_color, legend};
 use crate::painter::aligned_style;
 use crate::plot::Plot;
-use crate::{Align, Chart, Context, Drawn, Font, Hit, Painter, Point, Rect, TipLine};
+use crate::{Align, Chart, Context, Drawn, EmptyChart, Font, Hit, Painter, Point, Rect, TipLine};
 
 const ROW_HEIGHTS: (i32, i32) = (20, 28);
 const GAP: i32 = 10;
@@ -79,8 +79,8 @@ impl TopChart {
         (largest, rest)
     }
 
-    fn choose_entries(&self, amounts: &Amounts, height: i32, context: &Context) -> Vec<Entry> {
-        let fitting = (height / ROW_HEIGHTS.0 - 1).clamp(1, 20) as usize;
+    fn choose_entries(&self, amounts: &Amounts, bounds: Rect, context: &Context) -> Vec<Entry> {
+        let fitting = (bounds.height() / ROW_HEIGHTS.0 - 1).clamp(1, 20) as usize;
         let (rows, rest) = self.split(amounts, self.count.unwrap_or(fitting));
         let entry = |row: usize| Entry {
             row: Some(row),
@@ -92,16 +92,13 @@ impl TopChart {
         if amounts.is_additive && rest > 0 {
             let value = sum(amounts.values.iter().flatten().copied())
                 .saturating_sub(sum(entries.iter().map(|entry| entry.value)));
-            let label = Label::plain(&format!(
-                "{} other{}",
-                text::grouped(rest as i64),
-                if rest == 1 { "" } else { "s" }
-            ));
+            let label = Label::plain(&text::counted(rest, "other"));
             entries.push(Entry { row: None, label, value, rect: Rect::default() });
         }
-        let row_height = (height / (entries.len() as i32).max(1)).clamp(ROW_HEIGHTS.0, ROW_HEIGHTS.1);
+        let row_height =
+            (bounds.height() / (entries.len() as i32).max(1)).clamp(ROW_HEIGHTS.0, ROW_HEIGHTS.1);
         for (entry, top) in entries.iter_mut().zip((0..).step_by(row_height as usize)) {
-            entry.rect = Rect::new(0, top, 0, top + row_height);
+            entry.rect = Rect { top, bottom: top + row_height, ..bounds };
         }
         entries
     }
@@ -187,22 +184,12 @@ impl Chart for TopChart {
     fn draw(&mut self, painter: &Painter, context: &Context) -> Drawn {
         let Some(amounts) = self.amounts() else { return Drawn::default() };
         let bounds = painter.bounds();
-        let mut entries = self.choose_entries(amounts, bounds.height(), context);
-        entries.iter_mut().for_each(|entry| entry.rect.right = bounds.right);
+        let entries = self.choose_entries(amounts, bounds, context);
         self.draw_bars(&entries, amounts, painter, context);
         if entries.is_empty() {
-            let at = (bounds.right / 2, bounds.bottom.min(120) / 2);
-            painter.text(
-                if amounts.is_signed {
-                    "Nothing changed here."
-                } else {
-                    "Nothing to rank: no cost was recorded here."
-                },
-                at,
-                Align::Center,
-                Font::NORMAL,
-                context.theme.muted,
-            );
+            let (unchanged, no_cost) =
+                ("Nothing changed here.", "Nothing to rank: no cost was recorded here.");
+            EmptyChart(if amounts.is_signed { unchanged } else { no_cost }.to_owned()).draw(painter, context);
         }
         let ranked = entries.iter().filter(|entry| entry.row.is_some()).count();
         let title = format!(

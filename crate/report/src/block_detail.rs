@@ -1,6 +1,6 @@
 //! All that is known of one row of a ranking.
 
-use model::{Document, Error, FrameId, Result, Unit};
+use model::{Document, Error, FrameId, Result};
 use query::Scope;
 use query::blocks::{Accesses, Missing, Quantity, Ranking, Records, Row, accesses, ranked};
 
@@ -47,7 +47,7 @@ fn summary(records: &Records, Row { tally, samples, .. }: &Row) -> String {
     if let [sample] = samples[..]
         && let Some(life) = records.blocks.lives.get(sample).filter(|life| life.most_bytes > 0)
     {
-        facts.push(format!("Most seen live: {}", text::readable(life.most_bytes, Unit::Bytes.into())));
+        facts.push(format!("Most seen live: {}", text::size(life.most_bytes)));
     }
     if let Some(lifetime) = tally.average_lifetime().filter(|_| records.has(Quantity::End)) {
         let (lifetime, blocks) = (lifetime.round() as i64, records.blocks);

@@ -82,7 +82,7 @@ pub fn heap_facts(heap: &Snapshots) -> Vec<Fact> {
             .map(|bytes| text::exact(bytes, Unit::Bytes.into()));
         Fact {
             label: label.to_owned(),
-            value: text::readable(bytes, Unit::Bytes.into()),
+            value: text::size(bytes),
             help: format!(
                 "Snapshot {}: {useful} heap, {extra} overhead, {stacks} stacks.{remark}",
                 snapshot.number

@@ -1,6 +1,6 @@
 //! Paints the layers, and the marks over them.
 
-use model::{Snapshots, Unit};
+use model::Snapshots;
 use plotters::prelude::{Circle, Color, RGBColor};
 use report::text;
 
@@ -101,10 +101,7 @@ impl Layout {
         let mut taken = Rect::default();
         for (index, name, _) in marks.into_iter().filter(|mark| mark.2) {
             let Some((x, y)) = top_of(index) else { continue };
-            let label = format!(
-                "{name}: {} in all",
-                text::readable(heap.snapshots[index].total(), Unit::Bytes.into())
-            );
+            let label = format!("{name}: {} in all", text::size(heap.snapshots[index].total()));
             let width = painter.width(&label, Font::BOLD) + 8;
             let beside = |left: i32, y: i32| Rect::new(left, y - 22, left + width, y - 6);
             let places = [

@@ -59,7 +59,7 @@ impl Chart for HeapChart {
         let legend: Vec<_> =
             looks.into_iter().zip(is_drawn).filter(|pair| pair.1).map(|pair| pair.0).collect();
         let bands: Vec<_> = legend.iter().map(|item| item.label.short.as_str()).collect();
-        let largest = text::readable(heap.snapshots[heap.largest()].total(), Unit::Bytes.into());
+        let largest = text::size(heap.snapshots[heap.largest()].total());
         let drawn = Drawn {
             title: "Heap over time".to_owned(),
             note: "Dots are snapshots; solid columns are detailed ones. Faded areas were not measured: they keep \

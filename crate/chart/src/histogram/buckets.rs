@@ -7,7 +7,7 @@ use crate::bar::Bar;
 use crate::plot::{Plot, Spacing};
 use crate::{Font, Painter, Point, Rect, Rgb};
 
-/// `format` writes a bucket's lower edge. Those get a label that have room for one.
+/// `format` writes a bucket's lower edge. Edges get a label where there is room.
 pub fn plot(
     buckets: &[Bucket],
     format: fn(i64) -> String,
@@ -18,35 +18,32 @@ pub fn plot(
 ) -> Plot {
     let (least, most) =
         values.iter().fold((0, 0), |(least, most), &value| (value.min(least), value.max(most)));
-    Plot::new(
-        painter,
-        Spacing { top, right: 10, bottom: 0, grid: 22 },
-        least as f64..most as f64,
-        measure,
-        &|rect| {
-            let (mut axis, mut free_from) =
-                (Axis { range: 0.0..buckets.len().max(1) as f64, ticks: Vec::new() }, 0);
-            for (index, bucket) in buckets.iter().enumerate() {
-                let x = axis.x(index as f64, rect);
-                if x < free_from {
-                    continue;
-                }
-                let label = bucket.low.map_or("-∞".to_owned(), format);
-                let half = painter.width(&label, Font::SMALL) / 2;
-                if x - half >= free_from && x + half <= painter.bounds().right {
-                    axis.ticks.push((index as f64, label));
-                    free_from = x + half + 12;
-                }
+    let edges = |rect| {
+        let mut axis = Axis { range: 0.0..buckets.len().max(1) as f64, ticks: Vec::new() };
+        let mut free_from = 0;
+        for (index, bucket) in buckets.iter().enumerate() {
+            let x = axis.x(index as f64, rect);
+            if x < free_from {
+                continue;
             }
-            axis
-        },
-    )
+            let label = bucket.low.map_or("-∞".to_owned(), format);
+            let half = painter.width(&label, Font::SMALL) / 2;
+            if x - half >= free_from && x + half <= painter.bounds().right {
+                axis.ticks.push((index as f64, label));
+                free_from = x + half + 12;
+            }
+        }
+        axis
+    };
+    let spacing = Spacing { top, right: 10, bottom: 0, grid: 22 };
+    Plot::new(painter, spacing, least as f64..most as f64, measure, &edges)
 }
 
 /// One bar for each value, over the part `from..to` of its bucket, less `inset` pixels on each side.
 /// plotters' `Histogram` series would draw in hash order, and lose the rare outlier that a reader looks for.
 pub fn bars(plot: &Plot, values: &[i64], (from, to): (f64, f64), inset: i32, color: Rgb) -> Vec<Bar> {
-    let bars = values.iter().enumerate().filter(|(_, value)| **value != 0).map(|(index, &value)| Bar {
+    let with_sign = |sign| values.iter().enumerate().filter(move |(_, value)| value.signum() == sign);
+    let bars = with_sign(1).chain(with_sign(-1)).map(|(index, &value)| Bar {
         corners: [(index as f64 + from, 0.0), (index as f64 + to, value as f64)],
         color,
         padding: (-inset, 0),

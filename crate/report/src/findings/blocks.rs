@@ -5,7 +5,7 @@ use query::blocks::{BySite, Quantity, Records, Tally, Waste};
 use query::{Scope, Subject, is_at_least};
 
 use super::{Finding, Link};
-use crate::text::words::size;
+use crate::text::size;
 use crate::{Label, text};
 
 const LEAST_BYTES: i64 = 1 << 10;

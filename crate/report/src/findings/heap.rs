@@ -6,7 +6,8 @@ use query::{Rewriter, Scope, Site, is_at_least, sites};
 
 use super::finding::MOST_FINDINGS;
 use super::{Finding, Link, limits};
-use crate::text::words::{chain, name, share, size};
+use crate::text::size;
+use crate::text::words::{chain, name, share};
 
 /// The order of the findings, so that one kind does not crowd out the others.
 const TURNS: [Option<Trend>; 10] = {

@@ -5,7 +5,8 @@ use query::history::ENOUGH_DETAILED;
 use query::{Site, is_at_least};
 
 use super::{Finding, Link};
-use crate::text::words::{share, size};
+use crate::text::size;
+use crate::text::words::share;
 
 /// Percentages of the heap.
 const MOST_BELOW_THRESHOLD: u8 = 20;

@@ -20,8 +20,7 @@ pub fn callers(rows: &[Row], symbols: &Symbols) -> Vec<String> {
     }
     let describe = |(row, &shared): (&Row, &usize)| {
         if row.stacks > 1 || row.frames.is_empty() {
-            let plural = if row.stacks == 1 { "" } else { "s" };
-            return format!("{} other stack{plural}", text::grouped(row.stacks as i64));
+            return text::counted(row.stacks, "other stack");
         }
         let at = |depth: usize| row.frames.get(depth).map(|&frame| brief(frame, symbols));
         match (at(1), at(shared).filter(|_| shared > 1)) {

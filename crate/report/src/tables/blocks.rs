@@ -46,7 +46,7 @@ fn columns(records: &Records, ranking: &Ranking, Ranked { rows, total }: &Ranked
             Quantity::Written => ("Written", "Bytes written to these blocks."),
         };
         let id = if is_ranked { ranking.id } else { quantity.name() };
-        Some(Column::new(id, title, help, Cells::Amounts(Amounts { is_additive: true, ..amounts })))
+        Some(Column::new(id, title, help, Amounts { is_additive: true, ..amounts }))
     };
     let averages = |id, title: &str, help: &str, measure, value: fn(&Tally) -> Option<f64>| {
         let values = rows.iter().map(|row| value(&row.tally)).collect();

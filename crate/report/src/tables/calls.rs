@@ -3,7 +3,7 @@
 use model::{Symbols, Unit, order, sum};
 use query::{Analysis, CostGraph, GraphEdge, Side, Subject};
 
-use super::{Amounts, Cells, Column, RowName, Table};
+use super::{Amounts, Column, RowName, Table};
 use crate::text;
 
 /// How many members of a cycle are named.
@@ -39,12 +39,12 @@ pub fn calls_table(analysis: &Analysis, symbols: &Symbols, node: usize, side: Si
         ..Amounts::new(edges.iter().map(|edge| Some(edge.cost)), analysis.measure, Some(function.inclusive))
     };
     let help = format!("The cost of these calls, and its share of {whole}.");
-    let mut columns = vec![Column::new("cost", "Cost", help, Cells::Amounts(costs))];
+    let mut columns = vec![Column::new("cost", "Cost", help, costs)];
     if edges.iter().any(|edge| edge.calls.is_some()) {
         let all = (side == Side::Callers).then(|| sum(edges.iter().filter_map(|edge| edge.calls)));
         let calls = Amounts::new(edges.iter().map(|edge| edge.calls), Unit::Calls.into(), all);
         let help = "How many calls were made. For a caller, also its share of all calls to the function.";
-        columns.push(Column::new("calls", "Calls", help, Cells::Amounts(calls)));
+        columns.push(Column::new("calls", "Calls", help, calls));
     }
     let mut caption = format!("Shares of cost are of {whole}.");
     let given = listed.saturating_add(rest);

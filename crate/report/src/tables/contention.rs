@@ -5,6 +5,7 @@ use query::Analysis;
 use query::contention::{Accesses, Group, Grouper, Key, Lines, Verdict, judge, read_keys, sum_small};
 
 use crate::text::contention::{key_text, line_name, verdict_title};
+use crate::text::cut;
 use crate::text::words::name;
 use crate::{Amounts, Cells, Column, RowName, Table, total_phrase};
 
@@ -92,7 +93,7 @@ fn counts_table(grouper: &Grouper, groups: &[Group], whole: i64) -> Table {
             ..Amounts::new(values, Measure::default(), (count == ranked).then_some(whole))
         };
         let (id, title) = count.names();
-        Column::new(id, title, help(count, grouper.accesses.is_report), Cells::Amounts(amounts))
+        Column::new(id, title, help(count, grouper.accesses.is_report), amounts)
     };
     let key_column = |&key: &Key| {
         let values: Vec<_> = groups.iter().map(|group| grouper.value(key, group)).collect();
@@ -137,7 +138,7 @@ fn thread_counts(grouper: &Grouper, groups: &[Group]) -> Column {
         let new = threads.filter(|it| std::mem::replace(&mut last_seen_in[it.index()], row) != row);
         Some(new.count() as i64).filter(|&count| count > 0)
     });
-    let cells = Cells::Amounts(Amounts::new(counts, Measure::default(), None));
+    let cells = Amounts::new(counts, Measure::default(), None);
     Column::new("threads", "Threads", "How many threads were sampled here.", cells)
 }
 
@@ -153,11 +154,7 @@ fn functions(grouper: &Grouper, groups: &[Group]) -> Column {
 }
 
 fn words((id, title): (&'static str, &str), help: &str, mut cells: Vec<(String, i64)>) -> Column {
-    for (text, _) in &mut cells {
-        if let Some((cut, _)) = text.char_indices().nth(LONGEST_CELL) {
-            text.replace_range(cut.., "…");
-        }
-    }
+    cells.iter_mut().for_each(|(text, _)| *text = cut(text, LONGEST_CELL));
     Column { is_words: true, ..Column::new(id, title, help, Cells::Texts(cells)) }
 }
 

@@ -65,12 +65,8 @@ pub fn cost_table(document: &Document, analysis: &Analysis, by: Grouping, rows: 
     let estimated: Vec<_> = rows.iter().map(|row| row.is_estimated).collect();
     let self_cost =
         Amounts { is_additive, approximate: estimated.clone(), ..costs(|row| Some(row.self_cost)) };
-    let mut columns = vec![Column::new(
-        "self",
-        self_title,
-        format!("{self_help}, and its share of {whole}."),
-        Cells::Amounts(self_cost),
-    )];
+    let mut columns =
+        vec![Column::new("self", self_title, format!("{self_help}, and its share of {whole}."), self_cost)];
     let mut caption = format!("Percentages are of {whole}.");
 
     if !analysis.scope.filter.rules.is_empty()
@@ -91,7 +87,7 @@ pub fn cost_table(document: &Document, analysis: &Analysis, by: Grouping, rows: 
         }
         let help = format!("Cost with all that it calls, recursion counted once, and its share of {whole}.");
         let inclusive = Amounts { approximate, ..costs(|row| row.inclusive) };
-        columns.push(Column::new("inclusive", "Inclusive", help, Cells::Amounts(inclusive)));
+        columns.push(Column::new("inclusive", "Inclusive", help, inclusive));
     }
     if rows.iter().any(|row| row.calls.is_some()) {
         let calls = Amounts {
@@ -99,7 +95,7 @@ pub fn cost_table(document: &Document, analysis: &Analysis, by: Grouping, rows: 
             ..Amounts::new(rows.iter().map(|row| row.calls), Unit::Calls.into(), None)
         };
         let help = "How often it was called, recursive calls included.";
-        columns.push(Column::new("calls", "Calls", help, Cells::Amounts(calls)));
+        columns.push(Column::new("calls", "Calls", help, calls));
     }
     if rows.iter().any(|row| row.calls.and(row.inclusive).is_some()) {
         let per_call = |row: &Row| Some(row.inclusive? as f64 / row.calls.filter(|&calls| calls > 0)? as f64);

@@ -21,7 +21,7 @@ pub fn duration_table(
         })
     };
     let exact = |measure, value: fn(&Durations) -> i64| {
-        Cells::Amounts(Amounts::new(calls().map(|calls| calls.map(value)), measure, None))
+        Amounts::new(calls().map(|calls| calls.map(value)), measure, None)
     };
     let average = |value: fn(&Durations) -> Option<f64>| Cells::Averages {
         values: calls().map(|calls| calls.and_then(value)).collect(),
@@ -36,14 +36,9 @@ pub fn duration_table(
             "inclusive",
             "Total",
             format!("Time with all that it calls, recursion counted once, and its share of {whole}."),
-            Cells::Amounts(shares(|row| row.inclusive)),
+            shares(|row| row.inclusive),
         ),
-        Column::new(
-            "self",
-            "Self",
-            format!("Time in its own code, and its share of {whole}."),
-            Cells::Amounts(self_cost),
-        ),
+        Column::new("self", "Self", format!("Time in its own code, and its share of {whole}."), self_cost),
         Column::new("min", "Min", "Its shortest call.", exact(measure, |it| it.shortest)),
         Column::new("max", "Max", "Its longest call.", exact(measure, |it| it.longest)),
         Column::new("mean", "Mean", "The mean of its calls, nested ones too.", average(|it| Some(it.mean()))),

@@ -10,7 +10,7 @@ pub const PERCENTILES: [(u8, &str); 3] = [(50, "p50"), (90, "p90"), (99, "p99")]
 /// One row for each histogram, in their order.
 pub fn histogram_table(histograms: &[Histogram]) -> Table {
     let counts = histograms.iter().map(|histogram| Some(histogram_count(histogram)));
-    let counts = Cells::Amounts(Amounts::new(counts, Unit::Count.into(), None));
+    let counts = Amounts::new(counts, Unit::Count.into(), None);
     let mut columns = vec![Column::new("count", "Count", "The sum of its buckets.", counts)];
     for (percent, id) in PERCENTILES {
         let range = |histogram: &Histogram| match percentile_bucket(histogram, percent) {

@@ -210,11 +210,7 @@ pub fn cell(column: &Column, row: usize, estimated_whole: f64) -> Cell {
 }
 
 fn count_text(table: &Table, shown: &[u32]) -> String {
-    let all = format!(
-        "{} row{}",
-        text::grouped(table.rows.len() as i64),
-        if table.rows.len() == 1 { "" } else { "s" }
-    );
+    let all = text::counted(table.rows.len(), "row");
     if shown.len() == table.rows.len() {
         return all;
     }

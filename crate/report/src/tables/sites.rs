@@ -10,8 +10,8 @@ use crate::text;
 /// Bars in a sparkline.
 pub const SPARK_BARS: usize = 40;
 
-fn bytes(values: impl Iterator<Item = i64>, whole: Option<i64>) -> Cells {
-    Cells::Amounts(Amounts { is_additive: true, ..Amounts::new(values.map(Some), Unit::Bytes.into(), whole) })
+fn bytes(values: impl Iterator<Item = i64>, whole: Option<i64>) -> Amounts {
+    Amounts { is_additive: true, ..Amounts::new(values.map(Some), Unit::Bytes.into(), whole) }
 }
 
 fn names<'a>(sites: impl Iterator<Item = &'a Site>) -> Vec<RowName> {
@@ -133,7 +133,7 @@ pub fn change_table(heap: &Snapshots, sites: &[Site], from: usize, to: usize) ->
     );
     let total = sum(changed.iter().map(|site| change(site)));
     let verb = if total < 0 { "shrank" } else { "grew" };
-    let size = text::readable(total.saturating_abs(), Unit::Bytes.into());
+    let size = text::size(total.saturating_abs());
     Table {
         caption: format!("From snapshot {from_number} to {to_number} these sites {verb} by {size} in all."),
         name_title: "Site",

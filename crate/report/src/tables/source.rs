@@ -4,7 +4,7 @@ use model::{Document, FunctionId, Placeholder, StringId, Symbols, Unit, add_to, 
 use query::{Analysis, PlaceCost, Subject};
 use serde::Serialize;
 
-use super::{Amounts, Cells, Column, RowName, Table, total_phrase};
+use super::{Amounts, Column, RowName, Table, total_phrase};
 
 /// A line of a source file, as the profile names the file.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -68,7 +68,7 @@ pub fn hot_lines_table(document: &Document, analysis: &Analysis, places: &[Place
         .map(|found| (Some(found.cost), found.is_estimated))
         .chain((rest != 0).then_some((Some(rest), false)));
     let whole = total_phrase(document, analysis);
-    let self_cost = Cells::Amounts(Amounts { is_additive: true, ..costs(analysis, values) });
+    let self_cost = Amounts { is_additive: true, ..costs(analysis, values) };
     let columns = vec![Column::new(
         "self",
         "Self",
@@ -122,14 +122,10 @@ impl Listing {
     ) -> Table {
         let whole = total_phrase(document, analysis);
         let self_cost = costs(analysis, self.values.iter().map(|row| (row.0, row.3)));
-        let mut columns = vec![Column::new(
-            "self",
-            "Self",
-            format!("Its own cost, and its share of {whole}."),
-            Cells::Amounts(self_cost),
-        )];
+        let mut columns =
+            vec![Column::new("self", "Self", format!("Its own cost, and its share of {whole}."), self_cost)];
         if self.rows.iter().any(|row| matches!(row, RowName::Call(_))) {
-            let inclusive = Cells::Amounts(costs(analysis, self.values.iter().map(|row| (row.1, row.3))));
+            let inclusive = costs(analysis, self.values.iter().map(|row| (row.1, row.3)));
             columns.push(Column::new(
                 "inclusive",
                 "With calls",
@@ -139,7 +135,7 @@ impl Listing {
         }
         if self.values.iter().any(|row| row.2.is_some()) {
             let calls = Amounts::new(self.values.iter().map(|row| row.2), Unit::Calls.into(), None);
-            columns.push(Column::new("calls", "Calls", "How many calls it made.", Cells::Amounts(calls)));
+            columns.push(Column::new("calls", "Calls", "How many calls it made.", calls));
         }
         let caption = format!("Percentages are of {whole}.{remark}");
         Table { caption, name_title, rows: self.rows, columns, is_fixed: true, ..Table::default() }

@@ -157,9 +157,20 @@ impl Amounts {
     }
 }
 
+impl From<Amounts> for Cells {
+    fn from(amounts: Amounts) -> Self {
+        Self::Amounts(amounts)
+    }
+}
+
 impl Column {
-    pub fn new(id: &'static str, title: impl Into<String>, help: impl Into<String>, cells: Cells) -> Self {
-        Self { id, title: title.into(), help: help.into(), cells, is_words: false }
+    pub fn new(
+        id: &'static str,
+        title: impl Into<String>,
+        help: impl Into<String>,
+        cells: impl Into<Cells>,
+    ) -> Self {
+        Self { id, title: title.into(), help: help.into(), cells: cells.into(), is_words: false }
     }
 
     pub fn signed(mut self) -> Self {

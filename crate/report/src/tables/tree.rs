@@ -7,7 +7,7 @@ use query::{Analysis, Subject, Tree, TreeNode};
 use rustc_hash::FxBuildHasher;
 use serde::Deserialize;
 
-use super::{Amounts, Branch, Cells, Column, RowName, Table, total_phrase};
+use super::{Amounts, Branch, Column, RowName, Table, total_phrase};
 
 pub const ESTIMATE_NOTE: &str = "An estimate: the file records calls, not stacks. Below a function with several \
                                  callers, cost is split in proportion, and a path may never have run.";
@@ -103,10 +103,7 @@ fn describe(table: &mut Table, document: &Document, analysis: &Analysis, tree: &
     table.caption = format!("{lead} Percentages are of {whole}. {estimate}");
     let costs = |values: Vec<Option<i64>>| {
         let approximate = shown.iter().map(|row| row.3).collect();
-        Cells::Amounts(Amounts {
-            approximate,
-            ..Amounts::new(values.into_iter(), analysis.measure, Some(analysis.total))
-        })
+        Amounts { approximate, ..Amounts::new(values.into_iter(), analysis.measure, Some(analysis.total)) }
     };
     let title = if is_allocation { "Size" } else { "Cost" };
     let help = format!("The cost along this path, and its share of {whole}.");
@@ -122,6 +119,6 @@ fn describe(table: &mut Table, document: &Document, analysis: &Analysis, tree: &
     }
     if shown.iter().any(|row| row.2.is_some()) {
         let calls = Amounts::new(shown.iter().map(|row| row.2), Unit::Calls.into(), None);
-        table.columns.push(Column::new("calls", "Calls", "Calls along this path.", Cells::Amounts(calls)));
+        table.columns.push(Column::new("calls", "Calls", "Calls along this path.", calls));
     }
 }

@@ -21,10 +21,12 @@ pub fn short_name(name: &str) -> String {
     if short.len() > COMFORTABLE_LENGTH {
         short = without_return_type(&elide_groups(&short)).to_owned();
     }
-    if let Some((cut, _)) = short.char_indices().nth(LONGEST_SHORT_NAME) {
-        short.replace_range(cut.., "…");
-    }
-    if short.trim().is_empty() { "(blank)".to_owned() } else { short }
+    if short.trim().is_empty() { "(blank)".to_owned() } else { cut(&short, LONGEST_SHORT_NAME) }
+}
+
+/// At most `length` characters, and an ellipsis if there were more.
+pub fn cut(text: &str, length: usize) -> String {
+    text.char_indices().nth(length).map_or_else(|| text.to_owned(), |(at, _)| format!("{}…", &text[..at]))
 }
 
 /// Turns `f<A, B>(int)` into `f<…>(…)`. Brackets that follow no name stay, as in `<T as Trait>::f`.

@@ -108,6 +108,15 @@ pub fn with_unit(value: i64, measure: Measure) -> String {
     add_noun(readable(value, measure), measure.unit)
 }
 
+pub fn size(bytes: i64) -> String {
+    with_unit(bytes, Unit::Bytes.into())
+}
+
+/// "1 row", "1,200 rows"
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count as i64), if count == 1 { "" } else { "s" })
+}
+
 /// A mean, in the style of [`readable`].
 pub fn average(value: f64, measure: Measure) -> String {
     let units = value / 10_f64.powi(measure.decimals.into());

@@ -1,8 +1,8 @@
 //! Pieces of sentences.
 
-use model::{FunctionId, Symbols, Unit};
+use model::{FunctionId, Symbols};
 
-use crate::text::{base_name, percent, printable, short_name, with_unit};
+use super::{base_name, cut, percent, printable, short_name};
 
 /// Names in a sentence are cut here, so that the numbers stay in sight.
 const LONGEST_NAME: usize = 70;
@@ -17,20 +17,13 @@ pub fn name(function: FunctionId, symbols: &Symbols) -> String {
 }
 
 pub fn clipped(text: &str) -> String {
-    match text.char_indices().nth(LONGEST_NAME) {
-        Some((cut, _)) => format!("{}…", printable(&text[..cut])),
-        None => printable(text).into_owned(),
-    }
+    printable(&cut(text, LONGEST_NAME)).into_owned()
 }
 
 /// Outermost first.
 pub fn chain(functions: &[FunctionId], symbols: &Symbols) -> String {
     let names: Vec<_> = functions.iter().map(|&function| name(function, symbols)).collect();
     names.join(" > ")
-}
-
-pub fn size(bytes: i64) -> String {
-    with_unit(bytes, Unit::Bytes.into())
 }
 
 /// ", 65.0% of the heap", or nothing where a share would mislead.

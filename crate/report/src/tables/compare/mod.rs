@@ -34,12 +34,10 @@ impl Figure {
 
 /// Before, after, change and relative change of `what`.
 fn columns(figures: &[Figure], measure: Measure, what: &str, is_additive: bool) -> Vec<Column> {
-    let amounts = |value: fn(Change) -> i64| {
-        Cells::Amounts(Amounts {
-            is_additive,
-            approximate: figures.iter().map(|figure| figure.is_approximate).collect(),
-            ..Amounts::new(figures.iter().map(|figure| figure.change.map(value)), measure, None)
-        })
+    let amounts = |value: fn(Change) -> i64| Amounts {
+        is_additive,
+        approximate: figures.iter().map(|figure| figure.is_approximate).collect(),
+        ..Amounts::new(figures.iter().map(|figure| figure.change.map(value)), measure, None)
     };
     let relative =
         |figure: &Figure| figure.change.map_or(Relative::Unknown, |change| change.relative(figure.status));
