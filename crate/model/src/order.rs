@@ -1,4 +1,5 @@
-//! Sorting. Every distinct call of the standard sort adds kilobytes to the wasm, so all go through here.
+//! Sorting. The standard sorts are compiled anew for each caller, so all go through one copy here. Calling
+//! them directly makes the gzipped wasm 107 kB larger.
 
 use std::cmp::Ordering;
 
