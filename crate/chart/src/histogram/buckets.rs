@@ -66,3 +66,17 @@ pub fn find(plot: &Plot, count: usize, point: Point) -> Option<(usize, Rect)> {
     let column = |index| Rect { left: plot.x(index as f64), right: plot.x(index as f64 + 1.0), ..plot.rect };
     (0..count).map(|index| (index, column(index))).find(|(_, column)| column.contains(point))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bars_are_bounded_by_pixels_and_keep_an_outlier() {
+        let axis = |end| Axis { range: 0.0..end, ticks: Vec::new() };
+        let plot = Plot { rect: Rect::new(0, 0, 100, 50), x: axis(10_000.0), y: axis(9.0) };
+        let values: Vec<_> = (0..10_000).map(|index| if index == 4321 { 9 } else { index % 3 - 1 }).collect();
+        let bars = bars(&plot, &values, (0.0, 1.0), 0, Rgb::hex(0));
+        assert!(bars.len() <= 202 && bars.iter().any(|bar| bar.corners[1].1 == 9.0));
+    }
+}
