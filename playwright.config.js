@@ -14,6 +14,9 @@ export default defineConfig({
   globalSetup: "./tests/browser/setup.js",
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
+  // A test mostly waits for one process at a time.
+  workers: "100%",
+  fullyParallel: true,
   timeout: 240_000,
   expect: { timeout: 60_000 },
   use: {

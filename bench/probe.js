@@ -44,7 +44,7 @@ export function installProbe() {
     postMessage(call, transfer) {
       probe.pending.set(`${this.#serial} ${call.id}`, {
         method: call.method,
-        chart: call.args?.[0]?.chart?.kind,
+        chart: call.method === "draw" ? call.args?.[0]?.panel : undefined,
         sent: performance.now(),
       });
       super.postMessage(call, transfer);

@@ -5,7 +5,7 @@ const SAMPLES = fixture("contention/false-sharing.txt");
 
 /** The first cells of the ranking's first rows. */
 const ranked = async (viewer, rows, cells) =>
-  (await cellsOf(rowsOf(viewer.locator(".ranking")))).slice(0, rows).map((row) => row.slice(0, cells));
+  (await cellsOf(rowsOf(viewer.locator("[data-name=contention]")))).slice(0, rows).map((row) => row.slice(0, cells));
 
 test("a falsely shared line is ranked first, explained and drawn", async ({ page }) => {
   const viewer = await openProfile(page, SAMPLES);
@@ -17,7 +17,7 @@ test("a falsely shared line is ranked first, explained and drawn", async ({ page
     ["0x4c2100", "20 20.0%", "True sharing"],
   ]);
 
-  await rowsOf(viewer.locator(".ranking")).nth(1).click();
+  await rowsOf(viewer.locator("[data-name=contention]")).nth(1).click();
   await expect(chart.locator("h2")).toHaveText("Line 0x4c2100: looks like true sharing");
   await finding.getByRole("button").click();
   await expect(chart.locator("h2")).toHaveText("Line 0x4c2040: looks like false sharing");
@@ -68,7 +68,7 @@ for (const [file, colorScheme] of [
     await page.emulateMedia({ colorScheme });
     const viewer = await openProfile(page, fixture(`contention/${file}`));
     await viewer.getByLabel("Add a key").selectOption("tid");
-    await expect(viewer.locator(".ranking")).toContainText("worker 1 [7301]");
+    await expect(viewer.locator("[data-name=contention]")).toContainText("worker 1 [7301]");
     const { violations } = await new AxeBuilder({ page }).analyze();
     const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
     expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);

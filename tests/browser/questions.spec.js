@@ -55,7 +55,7 @@ test("who calls it so often is one click away", async ({ page }) => {
   await finding(viewer, "is called").first().getByRole("button").click();
   await expect(grid(viewer, /^Who calls/).first()).toContainText(/count_in_stock.*864,000/s);
   await grid(viewer, "Functions").filter({ hasText: "count_products" }).click();
-  await expect(viewer.locator(".callers .note")).toContainText("It calls itself");
+  await expect(viewer.locator("[data-name=callers] .note")).toContainText("It calls itself");
 });
 
 test("the line that misses the cache is one click away, and gets its source", async ({ page }) => {

@@ -37,7 +37,7 @@ async function expectReopened(viewer, view) {
 }
 
 test("a comparison comes back in its last good view, each time", async ({ show, cdn }) => {
-  exhaustOn(cdn, '"kind":"flame"');
+  exhaustOn(cdn, '"panel":"flame"');
   const viewer = await show(
     element(`view="top" top="3" src="massif/shop-after.out.gz" baseline="${PROFILE}"`),
   );
@@ -53,7 +53,7 @@ test("a comparison comes back in its last good view, each time", async ({ show, 
 });
 
 test("a view that fails at once gives way to the first view", async ({ show, cdn }) => {
-  exhaustOn(cdn, '"kind":"flame"');
+  exhaustOn(cdn, '"panel":"flame"');
   const viewer = await show(element(`view="flame" src="${PROFILE}"`));
   await expect.poll(() => outcomesOf(viewer)).toEqual([expect.stringContaining("its first view"), "load"]);
   await expect(viewer.locator("#tab-heap")).toHaveAttribute("aria-selected", "true");

@@ -1,4 +1,5 @@
 import { parseArgs } from "node:util";
+import { FLAGS } from "../engine/generated/definitions.ts";
 import { UsageError } from "./errors.ts";
 
 interface Option {
@@ -6,12 +7,13 @@ interface Option {
   value?: string;
   short?: string;
   /** It may be given more than once, and its value is a list. */
-  repeats?: true;
+  repeats?: boolean;
   help: string;
 }
 
 /** An option means the same in every command that takes it. */
 export const OPTIONS = {
+  ...FLAGS,
   output: { value: "FILE", short: "o", help: "Where to write; standard output by default" },
   json: { help: "Print JSON, in the shapes of the JavaScript API" },
   csv: { help: "Print CSV" },
@@ -21,24 +23,10 @@ export const OPTIONS = {
   metric: { value: "NAME", help: "A metric that `info` lists; the section's main one by default" },
   snapshot: { value: "N", help: "A heap snapshot, counted from 0; the peak by default" },
   by: { value: "GROUP", help: "Group by function (the default), file, module, line, thread or cacheline" },
-  from: { value: "TIME", help: "Start this long after the first event: nanoseconds, or such as 1.5ms" },
-  to: { value: "TIME", help: "End just before this time; calls are clipped to the range" },
-  thread: {
-    value: "NAME",
-    repeats: true,
-    help: "Keep the threads with this number or name; may be repeated",
-  },
-  "threads-apart": { help: "Make each thread a root of the flame graph, the tree and folded stacks" },
-  "min-duration": { value: "TIME", help: "Ignore shorter calls; their time stays with their callers" },
-  group: { value: "KEY,...", help: "What the contention view groups accesses by, in this order" },
-  cacheline: { value: "ADDRESS", help: "The one cache line to list or draw" },
-  "line-size": { value: "BYTES", help: "The size of a cache line: 64 or 128" },
   sort: { value: "COLUMN", help: "Rank by self (the default), inclusive, calls or another column" },
   limit: { value: "N", short: "n", help: "How many rows, or `all`" },
   top: { value: "N", help: "The same as --limit" },
   function: { value: "NAME", help: "Select the function with this name, or this part of a name" },
-  "fold-allocators": { help: "Give each allocation to its first caller that is no allocator" },
-  "no-fold-allocators": { help: "Leave each allocation where the profiler put it" },
   baseline: {
     value: "FILE",
     repeats: true,
@@ -63,6 +51,10 @@ export const OPTIONS = {
 } as const satisfies Record<string, Option>;
 
 export type OptionName = keyof typeof OPTIONS;
+
+/** The options that the engine's filters and views define, and that fit a test. */
+export const engineFlags = (fits: (flag: { compares: boolean; isOfView: boolean }) => boolean): OptionName[] =>
+  (Object.keys(FLAGS) as (keyof typeof FLAGS)[]).filter((name) => fits(FLAGS[name]));
 
 export type Options = {
   -readonly [Name in OptionName]?: (typeof OPTIONS)[Name] extends { repeats: true }

@@ -11,11 +11,6 @@ export function printableLines(text: string): string {
   return text.replace(/[^\t\n\r]+|\r(?!\n)/g, printable);
 }
 
-/** Text that stays text in Markdown, and in a pull request names no user or issue. */
-export function markdownOf(text: string): string {
-  return text.replace(/[\\`*_[\]<>|&~$]/g, "\\$&").replace(/[@#]|:(?=\/\/)|(?<=www)\./gi, "$&<!-- -->");
-}
-
 export function linesOf(lines: string[]): string {
   return lines.map((line) => `${printable(line).trimEnd()}\n`).join("");
 }

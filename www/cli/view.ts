@@ -1,45 +1,14 @@
 // From options to the viewer's state. The viewer falls back on defaults; a command refuses what the profile lacks.
 import type { Connection } from "../engine/connection.ts";
-import type {
-  Against,
-  Arrangement,
-  FunctionKey,
-  Label,
-  Overview,
-  Page,
-  TableSpec,
-} from "../engine/generated/protocol.ts";
-import { againstOf, comparedSection, type Section } from "../viewer/comparison.ts";
-import { readState, scopeOf, type ViewState } from "../viewer/state.ts";
+import { messageOf } from "../engine/error.ts";
+import type { Arrangement, FunctionKey, Label, Overview, Page, Screen, SectionOverview } from "../engine/generated/protocol.ts";
+import { readState, type ViewState } from "../engine/state.ts";
 import { UsageError } from "./errors.ts";
-import { ALL_ROWS, choiceOf, integerOf, type Options, refuseTogether } from "./options.ts";
+import { ALL_ROWS, choiceOf, engineFlags, integerOf, type OptionName, type Options, refuseTogether } from "./options.ts";
 import { tell } from "./output.ts";
-import { windowOf } from "./window.ts";
 
-export const SCOPE_OPTIONS = [
-  "section",
-  "metric",
-  "snapshot",
-  "fold-allocators",
-  "no-fold-allocators",
-  "from",
-  "to",
-  "thread",
-  "threads-apart",
-  "min-duration",
-] as const;
-export const VIEW_OPTIONS = [
-  "view",
-  ...SCOPE_OPTIONS,
-  "by",
-  "sort",
-  "limit",
-  "top",
-  "function",
-  "group",
-  "cacheline",
-  "line-size",
-] as const;
+export const SCOPE_OPTIONS: OptionName[] = ["section", "metric", "snapshot", ...engineFlags(({ isOfView }) => !isOfView)];
+export const VIEW_OPTIONS: OptionName[] = ["view", ...SCOPE_OPTIONS, "by", "sort", "limit", "top", "function", ...engineFlags(({ isOfView }) => isOfView)];
 
 export const BASELINE_OPTIONS = ["baseline", "baseline-section", "shares"] as const;
 
@@ -47,7 +16,8 @@ const MOST_CANDIDATES = 5;
 
 export interface View {
   state: ViewState;
-  section: Section;
+  screen: Screen;
+  section: SectionOverview;
 }
 
 /** The sections that the options choose, if any. */
@@ -69,16 +39,13 @@ export async function viewOf(
   baseline?: Overview,
 ): Promise<View> {
   refuseTogether(options, "fold-allocators", "no-fold-allocators");
-  const own = await engine.call("overview");
-  const { section: index, baselineSection } = await sectionsOf(engine, options, baseline);
-  const pair: ViewState = { against: baselineSection, shares: options.shares };
-  const against = againstOf({ ...pair, section: index }, own, baseline);
-  if (options.shares && !against) throw new UsageError("--shares needs --baseline.");
-  if (options.snapshot !== undefined && against)
+  const { section, baselineSection } = await sectionsOf(engine, options, baseline);
+  const isComparing = baseline !== undefined || baselineSection !== undefined;
+  if (options.shares && !isComparing) throw new UsageError("--shares needs --baseline.");
+  if (options.snapshot !== undefined && isComparing)
     throw new UsageError("Heaps are compared at their peaks, so --snapshot cannot be used.");
-  const sectionOf = (state: ViewState): Promise<Section> =>
-    against ? comparedSection(engine, state, against) : engine.call("section", scopeOf(state));
-  const offered = await sectionOf({ section: index, fold: false });
+  const first: ViewState = { section, against: baselineSection, shares: options.shares, fold: foldsByDefault };
+  const { section: offered } = await show(engine, first);
   const values = (choices: { value: string }[]): string[] => choices.map(({ value }) => value);
   if (options.snapshot !== undefined && offered.snapshots.length === 0) {
     throw new UsageError("--snapshot needs a profile with detailed heap snapshots.");
@@ -88,40 +55,52 @@ export async function viewOf(
     (value) => value !== undefined,
   );
   // Lines are a grouping in the API, and a view of their own in the viewer.
-  const groupings = offered.views.includes("lines")
-    ? [...new Set([...offered.groupings, "line" as const])]
-    : offered.groupings;
-  const view = choiceOf("view", options.view, offered.views) ?? (isAboutRows ? "top" : undefined);
-  for (const name of ["group", "cacheline", "line-size"] as const) {
-    if (options[name] !== undefined && !offered.views.includes("contention"))
-      throw new UsageError(`--${name} needs a profile of memory accesses.`);
-  }
-  const lineSize = choiceOf("line-size", options["line-size"], offered.lineSizes.map(String));
+  const groupings = values(offered.views).includes("lines") ? [...offered.groupings, "line" as const] : offered.groupings;
+  const view = choiceOf("view", options.view, values(offered.views)) ?? (isAboutRows ? "top" : undefined);
   const state: ViewState = {
-    section: index,
+    ...(await applyFlags(engine, first, options)),
     view: view === "top" && options.by === "line" ? "lines" : view,
     metric: choiceOf("metric", options.metric, values(offered.metrics)),
     snapshot: snapshot === undefined ? undefined : Number(snapshot),
     by: choiceOf("by", options.by, groupings),
-    ...windowOf(options, offered),
-    group: options.group?.split(","),
-    cacheline: options.cacheline,
-    lineSize: Number(lineSize) || undefined,
-    ...(against
-      ? {
-          ...pair,
-          ...readState({ quantity: choiceOf("sort", options.sort, values(offered.quantities ?? [])) }),
-        }
+    ...(isComparing
+      ? { quantity: choiceOf("sort", options.sort, offered.quantities) }
       : { sort: options.sort, ascending: options.sort === "name" || undefined }),
-    fold: options["fold-allocators"] ?? (foldsByDefault && !options["no-fold-allocators"]),
   };
-  if (options.function !== undefined)
-    state.selected = await findFunction(engine, state, options.function, against);
-  return { state, section: await sectionOf(state) };
+  if (options.function !== undefined) state.selected = await findFunction(engine, state, options.function);
+  return show(engine, readState(state));
 }
 
-export function pageOf(engine: Connection, table: TableSpec, state: ViewState, limit: number): Promise<Page> {
-  return engine.call("page", { table, arrangement: arrangementOf(state), offset: 0, limit });
+async function show(engine: Connection, state: ViewState): Promise<View> {
+  const [screen, section] = await Promise.all([engine.call("screen", state), engine.call("section", state)]);
+  if (screen.refusal) throw new Error(screen.refusal);
+  return { state, screen, section };
+}
+
+function applyFlags(engine: Connection, state: ViewState, options: Options): Promise<ViewState> {
+  const flags = engineFlags(() => true).flatMap((name) =>
+    [options[name] ?? []].flat().map((value): [string, string] => [name, String(value)]),
+  );
+  return engine.call("applyFlags", state, flags).catch((error: unknown) => {
+    throw new UsageError(messageOf(error));
+  });
+}
+
+/** How the engine finds one of a view's tables. */
+export interface TableAddress {
+  state: ViewState;
+  panel: string;
+}
+
+/** The table of this name, or else the view's first. */
+export function tableOf({ state, screen }: View, wanted?: string): TableAddress & { name: string } {
+  const found = screen.panels.find(({ table, name }) => table && name === (wanted ?? name));
+  if (!found) throw new UsageError("This view has no such table.");
+  return { state, panel: found.id, name: found.name };
+}
+
+export async function pageOf(engine: Connection, table: TableAddress, limit: number): Promise<Page> {
+  return (await engine.call("page", { ...table, arrangement: arrangementOf(table.state), limit })).page;
 }
 
 export function arrangementOf({ sort = "", ascending = false, search = "" }: ViewState): Arrangement {
@@ -129,25 +108,17 @@ export function arrangementOf({ sort = "", ascending = false, search = "" }: Vie
 }
 
 /** The engine ignores a column that the table lacks, which would pass for a ranking by it. */
-export async function checkSort(engine: Connection, table: TableSpec, sort?: string): Promise<void> {
+export async function checkSort(engine: Connection, table: TableAddress): Promise<void> {
+  const { sort } = table.state;
   if (sort === undefined) return;
-  const page = await pageOf(engine, table, {}, 0);
+  const page = await pageOf(engine, table, 0);
   if (page.isTree) throw new UsageError("This view cannot be sorted.");
   choiceOf("sort", sort, [...page.columns.map(({ id }) => id), "name"]);
 }
 
-async function findFunction(
-  engine: Connection,
-  state: ViewState,
-  wanted: string,
-  against?: Against,
-): Promise<FunctionKey> {
-  const { rows } = await pageOf(
-    engine,
-    { kind: "costs", scope: scopeOf(state), against },
-    { search: wanted },
-    ALL_ROWS,
-  );
+async function findFunction(engine: Connection, state: ViewState, wanted: string): Promise<FunctionKey> {
+  const functions = { ...state, view: "top", by: undefined, sort: undefined, ascending: undefined, quantity: undefined, search: wanted };
+  const { rows } = await pageOf(engine, tableOf(await show(engine, functions)), ALL_ROWS);
   const labels = rows.map(({ label }) => label).filter((label) => label.function);
   const rules: ((label: Label) => boolean)[] = [
     ({ name, short }) => name === wanted || short === wanted,

@@ -1,5 +1,5 @@
 import type * as P from "./generated/protocol.ts";
-import init, { Engine, formats, Intake } from "./generated/wasm/proflens.js";
+import init, { Engine, formats, Loader, markdown, relation } from "./generated/wasm/proflens.js";
 import { chunksOf } from "./chunks.ts";
 import { ProfileError } from "./error.ts";
 
@@ -12,10 +12,12 @@ const BLOCKS_AHEAD = 8;
 /** Only a browser's workers have it. */
 declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
 
+export type Relation = "listing" | "oneRun" | "twoRuns";
+
 /** Runs in the worker and owns one wasm instance. The page calls its methods through a `Connection`. */
 export class Host {
   readonly #reportProgress: (bytes: number) => void;
-  #intake: Intake | undefined;
+  #loader: Loader | undefined;
   #loaded: Engine | undefined;
   #canvas: OffscreenCanvas | undefined;
   #memory: WebAssembly.Memory | undefined;
@@ -50,12 +52,21 @@ export class Host {
 
   /** `format` overrides detection. */
   begin(format: string | undefined): void {
-    this.#intake = new Intake(format);
+    this.#loader = new Loader(format);
   }
 
   /** Each format's name and title. */
   formats(): [string, string][] {
     return formats() as [string, string][];
+  }
+
+  markdown(text: string): string {
+    return markdown(text);
+  }
+
+  /** What two files are to each other, by their names and their first bytes. */
+  relation(name: string, head: Uint8Array, otherName: string, otherHead: Uint8Array): Relation {
+    return relation(name, head, otherName, otherHead) as Relation;
   }
 
   /** A worker's first text takes tens of milliseconds, to find the font. */
@@ -67,13 +78,13 @@ export class Host {
   }
 
   nameFile(name: string): void {
-    this.#intake?.nameFile(name);
+    this.#loader?.nameFile(name);
   }
 
   push(bytes: Uint8Array): void {
     for (let start = 0; start < bytes.length; start += PUSH_BYTES) {
       const piece = bytes.subarray(start, start + PUSH_BYTES);
-      this.#intake?.push(piece);
+      this.#loader?.push(piece);
       this.#advance(piece.length);
     }
   }
@@ -91,13 +102,13 @@ export class Host {
   }
 
   endFile(): void {
-    this.#intake?.endFile();
+    this.#loader?.endFile();
   }
 
   finish(): void {
-    const intake = this.#intake;
-    this.#intake = undefined;
-    this.#loaded = intake?.finish();
+    const loader = this.#loader;
+    this.#loader = undefined;
+    this.#loaded = loader?.finish();
   }
 
   /** Takes the place of parsing. The wasm pulls a block at a time, so the index is never in memory whole. */
@@ -143,12 +154,25 @@ export class Host {
     return this.#engine.overview() as P.Overview;
   }
 
-  section(scope: P.Scope): P.SectionOverview {
-    return this.#engine.section(scope) as P.SectionOverview;
+  section(state: P.ViewState): P.SectionOverview {
+    return this.#engine.section(state) as P.SectionOverview;
   }
 
-  page(request: P.PageRequest): P.Page {
-    return this.#engine.page(request) as P.Page;
+  screen(state: P.ViewState): P.Screen {
+    return this.#engine.screen(state) as P.Screen;
+  }
+
+  act(act: P.Act): P.Acted {
+    return this.#engine.act(act) as P.Acted;
+  }
+
+  /** Each flag is a name and a value. */
+  applyFlags(state: P.ViewState, flags: [string, string][]): P.ViewState {
+    return this.#engine.applyFlags(state, flags) as P.ViewState;
+  }
+
+  page(request: P.PageRequest): P.Rows {
+    return this.#engine.page(request) as P.Rows;
   }
 
   draw(request: P.DrawRequest, pixelRatio: number): P.Picture & { bitmap: ImageBitmap } {
@@ -172,12 +196,8 @@ export class Host {
     return this.#engine.findings(scope) as P.Finding[];
   }
 
-  selection(spec: P.TableSpec): P.Selection | null {
-    return this.#engine.selection(spec) as P.Selection | null;
-  }
-
-  location(spec: P.TableSpec): P.Location | null {
-    return this.#engine.location(spec) as P.Location | null;
+  selection(request: P.SelectionRequest): P.Selection | null {
+    return this.#engine.selection(request) as P.Selection | null;
   }
 
   /** The parsed profile, for another worker's `setBaseline`. */
@@ -185,16 +205,8 @@ export class Host {
     return this.#engine.save();
   }
 
-  setBaseline(saved: Uint8Array): void {
+  setBaseline(saved: Uint8Array | undefined): void {
     this.#engine.setBaseline(saved);
-  }
-
-  clearBaseline(): void {
-    this.#engine.clearBaseline();
-  }
-
-  comparison(request: P.CompareRequest): P.ComparisonOverview {
-    return this.#engine.comparison(request) as P.ComparisonOverview;
   }
 
   compare(request: P.CompareRequest): P.Compared {
@@ -207,7 +219,7 @@ export class Host {
     try {
       return this.compare(request);
     } finally {
-      this.clearBaseline();
+      this.setBaseline(undefined);
     }
   }
 

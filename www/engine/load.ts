@@ -39,13 +39,18 @@ function sizeOf(file: Readable): number {
 
 let spare: Connection | undefined;
 
-/** Starts the next profile's worker ahead of time, while the user is still choosing a file. */
+/** The next profile's worker, which meanwhile answers what needs no profile. */
+export async function spareEngine(platform: Platform): Promise<Connection> {
+  const connection = (spare = spare?.isClosed === false ? spare : new Connection(platform));
+  await connection.start(await platform.compile());
+  return connection;
+}
+
+/** Starts it ahead of time, while the user is still choosing a file. */
 export function warmUp(platform: Platform): void {
-  const connection = (spare ??= new Connection(platform));
   // A failure shows when a profile is opened, which tries again.
-  platform
-    .compile()
-    .then((module) => Promise.all([connection.start(module), connection.call("warmCanvas")]))
+  spareEngine(platform)
+    .then((connection) => connection.call("warmCanvas"))
     .catch(() => undefined);
 }
 

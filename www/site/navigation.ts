@@ -1,8 +1,8 @@
 import { messageOf } from "../engine/error.ts";
 import type { Retry } from "../viewer/parts/notices.ts";
 import { nameOf } from "../viewer/requests.ts";
-import { readState, type ViewState } from "../viewer/state.ts";
-import { readingsOf } from "./arrival.ts";
+import { readState, type ViewState } from "../engine/state.ts";
+import { readingsOf } from "./pairing.ts";
 import { find } from "./dom.ts";
 import { downloadExample } from "./examples.ts";
 import { type Files, identify, titleOf, totalSize } from "./files.ts";

@@ -1,5 +1,5 @@
 // The layout of an exported HTML file. docs/command-line.md describes it for other programs.
-import type { ViewState } from "../viewer/state.ts";
+import type { ViewState } from "../engine/state.ts";
 
 export const REPORT_VERSION = 1;
 

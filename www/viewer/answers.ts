@@ -1,7 +1,7 @@
 import type { Connection } from "../engine/connection.ts";
 import type { Host } from "../engine/host.ts";
 
-type Question = "findings" | "selection" | "location";
+type Question = "findings" | "selection";
 export type Ask = <Q extends Question>(
   question: Q,
   argument: Parameters<Host[Q]>[0],

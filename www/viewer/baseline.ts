@@ -11,6 +11,13 @@ export interface Baseline {
   overview: Overview;
 }
 
+/** Where a profile came from, for exports. */
+export interface Origin {
+  name: string;
+  source: Source;
+  baseline?: Baseline;
+}
+
 export interface ParsedBaseline extends Baseline {
   saved: Uint8Array;
 }

@@ -4,7 +4,7 @@ import type { SourceFile } from "../engine/load.ts";
 import { pack } from "../standalone/packing.ts";
 import { assemblePage, type Report } from "../standalone/page.ts";
 import type { Origin } from "./open-profile.ts";
-import type { ViewState } from "./state.ts";
+import type { ViewState } from "../engine/state.ts";
 
 /** The profile and its view as one HTML file that needs no server. */
 export async function exportHtml(origin: Origin, state: ViewState): Promise<Blob> {

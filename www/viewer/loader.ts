@@ -6,7 +6,7 @@ import { OpenProfile, type ProfileHost } from "./open-profile.ts";
 import type { Loading } from "./parts/notices.ts";
 import { Recovery } from "./recovery.ts";
 import { type FileRequest, nameOf, type Opener, type ProfileRequest, sourceOf } from "./requests.ts";
-import { differs, NO_COMPARISON, type ViewState } from "./state.ts";
+import { differs, NO_COMPARISON, type ViewState } from "../engine/state.ts";
 
 type LoaderHost = Pick<ProfileHost, "requestUpdate" | "fail" | "changed"> & { clearError(): void };
 

@@ -1,33 +1,21 @@
 import { html, type TemplateResult } from "lit";
-import { keyed } from "lit/directives/keyed.js";
 import type { Connection } from "../engine/connection.ts";
-import { messageOf, ProfileError } from "../engine/error.ts";
-import type { Against, Finding, Overview, Scope, Theme } from "../engine/generated/protocol.ts";
-import type { Source } from "../engine/load.ts";
-import type { Baseline, ParsedBaseline } from "./baseline.ts";
+import { ProfileError } from "../engine/error.ts";
+import type { Finding, Overview, Scope, Screen, SectionOverview, Theme } from "../engine/generated/protocol.ts";
+import { differs, fieldsAt, filtersOf, inSection, NO_COMPARISON, type ViewState } from "../engine/state.ts";
 import { Answers } from "./answers.ts";
-import { againstOf, comparedSection, type Section } from "./comparison.ts";
+import type { Origin, ParsedBaseline } from "./baseline.ts";
 import { renderCompareBar } from "./parts/compare.ts";
 import { renderFilterBar } from "./parts/filters.ts";
 import { type FindingsStrip, renderFindings } from "./parts/findings.ts";
 import { renderHeader, renderSelection, renderToolbar } from "./parts/header.ts";
 import { renderWarnings } from "./parts/notices.ts";
 import { Panel } from "./parts/panel.ts";
-import { renderTimeStrip } from "./parts/time.ts";
+import { renderTimeStrip, renderView } from "./parts/view.ts";
 import type { View } from "./recovery.ts";
 import { pressKey } from "./shortcuts.ts";
 import { Sources } from "./sources.ts";
-import { scopeIn, tableOf, viewOf } from "./specs.ts";
-import { differs, filtersOf, inSection, NO_COMPARISON, scopeOf, type ViewState } from "./state.ts";
 import type { ViewContext } from "./view-context.ts";
-import { VIEWS } from "./views/index.ts";
-
-/** Where a profile came from, for exports. */
-export interface Origin {
-  name: string;
-  source: Source;
-  baseline?: Baseline;
-}
 
 /** What an open profile needs from the element around it. */
 export interface ProfileHost {
@@ -61,8 +49,8 @@ export class OpenProfile {
   #formats: [string, string][] = [];
   #state: ViewState = {};
   #context: ViewContext | undefined;
-  /** Behind `#state` while another section's overview is on its way. */
-  #shown: { state: ViewState; section: Section; question: string; refusal?: string } | undefined;
+  /** Behind `#state` while the next screen is on its way. */
+  #shown: { state: ViewState; screen: Screen; section: SectionOverview } | undefined;
 
   private constructor(engine: Connection, origin: Origin, host: ProfileHost, overview: Overview) {
     this.#engine = engine;
@@ -70,7 +58,7 @@ export class OpenProfile {
     this.#host = host;
     this.#overview = overview;
     this.#answers = new Answers(engine, this.#redraw);
-    this.#sources = new Sources(engine, this.#redraw);
+    this.#sources = new Sources(engine, () => void this.#show(this.#state).catch(this.#fail));
   }
 
   static async create(
@@ -93,10 +81,10 @@ export class OpenProfile {
 
   /** The worker analyzes while the page lays out the panels, which then find the results at hand. */
   #prepareTable(): void {
-    if (!this.#shown || !this.#overview.isLarge) return;
-    const table = tableOf(this.#shown.state, this.#shown.section);
+    const panel = this.#shown?.screen.panels.find(({ table }) => table)?.id;
+    if (panel === undefined || !this.#overview.isLarge) return;
     const arrangement = { sort: "", ascending: false, search: "" };
-    this.#engine.call("page", { table, arrangement, limit: 0 }).catch(() => undefined);
+    this.#engine.call("page", { state: this.#state, panel, arrangement, limit: 0 }).catch(() => undefined);
   }
 
   get state(): ViewState {
@@ -124,7 +112,7 @@ export class OpenProfile {
 
   /** If the pair cannot be compared and has no other sections to try, drops the baseline and says why. */
   async dropUnfitBaseline(): Promise<ProfileError | undefined> {
-    const [{ name, baseline }, refusal] = [this.#origin, this.#shown?.refusal];
+    const [{ name, baseline }, refusal] = [this.#origin, this.#shown?.screen.refusal];
     if (!baseline || !refusal || baseline.overview.sections.length > 1 || this.#overview.sections.length > 1)
       return;
     await this.#stopComparing();
@@ -136,7 +124,7 @@ export class OpenProfile {
     this.#origin.baseline = undefined;
     await this.#show({ ...this.#state, ...NO_COMPARISON, span: undefined });
     // Only now, since the panels on screen until then may still ask about it.
-    if (baseline && !this.origin.baseline) await this.#engine.call("clearBaseline");
+    if (baseline && !this.origin.baseline) await this.#engine.call("setBaseline", undefined);
   }
 
   readonly #compareWith = (files?: File[]): void => {
@@ -164,29 +152,20 @@ export class OpenProfile {
   async #show(wanted: ViewState): Promise<void> {
     const state = (wanted.section ?? 0) < this.#overview.sections.length ? wanted : inSection(wanted, 0);
     this.#state = state;
-    const against = againstOf(state, this.#overview, this.#origin.baseline?.overview);
-    const question = JSON.stringify([scopeOf(state), against]);
-    const answer = this.#shown?.question === question ? this.#shown : await this.#ask(state, against);
+    const screen = await this.#engine.call("screen", state);
     if (this.#state !== state) return;
-    this.#shown = { ...answer, state, question };
+    const known = this.#shown?.screen.sectionKey === screen.sectionKey ? this.#shown.section : undefined;
+    const section = known ?? (await this.#engine.call("section", state));
+    if (this.#state !== state) return;
+    this.#shown = { state, screen, section };
     this.#host.requestUpdate();
-  }
-
-  async #ask(state: ViewState, against?: Against): Promise<{ section: Section; refusal?: string }> {
-    let refusal: string | undefined;
-    try {
-      if (against) return { section: await comparedSection(this.#engine, state, against) };
-    } catch (error) {
-      refusal = messageOf(error);
-    }
-    return { section: await this.#engine.call("section", scopeOf(state)), refusal };
   }
 
   /** They are about the whole section, so that filtering never changes what stands out. */
   #wantedFindings(): Scope | undefined {
     if (!this.#shown) return undefined;
-    const { state, section } = this.#shown;
-    return scopeIn({ section: state.section, part: state.part, wrappers: state.wrappers }, section);
+    const { section, metric, part, filter } = this.#shown.screen.scope;
+    return { section, metric, part, filter: { wrappers: filter?.wrappers } };
   }
 
   #findings(): Finding[] | undefined {
@@ -243,13 +222,13 @@ export class OpenProfile {
 
   render(theme: Theme): TemplateResult | undefined {
     if (!this.#shown) return undefined;
-    const { state, section, refusal } = this.#shown;
+    const { state, screen, section } = this.#shown;
     const context: ViewContext = {
       engine: this.#engine,
       section,
       state,
-      scope: scopeIn(state, section),
-      view: viewOf(state, section),
+      screen,
+      latest: () => this.#state,
       origin: this.#origin,
       formats: this.#formats,
       sources: this.#sources,
@@ -258,19 +237,21 @@ export class OpenProfile {
       redraw: this.#redraw,
       theme,
       update: this.#update,
+      act: async (effect, input) => {
+        const acted = await this.#engine.call("act", { state, effect, input });
+        this.#update(fieldsAt(acted.state, acted.changed));
+      },
       select: (key) =>
-        this.#update({ selected: key && differs(key, state.selected) ? key : undefined, line: undefined }),
+        this.#update({ selected: key && differs(key, this.#state.selected) ? key : undefined, line: undefined }),
       compareWith: this.#compareWith,
       fail: this.#fail,
     };
-    const { view } = (this.#context = context);
-    return html`${renderCompareBar(this.#overview, context, refusal)} ${renderHeader(this.#overview, context)}
+    this.#context = context;
+    return html`${renderCompareBar(this.#overview, context)} ${renderHeader(this.#overview, context)}
       ${renderWarnings(this.#overview.warnings, this.#origin.baseline)}
       ${renderToolbar(this.#overview, context)} ${renderFindings(this.#findings(), this.#strip, context)}
       ${renderFilterBar(context)} ${renderTimeStrip(context)}
-      <div class="view view-${view}" id="view" role="tabpanel" aria-labelledby="tab-${view}" tabindex="-1">
-        ${keyed(view, VIEWS[view].render(context))}
-      </div>
+      ${renderView(context)}
       ${renderSelection(context)}`;
   }
 }

@@ -1,5 +1,5 @@
 import type { Baseline } from "./baseline.ts";
-import { differs, type ViewState } from "./state.ts";
+import { differs, type ViewState } from "../engine/state.ts";
 
 /** All that it takes to show a profile again as it was. */
 export interface View {

@@ -31,8 +31,8 @@ export function pressKey(event: KeyboardEvent, frame: Element, context: ViewCont
   const isTyping = (event.composedPath()[0] as Element).matches("select, :read-write");
   const isUndo = key === "z" && (ctrlKey || metaKey);
   if (isTyping || event.defaultPrevented || (!isUndo && (ctrlKey || metaKey || altKey))) return;
-  const { selected } = context.state;
-  const view = /^[1-9]$/.test(key) ? context.section.views[Number(key) - 1] : undefined;
+  const { selected } = context.latest();
+  const view = /^[1-9]$/.test(key) ? context.section.views[Number(key) - 1]?.value : undefined;
   const action = ({ f: "focus", h: "hide", m: "merge" } as const)[key];
   // What had the focus may be gone after the change, and the next key would then miss the viewer.
   const keepFocus = (): void => frame.querySelector<HTMLElement>(".view")?.focus({ preventScroll: true });

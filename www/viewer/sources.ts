@@ -29,8 +29,6 @@ export function matchBySuffix<T extends { path: string }>(wanted: string, files:
 }
 
 export class Sources {
-  /** Grows with each file that the engine gets. */
-  revision = 0;
   readonly #engine: Connection;
   readonly #onChange: () => void;
   readonly #files = new Map<string, SourceFile>();
@@ -79,7 +77,6 @@ export class Sources {
     const blob = await file.read();
     if (blob.size > LARGEST_SOURCE) throw new RangeError(file.path);
     await this.#engine.call("addSource", wanted, await blob.text());
-    this.revision++;
     this.#onChange();
   }
 

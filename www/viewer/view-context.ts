@@ -1,19 +1,19 @@
 import type { Connection } from "../engine/connection.ts";
-import type { FunctionKey, Scope, Theme, View } from "../engine/generated/protocol.ts";
+import type { FunctionKey, Input, Screen, SectionOverview, Theme } from "../engine/generated/protocol.ts";
+import type { ViewState } from "../engine/state.ts";
 import type { Ask } from "./answers.ts";
-import type { Section } from "./comparison.ts";
-import type { Origin } from "./open-profile.ts";
+import type { Origin } from "./baseline.ts";
 import type { Sources } from "./sources.ts";
-import type { ViewState } from "./state.ts";
 
-/** What a view is rendered from. It changes things only through `update`. */
+/** What a view is rendered from. It changes things only through `update` and `act`. */
 export interface ViewContext {
   readonly engine: Connection;
+  /** The state that `screen` is of. */
   readonly state: ViewState;
-  readonly section: Section;
-  /** The state's scope, with what this section lacks replaced by its default. */
-  readonly scope: Scope;
-  readonly view: View;
+  /** Ahead of `state` while the next screen is on its way. */
+  readonly latest: () => ViewState;
+  readonly screen: Screen;
+  readonly section: SectionOverview;
   readonly theme: Theme;
   readonly origin: Origin;
   /** Every format's name and title. */
@@ -25,6 +25,8 @@ export interface ViewContext {
   /** Renders again after a change that is not part of the state. */
   readonly redraw: () => void;
   readonly update: (change: ViewState) => void;
+  /** Runs one of the screen's effects. Rejects if that refuses the input. */
+  readonly act: (effect: number, input: Input) => Promise<void>;
   /** Selects a function, or clears the selection if it is selected already. */
   readonly select: (key: FunctionKey | null | undefined) => void;
   /** Compares with these files, or with none stops comparing. */

@@ -7,9 +7,9 @@ import { LayoutController } from "./layout.ts";
 import { Loader } from "./loader.ts";
 import { renderError, renderFallback, renderLoading, type Retry } from "./parts/notices.ts";
 import { Panel } from "./parts/panel.ts";
-import { PresenceController } from "./presence.ts";
+import { VisibilityController } from "./visibility.ts";
 import { type Opener, type ProfileRequest, requestOf, requestOfSource } from "./requests.ts";
-import { inSection, NO_COMPARISON, readState, type ViewState } from "./state.ts";
+import { inSection, NO_COMPARISON, readState, type ViewState } from "../engine/state.ts";
 import compactStyles from "./styles/compact.css?inline";
 import styles from "./styles/index.css?inline";
 import { ThemeController } from "./theme.ts";
@@ -69,7 +69,7 @@ export class ProflensViewer extends LitElement {
 
   readonly #themes = new ThemeController(this);
   readonly #layout = new LayoutController(this);
-  readonly #presence = new PresenceController(this, {
+  readonly #visibility = new VisibilityController(this, {
     near: () => this.#openDue(),
     childrenChanged: () => this.#childrenChanged(),
     removed: () => this.#suspend(),
@@ -205,7 +205,7 @@ export class ProflensViewer extends LitElement {
 
   #childrenChanged(): void {
     if (this.#isInline) this.#due = "inline";
-    if (this.#due) this.#presence.watch();
+    if (this.#due) this.#visibility.watch();
     this.requestUpdate();
   }
 
@@ -236,7 +236,7 @@ export class ProflensViewer extends LitElement {
     if (!request) this.#close();
     this.#showError("");
     this.#due = request ?? "inline";
-    this.#presence.watch();
+    this.#visibility.watch();
   }
 
   /** Opens the same profile in the same view, with the element's new baseline. */
@@ -247,7 +247,7 @@ export class ProflensViewer extends LitElement {
     if (!due || due === "inline") return;
     loading?.controller.abort();
     this.#due = { ...due, baseline: requestOf(this.baseline, "baseline") };
-    this.#presence.watch();
+    this.#visibility.watch();
   }
 
   #followAttributes(changed: PropertyValues): void {

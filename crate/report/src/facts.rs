@@ -1,10 +1,11 @@
 //! The figures in the page's header.
 
 use model::{Contention, Section, Shape, Snapshot, Snapshots, Threads, Unit, sum};
+use query::compare::{Change, Comparison, heap_at_end, most_heap};
 use query::{Formula, Scope, attempts, weigh};
 use serde::Serialize;
 
-use crate::text;
+use crate::text::{self, ChangeText};
 
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
@@ -116,5 +117,27 @@ pub fn heap_facts(heap: &Snapshots) -> Vec<Fact> {
         help: "Only a detailed snapshot records who allocated. Record more with --detailed-freq=1."
             .to_owned(),
     });
+    facts
+}
+
+pub fn compared_facts(comparison: &Comparison) -> Vec<Fact> {
+    let (total, measure, heaps) = (comparison.absolute_total(), comparison.absolute.0, comparison.heaps());
+    let title = text::printable(&comparison.sides[1].formula.metric.title);
+    let fact = |label: &str, value, stored| Fact {
+        label: label.to_owned(),
+        value,
+        help: format!("{title}: {}", text::exact(stored, measure)),
+    };
+    let [before, after] = if heaps.is_ok() { ["Peak before", "Peak after"] } else { ["Before", "After"] };
+    let mut facts = vec![
+        fact(before, text::with_unit(total.before, measure), total.before),
+        fact(after, text::with_unit(total.after, measure), total.after),
+        fact("Change", total.summary(measure), total.delta()),
+    ];
+    if let (Ok(heaps), false) = (heaps, comparison.is_filtered()) {
+        let (most, end) = (Change::from(heaps.map(most_heap)), Change::from(heaps.map(heap_at_end)));
+        facts.extend((most != total).then(|| fact("True maximum", most.phrase(measure), most.delta())));
+        facts.push(fact("Heap at end", end.phrase(measure), end.delta()));
+    }
     facts
 }

@@ -3,25 +3,22 @@
 pub mod api;
 pub mod block_detail;
 pub mod budget;
-pub mod compare;
 mod export;
 mod facts;
 pub mod findings;
 mod line_map;
-mod overview;
 mod selection;
 pub mod tables;
 pub mod text;
 
 pub use export::{TextFormat, export, folded, markdown_text};
-pub use facts::{Fact, heap_facts, total_facts};
+pub use facts::{Fact, compared_facts, heap_facts, total_facts};
 pub use line_map::{LineMap, line_map};
-pub use overview::{Choice, Overview, SectionOverview, View, metric_choice, overview, section_overview};
 pub use query::{FunctionKey, Side};
 pub use selection::{Selection, compared_selection, selection};
 pub use tables::{
     Amounts, Arrangement, Branch, Cells, Column, ESTIMATE_NOTE, Expansion, Location, PERCENTILES, Page,
-    RowName, Table, add_miss_rates, address_table, arrange, calls_table, change_table, cost_table,
+    PageRow, RowName, Table, add_miss_rates, address_table, arrange, calls_table, change_table, cost_table,
     duration_table, histogram_table, hot_lines_table, hottest_line, page, site_table, source_table,
     total_phrase, tree_table,
 };

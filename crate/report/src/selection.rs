@@ -1,6 +1,5 @@
 use model::{Document, FunctionId, Shape, Unit};
 use query::compare::{Change, ChangeRow, Comparison, Status};
-use query::timed::CallPlace;
 use query::{Analysis, Row, Subject};
 use serde::Serialize;
 
@@ -13,8 +12,6 @@ use crate::text::{self, ChangeText};
 pub struct Selection {
     pub label: Label,
     pub figures: String,
-    /// Set only where it is asked for, since it takes a look at every call.
-    pub slowest: Option<CallPlace>,
 }
 
 /// `rows` are the analysis' rows by function.
@@ -37,7 +34,7 @@ pub fn selection(document: &Document, analysis: &Analysis, rows: &[Row], functio
             parts.join(" · ")
         }
     };
-    Selection { label: Label::of(subject, &document.symbols), figures, slowest: None }
+    Selection { label: Label::of(subject, &document.symbols), figures }
 }
 
 /// `rows` are the comparison's rows by function.
@@ -62,5 +59,5 @@ pub fn compared_selection(comparison: &Comparison, rows: &[ChangeRow], function:
         parts.join(" · ")
     });
     let figures = figures.unwrap_or_else(|| "It has no cost here in either run.".to_owned());
-    Selection { label: Label::of(subject, comparison.symbols()), figures, slowest: None }
+    Selection { label: Label::of(subject, comparison.symbols()), figures }
 }

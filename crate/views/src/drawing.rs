@@ -5,12 +5,14 @@ use std::rc::Rc;
 use chart::{
     Chart, Context, Drawn, Frame, Hit, Painter, Palette, Point, Rect, Shifted, Surface, SvgSurface, Theme,
 };
-use model::Result;
+use model::{Document, Error, Result};
+use query::compare::Pair;
 use query::{Grouping, Scope};
-use report::compare::Pair;
 use serde::{Deserialize, Serialize};
 
-use super::{ChartSpec, Session};
+use crate::parts::{ViewState, Viewport};
+use crate::screen::find_panel;
+use crate::session::Session;
 
 #[derive(Debug, Default, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
@@ -18,7 +20,11 @@ use super::{ChartSpec, Session};
 pub struct DrawRequest {
     /// Keeps the drawing for hit testing, in place of the slot's last one.
     pub slot: Option<u32>,
-    pub chart: ChartSpec,
+    pub state: ViewState,
+    /// The id of one of that state's panels.
+    pub panel: String,
+    /// How far a chart with a content height is scrolled.
+    pub scroll: Option<u32>,
     pub width: u32,
     /// What is free. The chart may take more.
     pub height: u32,
@@ -46,54 +52,60 @@ pub struct PreparedChart {
     pair: Option<Rc<Pair>>,
 }
 
-impl PreparedChart {
-    pub fn size(&self) -> (u32, u32) {
-        self.size
-    }
-
-    pub(super) fn is_comparison(&self) -> bool {
-        self.pair.is_some()
-    }
-}
-
 /// Keeps a canvas within what browsers allow.
 const LONGEST_SIDE: u32 = 8000;
 
-impl Session {
+impl PreparedChart {
     /// The first of two steps, since a surface needs the chart's size.
-    pub fn prepare(&self, request: &DrawRequest) -> Result<PreparedChart> {
-        let (spec, theme) = (&request.chart, request.theme.clone());
-        let pair = self.pair_for(&spec.scope, spec.against, spec.grouping())?;
-        let palette = if pair.is_some() { Palette::default() } else { self.palette_for(&spec.scope)? };
-        let width = request.width.clamp(1, LONGEST_SIDE);
+    pub fn new(session: &Session, request: &DrawRequest) -> Result<Self> {
+        let (panel, scope, pair) = find_panel(session, &request.state, &request.panel)?;
+        let make = panel
+            .chart
+            .and_then(|chart| chart.request)
+            .ok_or_else(|| Error::new("This panel is no chart."))?
+            .answer;
+        let chart = |width| make(session, Viewport { width, scroll: request.scroll.unwrap_or(0) });
+        let palette = if pair.is_some() { Palette::default() } else { palette(session, &scope)? };
+        let (width, theme) = (request.width.clamp(1, LONGEST_SIDE), request.theme.clone());
         if request.framed != Some(true) {
-            let chart = self.chart(&request.chart, width)?;
+            let chart = chart(width)?;
             let size = (width, chart.height(request.height).clamp(1, LONGEST_SIDE));
-            return Ok(PreparedChart { slot: request.slot, chart, size, theme, palette, frame: None, pair });
+            return Ok(Self { slot: request.slot, chart, size, theme, palette, frame: None, pair });
         }
         // Only a drawing tells what its legend and note are, so a first one is thrown away.
-        let context = Context { document: self.document_of(&pair), theme: &theme, palette: &palette };
+        let context = Context { document: document_of(session, &pair), theme: &theme, palette: &palette };
         let inner = Frame::chart_width(width);
-        let mut chart = self.chart(&request.chart, inner)?;
+        let mut chart = chart(inner)?;
         let height = chart.whole_height(inner, request.height, &context).clamp(1, LONGEST_SIDE);
         let mut draft = SvgSurface::new(inner, height, &theme);
         let painter = Painter::new(&mut draft, inner, height);
         let frame = Frame::new(&chart.draw(&painter, &context), (inner, height), &painter);
-        Ok(PreparedChart {
-            slot: None,
-            chart,
-            size: (width, frame.height),
-            theme,
-            palette,
-            frame: Some(frame),
-            pair,
-        })
+        Ok(Self { slot: None, chart, size: (width, frame.height), theme, palette, frame: Some(frame), pair })
     }
 
-    pub fn draw(&mut self, mut prepared: PreparedChart, surface: &mut dyn Surface) -> Picture {
+    pub fn size(&self) -> (u32, u32) {
+        self.size
+    }
+}
+
+pub fn document_of<'a>(session: &'a Session, pair: &'a Option<Rc<Pair>>) -> &'a Document {
+    pair.as_ref().map_or(&session.document, |pair| &pair.document)
+}
+
+/// The charts on screen, kept for hit testing.
+#[derive(Default)]
+pub struct Drawings(Vec<PreparedChart>);
+
+impl Drawings {
+    pub fn draw(
+        &mut self,
+        session: &Session,
+        mut prepared: PreparedChart,
+        surface: &mut dyn Surface,
+    ) -> Picture {
         let ((width, height), theme) = (prepared.size, &prepared.theme);
         let context =
-            Context { document: self.document_of(&prepared.pair), theme, palette: &prepared.palette };
+            Context { document: document_of(session, &prepared.pair), theme, palette: &prepared.palette };
         let mut draw = |surface: &mut dyn Surface, width, height| {
             let painter = Painter::new(surface, width, height);
             painter.fill(painter.bounds(), theme.background);
@@ -114,30 +126,31 @@ impl Session {
         };
         if let Some(slot) = prepared.slot {
             self.release(slot);
-            self.charts.push(prepared);
+            self.0.push(prepared);
         }
         Picture { width, height, drawn }
     }
 
-    pub fn svg(&mut self, request: DrawRequest) -> Result<String> {
-        let prepared = self.prepare(&DrawRequest { framed: request.framed.or(Some(true)), ..request })?;
+    pub fn svg(&mut self, session: &Session, request: DrawRequest) -> Result<String> {
+        let prepared =
+            PreparedChart::new(session, &DrawRequest { framed: request.framed.or(Some(true)), ..request })?;
         let mut surface = SvgSurface::new(prepared.size.0, prepared.size.1, &prepared.theme);
-        let picture = self.draw(prepared, &mut surface);
+        let picture = self.draw(session, prepared, &mut surface);
         Ok(surface.finish(&picture.drawn.description))
     }
 
-    pub fn hit(&self, slot: u32, point: Point) -> Option<Hit> {
+    pub fn hit(&self, session: &Session, slot: u32, point: Point) -> Option<Hit> {
         let PreparedChart { chart, theme, palette, pair, .. } =
-            self.charts.iter().find(|kept| kept.slot == Some(slot))?;
-        chart.hit(point, &Context { document: self.document_of(pair), theme, palette })
+            self.0.iter().find(|kept| kept.slot == Some(slot))?;
+        chart.hit(point, &Context { document: document_of(session, pair), theme, palette })
     }
 
     /// For the keyboard: the nearest point in a direction at which something else is hit. It probes, so
     /// that every chart can be walked without knowing of it.
-    pub fn step(&self, slot: u32, from: Option<Point>, (dx, dy): Point) -> Option<Point> {
-        let (width, height) = self.charts.iter().find(|kept| kept.slot == Some(slot))?.size;
+    pub fn step(&self, session: &Session, slot: u32, from: Option<Point>, (dx, dy): Point) -> Option<Point> {
+        let (width, height) = self.0.iter().find(|kept| kept.slot == Some(slot))?.size;
         let (width, height) = (width as i32, height as i32);
-        let rect_at = |point| self.hit(slot, point).map(|hit| hit.rect);
+        let rect_at = |point| self.hit(session, slot, point).map(|hit| hit.rect);
         let Some((x, y)) = from else {
             let mut points =
                 (0..height).step_by(8).flat_map(|y| (0..width).step_by(40).map(move |x| (x + 2, y + 2)));
@@ -156,27 +169,31 @@ impl Session {
     }
 
     pub fn release(&mut self, slot: u32) {
-        self.charts.retain(|kept| kept.slot != Some(slot));
+        self.0.retain(|kept| kept.slot != Some(slot));
     }
 
-    /// Colours are ranked once, by the first view, so that they stay with their functions whatever is
-    /// picked later. Only bands, which must differ from each other, can take a new one.
-    fn palette_for(&self, scope: &Scope) -> Result<Palette> {
-        let first_view = || {
-            let mut palette = Palette::default();
-            let mut scope = Scope::default();
-            scope.filter.fold_allocators = true;
-            if let Ok(sites) = self.sites(&scope) {
-                palette.reserve(sites.iter().map(|site| site.function));
-            } else if let Ok(rows) = self.rows(&scope, Grouping::Function) {
-                palette.reserve(rows.iter().filter_map(|row| row.subject.function(&self.document.symbols)));
-            }
-            palette
-        };
-        let mut palette = self.palette.get_or_init(first_view).clone();
-        if scope.heap(&self.document).is_ok() {
-            palette.reserve(self.sites(scope)?.iter().map(|site| site.function));
+    /// Lets go of the baseline that they were drawn from.
+    pub fn release_comparisons(&mut self) {
+        self.0.retain(|kept| kept.pair.is_none());
+    }
+}
+
+/// Colours are ranked once, by the first view, so that they stay with their functions whatever is
+/// picked later. Only bands, which must differ from each other, can take a new one.
+fn palette(session: &Session, scope: &Scope) -> Result<Palette> {
+    let first_view = || {
+        let (mut palette, mut scope) = (Palette::default(), Scope::default());
+        scope.filter.fold_allocators = true;
+        if let Ok(sites) = session.sites(&scope) {
+            palette.reserve(sites.iter().map(|site| site.function));
+        } else if let Ok(rows) = session.rows(&scope, Grouping::Function) {
+            palette.reserve(rows.iter().filter_map(|row| row.subject.function(&session.document.symbols)));
         }
         Ok(palette)
+    };
+    let mut palette = Palette::clone(&*session.cache.get("palette", &(), first_view)?);
+    if scope.heap(&session.document).is_ok() {
+        palette.reserve(session.sites(scope)?.iter().map(|site| site.function));
     }
+    Ok(palette)
 }

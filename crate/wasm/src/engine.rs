@@ -1,8 +1,9 @@
-use formats::{FORMATS, Loader};
+use formats::FORMATS;
+use model::{Document, transfer};
 use report::{api, findings};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use views::{DrawRequest, Session};
+use views::{DrawRequest, Drawings, PreparedChart, Session};
 use wasm_bindgen::prelude::*;
 use web_sys::OffscreenCanvas;
 
@@ -26,26 +27,34 @@ fn throw_on_panic() {
     std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
 }
 
-pub(crate) fn read<T: DeserializeOwned>(value: JsValue) -> Reply<T> {
+fn read<T: DeserializeOwned>(value: JsValue) -> Reply<T> {
     serde_wasm_bindgen::from_value(value).map_err(|error| {
         let cause = js_sys::Error::from(JsValue::from(error)).message();
         refusal(model::Error::new(format!("Bad option: {}", String::from(cause))))
     })
 }
 
-pub(crate) fn write(value: &impl Serialize) -> Reply {
+/// What goes back into a state or a request must not hold `null`.
+fn write_sparse(value: &impl Serialize) -> Reply {
+    Ok(serde_wasm_bindgen::to_value(value)?)
+}
+
+fn write(value: &impl Serialize) -> Reply {
     Ok(value.serialize(&serde_wasm_bindgen::Serializer::new().serialize_missing_as_null(true))?)
 }
 
 /// Takes the bytes of a profile.
 #[wasm_bindgen]
-pub struct Intake(Loader);
+pub struct Loader(formats::Loader);
 
 #[wasm_bindgen]
-impl Intake {
+impl Loader {
     #[wasm_bindgen(constructor)]
     pub fn new(format: Option<String>) -> Reply<Self> {
-        format.map_or(Ok(Loader::default()), |name| Loader::with_format(&name)).map(Self).map_err(refusal)
+        format
+            .map_or(Ok(Default::default()), |name| formats::Loader::with_format(&name))
+            .map(Self)
+            .map_err(refusal)
     }
 
     #[wasm_bindgen(js_name = nameFile)]
@@ -63,7 +72,7 @@ impl Intake {
     }
 
     pub fn finish(self) -> Reply<Engine> {
-        Ok(Engine(Session::new(self.0.finish().map_err(refusal)?)))
+        Ok(Engine::new(self.0.finish().map_err(refusal)?))
     }
 }
 
@@ -73,86 +82,143 @@ pub fn formats() -> Reply {
     write(&FORMATS.iter().map(|format| (format.name, format.title)).collect::<Vec<_>>())
 }
 
+/// "listing", "oneRun" or "twoRuns".
+#[wasm_bindgen]
+pub fn relation(name: &str, head: &[u8], other_name: &str, other_head: &[u8]) -> String {
+    match formats::are_one_run([(name, head), (other_name, other_head)]) {
+        formats::Relation::Listing => "listing",
+        formats::Relation::OneRun => "oneRun",
+        formats::Relation::TwoRuns => "twoRuns",
+    }
+    .to_owned()
+}
+
+/// Text that stays text in Markdown.
+#[wasm_bindgen]
+pub fn markdown(text: &str) -> String {
+    report::markdown_text(text)
+}
+
 /// Answers questions about one profile. `www/engine/host.ts` gives each method its types.
 #[wasm_bindgen]
-pub struct Engine(pub(crate) Session);
+pub struct Engine {
+    pub(crate) session: Session,
+    drawings: Drawings,
+}
+
+impl Engine {
+    pub(crate) fn new(document: Document) -> Self {
+        Self { session: Session::new(document), drawings: Drawings::default() }
+    }
+}
 
 #[wasm_bindgen]
 impl Engine {
     pub fn info(&self) -> Reply {
-        write(&api::info(self.0.document()))
+        write(&api::info(&self.session.document))
     }
 
     pub fn top(&self, request: JsValue) -> Reply {
-        write(&self.0.top(&read(request)?).map_err(refusal)?)
+        write(&self.session.top(&read(request)?).map_err(refusal)?)
     }
 
     pub fn timeline(&self, scope: JsValue) -> Reply {
-        write(&api::timeline(self.0.document(), &read(scope)?).map_err(refusal)?)
+        write(&api::timeline(&self.session.document, &read(scope)?).map_err(refusal)?)
     }
 
     pub fn histograms(&self, scope: JsValue) -> Reply {
-        write(&api::histograms(self.0.document(), &read(scope)?).map_err(refusal)?)
+        write(&api::histograms(&self.session.document, &read(scope)?).map_err(refusal)?)
+    }
+
+    pub fn findings(&self, scope: JsValue) -> Reply {
+        write(&findings::findings(&self.session.document, &read(scope)?).map_err(refusal)?)
+    }
+
+    pub fn folded(&self, scope: JsValue) -> Reply<String> {
+        self.session.folded(&read(scope)?).map_err(refusal)
+    }
+
+    pub fn compare(&self, request: JsValue) -> Reply {
+        write(&self.session.compare(&read(request)?).map_err(refusal)?)
+    }
+
+    pub fn budget(&self, request: JsValue) -> Reply {
+        write(&self.session.budget(&read(request)?).map_err(refusal)?)
+    }
+
+    /// This profile as a buffer for another engine's `setBaseline`.
+    pub fn save(&self) -> Vec<u8> {
+        transfer::save(&self.session.document)
+    }
+
+    #[wasm_bindgen(js_name = setBaseline)]
+    pub fn set_baseline(&mut self, saved: Option<Vec<u8>>) -> Reply<()> {
+        self.session.set_baseline(saved.map(|saved| transfer::restore(&saved)).transpose().map_err(refusal)?);
+        self.drawings.release_comparisons();
+        Ok(())
     }
 
     pub fn overview(&self) -> Reply {
-        write(&report::overview(self.0.document()))
+        write(&views::overview(&self.session.document))
     }
 
-    pub fn section(&self, scope: JsValue) -> Reply {
-        write(&report::section_overview(self.0.document(), &read(scope)?).map_err(refusal)?)
+    pub fn section(&self, state: JsValue) -> Reply {
+        write_sparse(&*views::section(&self.session, &read(state)?).map_err(refusal)?)
+    }
+
+    pub fn screen(&self, state: JsValue) -> Reply {
+        write_sparse(&views::screen(&self.session, &read(state)?).map_err(refusal)?)
+    }
+
+    pub fn act(&self, act: JsValue) -> Reply {
+        write_sparse(&views::act(&self.session, read(act)?).map_err(refusal)?)
+    }
+
+    #[wasm_bindgen(js_name = applyFlags)]
+    pub fn apply_flags(&self, state: JsValue, flags: JsValue) -> Reply {
+        write_sparse(
+            &views::apply_flags(&self.session, &read(state)?, &read::<Vec<_>>(flags)?).map_err(refusal)?,
+        )
+    }
+
+    pub fn selection(&self, request: JsValue) -> Reply {
+        write(&self.session.selection(&read(request)?).map_err(refusal)?)
+    }
+
+    #[wasm_bindgen(js_name = addSource)]
+    pub fn add_source(&mut self, file: String, text: String) {
+        self.session.add_source(file, text);
     }
 
     pub fn page(&self, request: JsValue) -> Reply {
-        write(&self.0.page(&read(request)?).map_err(refusal)?)
+        write(&views::page(&self.session, &read(request)?).map_err(refusal)?)
+    }
+
+    pub fn export(&self, request: JsValue) -> Reply<String> {
+        views::export(&self.session, &read(request)?).map_err(refusal)
     }
 
     /// Resizes the canvas to the chart.
     pub fn draw(&mut self, request: JsValue, canvas: &OffscreenCanvas, pixel_ratio: f64) -> Reply {
         let request: DrawRequest = read(request)?;
-        let chart = self.0.prepare(&request).map_err(refusal)?;
+        let chart = PreparedChart::new(&self.session, &request).map_err(refusal)?;
         let mut surface = CanvasSurface::new(canvas, chart.size(), pixel_ratio, &request.theme)?;
-        write(&self.0.draw(chart, &mut surface))
+        write(&self.drawings.draw(&self.session, chart, &mut surface))
     }
 
     pub fn svg(&mut self, request: JsValue) -> Reply<String> {
-        self.0.svg(read(request)?).map_err(refusal)
-    }
-
-    pub fn export(&self, request: JsValue) -> Reply<String> {
-        self.0.export(&read(request)?).map_err(refusal)
-    }
-
-    pub fn folded(&self, scope: JsValue) -> Reply<String> {
-        self.0.folded(&read(scope)?).map_err(refusal)
-    }
-
-    pub fn findings(&self, scope: JsValue) -> Reply {
-        write(&findings::findings(self.0.document(), &read(scope)?).map_err(refusal)?)
-    }
-
-    pub fn selection(&self, spec: JsValue) -> Reply {
-        write(&self.0.selection(&read(spec)?).map_err(refusal)?)
-    }
-
-    pub fn location(&self, spec: JsValue) -> Reply {
-        write(&self.0.location(&read(spec)?).map_err(refusal)?)
-    }
-
-    #[wasm_bindgen(js_name = addSource)]
-    pub fn add_source(&mut self, file: String, text: String) {
-        self.0.add_source(file, text);
+        self.drawings.svg(&self.session, read(request)?).map_err(refusal)
     }
 
     pub fn hit(&self, slot: u32, x: i32, y: i32) -> Reply {
-        write(&self.0.hit(slot, (x, y)))
+        write(&self.drawings.hit(&self.session, slot, (x, y)))
     }
 
     pub fn step(&self, slot: u32, from: JsValue, direction: JsValue) -> Reply {
-        write(&self.0.step(slot, read(from)?, read(direction)?))
+        write(&self.drawings.step(&self.session, slot, read(from)?, read(direction)?))
     }
 
     pub fn release(&mut self, slot: u32) {
-        self.0.release(slot);
+        self.drawings.release(slot);
     }
 }

@@ -1,7 +1,6 @@
 //! The boundary to JavaScript. It converts values and draws on the canvas, and decides nothing.
 
 mod canvas;
-mod comparing;
 mod engine;
 mod saving;
 mod widths;

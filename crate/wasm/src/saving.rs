@@ -1,7 +1,6 @@
 //! The boundary's calls for the index that the site keeps of a large profile.
 
 use model::transfer;
-use views::Session;
 use wasm_bindgen::prelude::*;
 
 use crate::engine::{Engine, Reply, refusal};
@@ -25,12 +24,12 @@ impl Engine {
     /// Gives false if the sink did not take every block.
     #[wasm_bindgen(js_name = saveTo)]
     pub fn save_to(&self, sink: &BlockSink) -> bool {
-        transfer::save_to(self.0.document(), &mut |block| sink.put(block).unwrap_or(false))
+        transfer::save_to(&self.session.document, &mut |block| sink.put(block).unwrap_or(false))
     }
 
     #[wasm_bindgen(js_name = restoreFrom)]
     pub fn restore_from(size: usize, source: &BlockSource) -> Reply<Engine> {
         let document = transfer::restore_from(size, &mut |block| source.fill(block).is_ok());
-        Ok(Self(Session::new(document.map_err(refusal)?)))
+        Ok(Self::new(document.map_err(refusal)?))
     }
 }

@@ -10,6 +10,8 @@ use crate::shell::{command, read, run, say};
 use crate::{Result, npm, tools};
 
 const PROTOCOL_TYPES: &str = "www/engine/generated";
+const MESSAGES: &str = "--message-format=json-render-diagnostics";
+pub const NATIVE_BUILD: [&str; 2] = ["--workspace", "--all-features"];
 
 #[derive(Clone, Copy)]
 pub struct Options {
@@ -46,8 +48,12 @@ pub fn dist(options: Options) -> Result {
 /// Writes everything that the TypeScript takes from the Rust: the wasm, its glue and the protocol's types.
 pub fn engine(config: &Config) -> Result {
     tools::install_wasm_target()?;
-    wasm(config)?;
-    write_protocol_types(config)
+    // Side by side, because linking and optimizing the wasm take one core.
+    std::thread::scope(|scope| {
+        let types = scope.spawn(|| write_protocol_types().map_err(|error| error.to_string()));
+        wasm(config)?;
+        Ok(types.join().map_err(|_| "writing the protocol's types panicked")??)
+    })
 }
 
 fn wasm(config: &Config) -> Result {
@@ -83,14 +89,9 @@ fn compile(config: &Config) -> Result<PathBuf> {
                 "--profile",
                 config.profile.name(),
             ])
-            .arg("--message-format=json-render-diagnostics"),
+            .arg(MESSAGES),
     )?;
-    let module = messages.lines().rev().find_map(|line| {
-        let message: serde_json::Value = serde_json::from_str(line).ok()?;
-        let mut files = message["filenames"].as_array()?.iter().filter_map(|name| name.as_str());
-        files.find(|name| name.ends_with(".wasm")).map(PathBuf::from)
-    });
-    Ok(module.ok_or("cargo built no .wasm file: is the crate a cdylib?")?)
+    Ok(built_file(&messages, ".wasm").ok_or("cargo built no .wasm file: is the crate a cdylib?")?)
 }
 
 fn pack(config: &Config) -> Result {
@@ -117,7 +118,7 @@ fn optimize(config: &Config) -> Result {
     run(npm::tool("wasm-opt")?.args(&config.wasm_opt).arg(config.wasm()).arg("-o").arg(config.wasm()))
 }
 
-fn write_protocol_types(config: &Config) -> Result {
+fn write_protocol_types() -> Result {
     say("Writing the protocol's types");
     // A type that Rust no longer has must not linger for TypeScript to import.
     for entry in fs::read_dir(PROTOCOL_TYPES).into_iter().flatten() {
@@ -126,12 +127,19 @@ fn write_protocol_types(config: &Config) -> Result {
             fs::remove_file(path)?;
         }
     }
-    // It runs once, so optimizing it would be most of the wait.
-    let unoptimized = ["model", "formats", "query", "report", "chart", "views", "wasm"]
-        .map(|name| format!("--config=profile.dev.package.proflens-{name}.opt-level=0"));
-    run(command("cargo")
-        .args(unoptimized)
-        .args(["run", "--locked", "--features", "bindings", "--example", "bindings", "--manifest-path"])
-        .arg(config.crate_dir.join("Cargo.toml"))
-        .args(["--", PROTOCOL_TYPES]))
+    // With the options of the tests, which then find the libraries built.
+    let messages = read(
+        command("cargo").args(["build", "--locked", "--example", "bindings", MESSAGES]).args(NATIVE_BUILD),
+    )?;
+    let program = built_file(&messages, &format!("bindings{}", env::consts::EXE_SUFFIX));
+    run(Command::new(program.ok_or("cargo built no program that writes the types")?).arg(PROTOCOL_TYPES))
+}
+
+/// The last file with this ending that cargo's messages name.
+fn built_file(messages: &str, ending: &str) -> Option<PathBuf> {
+    messages.lines().rev().find_map(|line| {
+        let message: serde_json::Value = serde_json::from_str(line).ok()?;
+        let mut files = message["filenames"].as_array()?.iter().filter_map(|name| name.as_str());
+        files.find(|name| name.ends_with(ending)).map(PathBuf::from)
+    })
 }

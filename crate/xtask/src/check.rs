@@ -3,6 +3,7 @@
 use std::fs;
 use std::process::Command;
 
+use crate::build::NATIVE_BUILD;
 use crate::shell::{command, find_on_path, run, say};
 use crate::tools::{WASM_TARGET, install_component};
 use crate::{Result, apt, chromium, npm};
@@ -54,7 +55,7 @@ pub fn test() -> Result {
     }
     node_tests.sort();
     run_all(&mut [
-        ("Rust tests", command("cargo").args(["test", "--workspace", "--no-fail-fast"])),
+        ("Rust tests", command("cargo").args(["test", "--no-fail-fast"]).args(NATIVE_BUILD)),
         ("Node tests", command("node").args(["--test", "--test-reporter=spec"]).args(node_tests)),
         ("browser tests", npm::tool("playwright")?.arg("test").env("CHROMIUM", chromium)),
     ])

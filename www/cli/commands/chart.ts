@@ -1,12 +1,11 @@
 import type { Theme } from "../../engine/generated/protocol.ts";
-import { chartOf, tableOf } from "../../viewer/specs.ts";
 import { UsageError } from "../errors.ts";
 import { STANDARD_STREAM } from "../input.ts";
 import { choiceOf, type Command, integerOf, limitOf } from "../options.ts";
 import { protectInputs, save } from "../output.ts";
 import { readPair } from "../profile.ts";
 import { printableLines } from "../text.ts";
-import { BASELINE_OPTIONS, checkSort, VIEW_OPTIONS, viewOf } from "../view.ts";
+import { BASELINE_OPTIONS, checkSort, tableOf, VIEW_OPTIONS, viewOf } from "../view.ts";
 
 const font = "system-ui, sans-serif";
 
@@ -46,10 +45,11 @@ export const chart: Command = {
     await protectInputs(output, [...files, ...(options.baseline ?? [])]);
 
     const { engine, baseline } = await readPair(files, options);
-    const { state, section } = await viewOf(engine, options, true, baseline);
-    await checkSort(engine, tableOf(state, section), state.sort);
-    const spec = chartOf({ ...state, top }, section);
-    if (!spec) throw new UsageError("This view has no chart. `proflens top` prints its table.");
-    await save(output, [printableLines(await engine.call("svg", { chart: spec, width, height, theme }))]);
+    const view = await viewOf(engine, options, true, baseline);
+    await checkSort(engine, tableOf(view));
+    const panel = view.screen.panels.find(({ chart }) => chart)?.id;
+    if (!panel) throw new UsageError("This view has no chart. `proflens top` prints its table.");
+    const svg = await engine.call("svg", { state: { ...view.state, top }, panel, width, height, theme });
+    await save(output, [printableLines(svg)]);
   },
 };

@@ -1,14 +1,13 @@
 import type { Budget } from "../../engine/generated/protocol.ts";
-import { scopeIn, tableOf } from "../../viewer/specs.ts";
 import { OVER_BUDGET, UsageError } from "../errors.ts";
 import { shortNameOf } from "../input.ts";
-import { type Command, limitOf, type Options, refuseTogether } from "../options.ts";
+import { type Command, engineFlags, limitOf, type Options, refuseTogether } from "../options.ts";
 import { print } from "../output.ts";
 import { readPair } from "../profile.ts";
 import { tableLines } from "../table.ts";
-import { aligned, jsonOf, linesOf, markdownOf, printableLines } from "../text.ts";
+import { aligned, jsonOf, linesOf, printableLines } from "../text.ts";
 import { verdictLines, verdictOf } from "../verdict.ts";
-import { arrangementOf, pageOf, sectionsOf, viewOf } from "../view.ts";
+import { arrangementOf, pageOf, sectionsOf, tableOf, viewOf } from "../view.ts";
 
 const ROWS_TO_READ = 20;
 
@@ -44,8 +43,7 @@ export const diff: Command = {
     "shares",
     "limit",
     "top",
-    "fold-allocators",
-    "no-fold-allocators",
+    ...engineFlags(({ compares }) => compares),
     "format",
   ],
 
@@ -73,14 +71,15 @@ export const diff: Command = {
             limit: most,
           });
     const listed = listedSections(budget, options);
-    const { state, section } = await viewOf(
+    const view = await viewOf(
       engine,
       { ...options, ...listed, view: "top" },
       !options.json,
       baseline,
     );
-    const { against, facts, findings = [] } = section;
-    const pair = { scope: scopeIn(state, section), against: against ?? { section: 0 } };
+    const { state, screen, section } = view;
+    const { facts, findings = [] } = section;
+    const pair = { scope: screen.scope, against: screen.against ?? { section: 0 } };
     // Before printing, since a reader that closes the pipe ends the process.
     if (budget?.passes === false) process.exitCode = OVER_BUDGET;
 
@@ -88,21 +87,24 @@ export const diff: Command = {
       const changes = await engine.call("compare", { ...pair, by: state.by, limit });
       return print(jsonOf({ ...changes, findings, budget }));
     }
-    const table = tableOf(state, section);
+    const table = tableOf(view);
     const metric = section.metrics.find(({ value }) => value === section.metric)?.text ?? section.metric;
     const which = budget?.sections ? `, section ${pair.against.section} → ${state.section}` : "";
     const verdicts = budget ? verdictLines(budget) : [];
     if (options.markdown) {
-      const request = { table, arrangement: arrangementOf(state), limit: limit ?? ROWS_TO_READ };
-      const blocks = [
-        [`### ${markdownOf(`${metric}: ${shortNameOf(before)} → ${shortNameOf(after)}${which}`)}`],
-        budget ? [`**${verdictOf(budget)}.** ${markdownOf(budget.text)}`] : [],
-        verdicts.length > 1 ? verdicts.map((line) => `- ${markdownOf(line)}`) : [],
-        [facts.map(({ label, value }) => `${label}: **${markdownOf(value)}**`).join(" · ")],
-        findings.map(({ text }) => `- ${markdownOf(text)}`),
+      const request = { ...table, arrangement: arrangementOf(state), limit: limit ?? ROWS_TO_READ };
+      const escaped = (text: string): Promise<string> => engine.call("markdown", text);
+      const listOf = (texts: string[]): Promise<string[]> => Promise.all(texts.map(async (text) => `- ${await escaped(text)}`));
+      const figures = await Promise.all(facts.map(async ({ label, value }) => `${label}: **${await escaped(value)}**`));
+      const paragraphs = [
+        [`### ${await escaped(`${metric}: ${shortNameOf(before)} → ${shortNameOf(after)}${which}`)}`],
+        budget ? [`**${verdictOf(budget)}.** ${await escaped(budget.text)}`] : [],
+        await listOf(verdicts.length > 1 ? verdicts : []),
+        [figures.join(" · ")],
+        await listOf(findings.map(({ text }) => text)),
       ];
       const rows = await engine.call("export", { ...request, format: "markdown" });
-      return print(`${paragraphsOf(blocks)}\n${printableLines(rows)}`);
+      return print(`${paragraphsOf(paragraphs)}\n${printableLines(rows)}`);
     }
     await print(
       paragraphsOf([
@@ -112,11 +114,11 @@ export const diff: Command = {
           "left",
         ),
         findings.map(({ text }) => `- ${text}`),
-        tableLines(await pageOf(engine, table, state, limit ?? ROWS_TO_READ)),
+        tableLines(await pageOf(engine, table, limit ?? ROWS_TO_READ)),
         verdicts,
       ]),
     );
   },
 };
 
-const paragraphsOf = (blocks: string[][]): string => blocks.map(linesOf).filter(Boolean).join("\n");
+const paragraphsOf = (paragraphs: string[][]): string => paragraphs.map(linesOf).filter(Boolean).join("\n");

@@ -1,4 +1,3 @@
-import { stackScopeIn } from "../../viewer/specs.ts";
 import type { Command } from "../options.ts";
 import { print } from "../output.ts";
 import { readProfile } from "../profile.ts";
@@ -13,7 +12,7 @@ export const folded: Command = {
 
   async run(files, options) {
     const engine = await readProfile(files, options);
-    const { state, section } = await viewOf(engine, options, false);
-    await print(printableLines(await engine.call("folded", stackScopeIn(state, section))));
+    const { state, screen } = await viewOf(engine, options, false);
+    await print(printableLines(await engine.call("folded", { ...screen.scope, apart: state.apart })));
   },
 };

@@ -3,13 +3,12 @@ import { wasmUrl, workerUrl } from "../../engine/assets.ts";
 import { pack } from "../../standalone/packing.ts";
 import { assemblePage, type Report } from "../../standalone/page.ts";
 import { standaloneScript } from "../../standalone/script.ts";
-import { tableOf } from "../../viewer/specs.ts";
 import { UsageError } from "../errors.ts";
 import { type Bytes, chunksOf, shortNameOf, STANDARD_STREAM, streamOf } from "../input.ts";
 import { choiceOf, type Command, limitOf } from "../options.ts";
 import { protectInputs, save } from "../output.ts";
 import { readPair } from "../profile.ts";
-import { BASELINE_OPTIONS, checkSort, VIEW_OPTIONS, viewOf } from "../view.ts";
+import { BASELINE_OPTIONS, checkSort, tableOf, VIEW_OPTIONS, viewOf } from "../view.ts";
 
 export const html: Command = {
   usage: "FILE... -o report.html",
@@ -35,15 +34,15 @@ export const html: Command = {
       read: (path) => packWhileReading(path, files),
       readBaseline: (path) => packWhileReading(path, earlier),
     });
-    const { state, section } = await viewOf(engine, options, true, baseline);
-    await checkSort(engine, tableOf(state, section), state.sort);
+    const view = await viewOf(engine, options, true, baseline);
+    await checkSort(engine, tableOf(view));
     engine.close();
 
     const [worker, wasm] = await Promise.all([packAsset(workerUrl), packAsset(wasmUrl)]);
     const name = `${files[0]?.name}${files.length > 1 ? ` and ${files.length - 1} more` : ""}`;
     const report = {
       name,
-      state: { ...state, top, format: options.format },
+      state: { ...view.state, top, format: options.format },
       theme,
       files,
       baseline: baseline && earlier,

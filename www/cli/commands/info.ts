@@ -47,7 +47,7 @@ async function sectionLines(
   const rows = [
     ...facts.map(({ label, value }) => [label, value]),
     ["Metrics", names.join(", ")],
-    ["Views", views.join(", ")],
+    ["Views", views.map(({ value }) => value).join(", ")],
   ];
   const remarks = findings.map(({ text }) => `- ${text}`);
   const body = [...aligned(rows, "left"), ...(remarks.length > 0 ? ["", ...remarks] : [])];

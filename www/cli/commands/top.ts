@@ -1,12 +1,10 @@
-import type { TableSpec } from "../../engine/generated/protocol.ts";
-import { scopeIn, tableOf } from "../../viewer/specs.ts";
 import { UsageError } from "../errors.ts";
 import { ALL_ROWS, type Command, limitOf, refuseTogether } from "../options.ts";
 import { print } from "../output.ts";
 import { readProfile } from "../profile.ts";
 import { tableLines } from "../table.ts";
 import { jsonOf, linesOf, printableLines } from "../text.ts";
-import { arrangementOf, checkSort, pageOf, VIEW_OPTIONS, viewOf } from "../view.ts";
+import { arrangementOf, checkSort, pageOf, tableOf, VIEW_OPTIONS, viewOf } from "../view.ts";
 
 const ROWS_TO_READ = 20;
 
@@ -27,24 +25,18 @@ export const top: Command = {
     const limit = limitOf(options);
 
     const engine = await readProfile(files, options);
-    const view = (options.group ?? options.cacheline) === undefined ? "top" : "contention";
-    const { state, section } = await viewOf(engine, { view, ...options }, !options.json);
-    if (options.json) {
-      return print(
-        jsonOf(
-          await engine.call("top", { scope: scopeIn(state, section), by: state.by ?? "function", limit }),
-        ),
-      );
-    }
-    const { cacheline } = state;
-    const table: TableSpec = cacheline
-      ? { kind: "cacheLine", scope: scopeIn(state, section), cacheline }
-      : tableOf(state, section);
-    if (table.kind === "callers" && !state.selected) throw new UsageError("This view needs --function.");
-    await checkSort(engine, table, state.sort);
+    const first = (options.group ?? options.cacheline) === undefined ? "top" : "contention";
+    const chosen = options.cacheline === undefined ? (options.view ?? first) : first;
+    const view = await viewOf(engine, { ...options, view: chosen }, !options.json);
+    const { state, screen } = view;
+    if (options.json)
+      return print(jsonOf(await engine.call("top", { scope: screen.scope, by: state.by ?? "function", limit })));
+    const table = tableOf(view, state.cacheline && "cacheLine");
+    if (table.name === "callers" && !state.selected) throw new UsageError("This view needs --function.");
+    await checkSort(engine, table);
     if (options.csv ?? options.markdown) {
       const request = {
-        table,
+        ...table,
         arrangement: arrangementOf(state),
         limit: limit ?? (options.csv ? ALL_ROWS : ROWS_TO_READ),
       };
@@ -52,6 +44,6 @@ export const top: Command = {
         printableLines(await engine.call("export", { ...request, format: options.csv ? "csv" : "markdown" })),
       );
     }
-    await print(linesOf(tableLines(await pageOf(engine, table, state, limit ?? ROWS_TO_READ))));
+    await print(linesOf(tableLines(await pageOf(engine, table, limit ?? ROWS_TO_READ))));
   },
 };

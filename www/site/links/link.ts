@@ -1,5 +1,5 @@
 // The fragment of the address. Links are kept for good: docs/links.md describes version 1.
-import { stateFromParameters, stateToParameters, type ViewState } from "../../viewer/state.ts";
+import { stateFromParameters, stateToParameters, type ViewState } from "../../engine/state.ts";
 
 const VERSION = 1;
 const KINDS = ["src", "data", "example", "recent"] as const;

@@ -1,4 +1,4 @@
-import { differs, type ViewState } from "../../viewer/state.ts";
+import { differs, type ViewState } from "../../engine/state.ts";
 import { addressOf, type Link } from "./link.ts";
 
 /** Safari refuses more than 100 history updates in 30 seconds. */

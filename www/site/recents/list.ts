@@ -1,5 +1,5 @@
 import { messageOf } from "../../engine/error.ts";
-import { readState } from "../../viewer/state.ts";
+import { readState } from "../../engine/state.ts";
 import { find, fromTemplate } from "../dom.ts";
 import { describeSize, totalSize } from "../files.ts";
 import type { Navigation } from "../navigation.ts";

@@ -1,5 +1,5 @@
 import { messageOf } from "../../engine/error.ts";
-import type { ViewState } from "../../viewer/state.ts";
+import type { ViewState } from "../../engine/state.ts";
 import { type Files, titleOf } from "../files.ts";
 import { notify } from "../notices.ts";
 import { haveSameBytes } from "./bytes.ts";

@@ -1,5 +1,5 @@
 // Recent profiles in IndexedDB. What is stored is kept readable for good: docs/self-hosting.md describes it.
-import type { ViewState } from "../../viewer/state.ts";
+import type { ViewState } from "../../engine/state.ts";
 import { describeSize, type Files, totalSize } from "../files.ts";
 
 const DATABASE = "proflens";

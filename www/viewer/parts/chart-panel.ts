@@ -1,13 +1,12 @@
-import { html, type LitElement, nothing, type PropertyDeclarations, type TemplateResult } from "lit";
+import { html, type LitElement, nothing, type TemplateResult } from "lit";
 import type {
-  ChartSpec,
   Drawn,
   DrawRequest,
   Hit,
   LegendItem,
   Rect,
 } from "../../engine/generated/protocol.ts";
-import { differs } from "../state.ts";
+import { differs } from "../../engine/state.ts";
 import { chartExports } from "./exports.ts";
 import * as gestures from "./gestures.ts";
 import { Panel } from "./panel.ts";
@@ -15,8 +14,12 @@ import { placeTooltip, renderTooltip, swatch } from "./tooltip.ts";
 
 type Point = [number, number];
 
+/** In nanoseconds. Rounding would undo a step of zooming out from less. */
+const NARROWEST_RANGE = 10;
+
 interface Request {
-  draw: DrawRequest;
+  key: string;
+  frame: Omit<DrawRequest, "state" | "panel">;
   pixelRatio: number;
 }
 
@@ -32,14 +35,6 @@ const box = ({ left, top, right, bottom }: Rect): string =>
 
 /** Shows what the worker drew, and turns the pointer and the keys into tooltips, picks and zooms. */
 export class ChartPanel extends Panel<Request> {
-  static override properties: PropertyDeclarations = { spec: { attribute: false } };
-
-  declare spec: ChartSpec;
-  /** Selects the function under the pointer unless it is set. */
-  onPick: ((hit: Hit, isExtending: boolean) => void) | undefined;
-  /** Gets a range of the horizontal axis, or nothing to zoom out. */
-  onZoom: ((range?: gestures.Range) => void) | undefined;
-
   #drawn: Drawn | undefined;
   #hit: Hit | null = null;
   /** Where the pointer or the keyboard's cursor is on the canvas. */
@@ -67,19 +62,18 @@ export class ChartPanel extends Panel<Request> {
     return Boolean(this.#drawn?.contentHeight);
   }
 
-  #size(): DrawRequest {
+  #frame(): Request["frame"] {
     const { clientWidth: width, clientHeight: height } = this.stage;
-    return { chart: this.spec, width, height, theme: this.context.theme };
+    return { width, height, theme: this.context.theme };
   }
 
   protected override request(): Request | undefined {
-    const draw = { ...this.#size(), slot: this.serial };
-    const scroll = this.#pans ? Math.round(this.stage.scrollTop) : 0;
-    if (scroll > 0) draw.chart = { ...draw.chart, scroll };
-    return draw.width > 0 && draw.height > 0 ? { draw, pixelRatio: devicePixelRatio } : undefined;
+    const frame = { ...this.#frame(), slot: this.serial, scroll: this.#pans ? Math.round(this.stage.scrollTop) : 0 };
+    return frame.width > 0 && frame.height > 0 ? { key: this.spec.key, frame, pixelRatio: devicePixelRatio } : undefined;
   }
 
-  protected override async fetch({ draw, pixelRatio }: Request): Promise<void> {
+  protected override async fetch({ frame, pixelRatio }: Request): Promise<void> {
+    const [draw, anchor] = [{ ...frame, ...this.address }, this.spec.chart?.anchor];
     // The table asks first, so that the page lays it out while the worker draws.
     await this.parentElement?.querySelector<LitElement>("proflens-table")?.updateComplete;
     const { bitmap, width, height, drawn } = await this.context.engine.call("draw", draw, pixelRatio);
@@ -94,7 +88,7 @@ export class ChartPanel extends Panel<Request> {
     bitmap.close();
     // Moving to a screen of another density changes no CSS size, so no resize is observed.
     this.#watchDensity(this.isConnected ? matchMedia(`(resolution: ${pixelRatio}dppx)`) : undefined);
-    const framing = `${drawn.title} ${draw.height} ${draw.chart.row}`;
+    const framing = `${drawn.title} ${draw.height} ${anchor}`;
     if (drawn.focus && this.#centred !== framing) {
       this.stage.scrollTop = (drawn.focus.top + drawn.focus.bottom - this.stage.clientHeight) / 2;
     }
@@ -141,12 +135,23 @@ export class ChartPanel extends Panel<Request> {
   }
 
   #zoom(range: gestures.Range | undefined): void {
-    if (range) this.onZoom?.(gestures.within(range, this.#whole));
+    const field = this.spec.chart?.zoom;
+    if (!range || !field) return;
+    const zoom = gestures.within(range, this.#whole);
+    if (field !== "range") return this.context.update({ [field]: zoom });
+    const from = Math.round(zoom?.[0] ?? 0);
+    this.context.update({ range: zoom && [from, Math.max(Math.round(zoom[1]), from + NARROWEST_RANGE)], span: undefined });
+  }
+
+  /** What a zoom starts from: the user's last one, which may not be drawn yet. Nothing if it cannot zoom. */
+  get #range(): gestures.Range | undefined {
+    const [field, drawn] = [this.spec.chart?.zoom, this.#drawn?.span];
+    return field && drawn ? (this.context.latest()[field] ?? drawn) : undefined;
   }
 
   #press(event: PointerEvent): void {
     if (event.button !== 0) return;
-    const pans = this.#pans && (event.shiftKey || !this.hasAttribute("selects"));
+    const pans = this.#pans && (event.shiftKey || !this.spec.chart?.selects);
     this.#drag = gestures.startDrag(this.#position(event), this.#drawn, this.stage.scrollTop, pans);
     (event.target as Element).setPointerCapture(event.pointerId);
   }
@@ -184,8 +189,9 @@ export class ChartPanel extends Panel<Request> {
   }
 
   #pick(hit: Hit | null, isExtending: boolean): void {
-    if (hit && this.onPick) this.onPick(hit, isExtending);
-    else if (hit) this.context.select(hit.label.function);
+    if (!hit) return;
+    const { label, snapshot, thread, span } = hit;
+    this.pick({ hit: { function: label.function, snapshot, thread, span, isExtending } }, label.function);
   }
 
   #zoomTo(hit: Hit | null): void {
@@ -196,13 +202,12 @@ export class ChartPanel extends Panel<Request> {
   readonly #wheel = {
     passive: false,
     handleEvent: (event: WheelEvent): void => {
-      const { plot, span } = this.#drawn ?? {};
-      if (!plot || !span || !this.onZoom || this.closest("[data-layout=compact]")) return;
-      const range = this.spec.zoom ?? span;
+      const [plot, range] = [this.#drawn?.plot, this.#range];
+      if (!plot || !range || this.closest("[data-layout=compact]")) return;
       if (event.ctrlKey || event.metaKey) {
         const factor = Math.exp(-Math.max(-50, Math.min(50, event.deltaY)) / 100);
         this.#zoom(gestures.zoomed(range, factor, gestures.shareAt(this.#position(event)[0], plot)));
-      } else if (this.spec.zoom && Math.abs(event.deltaX) > Math.abs(event.deltaY)) {
+      } else if (differs(range, this.#whole) && Math.abs(event.deltaX) > Math.abs(event.deltaY)) {
         this.#zoom(gestures.panned(range, event.deltaX / (plot.right - plot.left)));
       } else return;
       event.preventDefault();
@@ -211,8 +216,8 @@ export class ChartPanel extends Panel<Request> {
 
   #key(event: KeyboardEvent): void {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    const span = this.onZoom && this.#drawn?.span;
-    const [range, arrow] = [span && gestures.rangeAfterKey(event, this.spec.zoom ?? span), ARROWS[event.key]];
+    const span = this.#range;
+    const [range, arrow] = [span && gestures.rangeAfterKey(event, span), ARROWS[event.key]];
     if (range && event.key === "+" && this.#hit?.span) this.#zoomTo(this.#hit);
     else if (range) this.#zoom(range);
     else if (arrow) void this.#step(arrow);
@@ -238,7 +243,7 @@ export class ChartPanel extends Panel<Request> {
   }
 
   #brush(): Rect | undefined {
-    const [drag, drawn] = [this.#drag, this.onZoom && this.#drawn];
+    const [drag, drawn] = [this.#drag, this.spec.chart?.zoom && this.#drawn];
     return drag && !drag.pans && !drag.isOnMinimap && drawn?.span
       ? gestures.brushOf(drag, drawn.plot)
       : undefined;
@@ -271,13 +276,13 @@ export class ChartPanel extends Panel<Request> {
   protected override render(): TemplateResult {
     // Room for a note and a legend is kept from the start, so that the first drawing has its final size.
     const { title = "", note = "\u00a0", description = "Chart", legend = [] } = this.#drawn ?? {};
-    const hasLegend = this.#drawn ? legend.length > 0 : this.spec.kind === "heap";
+    const hasLegend = this.#drawn ? legend.length > 0 : this.spec.chart?.hasLegend;
     const brush = this.#brush();
     const marked = brush ?? this.#hit?.rect;
-    const exports = chartExports(`export-${this.serial}`, this.context, this.spec.kind, () => this.#size());
+    const exports = chartExports(`export-${this.serial}`, this.context, this.spec.name, () => ({ ...this.#frame(), ...this.address }));
     return html`${this.renderHead(title, exports)}
       <div
-        class="stage chart-${this.spec.kind}"
+        class="stage chart-${this.spec.name}"
         tabindex="0"
         role="group"
         aria-label=${title || "Chart"}

@@ -1,15 +1,8 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Choice, Overview } from "../../engine/generated/protocol.ts";
-import { againstOf } from "../comparison.ts";
-import { quantityOf } from "../specs.ts";
-import { readState } from "../state.ts";
 import type { ViewContext } from "../view-context.ts";
 import { checkbox, picker } from "./controls.ts";
 import { menu, menuItem } from "./menu.ts";
-
-/** Also while the chosen pair is refused, so that another can be chosen. */
-export const isComparing = ({ origin, state }: ViewContext, sections: readonly Choice[]): boolean =>
-  origin.baseline !== undefined || (state.against ?? Infinity) < sections.length;
 
 function pickBaseline({ compareWith }: ViewContext): void {
   const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
@@ -18,12 +11,12 @@ function pickBaseline({ compareWith }: ViewContext): void {
 }
 
 export function renderCompareMenu(sections: Choice[], context: ViewContext): TemplateResult | typeof nothing {
-  if (isComparing(context, sections)) return nothing;
+  if (context.screen.against) return nothing;
   if (sections.length < 2) {
     const help = "Choose an earlier profile to compare this one with";
     return html`<button class="quiet" title=${help} @click=${() => pickBaseline(context)}>Compare</button>`;
   }
-  const { section } = context.scope;
+  const { section } = context.screen.scope;
   // The neighbour to start with; the bar then offers every section.
   const neighbour = section > 0 ? { against: section - 1 } : { against: 1, swapped: true };
   return menu("compare", "Compare", "Compare", [
@@ -32,28 +25,10 @@ export function renderCompareMenu(sections: Choice[], context: ViewContext): Tem
   ]);
 }
 
-export function quantityPicker({
-  state,
-  section,
-  view,
-  update,
-}: ViewContext): TemplateResult | typeof nothing {
-  const { quantities = [] } = section;
-  if (quantities.length < 2 || (view !== "top" && view !== "callers")) return nothing;
-  return picker("Change in", quantities, quantityOf(state, section), (quantity) =>
-    update(readState({ quantity })),
-  );
-}
-
 /** Names the two sides, and holds what can be done with the pair. */
-export function renderCompareBar(
-  own: Overview,
-  context: ViewContext,
-  refusal?: string,
-): TemplateResult | typeof nothing {
-  const { state, scope, origin, update } = context;
-  const { baseline } = origin;
-  const against = againstOf(state, own, baseline?.overview);
+export function renderCompareBar(own: Overview, context: ViewContext): TemplateResult | typeof nothing {
+  const { screen, origin, update } = context;
+  const [{ baseline }, { scope, against, refusal }] = [origin, screen];
   if (!against) return nothing;
   const side = (role: string, isOwn: boolean): TemplateResult => {
     const { sections } = isOwn ? own : (baseline?.overview ?? own);

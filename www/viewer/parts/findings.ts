@@ -1,8 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Finding } from "../../engine/generated/protocol.ts";
-import { NO_FILTERS, readState, type ViewState } from "../state.ts";
+import { NO_FILTERS, readState, type ViewState } from "../../engine/state.ts";
 import type { ViewContext } from "../view-context.ts";
-import { VIEWS } from "../views/index.ts";
 
 /** What a finding's link does not set would hide what it points at. */
 const RESET: ViewState = Object.fromEntries(
@@ -38,17 +37,17 @@ export function renderFindings(
   strip: FindingsStrip,
   context: ViewContext,
 ): TemplateResult {
-  const { state, section, view } = context;
-  const isOpen = strip.isOpen ?? view === section.views[0];
+  const { state, section, screen } = context;
+  const isOpen = strip.isOpen ?? screen.view === section.views[0]?.value;
   const follow = ({ text, link }: Finding): void => {
     strip.followed = text;
     context.update({ ...RESET, ...NO_FILTERS, wrappers: state.wrappers, ...readState(link) });
   };
   const item = (finding: Finding): TemplateResult => {
-    const target = section.views.find((known) => known === finding.link.view && finding.kind !== "none");
+    const target = section.views.find(({ value }) => value === finding.link.view && finding.kind !== "none");
     const link =
       target &&
-      html`<button class="link" @click=${() => follow(finding)}>Show in ${VIEWS[target].title}</button>`;
+      html`<button class="link" @click=${() => follow(finding)}>Show in ${target.text}</button>`;
     return html`<li class="kind-${finding.kind}">${finding.text} ${link ?? nothing}</li>`;
   };
   const toggle = (event: Event): void => {

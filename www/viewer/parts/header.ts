@@ -1,13 +1,12 @@
 import { html, nothing, type TemplateResult } from "lit";
-import type { Action, Choice, Overview, View } from "../../engine/generated/protocol.ts";
+import type { Action, Choice, Overview } from "../../engine/generated/protocol.ts";
 import { renderShortcuts } from "../shortcuts.ts";
 import type { ViewContext } from "../view-context.ts";
-import { VIEWS } from "../views/index.ts";
-import { isComparing, quantityPicker, renderCompareMenu } from "./compare.ts";
-import { closeButton, picker } from "./controls.ts";
+import { renderCompareMenu } from "./compare.ts";
+import { closeButton, picker, renderControls } from "./controls.ts";
 import { profileExports } from "./exports.ts";
-import { addRule, renderFilterMenu, renderFoldSwitch } from "./filters.ts";
-import { renderThreadMenu, slowestCallButton } from "./time.ts";
+import { addRule, renderFilterMenu } from "./filters.ts";
+import { renderThreadMenu } from "./threads.ts";
 
 export function renderHeader({ format, command, details }: Overview, context: ViewContext): TemplateResult {
   const { section, state, update } = context;
@@ -44,17 +43,19 @@ export function renderHeader({ format, command, details }: Overview, context: Vi
 
 function renderTabs(context: ViewContext): TemplateResult {
   const { views } = context.section;
-  const current = context.view;
+  const current = context.screen.view;
   const step = (event: KeyboardEvent): void => {
     const offset = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    const view = offset && views.at((views.indexOf(current) + offset) % views.length);
+    // The focus is ahead of the screen when keys come quickly.
+    const focused = views.findIndex(({ value }) => `tab-${value}` === (event.target as Element).id);
+    const view = offset && views.at((focused + offset) % views.length)?.value;
     if (!view) return;
     event.preventDefault();
     event.stopPropagation();
     context.update({ view });
     (event.currentTarget as Element).querySelector<HTMLElement>(`#tab-${view}`)?.focus();
   };
-  const tab = (view: View): TemplateResult =>
+  const tab = ({ value: view, text }: Choice): TemplateResult =>
     html`<button
       role="tab"
       id="tab-${view}"
@@ -63,29 +64,18 @@ function renderTabs(context: ViewContext): TemplateResult {
       tabindex=${view === current ? 0 : -1}
       @click=${() => context.update({ view })}
     >
-      ${VIEWS[view].title}
+      ${text}
     </button>`;
   return html`<div class="tabs" role="tablist" aria-label="Views" @keydown=${step}>${views.map(tab)}</div>`;
 }
 
 export function renderToolbar({ sections }: Overview, context: ViewContext): TemplateResult {
-  const { section, scope, state, update } = context;
-  const choose = (
-    label: string,
-    choices: Choice[],
-    chosen: unknown,
-    onChange: (value: string) => void,
-  ): unknown => (choices.length > 1 ? picker(label, choices, String(chosen), onChange) : nothing);
-  const all = { value: "", text: "All" };
-  const keys = [all, ...section.keys.map((key) => ({ value: key, text: key }))];
+  const { screen, update } = context;
+  const sectionPicker = picker("Section", sections, String(screen.scope.section), (index) => update({ section: Number(index) }));
   return html`<div class="toolbar">
     ${renderTabs(context)}
     <div class="controls">
-      ${choose("Section", isComparing(context, sections) ? [] : sections, scope.section, (index) => update({ section: Number(index) }))}
-      ${choose("Part", [all, ...section.parts], scope.part ?? "", (index) => update({ part: index ? Number(index) : undefined }))}
-      ${choose("Key", keys, state.key ?? "", (key) => update({ key: key || undefined }))}
-      ${choose("Metric", section.metrics, section.metric, (metric) => update({ metric }))}
-      ${quantityPicker(context)} ${renderFoldSwitch(context)}
+      ${sections.length > 1 && !screen.against ? sectionPicker : nothing} ${renderControls(context, screen.toolbar)}
       <div class="actions">
         ${renderCompareMenu(sections, context)}${renderThreadMenu(context)}${renderFilterMenu(context)}${profileExports(context)}${renderShortcuts()}
       </div>
@@ -97,16 +87,10 @@ export function renderToolbar({ sections }: Overview, context: ViewContext): Tem
 export function renderSelection(context: ViewContext): TemplateResult | typeof nothing {
   const { selected } = context.state;
   if (!selected) return nothing;
-  const found = context.ask("selection", {
-    kind: "costs",
-    scope: context.scope,
-    against: context.section.against,
-    selected,
-  });
+  const { scope, against, refusal, selectionBar } = context.screen;
+  const found = context.ask("selection", { scope, against: refusal ? undefined : against, selected });
   const rule = (action: Action, text: string, help: string): TemplateResult =>
     html`<button title=${help} @click=${() => addRule(context, action, selected)}>${text}</button>`;
-  const hasCalls = context.section.views.includes("callers");
-  const callers = html`<button @click=${() => context.update({ view: "callers" })}>Show callers</button>`;
   return html`<div class="selection">
     <p tabindex="0">
       <code>${found?.label.name ?? selected.name}</code> <span class="place">${found?.label.place}</span
@@ -114,10 +98,10 @@ export function renderSelection(context: ViewContext): TemplateResult | typeof n
       <span class="place">${found?.figures}&nbsp;</span>
     </p>
     <div class="actions">
-      ${slowestCallButton(context)} ${hasCalls && context.view !== "callers" ? callers : nothing}
+      ${renderControls(context, selectionBar)}
       ${rule("focus", "Focus", "Keep only the cost in and under it (f)")}
       ${rule("hide", "Hide", "Remove the cost in and under it (h)")}
-      ${hasCalls ? rule("merge", "Merge", "Give its own cost to its callers (m)") : nothing}
+      ${context.section.hasCalls ? rule("merge", "Merge", "Give its own cost to its callers (m)") : nothing}
       ${closeButton("Clear the selection", () => context.select(null))}
     </div>
   </div>`;

@@ -1,5 +1,8 @@
-import { html, LitElement, nothing, type PropertyDeclarations, type TemplateResult } from "lit";
+import { html, LitElement, type PropertyDeclarations, type TemplateResult } from "lit";
+import type { FunctionKey, Input, Panel as PanelSpec } from "../../engine/generated/protocol.ts";
+import type { ViewState } from "../../engine/state.ts";
 import type { ViewContext } from "../view-context.ts";
+import { renderControls } from "./controls.ts";
 
 let lastSerial = 0;
 
@@ -17,11 +20,11 @@ function nextTask(): Promise<unknown> {
 export abstract class Panel<Request> extends LitElement {
   static override properties: PropertyDeclarations = {
     context: { attribute: false },
-    controls: { attribute: false },
+    spec: { attribute: false },
   };
 
   declare context: ViewContext;
-  controls: unknown = nothing;
+  declare spec: PanelSpec;
 
   /** Differs from that of every other panel. */
   protected readonly serial = ++lastSerial;
@@ -57,6 +60,17 @@ export abstract class Panel<Request> extends LitElement {
   override disconnectedCallback(): void {
     super.disconnectedCallback();
     this.#resizes.disconnect();
+  }
+
+  /** How the engine finds this panel. It changes more often than `spec.key`, which tells when to ask. */
+  protected get address(): { state: ViewState; panel: string } {
+    return { state: this.context.state, panel: this.spec.id };
+  }
+
+  /** Without an effect of the view's, a pick selects its function. */
+  protected pick(input: Input, picked: FunctionKey | null): void {
+    if (this.spec.pick === undefined) this.context.select(picked);
+    else this.context.act(this.spec.pick, input).catch(this.context.fail);
   }
 
   /** The element that scrolls, and whose size the content follows. */
@@ -100,7 +114,7 @@ export abstract class Panel<Request> extends LitElement {
   protected renderHead(title: string, exports: TemplateResult): TemplateResult {
     return html`<div class="head">
       <h2 title=${title}>${title || "…"}</h2>
-      <div class="controls">${this.controls}${exports}</div>
+      <div class="controls">${renderControls(this.context, this.spec.controls)}${exports}</div>
     </div>`;
   }
 }

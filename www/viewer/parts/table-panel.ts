@@ -1,8 +1,9 @@
-import { html, nothing, type PropertyDeclarations, type TemplateResult } from "lit";
-import type { Arrangement, Page, PageRequest, PageRow, TableSpec } from "../../engine/generated/protocol.ts";
-import { differs } from "../state.ts";
+import { html, nothing, type TemplateResult } from "lit";
+import type { Arrangement, Page, PageRow, Rows } from "../../engine/generated/protocol.ts";
+import { differs } from "../../engine/state.ts";
 import { tableExports } from "./exports.ts";
 import { Panel } from "./panel.ts";
+import { renderSourcePrompt, takeSources } from "./source-prompt.ts";
 import { columnLayout, fitted, renderCells, renderColumnHeads } from "./table-rows.ts";
 
 const ROW_HEIGHT = 28;
@@ -15,29 +16,16 @@ const FOLLOW_MS = 200;
 /** Browsers cap an element's height. A longer table scrolls by more than a pixel per pixel. */
 const TALLEST_BODY = 8_000_000;
 
+interface Request {
+  key: string;
+  arrangement: Arrangement;
+  offset: number;
+  limit: number;
+}
+
 /** A table or tree of any length. The engine sorts and searches it; only the rows on screen are here. */
-export class TablePanel extends Panel<PageRequest> {
-  static override properties: PropertyDeclarations = {
-    spec: { attribute: false },
-    lead: { attribute: false },
-    heading: {},
-    empty: {},
-    natural: {},
-  };
-
-  declare spec: TableSpec;
-  heading = "";
-  /** Shown between the heading and the rows. */
-  lead: unknown = nothing;
-  /** Shown in place of no rows. */
-  empty = "No rows.";
-  /** The column that the rows are sorted by until the user picks another. */
-  natural = "";
-  /** These two follow the selected function unless they are set. */
-  onPick: ((row: PageRow) => void) | undefined;
-  isChosen: ((row: PageRow) => boolean) | undefined;
-
-  #page: Page | undefined;
+export class TablePanel extends Panel<Request> {
+  #rows: Rows | undefined;
   /** What the scroll position belongs to. */
   #listing = "";
   /** The row that the keyboard is on. */
@@ -45,20 +33,35 @@ export class TablePanel extends Panel<PageRequest> {
   /** The rows to lay out. They are noted when a request is made, since asking while rendering forces a layout. */
   #laidOut: [number, number] = [0, 0];
   /** What gave rows that cannot be sorted or searched. They stay as they are when another table's order changes. */
-  #fixed: PageRequest | undefined;
+  #fixed: { name: string; arrangement: Arrangement } | undefined;
+
+  constructor() {
+    super();
+    for (const type of ["dragover", "drop"] as const)
+      this.addEventListener(type, (event) => this.spec.table?.takesSources && takeSources(event, this.context));
+  }
+
+  get #page(): Page | undefined {
+    return this.#rows?.page;
+  }
+
+  get #natural(): string {
+    return this.spec.table?.natural ?? "";
+  }
 
   #lacksColumn(sort: string): boolean {
     return (
-      sort !== "name" && sort !== this.natural && this.#page?.columns.some(({ id }) => id === sort) === false
+      sort !== "name" && sort !== this.#natural && this.#page?.columns.some(({ id }) => id === sort) === false
     );
   }
 
   get #order(): Arrangement {
-    if (this.#fixed?.table.kind === this.spec.kind) return this.#fixed.arrangement;
-    const { sort, ascending = false, search = "" } = this.context.state;
+    if (this.#fixed?.name === this.spec.name) return this.#fixed.arrangement;
+    const { sort, ascending = false, search: typed = "" } = this.context.state;
+    const search = this.spec.table?.ignoresSearch ? "" : typed;
     return sort && !this.#lacksColumn(sort)
       ? { sort, ascending, search }
-      : { sort: this.natural, ascending: false, search };
+      : { sort: this.#natural, ascending: false, search };
   }
 
   /** Rows per scrolled pixel, relative to a table short enough to be laid out whole. */
@@ -83,23 +86,24 @@ export class TablePanel extends Panel<PageRequest> {
     else this.refresh();
   }
 
-  protected override request(): PageRequest | undefined {
+  protected override request(): Request | undefined {
     if (this.stage.clientHeight === 0) return undefined;
     this.#noteRowsInView();
     const first = Math.floor((this.stage.scrollTop * this.#stretch) / ROW_HEIGHT / BLOCK);
     const limit = (Math.ceil(this.stage.clientHeight / ROW_HEIGHT / BLOCK) + 3) * BLOCK;
-    return { table: this.spec, arrangement: this.#order, offset: Math.max(0, first - 1) * BLOCK, limit };
+    return { key: this.spec.key, arrangement: this.#order, offset: Math.max(0, first - 1) * BLOCK, limit };
   }
 
-  protected override async fetch(request: PageRequest): Promise<void> {
-    const listing = JSON.stringify([{ ...request.table, expansion: undefined }, request.arrangement]);
+  protected override async fetch(request: Request): Promise<void> {
+    const [{ name, table }, { arrangement }, { range }] = [this.spec, request, this.context.state];
+    const listing = JSON.stringify([table?.listing, arrangement]);
     const isNew = listing !== this.#listing;
     if (isNew) this.stage.scrollTop = this.#cursor = request.offset = 0;
     this.#listing = listing;
     this.#noteRowsInView();
-    this.#page = await this.context.engine.call("page", request);
-    const { focus, isFixed } = this.#page;
-    this.#fixed = isFixed ? request : undefined;
+    this.#rows = await this.context.engine.call("page", { ...request, ...this.address });
+    const { focus, isFixed } = this.#rows.page;
+    this.#fixed = isFixed ? { name, arrangement } : undefined;
     // The order came from a table with other columns, and the rows are asked for again.
     if (!isFixed && this.#lacksColumn(request.arrangement.sort)) return;
     this.requestUpdate();
@@ -110,11 +114,7 @@ export class TablePanel extends Panel<PageRequest> {
       await this.updateComplete;
       this.stage.scrollTop = scrolled;
     }
-    const isDragged = differs(
-      [request.table.scope.from, request.table.scope.to],
-      [this.spec.scope.from, this.spec.scope.to],
-    );
-    if (isDragged) await new Promise((resolve) => setTimeout(resolve, FOLLOW_MS));
+    if (differs(range, this.context.latest().range)) await new Promise((resolve) => setTimeout(resolve, FOLLOW_MS));
   }
 
   #sortBy(sort: string): void {
@@ -124,13 +124,13 @@ export class TablePanel extends Panel<PageRequest> {
 
   #pick(row: PageRow, position: number): void {
     this.#cursor = position;
-    if (this.onPick) this.onPick(row);
-    else this.context.select(row.label.function);
+    const { index, key, label } = row;
+    this.pick({ row: { index, key, function: label.function, line: label.line } }, label.function);
   }
 
   #setOpen({ branch }: PageRow, open: boolean, isHot = false): void {
     if (!branch || branch.open === null) return;
-    const { opened = [], closed = [], hot = [] } = this.context.state.expansion ?? {};
+    const { opened = [], closed = [], hot = [] } = this.context.latest().expansion ?? {};
     const put = (keys: number[], isIn: boolean): number[] => [
       ...keys.filter((key) => key !== branch.key),
       ...(isIn ? [branch.key] : []),
@@ -180,7 +180,7 @@ export class TablePanel extends Panel<PageRequest> {
   #renderRow(row: PageRow, position: number): TemplateResult {
     const { selected } = this.context.state;
     const isChosen =
-      this.isChosen?.(row) ?? (selected !== undefined && !differs(row.label.function, selected));
+      this.#rows?.chosen?.includes(row.index) ?? (selected !== undefined && !differs(row.label.function, selected));
     const toggle = (): void => this.#setOpen(row, !row.branch?.open);
     return html`<div
       role="row"
@@ -218,12 +218,13 @@ export class TablePanel extends Panel<PageRequest> {
     const isInView = this.#cursor >= first && this.#cursor < end;
     const hasCursor = isInView && page?.rows[this.#cursor - page.offset] !== undefined;
     const isSearched = this.#order.search !== "" && !page?.isFixed;
-    const exports = tableExports(`export-${this.serial}`, this.context, () => ({
-      table: this.spec,
+    const exports = tableExports(`export-${this.serial}`, this.context, this.spec.name, () => ({
+      ...this.address,
       arrangement: this.#order,
     }));
-    const heading = page?.title ? page.title : this.heading;
-    return html`${this.renderHead(heading, exports)} ${this.lead}
+    const file = this.#rows?.sourceFile;
+    const heading = [page?.title, file, this.spec.table?.heading].find(Boolean) ?? "";
+    return html`${this.renderHead(heading, exports)} ${file ? renderSourcePrompt(this.context, file) : nothing}
       <div
         class="stage grid"
         role=${page?.isTree ? "treegrid" : "grid"}
@@ -237,7 +238,7 @@ export class TablePanel extends Panel<PageRequest> {
       >
         ${page ? this.#renderRows(page) : nothing}
       </div>
-      ${page?.count === 0 ? html`<p class="empty">${isSearched ? "Nothing matches the search." : this.empty}</p>` : nothing}
+      ${page?.count === 0 ? html`<p class="empty">${isSearched ? "Nothing matches the search." : (this.spec.table?.empty ?? "No rows.")}</p>` : nothing}
       <p class="note">${page ? `${page.isFixed ? "" : `${page.countText}. `}${page.caption}` : "\u00a0"}</p>`;
   }
 }

@@ -8,14 +8,14 @@ use model::{
     Error, Interner, Measure, Metric, Placeholder, Result, Section, Shape, Snapshots, Symbols, Unit, order,
     sum,
 };
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::names::stable_name;
 use super::{Change, Pair, Status};
 use crate::{printable, units};
 
 /// What a scope is compared with.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
 #[serde(default)]
 pub struct Against {

@@ -4,7 +4,7 @@ mod metrics;
 mod window;
 
 use model::{CallGraph, Document, Error, Result, Section, Shape, Snapshots};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 pub use self::filter::{Action, Filter, Rule, Target};
 pub use self::line_size::{line_size, line_sizes};
@@ -12,7 +12,7 @@ pub use self::metrics::{Formula, Term, attempts, formulas, weigh};
 pub use self::window::Window;
 
 /// Which costs of a document a question is about.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
 #[serde(default, rename_all = "camelCase")]
 pub struct Scope {

@@ -19,7 +19,7 @@ pub use costs::{add_miss_rates, cost_table, total_phrase};
 pub use durations::duration_table;
 pub use histograms::{PERCENTILES, histogram_table};
 pub(crate) use page::cell;
-pub use page::{Arrangement, Page, arrange, page};
+pub use page::{Arrangement, Page, PageRow, arrange, page};
 pub use sites::{change_table, site_table};
 pub use source::{Location, address_table, hot_lines_table, hottest_line, source_table};
 pub use table::{Amounts, Branch, Cells, Column, RowName, Table};

@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use model::{Document, Placeholder, Unit, sum};
 use query::{Analysis, Subject, Tree, TreeNode};
 use rustc_hash::FxBuildHasher;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Amounts, Branch, Cells, Column, RowName, Table, total_phrase};
 
@@ -13,7 +13,7 @@ pub const ESTIMATE_NOTE: &str = "An estimate: the file records calls, not stacks
                                  callers, cost is split in proportion, and a path may never have run.";
 
 /// Which nodes are open, by their keys. Left alone, a tree shows the start of its heaviest path.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 #[serde(default)]
 pub struct Expansion {

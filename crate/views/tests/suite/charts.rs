@@ -1,16 +1,10 @@
 //! Draws charts as SVG, and checks what is in them.
 
-use chart::SvgSurface;
-use views::{ChartKind, ChartSpec, DrawRequest, Session};
+use views::Session;
 
-fn svg(profile: &str, kind: ChartKind, (width, height): (u32, u32)) -> String {
-    let mut session = Session::new(formats::load(profile.as_bytes()).unwrap());
-    let chart = ChartSpec { kind, ..ChartSpec::default() };
-    let request = DrawRequest { slot: Some(1), chart, width, height, ..DrawRequest::default() };
-    let prepared = session.prepare(&request).unwrap();
-    let mut surface = SvgSurface::new(width, height, &request.theme);
-    let picture = session.draw(prepared, &mut surface);
-    session.hit(1, (width as i32 / 2, height as i32 / 2));
+fn svg(profile: &str, view: &str, size: (u32, u32)) -> String {
+    let session = Session::new(formats::load(profile.as_bytes()).unwrap());
+    let (surface, picture, _) = crate::draw(&session, crate::in_view(view), size);
     surface.finish(&picture.drawn.description)
 }
 
@@ -35,11 +29,8 @@ const PEAK: &str = "peak\nn1: 1048576 (heap allocation functions)\n n0: 1048576 
 
 #[test]
 fn the_heap_graph_has_real_units_and_marks_a_maximum_above_the_peak() {
-    let drawn = svg(
-        &massif(&[(0, 0, "empty"), (900, 1 << 20, PEAK), (2000, 4 << 20, "empty")]),
-        ChartKind::Heap,
-        (800, 300),
-    );
+    let drawn =
+        svg(&massif(&[(0, 0, "empty"), (900, 1 << 20, PEAK), (2000, 4 << 20, "empty")]), "heap", (800, 300));
     for label in [">2 MiB<", ">1.0 s<", ">Peak: 1.00 MiB in all<", ">True maximum: 4.00 MiB in all<"] {
         assert!(drawn.contains(label), "{label} is missing from {drawn}");
     }
@@ -49,7 +40,7 @@ fn the_heap_graph_has_real_units_and_marks_a_maximum_above_the_peak() {
 fn a_gap_stays_at_its_lower_end() {
     let drawn = svg(
         &massif(&[(0, 1 << 18, "empty"), (900, 1 << 20, PEAK), (1000, 1 << 18, "empty")]),
-        ChartKind::Heap,
+        "heap",
         (800, 300),
     );
     let bands = || {
@@ -72,7 +63,7 @@ fn a_gap_stays_at_its_lower_end() {
 #[test]
 fn the_rows_past_the_top_are_summed() {
     let functions: String = (1..=30).map(|cost| format!("fn=f{cost}\n1 {cost}\n")).collect();
-    let drawn = svg(&format!("events: Ir\n{functions}"), ChartKind::Top, (600, 60));
+    let drawn = svg(&format!("events: Ir\n{functions}"), "top", (600, 60));
     for label in [">f30<", ">f29<", ">28 others<", ">406<", ">87.3%<"] {
         assert!(drawn.contains(label), "{label} is missing from {drawn}");
     }
@@ -80,7 +71,7 @@ fn the_rows_past_the_top_are_summed() {
 
 #[test]
 fn names_stay_text() {
-    let drawn = svg("events: Ir\nfn=<img a=\"&\">\n1 5\n", ChartKind::Top, (600, 60));
+    let drawn = svg("events: Ir\nfn=<img a=\"&\">\n1 5\n", "top", (600, 60));
     assert!(drawn.contains(">&lt;img a=&quot;&amp;&quot;&gt;<") && !drawn.contains("<img"));
 }
 
@@ -88,10 +79,10 @@ fn names_stay_text() {
 fn extreme_values_and_sizes_still_draw() {
     let histogram = "value  ------------- Distribution ------------- count\n-4 |@ -9223372036854775807\n2 |@ 9223372036854775807\n";
     let cases = [
-        (massif(&[(0, 0, "empty")]), ChartKind::Heap),
-        (massif(&[(i64::MAX - 1, i64::MAX, "empty"), (i64::MAX, 1, "empty")]), ChartKind::Heap),
-        (histogram.to_owned(), ChartKind::Histogram),
-        (histogram.to_owned(), ChartKind::Top),
+        (massif(&[(0, 0, "empty")]), "heap"),
+        (massif(&[(i64::MAX - 1, i64::MAX, "empty"), (i64::MAX, 1, "empty")]), "heap"),
+        (histogram.to_owned(), "histogram"),
+        (histogram.to_owned(), "top"),
     ];
     for (profile, kind) in cases {
         for size in [(1, 1), (30, 500), (500, 30), (4000, 2000)] {

@@ -8,8 +8,8 @@ mod properties;
 
 use formats::load;
 use model::transfer;
-use report::compare::{Against, Compared, ComparedRow};
-use views::{CompareRequest, PageRequest, Session, TableKind, TableSpec};
+use report::api::{Compared, ComparedRow};
+use views::{CompareRequest, PageRequest, Session};
 
 fn fixture(name: &str) -> Vec<u8> {
     std::fs::read(format!("{}/../../fixtures/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
@@ -36,13 +36,20 @@ fn figures(compared: &Compared) -> Vec<(&str, i64, i64)> {
     compared.rows.iter().map(|row| (row.name.as_str(), row.before.value, row.after.value)).collect()
 }
 
-fn table(kind: TableKind) -> TableSpec {
-    TableSpec { kind, against: Some(Against::default()), ..TableSpec::default() }
+/// The table of this name, in the view that has it.
+fn table(name: &str) -> PageRequest {
+    let view = match name {
+        "costs" => "top",
+        "callees" => "callers",
+        "histograms" => "histogram",
+        name => name,
+    };
+    PageRequest { state: crate::in_view(view), panel: format!("{name}-table"), ..PageRequest::default() }
 }
 
 /// Each row's name and cells, with bars between them.
-fn lines(session: &Session, table: TableSpec) -> Vec<String> {
-    let rows = session.page(&PageRequest { table, ..PageRequest::default() }).unwrap().rows.into_iter();
+fn lines(session: &Session, table: PageRequest) -> Vec<String> {
+    let rows = views::page(session, &table).unwrap().page.rows.into_iter();
     rows.map(|row| row.cells.iter().fold(row.label.short, |line, cell| line + " | " + &cell.text)).collect()
 }
 

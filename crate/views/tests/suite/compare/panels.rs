@@ -1,27 +1,16 @@
-use chart::SvgSurface;
 use formats::load;
-use report::compare::Against;
+use report::budget::BudgetRequest;
 use report::{FunctionKey, TextFormat};
-use views::{
-    BudgetRequest, ChartKind, ChartSpec, CompareRequest, DrawRequest, PageRequest, Session, TableKind,
-    TableSpec,
-};
+use views::{CompareRequest, PageRequest, Quantity, SelectionRequest, Session, ViewState};
 
 use super::{lines, massif, pair, table};
+use crate::in_view;
 
 const BEFORE: &str = "main;old 30\nmain;parse;read 10\nmain;same 20\n";
 const AFTER: &str = "main;fresh 5\nmain;parse;read 50\nmain;same 20\n";
 
-fn request(kind: ChartKind, (width, height): (u32, u32)) -> DrawRequest {
-    let chart = ChartSpec { kind, against: Some(Against::default()), ..ChartSpec::default() };
-    DrawRequest { slot: Some(1), chart, width, height, ..DrawRequest::default() }
-}
-
-fn draw(session: &mut Session, request: &DrawRequest) -> String {
-    let prepared = session.prepare(request).unwrap();
-    let mut surface = SvgSurface::new(prepared.size().0, prepared.size().1, &request.theme);
-    let picture = session.draw(prepared, &mut surface);
-    session.hit(1, (request.width as i32 / 2, request.height as i32 / 2));
+fn draw(session: &Session, state: ViewState, size: (u32, u32)) -> String {
+    let (surface, picture, _) = crate::draw(session, state, size);
     surface.finish(&picture.drawn.note)
 }
 
@@ -50,20 +39,20 @@ fn the_table_ranks_changes_and_marks_what_came_and_went() {
     let mut session = pair(BEFORE, AFTER);
     let expected =
         ["read | 10 | 50 | +40 | +400.0%", "old | 30 | 0 | -30 | gone", "fresh | 0 | 5 | +5 | new"];
-    assert_eq!(lines(&session, table(TableKind::Costs))[..3], expected);
-    let inclusive = TableSpec { column: Some("inclusive".into()), ..table(TableKind::Costs) };
+    assert_eq!(lines(&session, table("costs"))[..3], expected);
+    let mut inclusive = table("costs");
+    inclusive.state.quantity = Some(Quantity::Inclusive);
     assert_eq!(lines(&session, inclusive)[3], "main | 60 | 75 | +15 | +25.0%");
-    let csv = PageRequest {
-        table: table(TableKind::Costs),
-        format: Some(TextFormat::Csv),
-        ..PageRequest::default()
-    };
-    assert_holds(&session.export(&csv).unwrap(), &[",10,50,40,400,", ",30,0,-30,\"gone\","]);
+    let csv = PageRequest { format: Some(TextFormat::Csv), ..table("costs") };
+    assert_holds(&views::export(&session, &csv).unwrap(), &[",10,50,40,400,", ",30,0,-30,\"gone\","]);
 
-    let selected = Some(FunctionKey { name: "main".into(), ..FunctionKey::default() });
-    let callees = TableSpec { selected, ..table(TableKind::Callees) };
+    let selected = FunctionKey { name: "main".into(), ..FunctionKey::default() };
+    let mut callees = table("callees");
+    callees.state.selected = Some(selected.clone());
+    let main =
+        SelectionRequest { selected, against: Some(Default::default()), ..SelectionRequest::default() };
     assert_eq!(
-        session.selection(&callees).unwrap().unwrap().figures,
+        session.selection(&main).unwrap().unwrap().figures,
         "Self 0 (no change) · inclusive 60 → 75 (+15, +25.0%)"
     );
     assert_eq!(
@@ -72,19 +61,19 @@ fn the_table_ranks_changes_and_marks_what_came_and_went() {
     );
 
     session.set_baseline(Some(load(AFTER.as_bytes()).unwrap()));
-    assert_eq!(lines(&session, table(TableKind::Costs))[0], "read | 50 | 50 | 0 | 0%");
+    assert_eq!(lines(&session, table("costs"))[0], "read | 50 | 50 | 0 | 0%");
 }
 
 #[test]
 fn the_flame_graph_shows_what_is_gone() {
-    let (mut session, mut flame) = (pair(BEFORE, AFTER), request(ChartKind::Flame, (1350, 200)));
-    assert_holds(&draw(&mut session, &flame), &[">− old<", ">+ fresh<", ">same<"]);
-    let hit = session.hit(1, (1100, 45)).unwrap();
+    let (session, size) = (pair(BEFORE, AFTER), (1350, 200));
+    assert_holds(&draw(&session, in_view("flame"), size), &[">− old<", ">+ fresh<", ">same<"]);
+    let hit = crate::draw(&session, in_view("flame"), size).2.hit(&session, 1, (1100, 45)).unwrap();
     assert_eq!((hit.label.short.as_str(), hit.rect.width()), ("old", 300));
     assert_eq!(hit.lines[2].value, "-30, -100%");
-    (flame.chart.search, flame.chart.inverted) = (Some("pars".into()), Some(true));
-    assert_holds(&draw(&mut session, &flame), &["Matched: 10 → 50"]);
-    assert_holds(&draw(&mut session, &request(ChartKind::Top, (600, 200))), &[">+40<", ">-30<", ">gone<"]);
+    let searched = ViewState { search: Some("pars".into()), inverted: Some(true), ..in_view("flame") };
+    assert_holds(&draw(&session, searched, size), &["Matched: 10 → 50"]);
+    assert_holds(&draw(&session, in_view("top"), (600, 200)), &[">+40<", ">-30<", ">gone<"]);
 }
 
 #[test]
@@ -97,7 +86,7 @@ fn an_estimated_path_takes_its_colour_from_what_was_measured() {
         let dispatch = format!("fn=dispatch\n{}{}", calls("same", 100), calls("work", work));
         format!("events: Ir\n{main}{callers}{dispatch}fn=same\n1 100\nfn=work\n1 {work}\n")
     };
-    let drawn = draw(&mut pair(run(100), run(300)), &request(ChartKind::Flame, (1200, 200)));
+    let drawn = draw(&pair(run(100), run(300)), in_view("flame"), (1200, 200));
     let elements: Vec<_> = drawn.lines().collect();
     let fills = |label: &str| -> Vec<_> {
         let boxes = elements.windows(2).filter(|pair| pair[1].contains(label));
@@ -113,7 +102,7 @@ fn times_are_brought_to_the_finer_unit() {
     let run =
         |unit, time| format!("event: sysTime : sysTime (elapsed {unit})\nevents: sysTime\nfn=f\n1 {time}\n");
     let session = pair(run("ms", 2), run("us", 2500));
-    assert_eq!(lines(&session, table(TableKind::Costs)), ["f | 2.00 ms | 2.50 ms | +500 µs | +25.0%"]);
+    assert_eq!(lines(&session, table("costs")), ["f | 2.00 ms | 2.50 ms | +500 µs | +25.0%"]);
     for (limit, passes) in [("0.5ms", true), ("499999ns", false)] {
         let request = BudgetRequest { limit: limit.into(), ..BudgetRequest::default() };
         assert_eq!(session.budget(&request).unwrap().passes, passes, "{limit}");
@@ -127,34 +116,31 @@ fn heaps_are_compared_at_the_peak_and_at_the_end() {
         "f | 100 B | 300 B | +200 B | +200.0% | 0 B | 0 B | 0 B",
         "g | 0 B | 0 B | 0 B | 0% | 10 B | 10 B | 0 B",
     ];
-    assert_eq!(lines(&session, table(TableKind::Sites)), expected);
-    assert_holds(
-        &draw(&mut session, &request(ChartKind::Heap, (600, 300))),
-        &["before: 100 B", "after: 300 B"],
-    );
+    assert_eq!(lines(&session, table("sites")), expected);
+    assert_holds(&draw(&session, in_view("heap"), (600, 300)), &["before: 100 B", "after: 300 B"]);
     let mut session = pair(heap(100).replace("time_unit: ms", "time_unit: i"), heap(300));
-    assert_holds(&draw(&mut session, &request(ChartKind::Heap, (600, 300))), &["clocks differ"]);
+    assert_holds(&draw(&session, in_view("heap"), (600, 300)), &["clocks differ"]);
 }
 
 #[test]
 fn histograms_are_matched_by_key() {
     let before = histogram("close", &[(1, 1), (2, 0)]) + &histogram("read", &[(1, 0), (2, 9), (4, 0)]);
     let mut session = pair(before, histogram("read", &[(4, 0), (8, 12), (16, 0)]));
-    let rows = lines(&session, table(TableKind::Histograms));
+    let rows = lines(&session, table("histograms"));
     assert!(
         rows[0].starts_with("read | 9 | 12 | +3 | +33.3% | 2–3 → 8–15")
             && rows[1].starts_with("close | 1 | 0 | -1 | gone"),
         "{rows:?}"
     );
-    assert_holds(&draw(&mut session, &request(ChartKind::Histogram, (600, 300))), &["Count 9 → 12"]);
+    assert_holds(&draw(&session, in_view("histogram"), (600, 300)), &["Count 9 → 12"]);
 }
 
 #[test]
 fn without_a_baseline_two_sections_are_compared() {
     let text = "@first[read]: 5\n@first[open]: 1\n\n@second[read]: 9\n@second[close]: 2\n";
     let session = Session::new(load(text.as_bytes()).unwrap());
-    let mut spec = table(TableKind::Costs);
-    spec.scope.section = 1;
+    let mut spec = table("costs");
+    (spec.state.section, spec.state.against) = (Some(1), Some(0));
     assert_eq!(
         lines(&session, spec),
         ["read | 5 | 9 | +4 | +80.0%", "close | 0 | 2 | +2 | new", "open | 1 | 0 | -1 | gone"]
@@ -170,8 +156,11 @@ fn more_calls_are_traced_to_the_function_that_makes_them() {
             cost + 4
         )
     };
-    let found = pair(run(10), run(90)).comparison_overview(&CompareRequest::default()).unwrap().findings;
-    assert_holds(&found[1].text, &["find", "800 instructions more", "hash", "10 to 90"]);
+    let found = views::section(&pair(run(10), run(90)), &ViewState::default()).unwrap();
+    assert_holds(
+        &found.findings.as_ref().unwrap()[0].text,
+        &["find", "800 instructions more", "hash", "10 to 90"],
+    );
 }
 
 #[test]
@@ -179,16 +168,16 @@ fn extreme_values_and_sizes_still_draw() {
     let counts = |count| histogram("k", &[(-4, count), (2, i64::MAX), (4, 0)]);
     let stacks = |count| format!("a;b {count}\na;c 1\n");
     let cases = [
-        (massif(&[(0, 0, "empty")]), heap(i64::MAX), ChartKind::Heap),
-        (counts(-i64::MAX), counts(i64::MAX), ChartKind::Histogram),
-        (stacks(0), stacks(i64::MAX), ChartKind::Flame),
-        (stacks(i64::MAX), stacks(0), ChartKind::Top),
+        (massif(&[(0, 0, "empty")]), heap(i64::MAX), "heap"),
+        (counts(-i64::MAX), counts(i64::MAX), "histogram"),
+        (stacks(0), stacks(i64::MAX), "flame"),
+        (stacks(i64::MAX), stacks(0), "top"),
     ];
     for (before, after, kind) in cases {
         let mut session = pair(before, after);
-        assert_eq!(session.comparison_overview(&CompareRequest::default()).unwrap().facts[2].label, "Change");
+        assert_eq!(views::section(&session, &ViewState::default()).unwrap().facts[2].label, "Change");
         for size in [(1, 1), (30, 500), (500, 30), (4000, 2000)] {
-            assert!(draw(&mut session, &request(kind, size)).ends_with("</svg>\n"));
+            assert!(draw(&session, in_view(kind), size).ends_with("</svg>\n"));
         }
     }
 }

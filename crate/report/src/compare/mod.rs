@@ -1,3 +1,0 @@
-mod overview;
-
-pub use overview::{ComparisonOverview, overview};

@@ -1,0 +1,140 @@
+//! The filters that go by functions and their costs.
+
+use query::{Action, Target};
+
+use super::Filter;
+use crate::parts::{Control, Flag, List, choice};
+
+pub const KEY: Filter = Filter {
+    field: "key",
+    apply: |context, scope| scope.filter.key = context.state.key.clone(),
+    control: |context| {
+        let picker =
+            context.picker("Key", vec![choice("", "All")], context.state.key.as_ref(), |state, key| {
+                state.key = (!key.is_empty()).then(|| key.to_owned());
+            });
+        (!context.overview.keys.is_empty()).then(|| picker.followed_by(List::Keys))
+    },
+    is_in_toolbar: true,
+    ..Filter::PLAIN
+};
+
+pub const FOLD: Filter = Filter {
+    field: "fold",
+    apply: |context, scope| scope.filter.fold_allocators = context.state.fold.unwrap_or(true),
+    control: |context| {
+        let is_on = context.scope.filter.fold_allocators;
+        let checkbox =
+            context.checkbox("Fold allocators", is_on, |state, on| state.fold = (!on).then_some(false));
+        context.section.is_allocation.then_some(checkbox)
+    },
+    is_in_toolbar: true,
+    flags: &[
+        Flag::new(
+            "fold-allocators",
+            None,
+            "Give each allocation to its first caller that is no allocator",
+            |_, state, _| {
+                state.fold = Some(true);
+                Ok(())
+            },
+        ),
+        Flag::new(
+            "no-fold-allocators",
+            None,
+            "Leave each allocation where the profiler put it",
+            |_, state, _| {
+                state.fold = Some(false);
+                Ok(())
+            },
+        ),
+    ],
+    ..Filter::PLAIN
+};
+
+/// The page has a form of its own for them.
+pub const RULES: Filter = Filter {
+    field: "rules",
+    apply: |context, scope| scope.filter.rules = context.state.rules.clone().unwrap_or_default(),
+    chips: |context| {
+        let chips = context.scope.filter.rules.iter().enumerate().map(|(index, rule)| {
+            let action = match rule.action {
+                Action::Only => "Only",
+                Action::Focus => "Focus on",
+                Action::Hide => "Hide",
+                Action::Merge => "Merge",
+            };
+            let target = match rule.target {
+                Target::Function => "",
+                Target::Module => "module ",
+                Target::Pattern => "pattern ",
+            };
+            context.chip(format!("{action} {target}{}", rule.text), move |state| {
+                state.rules.iter_mut().for_each(|rules| _ = rules.remove(index));
+                state.rules.take_if(|rules| rules.is_empty());
+            })
+        });
+        chips.collect()
+    },
+    ..Filter::PLAIN
+};
+
+pub const COLLAPSE: Filter =
+    Filter {
+        field: "collapse",
+        apply: |context, scope| scope.filter.collapse_recursion = context.state.collapse == Some(true),
+        chips: |context| {
+            let chip = || context.chip("Recursion collapsed".into(), |state| state.collapse = None);
+            Vec::from_iter(context.scope.filter.collapse_recursion.then(chip))
+        },
+        control: |context| {
+            let is_on = context.scope.filter.collapse_recursion;
+            Some(context.checkbox("Collapse direct recursion", is_on, |state, on| {
+                state.collapse = on.then_some(true)
+            }))
+        },
+        ..Filter::PLAIN
+    };
+
+pub const MINIMUM_COST: Filter = Filter {
+    field: "minimum",
+    apply: |context, scope| scope.filter.minimum = context.state.minimum.unwrap_or(0.0),
+    chips: |context| {
+        let share = context.scope.filter.minimum;
+        let chip = || context.chip(format!("At least {share}% of the total"), |state| state.minimum = None);
+        Vec::from_iter((share > 0.0).then(chip))
+    },
+    control: |context| {
+        const USUAL: [f64; 5] = [0.0, 0.1, 0.5, 1.0, 5.0];
+        let chosen = context.scope.filter.minimum;
+        let shares = USUAL.into_iter().chain((!USUAL.contains(&chosen)).then_some(chosen));
+        let text = |share| if share > 0.0 { format!("{share}% of the total") } else { "None".to_owned() };
+        let choices = shares.map(|share| choice(share, text(share))).collect();
+        Some(context.picker("Minimum cost", choices, Some(chosen), |state, share| {
+            state.minimum = share.parse().ok().filter(|&share| share > 0.0);
+        }))
+    },
+    ..Filter::PLAIN
+};
+
+pub const WRAPPERS: Filter = Filter {
+    field: "wrappers",
+    apply: |context, scope| scope.filter.wrappers = context.state.wrappers.clone().unwrap_or_default(),
+    chips: |context| {
+        let names = &context.scope.filter.wrappers;
+        let chip = || context.chip(format!("Also fold {}", names.join(", ")), |state| state.wrappers = None);
+        Vec::from_iter((!names.is_empty()).then(chip))
+    },
+    control: |context| {
+        let effect = context.on_value(|state, text| {
+            let names = text.split(|c: char| c == ',' || c.is_whitespace()).filter(|name| !name.is_empty());
+            state.wrappers =
+                Some(names.map(str::to_owned).collect()).filter(|names: &Vec<_>| !names.is_empty());
+            Ok(())
+        });
+        let value = context.scope.filter.wrappers.join(", ");
+        let field = Control::Field { label: "Also fold", placeholder: "pool_alloc, my_new", value, effect };
+        context.section.is_allocation.then_some(field)
+    },
+    ..Filter::PLAIN
+};

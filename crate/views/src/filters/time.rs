@@ -1,0 +1,159 @@
+//! The filters that keep a time, some threads, or long calls.
+
+use chart::ActivityStrip;
+use model::{Error, Result, Threads};
+use query::{Scope, Window, timed};
+use report::text;
+
+use super::Filter;
+use crate::parts::{ChartPanel, Context, Control, Flag, Panel, ViewState, Zoom, parse_time};
+
+const MOST_LISTED_THREADS: usize = 8;
+
+/// Its control is the strip.
+pub const RANGE: Filter = Filter {
+    field: "range",
+    is_undoable: false,
+    needs: Some(("timestamps", |context| context.section.threads.as_ref().is_some_and(Threads::has_times))),
+    apply: |context, scope| (scope.from, scope.to) = context.state.range.unzip(),
+    flags: &[
+        Flag::new(
+            "from",
+            Some("TIME"),
+            "Start this long after the first event: nanoseconds, or such as 1.5ms",
+            |_, state, text| {
+                state.range = Some((Flag::time("from", text)?, f64::MAX));
+                Ok(())
+            },
+        ),
+        Flag::new(
+            "to",
+            Some("TIME"),
+            "End just before this time; calls are clipped to the range",
+            |_, state, text| {
+                let (from, to) = (state.range.map_or(0.0, |range| range.0), Flag::time("to", text)?);
+                state.range = Some((from, to));
+                if from > to { Err(Error::new("--to is before --from.")) } else { Ok(()) }
+            },
+        ),
+    ],
+    ..Filter::PLAIN
+};
+
+/// The whole run's activity, in which a range is picked.
+pub fn time_strip(context: &Context) -> Option<Panel> {
+    let Scope { section, from, to, threads, .. } = context.scope.clone();
+    let strip = Panel::chart(
+        "activity",
+        Scope { section, from, to, threads, ..Scope::default() },
+        |session, scope, _| {
+            let section = scope.section(&session.document)?;
+            let (window, (_, threads)) = (Window::new(scope, section)?, timed::parts(section)?);
+            let count = || Ok(timed::activity(threads, &window, ActivityStrip::SLOTS));
+            let counts = session.cache.get("activity", &(scope.section, &scope.threads), count)?;
+            Ok(Box::new(ActivityStrip::new(counts, threads, &window)))
+        },
+        ChartPanel { zoom: Some(Zoom::Range), ..ChartPanel::default() },
+    );
+    RANGE.applies(context).then_some(strip)
+}
+
+/// The page has a menu of its own for them.
+pub const THREADS: Filter = Filter {
+    field: "threads",
+    needs: Some(("threads", |context| context.section.threads.is_some())),
+    apply: |context, scope| {
+        let count = context.section.threads.as_ref().map_or(0, |threads| threads.list.len() as u32);
+        scope.threads =
+            context.state.threads.iter().flatten().copied().filter(|&thread| thread < count).collect();
+    },
+    chips: |context| {
+        let names = &context.overview.threads;
+        let text = match context.scope.threads[..] {
+            [] => return Vec::new(),
+            [only] => format!("Only {}", names[only as usize]),
+            ref several => format!("Only {} of {} threads", several.len(), names.len()),
+        };
+        vec![context.chip(text, |state| state.threads = None)]
+    },
+    flags: &[
+        Flag {
+            repeats: true,
+            ..Flag::new(
+                "thread",
+                Some("NAME"),
+                "Keep the threads with this number or name; may be repeated",
+                add_threads,
+            )
+        },
+        Flag::new(
+            "threads-apart",
+            None,
+            "Make each thread a root of the flame graph, the tree and folded stacks",
+            |_, state, _| {
+                state.apart = Some(true);
+                Ok(())
+            },
+        ),
+    ],
+    ..Filter::PLAIN
+};
+
+/// A thread's title is "worker [4101]" or "worker [4100/4101]". A process' number picks all its threads.
+fn add_threads(context: &Context, state: &mut ViewState, wanted: &str) -> Result<()> {
+    let titles = &context.overview.threads;
+    let fits = |title: &String| {
+        let parts = title.strip_suffix(']').and_then(|title| title.rsplit_once(" ["));
+        title == wanted
+            || parts.is_some_and(|(name, ids)| {
+                [name, ids].into_iter().chain(ids.split('/')).any(|it| it == wanted)
+            })
+    };
+    if !titles.iter().any(fits) {
+        let listed = titles[..titles.len().min(MOST_LISTED_THREADS)].join(", ");
+        let more = if titles.len() > MOST_LISTED_THREADS { ", …" } else { "" };
+        return Err(Error::new(format!("No thread is \"{wanted}\". The threads are: {listed}{more}")));
+    }
+    let threads = state.threads.get_or_insert_default();
+    let found = (0..).zip(titles).filter(|(index, title)| fits(title) && !threads.contains(index));
+    threads.extend(found.map(|(index, _)| index).collect::<Vec<_>>());
+    Ok(())
+}
+
+pub const MINIMUM_DURATION: Filter = Filter {
+    field: "shortest",
+    needs: Some(("traced calls", |context| {
+        context.section.threads.as_ref().and_then(Threads::trace).is_some()
+    })),
+    apply: |context, scope| scope.filter.shortest = context.state.shortest,
+    chips: |context| {
+        let chip = |time| context.chip(format!("Calls of at least {time}"), |state| state.shortest = None);
+        Vec::from_iter(minimum_duration(context).map(chip))
+    },
+    control: |context| {
+        let effect = context.on_value(|state, text| {
+            let time = if text.is_empty() { Some(0.0) } else { parse_time(text) };
+            let time = time.ok_or_else(|| Error::new("Give a time such as 10000, 10us or 1.5ms."))?;
+            state.shortest = (time > 0.0).then_some(time);
+            Ok(())
+        });
+        let value = minimum_duration(context).unwrap_or_default();
+        Some(Control::Field { label: "Ignore calls shorter than", placeholder: "10,000 ns", value, effect })
+    },
+    flags: &[Flag::new(
+        "min-duration",
+        Some("TIME"),
+        "Ignore shorter calls; their time stays with their callers",
+        |_, state, text| {
+            state.shortest = Some(Flag::time("min-duration", text)?);
+            Ok(())
+        },
+    )],
+    ..Filter::PLAIN
+};
+
+/// Calls take whole nanoseconds, so rounding up keeps the same ones.
+fn minimum_duration(context: &Context) -> Option<String> {
+    let time = context.scope.filter.shortest.filter(|&time| time > 0.0)?;
+    Some(format!("{} ns", text::grouped(time.ceil() as i64)))
+}

@@ -1,0 +1,173 @@
+//! What the page's header and pickers show.
+
+use model::{
+    CallGraph, Document, Metric, Result, Section, Shape, Snapshot, Snapshots, StringId, Thread, Unit,
+    Warning, add_to, order,
+};
+use query::compare::Against;
+use query::{Grouping, Scope, formulas, has_calls};
+use report::api::{self, Detail};
+use report::text::{self, printable};
+use report::{compared_facts, findings, heap_facts, total_facts};
+use serde::Serialize;
+
+use crate::parts::{Choice, Quantity, SectionOverview, choice};
+use crate::session::Session;
+use crate::view::{VIEWS, View};
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Overview {
+    pub format: String,
+    pub command: Option<String>,
+    pub details: Vec<Detail>,
+    pub warnings: Vec<Warning>,
+    /// Each with its index as the value.
+    pub sections: Vec<Choice>,
+    /// Findings would hold up the first view noticeably.
+    pub is_large: bool,
+}
+
+pub fn overview(document: &Document) -> Overview {
+    let info = api::info(document);
+    Overview {
+        format: document.format_title.clone(),
+        command: info.command.map(|command| printable(&command).into_owned()),
+        details: info.details,
+        is_large: document.symbols.string_count() > 3000 || document.sections.iter().any(has_many_stacks),
+        warnings: info.warnings,
+        sections: document
+            .sections
+            .iter()
+            .enumerate()
+            .map(|(index, section)| choice(index, printable(&section.title)))
+            .collect(),
+    }
+}
+
+fn has_many_stacks(section: &Section) -> bool {
+    match &section.shape {
+        Shape::Samples(samples) => samples.stacks.count().max(samples.stack.len()) > 4000,
+        Shape::Snapshots(heap) => heap.entry_path.len() > 4000,
+        _ => false,
+    }
+}
+
+pub fn section_overview(document: &Document, scope: &Scope) -> Result<SectionOverview> {
+    let (section, symbols) = (scope.section(document)?, &document.symbols);
+    let formula = scope.formula(section).or_else(|_| Scope::default().formula(section))?;
+    let heap = scope.heap(document).ok();
+    let graph = if let Shape::CallGraph(graph) = &section.shape { Some(graph) } else { None };
+    let thread_name =
+        |thread: &Thread| printable(symbols.name(symbols.frame(thread.frame).function)).into_owned();
+    Ok(SectionOverview {
+        views: views(&|view| (view.is_offered)(document, section)),
+        groupings: groupings(document, section),
+        metric: formula.metric.name.clone(),
+        metrics: formulas(section).iter().map(|formula| metric_choice(&formula.metric)).collect(),
+        facts: heap.map_or_else(|| total_facts(section, &formula, scope), heap_facts),
+        snapshots: heap.map(snapshot_choices).unwrap_or_default(),
+        peak: heap.map(|heap| heap.peak() as u32),
+        parts: graph.map(part_choices).unwrap_or_default(),
+        keys: keys(document, section),
+        threads: section.threads.iter().flat_map(|threads| &threads.list).map(thread_name).collect(),
+        has_calls: has_calls(section),
+        has_stacks: has_calls(section) && graph.is_none(),
+        quantities: Vec::new(),
+        findings: None,
+    })
+}
+
+/// Refuses a pair that cannot be compared.
+pub fn comparison_overview(session: &Session, scope: &Scope, against: Against) -> Result<SectionOverview> {
+    let pair = session.pair(scope, against, Grouping::Function)?;
+    let metric = pair.metric(scope.metric.as_deref()).or_else(|_| pair.metric(None))?;
+    let scope = Scope { metric: Some(metric.clone()), ..scope.clone() };
+    let (comparison, rows) = session.changes(&scope, against, Grouping::Function)?;
+    let (document, section) = (&session.document, scope.section(&session.document)?);
+    let both = |has: &dyn Fn(&Section) -> bool| pair.document.sections.iter().all(has);
+    let is_known = |quantity: &Quantity| match quantity {
+        Quantity::SelfCost => true,
+        Quantity::Inclusive => rows.iter().any(|row| row.inclusive.is_some()),
+        Quantity::Calls => rows.iter().any(|row| row.calls.is_some()),
+    };
+    let mut findings = findings::compare::findings(&comparison)?;
+    // The facts already give the total.
+    if findings.iter().any(|finding| finding.kind != "total") {
+        findings.retain(|finding| finding.kind != "total");
+    }
+    let mut groupings = groupings(document, section);
+    groupings.retain(|by| !matches!(by, Grouping::Thread | Grouping::CacheLine));
+    Ok(SectionOverview {
+        views: views(&|view| view.compares && both(&|section| (view.is_offered)(&pair.document, section))),
+        groupings,
+        metric,
+        metrics: pair.metrics()?.iter().map(metric_choice).collect(),
+        facts: compared_facts(&comparison),
+        keys: keys(document, section),
+        has_calls: both(&has_calls),
+        quantities: Quantity::ALL.into_iter().filter(|it| is_known(it)).collect(),
+        findings: Some(findings),
+        ..SectionOverview::default()
+    })
+}
+
+fn views(is_offered: &dyn Fn(&View) -> bool) -> Vec<Choice> {
+    VIEWS.iter().filter(|view| is_offered(view)).map(|view| choice(view.id, view.title)).collect()
+}
+
+fn metric_choice(metric: &Metric) -> Choice {
+    let is_plain = metric.title.eq_ignore_ascii_case(&metric.name.replace('_', " "));
+    let text = if is_plain { metric.title.clone() } else { format!("{} ({})", metric.title, metric.name) };
+    choice(&metric.name, printable(&text))
+}
+
+fn part_choices(graph: &CallGraph) -> Vec<Choice> {
+    let parts = graph.parts.iter().enumerate().filter(|_| graph.parts.len() > 1);
+    parts.map(|(index, part)| choice(index, printable(&part.label))).collect()
+}
+
+fn keys(document: &Document, section: &Section) -> Vec<Choice> {
+    const MOST_KEYS: usize = 500;
+    let Shape::Samples(samples) = &section.shape else { return Vec::new() };
+    let mut sums = vec![None; document.symbols.string_count()];
+    for (label, &value) in samples.label.iter().zip(&samples.values[section.default_metric]) {
+        add_to(sums[label.index()].get_or_insert(0), value);
+    }
+    let mut labels: Vec<_> = (1..sums.len() as u32).filter(|&label| sums[label as usize].is_some()).collect();
+    order::sort_indices(&mut labels, &mut |a, b| sums[b].cmp(&sums[a]));
+    labels
+        .into_iter()
+        .take(MOST_KEYS)
+        .map(|label| document.symbols.text(StringId(label)))
+        .map(|key| choice(key, key))
+        .collect()
+}
+
+fn groupings(document: &Document, section: &Section) -> Vec<Grouping> {
+    let symbols = &document.symbols;
+    let is_table = matches!(section.shape, Shape::Table(_));
+    let has_files = symbols.frames().iter().any(|frame| frame.file != StringId::EMPTY)
+        || symbols.functions().iter().any(|function| function.file != StringId::EMPTY);
+    let has_modules = symbols.functions().iter().any(|function| function.module != StringId::EMPTY);
+    let offers = [
+        (Grouping::Function, true),
+        (Grouping::File, has_files && !is_table),
+        (Grouping::Module, has_modules),
+        (Grouping::Thread, section.threads.is_some()),
+        (Grouping::CacheLine, section.contention.is_some()),
+    ];
+    offers.into_iter().filter_map(|(grouping, is_offered)| is_offered.then_some(grouping)).collect()
+}
+
+fn snapshot_choices(heap: &Snapshots) -> Vec<Choice> {
+    let peak = heap.peak();
+    let detailed = heap.snapshots.iter().enumerate().filter(|(_, snapshot)| snapshot.is_detailed());
+    let describe = |(index, snapshot): (usize, &Snapshot)| {
+        let size = text::readable(snapshot.heap, Unit::Bytes.into());
+        let mark = if index == peak { " (peak)" } else { "" };
+        choice(index, format!("{}: {size}{mark}", snapshot.number))
+    };
+    detailed.map(describe).collect()
+}

@@ -1,0 +1,106 @@
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use model::{Result, Section};
+use query::compare::Against;
+use query::{Grouping, Scope};
+use report::findings::Finding;
+use report::{Fact, FunctionKey};
+use serde::{Deserialize, Serialize};
+
+use super::{Choice, Quantity, ViewState};
+use crate::session::Session;
+
+/// What the header and the pickers show. In a comparison it offers only what the pair supports.
+#[derive(Debug, Default, Serialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
+#[serde(rename_all = "camelCase")]
+pub struct SectionOverview {
+    /// The views that its data supports; the first is the default.
+    pub views: Vec<Choice>,
+    pub groupings: Vec<Grouping>,
+    /// The metric in use, which is the default if the state names none that exists.
+    pub metric: String,
+    pub metrics: Vec<Choice>,
+    pub facts: Vec<Fact>,
+    /// The detailed snapshots, each with its index as the value.
+    pub snapshots: Vec<Choice>,
+    pub peak: Option<u32>,
+    /// A call graph's parts or threads, if it has several.
+    pub parts: Vec<Choice>,
+    /// The labels beside its stacks, largest first.
+    pub keys: Vec<Choice>,
+    /// The name of each thread.
+    pub threads: Vec<String>,
+    pub has_calls: bool,
+    pub has_stacks: bool,
+    /// What a comparison can rank by.
+    pub quantities: Vec<Quantity>,
+    /// What accounts for a comparison's change.
+    pub findings: Option<Vec<Finding>>,
+}
+
+/// What the user gave to a control, or picked in a panel.
+#[derive(Debug, Deserialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub enum Input {
+    Value(String),
+    Row(PickedRow),
+    Hit(PickedHit),
+}
+
+#[derive(Debug, Deserialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+pub struct PickedRow {
+    pub index: u32,
+    pub key: Option<String>,
+    pub function: Option<FunctionKey>,
+    pub line: Option<(String, u32)>,
+}
+
+#[derive(Debug, Deserialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct PickedHit {
+    pub function: Option<FunctionKey>,
+    pub snapshot: Option<u32>,
+    pub thread: Option<u32>,
+    pub span: Option<(f64, f64)>,
+    /// Shift was held.
+    pub is_extending: bool,
+}
+
+pub type Effect<'a> = Box<dyn Fn(&mut ViewState, Input) -> Result<()> + 'a>;
+
+/// What a view is laid out from.
+pub struct Context<'a> {
+    pub session: &'a Session,
+    pub state: &'a ViewState,
+    pub section: &'a Section,
+    pub overview: Rc<SectionOverview>,
+    /// The state's scope, with what this section lacks replaced by its default.
+    pub scope: Scope,
+    pub against: Option<Against>,
+    /// One state always lays out the same, so the page names an effect by its place here.
+    pub effects: RefCell<Vec<Effect<'a>>>,
+}
+
+impl<'a> Context<'a> {
+    pub fn add_effect(&self, effect: Effect<'a>) -> u32 {
+        let mut effects = self.effects.borrow_mut();
+        effects.push(effect);
+        effects.len() as u32 - 1
+    }
+
+    /// The index, if it is that of a detailed snapshot.
+    pub fn detailed_snapshot(&self, index: Option<u32>) -> Option<u32> {
+        let heap = self.scope.heap(&self.session.document).ok().filter(|_| self.against.is_none())?;
+        index.filter(|&index| heap.snapshots.get(index as usize).is_some_and(|it| it.is_detailed()))
+    }
+
+    /// The scope, and the function that is selected in it.
+    pub fn selection(&self) -> (Scope, Option<FunctionKey>) {
+        (self.scope.clone(), self.state.selected.clone())
+    }
+}

@@ -1,0 +1,63 @@
+use model::{Error, Result};
+
+use super::{Context, ViewState};
+
+/// An option of the command, which sets a part of the state.
+pub struct Flag {
+    pub name: &'static str,
+    /// What the help calls its value. A switch has none.
+    pub value: Option<&'static str>,
+    pub repeats: bool,
+    pub help: &'static str,
+    pub read: fn(&Context, &mut ViewState, &str) -> Result<()>,
+}
+
+impl Flag {
+    pub const fn new(
+        name: &'static str,
+        value: Option<&'static str>,
+        help: &'static str,
+        read: fn(&Context, &mut ViewState, &str) -> Result<()>,
+    ) -> Self {
+        Self { name, value, repeats: false, help, read }
+    }
+
+    pub fn time(name: &str, text: &str) -> Result<f64> {
+        parse_time(text).ok_or_else(|| {
+            Error::new(format!(
+                "--{name} takes a time such as 10000 (nanoseconds), 10us or 1.5ms, not \"{text}\"."
+            ))
+        })
+    }
+
+    pub fn choose(name: &str, text: &str, choices: &[String]) -> Result<String> {
+        choices.iter().find(|choice| *choice == text).cloned().ok_or_else(|| {
+            Error::new(format!(
+                "--{name} cannot be \"{text}\" here. The choices are: {}.",
+                choices.join(", ")
+            ))
+        })
+    }
+}
+
+/// "10,000", "10us" or "1.5 ms" in nanoseconds.
+pub fn parse_time(text: &str) -> Option<f64> {
+    let text = text.trim();
+    let unit = text.trim_start_matches(|c: char| c.is_ascii_digit() || c == ',' || c == '.');
+    let number = &text[..text.len() - unit.len()];
+    let power = match unit.strip_prefix(' ').unwrap_or(unit) {
+        "" | "ns" => 0,
+        "us" | "µs" | "μs" => 3,
+        "ms" => 6,
+        "s" => 9,
+        _ => return None,
+    };
+    let (whole, fraction) = number.split_once('.').unwrap_or((number, "0"));
+    // In "1,5ms" the comma may be a decimal one.
+    let is_grouped = whole.split_once(',').is_none_or(|(first, rest)| {
+        (1..=3).contains(&first.len()) && rest.split(',').all(|group| group.len() == 3)
+    });
+    // Through the exponent, since 1.1 * 1000 is not 1100.
+    let time: f64 = format!("{}.{fraction}e{power}", whole.replace(',', "")).parse().ok()?;
+    (is_grouped && !whole.is_empty() && !fraction.is_empty() && time.is_finite()).then_some(time)
+}

@@ -1,0 +1,219 @@
+//! Charts and tables, as a view describes them. None is computed until the page asks for it.
+
+use std::fmt::Debug;
+use std::rc::Rc;
+
+use chart::Chart;
+use model::Result;
+use query::Grouping;
+use report::{PageRow, Table};
+use serde::Serialize;
+
+use super::context::PickedHit;
+use super::{Context, Control, Input, PickedRow, ViewState};
+use crate::session::Session;
+
+type Answer<T, Extra> = Box<dyn Fn(&Session, Extra) -> Result<T>>;
+
+/// A question with typed arguments. Its function can capture nothing, so equal keys have equal answers.
+pub struct Request<T, Extra = ()> {
+    pub name: &'static str,
+    pub key: String,
+    pub answer: Answer<T, Extra>,
+}
+
+/// The part of a chart that is in view.
+#[derive(Clone, Copy)]
+pub struct Viewport {
+    pub width: u32,
+    pub scroll: u32,
+}
+
+impl<T: 'static> Request<T> {
+    pub fn new<A: Debug + 'static>(
+        name: &'static str,
+        arguments: A,
+        answer: fn(&Session, &A) -> Result<T>,
+    ) -> Self {
+        Self {
+            name,
+            key: format!("{name} {arguments:?}"),
+            answer: Box::new(move |session, ()| answer(session, &arguments)),
+        }
+    }
+}
+
+impl Request<Table> {
+    pub fn table(&self, session: &Session) -> Result<Rc<Table>> {
+        session.pair_cache.get("table", &self.key, || (self.answer)(session, ()))
+    }
+}
+
+type IsChosen = Box<dyn Fn(&PageRow) -> bool>;
+
+#[derive(Default, Serialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
+#[serde(rename_all = "camelCase")]
+pub struct TablePanel {
+    pub heading: &'static str,
+    /// Shown in place of no rows.
+    pub empty: Option<&'static str>,
+    /// The column that the rows are sorted by until the user picks another.
+    pub natural: Option<String>,
+    pub ignores_search: bool,
+    /// The scroll position lasts as long as this does.
+    pub listing: String,
+    /// Files that are dropped on it are source files.
+    pub takes_sources: bool,
+    #[serde(skip)]
+    pub request: Option<Request<Table>>,
+    /// Without it, the rows of the selected function are marked.
+    #[serde(skip)]
+    pub chosen: Option<Request<IsChosen>>,
+    /// The source file that it lists.
+    #[serde(skip)]
+    pub source_file: Option<Request<Option<String>>>,
+}
+
+/// The field of the state that a chart's zoom is in.
+#[derive(Clone, Copy, Serialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub enum Zoom {
+    Zoom,
+    Span,
+    Range,
+}
+
+#[derive(Default, Serialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
+#[serde(rename_all = "camelCase")]
+pub struct ChartPanel {
+    pub zoom: Option<Zoom>,
+    /// A drag picks a range, even if the chart scrolls.
+    pub selects: bool,
+    /// Room is kept for one from the start, so that the first drawing has its final size.
+    pub has_legend: bool,
+    /// The chart scrolls to its focus again when this changes.
+    pub anchor: Option<u32>,
+    #[serde(skip)]
+    pub request: Option<Request<Box<dyn Chart>, Viewport>>,
+}
+
+#[derive(Default, Serialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
+#[serde(rename_all = "camelCase")]
+pub struct Panel {
+    /// What it shows, for style sheets and the names of exports.
+    pub name: &'static str,
+    /// Differs from that of every other panel on the screen.
+    pub id: String,
+    /// Changes whenever what it shows does.
+    pub key: String,
+    pub controls: Vec<Control>,
+    /// The effect of a pick. Without one, a pick selects the function or clears the selection.
+    pub pick: Option<u32>,
+    /// Only the command shows it.
+    pub is_hidden: bool,
+    /// It has one of these two.
+    pub table: Option<TablePanel>,
+    pub chart: Option<ChartPanel>,
+    /// What a comparison's rows are matched by.
+    #[serde(skip)]
+    pub by: Grouping,
+}
+
+impl Panel {
+    pub fn table(request: Request<Table>, table: TablePanel) -> Self {
+        let (name, listing) = (request.name, request.key.clone());
+        let key = [listing.as_str(), table.chosen.as_ref().map_or("", |chosen| &chosen.key)].concat();
+        let listing = if table.listing.is_empty() { listing } else { table.listing };
+        let table = Some(TablePanel { request: Some(request), listing, ..table });
+        Self { name, id: format!("{name}-table"), key, table, ..Self::default() }
+    }
+
+    pub fn chart<A: Debug + 'static>(
+        name: &'static str,
+        arguments: A,
+        make: fn(&Session, &A, Viewport) -> Result<Box<dyn Chart>>,
+        chart: ChartPanel,
+    ) -> Self {
+        let key = format!("{name} {arguments:?}");
+        let answer = Box::new(move |session: &Session, viewport| make(session, &arguments, viewport));
+        let chart = Some(ChartPanel { request: Some(Request { name, key: key.clone(), answer }), ..chart });
+        Self { name, id: name.to_owned(), key, chart, ..Self::default() }
+    }
+
+    pub fn with(mut self, controls: impl IntoIterator<Item = Option<Control>>) -> Self {
+        self.controls.extend(controls.into_iter().flatten());
+        self
+    }
+
+    pub fn hidden(self) -> Self {
+        Self { is_hidden: true, ..self }
+    }
+
+    pub fn on_row<'a>(self, context: &Context<'a>, pick: impl Fn(&mut ViewState, PickedRow) + 'a) -> Self {
+        let pick = context.add_effect(Box::new(move |state, input| {
+            if let Input::Row(row) = input {
+                pick(state, row);
+            }
+            Ok(())
+        }));
+        Self { pick: Some(pick), ..self }
+    }
+
+    pub fn on_hit<'a>(self, context: &Context<'a>, pick: impl Fn(&mut ViewState, PickedHit) + 'a) -> Self {
+        let pick = context.add_effect(Box::new(move |state, input| {
+            if let Input::Hit(hit) = input {
+                pick(state, hit);
+            }
+            Ok(())
+        }));
+        Self { pick: Some(pick), ..self }
+    }
+}
+
+impl TablePanel {
+    pub fn titled(heading: &'static str) -> Self {
+        Self { heading, ..Self::default() }
+    }
+
+    pub fn sorted_by(self, column: &str) -> Self {
+        Self { natural: Some(column.to_owned()), ..self }
+    }
+
+    pub fn or_else(self, empty: &'static str) -> Self {
+        Self { empty: Some(empty), ..self }
+    }
+
+    pub fn marking_row(self, row: Option<u32>) -> Self {
+        let is_chosen = |_: &Session, &row: &Option<u32>| {
+            Ok(Box::new(move |it: &PageRow| Some(it.index) == row) as IsChosen)
+        };
+        Self { chosen: Some(Request::new("row", row, is_chosen)), ..self }
+    }
+}
+
+/// The first panels of a view, which scroll together.
+#[derive(Serialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
+pub struct Stack {
+    pub count: u32,
+    pub note: Option<String>,
+}
+
+/// A view's panels. The command prints the first table and draws the first chart.
+#[derive(Default)]
+pub struct Layout {
+    pub panels: Vec<Panel>,
+    pub stack: Option<Stack>,
+    /// Beside the pickers of part and metric.
+    pub toolbar: Option<Control>,
+}
+
+impl<const N: usize> From<[Panel; N]> for Layout {
+    fn from(panels: [Panel; N]) -> Self {
+        Self { panels: panels.into(), ..Self::default() }
+    }
+}

@@ -1,0 +1,88 @@
+//! The baseline, and the results that compare with it.
+
+use std::rc::Rc;
+
+use model::{Document, Error, Result};
+use query::compare::{Against, ChangeRow, Comparison, Pair};
+use query::{Grouping, Scope};
+use report::api::{Compared, compared};
+use report::budget::{self, Budget, BudgetRequest};
+use serde::Deserialize;
+
+use super::Session;
+
+#[derive(Debug, Default, Deserialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
+#[serde(default)]
+pub struct CompareRequest {
+    pub scope: Scope,
+    pub against: Against,
+    pub by: Option<Grouping>,
+    pub limit: Option<u32>,
+}
+
+impl Session {
+    pub fn set_baseline(&mut self, baseline: Option<Document>) {
+        (self.baseline, self.pair_cache) = (baseline, Default::default());
+        self.revision += 1;
+    }
+
+    pub fn compare(&self, request: &CompareRequest) -> Result<Compared> {
+        let (comparison, rows) =
+            self.changes(&request.scope, request.against, request.by.unwrap_or_default())?;
+        let count = request.limit.map_or(rows.len(), |limit| rows.len().min(limit as usize));
+        Ok(compared(&comparison, &rows[..count]))
+    }
+
+    /// With a baseline the limit is the greatest increase ("5%", "10MiB"); without, the greatest total.
+    pub fn budget(&self, request: &BudgetRequest) -> Result<Budget> {
+        let compare = |scope: &Scope, against| self.comparison(scope, against, Grouping::Function);
+        match &self.baseline {
+            Some(baseline) => budget::greatest_increase([baseline, &self.document], request, &compare),
+            None => budget::greatest_total(&self.document, request),
+        }
+    }
+
+    /// The section that `section` is compared with. A baseline's default is the one of the same title, or else
+    /// at the same place.
+    pub(crate) fn counterpart(&self, section: u32, chosen: Option<u32>) -> Option<u32> {
+        let theirs = &self.baseline.as_ref().unwrap_or(&self.document).sections;
+        let is_there = |index: &u32| (*index as usize) < theirs.len();
+        chosen.filter(is_there).or_else(|| {
+            self.baseline.as_ref()?;
+            let title = &self.document.sections.get(section as usize)?.title;
+            let mut candidates = Some(section).filter(is_there).into_iter().chain(0..theirs.len() as u32);
+            let namesake = candidates.find(|&index| theirs[index as usize].title == *title);
+            namesake.or(Some(section).filter(is_there)).or(Some(0))
+        })
+    }
+
+    /// Matching gives the same numbers to the same functions each time, so tables can outlive their pair.
+    pub(crate) fn pair(&self, scope: &Scope, against: Against, by: Grouping) -> Result<Rc<Pair>> {
+        if matches!(by, Grouping::Thread | Grouping::CacheLine) {
+            return Err(Error::new(
+                "Threads and cache lines differ from run to run, so they cannot be compared.",
+            ));
+        }
+        let (baseline, by_place) = (self.baseline.as_ref(), by != Grouping::Function);
+        let sides = [(&self.document, scope.section), (baseline.unwrap_or(&self.document), against.section)];
+        self.pair_cache
+            .get("pair", &(scope.section, against.section, by_place), || Pair::new(sides, by_place))
+    }
+
+    pub(crate) fn comparison(&self, scope: &Scope, against: Against, by: Grouping) -> Result<Rc<Comparison>> {
+        let compute = || Comparison::new(self.pair(scope, against, by)?, scope, against);
+        self.pair_cache.get("comparison", &(scope, against, by), compute)
+    }
+
+    pub(crate) fn changes(
+        &self,
+        scope: &Scope,
+        against: Against,
+        by: Grouping,
+    ) -> Result<(Rc<Comparison>, Rc<Vec<ChangeRow>>)> {
+        let comparison = self.comparison(scope, against, by)?;
+        let rows = self.pair_cache.get("changes", &(scope, against, by), || Ok(comparison.rows(by)))?;
+        Ok((comparison, rows))
+    }
+}

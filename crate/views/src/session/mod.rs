@@ -1,0 +1,134 @@
+//! One open profile, and the results that several views share.
+
+mod cache;
+mod comparing;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use cache::Cache;
+pub use comparing::CompareRequest;
+use model::{Document, Error, FunctionId, Result};
+use query::compare::Against;
+use query::{Analysis, Grouping, Row, Scope, Site, Tree, TreeShape};
+use report::{FunctionKey, Selection, api};
+use serde::Deserialize;
+
+pub struct Session {
+    pub document: Document,
+    baseline: Option<Document>,
+    /// Counts the changes of the baseline.
+    pub(crate) revision: u32,
+    /// Source files by the name that the profile gives them. A later one replaces an earlier.
+    sources: Vec<(String, String)>,
+    pub(crate) sources_revision: u32,
+    /// For what depends on the document alone.
+    pub(crate) cache: Cache,
+    /// For what may depend on the baseline too.
+    pub(crate) pair_cache: Cache,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
+#[serde(default)]
+pub struct TopRequest {
+    pub scope: Scope,
+    pub by: Grouping,
+    pub limit: Option<u32>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
+pub struct SelectionRequest {
+    pub scope: Scope,
+    pub against: Option<Against>,
+    pub selected: FunctionKey,
+}
+
+impl Session {
+    pub fn new(document: Document) -> Self {
+        let (cache, pair_cache, sources) = Default::default();
+        Self { document, baseline: None, revision: 0, sources, sources_revision: 0, cache, pair_cache }
+    }
+
+    pub fn top(&self, request: &TopRequest) -> Result<api::Top> {
+        let (analysis, rows) = (self.analysis(&request.scope)?, self.rows(&request.scope, request.by)?);
+        let count = request.limit.map_or(rows.len(), |limit| rows.len().min(limit as usize));
+        Ok(api::top_of(&self.document.symbols, &analysis, &rows[..count]))
+    }
+
+    pub fn selection(
+        &self,
+        SelectionRequest { scope, against, selected }: &SelectionRequest,
+    ) -> Result<Option<Selection>> {
+        if let Some(against) = *against {
+            let (comparison, rows) = self.changes(scope, against, Grouping::Function)?;
+            return Ok(comparison
+                .pair
+                .find(selected)
+                .map(|found| report::compared_selection(&comparison, &rows, found)));
+        }
+        let (analysis, rows) = (self.analysis(scope)?, self.rows(scope, Grouping::Function)?);
+        let function = selected.find(&self.document.symbols);
+        Ok(function.map(|function| report::selection(&self.document, &analysis, &rows, function)))
+    }
+
+    pub fn folded(&self, scope: &Scope) -> Result<String> {
+        report::folded(&*self.analysis(scope)?, &self.document.symbols)
+    }
+
+    pub fn add_source(&mut self, file: String, text: String) {
+        self.sources.retain(|(known, _)| *known != file);
+        self.sources.push((file, text));
+        self.sources_revision += 1;
+    }
+
+    pub(crate) fn source(&self, file: &str) -> Option<&str> {
+        self.sources.iter().find(|(known, _)| known == file).map(|(_, text)| text.as_str())
+    }
+
+    pub(crate) fn function(&self, key: &Option<FunctionKey>) -> Option<FunctionId> {
+        key.as_ref()?.find(&self.document.symbols)
+    }
+
+    /// The selected function's node in the scope's graph; without one, that of the largest self cost.
+    pub(crate) fn centre(&self, scope: &Scope, selected: &Option<FunctionKey>) -> Result<usize> {
+        let (analysis, symbols) = (self.analysis(scope)?, &self.document.symbols);
+        let graph = analysis.graph(symbols);
+        if let Some(node) = self.function(selected).and_then(|function| graph.node_of(function)) {
+            return Ok(node);
+        }
+        let rows = self.rows(scope, Grouping::Function)?;
+        let mut named = rows.iter().filter(|row| !row.subject.is_other());
+        let largest = named.find_map(|row| graph.node_of(row.subject.function(symbols)?));
+        largest.ok_or_else(|| Error::new("No function has a cost here."))
+    }
+
+    /// Spells out the default metric, so that equal scopes share their results.
+    fn normal(&self, scope: &Scope) -> Result<Scope> {
+        let section = scope.section(&self.document)?;
+        Ok(Scope { metric: Some(scope.formula(section)?.metric.name), ..scope.clone() })
+    }
+
+    pub(crate) fn analysis(&self, scope: &Scope) -> Result<Rc<Analysis>> {
+        let scope = self.normal(scope)?;
+        self.cache.get("analysis", &scope, || Analysis::new(&self.document, &scope))
+    }
+
+    pub(crate) fn rows(&self, scope: &Scope, by: Grouping) -> Result<Rc<Vec<Row>>> {
+        by.check(scope.section(&self.document)?)?;
+        let compute = || Ok(query::rows(&self.document, &*self.analysis(scope)?, by));
+        self.cache.get("rows", &(self.normal(scope)?, by), compute)
+    }
+
+    pub(crate) fn tree(&self, scope: &Scope, shape: TreeShape) -> Result<Rc<RefCell<Tree>>> {
+        self.cache
+            .get("tree", &(scope, shape), || Ok(RefCell::new(Tree::new(&*self.analysis(scope)?, shape))))
+    }
+
+    pub(crate) fn sites(&self, scope: &Scope) -> Result<Rc<Vec<Site>>> {
+        let mut scope = Scope { snapshot: None, ..self.normal(scope)? };
+        scope.filter.minimum = 0.0;
+        self.cache.get("sites", &scope, || query::sites(&self.document, &scope))
+    }
+}

@@ -1,0 +1,153 @@
+//! The cache lines that are fought over, the map of one, and the accesses to it.
+
+use chart::EmptyChart;
+use chart::line_map::LineMapChart;
+use model::Result;
+use query::contention::Key;
+use report::PageRow;
+use report::tables::contention;
+
+use super::View;
+use crate::parts::{
+    ChartPanel, Choice, Context, Control, Flag, Layout, Panel, Request, TablePanel, ViewState, choice,
+};
+
+pub const VIEW: View = View {
+    flags: (FLAGS, "of memory accesses"),
+    ..View::new("contention", "Cache lines", |_, section| section.contention.is_some(), layout)
+};
+
+const DEFAULT_KEY: &str = "cacheline";
+
+const FLAGS: &[Flag] = &[
+    Flag::new(
+        "group",
+        Some("KEY,..."),
+        "What the contention view groups accesses by, in this order",
+        |context, state, text| {
+            let keys: Vec<_> = recorded_keys(context).into_iter().map(|key| key.value).collect();
+            state.group =
+                Some(text.split(',').map(|key| Flag::choose("group", key, &keys)).collect::<Result<_>>()?);
+            Ok(())
+        },
+    ),
+    Flag::new("cacheline", Some("ADDRESS"), "The one cache line to list or draw", |_, state, text| {
+        state.cacheline = Some(text.to_owned());
+        Ok(())
+    }),
+    Flag::new("line-size", Some("BYTES"), "The size of a cache line: 64 or 128", |context, state, text| {
+        let sizes: Vec<_> = query::line_sizes(context.section).iter().map(u32::to_string).collect();
+        state.line_size = Flag::choose("line-size", text, &sizes)?.parse().ok();
+        Ok(())
+    }),
+];
+
+fn recorded_keys(context: &Context) -> Vec<Choice> {
+    Key::recorded(context.section).map(Key::names).map(|(id, title)| choice(id, title)).collect()
+}
+
+fn layout(context: &Context) -> Layout {
+    let line = (context.scope.clone(), context.state.cacheline.clone());
+    let map = Panel::chart(
+        "lineMap",
+        line.clone(),
+        |session, (scope, line), viewport| {
+            Ok(match report::line_map(&session.document, &*session.analysis(scope)?, line.as_deref())? {
+                Some(map) => Box::new(LineMapChart::new(map, viewport.scroll)),
+                None => Box::new(EmptyChart("There is no access to draw.".to_owned())),
+            })
+        },
+        ChartPanel::default(),
+    );
+    let accesses = Request::new("cacheLine", line, |session, (scope, line)| {
+        contention::line_table(&session.document, &*session.analysis(scope)?, line.as_deref())
+    });
+    // The search is for lines. It would hide the accesses to the line that it found.
+    let accesses =
+        Panel::table(accesses, TablePanel { ignores_search: true, ..TablePanel::titled("Accesses") });
+    [ranking(context), map, accesses].into()
+}
+
+fn ranking(context: &Context) -> Panel {
+    let recorded = recorded_keys(context);
+    let mut keys = Vec::new();
+    for key in context.state.group.iter().flatten() {
+        if recorded.iter().any(|known| known.value == *key) && !keys.contains(key) {
+            keys.push(key.clone());
+        }
+    }
+    keys.extend(keys.is_empty().then(|| DEFAULT_KEY.to_owned()));
+    let chosen = Request::new(
+        "line",
+        (context.state.cacheline.clone(), keys[0] == DEFAULT_KEY),
+        |_, (line, is_by_line)| {
+            let (line, is_by_line) = (line.clone(), *is_by_line);
+            Ok(Box::new(
+                move |row: &PageRow| {
+                    if line.is_some() { row.key == line } else { row.index == 0 && is_by_line }
+                },
+            ) as _)
+        },
+    );
+    let table = TablePanel {
+        natural: (keys.len() == 1).then(|| context.overview.metric.clone()),
+        chosen: Some(chosen),
+        ..TablePanel::titled("Cache lines").or_else("No access is listed here.")
+    };
+    let sizes = query::line_sizes(context.section);
+    let choices = sizes.iter().map(|size| choice(size, format!("{size} bytes"))).collect();
+    let size = context.picker(
+        "Line size",
+        choices,
+        context.scope.line_size.or(sizes.first().copied()),
+        |state, size| {
+            (state.line_size, state.cacheline) = (size.parse().ok(), None);
+        },
+    );
+    let controls = key_pickers(context, &keys, &recorded).into_iter().chain([size, Control::Search]);
+    let groups = Request::new("contention", (context.scope.clone(), keys), |session, (scope, keys)| {
+        contention::table(&session.document, &*session.analysis(scope)?, keys)
+    });
+    let panel = Panel::table(groups, table).with(controls.map(Some));
+    panel.on_row(context, |state, row| state.cacheline = row.key.or(state.cacheline.take()))
+}
+
+/// A picker for each key, and one that adds the next. Picking a key that is in use swaps the two.
+fn key_pickers(context: &Context, keys: &[String], recorded: &[Choice]) -> Vec<Control> {
+    let regroup = |change: fn(&mut Vec<String>, usize, &str), place: usize| {
+        let keys = keys.to_vec();
+        move |state: &mut ViewState, picked: &str| {
+            let mut keys = keys.clone();
+            change(&mut keys, place, picked);
+            (state.group, state.sort, state.ascending) =
+                ((keys != [DEFAULT_KEY]).then_some(keys), None, None);
+        }
+    };
+    let replace =
+        |keys: &mut Vec<String>, place, picked: &str| match keys.iter().position(|key| key == picked) {
+            Some(other) => keys.swap(place, other),
+            None => keys[place] = picked.to_owned(),
+        };
+    let mut groups = Vec::new();
+    for (place, key) in keys.iter().enumerate() {
+        let label = if place == 0 { "Group by" } else { "then by" };
+        let mut controls = vec![context.picker(label, recorded.to_vec(), Some(key), regroup(replace, place))];
+        if let Some(known) = recorded.iter().find(|known| known.value == *key && keys.len() > 1) {
+            let remove = regroup(|keys, place, _| _ = keys.remove(place), place);
+            controls.push(
+                context.remove_button(format!("Remove {}", known.text), move |state| remove(state, "")),
+            );
+        }
+        groups.push(Control::Group { class: "key", controls });
+    }
+    let unused = recorded.iter().filter(|known| !keys.contains(&known.value)).cloned();
+    let choices: Vec<_> = [choice("", "then by…")].into_iter().chain(unused).collect();
+    if choices.len() > 1 {
+        let add = regroup(|keys, _, picked| keys.push(picked.to_owned()), 0);
+        groups.push(Control::Group {
+            class: "key adding",
+            controls: vec![context.picker("Add a key", choices, Some(""), add)],
+        });
+    }
+    groups
+}

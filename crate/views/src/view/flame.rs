@@ -1,0 +1,74 @@
+use chart::{Chart, FlameChart, Matches};
+use model::Result;
+use query::compare::{Against, ChangeTree};
+use query::{Grouping, Scope, Search, TreeShape};
+use report::FunctionKey;
+
+use super::top::{self, Costs};
+use super::{View, tree};
+use crate::parts::{ChartPanel, Context, Control, Layout, Panel, Viewport, Zoom};
+use crate::session::Session;
+
+pub const VIEW: View =
+    View::new("flame", "Flame graph", |_, section| query::has_calls(section), layout).comparing();
+
+#[derive(Debug)]
+struct Flame {
+    scope: Scope,
+    against: Option<Against>,
+    shape: TreeShape,
+    span: Option<(f64, f64)>,
+    search: String,
+    selected: Option<FunctionKey>,
+}
+
+fn layout(context: &Context) -> Layout {
+    let (state, (scope, shape)) = (context.state, tree::scope_and_shape(context));
+    let (search, selected) = (state.search.clone().unwrap_or_default(), state.selected.clone());
+    let flame = Flame { scope, against: context.against, shape, span: state.span, search, selected };
+    let chart =
+        Panel::chart("flame", flame, draw, ChartPanel { zoom: Some(Zoom::Span), ..ChartPanel::default() })
+            .on_hit(context, |state, hit| (state.selected, state.line) = (hit.function, None))
+            .with([state.span.map(|_| context.button("Reset zoom", |state| state.span = None))])
+            .with(tree::controls(context))
+            .with([Some(Control::Search)]);
+    let table = match context.against {
+        Some(_) => Costs::new(context, top::grouping(context)).panel(""),
+        None => tree::call_tree(context),
+    };
+    [chart, table.hidden()].into()
+}
+
+fn draw(session: &Session, flame: &Flame, viewport: Viewport) -> Result<Box<dyn Chart>> {
+    let Flame { scope, against, shape, span, search, selected } = flame;
+    let matches = |symbols, costs: &dyn Fn(&[bool]) -> [i64; 2]| {
+        let Some(finder) = Search::new(search) else { return Ok(None) };
+        let find = || {
+            let is_match = finder.marks(symbols);
+            let [cost_before, cost] = costs(&is_match);
+            Ok(Matches { cost, cost_before, is_match })
+        };
+        session.pair_cache.get("matches", &(scope, against, search), find).map(Some)
+    };
+    let comparison =
+        against.map(|against| session.comparison(scope, against, Grouping::Function)).transpose()?;
+    let mut chart;
+    if let Some(comparison) = &comparison {
+        let (symbols, grow) = (comparison.symbols(), || Ok(ChangeTree::new(comparison.clone(), *shape)));
+        chart = FlameChart::of_changes(
+            session.pair_cache.get("change tree", &(scope, against, shape), grow)?,
+            *span,
+        );
+        chart.selected = selected.as_ref().and_then(|key| comparison.pair.find(key));
+        chart.matches = matches(symbols, &|marks| {
+            comparison.sides.each_ref().map(|side| query::marked_cost(side, symbols, marks))
+        })?;
+    } else {
+        let (symbols, analysis) = (&session.document.symbols, session.analysis(scope)?);
+        chart = FlameChart::new(analysis.clone(), session.tree(scope, *shape)?, *span);
+        chart.selected = session.function(selected);
+        chart.matches = matches(symbols, &|marks| [0, query::marked_cost(&analysis, symbols, marks)])?;
+    }
+    chart.scroll = viewport.scroll;
+    Ok(Box::new(chart))
+}

@@ -1,0 +1,30 @@
+//! The call graph around one function.
+
+use chart::{EmptyChart, GraphChart};
+use report::Side;
+
+use super::{View, callers};
+use crate::parts::{ChartPanel, Context, Layout, Panel, TablePanel};
+
+pub const VIEW: View = View::new("graph", "Call graph", |_, section| query::has_calls(section), layout);
+
+fn layout(context: &Context) -> Layout {
+    let chart = Panel::chart(
+        "graph",
+        context.selection(),
+        |session, (scope, selected), viewport| {
+            let analysis = session.analysis(scope)?;
+            Ok(match session.centre(scope, selected) {
+                Ok(centre) => {
+                    Box::new(GraphChart::new(analysis, &session.document.symbols, centre, viewport.width))
+                }
+                Err(error) => Box::new(EmptyChart(error.message)),
+            })
+        },
+        ChartPanel::default(),
+    );
+    let chart = chart
+        .on_hit(context, |state, hit| callers::centre(state, hit.function))
+        .with([context.snapshot_picker()]);
+    [chart, Panel::table(callers::calls(context, Side::Callers), TablePanel::default()).hidden()].into()
+}

@@ -1,0 +1,97 @@
+//! The heap over time, above the allocation tree of one snapshot.
+
+use chart::{HeapChart, HeapOverlay};
+use model::{Document, Section, Shape};
+use query::{Grouping, Scope, TreeShape};
+
+use super::{View, sites, tree};
+use crate::parts::{ChartPanel, Context, Layout, List, Panel, Request, TablePanel, Zoom, choice};
+
+pub const VIEW: View = View::new("heap", "Heap", is_heap, layout).comparing();
+
+pub const NO_TREES: &str = "No snapshot of this profile has an allocation tree. Record with --detailed-freq=1 and without --heap=no.";
+
+pub fn is_heap(_: &Document, section: &Section) -> bool {
+    matches!(section.shape, Shape::Snapshots(_))
+}
+
+fn layout(context: &Context) -> Layout {
+    if context.against.is_some() {
+        return [graph(context), sites::table(context)].into();
+    }
+    let (since, snapshots) =
+        (context.detailed_snapshot(context.state.since), context.overview.snapshots.len());
+    let titled = |heading, empty| {
+        TablePanel::titled(heading).sorted_by("change").or_else(if snapshots > 0 { empty } else { NO_TREES })
+    };
+    let table = match since {
+        Some(since) => {
+            Panel::table(changes(context.scope.clone(), since), titled("What changed", "No site changed."))
+        }
+        None => {
+            let shape = TreeShape { is_inverted: true, is_by_line: true };
+            let table = titled("Allocation tree", "Nothing is allocated in this snapshot.");
+            tree::panel("allocations", context, context.scope.clone(), shape, table)
+        }
+    };
+    let picker = context.picker("Compare with", vec![choice("", "None")], since, |state, index| {
+        state.since = index.parse().ok()
+    });
+    let controls = [context.snapshot_picker(), (snapshots > 1).then(|| picker.followed_by(List::Snapshots))];
+    [graph(context), table.with(controls)].into()
+}
+
+fn changes(scope: Scope, since: u32) -> Request<report::Table> {
+    Request::new("changes", (scope, since), |session, (scope, since)| {
+        let heap = scope.heap(&session.document)?;
+        let (a, b) = (*since as usize, scope.snapshot.map_or_else(|| heap.peak(), |index| index as usize));
+        Ok(report::change_table(heap, &session.sites(scope)?, a.min(b), a.max(b)))
+    })
+}
+
+pub fn graph(context: &Context) -> Panel {
+    let (scope, zoom) = (context.scope.clone(), context.state.zoom);
+    let chart = ChartPanel { zoom: Some(Zoom::Zoom), has_legend: true, ..ChartPanel::default() };
+    let panel = match context.against {
+        Some(against) => {
+            let overlay = Panel::chart(
+                "heap",
+                (scope, against, zoom),
+                |session, (scope, against, zoom), _| {
+                    Ok(Box::new(HeapOverlay::new(
+                        session.comparison(scope, *against, Grouping::Function)?,
+                        *zoom,
+                    )))
+                },
+                chart,
+            );
+            overlay.on_hit(context, |_, _| {})
+        }
+        None => {
+            let marked =
+                [scope.snapshot.or(context.overview.peak), context.detailed_snapshot(context.state.since)];
+            let graph = Panel::chart(
+                "heap",
+                (scope, marked.map(|index| Some(index? as usize)), zoom),
+                |session, (scope, marked, zoom), _| {
+                    Ok(Box::new(HeapChart::new(
+                        scope.section as usize,
+                        session.sites(scope)?,
+                        *marked,
+                        *zoom,
+                    )))
+                },
+                chart,
+            );
+            graph.on_hit(context, |state, hit| {
+                match hit.snapshot {
+                    None => return,
+                    since if hit.is_extending => state.since = since,
+                    snapshot => (state.snapshot, state.since) = (snapshot, None),
+                }
+                state.view = Some(VIEW.id.into());
+            })
+        }
+    };
+    panel.with([zoom.map(|_| context.button("Reset zoom", |state| state.zoom = None))])
+}

@@ -1,0 +1,66 @@
+//! One file a view. To add one, write its file and list it in [`VIEWS`].
+
+mod blocks;
+mod callers;
+mod contention;
+mod durations;
+mod flame;
+mod graph;
+mod heap;
+mod histogram;
+mod lines;
+mod sites;
+mod timeline;
+mod top;
+mod tree;
+
+use model::{Document, Section};
+
+use crate::parts::{Context, Control, Flag, Layout};
+
+/// In the order of their tabs. The first that a section offers is its default.
+pub const VIEWS: &[View] = &[
+    heap::VIEW,
+    sites::VIEW,
+    blocks::VIEW,
+    histogram::VIEW,
+    contention::VIEW,
+    timeline::TRACED,
+    top::VIEW,
+    durations::VIEW,
+    flame::VIEW,
+    timeline::SAMPLED,
+    tree::VIEW,
+    callers::VIEW,
+    graph::VIEW,
+    lines::VIEW,
+];
+
+pub struct View {
+    /// Public: links, the element's `view` attribute and `--view` use it.
+    pub id: &'static str,
+    pub title: &'static str,
+    pub is_offered: fn(&Document, &Section) -> bool,
+    /// It is offered for a comparison too, if both sections offer it.
+    pub compares: bool,
+    pub layout: fn(&Context) -> Layout,
+    /// What it adds to the bar of the selected function, while another view is shown or this one.
+    pub for_selection: fn(&Context, is_shown: bool) -> Option<Control>,
+    /// Its options of the command, and what a profile needs for them, in words.
+    pub flags: (&'static [Flag], &'static str),
+}
+
+impl View {
+    const fn new(
+        id: &'static str,
+        title: &'static str,
+        is_offered: fn(&Document, &Section) -> bool,
+        layout: fn(&Context) -> Layout,
+    ) -> Self {
+        Self { id, title, is_offered, compares: false, layout, for_selection: |_, _| None, flags: (&[], "") }
+    }
+
+    const fn comparing(self) -> Self {
+        Self { compares: true, ..self }
+    }
+}

@@ -1,0 +1,116 @@
+//! The costliest rows as a chart, beside all of them.
+
+use chart::TopChart;
+use model::Result;
+use query::compare::Against;
+use query::{Analysis, Grouping, Scope, Subject};
+use report::Table;
+use report::tables::compare;
+
+use super::View;
+use crate::parts::{ChartPanel, Context, Control, Layout, Panel, Quantity, Request, TablePanel, choice};
+use crate::session::Session;
+
+pub const VIEW: View = View::new("top", "Top", |_, _| true, layout).comparing();
+
+/// The rows of a scope, or their changes.
+#[derive(Clone, Debug)]
+pub struct Costs {
+    scope: Scope,
+    by: Grouping,
+    change: Option<(Against, Quantity)>,
+}
+
+impl Costs {
+    pub fn new(context: &Context, by: Grouping) -> Self {
+        Self {
+            scope: context.scope.clone(),
+            by,
+            change: context.against.map(|against| (against, quantity(context))),
+        }
+    }
+
+    fn request(self) -> Request<Table> {
+        Request::new("costs", self, |session, Self { scope, by, change }| {
+            let Some((against, quantity)) = *change else { return cost_table(session, scope, *by) };
+            let (comparison, rows) = session.changes(scope, against, *by)?;
+            Ok(compare::cost_table(&comparison, *by, &rows, quantity.name()))
+        })
+    }
+
+    pub fn panel(self, heading: &'static str) -> Panel {
+        let (by, column) = (self.by, if self.change.is_some() { "change" } else { "self" });
+        Panel { by, ..Panel::table(self.request(), TablePanel::titled(heading).sorted_by(column)) }
+    }
+}
+
+pub fn grouping(context: &Context) -> Grouping {
+    context.state.by.filter(|by| context.overview.groupings.contains(by)).unwrap_or_default()
+}
+
+fn quantity(context: &Context) -> Quantity {
+    context.state.quantity.filter(|it| context.overview.quantities.contains(it)).unwrap_or_default()
+}
+
+pub fn quantity_picker(context: &Context) -> Option<Control> {
+    let choices: Vec<_> = context.overview.quantities.iter().map(|it| choice(it.name(), it.name())).collect();
+    (choices.len() > 1).then(|| {
+        context.picker("Change in", choices, Some(quantity(context).name()), |state, name| {
+            state.quantity = Quantity::ALL.into_iter().find(|it| it.name() == name);
+        })
+    })
+}
+
+fn layout(context: &Context) -> Layout {
+    let (state, by, groupings) = (context.state, grouping(context), context.overview.groupings.clone());
+    let costs = Costs::new(context, by);
+    let column = if context.against.is_some() { "change" } else { state.sort.as_deref().unwrap_or_default() };
+    let chart = Panel::chart(
+        "top",
+        (costs.clone(), column.to_owned(), state.top, state.selected.clone()),
+        |session, (costs, column, count, selected), _| {
+            let selected = match (costs.change, selected) {
+                (Some((against, _)), Some(key)) => session.pair(&costs.scope, against, costs.by)?.find(key),
+                _ => session.function(selected),
+            };
+            let (table, count) = (costs.clone().request().table(session)?, count.map(|count| count as usize));
+            Ok(Box::new(TopChart::new(table, column, count, selected.map(Subject::Function))))
+        },
+        ChartPanel::default(),
+    );
+    let mut counts = vec![5, 10, 20, 50, 100];
+    if let Err(place) = counts.binary_search(&state.top.unwrap_or(10)) {
+        counts.insert(place, state.top.unwrap_or(10));
+    }
+    let counts =
+        [choice("", "What fits")].into_iter().chain(counts.into_iter().map(|count| choice(count, count)));
+    let count =
+        context.picker("Show", counts.collect(), state.top, |state, count| state.top = count.parse().ok());
+    let name = |by: Grouping| by.title().to_lowercase().replace(' ', "");
+    let choices: Vec<_> = groupings.iter().map(|&by| choice(name(by), by.title().to_lowercase())).collect();
+    let group = (choices.len() > 1).then(|| {
+        context.picker("Group by", choices, Some(name(by)), move |state, picked| {
+            state.by = groupings.iter().copied().find(|&by| name(by) == picked);
+        })
+    });
+    let chart = Panel { by, ..chart }.with([context.snapshot_picker(), Some(count)]);
+    let table = costs.panel("All rows").with([group, Some(Control::Search)]);
+    Layout { toolbar: quantity_picker(context), ..[chart, table].into() }
+}
+
+pub fn cost_table(session: &Session, scope: &Scope, by: Grouping) -> Result<Table> {
+    let (document, analysis, rows) = (&session.document, session.analysis(scope)?, session.rows(scope, by)?);
+    let mut table = report::cost_table(document, &analysis, by, &rows);
+    if let Some(formula) = query::attempts(analysis.section(document), &analysis.formula.metric.name) {
+        let mut scope = analysis.scope.clone();
+        scope.filter.minimum = 0.0;
+        let attempts = Analysis::of_formula(document, &scope, formula)?;
+        report::add_miss_rates(
+            &mut table,
+            &rows,
+            &query::rows(document, &attempts, by),
+            &attempts.formula.metric.title,
+        );
+    }
+    Ok(table)
+}

@@ -1,0 +1,131 @@
+// A viewer's state. `crate/views` defines its fields, and this checks them before there is an engine.
+import { FIELDS, FILTERS } from "./generated/definitions.ts";
+import type { ViewState } from "./generated/protocol.ts";
+
+export type { ViewState };
+
+export const NO_COMPARISON: ViewState = {
+  against: undefined,
+  swapped: undefined,
+  shares: undefined,
+  quantity: undefined,
+};
+
+export function filtersOf(state: ViewState): ViewState {
+  return Object.fromEntries(FILTERS.map((name) => [name, state[name]]));
+}
+
+export const NO_FILTERS = filtersOf({});
+
+type Check = (value: unknown) => boolean;
+
+const text: Check = (value) => typeof value === "string";
+const flag: Check = (value) => typeof value === "boolean";
+const index: Check = (value) => Number.isInteger(value) && Number(value) >= 0 && Number(value) < 2 ** 32;
+const listOf =
+  (item: Check): Check =>
+  (value) =>
+    Array.isArray(value) && value.every(item);
+const range: Check = (value) => listOf(Number.isFinite)(value) && (value as unknown[]).length === 2;
+const oneOf =
+  (...known: string[]): Check =>
+  (value) =>
+    known.includes(value as string);
+/** Each field may be absent. */
+const shaped =
+  (fields: Record<string, Check>): Check =>
+  (value) =>
+    value instanceof Object &&
+    !Array.isArray(value) &&
+    Object.entries(value).every(
+      ([name, field]) => field === undefined || (Object.hasOwn(fields, name) && fields[name]?.(field)),
+    );
+const rule = shaped({
+  action: oneOf("focus", "hide", "merge", "only"),
+  target: oneOf("function", "module", "pattern"),
+  text,
+  file: text,
+});
+
+const CHECKS: Record<(typeof FIELDS)[keyof ViewState], Check> = {
+  text,
+  flag,
+  index,
+  range,
+  texts: listOf(text),
+  indices: listOf(index),
+  risingRange: (value) => range(value) && (value as [number, number])[0] <= (value as [number, number])[1],
+  percent: (value) => typeof value === "number" && value >= 0 && value <= 100,
+  duration: (value) => Number.isFinite(value) && Number(value) >= 0,
+  grouping: oneOf("function", "file", "module", "line", "thread", "cacheline"),
+  quantity: oneOf("self", "inclusive", "calls"),
+  lineSize: (value) => value === 64 || value === 128,
+  function: shaped({ name: text, module: text, file: text }),
+  expansion: shaped({ opened: listOf(index), closed: listOf(index), hot: listOf(index) }),
+  line: (value) => Array.isArray(value) && value.length === 2 && text(value[0]) && index(value[1]),
+  rules: listOf(
+    (value) => rule(value) && ["action", "target", "text"].every((name) => name in Object(value)),
+  ),
+};
+
+const CHECKED_FIELDS = Object.entries(FIELDS).map(([name, kind]) => [name, CHECKS[kind]] as const);
+
+/** The fields of a state at these places of its definition, also those that are absent. */
+export function fieldsAt(state: ViewState, places: number[]): ViewState {
+  const names = Object.keys(FIELDS).filter((_, place) => places.includes(place)) as (keyof ViewState)[];
+  return Object.fromEntries(names.map((name) => [name, state[name]]));
+}
+
+/** Keeps the valid fields of a state that comes from a link, a store or a script. */
+export function readState(value: unknown): ViewState {
+  const given = Object(value) as Record<string, unknown>;
+  const valid = CHECKED_FIELDS.filter(([name, check]) => check(given[name]));
+  return Object.fromEntries(valid.map(([name]) => [name, given[name]]));
+}
+
+/** One parameter for each field: text as it is, anything else as JSON. */
+export function stateToParameters(state: ViewState): [string, string][] {
+  return Object.entries(readState(state)).map(([name, value]) => [
+    name,
+    typeof value === "string" ? value : JSON.stringify(value),
+  ]);
+}
+
+export function stateFromParameters(parameters: URLSearchParams): ViewState {
+  const fields = CHECKED_FIELDS.map(([name, check]): [string, unknown] => {
+    const value = parameters.get(name);
+    try {
+      return [name, value === null || check(value) ? value : JSON.parse(value)];
+    } catch {
+      return [name, undefined];
+    }
+  });
+  return readState(Object.fromEntries(fields));
+}
+
+/** What means nothing in another section is dropped. */
+export function inSection(state: ViewState, section: number): ViewState {
+  const { format, view, metric, top, search, selected, inverted, against, swapped, shares } = state;
+  return {
+    ...filtersOf(state),
+    key: undefined,
+    threads: undefined,
+    range: state.range,
+    format,
+    view,
+    metric,
+    top,
+    search,
+    selected,
+    inverted,
+    against,
+    swapped,
+    shares,
+    section,
+  };
+}
+
+/** Compares plain JSON values that were built by the same code. */
+export function differs(a: unknown, b: unknown): boolean {
+  return JSON.stringify(a) !== JSON.stringify(b);
+}

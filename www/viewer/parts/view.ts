@@ -1,0 +1,39 @@
+// Shows the panels that the engine lays out for a view.
+import { html, nothing, type TemplateResult } from "lit";
+import { keyed } from "lit/directives/keyed.js";
+import type { Panel } from "../../engine/generated/protocol.ts";
+import type { ViewContext } from "../view-context.ts";
+
+function renderPanel(context: ViewContext, spec: Panel): TemplateResult {
+  return spec.chart
+    ? html`<proflens-chart .context=${context} .spec=${spec}></proflens-chart>`
+    : html`<proflens-table
+        data-name=${spec.name}
+        ?data-accepts-drops=${spec.table?.takesSources}
+        .context=${context}
+        .spec=${spec}
+      ></proflens-table>`;
+}
+
+export function renderView(context: ViewContext): TemplateResult {
+  const { view, stack, panels } = context.screen;
+  const shown = panels.filter(({ isHidden }) => !isHidden).map((panel) => renderPanel(context, panel));
+  const title = context.section.views.find(({ value }) => value === view)?.text;
+  const stacked =
+    stack &&
+    html`<div class="stack" tabindex="0" role="group" aria-label=${title ?? nothing}>
+      ${shown.splice(0, stack.count)}${stack.note ? html`<p class="note">${stack.note}</p>` : nothing}
+    </div>`;
+  return html`<div class="view view-${view}" id="view" role="tabpanel" aria-labelledby="tab-${view}" tabindex="-1">
+    ${keyed(view, html`${stacked}${shown}`)}
+  </div>`;
+}
+
+export function renderTimeStrip(context: ViewContext): TemplateResult | typeof nothing {
+  const { screen, state, update } = context;
+  if (!screen.timeStrip) return nothing;
+  return html`<div class="time-strip">
+    ${renderPanel(context, screen.timeStrip)}
+    <button ?disabled=${!state.range} @click=${() => update({ range: undefined, span: undefined })}>Whole run</button>
+  </div>`;
+}
