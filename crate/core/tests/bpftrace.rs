@@ -122,6 +122,7 @@ fn a_stack_may_be_inside_a_record_or_a_tuple() {
 #[test]
 fn json_is_refused_whatever_comes_first() {
     assert_refused(load(br#"{"type": "hist", "data": {"@h": []}}"#), "-f json");
+    assert_refused(load(b"{\n  \"type\": \"map\",\n  \"data\": {}\n}\n"), "-f json");
 }
 
 #[test]

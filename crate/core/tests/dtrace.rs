@@ -408,6 +408,23 @@ fn a_value_may_come_before_its_key() {
 }
 
 #[test]
+fn a_value_may_come_before_its_stack() {
+    let document =
+        open(&format!("       2\n{}\n      30\n{}\n", frames("a`f+0x1 < a`main+0x1"), frames("a`g+0x1")));
+    assert_eq!(samples(&document, 0), ["main;f 2", "g 30"]);
+    assert_warns(&document, "number above each stack");
+}
+
+#[test]
+fn lists_logs_and_dumps_are_not_values() {
+    for text in ["1 start it\n2 wait\n3 stop it\n", "   90 sh\n    7 ls\n  400 cc\n    8 ld\n"] {
+        assert_eq!(totals(&open(&format!("{text}\n{}", row("a", 5)))), [5]);
+    }
+    let dump = "             0  1  2  3  4  5  6  7  8  9  a  b\n         0: 4f 4b 0d 0a  OK..\n";
+    assert_eq!(samples(&clean(&format!("{RECORDS}  0  7  read:entry\n{dump}")), 0), ["read:entry 1"]);
+}
+
+#[test]
 fn a_table_may_start_on_the_line_of_its_probe() {
     let end = format!("{RECORDS}  0      2 {:>32} ", ":END");
     assert_eq!(totals(&clean(&format!("{end}read    4\nwrite  50\n"))), [54]);

@@ -49,6 +49,12 @@ pub(crate) fn explain_text(head: &[u8]) -> Error {
     } else if start.starts_with(b"v ") && contains(b"\nx ") {
         "This is heaptrack's own data. Convert it with `heaptrack_print FILE --print-massif massif.out`."
             .to_owned()
+    } else if contains(b"\"data\":")
+        && ["attached_probes", "map", "hist"]
+            .iter()
+            .any(|kind| contains(format!("\"type\": \"{kind}\"").as_bytes()))
+    {
+        "This is bpftrace's JSON output. Record again without `-f json`.".to_owned()
     } else if start.contains(&0) {
         format!("This is a binary file of an unknown kind. {readable}")
     } else {

@@ -32,6 +32,7 @@ struct Rows {
     exact: usize,
     implausible: usize,
     has_header: bool,
+    is_value_first: bool,
     rises: usize,
     falls: usize,
     last_value: i128,
@@ -104,6 +105,7 @@ fn is_implausible(keys: &[u8], has_columns: bool) -> bool {
 impl Evidence {
     fn weigh(&mut self, kind: Kind, indent: usize, text: &[u8], above: Kind, above_text: &[u8]) {
         let row = match kind {
+            Kind::Row(row) if self.rows.is_value_first => grammar::loose_value_first(text).or(Some(row)),
             Kind::Row(row) => Some(row),
             Kind::Text if indent > 0 || text.contains(&b'`') => grammar::loose_value_first(text),
             _ => None,
@@ -157,7 +159,7 @@ impl Rows {
         self.implausible += usize::from(is_implausible);
         self.rises += usize::from(self.count > 0 && row.value > self.last_value);
         self.falls += usize::from(self.count > 0 && row.value < self.last_value);
-        self.last_value = row.value;
+        (self.last_value, self.is_value_first) = (row.value, row.key_start > 0);
         self.count += 1;
     }
 }

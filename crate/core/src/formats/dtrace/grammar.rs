@@ -16,7 +16,7 @@
 
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take, take_while, take_while1};
-use nom::character::complete::{char, digit1, space0, space1, u32 as cpu};
+use nom::character::complete::{char, digit1, hex_digit1, space0, space1, u32 as cpu};
 use nom::combinator::{
     consumed, eof, fail, map_opt, not, opt, peek, recognize, rest, success, value, verify,
 };
@@ -73,6 +73,8 @@ pub enum Kind {
     Annotation,
     /// Oracle's `[CPU 3]`, one CPU's share of the entry above.
     PerCpu,
+    /// A line of `tracemem`.
+    HexDump,
     Text,
     /// Stands after a file's last line.
     #[default]
@@ -153,7 +155,7 @@ pub fn classify(indent: usize, text: &[u8], padded: &[u8]) -> Kind {
         return Kind::Integer(value);
     }
     let marked = match text.first() {
-        Some(b'0'..=b'9') => alt((record, flow, bucket)).parse(text).ok(),
+        Some(b'0'..=b'9') => alt((record, flow, bucket, hex_dump)).parse(text).ok(),
         Some(b'-' | b'<' | b'>' | b'a') => bucket(text).ok(),
         Some(b'[') => per_cpu(text).ok(),
         Some(b'C' | b'v' | b'k' | b'm') => header(text).ok(),
@@ -177,6 +179,14 @@ pub fn classify(indent: usize, text: &[u8], padded: &[u8]) -> Kind {
 
 fn per_cpu(text: &[u8]) -> Parsed<'_, Kind> {
     value(Kind::PerCpu, (tag("[CPU "), digit1, char(']'))).parse(text)
+}
+
+/// The ruler `0  1  2 ... 0123456789abcdef`, and rows such as `10: 4f 4b 0a ...`.
+fn hex_dump(text: &[u8]) -> Parsed<'_, Kind> {
+    let byte = || (char(' '), verify(hex_digit1, |digits: &[u8]| digits.len() == 2));
+    let ruler = value((), tag("0  1  2  3  4  5  6  7  8  9  a"));
+    let row = value((), (hex_digit1, char(':'), byte(), byte(), byte(), byte()));
+    value(Kind::HexDump, alt((ruler, row))).parse(text)
 }
 
 fn signed(input: &[u8]) -> Parsed<'_, i128> {

@@ -183,7 +183,9 @@ impl Parser for Dtrace {
                 return Err(Error::at(line, cause));
             }
             (None, None) => {
-                "Check that the probes fire and the predicate matches, and record again.".to_owned()
+                "Check that the probes fire and the predicate matches, and record again. If the script \
+                 prints its own rows, put two spaces before each value."
+                    .to_owned()
             }
         };
         Err(Error::new(format!("This is DTrace output, but no samples were recorded. {cause}")))

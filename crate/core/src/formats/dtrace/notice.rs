@@ -139,7 +139,7 @@ pub fn is_killed(text: &[u8]) -> bool {
         if !(word.ends_with(b":")
             || word[0] == b'['
             || matches!(word, b"line" | b"+")
-            || integer(word).is_some())
+            || rest.len() < text.len() && integer(word).is_some())
         {
             break;
         }

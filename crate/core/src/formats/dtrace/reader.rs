@@ -31,7 +31,7 @@ pub struct Reader {
     records: Events,
     /// How many blank lines the last record had above and within its stack.
     record_gaps: usize,
-    has_record_header: bool,
+    pub has_record_header: bool,
     flow: Flow,
     /// The kind and margin of the line above, if that was data in DTrace's own layout.
     pub above: Option<(Kind, usize)>,
@@ -55,6 +55,11 @@ impl Reader {
             Role::Frame => self.entry.push_frame(line, &mut out.symbols),
             Role::Key => self.read_keys(line, out),
             Role::Value { key_end, value } => self.read_value(line, key_end, value, out),
+            Role::ValueAboveStack => {
+                self.end_stack_below_value(out);
+                self.read_keys(line, out);
+                self.entry.key_layout.indent_above = Some(line.indent);
+            }
             Role::Row(row) => {
                 if !(self.entry.is_empty() && self.table.continues_with(line, row)) {
                     self.end_everything(out);
@@ -68,8 +73,8 @@ impl Reader {
             }
             Role::DoubtfulRow(loss) => {
                 if !self.entry.is_record() {
-                    let message = "Two lines that end in numbers were taken for prose and left out. \
-                                   If they are rows, put two spaces before each value.";
+                    let message = "Two lines with numbers were taken for prose and left out. \
+                                   If they are rows, pad each value with spaces.";
                     out.warn(loss, Some(line.number), message);
                 }
                 self.end_everything(out);
@@ -211,6 +216,19 @@ impl Reader {
         self.entry.clear();
     }
 
+    fn end_stack_below_value(&mut self, out: &mut Builder) {
+        let Some(value) = self.entry.number_above() else { return };
+        if !self.stacks.has_values_above {
+            self.close_sections(out);
+            self.stacks.open(self.titles.take());
+            self.stacks.has_values_above = true;
+            out.warn(Loss::None, Some(self.entry.line), "The number above each stack was read as its value.");
+        }
+        let value = saturate(value, Some(self.entry.line), out);
+        self.stacks.push(&self.entry.frames, b"", value, &mut out.symbols);
+        self.entry.clear();
+    }
+
     /// Entries ascend by value, so what came just before the first is an empty stack if it is no larger.
     fn open_stacks(&mut self, first_value: i64, has_keys_beside_value: bool, out: &mut Builder) {
         let is_empty_stack = |lone: &&LoneValue| lone.is_after_blank && lone.value <= first_value;
@@ -306,6 +324,9 @@ impl Reader {
     }
 
     pub fn drop_stack(&mut self, out: &mut Builder) {
+        if self.stacks.has_values_above {
+            self.end_stack_below_value(out);
+        }
         if !self.entry.is_empty() && self.entry.record.is_none() && self.rows.is_none() {
             self.first_broken_line.get_or_insert(self.entry.line);
             out.warn(Loss::Data, Some(self.entry.line), "A stack without a value was left out.");
@@ -329,6 +350,9 @@ impl Reader {
 
     pub fn end_file(&mut self, out: &mut Builder) {
         self.end_histogram(Loss::End, out);
+        if self.stacks.has_values_above {
+            self.end_stack_below_value(out);
+        }
         self.end_record(false, out);
         if !self.entry.is_empty() {
             self.first_broken_line.get_or_insert(self.entry.line);

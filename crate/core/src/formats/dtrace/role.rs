@@ -26,6 +26,8 @@ pub enum Role {
         key_end: usize,
         value: i128,
     },
+    /// `printa("%@d %k\n")`
+    ValueAboveStack,
     Row(Row),
     TableHeader,
     /// One of two lines that may be rows without their padding, or prose.
@@ -62,9 +64,22 @@ pub fn of_first(window: &Window, reader: &Reader) -> Option<Role> {
         {
             Some(Role::Key)
         }
+        Kind::Record { is_exact: false, .. }
+            if !reader.has_record_header && is_value_first(window, reader)? =>
+        {
+            grammar::loose_value_first(&line.text).map(Role::Row).or(Some(Role::Plain))
+        }
+        Kind::Integer(_) if is_value_of_next_stack(window, reader)? => Some(Role::ValueAboveStack),
         Kind::Integer(_) | Kind::Row(_) | Kind::Keys | Kind::Text => by_neighbours(line, window, reader),
         _ => Some(Role::Plain),
     }
+}
+
+/// Whether a number stands above frames as one did above the open stack, with no value between the two.
+fn is_value_of_next_stack(window: &Window, reader: &Reader) -> Option<bool> {
+    let (line, next) = (window.get(0)?, window.get(1)?);
+    let is_above_frame = next.kind == Kind::Frame && next.blanks == 0;
+    Some(line.blanks > 0 && is_above_frame && reader.entry.number_above().is_some())
 }
 
 /// A record's CPU ends in column 3.
@@ -235,6 +250,9 @@ fn of_table_line(window: &Window, reader: &Reader) -> Option<Role> {
         {
             Some(Role::TableHeader)
         }
+        _ if is_numbered(line) && is_numbered_below(next) && is_pair(line) && is_pair(next) => {
+            Some(Role::DoubtfulRow(Loss::Data))
+        }
         _ => Some(Role::Text),
     }
 }
@@ -265,7 +283,8 @@ fn is_value_first(window: &Window, reader: &Reader) -> Option<bool> {
         has_text |= window.get(length)?.kind == Kind::Text;
         length += 1;
     }
-    let is_padded = line.indent > QUOTING_INDENT || line.indent > 0 && length > 1;
+    let is_padded =
+        line.indent > QUOTING_INDENT || length > 1 && (line.indent > 0 || line.text.contains(&b'\t'));
     let is_symbol = line.text.iter().filter(|&&byte| byte == b'`').count() == 1;
     let is_traced_text = reader.entry.is_record() && line.blanks == 0 && !line.is_traced;
     Some(
@@ -277,11 +296,18 @@ fn is_value_first(window: &Window, reader: &Reader) -> Option<bool> {
 }
 
 fn is_numbered(line: &Token) -> bool {
-    matches!(line.kind, Kind::Text | Kind::Row(Row { key_types: None, .. })) && line.number_end().is_some()
+    matches!(
+        line.kind,
+        Kind::Text | Kind::Row(Row { key_types: None, .. }) | Kind::Record { is_exact: false, .. }
+    ) && line.number_end().is_some()
 }
 
 fn is_numbered_below(line: &Token) -> bool {
     line.blanks == 0 && is_numbered(line)
+}
+
+fn is_pair(line: &Token) -> bool {
+    words(&line.text).count() == 2
 }
 
 fn is_integer(line: &Token) -> bool {
@@ -389,7 +415,6 @@ fn of_row(row: Row, window: &Window, reader: &Reader) -> Option<Role> {
     }
     let follows_row = line.blanks == 0 && reader.table.is_open();
     let is_data = row.is_padded || follows_row || is_row_below(next) && is_row_below(window.get(2)?);
-    let is_pair = |line: &Token| words(&line.text).count() == 2;
     Some(match is_data {
         true => Role::Row(row),
         false if is_pair(line) && is_row_below(next) => {

@@ -6,6 +6,7 @@ use nom::{IResult, Parser};
 
 use super::frame_cache::FrameCache;
 use super::grammar::Kind;
+use super::line::integer;
 use super::names;
 use super::records::Record;
 use super::sections::{Titles, counted, histogram_key};
@@ -63,6 +64,11 @@ impl Entry {
 
     pub fn record_indent(&self) -> Option<usize> {
         self.record.as_ref().filter(|_| self.gaps.is_empty()).map(|record| record.indent)
+    }
+
+    /// The one key, if it is an integer above the frames.
+    pub fn number_above(&self) -> Option<i128> {
+        integer(&self.keys).filter(|_| !self.is_empty() && self.key_layout.indent_above.is_some())
     }
 
     pub fn knows(&self, line: &[u8]) -> bool {
@@ -129,6 +135,7 @@ pub struct Stacks {
     samples: Option<Samples>,
     title: String,
     histograms: Vec<Histogram>,
+    pub has_values_above: bool,
     /// That of the last entry.
     pub key_layout: KeyLayout,
     label: Vec<u8>,

@@ -167,17 +167,17 @@ impl Table {
     /// same, but only an aggregation is sorted.
     fn first_label(&self, out: &mut Builder) -> Option<&[u8]> {
         let label = header::labels(&self.header, usize::MAX).first().copied().unwrap_or_default();
-        let (rises, falls) = rises_and_falls(&self.rows.iter().map(|&(_, value)| value).collect::<Vec<_>>());
+        let values: Vec<_> = self.rows.iter().map(|&(_, value)| value).collect();
+        let (rises, falls) = rises_and_falls(&values);
+        let is_list = values.len() > 2 && values.iter().copied().eq((1..).take(values.len()));
+        let is_sorted = (rises == 0 || 2 * falls <= rises) && !is_list;
         let is_sure = header::is_count(label) || self.keys().any(|keys| keys.contains(&b'`'));
-        if header::is_key_label(label) || !is_sure && 2 * rises.min(falls) > rises.max(falls) {
+        if header::is_key_label(label) || !is_sure && !is_sorted {
             return None;
         }
-        if !is_sure {
-            self.warn(
-                Loss::None,
-                "Rows begin with a number and end in text. That number was read as the value.",
-                out,
-            );
+        if !is_sure || self.keys().all(|keys| words(keys).next().and_then(integer).is_some()) {
+            let message = "Rows begin with a number and end in text. That number was read as the value.";
+            self.warn(Loss::None, message, out);
         }
         Some(label)
     }

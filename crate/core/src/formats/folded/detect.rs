@@ -15,12 +15,13 @@ pub fn detect(head: &[u8]) -> Match {
     let (mut is_padded, mut is_below_piece) = (false, false);
     for line in Lines::new(head).filter(|line| !line.text.is_empty() && !is_remark(line.text)) {
         let text = line.text.trim_ascii_start();
+        is_padded |= contains(text, b"    ");
         let follows_piece = std::mem::take(&mut is_below_piece);
         match split_count(text) {
             Some((stack, _)) if is_log_or_code(stack) => foreign += 1,
             Some((stack, _)) if has_separator(stack) => {
                 stacks += 1;
-                is_padded |= text[stack.len()..].starts_with(b"  ") || contains(stack, b"    ");
+                is_padded |= text[stack.len()..].starts_with(b"  ");
             }
             _ if follows_piece && count(text).is_some() => stacks += 1,
             Some((stack, _)) if is_sentence(stack) => prose += 1,
