@@ -402,6 +402,7 @@ fn a_value_may_come_before_its_key() {
     let assumed = open(&format!("{RECORDS}  0      2 {:>32} {rows}", ":END"));
     assert_eq!(samples(&assumed, 0), samples(&named, 0));
     assert_warns(&assumed, "read as the value");
+    assert_eq!(totals(&clean("       1 a`f+0x1\n       2 a`g+0x1\n       3 a`h+0x1\n")), [6]);
     let log = open(&format!("     PID NAME\n{rows}\n{}", row("a", 1)));
     assert_eq!(totals(&log), [1]);
     assert_warns(&log, "were skipped");

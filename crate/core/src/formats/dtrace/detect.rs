@@ -61,7 +61,7 @@ pub fn detect(head: &[u8]) -> Match {
             Some(Notice::Prompt(_)) => evidence.other_lines += 1,
             Some(_) => {}
             None => {
-                if is_mark(kind, above, above_text) {
+                if is_mark(kind, indent, above, above_text) {
                     return Match::Certain;
                 }
                 is_foreign |= kind.may_be_notice() && is_foreign_mark(text);
@@ -75,9 +75,11 @@ pub fn detect(head: &[u8]) -> Match {
     if is_enough && !is_foreign { Match::Possible } else { Match::No }
 }
 
-fn is_mark(kind: Kind, above: Kind, above_text: &[u8]) -> bool {
+fn is_mark(kind: Kind, indent: usize, above: Kind, above_text: &[u8]) -> bool {
     match kind {
         Kind::RecordHeader | Kind::HistogramHeader | Kind::ChartHeader(_) => true,
+        // These may be rows whose values, coming first, were taken off as line numbers.
+        Kind::Frame if indent == 0 => false,
         Kind::Integer(_) | Kind::Frame => {
             above == Kind::Frame && above_text.contains(&b'`') && contains(above_text, b"+0x")
         }
