@@ -32,6 +32,7 @@ struct Rows {
     exact: usize,
     implausible: usize,
     has_header: bool,
+    is_value_first: bool,
     rises: usize,
     falls: usize,
     last_value: i128,
@@ -60,7 +61,7 @@ pub fn detect(head: &[u8]) -> Match {
             Some(Notice::Prompt(_)) => evidence.other_lines += 1,
             Some(_) => {}
             None => {
-                if is_mark(kind, above, above_text) {
+                if is_mark(kind, indent, above, above_text) {
                     return Match::Certain;
                 }
                 is_foreign |= kind.may_be_notice() && is_foreign_mark(text);
@@ -74,9 +75,11 @@ pub fn detect(head: &[u8]) -> Match {
     if is_enough && !is_foreign { Match::Possible } else { Match::No }
 }
 
-fn is_mark(kind: Kind, above: Kind, above_text: &[u8]) -> bool {
+fn is_mark(kind: Kind, indent: usize, above: Kind, above_text: &[u8]) -> bool {
     match kind {
         Kind::RecordHeader | Kind::HistogramHeader | Kind::ChartHeader(_) => true,
+        // These may be rows whose values, coming first, were taken off as line numbers.
+        Kind::Frame if indent == 0 => false,
         Kind::Integer(_) | Kind::Frame => {
             above == Kind::Frame && above_text.contains(&b'`') && contains(above_text, b"+0x")
         }
@@ -104,6 +107,7 @@ fn is_implausible(keys: &[u8], has_columns: bool) -> bool {
 impl Evidence {
     fn weigh(&mut self, kind: Kind, indent: usize, text: &[u8], above: Kind, above_text: &[u8]) {
         let row = match kind {
+            Kind::Row(row) if self.rows.is_value_first => grammar::loose_value_first(text).or(Some(row)),
             Kind::Row(row) => Some(row),
             Kind::Text if indent > 0 || text.contains(&b'`') => grammar::loose_value_first(text),
             _ => None,
@@ -157,7 +161,7 @@ impl Rows {
         self.implausible += usize::from(is_implausible);
         self.rises += usize::from(self.count > 0 && row.value > self.last_value);
         self.falls += usize::from(self.count > 0 && row.value < self.last_value);
-        self.last_value = row.value;
+        (self.last_value, self.is_value_first) = (row.value, row.key_start > 0);
         self.count += 1;
     }
 }
