@@ -2,6 +2,7 @@
 
 use super::syntax::{count, has_separator, is_remark, is_sentence, split_count};
 use crate::formats::Match;
+use crate::formats::dtrace::line::contains;
 use crate::input::Lines;
 
 /// How many lines of prose one stack outweighs.
@@ -14,6 +15,7 @@ pub fn detect(head: &[u8]) -> Match {
     let (mut is_padded, mut is_below_piece) = (false, false);
     for line in Lines::new(head).filter(|line| !line.text.is_empty() && !is_remark(line.text)) {
         let text = line.text.trim_ascii_start();
+        is_padded |= contains(text, b"    ");
         let follows_piece = std::mem::take(&mut is_below_piece);
         match split_count(text) {
             Some((stack, _)) if is_log_or_code(stack) => foreign += 1,
