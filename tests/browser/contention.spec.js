@@ -5,7 +5,9 @@ const SAMPLES = fixture("contention/false-sharing.txt");
 
 /** The first cells of the ranking's first rows. */
 const ranked = async (viewer, rows, cells) =>
-  (await cellsOf(rowsOf(viewer.locator("[data-name=contention]")))).slice(0, rows).map((row) => row.slice(0, cells));
+  (await cellsOf(rowsOf(viewer.locator("[data-name=contention]"))))
+    .slice(0, rows)
+    .map((row) => row.slice(0, cells));
 
 test("a falsely shared line is ranked first, explained and drawn", async ({ page }) => {
   const viewer = await openProfile(page, SAMPLES);

@@ -53,8 +53,9 @@ export const OPTIONS = {
 export type OptionName = keyof typeof OPTIONS;
 
 /** The options that the engine's filters and views define, and that fit a test. */
-export const engineFlags = (fits: (flag: { compares: boolean; isOfView: boolean }) => boolean): OptionName[] =>
-  (Object.keys(FLAGS) as (keyof typeof FLAGS)[]).filter((name) => fits(FLAGS[name]));
+export const engineFlags = (
+  fits: (flag: { compares: boolean; isOfView: boolean }) => boolean,
+): OptionName[] => (Object.keys(FLAGS) as (keyof typeof FLAGS)[]).filter((name) => fits(FLAGS[name]));
 
 export type Options = {
   -readonly [Name in OptionName]?: (typeof OPTIONS)[Name] extends { repeats: true }

@@ -1,14 +1,44 @@
 // From options to the viewer's state. The viewer falls back on defaults; a command refuses what the profile lacks.
 import type { Connection } from "../engine/connection.ts";
 import { messageOf } from "../engine/error.ts";
-import type { Arrangement, FunctionKey, Label, Overview, Page, Screen, SectionOverview } from "../engine/generated/protocol.ts";
+import type {
+  Arrangement,
+  FunctionKey,
+  Label,
+  Overview,
+  Page,
+  Screen,
+  SectionOverview,
+} from "../engine/generated/protocol.ts";
 import { readState, type ViewState } from "../engine/state.ts";
 import { UsageError } from "./errors.ts";
-import { ALL_ROWS, choiceOf, engineFlags, integerOf, type OptionName, type Options, refuseTogether } from "./options.ts";
+import {
+  ALL_ROWS,
+  choiceOf,
+  engineFlags,
+  integerOf,
+  type OptionName,
+  type Options,
+  refuseTogether,
+} from "./options.ts";
 import { tell } from "./output.ts";
 
-export const SCOPE_OPTIONS: OptionName[] = ["section", "metric", "snapshot", ...engineFlags(({ isOfView }) => !isOfView)];
-export const VIEW_OPTIONS: OptionName[] = ["view", ...SCOPE_OPTIONS, "by", "sort", "limit", "top", "function", ...engineFlags(({ isOfView }) => isOfView)];
+export const SCOPE_OPTIONS: OptionName[] = [
+  "section",
+  "metric",
+  "snapshot",
+  ...engineFlags(({ isOfView }) => !isOfView),
+];
+export const VIEW_OPTIONS: OptionName[] = [
+  "view",
+  ...SCOPE_OPTIONS,
+  "by",
+  "sort",
+  "limit",
+  "top",
+  "function",
+  ...engineFlags(({ isOfView }) => isOfView),
+];
 
 export const BASELINE_OPTIONS = ["baseline", "baseline-section", "shares"] as const;
 
@@ -44,7 +74,12 @@ export async function viewOf(
   if (options.shares && !isComparing) throw new UsageError("--shares needs --baseline.");
   if (options.snapshot !== undefined && isComparing)
     throw new UsageError("Heaps are compared at their peaks, so --snapshot cannot be used.");
-  const first: ViewState = { section, against: baselineSection, shares: options.shares, fold: foldsByDefault };
+  const first: ViewState = {
+    section,
+    against: baselineSection,
+    shares: options.shares,
+    fold: foldsByDefault,
+  };
   const { section: offered } = await show(engine, first);
   const values = (choices: { value: string }[]): string[] => choices.map(({ value }) => value);
   if (options.snapshot !== undefined && offered.snapshots.length === 0) {
@@ -55,7 +90,9 @@ export async function viewOf(
     (value) => value !== undefined,
   );
   // Lines are a grouping in the API, and a view of their own in the viewer.
-  const groupings = values(offered.views).includes("lines") ? [...offered.groupings, "line" as const] : offered.groupings;
+  const groupings = values(offered.views).includes("lines")
+    ? [...offered.groupings, "line" as const]
+    : offered.groupings;
   const view = choiceOf("view", options.view, values(offered.views)) ?? (isAboutRows ? "top" : undefined);
   const state: ViewState = {
     ...(await applyFlags(engine, first, options)),
@@ -117,7 +154,15 @@ export async function checkSort(engine: Connection, table: TableAddress): Promis
 }
 
 async function findFunction(engine: Connection, state: ViewState, wanted: string): Promise<FunctionKey> {
-  const functions = { ...state, view: "top", by: undefined, sort: undefined, ascending: undefined, quantity: undefined, search: wanted };
+  const functions = {
+    ...state,
+    view: "top",
+    by: undefined,
+    sort: undefined,
+    ascending: undefined,
+    quantity: undefined,
+    search: wanted,
+  };
   const { rows } = await pageOf(engine, tableOf(await show(engine, functions)), ALL_ROWS);
   const labels = rows.map(({ label }) => label).filter((label) => label.function);
   const rules: ((label: Label) => boolean)[] = [

@@ -11,7 +11,8 @@ const EARLIER = /(?<![a-z])(before|old|base|baseline)(?![a-z])/i;
 const LATER = /(?<![a-z])(after|new)(?![a-z])/i;
 
 async function relationOf(a: File, b: File): Promise<Relation> {
-  const headOf = async (file: File): Promise<Uint8Array> => new Uint8Array(await file.slice(0, HEAD_BYTES).arrayBuffer());
+  const headOf = async (file: File): Promise<Uint8Array> =>
+    new Uint8Array(await file.slice(0, HEAD_BYTES).arrayBuffer());
   const [engine, headA, headB] = await Promise.all([spareEngine(browserPlatform), headOf(a), headOf(b)]);
   return engine.call("relation", a.name, headA, b.name, headB);
 }

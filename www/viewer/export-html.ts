@@ -3,7 +3,7 @@ import { messageOf, ProfileError } from "../engine/error.ts";
 import type { SourceFile } from "../engine/load.ts";
 import { pack } from "../standalone/packing.ts";
 import { assemblePage, type Report } from "../standalone/page.ts";
-import type { Origin } from "./open-profile.ts";
+import type { Origin } from "./baseline.ts";
 import type { ViewState } from "../engine/state.ts";
 
 /** The profile and its view as one HTML file that needs no server. */

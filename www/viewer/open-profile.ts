@@ -1,7 +1,14 @@
 import { html, type TemplateResult } from "lit";
 import type { Connection } from "../engine/connection.ts";
 import { ProfileError } from "../engine/error.ts";
-import type { Finding, Overview, Scope, Screen, SectionOverview, Theme } from "../engine/generated/protocol.ts";
+import type {
+  Finding,
+  Overview,
+  Scope,
+  Screen,
+  SectionOverview,
+  Theme,
+} from "../engine/generated/protocol.ts";
 import { differs, fieldsAt, filtersOf, inSection, NO_COMPARISON, type ViewState } from "../engine/state.ts";
 import { Answers } from "./answers.ts";
 import type { Origin, ParsedBaseline } from "./baseline.ts";
@@ -242,16 +249,17 @@ export class OpenProfile {
         this.#update(fieldsAt(acted.state, acted.changed));
       },
       select: (key) =>
-        this.#update({ selected: key && differs(key, this.#state.selected) ? key : undefined, line: undefined }),
+        this.#update({
+          selected: key && differs(key, this.#state.selected) ? key : undefined,
+          line: undefined,
+        }),
       compareWith: this.#compareWith,
       fail: this.#fail,
     };
     this.#context = context;
     return html`${renderCompareBar(this.#overview, context)} ${renderHeader(this.#overview, context)}
-      ${renderWarnings(this.#overview.warnings, this.#origin.baseline)}
-      ${renderToolbar(this.#overview, context)} ${renderFindings(this.#findings(), this.#strip, context)}
-      ${renderFilterBar(context)} ${renderTimeStrip(context)}
-      ${renderView(context)}
-      ${renderSelection(context)}`;
+    ${renderWarnings(this.#overview.warnings, this.#origin.baseline)}
+    ${renderToolbar(this.#overview, context)} ${renderFindings(this.#findings(), this.#strip, context)}
+    ${renderFilterBar(context)} ${renderTimeStrip(context)} ${renderView(context)} ${renderSelection(context)}`;
   }
 }

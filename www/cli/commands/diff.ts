@@ -71,12 +71,7 @@ export const diff: Command = {
             limit: most,
           });
     const listed = listedSections(budget, options);
-    const view = await viewOf(
-      engine,
-      { ...options, ...listed, view: "top" },
-      !options.json,
-      baseline,
-    );
+    const view = await viewOf(engine, { ...options, ...listed, view: "top" }, !options.json, baseline);
     const { state, screen, section } = view;
     const { facts, findings = [] } = section;
     const pair = { scope: screen.scope, against: screen.against ?? { section: 0 } };
@@ -94,8 +89,11 @@ export const diff: Command = {
     if (options.markdown) {
       const request = { ...table, arrangement: arrangementOf(state), limit: limit ?? ROWS_TO_READ };
       const escaped = (text: string): Promise<string> => engine.call("markdown", text);
-      const listOf = (texts: string[]): Promise<string[]> => Promise.all(texts.map(async (text) => `- ${await escaped(text)}`));
-      const figures = await Promise.all(facts.map(async ({ label, value }) => `${label}: **${await escaped(value)}**`));
+      const listOf = (texts: string[]): Promise<string[]> =>
+        Promise.all(texts.map(async (text) => `- ${await escaped(text)}`));
+      const figures = await Promise.all(
+        facts.map(async ({ label, value }) => `${label}: **${await escaped(value)}**`),
+      );
       const paragraphs = [
         [`### ${await escaped(`${metric}: ${shortNameOf(before)} → ${shortNameOf(after)}${which}`)}`],
         budget ? [`**${verdictOf(budget)}.** ${await escaped(budget.text)}`] : [],

@@ -30,7 +30,9 @@ export const top: Command = {
     const view = await viewOf(engine, { ...options, view: chosen }, !options.json);
     const { state, screen } = view;
     if (options.json)
-      return print(jsonOf(await engine.call("top", { scope: screen.scope, by: state.by ?? "function", limit })));
+      return print(
+        jsonOf(await engine.call("top", { scope: screen.scope, by: state.by ?? "function", limit })),
+      );
     const table = tableOf(view, state.cacheline && "cacheLine");
     if (table.name === "callers" && !state.selected) throw new UsageError("This view needs --function.");
     await checkSort(engine, table);

@@ -1,11 +1,5 @@
 import { html, type LitElement, nothing, type TemplateResult } from "lit";
-import type {
-  Drawn,
-  DrawRequest,
-  Hit,
-  LegendItem,
-  Rect,
-} from "../../engine/generated/protocol.ts";
+import type { Drawn, DrawRequest, Hit, LegendItem, Rect } from "../../engine/generated/protocol.ts";
 import { differs } from "../../engine/state.ts";
 import { chartExports } from "./exports.ts";
 import * as gestures from "./gestures.ts";
@@ -68,8 +62,14 @@ export class ChartPanel extends Panel<Request> {
   }
 
   protected override request(): Request | undefined {
-    const frame = { ...this.#frame(), slot: this.serial, scroll: this.#pans ? Math.round(this.stage.scrollTop) : 0 };
-    return frame.width > 0 && frame.height > 0 ? { key: this.spec.key, frame, pixelRatio: devicePixelRatio } : undefined;
+    const frame = {
+      ...this.#frame(),
+      slot: this.serial,
+      scroll: this.#pans ? Math.round(this.stage.scrollTop) : 0,
+    };
+    return frame.width > 0 && frame.height > 0
+      ? { key: this.spec.key, frame, pixelRatio: devicePixelRatio }
+      : undefined;
   }
 
   protected override async fetch({ frame, pixelRatio }: Request): Promise<void> {
@@ -140,7 +140,10 @@ export class ChartPanel extends Panel<Request> {
     const zoom = gestures.within(range, this.#whole);
     if (field !== "range") return this.context.update({ [field]: zoom });
     const from = Math.round(zoom?.[0] ?? 0);
-    this.context.update({ range: zoom && [from, Math.max(Math.round(zoom[1]), from + NARROWEST_RANGE)], span: undefined });
+    this.context.update({
+      range: zoom && [from, Math.max(Math.round(zoom[1]), from + NARROWEST_RANGE)],
+      span: undefined,
+    });
   }
 
   /** What a zoom starts from: the user's last one, which may not be drawn yet. Nothing if it cannot zoom. */
@@ -279,7 +282,10 @@ export class ChartPanel extends Panel<Request> {
     const hasLegend = this.#drawn ? legend.length > 0 : this.spec.chart?.hasLegend;
     const brush = this.#brush();
     const marked = brush ?? this.#hit?.rect;
-    const exports = chartExports(`export-${this.serial}`, this.context, this.spec.name, () => ({ ...this.#frame(), ...this.address }));
+    const exports = chartExports(`export-${this.serial}`, this.context, this.spec.name, () => ({
+      ...this.#frame(),
+      ...this.address,
+    }));
     return html`${this.renderHead(title, exports)}
       <div
         class="stage chart-${this.spec.name}"

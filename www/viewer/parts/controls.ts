@@ -43,7 +43,10 @@ function searchBox({ latest, update }: ViewContext): TemplateResult {
   />`;
 }
 
-function field({ act }: ViewContext, { label, placeholder, value, effect }: Control & { kind: "field" }): TemplateResult {
+function field(
+  { act }: ViewContext,
+  { label, placeholder, value, effect }: Control & { kind: "field" },
+): TemplateResult {
   const change = async ({ target }: Event): Promise<void> => {
     const input = target as HTMLInputElement;
     input.setCustomValidity(await act(effect, { value: input.value }).then(() => "", messageOf));

@@ -50,7 +50,12 @@ export function chartExports(
   ]);
 }
 
-export function tableExports(id: string, context: ViewContext, name: string, request: () => PageRequest): TemplateResult {
+export function tableExports(
+  id: string,
+  context: ViewContext,
+  name: string,
+  request: () => PageRequest,
+): TemplateResult {
   const items = TABLE_FORMATS.map(({ format, text, extension, type }) =>
     download(context, text, `-${name}.${extension}`, () =>
       textBlob(context.engine.call("export", { ...request(), format }), type),
@@ -61,7 +66,8 @@ export function tableExports(id: string, context: ViewContext, name: string, req
 
 export function profileExports(context: ViewContext): TemplateResult {
   const page = (): Promise<Blob> => exportHtml(context.origin, context.state);
-  const folded = (): Promise<Blob> => textBlob(context.engine.call("folded", context.screen.scope), "text/plain");
+  const folded = (): Promise<Blob> =>
+    textBlob(context.engine.call("folded", context.screen.scope), "text/plain");
   const items = html`${download(context, "One HTML file, with this view", ".html", page)}
   ${context.section.hasStacks ? download(context, "Folded stacks", ".folded", folded) : nothing}`;
   return menu("save", "Save", "Save the profile", items);

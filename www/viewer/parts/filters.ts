@@ -24,7 +24,10 @@ async function submitRule(event: SubmitEvent, context: ViewContext): Promise<voi
   event.preventDefault();
   const form = event.target as HTMLFormElement;
   const input = form.elements.namedItem("text") as HTMLInputElement;
-  const rules = [...(context.latest().rules ?? []), Object.fromEntries(new FormData(form)) as unknown as Rule];
+  const rules = [
+    ...(context.latest().rules ?? []),
+    Object.fromEntries(new FormData(form)) as unknown as Rule,
+  ];
   try {
     await context.engine.call("top", {
       scope: { ...context.screen.scope, filter: { rules } },

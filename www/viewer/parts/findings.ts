@@ -46,8 +46,7 @@ export function renderFindings(
   const item = (finding: Finding): TemplateResult => {
     const target = section.views.find(({ value }) => value === finding.link.view && finding.kind !== "none");
     const link =
-      target &&
-      html`<button class="link" @click=${() => follow(finding)}>Show in ${target.text}</button>`;
+      target && html`<button class="link" @click=${() => follow(finding)}>Show in ${target.text}</button>`;
     return html`<li class="kind-${finding.kind}">${finding.text} ${link ?? nothing}</li>`;
   };
   const toggle = (event: Event): void => {

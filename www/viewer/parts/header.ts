@@ -71,11 +71,14 @@ function renderTabs(context: ViewContext): TemplateResult {
 
 export function renderToolbar({ sections }: Overview, context: ViewContext): TemplateResult {
   const { screen, update } = context;
-  const sectionPicker = picker("Section", sections, String(screen.scope.section), (index) => update({ section: Number(index) }));
+  const sectionPicker = picker("Section", sections, String(screen.scope.section), (index) =>
+    update({ section: Number(index) }),
+  );
   return html`<div class="toolbar">
     ${renderTabs(context)}
     <div class="controls">
-      ${sections.length > 1 && !screen.against ? sectionPicker : nothing} ${renderControls(context, screen.toolbar)}
+      ${sections.length > 1 && !screen.against ? sectionPicker : nothing}
+      ${renderControls(context, screen.toolbar)}
       <div class="actions">
         ${renderCompareMenu(sections, context)}${renderThreadMenu(context)}${renderFilterMenu(context)}${profileExports(context)}${renderShortcuts()}
       </div>

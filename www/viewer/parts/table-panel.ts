@@ -38,7 +38,10 @@ export class TablePanel extends Panel<Request> {
   constructor() {
     super();
     for (const type of ["dragover", "drop"] as const)
-      this.addEventListener(type, (event) => this.spec.table?.takesSources && takeSources(event, this.context));
+      this.addEventListener(
+        type,
+        (event) => this.spec.table?.takesSources && takeSources(event, this.context),
+      );
   }
 
   get #page(): Page | undefined {
@@ -114,7 +117,8 @@ export class TablePanel extends Panel<Request> {
       await this.updateComplete;
       this.stage.scrollTop = scrolled;
     }
-    if (differs(range, this.context.latest().range)) await new Promise((resolve) => setTimeout(resolve, FOLLOW_MS));
+    if (differs(range, this.context.latest().range))
+      await new Promise((resolve) => setTimeout(resolve, FOLLOW_MS));
   }
 
   #sortBy(sort: string): void {
@@ -180,7 +184,8 @@ export class TablePanel extends Panel<Request> {
   #renderRow(row: PageRow, position: number): TemplateResult {
     const { selected } = this.context.state;
     const isChosen =
-      this.#rows?.chosen?.includes(row.index) ?? (selected !== undefined && !differs(row.label.function, selected));
+      this.#rows?.chosen?.includes(row.index) ??
+      (selected !== undefined && !differs(row.label.function, selected));
     const toggle = (): void => this.#setOpen(row, !row.branch?.open);
     return html`<div
       role="row"
@@ -224,7 +229,8 @@ export class TablePanel extends Panel<Request> {
     }));
     const file = this.#rows?.sourceFile;
     const heading = [page?.title, file, this.spec.table?.heading].find(Boolean) ?? "";
-    return html`${this.renderHead(heading, exports)} ${file ? renderSourcePrompt(this.context, file) : nothing}
+    return html`${this.renderHead(heading, exports)}
+      ${file ? renderSourcePrompt(this.context, file) : nothing}
       <div
         class="stage grid"
         role=${page?.isTree ? "treegrid" : "grid"}

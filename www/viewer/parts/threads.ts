@@ -4,7 +4,11 @@ import { live } from "lit/directives/live.js";
 import type { ViewContext } from "../view-context.ts";
 import { menu } from "./menu.ts";
 
-export function renderThreadMenu({ section, screen: { scope }, update }: ViewContext): TemplateResult | typeof nothing {
+export function renderThreadMenu({
+  section,
+  screen: { scope },
+  update,
+}: ViewContext): TemplateResult | typeof nothing {
   if (section.threads.length < 2) return nothing;
   const picked = new Set(scope.threads);
   const boxes = (event: Event, selector: string): HTMLInputElement[] => [

@@ -24,7 +24,13 @@ export function renderView(context: ViewContext): TemplateResult {
     html`<div class="stack" tabindex="0" role="group" aria-label=${title ?? nothing}>
       ${shown.splice(0, stack.count)}${stack.note ? html`<p class="note">${stack.note}</p>` : nothing}
     </div>`;
-  return html`<div class="view view-${view}" id="view" role="tabpanel" aria-labelledby="tab-${view}" tabindex="-1">
+  return html`<div
+    class="view view-${view}"
+    id="view"
+    role="tabpanel"
+    aria-labelledby="tab-${view}"
+    tabindex="-1"
+  >
     ${keyed(view, html`${stacked}${shown}`)}
   </div>`;
 }
@@ -34,6 +40,8 @@ export function renderTimeStrip(context: ViewContext): TemplateResult | typeof n
   if (!screen.timeStrip) return nothing;
   return html`<div class="time-strip">
     ${renderPanel(context, screen.timeStrip)}
-    <button ?disabled=${!state.range} @click=${() => update({ range: undefined, span: undefined })}>Whole run</button>
+    <button ?disabled=${!state.range} @click=${() => update({ range: undefined, span: undefined })}>
+      Whole run
+    </button>
   </div>`;
 }
