@@ -1,45 +1,32 @@
-// Writes dist/types: the declarations that the public entries reach, needing no other package.
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
-import path from "node:path";
-import ts from "typescript";
+// Writes dist/types: one declaration file for each entry, needing no other package.
+import { execFileSync } from "node:child_process";
+import { appendFileSync, readFileSync } from "node:fs";
+import { Extractor, ExtractorConfig } from "@microsoft/api-extractor";
 import { inRepository } from "./paths.js";
-import { reachableDeclarations } from "./reachable.js";
 
-const FOLDER = inRepository("dist/types");
-const ENTRIES = ["engine/node.d.ts", "viewer/index.d.ts"];
-const LIT_IMPORT = /^import (?:type )?\{(.*)\} from "lit(?:\/.*)?";$/gm;
-const INLINE_LIT_TYPE = /import\("lit(?:\/[^"]*)?"\)\.\w+(<[^>]*>)?/g;
+const ENTRIES = { "node.d.ts": "engine/node.d.ts", "proflens.d.ts": "viewer/index.d.ts" };
 
-function emitDeclarations() {
-  const configFile = inRepository("www/build/tsconfig.types.json");
-  const { config } = ts.readConfigFile(configFile, ts.sys.readFile);
-  const { fileNames, options } = ts.parseJsonConfigFileContent(config, ts.sys, path.dirname(configFile));
-  /** @type {Map<string, string>} */
-  const texts = new Map();
-  // Type errors are for `cargo xtask lint` to report.
-  const program = ts.createProgram(fileNames, { ...options, noCheck: true, stripInternal: true });
-  program.emit(undefined, (file, text) => texts.set(path.resolve(file), withoutLit(text)));
-  return texts;
-}
+const tsc = inRepository("node_modules/typescript/bin/tsc");
+execFileSync(process.execPath, [tsc, "-p", inRepository("www/build/tsconfig.types.json")], {
+  stdio: "inherit",
+});
 
-/**
- * Lit is bundled, so users do not have its types. To them the element is a plain `HTMLElement`.
- * @param {string} text
- */
-function withoutLit(text) {
-  /** @param {string} name */
-  const standIn = (name) =>
-    name === "LitElement"
-      ? `declare class ${name} extends HTMLElement {}`
-      : `interface ${name}<T = unknown> {}`;
-  /** @param {string} names */
-  const standIns = (names) => (names.match(/\b(?!type\b)\w+/g) ?? []).map(standIn).join("\n");
-  return text.replace(LIT_IMPORT, (_, names) => standIns(names)).replace(INLINE_LIT_TYPE, "unknown");
-}
-
-const entries = ENTRIES.map((entry) => path.join(FOLDER, entry));
-rmSync(FOLDER, { recursive: true, force: true });
-for (const [file, text] of reachableDeclarations(emitDeclarations(), entries)) {
-  mkdirSync(path.dirname(file), { recursive: true });
-  writeFileSync(file, text);
+for (const [name, source] of Object.entries(ENTRIES)) {
+  const [entry, output] = [inRepository(`target/types/${source}`), inRepository(`dist/types/${name}`)];
+  const paths = { lit: [inRepository("www/build/lit-stand-in.d.ts")] };
+  const compilerOptions = { module: "preserve", target: "es2022", types: [], skipLibCheck: true, paths };
+  const config = ExtractorConfig.prepare({
+    configObject: {
+      projectFolder: inRepository("."),
+      mainEntryPointFilePath: entry,
+      compiler: { overrideTsconfig: { compilerOptions, files: [entry] } },
+      dtsRollup: { enabled: true, untrimmedFilePath: output },
+      newlineKind: "lf",
+    },
+    configObjectFullPath: undefined,
+    packageJsonFullPath: inRepository("package.json"),
+  });
+  if (!Extractor.invoke(config).succeeded) throw new Error(`${output} could not be written.`);
+  // API Extractor drops `declare global`, which gives the element's tag its type.
+  appendFileSync(output, /^declare global \{.*?^\}\n/ms.exec(readFileSync(entry, "utf8"))?.[0] ?? "");
 }
