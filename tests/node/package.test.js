@@ -62,7 +62,7 @@ test("the tarball works where it is installed", async (t) => {
   await t.test("the notices cover what is shipped, and not the tools", () => {
     for (const folder of ["dist", "dist/site"]) {
       const notices = readFileSync(inHome(`node_modules/proflens/${folder}/THIRD-PARTY-NOTICES.txt`), "utf8");
-      for (const name of ["nom", "plotters", "wasm-bindgen", "lit-html"])
+      for (const name of ["nom", "plotters", "wasm-bindgen", "lit-html", "idb"])
         assert.match(notices, new RegExp(`^${name} \\d`, "m"));
       assert.match(notices, /Redistribution and use in source and binary forms/);
       assert.doesNotMatch(notices, /^(proptest|syn|ts-rs|typescript) \d/m);

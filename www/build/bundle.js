@@ -1,9 +1,11 @@
 // Writes dist/ from the sources and the built wasm. Usage: node www/build/bundle.js WASM [LEAN_WASM] [--dev]
+/** @import { Rolldown } from "vite" */
 import { createHash } from "node:crypto";
-import { copyFile, mkdir, readFile, rm } from "node:fs/promises";
+import { copyFile, mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { parseArgs } from "node:util";
 import { build } from "vite";
 import { common, forBrowsers, forScript } from "./common.js";
+import { linkedCrates, noticesOf, packagesOf } from "./notices.js";
 import { writeServiceWorker } from "./offline.js";
 import { inRepository } from "./paths.js";
 import { copyAssets, dropDefaultWasmUrl, keepAssetUrls } from "./plugins.js";
@@ -68,12 +70,12 @@ await Promise.all([
   bundleScript({ entry: "www/viewer/index.ts", name: "proflens.js", format: "es", minify }),
   bundleScript({ entry: "www/engine/node.ts", name: "node.js", format: "es", minify: false }),
 ]);
-await bundleSite();
+// The site holds every npm package that the scripts do, and some of its own.
+const { output } = /** @type {Rolldown.RolldownOutput} */ (await bundleSite());
+const modules = output.flatMap((file) => (file.type === "chunk" ? file.moduleIds : []));
+const notices = noticesOf([...linkedCrates(), ...packagesOf(modules)]);
 for (const folder of ["dist", "dist/site"]) {
-  await copyFile(
-    inRepository("target/standalone/notices.txt"),
-    inRepository(`${folder}/THIRD-PARTY-NOTICES.txt`),
-  );
+  await writeFile(inRepository(`${folder}/THIRD-PARTY-NOTICES.txt`), notices);
 }
 // Last, because it lists every file of the site.
 await writeServiceWorker(inRepository("dist/site"));

@@ -53,4 +53,3 @@ const hash = `sha256-${createHash("sha256").update(code).digest("base64")}`;
 
 await mkdir(inRepository("target/standalone"), { recursive: true });
 await writeFile(inRepository("target/standalone/script.json"), JSON.stringify({ code, hash }));
-await writeFile(inRepository("target/standalone/notices.txt"), noticesOf(dependencies));

@@ -1,6 +1,6 @@
 // The indexes of recent profiles. They lie among an entry's blobs, so they go when it does, whichever release
 // removes it.
-import { BASELINE, isReadable, newestFirst, PROFILE, resultOf, type Stores, transact } from "./store.ts";
+import { BASELINE, isReadable, newestFirst, PROFILE, type Stores, transact } from "./store.ts";
 
 /** The SHA-256 of the wasm, which bundling fills in. An index has the layout of that engine's model. */
 declare const ENGINE_BUILD: string;
@@ -25,7 +25,7 @@ const stampOf = ({ id, role, format }: Slot): string =>
 /** Gives undefined if there is none, or a stale one. The engine checks the rest as it reads it. */
 export async function readIndex(slot: Slot): Promise<Blob | undefined> {
   const key = keyOf(slot.id, slot.role);
-  const stored = await transact("readonly", ({ blobs }) => resultOf<unknown>(blobs.get(key)));
+  const stored = await transact("readonly", ({ blobs }) => blobs.get(key));
   if (!(stored instanceof Blob)) return undefined;
   const stamp = stampOf(slot);
   const { size } = new Blob([stamp]);
@@ -45,9 +45,9 @@ export function saveIndex(slot: Slot, index: Blob): Promise<void> {
     const entries = await newestFirst(stores);
     if (!entries.some((entry) => entry.id === slot.id && isReadable(entry))) return;
     const key = keyOf(slot.id, slot.role);
-    stores.blobs.delete(key);
+    await stores.blobs.delete(key);
     await trim(stores, MOST_BYTES - index.size);
-    stores.blobs.put(new Blob([stampOf(slot), index]), key);
+    await stores.blobs.put(new Blob([stampOf(slot), index]), key);
   });
 }
 
@@ -57,11 +57,11 @@ export function removeIndexes(): Promise<boolean> {
 }
 
 /** Leaves the newest indexes that fit in `room`, and gives whether it removed any. */
-async function trim(stores: Stores, room: number): Promise<boolean> {
+async function trim(stores: Stores<"readwrite">, room: number): Promise<boolean> {
   for (const { id } of (await newestFirst(stores)).filter(isReadable)) {
     for (const key of [keyOf(id, PROFILE), keyOf(id, BASELINE)]) {
-      const stored = await resultOf<unknown>(stores.blobs.get(key));
-      if (stored instanceof Blob && (room -= stored.size) < 0) stores.blobs.delete(key);
+      const stored = await stores.blobs.get(key);
+      if (stored instanceof Blob && (room -= stored.size) < 0) await stores.blobs.delete(key);
     }
   }
   return room < 0;

@@ -1,4 +1,5 @@
 // Recent profiles in IndexedDB. What is stored is kept readable for good: docs/self-hosting.md describes it.
+import { type DBSchema, type IDBPObjectStore, openDB } from "idb";
 import type { ViewState } from "../../viewer/state.ts";
 import { describeSize, type Files, totalSize } from "../files.ts";
 
@@ -31,56 +32,46 @@ const NEWER_ENTRY = "A newer proflens saved this profile. Open it in an up-to-da
 
 export const isReadable = (entry: Entry): boolean => entry.version === ENTRY_VERSION;
 
-export function resultOf<T>(request: IDBRequest<T>): Promise<T> {
-  return new Promise((resolve, reject) => {
-    request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error ?? new Error("The request failed."));
-  });
+interface Schema extends DBSchema {
+  entries: { key: string; value: Entry };
+  blobs: { key: (string | number)[]; value: unknown };
 }
 
-export interface Stores {
-  entries: IDBObjectStore;
-  blobs: IDBObjectStore;
-}
+export type Stores<Mode extends IDBTransactionMode = IDBTransactionMode> = {
+  [Name in "entries" | "blobs"]: IDBPObjectStore<Schema, ("entries" | "blobs")[], Name, Mode>;
+};
 
 /** Runs one transaction, all or nothing. The connection is closed again so that it never blocks a newer tab. */
-export async function transact<T>(
-  mode: IDBTransactionMode,
-  work: (stores: Stores) => Promise<T> | T,
+export async function transact<Mode extends IDBTransactionMode, T>(
+  mode: Mode,
+  work: (stores: Stores<Mode>) => Promise<T>,
 ): Promise<T> {
-  const opening = indexedDB.open(DATABASE, DATABASE_VERSION);
-  opening.onupgradeneeded = () => {
-    opening.result.createObjectStore("entries", { keyPath: "id" });
-    opening.result.createObjectStore("blobs");
-  };
-  const database = await resultOf(opening);
-  try {
-    const transaction = database.transaction(["entries", "blobs"], mode);
-    const ended = new Promise((resolve, reject) => {
-      transaction.oncomplete = resolve;
-      transaction.onabort = () => reject(transaction.error ?? new Error("Storing was interrupted."));
-    });
-    const stores = { entries: transaction.objectStore("entries"), blobs: transaction.objectStore("blobs") };
-    const working = (async () => work(stores))();
-    working.catch(() => transaction.error ?? transaction.abort()).catch(() => undefined);
-    return (await Promise.all([working, ended]))[0];
-  } finally {
-    database.close();
-  }
+  const database = await openDB<Schema>(DATABASE, DATABASE_VERSION, {
+    upgrade(created) {
+      created.createObjectStore("entries", { keyPath: "id" });
+      created.createObjectStore("blobs");
+    },
+  });
+  const transaction = database.transaction(["entries", "blobs"], mode);
+  // This takes effect once the transaction has ended.
+  database.close();
+  const working = work({
+    entries: transaction.objectStore("entries"),
+    blobs: transaction.objectStore("blobs"),
+  });
+  // Aborting throws if the failure has already ended the transaction.
+  working.catch(() => transaction.abort()).catch(() => undefined);
+  return (await Promise.all([working, transaction.done]))[0];
 }
-
-const entryOf = ({ entries }: Stores, id: string): Promise<Entry | undefined> =>
-  resultOf(entries.get(id) as IDBRequest<Entry | undefined>);
 
 export async function newestFirst({ entries }: Stores): Promise<Entry[]> {
-  const all = await resultOf(entries.getAll() as IDBRequest<Entry[]>);
-  return all.sort((a, b) => (b.opened || 0) - (a.opened || 0));
+  return (await entries.getAll()).sort((a, b) => (b.opened || 0) - (a.opened || 0));
 }
 
-function erase({ entries, blobs }: Stores, id: string): void {
-  entries.delete(id);
+async function erase({ entries, blobs }: Stores<"readwrite">, id: string): Promise<void> {
+  await entries.delete(id);
   // An array sorts after every string, so this takes the blobs of every role.
-  blobs.delete(IDBKeyRange.bound([id], [id, []]));
+  await blobs.delete(IDBKeyRange.bound([id], [id, []]));
 }
 
 export function listEntries(): Promise<Entry[]> {
@@ -90,7 +81,7 @@ export function listEntries(): Promise<Entry[]> {
 /** Gives undefined if there is no such entry. */
 export function readFiles(id: string): Promise<Files | undefined> {
   return transact("readonly", async (stores) => {
-    const entry = await entryOf(stores, id);
+    const entry = await stores.entries.get(id);
     if (!entry) return undefined;
     if (!isReadable(entry)) throw new Error(NEWER_ENTRY);
     const read = (role: string): Promise<File[]> =>
@@ -98,7 +89,7 @@ export function readFiles(id: string): Promise<Files | undefined> {
         entry.files
           .filter((file) => file.role === role)
           .map(async ({ name }, index) => {
-            const blob: unknown = await resultOf(stores.blobs.get([id, role, index]));
+            const blob = await stores.blobs.get([id, role, index]);
             if (!(blob instanceof Blob)) throw new Error(`The browser has lost its copy of ${name}.`);
             return new File([blob], name);
           }),
@@ -137,21 +128,22 @@ export async function saveEntry(
     const all = await newestFirst(stores);
     const known = all.find((entry) => entry.id === id);
     if (known && !isReadable(known)) return;
-    if (isChanged) erase(stores, id);
+    if (isChanged) await erase(stores, id);
     let hasOutsize = size > OUTSIZE_BYTES;
     let bytes = hasOutsize ? 0 : size;
     let count = 1;
     for (const other of all.filter((entry) => entry !== known && isReadable(entry))) {
       const isOutsize = totalSize(other.files) > OUTSIZE_BYTES;
       if (!isOutsize) bytes += totalSize(other.files);
-      if ((isOutsize ? hasOutsize : bytes > MOST_BYTES) || ++count > MOST_ENTRIES) erase(stores, other.id);
+      if ((isOutsize ? hasOutsize : bytes > MOST_BYTES) || ++count > MOST_ENTRIES)
+        await erase(stores, other.id);
       hasOutsize ||= isOutsize;
     }
     const listed = kept.map(({ file, role }) => ({ role, name: file.name, size: file.size }));
     const entry = known ?? { version: ENTRY_VERSION, id, name, files: listed };
-    stores.entries.put({ ...entry, opened: Date.now(), state } satisfies Entry);
+    await stores.entries.put({ ...entry, opened: Date.now(), state });
     for (const { key, blob } of contents) {
-      if (!(await resultOf(stores.blobs.count(key)))) stores.blobs.put(blob, key);
+      if (!(await stores.blobs.count(key))) await stores.blobs.put(blob, key);
     }
   });
 }
@@ -159,8 +151,8 @@ export async function saveEntry(
 /** Does nothing if the entry is gone. */
 export function saveState(id: string, state: ViewState): Promise<void> {
   return transact("readwrite", async (stores) => {
-    const entry = await entryOf(stores, id);
-    if (entry && isReadable(entry)) stores.entries.put({ ...entry, state, opened: Date.now() });
+    const entry = await stores.entries.get(id);
+    if (entry && isReadable(entry)) await stores.entries.put({ ...entry, state, opened: Date.now() });
   });
 }
 
@@ -169,8 +161,8 @@ export function removeEntry(id: string): Promise<void> {
 }
 
 export function removeAllEntries(): Promise<void> {
-  return transact("readwrite", ({ entries, blobs }) => {
-    entries.clear();
-    blobs.clear();
+  return transact("readwrite", async ({ entries, blobs }) => {
+    await entries.clear();
+    await blobs.clear();
   });
 }
