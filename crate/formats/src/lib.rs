@@ -1,11 +1,18 @@
-//! One module a format. To add one, write its module and list it in [`FORMATS`].
+//! Reads the bytes of a profile into the model. Each layer uses only those before it:
+//!
+//! 1. `input`: compression, encodings, lines and JSON.
+//! 2. `common`: what a format is, and the parts that several formats share.
+//! 3. `paste`, and one module for each format. Only a dialect uses another format: Cachegrind and the
+//!    annotate reports use Callgrind, ms_print uses Massif, and perf mem uses perf script.
+//! 4. The files beside this one, which put the layers together.
+//!
+//! To add a format, write its module and list it in [`FORMATS`].
 
 mod annotate;
 mod bpftrace;
 mod cachegrind;
-mod call_log;
 mod callgrind;
-mod detector;
+mod common;
 mod dhat;
 mod dtrace;
 mod folded;
@@ -15,19 +22,15 @@ mod lttng;
 mod massif;
 mod massif_legacy;
 mod ms_print;
+mod paste;
 mod perf_c2c;
 mod perf_mem;
 mod perf_script;
 mod trace_event;
 mod unsupported;
 
-pub(crate) use detector::{Detector, Verdict};
+pub use common::{Format, Match};
 pub use loader::{Loader, load};
-pub(crate) use unsupported::{explain_binary, explain_text};
-
-use model::{Builder, Result};
-
-use crate::input::{Line, Lines};
 
 /// Where two formats are equally sure of a file, the earlier one reads it.
 pub const FORMATS: &[Format] = &[
@@ -47,50 +50,3 @@ pub const FORMATS: &[Format] = &[
     dtrace::FORMAT,
     folded::FORMAT,
 ];
-
-pub struct Format {
-    /// The public name.
-    pub name: &'static str,
-    /// The name in messages.
-    pub title: &'static str,
-    /// Judges the start of a file: whole lines, or all of a short file. Where one line fills most of the
-    /// head it is given cut off, and only `Certain` counts.
-    pub detect: fn(head: &[u8]) -> Match,
-    pub parser: fn() -> Box<dyn Parser>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Match {
-    No,
-    /// The lines fit, but might fit something else.
-    Possible,
-    /// The text holds a mark that only this format has.
-    Certain,
-}
-
-/// Reads all the files that are opened together, one after the other.
-pub trait Parser {
-    /// Reads the next lines. Where one batch ends and the next begins must not matter.
-    fn read(&mut self, _lines: &mut Lines, _out: &mut Builder) -> Result<()> {
-        Ok(())
-    }
-
-    /// Whether the text goes to `read_chunk` in place of `read`, for formats in which lines mean nothing.
-    fn reads_chunks(&self) -> bool {
-        false
-    }
-
-    /// Reads the next bytes of text. Where one chunk ends and the next begins must not matter.
-    fn read_chunk(&mut self, _chunk: &[u8], _out: &mut Builder) -> Result<()> {
-        Ok(())
-    }
-
-    /// Comes before `end_file` if the last line is `width` spaces without a newline.
-    fn end_in_indentation(&mut self, _width: usize, _line: u64, _out: &mut Builder) {}
-
-    /// `unfinished` is the last line if no newline ends it, and was not passed to `read`.
-    fn end_file(&mut self, unfinished: Option<Line>, out: &mut Builder) -> Result<()>;
-
-    /// Adds the sections that span files. With no section at all, it says why in an error.
-    fn finish(self: Box<Self>, out: &mut Builder) -> Result<()>;
-}

@@ -3,9 +3,13 @@
 use memchr::{memchr, memchr_iter, memrchr};
 use model::{Builder, Document, Error, Loss, Result};
 
+use crate::FORMATS;
+use crate::common::detector::Detector;
+use crate::common::{Format, Match, Parser};
 use crate::input::limits::LONGEST_LINE;
-use crate::input::{Cleaner, Decompressor, LineSplitter, Sink, Transcoder, cleaner, limits};
-use crate::{Detector, Format, Match, Parser, explain_binary, explain_text};
+use crate::input::{Decompressor, LineSplitter, Sink, Transcoder, explain_binary, limits};
+use crate::paste::Cleaner;
+use crate::unsupported::explain_text;
 
 /// How much text detection sees, in growing tries. The sizes are fixed so that chunking cannot matter.
 const HEAD_SIZES: [usize; 3] = [64 << 10, 2 << 20, 40 << 20];
@@ -28,10 +32,11 @@ pub struct Loader {
 impl Loader {
     /// Reads every file as the format of this name, whatever it looks like.
     pub fn with_format(name: &str) -> Result<Self> {
-        Ok(Self {
-            file: None,
-            reader: TextReader { detector: Detector::forcing(name)?, ..TextReader::default() },
-        })
+        let Some(format) = FORMATS.iter().find(|format| format.name == name) else {
+            let names = FORMATS.iter().map(|format| format.name).collect::<Vec<_>>().join(", ");
+            return Err(Error::new(format!("There is no format \"{name}\". Choose one of: {names}.")));
+        };
+        Ok(Self { file: None, reader: TextReader { forced: Some(format), ..TextReader::default() } })
     }
 
     /// Names the next file in messages, for when there are several.
@@ -41,7 +46,7 @@ impl Loader {
 
     pub fn push(&mut self, bytes: &[u8]) -> Result<()> {
         let Self { file, reader } = self;
-        let file = file.get_or_insert_with(|| Stages::new(reader.detector));
+        let file = file.get_or_insert_with(|| Stages::new(reader.detector()));
         let pushed =
             bytes.chunks(limits::STEP).try_for_each(|chunk| file.push(chunk, &mut |text| reader.push(text)));
         self.naming_file(pushed)
@@ -58,9 +63,7 @@ impl Loader {
         let reader = &mut self.reader;
         let Some(mut file) = self.file.take() else { return reader.end_file() };
         let damage = file.finish(&mut |text| reader.push(text))?;
-        if let Some(cleaner) = &file.cleaner {
-            cleaner.report(&mut reader.out);
-        }
+        file.cleaner.report(&mut reader.out);
         let Some(damage) = damage else { return reader.end_file() };
         if !reader.has_text() {
             return Err(Error::new(format!(
@@ -77,7 +80,7 @@ impl Loader {
     }
 
     pub fn finish(self) -> Result<Document> {
-        let TextReader { chosen, mut out, empty_files, detector, .. } = self.reader;
+        let TextReader { chosen, mut out, empty_files, forced, .. } = self.reader;
         let Some((format, parser)) = chosen else {
             return Err(Error::new(
                 "The file is empty. A profiler leaves an empty file when its program is killed or still runs: \
@@ -87,7 +90,7 @@ impl Loader {
         limits::check_memory()?;
         parser.finish(&mut out)?;
         if out.sections.is_empty() {
-            let how = if detector.forced.is_some() { "was read as" } else { "looks like" };
+            let how = if forced.is_some() { "was read as" } else { "looks like" };
             return Err(Error::new(format!("This {how} {} output, but it holds no data.", format.title)));
         }
         if empty_files > 0 {
@@ -101,7 +104,7 @@ impl Loader {
 struct Stages {
     decompressor: Decompressor,
     transcoder: Transcoder,
-    cleaner: Option<Box<dyn Cleaner>>,
+    cleaner: Cleaner,
 }
 
 impl Stages {
@@ -109,37 +112,31 @@ impl Stages {
         Self {
             decompressor: Decompressor::default(),
             transcoder: Transcoder::default(),
-            cleaner: Some(cleaner(detector)),
+            cleaner: Cleaner::new(detector),
         }
     }
 
     fn push(&mut self, bytes: &[u8], sink: Sink) -> Result<()> {
         let Self { decompressor, transcoder, cleaner } = self;
-        decompressor.push(bytes, &mut |plain| transcoder.push(plain, &mut |text| clean(cleaner, text, sink)))
+        decompressor.push(bytes, &mut |plain| transcoder.push(plain, &mut |text| cleaner.push(text, sink)))
     }
 
     /// Returns what is wrong with the compressed stream, if anything.
     fn finish(&mut self, sink: Sink) -> Result<Option<&'static str>> {
         let Self { decompressor, transcoder, cleaner } = self;
-        let damage = decompressor
-            .finish(&mut |plain| transcoder.push(plain, &mut |text| clean(cleaner, text, sink)))?;
-        transcoder.finish(&mut |text| clean(cleaner, text, sink))?;
-        cleaner.as_mut().map_or(Ok(()), |cleaner| cleaner.finish(sink))?;
+        let damage =
+            decompressor.finish(&mut |plain| transcoder.push(plain, &mut |text| cleaner.push(text, sink)))?;
+        transcoder.finish(&mut |text| cleaner.push(text, sink))?;
+        cleaner.finish(sink)?;
         Ok(damage)
     }
 }
 
-fn clean(cleaner: &mut Option<Box<dyn Cleaner>>, text: &[u8], sink: Sink) -> Result<()> {
-    match cleaner {
-        Some(cleaner) => cleaner.push(text, sink),
-        None => sink(text),
-    }
-}
-
-/// Takes clean text: holds a file's head until its format is known, then feeds the parser.
+/// Takes clean text: buffers a file's head until its format is known, then feeds the parser.
 #[derive(Default)]
 struct TextReader {
-    detector: Detector,
+    /// The format that the user named.
+    forced: Option<&'static Format>,
     head: Vec<u8>,
     failed_tries: usize,
     is_detected: bool,
@@ -150,6 +147,10 @@ struct TextReader {
 }
 
 impl TextReader {
+    fn detector(&self) -> Detector {
+        Detector(self.forced.map_or(FORMATS, std::slice::from_ref))
+    }
+
     fn push(&mut self, text: &[u8]) -> Result<()> {
         if let (true, Some((_, parser))) = (self.is_detected, &mut self.chosen) {
             return text.chunks(limits::STEP).try_for_each(|step| {
@@ -189,8 +190,8 @@ impl TextReader {
         if let Some(error) = explain_binary(head) {
             return Err(error);
         }
-        Ok(self.detector.forced.or_else(|| {
-            let verdict = self.detector.judge(judged);
+        Ok(self.forced.or_else(|| {
+            let verdict = self.detector().judge(judged);
             verdict.format.filter(|_| verdict.certainty >= enough)
         }))
     }

@@ -1,7 +1,7 @@
 use super::syntax;
 use super::syntax::Row;
-use crate::Match;
-use crate::dtrace::line::words;
+use crate::common::Match;
+use crate::common::text::words;
 use crate::input::Lines;
 
 pub fn detect(head: &[u8]) -> Match {

@@ -10,22 +10,22 @@ mod wrapping;
 
 use model::{Builder, Error, Loss, Result};
 
-use self::report::{Layout, Report};
+use self::report::{Grouping, Report};
 use self::syntax::Row;
 use self::wrapping::Unwrapper;
-use super::dtrace::line::{contains, words};
-use super::dtrace::names::is_unfinished;
-use super::dtrace::notice::{OtherText, is_elision};
-use super::dtrace::sections::Titles;
-use super::{Format, Parser};
+use crate::common::names::is_unfinished;
+use crate::common::other_text::OtherText;
+use crate::common::sections::Titles;
+use crate::common::terminal::{self, is_elision};
+use crate::common::text::{contains, words};
+use crate::common::{Format, Layout, Parser};
 use crate::input::{Line, Lines};
 
-pub(super) const FORMAT: Format = Format {
-    name: "annotate",
-    title: "callgrind_annotate and cg_annotate",
-    detect: detect::detect,
-    parser: || Box::<Annotate>::default(),
-};
+pub const FORMAT: Format =
+    Format::new("annotate", "callgrind_annotate and cg_annotate", detect::detect, || {
+        Box::<Annotate>::default()
+    })
+    .with(Layout::BelowCommand);
 
 /// What follows the tables: source lines, whose costs the tables hold already.
 const SOURCE_HEADINGS: [&[u8]; 5] = [
@@ -116,8 +116,8 @@ impl Annotate {
         }
         self.report.end_group();
         match text {
-            b"-- File:function summary" => self.report.start_table(Layout::ByFile),
-            b"-- Function:file summary" => self.report.start_table(Layout::ByFunction),
+            b"-- File:function summary" => self.report.start_table(Grouping::ByFile),
+            b"-- Function:file summary" => self.report.start_table(Grouping::ByFunction),
             b"-- Metadata" | b"-- Summary" => {}
             _ if self.is_in_source => self.take_heading(text, out),
             _ if self.report.read_header(text, out) => {}
@@ -144,7 +144,7 @@ impl Annotate {
                 continue;
             }
             if word == b"function:file" {
-                self.report.start_table(Layout::ByFunction);
+                self.report.start_table(Grouping::ByFunction);
             } else if !self.report.by_file.places.is_empty() {
                 self.end_report(out);
             }
@@ -181,7 +181,7 @@ impl Annotate {
 
 /// As against prose that mentions the option.
 fn is_command(text: &[u8]) -> bool {
-    let command = super::dtrace::notice::command(text).unwrap_or(text);
+    let command = terminal::command(text).unwrap_or(text);
     words(command).next().is_some_and(|program| program.ends_with(b"callgrind_annotate"))
 }
 

@@ -5,11 +5,11 @@ use model::{Builder, StringId};
 use super::syntax;
 use super::syntax::Row;
 use crate::callgrind::names::{split_suffixes, starts_with_depth};
-use crate::dtrace::line::{contains, words};
-use crate::dtrace::sections::saturate;
+use crate::common::sections::saturate;
+use crate::common::text::{contains, words};
 
 #[derive(Clone, Copy, Default, PartialEq)]
-pub enum Layout {
+pub enum Grouping {
     /// One `file:function` a row.
     #[default]
     Flat,
@@ -51,7 +51,7 @@ pub struct Report {
     pub is_asked_inclusive: bool,
     /// The printed shares of the first column, each rounded down.
     pub percent_sum: u64,
-    pub layout: Layout,
+    pub grouping: Grouping,
     pub by_file: Table,
     pub by_function: Table,
     pub has_elision: bool,
@@ -65,9 +65,9 @@ impl Report {
         !self.by_file.places.is_empty() || !self.by_function.places.is_empty()
     }
 
-    pub fn start_table(&mut self, layout: Layout) {
-        (self.layout, self.group) = (layout, None);
-        self.is_cachegrind |= layout != Layout::Flat;
+    pub fn start_table(&mut self, grouping: Grouping) {
+        (self.grouping, self.group) = (grouping, None);
+        self.is_cachegrind |= grouping != Grouping::Flat;
     }
 
     pub fn end_group(&mut self) {
@@ -113,20 +113,21 @@ impl Report {
         if lacks_shares || self.columns != 0 && self.columns != row.counts.len() {
             return false;
         }
-        if row.starts_group && self.layout == Layout::Flat {
+        if row.starts_group && self.grouping == Grouping::Flat {
             // An excerpt without its heading. Which side of the colon is the file shows the order.
             let first = row.name.split(|&byte| byte == b':').next().unwrap_or_default();
             let is_file =
                 first == b"???" || first.contains(&b'/') || first.contains(&b'.') && !first.contains(&b'(');
-            self.start_table(if is_file { Layout::ByFile } else { Layout::ByFunction });
+            self.start_table(if is_file { Grouping::ByFile } else { Grouping::ByFunction });
         }
         let name = words(row.name).collect::<Vec<_>>().join(&b' ');
-        let group_name = name.strip_suffix(b":").filter(|_| self.layout != Layout::Flat);
+        let group_name = name.strip_suffix(b":").filter(|_| self.grouping != Grouping::Flat);
         let group = self.group.filter(|_| !row.starts_group && group_name.is_none());
         let Some(mut place) = self.place(&name, group_name, group.is_some(), out) else { return false };
         (self.columns, self.has_shares) = (row.counts.len(), self.has_shares || row.has_shares);
         self.percent_sum += u64::from(row.percent.unwrap_or(0));
-        let table = if self.layout == Layout::ByFunction { &mut self.by_function } else { &mut self.by_file };
+        let table =
+            if self.grouping == Grouping::ByFunction { &mut self.by_function } else { &mut self.by_file };
         let start = table.counts.len();
         table.counts.extend(row.counts.iter().map(|&count| saturate(count, Some(line), out)));
         match group {
@@ -152,10 +153,10 @@ impl Report {
         is_in_group: bool,
         out: &mut Builder,
     ) -> Option<Place> {
-        let (file, function): (&[u8], &[u8]) = match (self.layout, group_name, is_in_group) {
-            (Layout::ByFunction, Some(function), _) => (b"", function),
-            (Layout::ByFunction, None, true) => (name, b""),
-            (Layout::ByFunction, None, false) => {
+        let (file, function): (&[u8], &[u8]) = match (self.grouping, group_name, is_in_group) {
+            (Grouping::ByFunction, Some(function), _) => (b"", function),
+            (Grouping::ByFunction, None, true) => (name, b""),
+            (Grouping::ByFunction, None, false) => {
                 syntax::function_and_file(name).map(|(function, file)| (file, function))?
             }
             (_, Some(file), _) => (file, b""),

@@ -6,10 +6,10 @@ use model::{
 };
 use rustc_hash::FxHashMap;
 
-use super::report::{Layout, Place, Report, Table};
+use super::report::{Grouping, Place, Report, Table};
 use crate::callgrind::events::metric;
 use crate::callgrind::part::PartWriter;
-use crate::dtrace::sections::saturate;
+use crate::common::sections::saturate;
 
 /// Some producers state a total a little below their costs. Inclusive rows pass it by far.
 const MOST_SELF_PERCENT: u8 = 105;
@@ -80,7 +80,7 @@ fn choose_table<'a>(report: &'a Report, out: &mut Builder) -> &'a Table {
     if !by_function.places.is_empty() && (is_signed || named_cost(by_function) >= named_cost(by_file)) {
         return by_function;
     }
-    if report.layout != Layout::Flat {
+    if report.grouping != Grouping::Flat {
         let message = "The \"Function:file summary\" is missing or cut off, so the summary by file was read. \
                        A function that is spread over several files may be too low.";
         out.warn(Loss::End, None, message);

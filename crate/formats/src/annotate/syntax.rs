@@ -1,18 +1,17 @@
 //! Rows such as `401,606 (63.07%)  app.c:walk [/bin/app]`, and the headings between them.
 
 use memchr::{memchr, memmem, memrchr};
+use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_while_m_n, take_while1};
 use nom::character::complete::{char, digit1, one_of, space0, space1};
 use nom::combinator::{eof, opt, recognize};
 use nom::multi::many0_count;
 use nom::sequence::{delimited, terminated};
-use nom::{IResult, Parser};
 
 use crate::callgrind::events::MOST_EVENTS;
-use crate::dtrace::line::words;
-
-type Parsed<'a, T> = IResult<&'a [u8], T, ()>;
+use crate::common::Parsed;
+use crate::common::text::words;
 
 #[derive(Default)]
 pub struct Row<'a> {

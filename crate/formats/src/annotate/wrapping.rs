@@ -1,9 +1,9 @@
 //! Puts wrapped rows together again. With several events a row is far wider than a mail or a terminal.
 
 use super::syntax;
-use crate::dtrace::line::split_last_word;
-use crate::dtrace::names::is_unfinished;
-use crate::dtrace::notice::is_elision;
+use crate::common::names::is_unfinished;
+use crate::common::terminal::is_elision;
+use crate::common::text::split_last_word;
 use crate::input::Line;
 
 /// A row is parsed again for each piece of its counts, so their number needs a bound.

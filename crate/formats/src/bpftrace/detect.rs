@@ -1,7 +1,7 @@
 use super::syntax;
 use super::syntax::Value;
-use crate::Match;
-use crate::dtrace::notice::without_interrupt;
+use crate::common::Match;
+use crate::common::terminal::without_interrupt;
 use crate::input::Lines;
 
 pub fn detect(head: &[u8]) -> Match {

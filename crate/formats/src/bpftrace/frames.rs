@@ -3,9 +3,9 @@
 use memchr::{memchr_iter, memmem, memrchr};
 use model::{Builder, FrameId, Loss, Symbols};
 
-use crate::dtrace::frame_cache::FrameCache;
-use crate::dtrace::line::integer;
-use crate::dtrace::names::{is_address, is_unfinished};
+use crate::common::frame_cache::FrameCache;
+use crate::common::names::{is_address, is_unfinished};
+use crate::common::numbers::integer;
 use crate::input::Line;
 
 #[derive(Default)]

@@ -4,7 +4,7 @@ use model::{
     Bucket, Builder, FrameId, Histogram, Metric, Samples, Section, Shape, StackId, TextInterner, Unit,
 };
 
-use crate::dtrace::sections::{Titles, histogram_key, value_metric};
+use crate::common::sections::{Titles, histogram_key, value_metric};
 
 pub struct Entry<'a> {
     pub map: &'a [u8],

@@ -10,19 +10,14 @@ use model::{Bucket, Builder, Error, Loss, Result};
 use self::frames::Frames;
 use self::maps::{Entry, Maps};
 use self::syntax::{Row, Value};
-use super::dtrace::line::{contains, words};
-use super::dtrace::notice;
-use super::dtrace::notice::OtherText;
-use super::dtrace::sections::saturate;
-use super::{Format, Parser};
+use crate::common::other_text::OtherText;
+use crate::common::sections::saturate;
+use crate::common::text::{contains, words};
+use crate::common::{Format, Layout, Parser, terminal};
 use crate::input::{Line, Lines};
 
-pub(super) const FORMAT: Format = Format {
-    name: "bpftrace",
-    title: "bpftrace",
-    detect: detect::detect,
-    parser: || Box::<Bpftrace>::default(),
-};
+pub const FORMAT: Format =
+    Format::new("bpftrace", "bpftrace", detect::detect, || Box::<Bpftrace>::default()).with(Layout::FreeForm);
 
 const LOST: &str = "bpftrace lost events, so what it printed may be incomplete.";
 const MAP_FULL: &str = "A map was full, so some keys are missing. Raise max_map_keys and record again.";
@@ -60,16 +55,16 @@ struct Bpftrace {
 
 impl Bpftrace {
     fn take(&mut self, line: Line, out: &mut Builder) -> Result<()> {
-        let text = notice::without_interrupt(line.text.trim_ascii_start()).trim_ascii_start();
+        let text = terminal::without_interrupt(line.text.trim_ascii_start()).trim_ascii_start();
         if text.is_empty() || text == b"^C" {
             return Ok(());
         }
-        if notice::is_elision(text) {
+        if terminal::is_elision(text) {
             if self.state != State::BetweenEntries || self.maps.is_open() && text[0] == b'[' {
-                out.warn(Loss::Data, Some(line.number), notice::ELIDED);
+                out.warn(Loss::Data, Some(line.number), terminal::ELIDED);
             }
         } else if memchr::memchr(0, text).is_some() {
-            out.warn(Loss::Data, Some(line.number), notice::ZEROS);
+            out.warn(Loss::Data, Some(line.number), terminal::ZEROS);
         } else if syntax::is_loss_notice(text) {
             out.warn(Loss::Data, Some(line.number), LOST);
         } else if let Some((map, rest)) = syntax::map_name(text) {
@@ -220,9 +215,9 @@ impl Bpftrace {
             if is_time && text.len() <= 32 { String::from_utf8_lossy(text).into() } else { String::new() };
         if contains(text, b"WARNING: Map full") {
             out.warn(Loss::Data, Some(number), MAP_FULL);
-        } else if notice::is_killed(text) {
+        } else if terminal::is_killed(text) {
             self.killed_at = Some(number);
-        } else if let Some(command) = notice::command(text).filter(|command| runs_bpftrace(command)) {
+        } else if let Some(command) = terminal::command(text).filter(|command| runs_bpftrace(command)) {
             out.command.get_or_insert_with(|| String::from_utf8_lossy(command).into_owned());
         } else if !is_time && !syntax::is_start_notice(text) {
             self.other_text.add(number);
@@ -247,7 +242,7 @@ impl Parser for Bpftrace {
             let is_cut_row = self.state == State::BelowColon
                 && matches!(text, [b'[' | b'(', ..])
                 && !text.contains(&b'|')
-                && !notice::is_elision(text);
+                && !terminal::is_elision(text);
             let is_cut_name = self.maps.is_open() && text[0] == b'@' && self.map.starts_with(text);
             if is_cut_row || is_cut_name {
                 out.warn(Loss::End, Some(line.number), CUT);
@@ -264,7 +259,7 @@ impl Parser for Bpftrace {
         self.maps.close(out);
         self.maps.time.clear();
         if let Some(line) = self.killed_at.take() {
-            out.warn(Loss::End, Some(line), notice::KILLED);
+            out.warn(Loss::End, Some(line), terminal::KILLED);
         }
         Ok(())
     }

@@ -1,16 +1,16 @@
 //! The lines that bpftrace prints for a map. All are given without their indentation.
 
 use memchr::memmem;
+use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_while};
 use nom::character::complete::{char, digit1, one_of, space0};
 use nom::combinator::{all_consuming, map_opt, opt, recognize};
 use nom::sequence::{delimited, preceded};
-use nom::{IResult, Parser};
 
-use crate::dtrace::line::{contains, integer, words};
-
-type Parsed<'a, T> = IResult<&'a [u8], T, ()>;
+use crate::common::Parsed;
+use crate::common::numbers::integer;
+use crate::common::text::{contains, words};
 
 /// `@name`, and what follows from its `[` or `:` on.
 pub fn map_name(line: &[u8]) -> Option<(&[u8], &[u8])> {

@@ -1,6 +1,7 @@
-use crate::Match;
 use crate::callgrind::detect::is_beyond_cachegrind;
-use crate::callgrind::syntax::{keyed, words};
+use crate::callgrind::syntax::keyed;
+use crate::common::Match;
+use crate::common::text::words;
 use crate::input::Lines;
 
 /// The format has no mark: it is Callgrind's with Cachegrind's header, and without anything more.

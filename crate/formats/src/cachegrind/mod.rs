@@ -2,11 +2,7 @@
 
 mod detect;
 
-use super::Format;
+use crate::common::Format;
 
-pub(super) const FORMAT: Format = Format {
-    name: "cachegrind",
-    title: "Cachegrind",
-    detect: detect::detect,
-    parser: super::callgrind::cachegrind_parser,
-};
+pub const FORMAT: Format =
+    Format::new("cachegrind", "Cachegrind", detect::detect, crate::callgrind::cachegrind_parser);

@@ -8,8 +8,9 @@ use super::header::Producer;
 use super::known_costs::Key;
 use super::names::{Name, Table};
 use super::part::PartWriter;
-use super::syntax::{whole_number, words};
+use super::syntax::whole_number;
 use super::{Callgrind, Run};
+use crate::common::text::words;
 use crate::input::{Line, Lines};
 
 #[derive(Default)]

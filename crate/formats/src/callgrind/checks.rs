@@ -3,7 +3,8 @@
 use model::{Builder, CallGraph, FunctionId, Loss, Metric, Part, add_to};
 use rustc_hash::FxHashMap;
 
-use super::syntax::{whole_number, words};
+use super::syntax::whole_number;
+use crate::common::text::words;
 
 /// The first column in which `totals:` differs from the sum, with both figures. A stated 0 says nothing.
 pub fn first_mismatch(totals: &[u8], sums: &[i64]) -> Option<(usize, i64, i64)> {

@@ -1,6 +1,7 @@
 //! Positions and costs. Nearly all of a file is such lines, so nothing here allocates.
 
-use super::syntax::{number, words};
+use super::syntax::number;
+use crate::common::text::words;
 
 /// `instr`, `bb` and `line`.
 const MOST_POSITIONS: usize = 3;

@@ -1,6 +1,6 @@
 use super::header::Producer;
 use super::syntax::{keyed, name_id};
-use crate::Match;
+use crate::common::Match;
 use crate::input::Lines;
 
 pub fn is_beyond_cachegrind(line: &[u8]) -> bool {

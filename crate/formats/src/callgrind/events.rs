@@ -3,7 +3,8 @@
 use model::{Builder, CallGraph, DerivedEvent, Error, Loss, Metric, Result, Unit};
 
 use super::header::Producer;
-use super::syntax::{event_line, words};
+use super::syntax::event_line;
+use crate::common::text::words;
 
 /// Every function and edge has a column for each event, so their number needs a bound.
 pub const MOST_EVENTS: usize = 256;

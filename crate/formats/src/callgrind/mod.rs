@@ -24,16 +24,12 @@ use self::known_costs::KnownCosts;
 use self::names::Names;
 use self::part::PartWriter;
 use self::stretch::Stretch;
-use super::dtrace::notice::OtherText;
-use super::{Format, Parser};
+use crate::common::other_text::OtherText;
+use crate::common::{Format, Parser};
 use crate::input::{Line, Lines};
 
-pub(super) const FORMAT: Format = Format {
-    name: "callgrind",
-    title: "Callgrind",
-    detect: detect::detect,
-    parser: || Box::<Callgrind>::default(),
-};
+pub const FORMAT: Format =
+    Format::new("callgrind", "Callgrind", detect::detect, || Box::<Callgrind>::default());
 
 /// Xdebug puts this before each run that it appends to a file.
 const RUN_BANNER: &[u8] = b"==== NEW PROFILING FILE";

@@ -1,13 +1,13 @@
 //! The grammar of all lines but cost lines.
 
+use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{take_till1, take_while1};
 use nom::character::complete::{char, hex_digit1, space0};
 use nom::combinator::opt;
 use nom::sequence::{delimited, preceded, terminated};
-use nom::{IResult, Parser};
 
-type Parsed<'a, T> = IResult<&'a [u8], T, ()>;
+use crate::common::Parsed;
 
 /// Decimal or `0x` hexadecimal. What does not fit is capped.
 #[inline(always)]
@@ -45,10 +45,6 @@ fn capped_digits(input: &[u8], radix: u32) -> Parsed<'_, u64> {
 /// A text that is one number and nothing else.
 pub fn whole_number(text: &[u8]) -> Option<u64> {
     number(text).ok().filter(|(rest, _)| rest.is_empty()).map(|(_, value)| value)
-}
-
-pub fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty())
 }
 
 /// `key=value` or `key: value`, as key, separator and value.

@@ -2,6 +2,7 @@
 
 use model::Unit;
 
+use crate::common::numbers::number;
 use crate::input::json::Token;
 
 /// Valgrind's threshold, which version 1 does not write.
@@ -86,7 +87,7 @@ impl Header {
 
 /// Gives `i64::MAX` for anything larger. A script that rewrites the file may add `.0`.
 pub fn whole_number(text: &[u8]) -> Option<i64> {
-    match crate::massif::grammar::number(text) {
+    match number(text) {
         Ok((b"" | b".0", number)) => Some(number),
         _ => None,
     }

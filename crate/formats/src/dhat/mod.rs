@@ -7,10 +7,9 @@ mod section;
 
 use memchr::memmem;
 
-use super::{Format, Match};
+use crate::common::{Format, Match};
 
-pub const FORMAT: Format =
-    Format { name: "dhat", title: "DHAT", detect, parser: || Box::new(reader::Reader::default()) };
+pub const FORMAT: Format = Format::new("dhat", "DHAT", detect, || Box::new(reader::Reader::default()));
 
 fn detect(head: &[u8]) -> Match {
     let has_key = |key: &[u8]| {

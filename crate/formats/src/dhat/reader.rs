@@ -5,10 +5,10 @@ use model::{Builder, Error, FrameId, Loss, Result};
 use super::header::Header;
 use super::records::Records;
 use super::section::section;
-use crate::Parser;
+use crate::common::Parser;
+use crate::common::label::Label;
 use crate::input::Line;
 use crate::input::json::{Ending, Place, Token, Tokenizer};
-use crate::massif::label::Label;
 
 const NEWEST_VERSION: i64 = 2;
 

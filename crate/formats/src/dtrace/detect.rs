@@ -3,11 +3,11 @@
 
 use super::grammar::{Kind, Row, Step, VALUE_WIDTH, classify};
 use super::header::is_header;
-use super::line::{contains, words};
 use super::notice::Notice;
 use super::window::indentation;
 use super::{grammar, names, notice};
-use crate::Match;
+use crate::common::text::{contains, words};
+use crate::common::{Match, terminal};
 use crate::input::Lines;
 
 /// How many lines of other text one line of unmarked data outweighs.
@@ -43,7 +43,7 @@ pub fn detect(head: &[u8]) -> Match {
     let (mut above, mut above_text): (Kind, &[u8]) = (Kind::End, b"");
     let (mut is_foreign, mut has_command) = (false, false);
     for line in Lines::new(head) {
-        let (indent, text) = indentation(notice::without_interrupt(line.text));
+        let (indent, text) = indentation(terminal::without_interrupt(line.text));
         if text.is_empty() {
             evidence.end_rows();
             above_text = b"";
@@ -56,7 +56,7 @@ pub fn detect(head: &[u8]) -> Match {
             }
             // The parser says what it is.
             Some(Notice::Foreign(_)) => evidence.weight += TEXT_PER_EXACT_ROW,
-            Some(Notice::Prompt(command)) if notice::runs_dtrace(command) => has_command = true,
+            Some(Notice::Prompt(command)) if terminal::runs_dtrace(command) => has_command = true,
             // Or a comment.
             Some(Notice::Prompt(_)) => evidence.other_lines += 1,
             Some(_) => {}

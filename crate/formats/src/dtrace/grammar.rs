@@ -14,6 +14,7 @@
 //! line without its indentation and go by the widths inside it. The `loose_` parsers come last: they
 //! read the formats that scripts give to `printa`, and pastes that lost their padding.
 
+use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take, take_while, take_while1};
 use nom::character::complete::{char, digit1, hex_digit1, space0, space1, u32 as cpu};
@@ -22,12 +23,11 @@ use nom::combinator::{
 };
 use nom::multi::many0_count;
 use nom::sequence::{preceded, terminated};
-use nom::{IResult, Parser};
 
-use super::line::{contains, integer, split_last_word, words};
 use super::names;
-
-type Parsed<'a, T> = IResult<&'a [u8], T, ()>;
+use crate::common::Parsed;
+use crate::common::numbers::integer;
+use crate::common::text::{contains, split_last_word, words};
 
 // Widths include the spaces that a format begins with.
 pub const STRING_INDENT: usize = 2;

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use model::TextInterner;
 
-use super::line::words;
 use super::names::columns;
+use crate::common::text::words;
 
 /// Numbers that name something and measure nothing.
 const KEY_LABELS: [&str; 10] = ["PID", "PPID", "TID", "UID", "GID", "CPU", "FD", "ID", "PORT", "LINE"];

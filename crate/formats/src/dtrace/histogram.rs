@@ -4,7 +4,7 @@ use model::{Bucket, Builder, Histogram, Samples, Shape, StackId, StringId, TextI
 
 use super::grammar::{BAR_WIDTH, Edge};
 use super::names;
-use super::sections::{Titles, counted};
+use crate::common::sections::{Titles, counted};
 
 /// The rows of one histogram.
 #[derive(Default)]
@@ -155,7 +155,7 @@ impl Keyed {
 }
 
 pub fn add_keyless(rows: &Rows, titles: &mut Titles, out: &mut Builder) {
-    let samples = super::sections::keyless(b"(all values)", rows.total(out), out);
+    let samples = crate::common::sections::keyless(b"(all values)", rows.total(out), out);
     let mut section = counted(titles.take(), samples, Shape::Table, out);
     section.histograms.push(Histogram { key: String::new(), buckets: rows.buckets() });
     titles.add(section, "Histogram", out);

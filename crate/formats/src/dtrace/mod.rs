@@ -5,17 +5,14 @@
 //! its [`role`], and then goes to the [`reader`], which fills the sections.
 
 mod detect;
-pub(super) mod frame_cache;
 mod grammar;
 mod header;
 mod histogram;
-pub(super) mod line;
-pub(super) mod names;
-pub(super) mod notice;
+mod names;
+mod notice;
 mod reader;
 mod records;
 mod role;
-pub(super) mod sections;
 mod stacks;
 mod table;
 mod window;
@@ -26,11 +23,11 @@ use notice::{Foreign, Notice};
 use reader::Reader;
 use window::Window;
 
-use super::{Format, Parser};
+use crate::common::{Format, Layout, Parser, terminal};
 use crate::input::{Line, Lines};
 
 pub const FORMAT: Format =
-    Format { name: "dtrace", title: "DTrace", detect: detect::detect, parser: || Box::<Dtrace>::default() };
+    Format::new("dtrace", "DTrace", detect::detect, || Box::<Dtrace>::default()).with(Layout::FreeForm);
 
 const CUT: &str = "The file ends in the middle of a line, which was left out. Totals may be too low.";
 
@@ -51,7 +48,7 @@ impl Dtrace {
     fn take(&mut self, line: Line, raw: &[u8], out: &mut Builder) {
         let padding = raw[line.text.len()..].iter().take_while(|&&byte| byte == b' ').count();
         let padded = &raw[..line.text.len() + padding];
-        let line = Line { text: notice::without_interrupt(line.text), ..line };
+        let line = Line { text: terminal::without_interrupt(line.text), ..line };
         if line.text.is_empty() {
             return self.window.skip_blank();
         }
@@ -60,7 +57,7 @@ impl Dtrace {
         let kind = if self.reader.entry.knows(&padded[..padded.len() - padding]) {
             Kind::Frame
         } else if memchr::memchr(0, text).is_some() {
-            return out.warn(Loss::Data, Some(line.number), notice::ZEROS);
+            return out.warn(Loss::Data, Some(line.number), terminal::ZEROS);
         } else {
             grammar::classify(indent, text, &padded[padded.len() - padding - text.len()..])
         };
@@ -102,7 +99,7 @@ impl Dtrace {
             Notice::Warning(message) => out.warn(Loss::Data, Some(line.number), message),
             Notice::Failure => self.failure = Some(lossy(line.text.trim_ascii_start())),
             Notice::Prompt(command) => {
-                if notice::runs_dtrace(command) {
+                if terminal::runs_dtrace(command) {
                     out.command.get_or_insert_with(|| lossy(command));
                 }
                 self.window.skip_prompt();
@@ -114,7 +111,7 @@ impl Dtrace {
                 self.window.skip_prompt();
             }
             Notice::Elision if self.window.is_below_data(u32::from(line.text[0] == b'[')) => {
-                out.warn(Loss::Data, Some(line.number), notice::ELIDED);
+                out.warn(Loss::Data, Some(line.number), terminal::ELIDED);
             }
             Notice::Foreign(foreign) => {
                 self.foreign.get_or_insert((foreign, line.number));
@@ -150,7 +147,7 @@ impl Parser for Dtrace {
             None => {}
         }
         if let Some(line) = self.killed_at.take() {
-            out.warn(Loss::End, Some(line), notice::KILLED);
+            out.warn(Loss::End, Some(line), terminal::KILLED);
         }
         self.window.push_end();
         self.drain(out);

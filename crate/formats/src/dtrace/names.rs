@@ -3,11 +3,8 @@
 use memchr::{memchr, memrchr};
 use model::{FrameId, Symbols};
 
-use super::line::{contains, words};
-
-pub fn is_address(text: &[u8]) -> bool {
-    text.strip_prefix(b"0x").is_some_and(|hex| !hex.is_empty() && hex.iter().all(u8::is_ascii_hexdigit))
-}
+use crate::common::names::is_address;
+use crate::common::text::words;
 
 fn without_offset(text: &[u8]) -> &[u8] {
     memrchr(b'+', text)
@@ -78,13 +75,6 @@ pub fn leading_function(text: &[u8]) -> &[u8] {
     };
     let end = symbol.len().max(open + 1 + leading_symbol(&text[open + 1..]).len());
     &text[..end + if text[end..].starts_with(b" const") { " const".len() } else { 0 }]
-}
-
-/// Whether the name stops where no whole name does, as the first part of a wrapped line may.
-pub fn is_unfinished(name: &[u8]) -> bool {
-    let count = |wanted: &[u8]| name.iter().filter(|byte| wanted.contains(byte)).count();
-    let has_open_template = count(b"<") > count(b">") && !contains(name, b"operator<");
-    name.ends_with(b",") || count(b"([{") > count(b")]}") || has_open_template
 }
 
 pub fn add_frame(text: &[u8], symbols: &mut Symbols) -> FrameId {

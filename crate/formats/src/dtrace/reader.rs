@@ -6,11 +6,11 @@ use super::grammar::Kind;
 use super::histogram::{Keyed, Rows};
 use super::records::{Counts, Events, Flow, Record};
 use super::role::Role;
-use super::sections::{Titles, keyless, saturate, value_metric};
 use super::stacks::{Entry, KeyLayout, Stacks};
 use super::table::Table;
 use super::window::Token;
 use super::{grammar, histogram};
+use crate::common::sections::{Titles, keyless, saturate, value_metric};
 
 /// A number alone on its line: an aggregation without keys, or an empty stack if stacks follow.
 struct LoneValue {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::grammar::Step;
 use super::names;
-use super::sections::{Titles, counted};
+use crate::common::sections::{Titles, counted};
 
 /// How many open calls a return may close at once; the limit keeps time linear.
 const MOST_MISSED_RETURNS: usize = 256;

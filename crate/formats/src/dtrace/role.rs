@@ -3,10 +3,10 @@
 use model::Loss;
 
 use super::grammar::{FRAME_INDENT, Kind, Row, VALUE_WIDTH};
-use super::line::words;
 use super::reader::Reader;
 use super::window::{Token, Window};
 use super::{grammar, header};
+use crate::common::text::words;
 
 /// How far to look for proof of what a line is.
 const LONGEST_LOOK: usize = 32;

@@ -5,13 +5,13 @@ use nom::bytes::complete::take_until;
 use nom::character::complete::{char, u32 as line_number};
 use nom::{IResult, Parser};
 
-use super::frame_cache::FrameCache;
 use super::grammar::Kind;
-use super::line::integer;
 use super::names;
 use super::records::Record;
-use super::sections::{Titles, counted, histogram_key};
 use super::window::Token;
+use crate::common::frame_cache::FrameCache;
+use crate::common::numbers::integer;
+use crate::common::sections::{Titles, counted, histogram_key};
 
 /// How an entry sets its other keys around its stacks. All entries of an aggregation do it alike, which
 /// shows the keys of one whose stacks are empty.

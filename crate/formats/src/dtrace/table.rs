@@ -8,10 +8,11 @@ use model::{Builder, Loss, Metric, Samples, Section, Shape, StackId, StringId, T
 use rustc_hash::FxHashSet;
 
 use super::grammar::{Chart, Row, STRING_INDENT, STRING_WIDTH};
-use super::line::{integer, split_last_word, words};
-use super::sections::{Titles, saturate, value_metric};
 use super::window::Token;
 use super::{header, names};
+use crate::common::numbers::integer;
+use crate::common::sections::{Titles, saturate, value_metric};
+use crate::common::text::{split_last_word, words};
 
 #[derive(Default)]
 pub struct Table {

@@ -6,7 +6,8 @@ use super::grammar::{
     FRAME_INDENT, HISTOGRAM_INDENT, INT_WIDTH, INTEGER_WIDTHS, Kind, Row, STRING_INDENT, STRING_WIDTH,
     VALUE_WIDTH, classify,
 };
-use super::line::{integer, words};
+use crate::common::numbers::integer;
+use crate::common::text::words;
 use crate::input::Line;
 
 /// A string key and its value.

@@ -3,7 +3,7 @@
 use model::{Builder, Loss, Measure, Unit};
 
 use super::syntax::DECIMALS;
-use crate::dtrace::sections::saturate;
+use crate::common::sections::saturate;
 
 /// Keeps as many decimals as the counts need, and as fit in 64 bits with their sum.
 pub fn scale(columns: &[Vec<i128>], out: &mut Builder) -> (Vec<Vec<i64>>, Measure) {

@@ -1,8 +1,8 @@
 //! Any line that ends in a number fits the grammar, so the text must look like stacks and like little else.
 
 use super::syntax::{count, has_separator, is_remark, is_sentence, split_count};
-use crate::Match;
-use crate::dtrace::line::contains;
+use crate::common::Match;
+use crate::common::text::contains;
 use crate::input::Lines;
 
 /// How many lines of prose one stack outweighs.

@@ -10,17 +10,13 @@ use model::{
 };
 
 use self::wrapping::Pieces;
-use super::dtrace::frame_cache::FrameCache;
-use super::dtrace::notice;
-use super::{Format, Parser};
+use crate::common::frame_cache::FrameCache;
+use crate::common::{Format, Layout, Parser, terminal};
 use crate::input::{Line, Lines};
 
-pub(super) const FORMAT: Format = Format {
-    name: "folded",
-    title: "folded stacks",
-    detect: detect::detect,
-    parser: || Box::<Folded>::default(),
-};
+pub const FORMAT: Format =
+    Format::new("folded", "folded stacks", detect::detect, || Box::<Folded>::default())
+        .with(Layout::Unmarked);
 
 const NO_COUNT: &str = "A line does not end in a count and was skipped.";
 const PERHAPS_WRAPPED: &str = "A stack has no count and was skipped. If the line was wrapped, the stack below \
@@ -133,7 +129,7 @@ impl Folded {
     fn child(&mut self, parent: StackId, text: &[u8], out: &mut Builder) -> StackId {
         let frame = self.frames.get_or_add(text, || {
             if text.contains(&0) {
-                out.warn(Loss::Data, None, notice::ZEROS);
+                out.warn(Loss::Data, None, terminal::ZEROS);
             }
             let (name, module) = syntax::name_and_module(text);
             out.symbols.add_named_frame(name, module)

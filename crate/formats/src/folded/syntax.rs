@@ -5,8 +5,8 @@ use nom::combinator::{all_consuming, opt};
 use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
-use crate::dtrace::line::{contains, split_last_word, words};
-use crate::dtrace::notice;
+use crate::common::terminal;
+use crate::common::text::{contains, split_last_word, words};
 
 /// Counts are read in billionths.
 pub const DECIMALS: u8 = 9;
@@ -33,7 +33,7 @@ pub fn split_count(line: &[u8]) -> Option<(&[u8], i128)> {
 pub fn is_remark(line: &[u8]) -> bool {
     match line.trim_ascii_start() {
         [b'#'] | [b'#' | b'$', b' ', ..] | [b'/', b'/', ..] => true,
-        text => memchr::memchr(b';', text).is_none() && notice::command(text).is_some(),
+        text => memchr::memchr(b';', text).is_none() && terminal::command(text).is_some(),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Puts wrapped stacks together again, where the text shows that they were wrapped.
 
 use super::syntax::{count, has_separator};
-use crate::dtrace::names::is_unfinished;
+use crate::common::names::is_unfinished;
 use crate::input::Line;
 
 /// Where terminals and mail programs cut a line, even inside a word.

@@ -1,17 +1,17 @@
-//! Undoes compression, encodings and pasting, a chunk at a time, and cuts the result into lines.
+//! Undoes compression and encodings, a chunk at a time, and cuts the result into lines.
 
+mod binary;
 mod compression;
 mod encoding;
 pub mod json;
 pub mod limits;
 mod lines;
-mod paste;
 
+pub(crate) use binary::explain_binary;
 pub(crate) use compression::Decompressor;
 pub(crate) use encoding::Transcoder;
 pub(crate) use lines::LineSplitter;
 pub use lines::{Line, Lines};
-pub(crate) use paste::{Cleaner, cleaner};
 
 use model::Result;
 
@@ -20,11 +20,11 @@ pub(crate) type Sink<'a> = &'a mut dyn FnMut(&[u8]) -> Result<()>;
 
 /// Holds back the first bytes of a stream until there are enough to tell what it is.
 #[derive(Default)]
-struct Prefix(Vec<u8>);
+pub(crate) struct Prefix(pub Vec<u8>);
 
 impl Prefix {
     /// Takes from `bytes` up to a length of `wanted`, and says whether that was reached.
-    fn fill(&mut self, bytes: &mut &[u8], wanted: usize) -> bool {
+    pub fn fill(&mut self, bytes: &mut &[u8], wanted: usize) -> bool {
         let (taken, rest) = bytes.split_at(bytes.len().min(wanted - self.0.len()));
         self.0.extend_from_slice(taken);
         *bytes = rest;

@@ -5,7 +5,7 @@ use nom::combinator::{all_consuming, opt};
 use nom::sequence::{preceded, terminated};
 use nom::{IResult, Parser};
 
-use crate::call_log::FURTHEST_TIME;
+use crate::common::call_log::FURTHEST_TIME;
 
 const SECOND: i128 = 1_000_000_000;
 const DAY: i128 = 86_400;

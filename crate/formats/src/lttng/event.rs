@@ -1,12 +1,14 @@
 //! One event: `[TIME] [(+DELTA)] [HOST] PROVIDER:NAME: { key = value, … }, …, { payload }`.
 
-use memchr::{memchr, memchr2, memmem, memrchr};
+use memchr::{memchr, memchr2, memrchr};
 use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_till};
 use nom::character::complete::{char, hex_digit1, u64 as decimal};
 use nom::combinator::{all_consuming, map_opt};
 use nom::sequence::{delimited, preceded};
+
+use crate::common::text::contains;
 
 pub struct Event<'a> {
     pub time: &'a [u8],
@@ -86,6 +88,5 @@ pub fn hexadecimal(digits: &[u8]) -> Option<u64> {
 
 /// babeltrace2's "WARNING: Tracer discarded 12 events between …", in any of its wordings.
 pub fn is_loss_notice(line: &[u8]) -> bool {
-    let holds = |text: &[u8]| memmem::find(line, text).is_some();
-    holds(b"Tracer ") && (holds(b" discarded ") || holds(b" lost "))
+    contains(line, b"Tracer ") && (contains(line, b" discarded ") || contains(line, b" lost "))
 }

@@ -6,15 +6,11 @@ mod listing;
 mod naming;
 mod reader;
 
-use super::{Format, Match};
+use crate::common::{Format, Match};
 use crate::input::Lines;
 
-pub const FORMAT: Format = Format {
-    name: "lttng",
-    title: "LTTng (babeltrace2)",
-    detect,
-    parser: || Box::new(reader::Reader::default()),
-};
+pub const FORMAT: Format =
+    Format::new("lttng", "LTTng (babeltrace2)", detect, || Box::new(reader::Reader::default()));
 
 /// After this many lines of other text, a file is no listing.
 const PATIENCE: usize = 30;

@@ -7,9 +7,9 @@ use super::event::{Event, field, number};
 use super::listing::{Listing, Row};
 use super::naming::Mapping;
 use super::{event, listing, naming};
-use crate::call_log::{Exit, ThreadLog};
+use crate::common::call_log::{Exit, ThreadLog};
+use crate::common::{Parser, call_log};
 use crate::input::{Line, Lines};
-use crate::{Parser, call_log};
 
 /// Each is tried on every address.
 const MOST_LISTINGS: usize = 256;

@@ -1,13 +1,14 @@
 //! The lines of a Massif file.
 
+use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::tag;
 use nom::character::complete::digit1;
 use nom::combinator::{all_consuming, opt, rest, value};
 use nom::sequence::preceded;
-use nom::{IResult, Parser};
 
-type Parsed<'a, T> = IResult<&'a [u8], T, ()>;
+use crate::common::Parsed;
+use crate::common::numbers::number;
 
 /// Finer fractions of the time unit are dropped.
 const MOST_DECIMALS: usize = 9;
@@ -139,24 +140,4 @@ fn time(text: &[u8]) -> Parsed<'_, Time> {
     let digits = fraction.unwrap_or_default().iter().chain(&[b'0'; MOST_DECIMALS]).take(MOST_DECIMALS);
     let billionths = digits.fold(0, |sum, digit| sum * 10 + i64::from(digit - b'0'));
     Ok((text, Time { whole, billionths }))
-}
-
-/// Gives `i64::MAX` for anything larger.
-#[inline(always)]
-pub fn number(text: &[u8]) -> Parsed<'_, i64> {
-    const DIGITS_THAT_FIT: usize = 18;
-    let (mut sum, mut after) = (0_i64, text);
-    while let [digit @ b'0'..=b'9', more @ ..] = after {
-        (sum, after) = (sum.wrapping_mul(10).wrapping_add(i64::from(digit - b'0')), more);
-    }
-    match text.len() - after.len() {
-        0 => Err(nom::Err::Error(())),
-        1..=DIGITS_THAT_FIT => Ok((after, sum)),
-        length => Ok((after, long_number(&text[..length]))),
-    }
-}
-
-#[cold]
-fn long_number(digits: &[u8]) -> i64 {
-    digits.iter().fold(0, |sum: i64, digit| sum.saturating_mul(10).saturating_add(i64::from(digit - b'0')))
 }

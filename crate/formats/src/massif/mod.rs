@@ -1,9 +1,8 @@
 //! Massif's output, and what vgdb, `--xtree-memory` and heaptrack write in the same form.
 
 pub(crate) mod grammar;
-pub(crate) mod label;
 mod outline;
-pub(crate) mod paths;
+mod paths;
 mod reader;
 pub(crate) mod run;
 pub(crate) mod tree;
@@ -11,10 +10,9 @@ pub(crate) mod xtree;
 
 use memchr::{memmem, memrchr};
 
-use super::{Format, Match};
+use crate::common::{Format, Match};
 
-pub const FORMAT: Format =
-    Format { name: "massif", title: "Massif", detect, parser: || Box::new(reader::Reader::default()) };
+pub const FORMAT: Format = Format::new("massif", "Massif", detect, || Box::new(reader::Reader::default()));
 
 fn detect(head: &[u8]) -> Match {
     let starts_a_line = |key: &[u8]| {

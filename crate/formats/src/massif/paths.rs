@@ -3,7 +3,7 @@
 use model::bytes::is_same;
 use model::{FrameId, StackId, Stacks, Symbols, TextInterner};
 
-use super::label::Label;
+use crate::common::label::Label;
 
 /// A node as it was last seen.
 #[derive(Clone, Copy)]

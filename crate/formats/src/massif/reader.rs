@@ -3,12 +3,12 @@
 use model::{Builder, Error, Loss, Result, Section, Shape, Snapshot};
 
 use super::grammar::{Field, Header, Node, Time, TreeKind};
-use super::label::Label;
 use super::outline::Outline;
 use super::run::Run;
 use super::tree::TreeBuilder;
 use super::{grammar, xtree};
-use crate::Parser;
+use crate::common::Parser;
+use crate::common::label::Label;
 use crate::input::{Line, Lines};
 
 const ONE_FILE_EACH: &str =

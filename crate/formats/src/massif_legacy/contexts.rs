@@ -2,7 +2,7 @@
 
 use model::{Builder, FrameId, Loss, Placeholder, Samples, StackId, Stacks, StringId, TextInterner, add_to};
 
-use crate::massif::label::Label;
+use crate::common::label::Label;
 
 #[derive(Clone, Copy, Default)]
 struct Context {

@@ -6,23 +6,17 @@ mod grammar;
 mod html;
 mod reader;
 
-use memchr::memmem;
+use crate::common::text::contains;
+use crate::common::{Format, Match};
 
-use super::{Format, Match};
-
-pub const FORMAT: Format = Format {
-    name: "massif-legacy",
-    title: "Massif before 3.3",
-    detect,
-    parser: || Box::new(reader::Reader::default()),
-};
+pub const FORMAT: Format =
+    Format::new("massif-legacy", "Massif before 3.3", detect, || Box::new(reader::Reader::default()));
 
 fn detect(head: &[u8]) -> Match {
-    let holds = |mark: &[u8]| memmem::find(head, mark).is_some();
-    if holds(b"spacetime")
-        && holds(b"accounted")
-        && (holds(b"% of") || holds(b"%</a> of"))
-        && (holds(b"Called") || holds(b" 0x"))
+    if contains(head, b"spacetime")
+        && contains(head, b"accounted")
+        && (contains(head, b"% of") || contains(head, b"%</a> of"))
+        && (contains(head, b"Called") || contains(head, b" 0x"))
     {
         Match::Certain
     } else {

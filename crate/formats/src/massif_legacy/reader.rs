@@ -5,9 +5,9 @@ use model::{Builder, Error, Loss, Measure, Metric, Result, Section, Shape, Stack
 use super::contexts::Contexts;
 use super::grammar::{Phrase, phrase};
 use super::html::without_tags;
-use crate::Parser;
+use crate::common::Parser;
+use crate::common::label::Label;
 use crate::input::{Line, Lines};
-use crate::massif::label::Label;
 
 /// Massif allowed 50. Each caller of a context repeats its path, so a limit keeps memory linear.
 const LONGEST_PATH: usize = 200;

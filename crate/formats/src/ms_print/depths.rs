@@ -1,7 +1,7 @@
 //! How deep each node of a tree lies: by its column, or by its bytes where the indentation was lost.
 
 use super::tree_text::Node;
-use crate::massif::label::Label;
+use crate::common::label::Label;
 
 /// Massif stops at 200 frames. A guessed depth costs no text, so without a limit turning a tree's paths
 /// into stacks could take quadratic time.

@@ -1,18 +1,18 @@
 use memchr::memmem;
 
 use super::grammar::{row, words};
-use crate::Match;
+use crate::common::Match;
+use crate::common::text::contains;
 
 /// How far to look for a row that was pasted without its heading.
 const SHORT_PASTE: usize = 16 << 10;
 
 pub fn detect(head: &[u8]) -> Match {
-    let holds = |mark: &[u8]| memmem::find(head, mark).is_some();
     let is_lone_row = |line: &[u8]| line.contains(&b',') && row(words(line).map(|(_, word)| word)).is_some();
     let has_node = || memmem::find_iter(head, b"% (").any(|at| is_node(&head[..at], &head[at + 3..]));
-    if holds(b"useful-heap(B)")
-        || holds(b"ms_print arguments:")
-        || holds(b"Detailed snapshots: [")
+    if contains(head, b"useful-heap(B)")
+        || contains(head, b"ms_print arguments:")
+        || contains(head, b"Detailed snapshots: [")
         || has_node()
     {
         Match::Certain

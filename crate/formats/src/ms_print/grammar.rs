@@ -1,12 +1,12 @@
 //! The words of a report. Pasting changes lines and spaces, but leaves words as they are.
 
 use model::{Snapshot, Unit};
+use nom::Parser;
 use nom::bytes::complete::tag;
 use nom::character::complete::{digit1, space1};
 use nom::sequence::delimited;
-use nom::{IResult, Parser};
 
-type Parsed<'a, T> = IResult<&'a [u8], T, ()>;
+use crate::common::Parsed;
 
 pub const ROW_LENGTH: usize = 6;
 

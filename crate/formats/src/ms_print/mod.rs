@@ -8,11 +8,7 @@ mod reader;
 mod report;
 mod tree_text;
 
-use super::Format;
+use crate::common::Format;
 
-pub const FORMAT: Format = Format {
-    name: "ms_print",
-    title: "ms_print",
-    detect: detect::detect,
-    parser: || Box::new(reader::Reader::default()),
-};
+pub const FORMAT: Format =
+    Format::new("ms_print", "ms_print", detect::detect, || Box::new(reader::Reader::default()));

@@ -8,7 +8,7 @@ use super::grammar::{ROW_LENGTH, words};
 use super::preamble::Preamble;
 use super::report::Report;
 use super::tree_text::TreeText;
-use crate::Parser;
+use crate::common::Parser;
 use crate::input::{Line, Lines};
 
 /// Fewer numbers in a row than this are the graph's labels, or prose.

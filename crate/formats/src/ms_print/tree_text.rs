@@ -3,7 +3,7 @@
 use memchr::memmem;
 
 use super::grammar;
-use crate::massif::label::Label;
+use crate::common::label::Label;
 
 /// No location is longer, and looking back no further keeps a label of many lines linear.
 const LONGEST_LOCATION: usize = 1024;

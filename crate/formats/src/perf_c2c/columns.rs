@@ -8,7 +8,7 @@ use nom::character::complete::{char, hex_digit1, i64 as integer, satisfy, u32 as
 use nom::combinator::{all_consuming, map_opt};
 use nom::sequence::preceded;
 
-use crate::perf_mem::dump::hex;
+use crate::common::numbers::hex;
 
 /// What is counted for a line, and given as a percentage for each of its rows.
 #[derive(Clone, Copy, PartialEq)]

@@ -9,11 +9,10 @@ use rustc_hash::FxHashMap;
 
 use self::columns::{Class, Column};
 use self::section::Report;
-use super::{Format, Match, Parser};
+use crate::common::{Format, Match, Parser};
 use crate::input::{Line, Lines};
 
-pub(super) const FORMAT: Format =
-    Format { name: "perf-c2c", title: "perf c2c", detect, parser: || Box::<PerfC2c>::default() };
+pub const FORMAT: Format = Format::new("perf-c2c", "perf c2c", detect, || Box::<PerfC2c>::default());
 
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
 enum Block {

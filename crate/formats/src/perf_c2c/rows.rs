@@ -3,6 +3,7 @@
 use model::{Count, Counts, FrameId, StringId, Symbols};
 
 use super::columns::{Class, Column, address, count, fields, percentage};
+use crate::common::text::words;
 
 impl Class {
     pub const ALL: [Self; 7] = [
@@ -52,10 +53,6 @@ pub struct AccessRow {
     /// With the thread's name.
     pub tid: Option<(StringId, StringId)>,
     pub frame: FrameId,
-}
-
-fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty())
 }
 
 pub fn table_row(columns: &[Column], text: &[u8]) -> Option<CacheLine> {

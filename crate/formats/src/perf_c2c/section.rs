@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::columns::Class;
 use super::rows::{AccessRow, ByClass, CacheLine};
-use crate::perf_mem::log::{AccessLog, Entry};
+use crate::common::access_log::{AccessLog, Entry};
 
 /// From this count on, two decimals of a percentage no longer tell one sample from the next.
 const INEXACT_FROM: i64 = 10_000;

@@ -1,13 +1,14 @@
 //! The rows of `perf mem report -D`. Their optional columns tell themselves apart, so no header is needed.
 
+use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_till1};
 use nom::character::complete::{char, digit1, hex_digit1, one_of, space0, u64 as decimal};
 use nom::combinator::{map_opt, opt, recognize};
 use nom::sequence::{preceded, terminated};
-use nom::{IResult, Parser};
 
-type Parsed<'a, T> = IResult<&'a [u8], T, ()>;
+use crate::common::Parsed;
+use crate::common::numbers::hex;
 
 pub struct Row<'a> {
     pub pid: &'a [u8],
@@ -23,12 +24,6 @@ pub struct Row<'a> {
 
 pub fn is_header(line: &[u8]) -> bool {
     line.starts_with(b"# PID, TID, IP, ADDR,")
-}
-
-/// Digits alone, without `0x`.
-pub fn hex(digits: &[u8]) -> Option<u64> {
-    let add = |sum: u64, &digit: &u8| Some(sum.checked_mul(16)? | u64::from(char::from(digit).to_digit(16)?));
-    digits.iter().try_fold(0, add).filter(|_| !digits.is_empty())
 }
 
 fn id(input: &[u8]) -> Parsed<'_, &[u8]> {

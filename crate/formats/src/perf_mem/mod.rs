@@ -1,21 +1,20 @@
 //! Sampled memory accesses, from `perf mem report -D` or from `perf script` with `data_src`.
 
 mod data_source;
-pub(super) mod dump;
-pub(super) mod log;
+mod dump;
 mod script;
 
 use model::{Access, Builder, Count, Error, Frame, FrameId, Loss, Result, StringId, Symbols};
 
 use self::data_source::DataSource;
-use self::log::{AccessLog, Entry};
-use super::perf_script::frame::{FrameText, source_line};
-use super::perf_script::header::Header;
-use super::{Format, Match, Parser};
+use crate::common::access_log::{AccessLog, Entry};
+use crate::common::{Format, Layout, Match, Parser};
 use crate::input::{Line, Lines};
+use crate::perf_script::frame::{FrameText, source_line};
+use crate::perf_script::header::Header;
 
-pub(super) const FORMAT: Format =
-    Format { name: "perf-mem", title: "perf mem", detect, parser: || Box::<PerfMem>::default() };
+pub const FORMAT: Format =
+    Format::new("perf-mem", "perf mem", detect, || Box::<PerfMem>::default()).with(Layout::Indented);
 
 fn detect(head: &[u8]) -> Match {
     let is_ours = |line| dump::is_header(line) || dump::row(line).is_some() || script::split(line).is_some();

@@ -8,7 +8,8 @@ use nom::Parser;
 use nom::character::complete::u64 as decimal;
 use nom::combinator::all_consuming;
 
-use super::dump::{hex, page_size};
+use super::dump::page_size;
+use crate::common::numbers::hex;
 use crate::perf_script::frame::FrameText;
 use crate::perf_script::header::Header;
 

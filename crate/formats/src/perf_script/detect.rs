@@ -3,7 +3,7 @@
 use super::frame::FrameText;
 use super::header::Header;
 use super::{frame, words};
-use crate::Match;
+use crate::common::Match;
 use crate::input::Lines;
 
 /// After this many lines of other text, only those with a header's look are parsed. Files of most other

@@ -8,11 +8,8 @@ mod sections;
 mod stack;
 mod words;
 
-use super::Format;
+use crate::common::{Format, Layout};
 
-pub const FORMAT: Format = Format {
-    name: "perf-script",
-    title: "perf script",
-    detect: detect::detect,
-    parser: || Box::new(reader::Reader::default()),
-};
+pub const FORMAT: Format =
+    Format::new("perf-script", "perf script", detect::detect, || Box::new(reader::Reader::default()))
+        .with(Layout::Indented);

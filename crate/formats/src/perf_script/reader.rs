@@ -9,7 +9,7 @@ use super::header::Header;
 use super::sections::{Sample, Sections};
 use super::stack::Stack;
 use super::{frame, words};
-use crate::Parser;
+use crate::common::Parser;
 use crate::input::{Line, Lines};
 
 pub const HEADLESS: &str = "Frames without the first line of their sample were skipped.";

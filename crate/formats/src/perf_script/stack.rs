@@ -3,7 +3,7 @@
 use model::{Frame, FrameId, Function, StackId, Stacks, Symbols};
 
 use super::frame::FrameText;
-use crate::dtrace::frame_cache::FrameCache;
+use crate::common::frame_cache::FrameCache;
 
 #[derive(Clone, Copy)]
 struct Entry {

@@ -7,14 +7,10 @@ mod time;
 
 use memchr::memmem;
 
-use super::{Format, Match};
+use crate::common::{Format, Match};
 
-pub const FORMAT: Format = Format {
-    name: "trace-event",
-    title: "Trace Event JSON",
-    detect,
-    parser: || Box::new(reader::Reader::default()),
-};
+pub const FORMAT: Format =
+    Format::new("trace-event", "Trace Event JSON", detect, || Box::new(reader::Reader::default()));
 
 fn detect(head: &[u8]) -> Match {
     let has_key = |key: &[u8], value_start: &[u8]| {

@@ -4,7 +4,7 @@ use model::{Builder, Error, Loss, Result};
 
 use super::event::{Event, Time};
 use super::recording::Recording;
-use crate::Parser;
+use crate::common::Parser;
 use crate::input::Line;
 use crate::input::json::{Ending, Place, Token, Tokenizer};
 

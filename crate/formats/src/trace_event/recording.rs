@@ -5,8 +5,8 @@ use model::{Builder, Error, FrameId, Loss, Result, StringId, Symbols, TextIntern
 use rustc_hash::FxHashMap;
 
 use super::event::{Event, Time};
-use crate::call_log;
-use crate::call_log::{Exit, FURTHEST_TIME, ThreadLog};
+use crate::common::call_log;
+use crate::common::call_log::{Exit, FURTHEST_TIME, ThreadLog};
 
 #[derive(Default)]
 pub struct Recording {

@@ -5,7 +5,7 @@ use nom::character::complete::{char, digit0, digit1, i32 as integer, one_of};
 use nom::combinator::{all_consuming, opt};
 use nom::sequence::preceded;
 
-use crate::call_log::FURTHEST_TIME;
+use crate::common::call_log::FURTHEST_TIME;
 
 /// Rounds to the nearest. `None` for what is no number, or too far from zero.
 #[inline]

@@ -5,37 +5,24 @@
 //! the text is recognised better without it. Every line stays in its place, emptied if it is left
 //! out, so line numbers are the user's.
 
-mod blocks;
 mod characters;
 mod indentation;
 mod margin;
 mod quote;
+mod segments;
 
 use characters::Characters;
 use memchr::{memchr, memrchr};
 use model::{Builder, Result};
 
-use super::{Prefix, Sink};
-use crate::{Detector, Verdict, explain_binary};
+use crate::common::detector::{Detector, Verdict};
+use crate::input::{Prefix, Sink, explain_binary};
 
 const HEAD_SIZE: usize = 64 << 10;
 const MOST_LAYERS: usize = 8;
 
 /// A longer line is passed on in pieces of this size, and only the first goes through the layers.
 const PIECE_SIZE: usize = 1 << 20;
-
-/// A stage between decoding and detection, for one file.
-pub(crate) trait Cleaner {
-    fn push(&mut self, text: &[u8], sink: Sink) -> Result<()>;
-    fn finish(&mut self, sink: Sink) -> Result<()>;
-    /// Says what was removed.
-    fn report(&self, out: &mut Builder);
-}
-
-pub(crate) fn cleaner(detector: Detector) -> Box<dyn Cleaner> {
-    let head = Some(Prefix::default());
-    Box::new(Paste { detector, head, characters: None, lines: LineCleaner::default() })
-}
 
 /// One kind of wrapping that works on lines.
 trait Layer {
@@ -76,16 +63,21 @@ fn is_blank(line: &[u8]) -> bool {
 
 type Finder = fn(&Head) -> Option<Box<dyn Layer>>;
 const FINDERS: [Finder; 5] =
-    [margin::find_times, margin::find_numbers, quote::find, blocks::find, indentation::find];
+    [margin::find_times, margin::find_numbers, quote::find, segments::find, indentation::find];
 
-struct Paste {
+/// The stage between decoding and detection, for one file.
+pub struct Cleaner {
     detector: Detector,
     head: Option<Prefix>,
     characters: Option<Characters>,
     lines: LineCleaner,
 }
 
-impl Paste {
+impl Cleaner {
+    pub fn new(detector: Detector) -> Self {
+        Self { detector, head: Some(Prefix::default()), characters: None, lines: LineCleaner::default() }
+    }
+
     fn decide(&mut self, is_whole: bool, sink: Sink) -> Result<()> {
         let Some(Prefix(head)) = self.head.take() else { return Ok(()) };
         if memchr(0, &head).is_none() && explain_binary(&head).is_none() {
@@ -94,6 +86,42 @@ impl Paste {
             self.lines.layers = find_layers(text, self.detector, is_whole)?;
         }
         self.push(&head, sink)
+    }
+
+    pub fn push(&mut self, mut text: &[u8], sink: Sink) -> Result<()> {
+        if self.head.as_mut().is_some_and(|head| !head.fill(&mut text, HEAD_SIZE)) {
+            return Ok(());
+        }
+        self.decide(false, sink)?;
+        match &mut self.characters {
+            // In small steps, since one cursor code can become many spaces.
+            Some(characters) => {
+                text.chunks(HEAD_SIZE).try_for_each(|step| self.lines.push(&characters.clean(step), sink))
+            }
+            None => self.lines.push(text, sink),
+        }
+    }
+
+    pub fn finish(&mut self, sink: Sink) -> Result<()> {
+        self.decide(true, sink)?;
+        if let Some(characters) = &mut self.characters {
+            self.lines.push(&characters.finish(), sink)?;
+        }
+        self.lines.finish(sink)
+    }
+
+    /// Says what was removed.
+    pub fn report(&self, out: &mut Builder) {
+        let mut names: Vec<_> = self.characters.iter().flat_map(Characters::names).collect();
+        for layer in &self.lines.layers {
+            layer.warn(out);
+            if !names.contains(&layer.name()) {
+                names.push(layer.name());
+            }
+        }
+        if !names.is_empty() {
+            out.add_detail("Removed from the text", names.join(", ").as_bytes());
+        }
     }
 }
 
@@ -127,43 +155,6 @@ fn find_layers(mut text: Vec<u8>, detector: Detector, is_whole: bool) -> Result<
         layers.push(layer);
     }
     Ok(layers)
-}
-
-impl Cleaner for Paste {
-    fn push(&mut self, mut text: &[u8], sink: Sink) -> Result<()> {
-        if self.head.as_mut().is_some_and(|head| !head.fill(&mut text, HEAD_SIZE)) {
-            return Ok(());
-        }
-        self.decide(false, sink)?;
-        match &mut self.characters {
-            // In small steps, since one cursor code can become many spaces.
-            Some(characters) => {
-                text.chunks(HEAD_SIZE).try_for_each(|step| self.lines.push(&characters.clean(step), sink))
-            }
-            None => self.lines.push(text, sink),
-        }
-    }
-
-    fn finish(&mut self, sink: Sink) -> Result<()> {
-        self.decide(true, sink)?;
-        if let Some(characters) = &mut self.characters {
-            self.lines.push(&characters.finish(), sink)?;
-        }
-        self.lines.finish(sink)
-    }
-
-    fn report(&self, out: &mut Builder) {
-        let mut names: Vec<_> = self.characters.iter().flat_map(Characters::names).collect();
-        for layer in &self.lines.layers {
-            layer.warn(out);
-            if !names.contains(&layer.name()) {
-                names.push(layer.name());
-            }
-        }
-        if !names.is_empty() {
-            out.add_detail("Removed from the text", names.join(", ").as_bytes());
-        }
-    }
 }
 
 /// Sends each line through the layers, outermost first.

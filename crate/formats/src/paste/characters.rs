@@ -3,7 +3,7 @@
 //! A name may hold any of these. So a kind is removed only if it also stands where no name can: at
 //! the start of a line, in padding, or beside a number.
 
-use crate::Detector;
+use crate::common::detector::Detector;
 
 const ESCAPE: u8 = 0x1b;
 const BELL: u8 = 0x07;

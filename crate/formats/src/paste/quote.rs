@@ -2,8 +2,8 @@
 
 use model::{Builder, Loss};
 
-use super::{Head, Layer, blocks, is_blank, push_line};
-use crate::Match;
+use super::{Head, Layer, is_blank, push_line, segments};
+use crate::common::Match;
 
 #[derive(Clone, Default)]
 struct Quote {
@@ -67,7 +67,7 @@ impl Quote {
 impl Layer for Quote {
     fn peel<'a>(&mut self, line: &'a [u8], number: u64) -> Option<&'a [u8]> {
         let (depth, rest) = unquote(line, self.depth);
-        let is_text = !is_blank(rest) && !blocks::is_fence(rest);
+        let is_text = !is_blank(rest) && !segments::is_fence(rest);
         let is_kept = depth == self.depth || self.may_continue && is_text;
         self.may_continue = is_kept && is_text;
         if !is_kept && is_text {

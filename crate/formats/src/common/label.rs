@@ -7,6 +7,8 @@ use nom::bytes::complete::{tag, take_while1};
 use nom::character::complete::digit1;
 use nom::combinator::{all_consuming, opt};
 
+use super::numbers::number;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Label<'a> {
     /// `in 3 places, all below massif's threshold (1.00%)`
@@ -93,6 +95,6 @@ fn location(text: &[u8]) -> Option<Location<'_>> {
 /// `a.c:12` gives `a.c` and 12.
 fn split_number(text: &[u8]) -> Option<(&[u8], u32)> {
     let colon = memrchr(b':', text)?;
-    let (_, number) = all_consuming(super::grammar::number).parse(&text[colon + 1..]).ok()?;
+    let (_, number) = all_consuming(number).parse(&text[colon + 1..]).ok()?;
     Some((&text[..colon], number.try_into().unwrap_or(0)))
 }

@@ -1,17 +1,18 @@
-//! Code fences, shell prompts and the line above a mail's signature cut a text into blocks. Those
-//! that hold the profile are kept.
+//! Code fences, shell prompts and the line above a mail's signature cut a text into segments. Those
+//! that contain the profile are kept.
 
 use model::{Builder, Loss};
 
 use super::{Head, Layer, is_blank, push_line};
-use crate::{Match, Verdict};
+use crate::common::detector::Verdict;
+use crate::common::{Layout, Match};
 
 #[derive(Clone, Default)]
-struct Blocks {
+struct Segments {
     cutter: Cutter,
-    /// For each block of the head, whether it is kept.
+    /// For each segment of the head, whether it is kept.
     choices: Vec<bool>,
-    /// Later blocks are kept if they are fenced as the profile is. Nothing keeps them all.
+    /// Later segments are kept if they are fenced as the profile is. Nothing keeps them all.
     is_profile_fenced: Option<bool>,
     /// Prose is part of a tracer's own output, so to skip more of it is no cause for a warning.
     expects_prose: bool,
@@ -19,7 +20,7 @@ struct Blocks {
     keeps_command: bool,
     first_skipped: Option<u64>,
     last_read: Option<usize>,
-    /// Where a second block was read.
+    /// Where a second segment was read.
     first_joined: Option<u64>,
 }
 
@@ -28,14 +29,14 @@ struct Cutter {
     cuts_at_prompts: bool,
     /// Chat programs let text follow the opening backticks.
     allows_text_after_fence: bool,
-    block: usize,
+    segment: usize,
     /// The character and length of the fence that is open.
     fence: Option<(u8, usize)>,
     has_fences: bool,
 }
 
 struct Cut<'a> {
-    block: usize,
+    segment: usize,
     is_fenced: bool,
     is_prompt: bool,
     /// Without a fence.
@@ -98,7 +99,7 @@ impl Cutter {
                     || self.allows_text_after_fence && found.0 == b'`' && !rest.contains(&b'`') =>
             {
                 (self.fence, self.has_fences) = (Some(found), true);
-                self.block += 1;
+                self.segment += 1;
                 text = if is_language(rest) { b"" } else { rest };
             }
             (Some((mark, length)), Some(((found, found_length), [])))
@@ -111,48 +112,48 @@ impl Cutter {
                 return self.close(&line[..line.trim_ascii_end().len() - 3]);
             }
             _ if self.cuts_at_prompts && is_prompt(line) => {
-                self.block += 1;
+                self.segment += 1;
                 starts_command = true;
             }
             _ if matches!(line, b"-- " | b"-- \r") => {
-                self.block += 1;
+                self.segment += 1;
                 text = b"";
             }
             _ => {}
         }
-        Cut { block: self.block, is_fenced: self.fence.is_some(), is_prompt: starts_command, text }
+        Cut { segment: self.segment, is_fenced: self.fence.is_some(), is_prompt: starts_command, text }
     }
 
     fn close<'a>(&mut self, text: &'a [u8]) -> Cut<'a> {
         self.fence = None;
-        self.block += 1;
-        Cut { block: self.block - 1, is_fenced: true, is_prompt: false, text }
+        self.segment += 1;
+        Cut { segment: self.segment - 1, is_fenced: true, is_prompt: false, text }
     }
 }
 
-struct Block {
+struct Segment {
     verdict: Verdict,
     is_fenced: bool,
     length: usize,
 }
 
-impl Block {
+impl Segment {
     fn rank(&self) -> (Match, bool, usize) {
         (self.verdict.certainty, self.is_fenced, self.length)
     }
 }
 
-fn judge_blocks(head: &Head, mut cutter: Cutter) -> Vec<Block> {
+fn judge_segments(head: &Head, mut cutter: Cutter) -> Vec<Segment> {
     let mut texts: Vec<(bool, Vec<u8>)> = Vec::new();
     for line in head.lines() {
         let cut = cutter.cut(line);
-        texts.resize(cut.block + 1, (cut.is_fenced, Vec::new()));
-        push_line(&mut texts[cut.block].1, if cut.is_prompt { b"" } else { cut.text });
+        texts.resize(cut.segment + 1, (cut.is_fenced, Vec::new()));
+        push_line(&mut texts[cut.segment].1, if cut.is_prompt { b"" } else { cut.text });
     }
     if texts.len() == 1 {
         return Vec::new();
     }
-    let judge = |(is_fenced, text): &(bool, Vec<u8>)| Block {
+    let judge = |(is_fenced, text): &(bool, Vec<u8>)| Segment {
         verdict: head.detector.judge(text),
         is_fenced: *is_fenced,
         length: text.len(),
@@ -164,55 +165,55 @@ pub fn find(head: &Head) -> Option<Box<dyn Layer>> {
     let allows_text_after_fence = head.lines().any(|line| line.trim_ascii_end().ends_with(b"```"));
     for cuts_at_prompts in [true, false] {
         let cutter = Cutter { cuts_at_prompts, allows_text_after_fence, ..Cutter::default() };
-        let blocks = judge_blocks(head, cutter.clone());
-        let best = blocks.iter().max_by_key(|block| block.rank())?;
+        let segments = judge_segments(head, cutter.clone());
+        let best = segments.iter().max_by_key(|segment| segment.rank())?;
         let is_found = best.verdict.format.is_some() && best.verdict.certainty >= head.verdict.certainty;
         // A tracer's parser reads the command, and what follows it may be recognised only by that.
         if cuts_at_prompts
             && (!is_found
-                || best.verdict.is_free_form()
-                || head.verdict.is_free_form() && head.verdict.certainty == Match::Certain)
+                || best.verdict.is(Layout::FreeForm)
+                || head.verdict.is(Layout::FreeForm) && head.verdict.certainty == Match::Certain)
         {
             continue;
         }
         if !is_found {
             let is_last_resort = head.goes_by_looks || head.verdict.format.is_some();
-            return is_last_resort.then(|| Box::new(Blocks { cutter, ..Blocks::default() }) as _);
+            return is_last_resort.then(|| Box::new(Segments { cutter, ..Segments::default() }) as _);
         }
-        let is_kept = |block: &Block| {
-            block.verdict.is_same_format(best.verdict)
-                && (block.is_fenced == best.is_fenced || block.verdict.certainty == Match::Certain)
+        let is_kept = |segment: &Segment| {
+            segment.verdict.is_same_format(best.verdict)
+                && (segment.is_fenced == best.is_fenced || segment.verdict.certainty == Match::Certain)
         };
-        let mut choices: Vec<_> = blocks.iter().map(is_kept).collect();
-        let is_fenced_or_prose = |block: &Block| block.is_fenced || block.verdict.format.is_none();
+        let mut choices: Vec<_> = segments.iter().map(is_kept).collect();
+        let is_fenced_or_prose = |segment: &Segment| segment.is_fenced || segment.verdict.format.is_none();
         let expects_prose =
-            best.verdict.is_free_form() && best.is_fenced && blocks.iter().all(is_fenced_or_prose);
-        // Too little of the last block may have been seen.
+            best.verdict.is(Layout::FreeForm) && best.is_fenced && segments.iter().all(is_fenced_or_prose);
+        // Too little of the last segment may have been seen.
         choices.pop_if(|is_kept| !head.is_whole && !*is_kept);
-        return Some(Box::new(Blocks {
+        return Some(Box::new(Segments {
             cutter,
             choices,
             is_profile_fenced: Some(best.is_fenced),
             expects_prose,
-            keeps_command: best.verdict.reads_command(),
-            ..Blocks::default()
+            keeps_command: best.verdict.is(Layout::BelowCommand),
+            ..Segments::default()
         }));
     }
     None
 }
 
-impl Layer for Blocks {
+impl Layer for Segments {
     fn peel<'a>(&mut self, line: &'a [u8], number: u64) -> Option<&'a [u8]> {
-        let Cut { block, is_fenced, is_prompt, text } = self.cutter.cut(line);
+        let Cut { segment, is_fenced, is_prompt, text } = self.cutter.cut(line);
         let is_like_profile = self.is_profile_fenced.is_none_or(|fenced| fenced == is_fenced);
-        let is_kept =
-            self.choices.get(block).copied().unwrap_or(is_like_profile) && (!is_prompt || self.keeps_command);
+        let is_kept = self.choices.get(segment).copied().unwrap_or(is_like_profile)
+            && (!is_prompt || self.keeps_command);
         if !is_blank(text) {
             if !is_kept && !is_fenced && self.expects_prose {
                 self.has_skipped_prose = true;
             } else if !is_kept {
                 self.first_skipped.get_or_insert(number);
-            } else if self.last_read.replace(block).is_some_and(|last| last != block) {
+            } else if self.last_read.replace(segment).is_some_and(|last| last != segment) {
                 self.first_joined.get_or_insert(number);
             }
         }

@@ -4,7 +4,7 @@ use model::{
     Builder, FrameId, Metric, Samples, Section, Shape, StackId, StringId, Symbols, TextInterner, Unit,
 };
 
-use super::line::words;
+use super::text::words;
 
 /// Longer text is prose.
 const LONGEST_TITLE: usize = 80;

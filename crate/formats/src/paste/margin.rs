@@ -1,16 +1,14 @@
 //! What a log or a pager puts before each line: a time, or the line's number.
 
+use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_till, take_while_m_n};
 use nom::character::complete::{alpha1, char, digit1, one_of, space0, u64 as number};
 use nom::combinator::{eof, opt, recognize, value};
 use nom::sequence::{delimited, terminated};
-use nom::{IResult, Parser};
 
 use super::{Head, Layer, is_blank, push_line};
-use crate::Match;
-
-type Parsed<'a, T = ()> = IResult<&'a [u8], T, ()>;
+use crate::common::{Layout, Match, Parsed};
 
 const FEWEST_LINES: usize = 3;
 
@@ -25,7 +23,7 @@ fn is_wrapping(head: &Head, inner: &[u8], is_unmistakable: bool) -> bool {
         Match::Certain => true,
         Match::Possible if outer.certainty < Match::Certain => {
             is_unmistakable
-                || !inner.is_free_form() && (outer.format.is_none() || inner.is_same_format(outer))
+                || !inner.is(Layout::FreeForm) && (outer.format.is_none() || inner.is_same_format(outer))
         }
         _ => false,
     }

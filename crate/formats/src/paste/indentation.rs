@@ -3,6 +3,7 @@
 use model::{Builder, Loss};
 
 use super::{Head, Layer, is_blank, push_line};
+use crate::common::Layout;
 
 #[derive(Clone)]
 struct Indentation {
@@ -41,7 +42,8 @@ pub fn find(head: &Head) -> Option<Box<dyn Layer>> {
     if is_in_prose && (!is_block || head.detector.judge(&prose).format.is_some()) {
         return None;
     }
-    let is_no_worse = inner.format.is_some() && inner.certainty == outer.certainty && !inner.indents_itself();
+    let indents_itself = inner.is(Layout::Indented) || inner.is(Layout::FreeForm);
+    let is_no_worse = inner.format.is_some() && inner.certainty == outer.certainty && !indents_itself;
     let is_better = inner.certainty > outer.certainty || is_no_worse || head.goes_by_looks && !is_in_prose;
     is_better
         .then(|| Box::new(Indentation { margin: margin.to_vec(), is_in_prose, first_skipped: None }) as _)

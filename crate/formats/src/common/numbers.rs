@@ -1,0 +1,39 @@
+//! Numbers in text.
+
+use super::Parsed;
+
+/// A word that is a signed integer. The type is wide enough to tell that a value does not fit in 64 bits.
+pub fn integer(word: &[u8]) -> Option<i128> {
+    let digits = word.strip_prefix(b"-").unwrap_or(word);
+    let add = |size: u64, digit: &u8| {
+        digit.is_ascii_digit().then(|| size.saturating_mul(10).saturating_add(u64::from(digit - b'0')))
+    };
+    let size = i128::from(digits.iter().try_fold(0, add)?);
+    (!digits.is_empty()).then_some(if digits.len() < word.len() { -size } else { size })
+}
+
+/// Hexadecimal digits, without `0x`.
+pub fn hex(digits: &[u8]) -> Option<u64> {
+    let add = |sum: u64, &digit: &u8| Some(sum.checked_mul(16)? | u64::from(char::from(digit).to_digit(16)?));
+    digits.iter().try_fold(0, add).filter(|_| !digits.is_empty())
+}
+
+/// Decimal digits. Gives `i64::MAX` for anything larger.
+#[inline(always)]
+pub fn number(text: &[u8]) -> Parsed<'_, i64> {
+    const DIGITS_THAT_FIT: usize = 18;
+    let (mut sum, mut after) = (0_i64, text);
+    while let [digit @ b'0'..=b'9', more @ ..] = after {
+        (sum, after) = (sum.wrapping_mul(10).wrapping_add(i64::from(digit - b'0')), more);
+    }
+    match text.len() - after.len() {
+        0 => Err(nom::Err::Error(())),
+        1..=DIGITS_THAT_FIT => Ok((after, sum)),
+        length => Ok((after, long_number(&text[..length]))),
+    }
+}
+
+#[cold]
+fn long_number(digits: &[u8]) -> i64 {
+    digits.iter().fold(0, |sum: i64, digit| sum.saturating_mul(10).saturating_add(i64::from(digit - b'0')))
+}
