@@ -126,7 +126,7 @@ impl Stages {
         let Self { decompressor, transcoder, cleaner } = self;
         let damage =
             decompressor.finish(&mut |plain| transcoder.push(plain, &mut |text| cleaner.push(text, sink)))?;
-        transcoder.finish(&mut |text| cleaner.push(text, sink))?;
+        transcoder.flush(&mut |text| cleaner.push(text, sink))?;
         cleaner.finish(sink)?;
         Ok(damage)
     }

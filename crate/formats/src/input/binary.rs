@@ -1,4 +1,4 @@
-//! Recognises binary files that are no profile, and says what to do instead.
+//! Recognises binary files, which no parser should try, and says what to do instead.
 
 use model::Error;
 
@@ -25,9 +25,20 @@ const BINARIES: &[(&[u8], &str, &str)] = &[
 ];
 
 pub(crate) fn explain_binary(head: &[u8]) -> Option<Error> {
-    let is_tar = head.get(257..262) == Some(b"ustar") && head.get(99) == Some(&0);
-    let known =
-        BINARIES.iter().find(|(magic, ..)| head.starts_with(magic)).map(|&(_, kind, way)| (kind, way));
-    let (kind, way) = known.or(is_tar.then_some(("a tar archive", UNPACK)))?;
+    let (kind, way) = match BINARIES.iter().find(|(magic, ..)| head.starts_with(magic)) {
+        Some(&(_, kind, way)) => (kind, way),
+        None if head.get(257..262) == Some(b"ustar") && head[99] == 0 => ("a tar archive", UNPACK),
+        None if is_utf16(head) => {
+            ("UTF-16 text without a byte-order mark", "Save it as UTF-8 and open that.")
+        }
+        None => return None,
+    };
     Some(Error::new(format!("This file is {kind}. {way}")))
+}
+
+/// In UTF-16, every other byte of ASCII text is zero.
+fn is_utf16(head: &[u8]) -> bool {
+    let pairs = head.as_chunks::<2>().0.iter().take(16);
+    let is_zero_at = |at: usize| pairs.clone().all(|pair| pair[at] == 0 && pair[1 - at] != 0);
+    head.len() >= 4 && (is_zero_at(0) || is_zero_at(1))
 }

@@ -77,11 +77,11 @@ fn crlf_byte_order_mark_and_blank_lines() {
 }
 
 #[test]
-fn utf16_in_both_orders_with_or_without_a_mark() {
+fn utf16_is_read_in_both_orders_and_refused_without_a_mark() {
     for order in [u16::to_le_bytes, u16::to_be_bytes] {
         let marked = utf16(&format!("\u{feff}{}", text()), order);
         assert_reads_as_text(&marked);
-        assert_reads_as_text(&marked[2..]);
+        assert_refused(load_in_chunks(&marked[2..], &[1]), "UTF-16 text without a byte-order mark");
         assert_reads_as_text(&gzip(&marked));
     }
 }
