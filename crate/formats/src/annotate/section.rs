@@ -148,7 +148,7 @@ fn self_costs(table: &Table, names: &[String], unlisted: &[i64], out: &mut Build
             _ => out.symbols.add_function(Function { name, module, file: StringId::EMPTY }),
         };
         let entry = part.add_entry(Entry { function, is_nested: false });
-        part.add_own(Site { entry, file, ..Site::default() }, counts, None);
+        part.add_self_cost(Site { entry, file, ..Site::default() }, counts, None);
     }
     let metrics = names.iter().zip(part.totals()).map(|(name, total)| metric(name, total)).collect();
     let mut part = part.finish(out);

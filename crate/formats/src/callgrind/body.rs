@@ -3,13 +3,13 @@
 use model::{Builder, Call, Entry, Error, Function, Loss, Placeholder, Result, Site, StringId};
 
 use super::callees::Stated;
-use super::cost_line::{Flaw, position};
+use super::cost_cache::Key;
+use super::cost_line::Flaw;
+use super::grammar::{Specification, position};
 use super::header::Producer;
-use super::known_costs::Key;
 use super::names::{Name, Table};
 use super::part::PartWriter;
-use super::syntax::whole_number;
-use super::{Callgrind, Run};
+use super::{Callgrind, FileState};
 use crate::common::text::words;
 use crate::input::{Line, Lines};
 
@@ -83,12 +83,12 @@ impl Context {
     }
 }
 
-impl Run {
-    /// Takes the cost lines that repeat an earlier one but for their address.
-    /// Gives what to remember the next line by, if it is a cost line.
+impl FileState {
+    /// Reads cost lines for as long as they are in the cache. If the next line is a cost line too, returns the
+    /// key to cache it under.
     #[inline(never)]
-    pub(super) fn read_known_costs(&mut self, lines: &mut Lines) -> Option<Key> {
-        let Self { header, context, cost_line, part, known_costs, stretch, last_line, .. } = self;
+    pub(super) fn read_cached_lines(&mut self, lines: &mut Lines) -> Option<Key> {
+        let Self { header, context, cost_line, part, cost_cache, stretch, last_line, .. } = self;
         let (entry, part) = (context.entry?, part.as_mut()?);
         if context.open_call.is_some() || context.file_change.is_some() || header.is_closed {
             return None;
@@ -96,9 +96,9 @@ impl Run {
         let mut site =
             Site { entry, file: context.source_file, line: cost_line.line(), address: cost_line.address() };
         let mut spare = [0; 32];
-        let unknown = loop {
+        let uncached = loop {
             if part.is_at(site) {
-                stretch.read(lines.rest(), site.line, known_costs);
+                stretch.read(lines.rest(), site.line, cost_cache);
                 if stretch.lines > 0 {
                     *last_line = lines.pass(stretch.lines, stretch.bytes);
                 }
@@ -108,51 +108,55 @@ impl Run {
                 }
             }
             let text = lines.peek(&mut spare);
-            let Some((rest, address)) = position(text, site.address) else { break None };
+            let Ok((rest, address)) = position(text, site.address) else { break None };
             let Some((key, length)) = Key::of(rest) else { break None };
-            let Some(known) = known_costs.find(key) else { break Some(key) };
-            (site.address, site.line) = (address, known.line_after(site.line));
-            part.add_again(site, key.slot(), known);
+            let Some(cached) = cost_cache.find(key) else { break Some(key) };
+            (site.address, site.line) = (address, cached.line_after(site.line));
+            part.add_again(site, key.slot(), cached);
             *last_line = lines.pass(1, text.len() - rest.len() + length);
         };
         cost_line.move_to(site.address, site.line);
-        unknown
+        uncached
     }
 }
 
 impl Callgrind {
-    pub(super) fn read_specification(&mut self, key: &[u8], value: &[u8], line: u64, out: &mut Builder) {
-        let Run { header, names, context, .. } = &mut self.run;
-        let mut name = |table| names.read(table, value, line, out);
-        match key {
-            b"ob" => (context.object, context.entry) = (name(Table::Object).text, None),
-            b"fl" => {
-                context.source_file = name(Table::File).text;
+    pub(super) fn read_specification(&mut self, specification: Specification, line: u64, out: &mut Builder) {
+        let FileState { header, names, context, .. } = &mut self.state;
+        let mut name = |table, value| names.read(table, value, line, out);
+        match specification {
+            Specification::Object(value) => {
+                (context.object, context.entry) = (name(Table::Object, value).text, None)
+            }
+            Specification::File(value) => {
+                context.source_file = name(Table::File, value).text;
                 (context.function_file, context.entry) = (Some(context.source_file), None);
                 context.file_change = None;
             }
-            b"fi" | b"fe" => {
+            Specification::InlinedFile(value) | Specification::ResumedFile(value) => {
                 if header.producer == Producer::Callgrind {
                     let from = context.file_change.as_ref().map_or(context.source_file, |change| change.from);
                     context.file_change = Some(FileChange { from, call_site: None });
                 }
-                context.source_file = name(Table::File).text;
+                context.source_file = name(Table::File, value).text;
             }
-            b"fn" => {
-                (context.function, context.entry) = (Some(name(Table::Function)), None);
+            Specification::Function(value) => {
+                (context.function, context.entry) = (Some(name(Table::Function, value)), None);
                 (context.function_line, header.is_closed) = (line, false);
                 context.source_file = context.function_file.unwrap_or(context.source_file);
                 context.file_change = None;
                 context.drop_open_call(line, out);
                 context.take_call();
             }
-            b"cob" => context.callee_object = Some(name(Table::Object).text),
-            b"cfi" | b"cfl" => context.callee_file = Some(name(Table::File).text),
-            b"cfn" => context.callee = Some(name(Table::Function)),
-            b"calls" | b"rcalls" => {
+            Specification::CalleeObject(value) => {
+                context.callee_object = Some(name(Table::Object, value).text)
+            }
+            Specification::CalleeFile(value) => context.callee_file = Some(name(Table::File, value).text),
+            Specification::Callee(value) => context.callee = Some(name(Table::Function, value)),
+            Specification::Calls(count) | Specification::RecursiveCalls(count) => {
                 context.drop_open_call(line, out);
                 // Even after a damaged count, the next cost is a call's and must not pass for self cost.
-                let count = words(value).next().and_then(whole_number).unwrap_or_else(|| {
+                let count = count.unwrap_or_else(|| {
                     out.warn(Loss::Data, Some(line), "A call count is unreadable and was taken as 0.");
                     0
                 });
@@ -161,11 +165,10 @@ impl Callgrind {
                     i64::MAX
                 }));
             }
-            // Jumps carry no cost, but their names can define ids.
-            b"jfi" => _ = name(Table::File),
-            b"jfn" | b"frfn" => _ = name(Table::Function),
-            b"jump" | b"jcnd" | b"bb" | b"ln" | b"rec" => {}
-            _ => self.skip_line(line, out),
+            Specification::JumpFile(value) => _ = name(Table::File, value),
+            Specification::JumpFunction(value) => _ = name(Table::Function, value),
+            Specification::Ignored => {}
+            Specification::Unknown => self.skip_line(line, out),
         }
     }
 
@@ -174,7 +177,7 @@ impl Callgrind {
     pub(super) fn continue_name(&mut self, line: Line, out: &mut Builder) -> bool {
         /// Every piece copies the name so far.
         const MOST_PIECES: u64 = 32;
-        let Run { header, context, last_line, .. } = &mut self.run;
+        let FileState { header, context, last_line, .. } = &mut self.state;
         let is_below_name = context.entry.is_none()
             && *last_line + 1 == line.number
             && line.number - context.function_line < MOST_PIECES;
@@ -195,16 +198,16 @@ impl Callgrind {
     #[inline]
     pub(super) fn read_costs(&mut self, line: Line, key: Option<Key>, out: &mut Builder) -> Result<()> {
         // After the closing line, it is a telephone number or a list in the text below the profile.
-        if self.run.header.is_closed {
+        if self.state.header.is_closed {
             self.other_text.add(line.number);
             return Ok(());
         }
-        let (base, last_number) = (self.run.cost_line.base(), self.run.cost_line.line());
-        let flaw = self.run.cost_line.read(line.text);
+        let (base, last_number) = (self.state.cost_line.base(), self.state.cost_line.line());
+        let flaw = self.state.cost_line.read(line.text);
         if flaw != Some(Flaw::None) && !self.tolerate(flaw, line.number, out) {
             return Ok(());
         }
-        let entry = match self.run.context.entry {
+        let entry = match self.state.context.entry {
             Some(entry) => entry,
             // A year or a bullet in the text above the profile.
             None if self.is_outside_profile() && words(line.text).count() == 1 => {
@@ -213,7 +216,7 @@ impl Callgrind {
             }
             None => self.bind_function(line.number, out)?,
         };
-        let Run { context, cost_line, .. } = &mut self.run;
+        let FileState { context, cost_line, .. } = &mut self.state;
         let (address, number) = (cost_line.address(), cost_line.line());
         // The line after a jump is a bare position.
         let is_self_cost = context.open_call.is_none() && !cost_line.costs().is_empty();
@@ -221,14 +224,16 @@ impl Callgrind {
         let site = Site { entry, file: context.source_file, line: number, address };
         if context.open_call.is_some() {
             self.add_call(site, line.number, out);
-        } else if is_self_cost && let Run { part: Some(part), cost_line, known_costs, .. } = &mut self.run {
+        } else if is_self_cost
+            && let FileState { part: Some(part), cost_line, cost_cache, .. } = &mut self.state
+        {
             let key = key.filter(|_| flaw == Some(Flaw::None));
             let slot =
-                key.and_then(|key| known_costs.remember(key, (last_number, site.line), cost_line.costs()));
-            part.add_own(site, cost_line.costs(), slot);
+                key.and_then(|key| cost_cache.insert(key, (last_number, site.line), cost_line.costs()));
+            part.add_self_cost(site, cost_line.costs(), slot);
         }
-        if !is_self_cost && self.run.header.producer == Producer::Callgrind {
-            self.run.cost_line.set_base(base);
+        if !is_self_cost && self.state.header.producer == Producer::Callgrind {
+            self.state.cost_line.set_base(base);
         }
         Ok(())
     }
@@ -244,7 +249,7 @@ impl Callgrind {
                 "A line has more costs than events. The extra ones were skipped.",
             ),
             None => {
-                self.run.context.take_call();
+                self.state.context.take_call();
                 self.skip_line(line, out);
             }
         }
@@ -253,7 +258,7 @@ impl Callgrind {
 
     #[inline(never)]
     fn bind_function(&mut self, line: u64, out: &mut Builder) -> Result<u32> {
-        let Run { header, context, cost_line, part, .. } = &mut self.run;
+        let FileState { header, context, cost_line, part, .. } = &mut self.state;
         if header.metrics.is_empty() {
             let cause = "no \"events:\" line comes before this cost, so nothing says what it counts. \
                          Open the whole file, with its header.";
@@ -266,7 +271,7 @@ impl Callgrind {
         };
         let entry = entry_of(context.function, context.object, file, line, out);
         if header.producer != Producer::Callgrind {
-            self.callees.add_block(entry.function, &out.symbols);
+            self.callees.add_body(entry.function, &out.symbols);
         }
         let open = || PartWriter::new(header.metrics.clone(), cost_line.has_addresses());
         Ok(*context.entry.insert(part.get_or_insert_with(open).add_entry(entry)))
@@ -274,7 +279,7 @@ impl Callgrind {
 
     #[inline(never)]
     fn add_call(&mut self, site: Site, line: u64, out: &mut Builder) {
-        let Run { header, context, cost_line, part: Some(part), .. } = &mut self.run else { return };
+        let FileState { header, context, cost_line, part: Some(part), .. } = &mut self.state else { return };
         let object = context.callee_object.unwrap_or(context.object);
         let file = context.file_change.as_ref().map_or(context.source_file, |change| change.from);
         let callee = entry_of(context.callee, object, context.callee_file.unwrap_or(file), line, out);

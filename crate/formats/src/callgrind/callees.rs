@@ -15,7 +15,7 @@ pub struct Stated {
 pub struct Callees {
     /// By the function that the format's defaults give.
     called: FxHashMap<FunctionId, Stated>,
-    with_block: FxHashSet<FunctionId>,
+    with_body: FxHashSet<FunctionId>,
     /// `None` where several functions fit.
     fitting: FxHashMap<(StringId, Stated), Option<FunctionId>>,
 }
@@ -25,8 +25,8 @@ impl Callees {
         self.called.insert(callee, stated);
     }
 
-    pub fn add_block(&mut self, function: FunctionId, symbols: &Symbols) {
-        if !self.with_block.insert(function) {
+    pub fn add_body(&mut self, function: FunctionId, symbols: &Symbols) {
+        if !self.with_body.insert(function) {
             return;
         }
         let Function { name, module, file } = symbols.function(function);
@@ -38,10 +38,10 @@ impl Callees {
         }
     }
 
-    /// Redirects each callee that has no `fn=` block to the one function that has, and fits what was stated.
+    /// Redirects each callee that has no costs under an `fn=` line to the one function that has some and fits the call.
     pub fn resolve(&self, graph: &mut CallGraph, symbols: &Symbols) {
         for Entry { function, .. } in graph.parts.iter_mut().flat_map(|part| &mut part.entries) {
-            if !self.with_block.contains(function)
+            if !self.with_body.contains(function)
                 && let Some(&stated) = self.called.get(function)
                 && let Some(name) = symbols.find_string(without_numbering(symbols.name(*function)))
                 && let Some(&Some(only)) = self.fitting.get(&(name, stated))
@@ -52,7 +52,7 @@ impl Callees {
     }
 }
 
-/// With `-call_tree`, pprof calls `f [1/2]` and `f [2/2]`, and names both blocks `f`.
+/// With `-call_tree`, pprof calls `f [1/2]` and `f [2/2]`, and names both `f` in their `fn=` lines.
 fn without_numbering(name: &str) -> &str {
     let is_numbering = |text: &str| {
         text.split_once('/').is_some_and(|(nth, all)| [nth, all].iter().all(|n| n.parse::<u32>().is_ok()))

@@ -3,7 +3,7 @@
 use model::{Builder, CallGraph, FunctionId, Loss, Metric, Part, add_to};
 use rustc_hash::FxHashMap;
 
-use super::syntax::whole_number;
+use super::number::whole_number;
 use crate::common::text::words;
 
 /// The first column in which `totals:` differs from the sum, with both figures. A stated 0 says nothing.

@@ -1,10 +1,6 @@
 //! Positions and costs. Nearly all of a file is such lines, so nothing here allocates.
 
-use super::syntax::number;
-use crate::common::text::words;
-
-/// `instr`, `bb` and `line`.
-const MOST_POSITIONS: usize = 3;
+use super::grammar::{Column, MOST_POSITIONS, cost, position};
 
 pub type Positions = [u64; MOST_POSITIONS + 1];
 
@@ -42,19 +38,13 @@ impl Default for CostLine {
 }
 
 impl CostLine {
-    /// Takes the value of `positions:`, unless it is invalid.
-    pub fn set_positions(&mut self, value: &[u8]) -> Option<()> {
-        let kinds: Vec<_> = words(value).take(MOST_POSITIONS + 1).collect();
-        let is_known = |kind: &&[u8]| matches!(*kind, b"instr" | b"bb" | b"line");
-        if !(1..=MOST_POSITIONS).contains(&kinds.len()) || !kinds.iter().all(is_known) {
-            return None;
-        }
-        let column = |wanted: &[u8]| kinds.iter().position(|&kind| kind == wanted);
+    pub fn set_positions(&mut self, kinds: &[Column]) {
+        let column = |wanted| kinds.iter().position(|&kind| kind == wanted);
         self.positions = [0; _];
         self.position_count = kinds.len();
-        self.line_column = column(b"line").unwrap_or(MOST_POSITIONS);
-        self.address_column = column(b"instr").or(column(b"bb")).unwrap_or(MOST_POSITIONS);
-        Some(())
+        self.line_column = column(Column::Line).unwrap_or(MOST_POSITIONS);
+        self.address_column =
+            column(Column::Instruction).or(column(Column::BasicBlock)).unwrap_or(MOST_POSITIONS);
     }
 
     pub fn set_event_count(&mut self, count: usize) {
@@ -80,7 +70,7 @@ impl CostLine {
         self.positions = base;
     }
 
-    /// Stands in for reading lines that end at this place.
+    /// Sets the position after lines that were taken from the cache, and not read here.
     #[inline]
     pub fn move_to(&mut self, address: u64, line: u64) {
         (self.positions[self.address_column], self.positions[self.line_column]) = (address, line);
@@ -105,16 +95,12 @@ impl CostLine {
     #[inline]
     pub fn read(&mut self, mut rest: &[u8]) -> Option<Flaw> {
         for last in &mut self.positions[..self.position_count] {
-            (rest, *last) = position(rest, *last)?;
+            (rest, *last) = position(rest, *last).ok()?;
         }
         let (mut flaw, mut count) = (Flaw::None, 0);
-        while let [first, tail @ ..] = rest {
-            let is_negative = *first == b'-';
-            let (after, size) = match first {
-                b'.' => (tail, 0),
-                _ => number(if is_negative { tail } else { rest }).ok()?,
-            };
-            rest = next_field(after)?;
+        while !rest.is_empty() {
+            let (after, (is_negative, size)) = cost(rest).ok()?;
+            rest = after;
             let size = i64::try_from(size).unwrap_or_else(|_| {
                 flaw = Flaw::Overflow;
                 i64::MAX
@@ -129,27 +115,4 @@ impl CostLine {
         self.cost_count = count;
         Some(flaw)
     }
-}
-
-/// Reads one position, which may be relative to the last, and gives the fields after it too.
-#[inline(always)]
-pub fn position(text: &[u8], last: u64) -> Option<(&[u8], u64)> {
-    let (after, value) = match text {
-        [b'+', step @ ..] => number(step).ok().map(|(after, step)| (after, last.wrapping_add(step)))?,
-        [b'*', after @ ..] => (after, last),
-        [b'-', step @ ..] => number(step).ok().map(|(after, step)| (after, last.wrapping_sub(step)))?,
-        _ => number(text).ok()?,
-    };
-    Some((next_field(after)?, value))
-}
-
-/// Fails unless white space or the end of the line comes first.
-#[inline(always)]
-fn next_field(text: &[u8]) -> Option<&[u8]> {
-    let [b' ' | b'\t', rest @ ..] = text else { return text.is_empty().then_some(text) };
-    let mut rest = rest;
-    while let [b' ' | b'\t', after @ ..] = rest {
-        rest = after;
-    }
-    Some(rest)
 }

@@ -1,14 +1,17 @@
+use super::grammar::{Header, Name, Specification, Statement, statement};
 use super::header::Producer;
-use super::syntax::{keyed, name_id};
 use crate::common::Match;
 use crate::input::Lines;
 
-pub fn is_beyond_cachegrind(line: &[u8]) -> bool {
-    match keyed(line) {
-        Some((b"fn", b'=', name)) => name_id(name).is_ok(),
-        Some((b"version" | b"creator" | b"positions" | b"event" | b"totals", b':', _))
-        | Some((b"ob" | b"fi" | b"cfn" | b"calls", b'=', _)) => true,
-        _ => line == b"# callgrind format",
+pub fn is_beyond_cachegrind(statement: &Statement) -> bool {
+    use Header::{Creator, Event, Positions, Totals, Version};
+    use Specification::{Callee, Calls, Function, InlinedFile, Object};
+    match statement {
+        Statement::Specification(Function(name)) => !matches!(name, Name::Plain(_)),
+        Statement::Specification(Object(_) | InlinedFile(_) | Callee(_) | Calls(_))
+        | Statement::Header(Version(_) | Creator(_) | Positions(_) | Event(_) | Totals(_))
+        | Statement::Mark => true,
+        _ => false,
     }
 }
 
@@ -17,23 +20,28 @@ pub fn detect(head: &[u8]) -> Match {
     let (mut has_events, mut has_file, mut has_function, mut exceeds_cachegrind) =
         (false, false, false, false);
     for line in Lines::new(head) {
-        let text = line.text.trim_ascii_start();
-        match keyed(text) {
-            None if text == b"# callgrind format" => return Match::Certain,
-            Some((b"creator", b':', creator)) if Producer::from_creator(creator) != Producer::Other => {
+        let statement = statement(line.text.trim_ascii_start());
+        match statement {
+            Statement::Mark => return Match::Certain,
+            Statement::Header(Header::Creator(creator))
+                if Producer::from_creator(creator) != Producer::Other =>
+            {
                 return Match::Certain;
             }
-            Some((b"events", b':', _)) => has_events = true,
-            Some((b"fl" | b"fi", b'=', _)) => has_file = true,
-            Some((b"fn", b'=', _)) => has_function = true,
+            Statement::Header(Header::Events(_)) => has_events = true,
+            Statement::Specification(Specification::File(_) | Specification::InlinedFile(_)) => {
+                has_file = true
+            }
+            Statement::Specification(Specification::Function(_)) => has_function = true,
             _ => {}
         }
-        exceeds_cachegrind |= is_beyond_cachegrind(text);
+        exceeds_cachegrind |= is_beyond_cachegrind(&statement);
         if has_events && has_function && exceeds_cachegrind {
             return Match::Certain;
         }
     }
+    let has_key = |text| matches!(statement(text), Statement::Header(_) | Statement::Specification(_));
     let is_bare_header =
-        has_events && Lines::new(head).all(|line| line.text.is_empty() || keyed(line.text).is_some());
+        has_events && Lines::new(head).all(|line| line.text.is_empty() || has_key(line.text));
     if is_bare_header || has_function && (has_events || has_file) { Match::Possible } else { Match::No }
 }

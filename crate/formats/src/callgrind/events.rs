@@ -2,14 +2,14 @@
 
 use model::{Builder, CallGraph, DerivedEvent, Error, Loss, Metric, Result, Unit};
 
+use super::grammar::Event;
 use super::header::Producer;
-use super::syntax::event_line;
 use crate::common::text::words;
 
 /// Every function and edge has a column for each event, so their number needs a bound.
 pub const MOST_EVENTS: usize = 256;
 
-const KNOWN: &[(&str, &str, Unit)] = &[
+const MEANINGS: &[(&str, &str, Unit)] = &[
     ("Ir", "Instructions executed", Unit::Instructions),
     ("Dr", "Data reads", Unit::Count),
     ("Dw", "Data writes", Unit::Count),
@@ -98,8 +98,8 @@ impl Events {
     }
 
     /// Reads `event:`.
-    pub fn describe(&mut self, value: &[u8], line: u64, out: &mut Builder) {
-        let Some(found) = event_line(value) else {
+    pub fn describe(&mut self, event: Option<Event>, line: u64, out: &mut Builder) {
+        let Some(found) = event else {
             return out.warn(Loss::Data, Some(line), "An \"event:\" line is unreadable and was skipped.");
         };
         let name = text(found.name);
@@ -111,8 +111,8 @@ impl Events {
             event.title = text(found.title);
         }
         if !found.terms.is_empty() {
-            let own = |&(factor, name): &(u64, &[u8])| (factor.try_into().unwrap_or(i64::MAX), text(name));
-            event.terms = found.terms.iter().map(own).collect();
+            let term = |&(factor, name): &(u64, &[u8])| (factor.try_into().unwrap_or(i64::MAX), text(name));
+            event.terms = found.terms.iter().map(term).collect();
         }
     }
 
@@ -135,8 +135,8 @@ impl Events {
                 title = &event.title;
                 unit = unit_in(title).unwrap_or(unit);
             }
-            let own: Vec<_> = graph.parts.iter().flat_map(|part| part.own_in(metric)).collect();
-            metrics.push(Metric::new(name, title, unit, out.total(&own)));
+            let self_costs: Vec<_> = graph.parts.iter().flat_map(|part| part.own_in(metric)).collect();
+            metrics.push(Metric::new(name, title, unit, out.total(&self_costs)));
         }
         let mut derived: Vec<_> =
             self.described.iter().filter(|event| !event.terms.is_empty()).cloned().collect();
@@ -147,7 +147,7 @@ impl Events {
     }
 }
 
-/// An event of which only the name is known.
+/// The metric for an event that has only a name.
 pub fn metric(name: &str, total: i64) -> Metric {
     let (title, unit) = meaning(name, Producer::Other);
     Metric::new(name, title, unit, total)
@@ -164,14 +164,14 @@ fn meaning(name: &str, producer: Producer) -> (&str, Unit) {
         (Producer::Xdebug, "Peakmemory") => ("Peak memory", Unit::Bytes),
         (Producer::Stackprof, "Instructions") => ("Samples", Unit::Samples),
         (_, RATIO) => ("Microseconds per hit (a ratio: its sums mean nothing)", Unit::Count),
-        _ => match KNOWN.iter().find(|(known, ..)| *known == name) {
+        _ => match MEANINGS.iter().find(|(known, ..)| *known == name) {
             Some(&(_, title, unit)) => (title, unit),
             None => (name, unit_in(name).unwrap_or_default()),
         },
     }
 }
 
-/// Finds the unit in `cpu(ms)`, `sysTime (elapsed ns)` or `Reachable Bytes`. A rate has none of ours.
+/// Finds the unit in `cpu(ms)`, `sysTime (elapsed ns)` or `Reachable Bytes`. A rate, such as bytes per second, has no unit.
 fn unit_in(label: &str) -> Option<Unit> {
     let label = label.to_ascii_lowercase();
     let mut unit = None;

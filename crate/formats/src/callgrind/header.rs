@@ -4,7 +4,7 @@ use model::{Builder, Error, Loss, Part, Result};
 use rustc_hash::FxHashSet;
 
 use super::Callgrind;
-use super::syntax::whole_number;
+use super::grammar::Header;
 
 const LAST_TRIGGER: &str = "Program termination";
 
@@ -45,7 +45,7 @@ pub struct Origin {
 }
 
 #[derive(Default)]
-pub struct Header {
+pub struct PartHeader {
     pub producer: Producer,
     /// The metric of each cost column.
     pub metrics: Vec<usize>,
@@ -59,7 +59,7 @@ pub struct Header {
     pub summary: Option<(u64, Vec<u8>)>,
 }
 
-impl Header {
+impl PartHeader {
     /// The line that states the sum of the costs.
     pub fn totals_key(&self) -> &'static str {
         if self.producer == Producer::Cachegrind { "summary" } else { "totals" }
@@ -86,7 +86,7 @@ impl Header {
         }
     }
 
-    /// Events, positions and the producer hold for the next part too, unless it names its own.
+    /// Events, positions and the producer apply to the next part too, unless it names its own.
     pub fn leave_part(&mut self) -> (Origin, Option<(u64, Vec<u8>)>) {
         self.is_closed = false;
         let next = Origin { process: self.origin.process, dump: self.origin.dump, ..Origin::default() };
@@ -95,68 +95,56 @@ impl Header {
 }
 
 impl Callgrind {
-    pub(super) fn read_header(
-        &mut self,
-        key: &[u8],
-        value: &[u8],
-        line: u64,
-        out: &mut Builder,
-    ) -> Result<()> {
-        let has_costs = self.run.part.is_some();
-        let starts_part = match key {
-            b"version" | b"part" => has_costs || self.run.header.totals.is_some(),
-            b"thread" | b"events" | b"positions" => has_costs,
+    pub(super) fn read_header(&mut self, field: Header, line: u64, out: &mut Builder) -> Result<()> {
+        let has_costs = self.state.part.is_some();
+        let starts_part = match field {
+            Header::Version(_) | Header::Part(_) => has_costs || self.state.header.totals.is_some(),
+            Header::Thread(_) | Header::Events(_) | Header::Positions(_) => has_costs,
             _ => false,
         };
         if starts_part {
             self.end_part(out);
         }
-        let header = &mut self.run.header;
-        match key {
+        let header = &mut self.state.header;
+        match field {
             // Xdebug 2.0 has no `creator:`, and is alone in giving this version.
-            b"version" if value == b"0.9.6" => header.producer = Producer::Xdebug,
-            b"creator" => {
+            Header::Version(b"0.9.6") => header.producer = Producer::Xdebug,
+            Header::Creator(value) => {
                 header.producer = Producer::from_creator(value);
-                self.run.names.has_suffixes = header.producer == Producer::Callgrind;
+                self.state.names.has_suffixes = header.producer == Producer::Callgrind;
                 out.add_detail("Creator", value);
             }
-            b"cmd" if !value.is_empty() => {
+            Header::Command(value @ [_, ..]) => {
                 let command = String::from_utf8_lossy(value);
                 if *out.command.get_or_insert_with(|| command.to_string()) != command {
                     out.add_detail("Other command", value);
                 }
             }
-            b"pid" => header.origin.process = whole_number(value),
-            b"part" => header.origin.dump = whole_number(value),
-            b"thread" => header.origin.thread = whole_number(value),
-            b"desc" => read_description(value, &mut header.origin, out),
-            b"event" => self.events.describe(value, line, out),
-            b"events" => {
-                header.metrics = self.events.declare(value, header.producer, line, out)?;
-                self.run.cost_line.set_event_count(header.metrics.len());
+            Header::Process(pid) => header.origin.process = pid,
+            Header::Part(dump) => header.origin.dump = dump,
+            Header::Thread(thread) => header.origin.thread = thread,
+            Header::Description((b"Trigger", text)) => {
+                header.origin.trigger = String::from_utf8_lossy(text).into_owned()
             }
-            b"positions" => self.run.cost_line.set_positions(value).ok_or_else(|| {
-                Error::at(line, "\"positions:\" must list one or more of instr, bb and line.")
-            })?,
-            b"totals" => (header.totals, header.is_closed) = (Some((line, value.to_vec())), has_costs),
+            Header::Description((b"Timerange", _) | (_, [])) => {}
+            Header::Description((label, text)) => out.add_detail(&String::from_utf8_lossy(label), text),
+            Header::Event(event) => self.events.describe(event, line, out),
+            Header::Events(value) => {
+                header.metrics = self.events.declare(value, header.producer, line, out)?;
+                self.state.cost_line.set_event_count(header.metrics.len());
+            }
+            Header::Positions(Some(columns)) => self.state.cost_line.set_positions(&columns),
+            Header::Positions(None) => {
+                return Err(Error::at(line, "\"positions:\" must list one or more of instr, bb and line."));
+            }
+            Header::Totals(value) => {
+                (header.totals, header.is_closed) = (Some((line, value.to_vec())), has_costs)
+            }
             // Its figures are no total: they can be peaks, zeros, or cover cost that has no line.
-            b"summary" => header.summary = Some((line, value.to_vec())),
-            _ => {}
+            Header::Summary(value) => header.summary = Some((line, value.to_vec())),
+            Header::Version(_) | Header::Command(_) | Header::Unknown => {}
         }
         Ok(())
-    }
-}
-
-fn read_description(value: &[u8], origin: &mut Origin, out: &mut Builder) {
-    let (label, text) = match memchr::memchr(b':', value) {
-        Some(colon) => (value[..colon].trim_ascii_end(), value[colon + 1..].trim_ascii_start()),
-        None => (&b"Description"[..], value),
-    };
-    match label {
-        b"Trigger" => origin.trigger = String::from_utf8_lossy(text).into_owned(),
-        b"Timerange" => {}
-        _ if text.is_empty() => {}
-        _ => out.add_detail(&String::from_utf8_lossy(label), text),
     }
 }
 

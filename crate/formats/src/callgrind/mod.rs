@@ -3,24 +3,26 @@
 mod body;
 mod callees;
 mod checks;
+mod cost_cache;
 mod cost_line;
 pub(super) mod detect;
 pub(super) mod events;
+pub(super) mod grammar;
 mod header;
-mod known_costs;
 pub(super) mod names;
+mod number;
 pub(super) mod part;
 mod stretch;
-pub(super) mod syntax;
 
 use model::{Builder, CallGraph, Error, Loss, Result, Section, Shape};
 
 use self::body::Context;
 use self::callees::Callees;
+use self::cost_cache::CostCache;
 use self::cost_line::CostLine;
 use self::events::Events;
-use self::header::{Header, Producer};
-use self::known_costs::KnownCosts;
+use self::grammar::{Header, Statement};
+use self::header::{PartHeader, Producer};
 use self::names::Names;
 use self::part::PartWriter;
 use self::stretch::Stretch;
@@ -30,9 +32,6 @@ use crate::input::{Line, Lines};
 
 pub const FORMAT: Format =
     Format::new("callgrind", "Callgrind", detect::detect, || Box::<Callgrind>::default());
-
-/// Xdebug puts this before each run that it appends to a file.
-const RUN_BANNER: &[u8] = b"==== NEW PROFILING FILE";
 
 /// Cachegrind's format is a subset of this one, in which a function is its name alone.
 pub(super) fn cachegrind_parser() -> Box<dyn Parser> {
@@ -53,20 +52,20 @@ struct Callgrind {
     has_foreign_parts: bool,
     is_cut: bool,
     other_text: OtherText,
-    run: Run,
+    state: FileState,
 }
 
 /// What starts afresh with each file, and with each run appended to one.
 #[derive(Default)]
-struct Run {
-    header: Header,
+struct FileState {
+    header: PartHeader,
     names: Names,
     context: Context,
     cost_line: CostLine,
     /// Opened by the first cost line after a header.
     part: Option<PartWriter>,
     /// Of the open part.
-    known_costs: KnownCosts,
+    cost_cache: CostCache,
     stretch: Stretch,
     last_line: u64,
 }
@@ -74,15 +73,19 @@ struct Run {
 impl Parser for Callgrind {
     fn read(&mut self, lines: &mut Lines, out: &mut Builder) -> Result<()> {
         loop {
-            let key =
-                self.run.cost_line.is_by_instruction().then(|| self.run.read_known_costs(lines)).flatten();
+            let key = self
+                .state
+                .cost_line
+                .is_by_instruction()
+                .then(|| self.state.read_cached_lines(lines))
+                .flatten();
             let Some(line) = lines.next() else { return Ok(()) };
-            match line.text.first() {
-                Some(b'0'..=b'9' | b'+' | b'-' | b'*') => self.read_costs(line, key, out)?,
-                Some(_) => self.read_other(line, out)?,
-                None => continue,
+            match line.text {
+                [] => continue,
+                text if grammar::is_cost_line(text) => self.read_costs(line, key, out)?,
+                _ => self.read_other(line, out)?,
             }
-            self.run.last_line = line.number;
+            self.state.last_line = line.number;
         }
     }
 
@@ -123,24 +126,28 @@ impl Parser for Callgrind {
 impl Callgrind {
     fn read_other(&mut self, line: Line, out: &mut Builder) -> Result<()> {
         let line = Line { text: line.text.trim_ascii_start(), ..line };
-        match (syntax::keyed(line.text), line.text) {
-            (Some((b"summary", b':', value)), _) if self.run.header.producer == Producer::Cachegrind => {
-                self.read_header(b"totals", value, line.number, out)?;
+        match grammar::statement(line.text) {
+            Statement::Costs => self.read_costs(line, None, out)?,
+            Statement::Specification(specification) => {
+                self.read_specification(specification, line.number, out)
             }
-            (Some((key, b'=', value)), _) => self.read_specification(key, value, line.number, out),
-            (Some((key, _, value)), _) => self.read_header(key, value, line.number, out)?,
-            (_, [] | [b'#', ..]) => {}
-            (_, [b'0'..=b'9' | b'+' | b'-' | b'*', ..]) => self.read_costs(line, None, out)?,
-            (_, text) if text.starts_with(RUN_BANNER) => self.end_run(out),
-            _ if self.continue_name(line, out) => {}
-            _ => self.skip_line(line.number, out),
+            Statement::Header(Header::Summary(totals))
+                if self.state.header.producer == Producer::Cachegrind =>
+            {
+                self.read_header(Header::Totals(totals), line.number, out)?;
+            }
+            Statement::Header(field) => self.read_header(field, line.number, out)?,
+            Statement::Mark | Statement::Comment => {}
+            Statement::NewRun => self.end_run(out),
+            Statement::Text if self.continue_name(line, out) => {}
+            Statement::Text => self.skip_line(line.number, out),
         }
         Ok(())
     }
 
     /// Before the header and after the closing line, text is what the profile was pasted into.
     fn is_outside_profile(&self) -> bool {
-        let Run { header, context, .. } = &self.run;
+        let FileState { header, context, .. } = &self.state;
         header.is_closed || header.metrics.is_empty() && !context.has_function()
     }
 
@@ -158,33 +165,38 @@ impl Callgrind {
 
     /// A last line without a newline is whole in yappi's files, and may end inside a number in Valgrind's.
     fn read_unfinished(&mut self, line: Line, out: &mut Builder) -> Result<()> {
-        if self.run.header.is_closed && syntax::keyed(line.text).is_none() {
+        let statement = grammar::statement(line.text);
+        if self.state.header.is_closed
+            && !matches!(statement, Statement::Header(_) | Statement::Specification(_))
+        {
             self.other_text.add(line.number);
             return Ok(());
         }
-        let Run { header, cost_line, last_line, .. } = &mut self.run;
+        let FileState { header, cost_line, last_line, .. } = &mut self.state;
         *last_line = line.number;
-        let is_whole = match (syntax::keyed(line.text), line.text) {
-            (Some((key, b':', totals)), _) if key == header.totals_key().as_bytes() => {
-                let part = self.run.part.as_mut();
+        let is_whole = match (statement, header.producer == Producer::Cachegrind) {
+            (Statement::Header(Header::Totals(totals)), false)
+            | (Statement::Header(Header::Summary(totals)), true) => {
+                let part = self.state.part.as_mut();
                 !totals.is_empty()
                     && part.is_none_or(|part| checks::first_mismatch(totals, &part.totals()).is_none())
             }
-            (Some((b"summary", b':', _)), _) | (_, [b'#', ..]) => true,
-            (Some((_, separator, _)), _) => separator == b':' && !header.lacks_end(),
+            (Statement::Header(Header::Summary(_)) | Statement::Mark | Statement::Comment, _) => true,
+            (Statement::Header(_), _) => !header.lacks_end(),
+            (Statement::Specification(_), _) => false,
             _ if header.lacks_end() || header.producer == Producer::Xdebug => false,
             _ => cost_line.clone().read(line.text).is_some(),
         };
         if is_whole {
             return self.read_other(line, out);
         }
-        self.run.header.ends_mid_line = true;
+        self.state.header.ends_mid_line = true;
         Ok(())
     }
 
     fn end_part(&mut self, out: &mut Builder) {
-        let Run { header, context, part, known_costs, last_line, .. } = &mut self.run;
-        *known_costs = KnownCosts::default();
+        let FileState { header, context, part, cost_cache, last_line, .. } = &mut self.state;
+        *cost_cache = CostCache::default();
         let is_call_open = context.leave_part();
         if let Some(cause) = header.why_cut(is_call_open) {
             self.is_cut = true;
@@ -226,7 +238,7 @@ impl Callgrind {
     }
 
     fn start_run(&mut self) {
-        self.run = Run::default();
-        self.run.header.producer = self.implied_producer;
+        self.state = FileState::default();
+        self.state.header.producer = self.implied_producer;
     }
 }

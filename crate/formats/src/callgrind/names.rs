@@ -3,7 +3,7 @@
 use model::{Builder, Loss, StringId};
 use rustc_hash::FxHashMap;
 
-use super::syntax::name_id;
+use super::grammar;
 
 /// Each has ids of its own.
 #[derive(Clone, Copy, PartialEq)]
@@ -28,16 +28,15 @@ pub struct Names {
 }
 
 impl Names {
-    /// Reads `name`, `(7) name` or `(7)`.
-    pub fn read(&mut self, table: Table, value: &[u8], line: u64, out: &mut Builder) -> Name {
-        match name_id(value) {
-            Ok(([], id)) => self.look_up(table, id, line, out),
-            Ok((text, id)) => {
-                let name = self.read_text(table, text.trim_ascii_start(), line, out);
+    pub fn read(&mut self, table: Table, name: grammar::Name, line: u64, out: &mut Builder) -> Name {
+        match name {
+            grammar::Name::Reference(id) => self.look_up(table, id, line, out),
+            grammar::Name::Definition(id, text) => {
+                let name = self.read_text(table, text, line, out);
                 self.tables[table as usize].insert(id, name);
                 name
             }
-            Err(_) => self.read_text(table, value, line, out),
+            grammar::Name::Plain(text) => self.read_text(table, text, line, out),
         }
     }
 
@@ -60,9 +59,9 @@ impl Names {
             return Name { text: out.symbols.add_string(text), is_nested: false };
         }
         let (bare, suffixes) = split_suffixes(text);
-        let text = match name_id(bare) {
+        let text = match grammar::name(bare) {
             // --compress-mangled builds `(4)'2'(9)` from the ids of a function and its callers.
-            Ok(([], id)) => self.look_up(table, id, line, out).text,
+            Ok((_, grammar::Name::Reference(id))) => self.look_up(table, id, line, out).text,
             _ => out.symbols.add_string(bare),
         };
         Name { text, is_nested: starts_with_depth(suffixes) }

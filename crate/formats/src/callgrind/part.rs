@@ -2,7 +2,7 @@
 
 use model::{Builder, Call, CostLogWriter, Entry, Interner, KeptCosts, Part, Site};
 
-use super::known_costs::{Known, MOST_REPEATS};
+use super::cost_cache::{CachedLine, MOST_REPEATS};
 use super::stretch::{LONGEST_STRETCH, Stretch};
 
 pub struct PartWriter {
@@ -21,7 +21,7 @@ struct OpenLine {
     /// Without an address.
     site: Option<Site>,
     costs: Vec<i64>,
-    /// The costs of its remembered instructions, and how many there were.
+    /// The costs of its cached instructions, and how many there were.
     repeated: KeptCosts,
     repeats: usize,
 }
@@ -51,7 +51,7 @@ impl PartWriter {
 
     /// With a slot, [`add_again`](Self::add_again) can refer to these costs.
     #[inline]
-    pub fn add_own(&mut self, site: Site, costs: &[i64], slot: Option<usize>) {
+    pub fn add_self_cost(&mut self, site: Site, costs: &[i64], slot: Option<usize>) {
         self.move_to(site);
         self.has_overflowed |= add(&mut self.open.costs, costs);
         if let Some(instructions) = &mut self.instructions {
@@ -61,8 +61,8 @@ impl PartWriter {
     }
 
     #[inline(always)]
-    pub fn add_again(&mut self, site: Site, slot: usize, known: &Known) {
-        self.repeat(site, &known.costs, 1);
+    pub fn add_again(&mut self, site: Site, slot: usize, cached: &CachedLine) {
+        self.repeat(site, &cached.costs, 1);
         if let Some(instructions) = &mut self.instructions {
             instructions.push_again(site, slot);
         }

@@ -1,10 +1,10 @@
-//! Most of a file by instruction is stretches of remembered lines that stay on one source line and move a few
+//! Most of a file by instruction is stretches of cached lines that stay on one source line and move a few
 //! bytes on. They are summed in a loop that touches nothing else, and added at once.
 
 use model::bytes::find_newline;
 use model::{KeptCosts, ShortStep, short_step};
 
-use super::known_costs::{Key, KnownCosts};
+use super::cost_cache::{CostCache, Key};
 
 pub const LONGEST_STRETCH: usize = 64;
 
@@ -33,7 +33,7 @@ impl Stretch {
 
     /// Becomes the stretch that `text` starts with, which may be empty.
     #[inline(never)]
-    pub fn read(&mut self, text: &[u8], line: u64, known_costs: &KnownCosts) {
+    pub fn read(&mut self, text: &[u8], line: u64, cost_cache: &CostCache) {
         let (mut rest, mut costs) = (text, KeptCosts::default());
         let (mut count, mut jumps, mut distance) = (0, 0, 0);
         while let (Some(head), Some(record)) = (rest.first_chunk::<20>(), self.steps.get_mut(count)) {
@@ -59,10 +59,10 @@ impl Stretch {
                 _ => break,
             };
             let Some((key, length)) = Key::of(&head[start..]) else { break };
-            let Some(known) = known_costs.find(key).filter(|known| known.line_after(line) == line) else {
+            let Some(cached) = cost_cache.find(key).filter(|cached| cached.line_after(line) == line) else {
                 break;
             };
-            costs = std::array::from_fn(|column| costs[column] + known.costs[column]);
+            costs = std::array::from_fn(|column| costs[column] + cached.costs[column]);
             *record = short_step(key.slot(), step);
             (count, distance) = (count + 1, distance + u32::from(step));
             rest = &rest[start + length..];

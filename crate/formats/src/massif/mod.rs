@@ -4,7 +4,8 @@ pub(crate) mod grammar;
 mod outline;
 mod paths;
 mod reader;
-pub(crate) mod run;
+mod time;
+pub(crate) mod timeline;
 pub(crate) mod tree;
 pub(crate) mod xtree;
 

@@ -2,9 +2,10 @@
 
 use model::{Builder, Error, Loss, Result, Section, Shape, Snapshot};
 
-use super::grammar::{Field, Header, Node, Time, TreeKind};
+use super::grammar::{Field, Header, Node, TreeKind};
 use super::outline::Outline;
-use super::run::Run;
+use super::time::Time;
+use super::timeline::Timeline;
 use super::tree::TreeBuilder;
 use super::{grammar, xtree};
 use crate::common::Parser;
@@ -47,7 +48,7 @@ pub struct Reader {
     outline: Outline,
     tree: TreeBuilder,
 
-    run: Run,
+    timeline: Timeline,
     runs_in_file: usize,
     /// The latest line was the rule above a snapshot.
     is_after_rule: bool,
@@ -69,18 +70,19 @@ impl Parser for Reader {
         }
         let is_inside_snapshot = match self.expect {
             Expect::Snapshot | Expect::Recovery => false,
-            Expect::Nodes => self.outline.is_open() && (cut_line.is_some() || !self.run.is_heaptrack),
+            Expect::Nodes => self.outline.is_open() && (cut_line.is_some() || !self.timeline.is_heaptrack),
             _ => true,
         };
 
         match self.expect {
-            Expect::Nodes if is_inside_snapshot => self.tree.discard(&mut self.run.snapshots),
+            Expect::Nodes if is_inside_snapshot => self.tree.discard(&mut self.timeline.snapshots),
             Expect::Nodes => self.end_tree(out),
             _ => {}
         }
         // An empty run is a header that nothing follows.
-        let is_cut = is_inside_snapshot || cut_line.is_some() || self.is_after_rule || self.run.is_empty();
-        self.end_run(Run::default(), out);
+        let is_cut =
+            is_inside_snapshot || cut_line.is_some() || self.is_after_rule || self.timeline.is_empty();
+        self.end_run(Timeline::default(), out);
         let last_line = cut_line.map_or(self.last_line, |line| line.number);
         let runs = self.runs_in_file;
         *self = Self::default();
@@ -112,7 +114,7 @@ impl Reader {
             && let Some(node) = grammar::node(line.text)
             && let Some(depth) = self.outline.place(&node)
         {
-            let Run { snapshots, path_finder, .. } = &mut self.run;
+            let Timeline { snapshots, path_finder, .. } = &mut self.timeline;
             let path = |parent, paths: &mut _| path_finder.child(parent, node.label, paths, &mut out.symbols);
             self.tree.add(depth, node.bytes, path, snapshots);
         } else if !line.text.is_empty() {
@@ -133,11 +135,11 @@ impl Reader {
                 _ => self.skip_damage(out),
             };
         };
-        self.is_after_rule = line.text.trim_ascii_start().starts_with(b"#-");
+        self.is_after_rule = matches!(field, Field::Rule);
         let snapshot = &mut self.draft.snapshot;
         match (self.expect, field) {
-            (_, Field::Comment) => {}
-            (_, Field::Header(kind, text)) => self.read_header(kind, text, out),
+            (_, Field::Rule | Field::Comment) => {}
+            (_, Field::Header(header)) => self.read_header(header, out),
             (_, Field::Snapshot(number)) => {
                 self.end_snapshot(out);
                 let snapshot = Snapshot { number: number as u64, ..Snapshot::default() };
@@ -155,24 +157,24 @@ impl Reader {
         }
     }
 
-    fn read_header(&mut self, kind: Header, text: &[u8], out: &mut Builder) {
+    fn read_header(&mut self, header: Header, out: &mut Builder) {
         self.end_snapshot(out);
         // heaptrack 1.4 writes its only header last; any other header down here starts another run.
-        if self.run.has_header() && !self.run.is_empty() {
-            self.end_run(Run::default(), out);
+        if self.timeline.has_header() && !self.timeline.is_empty() {
+            self.end_run(Timeline::default(), out);
         }
-        self.run.read_header(kind, text, self.last_line, out);
+        self.timeline.read_header(header, self.last_line, out);
     }
 
     fn end_totals(&mut self, kind: TreeKind, out: &mut Builder) {
         let (number, line) = (self.draft.snapshot.number, Some(self.draft.line));
-        if !self.run.continues_with(number, self.draft.time) {
-            self.end_run(self.run.sibling(), out);
+        if !self.timeline.continues_with(number, self.draft.time) {
+            self.end_run(self.timeline.sibling(), out);
         }
-        if self.run.last_number().map_or(0, |last| last + 1) != number {
+        if self.timeline.last_number().map_or(0, |last| last + 1) != number {
             out.warn(Loss::Data, line, "Snapshots are missing, so the peak may be too.");
         }
-        if self.run.is_empty() && self.runs_in_file > 0 {
+        if self.timeline.is_empty() && self.runs_in_file > 0 {
             let what = "The file holds more than one run; each is shown as its own section.";
             out.warn(Loss::None, line, &format!("{what} {ONE_FILE_EACH}"));
         }
@@ -186,40 +188,40 @@ impl Reader {
                            \"other\".";
             out.warn(Loss::Data, Some(self.last_line), message);
         }
-        self.run.counts_pages |= root.label.starts_with(b"(page allocation");
+        self.timeline.counts_pages |= root.label.starts_with(b"(page allocation");
         self.draft.xtree_measure = xtree::measure(root.label);
         self.outline.start(&root);
-        self.tree.start(self.draft.snapshot.heap, &self.run.snapshots);
+        self.tree.start(self.draft.snapshot.heap, &self.timeline.snapshots);
         self.expect = Expect::Nodes;
     }
 
     fn end_tree(&mut self, out: &mut Builder) {
         let line = self.draft.line;
-        let entries = self.tree.finish(&mut self.run.snapshots);
+        let entries = self.tree.finish(&mut self.timeline.snapshots);
         if self.tree.has_excess() {
             out.warn(
                 Loss::Data,
                 Some(line),
                 "In a tree, callers add up to more than what they call, so its figures disagree.",
             );
-            // Only such a tree can hold sums that overflow, which this warns of.
-            out.total(&self.run.snapshots.entry_bytes[entries.clone()]);
+            // Sums can overflow only in such a tree. `total` warns if they do.
+            out.total(&self.timeline.snapshots.entry_bytes[entries.clone()]);
         }
         if self.outline.lacks_children() {
-            self.run.missing_children_at.get_or_insert(line);
+            self.timeline.missing_children_at.get_or_insert(line);
         }
         self.draft.snapshot.entries = Some(entries);
         self.keep_snapshot();
         if self.draft.is_peak {
-            self.run.mark_peak(line, out);
+            self.timeline.mark_peak(line, out);
         }
         if let Some(measure) = self.draft.xtree_measure {
-            self.run.mark_measure(measure, line, out);
+            self.timeline.mark_measure(measure, line, out);
         }
     }
 
     fn keep_snapshot(&mut self) {
-        self.run.push(std::mem::take(&mut self.draft.snapshot), self.draft.time);
+        self.timeline.push(std::mem::take(&mut self.draft.snapshot), self.draft.time);
         self.expect = Expect::Snapshot;
     }
 
@@ -238,13 +240,13 @@ impl Reader {
             Expect::Recovery => return,
             Expect::Snapshot => "Text that belongs to no snapshot was skipped.",
             Expect::Nodes => {
-                self.tree.discard(&mut self.run.snapshots);
+                self.tree.discard(&mut self.timeline.snapshots);
                 "A snapshot with a damaged tree was left out."
             }
             _ => "A damaged snapshot was left out.",
         };
         let mixed = "The others may come from more than one process.";
-        let is_preamble = self.run.is_empty() && self.draft.line == 0;
+        let is_preamble = self.timeline.is_empty() && self.draft.line == 0;
         match is_preamble {
             // If it was the end of a snapshot, the next one's number shows that.
             true => out.warn(Loss::None, Some(self.last_line), what),
@@ -252,13 +254,13 @@ impl Reader {
         }
     }
 
-    fn end_run(&mut self, next: Run, out: &mut Builder) {
-        let run = std::mem::replace(&mut self.run, next);
-        if run.is_empty() {
+    fn end_run(&mut self, next: Timeline, out: &mut Builder) {
+        let timeline = std::mem::replace(&mut self.timeline, next);
+        if timeline.is_empty() {
             return;
         }
         self.runs_in_file += 1;
-        run.add_section(self.runs_in_file, out);
+        timeline.add_section(self.runs_in_file, out);
         if let (2.., [.., earlier, later]) = (self.runs_in_file, &out.sections[..])
             && is_start_of(earlier, later)
         {
@@ -283,7 +285,7 @@ fn is_start_of(earlier: &Section, later: &Section) -> bool {
 /// a whole line of its kind does.
 fn looks_whole(line: &[u8]) -> bool {
     let Some(node) = grammar::node(line) else {
-        return matches!(grammar::field(line), Some(Field::Tree(_) | Field::Header(Header::TimeUnit, _)));
+        return matches!(grammar::field(line), Some(Field::Tree(_) | Field::Header(Header::TimeUnit(_))));
     };
     match Label::parse(node.label) {
         Label::BelowThreshold => line.ends_with(b")"),

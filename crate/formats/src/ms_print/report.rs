@@ -7,7 +7,7 @@ use super::grammar;
 use super::preamble::Preamble;
 use super::tree_text::{Node, TreeText, is_whole, whole_part};
 use crate::massif::grammar::Header;
-use crate::massif::run::Run;
+use crate::massif::timeline::Timeline;
 use crate::massif::tree::TreeBuilder;
 use crate::massif::xtree;
 
@@ -16,7 +16,7 @@ pub struct Report {
     pub preamble: Preamble,
     pub skipped_at: Option<u64>,
     pub damaged_row_at: Option<u64>,
-    run: Run,
+    timeline: Timeline,
     runs: usize,
     /// The row just above, as an index into the run's snapshots.
     latest_row: Option<usize>,
@@ -28,16 +28,16 @@ pub struct Report {
 
 impl Report {
     pub fn end_run_at_preamble(&mut self, out: &mut Builder) {
-        if !self.run.is_empty() {
+        if !self.timeline.is_empty() {
             self.end_run(out);
         }
     }
 
     pub fn set_time_unit(&mut self, unit: Unit, out: &mut Builder) {
-        if self.run.time_unit.is_some_and(|known| known != unit) && !self.run.is_empty() {
+        if self.timeline.time_unit.is_some_and(|known| known != unit) && !self.timeline.is_empty() {
             self.end_run(out);
         }
-        self.run.time_unit = Some(unit);
+        self.timeline.time_unit = Some(unit);
     }
 
     pub fn add_row(&mut self, row: Snapshot, line: u64, out: &mut Builder) {
@@ -49,7 +49,7 @@ impl Report {
             return;
         }
         let time = row.time.into();
-        if !self.run.continues_with(row.number, time) {
+        if !self.timeline.continues_with(row.number, time) {
             out.warn(
                 Loss::None,
                 Some(line),
@@ -58,11 +58,11 @@ impl Report {
             self.end_run(out);
         }
         self.latest_row = Some(self.rows().len());
-        self.run.push(row, time);
+        self.timeline.push(row, time);
     }
 
     fn rows(&self) -> &[Snapshot] {
-        &self.run.snapshots.snapshots
+        &self.timeline.snapshots.snapshots
     }
 
     fn find_row(&self, number: u64) -> Option<usize> {
@@ -98,9 +98,9 @@ impl Report {
         let index = row.unwrap_or(0);
         let bytes = self.rows()[index].heap;
         self.fill(index, &nodes, &depths, line, out);
-        self.run.counts_pages |= root.starts_with(b"(page allocation");
+        self.timeline.counts_pages |= root.starts_with(b"(page allocation");
         if let Some(measure) = xtree::measure(root).filter(|_| index + 1 == self.rows().len()) {
-            self.run.mark_measure(measure, line, out);
+            self.timeline.mark_measure(measure, line, out);
         }
         if is_cut {
             out.warn(
@@ -116,7 +116,7 @@ impl Report {
             );
         }
         if let Some(outer) = outer {
-            let lone = std::mem::replace(&mut self.run, outer);
+            let lone = std::mem::replace(&mut self.timeline, outer);
             self.runs += 1;
             lone.add_section(self.runs, out);
         }
@@ -149,7 +149,7 @@ impl Report {
     }
 
     /// Makes a run of the tree alone, and gives back the run that it interrupts.
-    fn start_lone_tree(&mut self, text: &TreeText, sites: i64, out: &mut Builder) -> Run {
+    fn start_lone_tree(&mut self, text: &TreeText, sites: i64, out: &mut Builder) -> Timeline {
         let line = Some(text.first_line);
         out.warn(
             Loss::Data,
@@ -163,14 +163,15 @@ impl Report {
                 "A tree lacks its first line, so its total is only that of the sites shown.",
             );
         }
-        let outer = std::mem::take(&mut self.run);
-        self.run.time_unit = Some(Unit::Count);
-        self.run.push(Snapshot { heap: text.root_bytes.unwrap_or(sites), ..Snapshot::default() }, 0.into());
+        let outer = std::mem::take(&mut self.timeline);
+        self.timeline.time_unit = Some(Unit::Count);
+        self.timeline
+            .push(Snapshot { heap: text.root_bytes.unwrap_or(sites), ..Snapshot::default() }, 0.into());
         outer
     }
 
     fn fill(&mut self, index: usize, nodes: &[Node], depths: &[usize], line: u64, out: &mut Builder) {
-        let Run { snapshots, path_finder, .. } = &mut self.run;
+        let Timeline { snapshots, path_finder, .. } = &mut self.timeline;
         let mut tree = TreeBuilder::default();
         tree.start(snapshots.snapshots[index].heap, snapshots);
         for (node, &depth) in nodes.iter().zip(depths) {
@@ -184,7 +185,7 @@ impl Report {
                 Some(line),
                 "In a tree, callers add up to more than what they call, so its figures disagree.",
             );
-            // Only such a tree can hold sums that overflow, which this warns of.
+            // Sums can overflow only in such a tree. `total` warns if they do.
             out.total(&snapshots.entry_bytes[entries.clone()]);
         }
         snapshots.snapshots[index].entries = Some(entries);
@@ -194,17 +195,17 @@ impl Report {
         let peak = self.preamble.peak.and_then(|number| self.find_row(number));
         self.warn_of_gaps(peak, out);
         let Preamble { command, options, .. } = std::mem::take(&mut self.preamble);
-        let next = self.run.sibling();
-        let mut run = std::mem::replace(&mut self.run, next);
+        let next = self.timeline.sibling();
+        let mut timeline = std::mem::replace(&mut self.timeline, next);
         self.latest_row = None;
         if !command.is_empty() {
-            run.read_header(Header::Command, &command, 0, out);
+            timeline.read_header(Header::Command(&command), 0, out);
         }
-        run.read_header(Header::Description, &options, 0, out);
-        if !run.is_empty() {
-            run.snapshots.marked_peak = peak;
+        timeline.read_header(Header::Description(&options), 0, out);
+        if !timeline.is_empty() {
+            timeline.snapshots.marked_peak = peak;
             self.runs += 1;
-            run.add_section(self.runs, out);
+            timeline.add_section(self.runs, out);
         }
     }
 

@@ -1,10 +1,10 @@
 //! The instructions of a function run equally often, so most cost lines differ from an earlier one only in
-//! their address. What follows the address is remembered, and not parsed or stored again.
+//! their address. What follows the address is cached, and not parsed or stored again.
 
 use model::bytes::find_newline;
 use model::{KEPT_SLOTS, KeptCosts};
 
-/// Sums of remembered costs need no check for overflow, up to [`MOST_REPEATS`] of them.
+/// Sums of cached costs need no check for overflow, up to [`MOST_REPEATS`] of them.
 const LARGEST_COST: u64 = 1 << 40;
 pub const MOST_REPEATS: usize = 1 << 22;
 
@@ -40,7 +40,7 @@ impl Key {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Known {
+pub struct CachedLine {
     key: Key,
     /// All ones if the line number is relative to the last, else zero.
     line_mask: u64,
@@ -48,7 +48,7 @@ pub struct Known {
     pub costs: KeptCosts,
 }
 
-impl Known {
+impl CachedLine {
     #[inline(always)]
     pub fn line_after(&self, last: u64) -> u64 {
         (last & self.line_mask).wrapping_add(self.line_step)
@@ -56,23 +56,24 @@ impl Known {
 }
 
 #[derive(Default)]
-pub struct KnownCosts {
-    slots: Vec<Known>,
+pub struct CostCache {
+    slots: Vec<CachedLine>,
     /// Lines that came before the slots were made. A file can have thousands of parts too small to pay for them.
     passed_over: usize,
 }
 
-impl KnownCosts {
+impl CostCache {
     #[inline(always)]
-    pub fn find(&self, key: Key) -> Option<&Known> {
-        self.slots.get(key.slot()).filter(|known| known.key == key)
+    pub fn find(&self, key: Key) -> Option<&CachedLine> {
+        self.slots.get(key.slot()).filter(|cached| cached.key == key)
     }
 
-    /// The text took the line number from `last` to `line`. Gives the slot, if the text could be remembered.
-    pub fn remember(&mut self, key: Key, (last, line): (u64, u64), costs: &[i64]) -> Option<usize> {
+    /// The text took the line number from `last` to `line`. Gives the slot, if the text could be cached.
+    pub fn insert(&mut self, key: Key, (last, line): (u64, u64), costs: &[i64]) -> Option<usize> {
         if self.slots.is_empty() {
             self.passed_over += 1;
-            (self.passed_over > KEPT_SLOTS / 16).then(|| self.slots.resize(KEPT_SLOTS, Known::default()))?;
+            (self.passed_over > KEPT_SLOTS / 16)
+                .then(|| self.slots.resize(KEPT_SLOTS, CachedLine::default()))?;
         }
         let is_too_large = costs.iter().fold(0, |bits, cost| bits | cost.unsigned_abs()) >= LARGEST_COST;
         if is_too_large || costs.len() > KeptCosts::default().len() {
@@ -81,7 +82,7 @@ impl KnownCosts {
         let line_mask = if (key.0 as u8).is_ascii_digit() { 0 } else { u64::MAX };
         let line_step = line.wrapping_sub(last & line_mask);
         let costs = std::array::from_fn(|column| costs.get(column).copied().unwrap_or(0));
-        self.slots[key.slot()] = Known { key, line_mask, line_step, costs };
+        self.slots[key.slot()] = CachedLine { key, line_mask, line_step, costs };
         Some(key.slot())
     }
 }

@@ -2,15 +2,16 @@
 
 use model::{Builder, Loss, Measure, Metric, Section, Shape, Snapshot, Snapshots, Unit};
 
-use super::grammar::{Header, Time};
+use super::grammar::Header;
 use super::paths::PathFinder;
+use super::time::Time;
 use super::xtree;
 
 /// Massif's instruction count can step back a little. A larger step than this share is another process.
 const CLOCK_SLACK: f64 = 0.01;
 
 #[derive(Default)]
-pub struct Run {
+pub struct Timeline {
     pub snapshots: Snapshots,
     pub path_finder: PathFinder,
     /// One for each snapshot. The scale that they share is known only at the end.
@@ -24,7 +25,7 @@ pub struct Run {
     pub missing_children_at: Option<u64>,
 }
 
-impl Run {
+impl Timeline {
     pub fn is_empty(&self) -> bool {
         self.times.is_empty()
     }
@@ -48,36 +49,27 @@ impl Run {
         Self { time_unit: self.time_unit, is_heaptrack: self.is_heaptrack, ..Self::default() }
     }
 
-    pub fn read_header(&mut self, kind: Header, text: &[u8], line: u64, out: &mut Builder) {
-        match kind {
-            Header::Description if text == b"heaptrack" => {
+    pub fn read_header(&mut self, header: Header, line: u64, out: &mut Builder) {
+        match header {
+            Header::Description(text @ b"heaptrack") => {
                 self.is_heaptrack = true;
                 out.add_detail("Recorded by", text);
             }
-            Header::Description if matches!(text, b"" | b"(none)" | b"xtree.produce_report") => {}
-            Header::Description => out.add_detail("Options", text),
-            Header::Command => {
+            Header::Description(b"" | b"(none)" | b"xtree.produce_report") => {}
+            Header::Description(text) => out.add_detail("Options", text),
+            Header::Command(text) => {
                 let command = String::from_utf8_lossy(text);
                 if *out.command.get_or_insert_with(|| command.to_string()) != command {
                     out.add_detail("Other command", text);
                 }
                 self.command = Some(command.into_owned());
             }
-            Header::TimeUnit => {
-                self.time_unit = Some(match text {
-                    b"i" => Unit::Instructions,
-                    b"ms" => Unit::Milliseconds,
-                    b"B" => Unit::Bytes,
-                    b"s" => Unit::Seconds,
-                    _ => {
-                        out.warn(
-                            Loss::None,
-                            Some(line),
-                            "The time unit is unknown, so times are shown as plain numbers.",
-                        );
-                        Unit::Count
-                    }
-                });
+            Header::TimeUnit(unit) => {
+                if unit.is_none() {
+                    let message = "The time unit is unknown, so times are shown as plain numbers.";
+                    out.warn(Loss::None, Some(line), message);
+                }
+                self.time_unit = Some(unit.unwrap_or(Unit::Count));
             }
         }
     }

@@ -1,0 +1,45 @@
+//! Callgrind's numbers. Most of a file is numbers, so the digits are read by hand: NUMBER_GAIN
+
+use nom::Parser;
+use nom::bytes::complete::take_while1;
+use nom::character::complete::hex_digit1;
+
+use crate::common::Parsed;
+
+/// Decimal or `0x` hexadecimal. What does not fit is capped.
+#[inline(always)]
+pub fn number(input: &[u8]) -> Parsed<'_, u64> {
+    let [first @ b'0'..=b'9', rest @ ..] = input else { return Err(nom::Err::Error(())) };
+    let (mut value, mut rest) = (u64::from(first - b'0'), rest);
+    while let [digit @ b'0'..=b'9', after @ ..] = rest {
+        (value, rest) = (value.wrapping_mul(10).wrapping_add(u64::from(digit - b'0')), after);
+    }
+    // Nineteen digits always fit, which keeps overflow checks out of the common case.
+    match (input.len() - rest.len(), rest) {
+        (1, [b'x' | b'X', digits @ ..]) if value == 0 => hexadecimal(digits),
+        (20.., _) => capped_digits(input, 10),
+        _ => Ok((rest, value)),
+    }
+}
+
+#[inline(never)]
+fn hexadecimal(input: &[u8]) -> Parsed<'_, u64> {
+    let (rest, digits) = hex_digit1(input)?;
+    if digits.len() > 16 {
+        return capped_digits(input, 16);
+    }
+    // In ASCII, letters have bit 6 set and count from 1.
+    Ok((rest, digits.iter().fold(0, |sum, digit| sum << 4 | u64::from((digit & 0xf) + (digit >> 6) * 9))))
+}
+
+#[inline(never)]
+fn capped_digits(input: &[u8], radix: u32) -> Parsed<'_, u64> {
+    let (rest, digits) = take_while1(|byte| char::from(byte).is_digit(radix)).parse(input)?;
+    let values = digits.iter().filter_map(|&byte| char::from(byte).to_digit(radix));
+    Ok((rest, values.fold(0_u64, |sum, digit| sum.saturating_mul(radix.into()).saturating_add(digit.into()))))
+}
+
+/// A text that is one number and nothing else.
+pub fn whole_number(text: &[u8]) -> Option<u64> {
+    number(text).ok().filter(|(rest, _)| rest.is_empty()).map(|(_, value)| value)
+}
