@@ -26,11 +26,13 @@ mod paste;
 mod perf_c2c;
 mod perf_mem;
 mod perf_script;
+mod relation;
 mod trace_event;
 mod unsupported;
 
 pub use common::{Format, Match};
 pub use loader::{Loader, load};
+pub use relation::{Relation, are_one_run};
 
 /// Where two formats are equally sure of a file, the earlier one reads it.
 pub const FORMATS: &[Format] = &[

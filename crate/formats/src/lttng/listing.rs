@@ -8,6 +8,7 @@ use nom::combinator::{map_opt, opt};
 use nom::sequence::terminated;
 
 use super::event::hexadecimal;
+use crate::common::text::contains;
 
 /// `[FILE:]ADDRESS [SIZE] KIND NAME[<tab>FILE:LINE]`
 pub struct Row<'a> {
@@ -41,6 +42,11 @@ pub fn is_remark(line: &[u8]) -> bool {
     let first = line.iter().position(|&byte| byte == b' ').unwrap_or(line.len());
     let rest = if line[..first].ends_with(b":") { &line[first..] } else { line };
     matches!(rest.trim_ascii_start(), [] | [b'U' | b'w' | b'v', b' ', ..])
+}
+
+/// A row, or an undefined symbol, which has spaces in place of its address.
+pub fn is_symbol(line: &[u8]) -> bool {
+    Row::parse(line).is_some() || is_remark(line) && contains(line, &[b' '; 9])
 }
 
 #[derive(Clone, Copy)]

@@ -2,7 +2,7 @@
 
 mod clock;
 mod event;
-mod listing;
+pub mod listing;
 mod naming;
 mod reader;
 

@@ -18,4 +18,5 @@ mod perf_c2c;
 mod perf_mem;
 mod perf_script;
 mod printed;
+mod relation;
 mod trace_event;

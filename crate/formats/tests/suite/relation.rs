@@ -1,0 +1,65 @@
+use formats::Relation::{self, Listing, OneRun, TwoRuns};
+use formats::are_one_run;
+use testing::{fixture, gzip, utf16, zstd};
+
+fn callgrind(header: &str) -> Vec<u8> {
+    let costs: String = (1..30_000).map(|line| format!("{line} {}\n", line * 7919 % 1009)).collect();
+    format!("# callgrind format\n{header}\nevents: Ir\nfn=f\n{costs}").into_bytes()
+}
+
+fn relation(first: (&str, &[u8]), second: (&str, &[u8])) -> Relation {
+    are_one_run([first, second].map(|(name, bytes)| (name, &bytes[..bytes.len().min(64 << 10)])))
+}
+
+#[test]
+fn dumps_and_threads_of_one_process_are_one_run_however_they_are_stored() {
+    let as_utf16 = |text: &[u8]| {
+        utf16(&format!("\u{feff}{}", text.escape_ascii()).replace("\\n", "\n"), u16::to_le_bytes)
+    };
+    let stores: [fn(&[u8]) -> Vec<u8>; 4] = [<[u8]>::to_vec, gzip, |text| zstd(&text[..20_000]), as_utf16];
+    for store in stores {
+        let first = store(&callgrind("pid: 7\npart: 1\nthread: 1"));
+        let with = |header| relation(("a", &first), ("b", &store(&callgrind(header))));
+        assert_eq!(with("pid: 7\npart: 2\nthread: 1"), OneRun);
+        assert_eq!(with("pid: 7\npart: 1\nthread: 2"), OneRun);
+        assert_eq!(with("pid: 7\npart: 1\nthread: 1"), TwoRuns);
+        assert_eq!(with("pid: 8\npart: 2\nthread: 1"), TwoRuns);
+    }
+}
+
+#[test]
+fn names_decide_where_headers_do_not() {
+    let text = callgrind("");
+    let named = |first, second| relation((first, &text), (second, &text));
+    for part in ["out.4101.1", "out.4101-02", "out.4101.12-003.gz", "out.4101.zst"] {
+        assert_eq!(named("out.4101", part), OneRun, "{part}");
+    }
+    for other in ["out.4101", "out.4102", "out.4101.123", "out.4101-2", "other"] {
+        assert_eq!(named("out.4101", other), TwoRuns, "{other}");
+    }
+    assert_eq!(relation(("out.1", &callgrind("pid: 7")), ("out.2", &callgrind("pid: 8"))), TwoRuns);
+}
+
+#[test]
+fn only_callgrind_files_are_named_as_parts() {
+    let massif = fixture("massif/default.out");
+    assert_eq!(relation(("out.1", &massif), ("out.2", &massif)), TwoRuns);
+    assert_eq!(relation(("out.1.zst", &zstd(&massif)), ("out.2.zst", &zstd(&massif))), TwoRuns);
+    let unreadable = &zstd(&callgrind(""))[..100];
+    assert_eq!(relation(("out.1.zst", unreadable), ("out.2.zst", unreadable)), OneRun);
+    assert_eq!(relation(("out.1", b""), ("out.2", b"\x1f\x8b\xff\xff")), TwoRuns);
+}
+
+#[test]
+fn a_listing_may_come_first_or_second() {
+    let other = fixture("massif/default.out");
+    for listing in [
+        "0000000000001139 T main\n0000000000004010 B count\n",
+        "app:00001139 0000002a t f(int)\n",
+        "\napp:\n                 U malloc\n                 w __gmon_start__\n",
+    ] {
+        assert_eq!(relation(("a", listing.as_bytes()), ("b", &other)), Listing);
+        assert_eq!(relation(("a", &other), ("b", &gzip(listing.as_bytes()))), Listing);
+    }
+    assert_eq!(relation(("a", b"Results:\nw 5\n"), ("b", &other)), TwoRuns);
+}
