@@ -46,9 +46,10 @@ pub fn find_newline(text: &[u8]) -> Option<usize> {
 pub fn find_newline(text: &[u8]) -> Option<usize> {
     use std::arch::wasm32::{u8x16_bitmask, u8x16_eq, u8x16_splat, u64x2};
     let mut rest = text;
-    while let Some((block, after)) = rest.split_first_chunk::<16>() {
-        let block = u128::from_le_bytes(*block);
-        let found = u8x16_bitmask(u8x16_eq(u64x2(block as u64, (block >> 64) as u64), u8x16_splat(b'\n')));
+    while let Some((sixteen, after)) = rest.split_first_chunk::<16>() {
+        let sixteen = u128::from_le_bytes(*sixteen);
+        let found =
+            u8x16_bitmask(u8x16_eq(u64x2(sixteen as u64, (sixteen >> 64) as u64), u8x16_splat(b'\n')));
         if found != 0 {
             return Some(text.len() - rest.len() + found.trailing_zeros() as usize);
         }

@@ -14,13 +14,13 @@ pub struct Contention {
 }
 
 impl Contention {
-    /// Only a report can have any, so a long recording is not searched.
+    /// Only a report has such accesses, so a long recording is not searched for them.
     pub fn has_estimates(&self) -> bool {
         self.report_line_size.is_some() && self.accesses.iter().any(|access| access.is_estimated)
     }
 }
 
-/// One sampled access, or in a report all of one kind that one row stands for. Unknown addresses are 0.
+/// One sampled access, or all accesses of one kind in a report's row. Unknown addresses are 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Access {
     pub address: u64,

@@ -10,7 +10,7 @@ use super::{FrameId, StackId};
 #[derive(Clone, Debug)]
 pub struct Stacks {
     nodes: Vec<Node>,
-    /// Children but the first. Most nodes have only that one, and it is usually the next row, so a
+    /// Every child except the first of each node. Most nodes have one child, and it is usually the next row, so a
     /// lookup rarely leaves the cache line.
     later_children: HashTable<StackId>,
 }
@@ -81,7 +81,7 @@ impl Stacks {
         rows.map(|(row, node)| (StackId(row as u32), node.parent, node.frame))
     }
 
-    /// Turns each row's inclusive cost into its own. That of the empty row is left as it is.
+    /// Turns each row's inclusive cost into its self cost. The empty row is left as it is.
     pub fn subtract_callees(&self, costs: &mut [i64]) {
         for (stack, parent, _) in self.iter().filter(|&(_, parent, _)| parent != StackId::EMPTY) {
             costs[parent.index()] = costs[parent.index()].saturating_sub(costs[stack.index()]);

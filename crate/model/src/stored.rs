@@ -9,13 +9,13 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{FrameId, Interner, StackId, Stacks, TextInterner};
 
-/// Lends a run of bytes to a function. They are gone afterwards, since the input is read a block at a time.
-struct Run<'a>(&'a mut dyn FnMut(&[u8]));
+/// Lends a byte string to a function. It is gone afterwards, since the input is read a chunk at a time.
+struct ByteString<'a>(&'a mut dyn FnMut(&[u8]));
 
-/// The same for each run of a sequence.
-struct Runs<'a>(&'a mut dyn FnMut(&[u8]));
+/// The same for each byte string of a sequence.
+struct EachByteString<'a>(&'a mut dyn FnMut(&[u8]));
 
-impl Visitor<'_> for Run<'_> {
+impl Visitor<'_> for ByteString<'_> {
     type Value = ();
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
@@ -28,7 +28,7 @@ impl Visitor<'_> for Run<'_> {
     }
 }
 
-impl<'de> DeserializeSeed<'de> for Run<'_> {
+impl<'de> DeserializeSeed<'de> for ByteString<'_> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
@@ -36,15 +36,15 @@ impl<'de> DeserializeSeed<'de> for Run<'_> {
     }
 }
 
-impl<'de> Visitor<'de> for Runs<'_> {
+impl<'de> Visitor<'de> for EachByteString<'_> {
     type Value = ();
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("runs of bytes")
+        formatter.write_str("byte strings")
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut runs: A) -> Result<(), A::Error> {
-        while runs.next_element_seed(Run(self.0))?.is_some() {}
+    fn visit_seq<A: SeqAccess<'de>>(self, mut strings: A) -> Result<(), A::Error> {
+        while strings.next_element_seed(ByteString(self.0))?.is_some() {}
         Ok(())
     }
 }
@@ -62,7 +62,7 @@ impl Serialize for Bytes {
 impl<'de> Deserialize<'de> for Bytes {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let mut column = Vec::new();
-        Run(&mut |bytes| column = bytes.to_vec()).deserialize(deserializer)?;
+        ByteString(&mut |bytes| column = bytes.to_vec()).deserialize(deserializer)?;
         Ok(Self(column))
     }
 }
@@ -100,7 +100,7 @@ impl Serialize for TextInterner {
 impl<'de> Deserialize<'de> for TextInterner {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let mut interner = Self::default();
-        deserializer.deserialize_seq(Runs(&mut |text| _ = interner.intern(text)))?;
+        deserializer.deserialize_seq(EachByteString(&mut |text| _ = interner.intern(text)))?;
         Ok(interner)
     }
 }
@@ -124,55 +124,56 @@ impl<'de> Deserialize<'de> for Stacks {
 }
 
 /// For a long column of numbers, in a fixed width, which decodes much faster than varints. It goes in short
-/// runs, so that it is never in memory twice.
+/// batches, so that it is never in memory twice.
 pub(super) mod raw {
     use serde::ser::SerializeSeq;
     use serde::{Deserializer, Serializer};
 
-    use super::{Runs, Text};
+    use super::{EachByteString, Text};
 
-    const RUN: usize = 8 << 10;
+    const BATCH: usize = 8 << 10;
 
     pub trait Number: Copy + Ord + Into<i64> {
-        fn narrowed(value: i64) -> Self;
+        fn from_i64(value: i64) -> Self;
     }
 
     impl Number for i64 {
-        fn narrowed(value: i64) -> Self {
+        fn from_i64(value: i64) -> Self {
             value
         }
     }
 
     impl Number for u32 {
-        fn narrowed(value: i64) -> Self {
+        fn from_i64(value: i64) -> Self {
             value as u32
         }
     }
 
-    /// A run is its least number, a width in bytes, and each number's excess in that width.
-    fn encode<T: Number>(run: &[T], bytes: &mut Vec<u8>) {
-        fn put<T: Number, const WIDTH: usize>(run: &[T], least: i64, bytes: &mut Vec<u8>) {
+    /// A batch is its least number, a width in bytes, and each number's excess in that width.
+    fn encode<T: Number>(batch: &[T], bytes: &mut Vec<u8>) {
+        fn put<T: Number, const WIDTH: usize>(batch: &[T], least: i64, bytes: &mut Vec<u8>) {
             bytes.push(WIDTH as u8);
             let start = bytes.len();
-            bytes.resize(start + run.len() * WIDTH, 0);
-            for (to, &number) in bytes[start..].as_chunks_mut::<WIDTH>().0.iter_mut().zip(run) {
+            bytes.resize(start + batch.len() * WIDTH, 0);
+            for (to, &number) in bytes[start..].as_chunks_mut::<WIDTH>().0.iter_mut().zip(batch) {
                 to.copy_from_slice(&number.into().wrapping_sub(least).to_le_bytes()[..WIDTH]);
             }
         }
-        let [least, most] = [run.iter().min(), run.iter().max()].map(|end| end.map_or(0, |&end| end.into()));
+        let [least, most] =
+            [batch.iter().min(), batch.iter().max()].map(|end| end.map_or(0, |&end| end.into()));
         bytes.clear();
         bytes.extend(least.to_le_bytes());
         match most.abs_diff(least) {
-            ..=0xffff => put::<T, 2>(run, least, bytes),
-            0x1_0000..=0xffff_ffff => put::<T, 4>(run, least, bytes),
-            _ => put::<T, 8>(run, least, bytes),
+            ..=0xffff => put::<T, 2>(batch, least, bytes),
+            0x1_0000..=0xffff_ffff => put::<T, 4>(batch, least, bytes),
+            _ => put::<T, 8>(batch, least, bytes),
         }
     }
 
     #[inline(never)]
     fn decode<T: Number>(bytes: &[u8], column: &mut Vec<T>) {
         let Some((&least, [width, excesses @ ..])) = bytes.split_first_chunk() else { return };
-        let number = |excess: i64| T::narrowed(i64::from_le_bytes(least).wrapping_add(excess));
+        let number = |excess: i64| T::from_i64(i64::from_le_bytes(least).wrapping_add(excess));
         match width {
             2 => {
                 column.extend(excesses.as_chunks().0.iter().map(|&it| number(u16::from_le_bytes(it).into())))
@@ -185,36 +186,36 @@ pub(super) mod raw {
     }
 
     #[test]
-    fn runs_of_every_width_come_back_whole() {
-        for run in
+    fn batches_of_every_width_come_back_whole() {
+        for batch in
             [[7, 7], [-1, 0xfffe], [-1, 0xffff], [5, 0x1_0000_0004], [5, 0x1_0000_0005], [i64::MAX, i64::MIN]]
         {
             let (mut bytes, mut column) = (Vec::new(), Vec::<i64>::new());
-            encode(&run, &mut bytes);
+            encode(&batch, &mut bytes);
             decode(&bytes, &mut column);
-            assert_eq!(column, run);
+            assert_eq!(column, batch);
         }
     }
 
-    /// The first run is the column's length.
+    /// The first batch is the column's length.
     pub fn serialize<T: Number, S: Serializer>(column: &[T], serializer: S) -> Result<S::Ok, S::Error> {
-        let mut runs = serializer.serialize_seq(Some(1 + column.len().div_ceil(RUN)))?;
-        runs.serialize_element(&Text(&(column.len() as u64).to_le_bytes()))?;
+        let mut batches = serializer.serialize_seq(Some(1 + column.len().div_ceil(BATCH)))?;
+        batches.serialize_element(&Text(&(column.len() as u64).to_le_bytes()))?;
         let mut bytes = Vec::new();
-        for run in column.chunks(RUN) {
-            encode(run, &mut bytes);
-            runs.serialize_element(&Text(&bytes))?;
+        for batch in column.chunks(BATCH) {
+            encode(batch, &mut bytes);
+            batches.serialize_element(&Text(&bytes))?;
         }
-        runs.end()
+        batches.end()
     }
 
     pub fn deserialize<'de, T: Number, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<T>, D::Error> {
         let (mut column, mut is_first) = (Vec::new(), true);
-        deserializer.deserialize_seq(Runs(&mut |bytes| {
+        deserializer.deserialize_seq(EachByteString(&mut |bytes| {
             if !std::mem::take(&mut is_first) {
                 decode(bytes, &mut column);
             } else if let Ok(length) = bytes.try_into() {
-                // Only a hint, and from a block that has been checked.
+                // Only a hint, and from a chunk that has been checked.
                 _ = column.try_reserve_exact(u64::from_le_bytes(length) as usize);
             }
         }))?;

@@ -21,7 +21,7 @@ pub struct Frame {
     pub line: u32,
 }
 
-/// Stands where cost has no function, so that totals still agree.
+/// Takes the cost that has no function, so that totals still agree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Placeholder {
     /// The profiler left these entries out as too small.

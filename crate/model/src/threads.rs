@@ -6,7 +6,7 @@ use super::{FrameId, Interner, StringId, Symbols, Trace};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Thread {
-    /// Bears its name and numbers, and stands above its stacks where threads are seen apart.
+    /// Has the thread's name and ids. It is the root of its stacks in a view per thread.
     pub frame: FrameId,
     /// Empty if not recorded.
     pub pid: StringId,

@@ -27,7 +27,7 @@ pub const FORMAT: Format =
     })
     .with(Layout::BelowCommand);
 
-/// What follows the tables: source lines, whose costs the tables hold already.
+/// What follows the tables: source lines, whose costs the tables include already.
 const SOURCE_HEADINGS: [&[u8]; 5] = [
     b"-- Auto-annotated source",
     b"-- User-annotated source",
@@ -179,7 +179,7 @@ impl Annotate {
     }
 }
 
-/// As against prose that mentions the option.
+/// Prose that only mentions the option does not count.
 fn is_command(text: &[u8]) -> bool {
     let command = terminal::command(text).unwrap_or(text);
     words(command).next().is_some_and(|program| program.ends_with(b"callgrind_annotate"))

@@ -156,7 +156,7 @@ fn self_costs(table: &Table, names: &[String], unlisted: &[i64], out: &mut Build
     Section::new("", metrics, Shape::CallGraph(CallGraph { parts: vec![part], ..CallGraph::default() }))
 }
 
-/// The rows as printed, but for those that another row of the same function holds already.
+/// The rows as printed, except those whose cost is included in another row of the same function.
 fn inclusive(table: &Table, names: &[String], totals: &[Option<i64>], out: &mut Builder) -> Section {
     let objects = objects_by_name(&table.places);
     let mut samples = Samples::new(names.len());

@@ -55,7 +55,7 @@ pub fn row(line: &[u8]) -> Option<Row<'_>> {
         && let Ok((after, (count, share))) = terminated((count, opt(share)), alt((space1, eof))).parse(rest)
     {
         if let Some(share) = share {
-            // Only a group's first row has the running share too, which tells it even without its mark.
+            // Only a group's first row has a running share, so that identifies it if its mark is lost.
             row.starts_group |= share.contains(&b',');
             row.has_shares = true;
             if row.counts.is_empty() {

@@ -50,7 +50,7 @@ impl<'a> Unwrapper<'a> {
         }
         let is_text = |line: &&Line| !ends_row(line.text) && !self.starts_row(line.text);
         let pieces = self.rest.iter().take_while(is_text).count();
-        // A blank line parts the groups of a tree, and those of cg_annotate since 3.21.
+        // A blank line separates the groups of a tree, and those of cg_annotate since 3.21.
         let is_between_rows = match &self.rest[pieces..] {
             [next, ..] if !ends_row(next.text) => true,
             [blank, next, ..] => blank.text.is_empty() && self.starts_row(next.text),

@@ -115,7 +115,7 @@ fn keyed_by_label(mut samples: Samples, out: &mut Builder) -> Shape {
     Shape::Table(samples)
 }
 
-/// `a, , b` becomes `a b`. The commas of `f(int, int)` and `map<K, V>` part no keys.
+/// `a, , b` becomes `a b`. The commas of `f(int, int)` and `map<K, V>` separate no keys.
 fn joined(keys: &[u8]) -> Vec<u8> {
     let (mut label, mut start) = (Vec::new(), 0);
     let mut open = Vec::new();

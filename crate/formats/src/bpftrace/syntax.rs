@@ -98,7 +98,7 @@ pub fn row(line: &[u8]) -> Option<Row> {
         all_consuming((label, space0, number, opt(bar))).parse(line).ok()?.1;
     let high = match (low, high) {
         (_, None) => Some(low? + 1),
-        // `[0, 1]`. The `(...,N]` of old versions did not hold N.
+        // `[0, 1]`. The `(...,N]` of old versions did not include N.
         (Some(_), Some(Some(last))) if bracket == ']' => Some(last + 1),
         (_, Some(high)) => high,
     };

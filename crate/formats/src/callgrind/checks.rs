@@ -15,7 +15,7 @@ pub fn first_mismatch(totals: &[u8], sums: &[i64]) -> Option<(usize, i64, i64)> 
     })
 }
 
-/// Where its clock steps back, Xdebug 2.0 writes the negative time as 2^32 less it.
+/// Where its clock steps back, Xdebug 2.0 writes the negative time plus 2^32.
 pub fn compare_time_with_summary(sum: i64, summary: &[u8], line: u64, out: &mut Builder) {
     if let Some((_, stated, sum)) = first_mismatch(summary, &[sum])
         && sum.saturating_sub(stated) >= 1 << 31
@@ -36,11 +36,11 @@ pub fn compare_calls_with_total(graph: &CallGraph, metrics: &[Metric], is_foreig
     if graph.parts.iter().all(|part| part.edges.is_empty()) {
         return;
     }
-    let dearest = dearest_roots(graph, metrics.len(), out.symbols.functions().len());
+    let largest = largest_root_costs(graph, metrics.len(), out.symbols.functions().len());
     for (index, metric) in metrics.iter().enumerate() {
         // Less than this does not show in a percentage.
         let limit = metric.total.saturating_add(metric.total / 2000);
-        if metric.total < 0 || dearest[index] <= limit {
+        if metric.total < 0 || largest[index] <= limit {
             continue;
         }
         let message = format!(
@@ -57,7 +57,7 @@ pub fn compare_calls_with_total(graph: &CallGraph, metrics: &[Metric], is_foreig
 }
 
 /// For each metric, the largest inclusive cost of a function that has no caller.
-fn dearest_roots(graph: &CallGraph, metrics: usize, functions: usize) -> Vec<i64> {
+fn largest_root_costs(graph: &CallGraph, metrics: usize, functions: usize) -> Vec<i64> {
     let ends =
         |part: &Part, &(from, to): &(u32, u32)| [from, to].map(|entry| part.entries[entry as usize].function);
     let mut is_called = vec![false; functions];
@@ -69,17 +69,17 @@ fn dearest_roots(graph: &CallGraph, metrics: usize, functions: usize) -> Vec<i64
     let mut sums = FxHashMap::<(FunctionId, usize), i64>::default();
     for part in &graph.parts {
         let width = part.metrics.len();
-        let own = part.entries.iter().map(|entry| entry.function).zip(part.own.chunks_exact(width));
+        let self_costs = part.entries.iter().map(|entry| entry.function).zip(part.own.chunks_exact(width));
         let calls = part.edges.iter().map(|edge| ends(part, edge)).zip(part.edge_costs.chunks_exact(width));
         let calls =
             calls.filter_map(|([caller, callee], costs)| (caller != callee).then_some((caller, costs)));
-        for (root, costs) in own.chain(calls).filter(|(function, _)| !is_called[function.index()]) {
+        for (root, costs) in self_costs.chain(calls).filter(|(function, _)| !is_called[function.index()]) {
             for (&metric, &cost) in part.metrics.iter().zip(costs) {
                 add_to(sums.entry((root, metric)).or_default(), cost);
             }
         }
     }
-    let mut dearest = vec![0; metrics];
-    sums.into_iter().for_each(|((_, metric), sum)| dearest[metric] = dearest[metric].max(sum));
-    dearest
+    let mut largest = vec![0; metrics];
+    sums.into_iter().for_each(|((_, metric), sum)| largest[metric] = largest[metric].max(sum));
+    largest
 }

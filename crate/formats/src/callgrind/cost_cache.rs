@@ -58,7 +58,7 @@ impl CachedLine {
 #[derive(Default)]
 pub struct CostCache {
     slots: Vec<CachedLine>,
-    /// Lines that came before the slots were made. A file can have thousands of parts too small to pay for them.
+    /// Counts lines until the slots are allocated. A file can have thousands of parts too small to need them.
     passed_over: usize,
 }
 
@@ -68,7 +68,7 @@ impl CostCache {
         self.slots.get(key.slot()).filter(|cached| cached.key == key)
     }
 
-    /// The text took the line number from `last` to `line`. Gives the slot, if the text could be cached.
+    /// The cost line moved the line number from `last` to `line`. Returns its slot, if it could be cached.
     pub fn insert(&mut self, key: Key, (last, line): (u64, u64), costs: &[i64]) -> Option<usize> {
         if self.slots.is_empty() {
             self.passed_over += 1;

@@ -68,7 +68,7 @@ impl PartWriter {
         }
     }
 
-    /// A stretch can only go on from the last instruction.
+    /// A stretch must continue from the last instruction.
     #[inline(always)]
     pub fn is_at(&self, site: Site) -> bool {
         self.instructions.as_ref().is_some_and(|instructions| instructions.is_at(site))

@@ -16,13 +16,13 @@
 
 use nom::Parser;
 use nom::branch::alt;
-use nom::bytes::complete::{tag, take, take_while, take_while1};
-use nom::character::complete::{char, digit1, hex_digit1, space0, space1, u32 as cpu};
+use nom::bytes::complete::{tag, take, take_until, take_while, take_while1};
+use nom::character::complete::{char, digit1, hex_digit1, space0, space1, u32 as unsigned};
 use nom::combinator::{
     consumed, eof, fail, map_opt, not, opt, peek, recognize, rest, success, value, verify,
 };
 use nom::multi::many0_count;
-use nom::sequence::{preceded, terminated};
+use nom::sequence::{preceded, separated_pair, terminated};
 
 use super::names;
 use crate::common::Parsed;
@@ -177,8 +177,14 @@ pub fn classify(indent: usize, text: &[u8], padded: &[u8]) -> Kind {
     }
 }
 
+/// `[CPU 3]`
 fn per_cpu(text: &[u8]) -> Parsed<'_, Kind> {
     value(Kind::PerCpu, (tag("[CPU "), digit1, char(']'))).parse(text)
+}
+
+/// The file and line of a [`Kind::Annotation`].
+pub fn annotation_place(text: &[u8]) -> Parsed<'_, (&[u8], u32)> {
+    preceded(tag("[ "), separated_pair(take_until(":"), char(':'), unsigned)).parse(text)
 }
 
 /// The ruler `0  1  2 ... 0123456789abcdef`, and rows such as `10: 4f 4b 0a ...`.
@@ -234,6 +240,7 @@ fn key_types(text: &[u8], end: fn(&[u8]) -> Parsed<'_, ()>) -> Option<KeyTypes> 
     })
 }
 
+/// Up to `most` further keys, and then `end`.
 fn more_keys(
     input: &[u8],
     end: fn(&[u8]) -> Parsed<'_, ()>,
@@ -268,6 +275,7 @@ pub fn loose_value_first(text: &[u8]) -> Option<Row> {
     Some(Row { key_start: text.len() - keys.len(), key_end: text.len(), value, ..Row::default() })
 }
 
+/// The line above records, a histogram or a chart.
 fn header(text: &[u8]) -> Parsed<'_, Kind> {
     let word = |word: &'static str| terminated(tag(word), space0);
     let dashes = || (take_while1(|byte| byte != b' '), space1);
@@ -332,7 +340,7 @@ fn flow(text: &[u8]) -> Parsed<'_, Kind> {
         value(Step::Return, alt((tag("<-"), tag("<=")))),
         value(Step::Within, terminated(tag("|"), peek(probe(0)))),
     ));
-    let (field, cpu) = cpu(text)?;
+    let (field, cpu) = unsigned(text)?;
     let (after, (spaces, step)) =
         (space1, terminated(arrow, (space1, not((signed, end_of_word))))).parse(field)?;
     let name = names::columns(after).next().unwrap_or_default();
@@ -373,7 +381,7 @@ pub fn chart_row(chart: Chart, text: &[u8]) -> Option<Row> {
     let key = match chart {
         Chart::Bars => {
             let bar_start = before[..axis].iter().rposition(|&byte| !is_bar(byte)).map_or(0, |last| last + 1);
-            // A key may end in letters that are not ASCII, as the bar may; a space parts the two.
+            // A key may end in letters that are not ASCII, as the bar may; a space separates the two.
             let gap = before[bar_start..axis].iter().position(|&byte| byte == b' ');
             &before[..bar_start + gap.unwrap_or(0)]
         }

@@ -47,19 +47,19 @@ impl Dtrace {
     /// `raw` starts where the line does, and goes on past its end.
     fn take(&mut self, line: Line, raw: &[u8], out: &mut Builder) {
         let padding = raw[line.text.len()..].iter().take_while(|&&byte| byte == b' ').count();
-        let padded = &raw[..line.text.len() + padding];
+        let (whole, padded) = (line.text, &raw[..line.text.len() + padding]);
         let line = Line { text: terminal::without_interrupt(line.text), ..line };
         if line.text.is_empty() {
             return self.window.skip_blank();
         }
         let (indent, text) = window::indentation(line.text);
         let line = Line { text, ..line };
-        let kind = if self.reader.entry.knows(&padded[..padded.len() - padding]) {
+        let kind = if self.reader.entry.is_cached_frame(whole) {
             Kind::Frame
         } else if memchr::memchr(0, text).is_some() {
             return out.warn(Loss::Data, Some(line.number), terminal::ZEROS);
         } else {
-            grammar::classify(indent, text, &padded[padded.len() - padding - text.len()..])
+            grammar::classify(indent, text, &padded[whole.len() - text.len()..])
         };
         let is_split = || notice::inside_line(text).filter(|_| indent > 0 && self.window.is_below_data(1));
         if let Some(notice) =
@@ -128,7 +128,7 @@ impl Parser for Dtrace {
             let raw = lines.rest();
             let Some(line) = lines.next() else { return Ok(()) };
             // Nearly every line of a large file is a frame seen before, directly below another.
-            if !(self.window.is_idle() && self.reader.push_known_frame(line.text)) {
+            if !(self.window.is_idle() && self.reader.push_cached_frame(line.text)) {
                 self.take(line, raw, out);
             }
         }
@@ -158,7 +158,7 @@ impl Parser for Dtrace {
 
     fn finish(self: Box<Self>, out: &mut Builder) -> Result<()> {
         if let Some((foreign, line)) = self.foreign {
-            // Numbers that no header names are that tool's too, or the traced program's.
+            // A table without a header may come from that tool too, or from the traced program.
             out.sections.retain(|section| section.metrics[0].name != "value");
             let (what, way) = foreign.explain();
             if out.sections.is_empty() {

@@ -108,7 +108,7 @@ pub fn append_keys<'a>(text: &'a [u8], name: &mut Vec<u8>) -> &'a [u8] {
         if !name.is_empty() {
             name.push(b' ');
         }
-        // In "812 libc`read", a lone space is all that parts a number from the module.
+        // In "812 libc`read", a lone space is all that separates a number from the module.
         let digits = module.iter().take_while(|byte| byte.is_ascii_digit()).count();
         let (number, module) =
             module.split_at(if module.get(digits) == Some(&b' ') { digits + 1 } else { 0 });

@@ -44,8 +44,8 @@ pub struct Reader {
 
 impl Reader {
     #[inline]
-    pub fn push_known_frame(&mut self, line: &[u8]) -> bool {
-        self.rows.is_none() && self.entry.push_known_frame(line)
+    pub fn push_cached_frame(&mut self, line: &[u8]) -> bool {
+        self.rows.is_none() && self.entry.push_cached_frame(line)
     }
 
     pub fn read(&mut self, role: Role, line: &Token, out: &mut Builder) {

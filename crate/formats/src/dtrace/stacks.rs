@@ -1,11 +1,8 @@
 //! Stack aggregations: the entry being read, and the section that takes it.
 
 use model::{Bucket, Builder, Frame, FrameId, Histogram, Samples, Shape, Symbols};
-use nom::bytes::complete::take_until;
-use nom::character::complete::{char, u32 as line_number};
-use nom::{IResult, Parser};
 
-use super::grammar::Kind;
+use super::grammar::{Kind, annotation_place};
 use super::names;
 use super::records::Record;
 use super::window::Token;
@@ -13,8 +10,8 @@ use crate::common::frame_cache::FrameCache;
 use crate::common::numbers::integer;
 use crate::common::sections::{Titles, counted, histogram_key};
 
-/// How an entry sets its other keys around its stacks. All entries of an aggregation do it alike, which
-/// shows the keys of one whose stacks are empty.
+/// Where an entry's other keys stand around its stacks. All entries of an aggregation have one layout, so it
+/// shows which lines are keys in an entry whose stacks are empty.
 #[derive(Clone, Copy, Default)]
 pub struct KeyLayout {
     /// The indentation of the keys above the first stack.
@@ -33,7 +30,7 @@ pub struct KeyLayout {
 pub struct Entry {
     /// Leaf first.
     pub frames: Vec<FrameId>,
-    /// How many frames came before each blank line, while a record may own them.
+    /// How many frames came before each blank line, while they may still belong to a record.
     pub gaps: Vec<usize>,
     /// Two spaces apart.
     pub keys: Vec<u8>,
@@ -43,12 +40,12 @@ pub struct Entry {
     pub line: u64,
     /// A blank line stands above the first frame.
     pub is_after_blank: bool,
-    /// The keys are set as they are around a stack, which prints a newline even if it is empty.
+    /// The line breaks between the keys leave room for a stack. Even an empty stack prints a newline.
     pub has_gap_for_stack: bool,
     /// The record directly above.
     pub record: Option<Record>,
     /// Whole lines, indentation included.
-    known_lines: FrameCache,
+    frame_cache: FrameCache,
     scratch: Vec<u8>,
 }
 
@@ -71,15 +68,15 @@ impl Entry {
         integer(&self.keys).filter(|_| !self.is_empty() && self.key_layout.indent_above.is_some())
     }
 
-    pub fn knows(&self, line: &[u8]) -> bool {
-        self.known_lines.find(line).is_some()
+    pub fn is_cached_frame(&self, line: &[u8]) -> bool {
+        self.frame_cache.find(line).is_some()
     }
 
     #[inline]
-    pub fn push_known_frame(&mut self, line: &[u8]) -> bool {
-        let known = if self.is_empty() { None } else { self.known_lines.find(line) };
-        self.frames.extend(known);
-        known.is_some()
+    pub fn push_cached_frame(&mut self, line: &[u8]) -> bool {
+        let cached = if self.is_empty() { None } else { self.frame_cache.find(line) };
+        self.frames.extend(cached);
+        cached.is_some()
     }
 
     pub fn push_frame(&mut self, line: &Token, symbols: &mut Symbols) {
@@ -102,13 +99,12 @@ impl Entry {
         self.scratch.clear();
         self.scratch.resize(line.indent, b' ');
         self.scratch.extend_from_slice(&line.text);
-        self.known_lines.get_or_add(&self.scratch, || names::add_frame(&line.text, symbols))
+        self.frame_cache.get_or_add(&self.scratch, || names::add_frame(&line.text, symbols))
     }
 
     /// Gives the last frame the place in `[ file:line (function) ]`.
     pub fn annotate(&mut self, text: &[u8], symbols: &mut Symbols) {
-        let place: IResult<_, _, ()> = (take_until(":"), char(':'), line_number).parse(&text[2..]);
-        if let (Ok((_, (file, _, line))), Some(last)) = (place, self.frames.last_mut()) {
+        if let (Ok((_, (file, line))), Some(last)) = (annotation_place(text), self.frames.last_mut()) {
             let frame = Frame { file: symbols.add_string(file), line, ..symbols.frame(*last) };
             *last = symbols.add_frame(frame);
         }

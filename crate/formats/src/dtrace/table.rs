@@ -296,7 +296,7 @@ impl Table {
                 continue;
             };
             let earlier = std::mem::replace(last_row, row);
-            // A symbol is printed once for each process that it was seen in, so it needs the fall too.
+            // A symbol is printed once for each process, so its repeat counts only after a fall in value.
             let has_fallen = last_fall > earlier && falls <= rises + 1;
             if earlier >= start && (has_fallen || !key.contains(&b'`')) {
                 let cut = if last_fall > earlier { last_fall } else { row };

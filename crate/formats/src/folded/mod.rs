@@ -35,7 +35,7 @@ struct Folded {
 
 #[derive(Default)]
 struct File {
-    /// `thread 4101 6` has two counts only if every line has, so such lines wait for one that has not.
+    /// `thread 4101 6` has two counts only if every line does. Such lines wait until one has a single count.
     undecided: Vec<Undecided>,
     leaves: TextInterner,
     has_single_count: bool,

@@ -42,7 +42,7 @@ pub fn has_separator(stack: &[u8]) -> bool {
     memchr::memchr_iter(b';', stack).any(|at| stack.get(at + 1).is_some_and(|next| *next != b' '))
 }
 
-/// `I ran it on port` and `Total:`, as against `VM Periodic Task Thread` and `void f(unsigned int)`.
+/// `I ran it on port` and `Total:`, unlike `VM Periodic Task Thread` and `void f(unsigned int)`.
 pub fn is_sentence(stack: &[u8]) -> bool {
     if has_separator(stack) || contains(stack, b"::") || matches!(stack, [.., b')' | b']'] | [.., b')', b';'])
     {

@@ -78,7 +78,7 @@ impl Listing {
         order::sort_by(&mut self.symbols, |a, b| (a.address, a.rank).cmp(&(b.address, b.rank)));
     }
 
-    /// A trace holds the very address of each function, so the nearest one would only hide a wrong listing.
+    /// A trace has the exact address of each function, so the nearest one would only hide a wrong listing.
     /// Thumb code is entered one byte further on.
     pub fn find(&self, address: u64) -> Option<Symbol> {
         let at = |address| {

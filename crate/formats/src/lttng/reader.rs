@@ -13,7 +13,7 @@ use crate::input::{Line, Lines};
 
 /// Each is tried on every address.
 const MOST_LISTINGS: usize = 256;
-/// A counter among the contexts makes each event's different, so they are forgotten at this number.
+/// A counter makes every event's contexts different, so their cache is emptied at this size.
 const MOST_CONTEXTS: usize = 1 << 16;
 
 #[derive(Default)]
@@ -203,7 +203,7 @@ fn mapping(fields: &[u8], symbols: &mut Symbols) -> Option<Mapping> {
         start: number(fields, b"baddr")?,
         size: number(fields, b"memsz")?,
         path: symbols.add_string(&path),
-        // A library has no such field, and always is.
+        // A library has no such field, and is always position-independent.
         is_relocated: number(fields, b"is_pic") != Some(0),
     })
 }

@@ -11,7 +11,7 @@ struct Context {
     has_insignificant_callers: bool,
 }
 
-/// Blocks are joined by their paths of addresses, since two addresses can have one name and line.
+/// Contexts are joined by their paths of addresses, since two addresses can have one name and line.
 #[derive(Default)]
 pub struct Contexts {
     addresses: TextInterner,
@@ -74,7 +74,9 @@ impl Contexts {
             let stack = samples.stacks.add(other.into_iter().chain(frames));
             samples.push(stack, StringId::EMPTY, &[share.saturating_sub(below)]);
             if below > share
-                && contradiction.is_none_or(|(_, own, most): (_, i64, i64)| below - share > most - own)
+                && contradiction.is_none_or(|(_, worst_share, worst_below): (_, i64, i64)| {
+                    below - share > worst_below - worst_share
+                })
             {
                 contradiction = Some((row, share, below));
             }

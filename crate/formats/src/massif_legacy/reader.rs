@@ -50,7 +50,7 @@ impl Parser for Reader {
 
 impl Reader {
     fn keep(&mut self, line: Line) {
-        // Lines that were taken out before still count.
+        // Line numbers include the lines that were removed earlier.
         for _ in self.last_line.max(1)..line.number {
             self.text.push(b'\n');
         }
@@ -62,7 +62,7 @@ impl Reader {
 #[derive(Clone, Copy, Default)]
 enum Place {
     #[default]
-    BetweenBlocks,
+    BetweenContexts,
     /// In a context's own path, with the share that its heading gave.
     Path(i64),
     Callers,
@@ -100,7 +100,7 @@ impl Report {
         }
     }
 
-    /// `after` is the text up to the next phrase. Gives back the end of it that means nothing.
+    /// `after` is the text up to the next phrase. Returns the part of it that was not used.
     fn read_phrase<'a>(
         &mut self,
         phrase: Phrase,
@@ -144,7 +144,7 @@ impl Report {
             Phrase::Insignificant => {}
             Phrase::Rule | Phrase::End => {
                 self.end_path(out);
-                self.place = Place::BetweenBlocks;
+                self.place = Place::BetweenContexts;
                 self.has_end |= phrase == Phrase::End;
             }
         }
@@ -173,7 +173,7 @@ impl Report {
 
     fn end_path(&mut self, out: &mut Builder) {
         match self.place {
-            Place::Path(_) if self.path == StackId::EMPTY => self.place = Place::BetweenBlocks,
+            Place::Path(_) if self.path == StackId::EMPTY => self.place = Place::BetweenContexts,
             Place::Path(share) => {
                 self.set_share(self.path, share, out);
                 self.place = Place::Callers;

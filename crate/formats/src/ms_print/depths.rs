@@ -16,7 +16,7 @@ pub struct Depths {
 pub fn depths(nodes: &[Node], root_bytes: Option<i64>) -> Depths {
     let by_column = by_column(nodes);
     let has_spacers = nodes.iter().any(|node| node.follows_spacer);
-    // Only a leaf is followed by a node that is no deeper, and every leaf by a spacer.
+    // After a leaf comes a spacer line and then a node that is no deeper. After any other node comes its child.
     let spacers_agree = |depths: &[usize]| {
         let steps = depths.windows(2).zip(nodes.iter().skip(1));
         !has_spacers || steps.into_iter().all(|(pair, node)| pair[1] > pair[0] || node.follows_spacer)
@@ -63,11 +63,11 @@ fn fit(nodes: &[Node], depths: &[usize], root_bytes: Option<i64>) -> Fit {
     let ends = nodes.iter().map(|node| node.bytes).zip(depths.iter().copied()).chain([(0, 0)]);
     for (bytes, depth) in ends {
         while open.len() > depth
-            && let Some((own, below)) = open.pop()
+            && let Some((bytes, below)) = open.pop()
         {
-            if below > own {
+            if below > bytes {
                 return Fit::Excess;
-            } else if below != 0 && below < own && own != i64::MAX {
+            } else if below != 0 && below < bytes && bytes != i64::MAX {
                 worst = Fit::Short;
             }
         }
@@ -88,12 +88,12 @@ struct Open {
     awaiting: Option<usize>,
     /// How many bars its children have before them.
     bars: usize,
-    /// There is one more if a sibling without bytes follows, which the sums know nothing of.
+    /// A later sibling with zero bytes adds one more bar, and the sums cannot show that.
     may_have_more: bool,
 }
 
 impl Open {
-    /// Goes by the bars before the next node. After a leaf, those of its spacer have run into them.
+    /// Decides by the number of bars before the next node. After a leaf, that includes the spacer line's bars.
     fn is_leaf_by(self, seen: usize) -> Option<bool> {
         let mut possible = self.bars..=self.bars + usize::from(self.may_have_more);
         let fits_child = possible.contains(&seen);

@@ -122,7 +122,7 @@ impl Report {
         }
     }
 
-    /// Takes off the prose after the last label, or a label that was cut. Says whether the tree was.
+    /// Takes off the prose after the last label, or a label that was cut. Returns whether the tree was cut.
     fn trim_end(&mut self, text: &TreeText, nodes: &mut Vec<Node>) -> bool {
         let Some(last) = nodes.last_mut() else { return false };
         if !is_whole(last.label) {

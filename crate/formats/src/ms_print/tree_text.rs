@@ -8,7 +8,7 @@ use crate::common::label::Label;
 /// No location is longer, and looking back no further keeps a label of many lines linear.
 const LONGEST_LOCATION: usize = 1024;
 /// Terminals are at least this wide; mail programs, which break at spaces, are narrower.
-const NARROWEST_TERMINAL: usize = 80;
+const LEAST_TERMINAL_WIDTH: usize = 80;
 
 pub struct TreeText {
     /// Absent from an excerpt that starts further down.
@@ -73,17 +73,17 @@ impl TreeText {
     }
 
     pub fn mend(&self) -> Mended {
-        let (mended, narrowest) = self.join(None);
+        let (mended, least_width) = self.join(None);
         // A terminal cuts every long line at its last column, even inside a word.
         let width = self.lines().map(|(_, width)| width).max().unwrap_or(0);
-        let is_cut = mended.was_wrapped && width >= NARROWEST_TERMINAL && narrowest + 1 >= width;
+        let is_cut = mended.was_wrapped && width >= LEAST_TERMINAL_WIDTH && least_width + 1 >= width;
         if is_cut { self.join(Some(width)).0 } else { mended }
     }
 
-    /// Also gives the width of the narrowest line that was continued.
+    /// Also gives the width of the shortest line that was continued.
     fn join(&self, cut_at: Option<usize>) -> (Mended, usize) {
         let mut mended = Mended { text: Vec::with_capacity(self.text.len()), ..Mended::default() };
-        let (mut start, mut last_width, mut narrowest, mut is_open) = (0, 0, usize::MAX, false);
+        let (mut start, mut last_width, mut least_width, mut is_open) = (0, 0, usize::MAX, false);
         for (index, (line, width)) in self.lines().enumerate() {
             let content = without_bars(line);
             if index == 0 || matches!(content, [] | [b'-'] | [b'-', b'>'] | [b'-', b'>', b'0'..=b'9', ..]) {
@@ -97,14 +97,14 @@ impl TreeText {
                 }
                 mended.text.extend_from_slice(line.trim_ascii_start());
                 mended.was_wrapped = true;
-                narrowest = narrowest.min(last_width);
+                least_width = least_width.min(last_width);
             } else {
                 mended.skipped_at.get_or_insert(self.first_line + index as u64);
                 is_open = false;
             }
             last_width = width;
         }
-        (mended, narrowest)
+        (mended, least_width)
     }
 }
 
@@ -166,7 +166,7 @@ fn continues(line: &[u8], next: &[u8]) -> bool {
     !is_whole(label) || (label.ends_with(b"???") && next.starts_with(b"("))
 }
 
-/// Whether a label ends as only a whole one does.
+/// Whether the end of a label shows that it was not cut.
 pub fn is_whole(label: &[u8]) -> bool {
     label.ends_with(b"%)")
         || label.ends_with(b" etc.")

@@ -26,7 +26,7 @@ pub struct Characters {
 enum Returns {
     #[default]
     Kept,
-    /// Among newlines. They end a line that holds something.
+    /// Carriage returns in a text that has newlines too. Each ends a line unless that line is empty.
     Stray,
     LineEnds,
 }

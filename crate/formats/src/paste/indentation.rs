@@ -8,7 +8,7 @@ use crate::common::Layout;
 #[derive(Clone)]
 struct Indentation {
     margin: Vec<u8>,
-    /// Whether the lines without the margin are prose around one of Markdown's indented blocks.
+    /// Whether the lines without the margin are prose around indented code in Markdown.
     is_in_prose: bool,
     first_skipped: Option<u64>,
 }
@@ -21,16 +21,16 @@ pub fn find(head: &Head) -> Option<Box<dyn Layer>> {
             was_indented = None;
             continue;
         }
-        let own = &line[..line.iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count()];
-        // Only a blank line can part prose from a profile.
-        if was_indented.replace(!own.is_empty()) == Some(own.is_empty()) {
+        let indent = &line[..line.iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count()];
+        // Only a blank line can separate prose from a profile.
+        if was_indented.replace(!indent.is_empty()) == Some(indent.is_empty()) {
             return None;
         }
-        if own.is_empty() {
+        if indent.is_empty() {
             push_line(&mut prose, line);
         } else {
-            let common = margin.unwrap_or(own).iter().zip(own).take_while(|(a, b)| a == b).count();
-            margin = Some(&own[..common]);
+            let common = margin.unwrap_or(indent).iter().zip(indent).take_while(|(a, b)| a == b).count();
+            margin = Some(&indent[..common]);
         }
     }
     let margin = margin.filter(|margin| !margin.is_empty())?;
@@ -38,8 +38,8 @@ pub fn find(head: &Head) -> Option<Box<dyn Layer>> {
     head.lines().for_each(|line| push_line(&mut inner, line.strip_prefix(margin).unwrap_or_default()));
     let (inner, outer) = (head.detector.judge(&inner), head.verdict);
     let is_in_prose = !prose.is_empty();
-    let is_block = margin.starts_with(b"    ") || margin.starts_with(b"\t");
-    if is_in_prose && (!is_block || head.detector.judge(&prose).format.is_some()) {
+    let is_markdown_code = margin.starts_with(b"    ") || margin.starts_with(b"\t");
+    if is_in_prose && (!is_markdown_code || head.detector.judge(&prose).format.is_some()) {
         return None;
     }
     let indents_itself = inner.is(Layout::Indented) || inner.is(Layout::FreeForm);

@@ -12,7 +12,7 @@ use crate::common::{Layout, Match, Parsed};
 
 const FEWEST_LINES: usize = 3;
 
-/// Whether the lines with a margin are a profile without it. A table's first column can look like a
+/// Whether the lines are a profile once their margin is removed. A table's first column can look like a
 /// margin too, so where the evidence is weak the margin must be of a kind that `is_unmistakable`.
 fn is_wrapping(head: &Head, inner: &[u8], is_unmistakable: bool) -> bool {
     if head.goes_by_looks {

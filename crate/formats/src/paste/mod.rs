@@ -42,7 +42,7 @@ struct Head<'a> {
     detector: Detector,
     /// Whether the file ends here.
     is_whole: bool,
-    /// Nothing is recognised yet, so the look of a layer has to do: another may lie under it.
+    /// No format is recognised yet. Another layer may hide it, so a layer is accepted on its looks alone.
     goes_by_looks: bool,
 }
 

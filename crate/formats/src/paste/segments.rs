@@ -12,7 +12,7 @@ struct Segments {
     cutter: Cutter,
     /// For each segment of the head, whether it is kept.
     choices: Vec<bool>,
-    /// Later segments are kept if they are fenced as the profile is. Nothing keeps them all.
+    /// A segment after the head is kept if it is fenced as the profile is. `None` keeps them all.
     is_profile_fenced: Option<bool>,
     /// Prose is part of a tracer's own output, so to skip more of it is no cause for a warning.
     expects_prose: bool,

@@ -15,7 +15,7 @@ use crate::input::{Line, Lines};
 pub const FORMAT: Format = Format::new("perf-c2c", "perf c2c", detect, || Box::<PerfC2c>::default());
 
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
-enum Block {
+enum Topic {
     #[default]
     Before,
     Summary,
@@ -25,13 +25,13 @@ enum Block {
     Pareto,
 }
 
-fn title(text: &[u8]) -> Option<Block> {
+fn title(text: &[u8]) -> Option<Topic> {
     Some(match text {
-        b"Trace Event Information" => Block::Summary,
-        b"Global Shared Cache Line Event Information" => Block::SharedSummary,
-        b"c2c details" => Block::Details,
-        b"Shared Data Cache Line Table" => Block::Table,
-        b"Shared Cache Line Distribution Pareto" => Block::Pareto,
+        b"Trace Event Information" => Topic::Summary,
+        b"Global Shared Cache Line Event Information" => Topic::SharedSummary,
+        b"c2c details" => Topic::Details,
+        b"Shared Data Cache Line Table" => Topic::Table,
+        b"Shared Cache Line Distribution Pareto" => Topic::Pareto,
         _ => return None,
     })
 }
@@ -43,14 +43,14 @@ fn detect(head: &[u8]) -> Match {
 
 #[derive(Default)]
 struct PerfC2c {
-    block: Block,
+    topic: Topic,
     report: Report,
     has_totals: bool,
     has_columns: bool,
     /// The last `#` line, which may hold the groups of the next one's names.
     groups: Vec<u8>,
     columns: Vec<Column>,
-    /// The places in the report's lines of those that the Pareto table has yet to reach, by index and address.
+    /// For each cache line that the Pareto table has not reached yet, by index and address: its row in the report.
     awaited: FxHashMap<(i64, u64), usize>,
     /// The line that the Pareto rows are about.
     current: Option<usize>,
@@ -60,25 +60,25 @@ impl PerfC2c {
     /// Whether the line was understood.
     fn take(&mut self, line: Line, out: &mut Builder) -> Result<bool> {
         let text = line.text.trim_ascii_start();
-        if let Some(block) = title(text) {
-            if block <= self.block {
+        if let Some(topic) = title(text) {
+            if topic <= self.topic {
                 self.end_report(out);
             }
-            (self.block, self.columns, self.current) = (block, Vec::new(), None);
+            (self.topic, self.columns, self.current) = (topic, Vec::new(), None);
             return Ok(true);
         }
         if text.iter().all(|byte| b"=-".contains(byte)) {
-            // Dashes end a line's rows, so that those below a damaged head go to no other line.
+            // Dashes end a line's rows, so that rows below a damaged heading are not added to the line before.
             let has_rows = |&current: &usize| !self.report.lines[current].rows.is_empty();
             self.current = self.current.filter(|current| text.is_empty() || !has_rows(current));
             return Ok(true);
         }
-        Ok(match self.block {
-            Block::Before | Block::SharedSummary => true,
-            Block::Summary | Block::Details => self.take_fact(text, out),
+        Ok(match self.topic {
+            Topic::Before | Topic::SharedSummary => true,
+            Topic::Summary | Topic::Details => self.take_fact(text, out),
             _ if text[0] == b'#' => return self.take_heading(&text[1..], line.number).map(|()| true),
-            Block::Table => self.take_table_row(text),
-            Block::Pareto => self.take_pareto_row(text, out),
+            Topic::Table => self.take_table_row(text),
+            Topic::Pareto => self.take_pareto_row(text, out),
         })
     }
 
@@ -112,8 +112,8 @@ impl PerfC2c {
         let has_class = |class| has(Column::Class(class));
         let shows_peers = has_class(Class::LocalPeer) && has_class(Class::RemotePeer);
         let is_complete = (shows_peers || has_class(Class::LocalHitm) && has_class(Class::RemoteHitm))
-            && match self.block {
-                Block::Table => has(Column::Address) && has(Column::Loads) && has(Column::Stores),
+            && match self.topic {
+                Topic::Table => has(Column::Address) && has(Column::Loads) && has(Column::Stores),
                 _ => has(Column::Offset) && has_class(Class::StoreHit),
             };
         if !is_complete {
@@ -195,7 +195,7 @@ impl Parser for PerfC2c {
     fn end_file(&mut self, unfinished: Option<Line>, out: &mut Builder) -> Result<()> {
         // A summary's number that was cut would still read as a number.
         if let Some(line) = unfinished
-            && (self.block < Block::Table || self.take(line, out) != Ok(true))
+            && (self.topic < Topic::Table || self.take(line, out) != Ok(true))
         {
             out.warn(
                 Loss::End,

@@ -35,7 +35,7 @@ impl DataSource {
         self.0 >> first_bit & ((1 << bits) - 1)
     }
 
-    /// The remote bit, unless a count of hops says more.
+    /// The remote bit is set, and no count of hops gives the distance more exactly.
     fn is_remote(self) -> bool {
         self.field(37, 1) != 0 && self.field(43, 3) == 0
     }

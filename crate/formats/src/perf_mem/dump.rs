@@ -1,4 +1,4 @@
-//! The rows of `perf mem report -D`. Their optional columns tell themselves apart, so no header is needed.
+//! The rows of `perf mem report -D`. Each optional column has its own shape, so no header is needed.
 
 use nom::Parser;
 use nom::branch::alt;

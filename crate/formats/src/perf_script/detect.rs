@@ -1,4 +1,4 @@
-//! perf prints no mark of its own, and a header alone could be a line of a log. A frame with it could not.
+//! perf prints no mark of its own, and a header alone could be a line of a log. A header with a frame could not.
 
 use super::frame::FrameText;
 use super::header::Header;
@@ -74,7 +74,7 @@ fn is_sample(header: &Header) -> bool {
     }
 }
 
-/// Has a shape or a name that a word of prose before a colon has not.
+/// Whether the word looks like an event, and not like prose before a colon.
 pub fn is_usual_event(header: &Header) -> bool {
     let names = ["cycles", "instructions", "clock", "faults", "misses", "switches", "branch", "cache"];
     header.event.iter().any(|byte| b":/".contains(byte))

@@ -25,7 +25,7 @@ pub enum Time {
     #[default]
     Missing,
     Unreadable,
-    Known(i64),
+    Valid(i64),
 }
 
 #[derive(Default)]
@@ -74,7 +74,7 @@ impl Event {
 
     #[inline]
     fn set(&mut self, value: &[u8]) {
-        let time = || nanoseconds(value).map_or(Time::Unreadable, Time::Known);
+        let time = || nanoseconds(value).map_or(Time::Unreadable, Time::Valid);
         match self.field {
             Field::Phase => self.phase = if let [phase] = value { *phase } else { 0 },
             Field::Name => value.clone_into(&mut self.name),

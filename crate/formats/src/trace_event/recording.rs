@@ -30,7 +30,7 @@ impl Recording {
         let is_call = matches!(event.phase, b'B' | b'E' | b'X');
         let start = match event.start {
             _ if event.phase == b'M' => return self.add_title(event, &mut out.symbols),
-            Time::Known(start) => start,
+            Time::Valid(start) => start,
             _ if is_call => return self.skip(line, "time (\"ts\")", out),
             _ => return,
         };
@@ -59,7 +59,7 @@ impl Recording {
             }
             b'X' => {
                 match if event.duration == Time::Missing { event.thread_duration } else { event.duration } {
-                    Time::Known(duration @ 0..) if start + duration <= FURTHEST_TIME => {
+                    Time::Valid(duration @ 0..) if start + duration <= FURTHEST_TIME => {
                         let name = self.name(&event.name, &mut out.symbols);
                         self.logs[thread].call(start, start + duration, name);
                     }

@@ -3,8 +3,8 @@
 //! A record is a series of varints, of which the first says what follows:
 //! - `CONTEXT`: an entry and a source file, for all later costs.
 //! - `CALL`: a callee and a count, for the next cost alone.
-//! - `KEEP` and a slot: the last costs may come again.
-//! - `AGAIN`, a slot and a flag: those costs, after the step in address and (if flagged) that in line.
+//! - `KEEP` and a slot: stores the last costs in that slot.
+//! - `AGAIN`, a slot and a flag: that slot's costs, after the step in address and (if flagged) that in line.
 //! - Any even number: flags and a mask of the columns that are not zero. Then come the step in address
 //!   (if recorded), the step in line (if flagged), and the masked values (unless flagged as repeats).
 //!
@@ -31,9 +31,9 @@ const FLAG_BITS: usize = 3;
 /// Columns past these are always stored.
 const MASKED_COLUMNS: usize = 64 - FLAG_BITS;
 
-/// As many as fit a record's first two bytes.
+/// As many slots as a record's first two bytes can number.
 pub const KEPT_SLOTS: usize = 1 << (16 - SLOT_SHIFT);
-/// The first columns of a cost that can come again. Its others are zero.
+/// The costs in a slot. Any further columns are zero.
 pub type KeptCosts = [i64; 8];
 
 #[derive(Debug, Default, Serialize, Deserialize)]

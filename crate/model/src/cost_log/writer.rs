@@ -7,7 +7,7 @@ use crate::Bytes;
 const LONGEST_VARINT: usize = 10;
 const LARGEST_CHUNK: usize = 256 << 10;
 
-/// The record of kept costs that come again on the same line, less than 64 bytes on.
+/// An `AGAIN` record for an instruction on the same line, less than 64 bytes after the previous one.
 pub type ShortStep = [u8; 3];
 
 #[inline(always)]
@@ -91,7 +91,7 @@ impl CostLogWriter {
         self.site == site
     }
 
-    /// The steps go on from the last record, and end at `address`.
+    /// The steps continue from the last record, and end at `address`.
     #[inline(always)]
     pub fn push_steps(&mut self, steps: &[ShortStep], address: u64) {
         let bytes = steps.as_flattened();

@@ -82,11 +82,12 @@ impl TraceBuilder {
         if sums.time.contains(&i64::MAX) {
             out.warn_overflow(None);
         }
-        let Sums { time: mut own, calls } = sums;
-        stacks.subtract_callees(&mut own);
-        let metric = Metric::new("time", "Time", Unit::Nanoseconds, out.total(&own));
-        let (stack, label) = ((0..own.len() as u32).map(StackId).collect(), vec![StringId::EMPTY; own.len()]);
-        let samples = Samples { stacks, stack, label, values: vec![own], calls };
+        let Sums { time: mut self_time, calls } = sums;
+        stacks.subtract_callees(&mut self_time);
+        let metric = Metric::new("time", "Time", Unit::Nanoseconds, out.total(&self_time));
+        let (stack, label) =
+            ((0..self_time.len() as u32).map(StackId).collect(), vec![StringId::EMPTY; self_time.len()]);
+        let samples = Samples { stacks, stack, label, values: vec![self_time], calls };
         let end = tracks.iter().map(|track| track.end[track.row(0).end - 1]).max().unwrap_or(0);
         let activity = Activity::Traced(Trace { tracks, index, end });
         let threads = Some(Threads { list: threads, activity });

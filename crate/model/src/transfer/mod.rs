@@ -1,11 +1,11 @@
 //! A document as bytes, for another instance of the same build. They are private: the layout follows the
 //! model, so whoever keeps them must key them by the build that wrote them.
 //!
-//! The bytes are [`MAGIC`] and the model in postcard's encoding, cut into checked [`blocks`].
+//! The bytes are [`MAGIC`] and the model in postcard's encoding, cut into checked [`chunks`].
 
-mod blocks;
+mod chunks;
 
-use blocks::{Reader, Writer};
+use chunks::{Reader, Writer};
 use serde::Deserialize;
 
 use crate::{Document, Error, Result, Warning};
@@ -15,7 +15,7 @@ const MAGIC: &str = concat!("proflens ", env!("CARGO_PKG_VERSION"));
 /// The warnings and the rest of the document.
 type Stored = (Vec<(String, Option<u64>, bool)>, Document);
 
-/// Hands the bytes to `put` a block at a time. Stops and gives false once `put` does.
+/// Hands the bytes to `put` a chunk at a time. Stops and gives false once `put` does.
 pub fn save_to(document: &Document, put: &mut dyn FnMut(&[u8]) -> bool) -> bool {
     let warnings: Vec<_> =
         document.warnings.iter().map(|warning| (&warning.message, warning.line, warning.lost_data)).collect();
@@ -25,14 +25,14 @@ pub fn save_to(document: &Document, put: &mut dyn FnMut(&[u8]) -> bool) -> bool 
 pub fn save(document: &Document) -> Vec<u8> {
     let mut buffer = Vec::new();
     // Only a sequence of unknown length fails, and `restore` refuses what is incomplete.
-    save_to(document, &mut |block| {
-        buffer.extend_from_slice(block);
+    save_to(document, &mut |chunk| {
+        buffer.extend_from_slice(chunk);
         true
     });
     buffer
 }
 
-/// Takes `size` bytes a block at a time. `fill` writes the next ones, or gives false if it cannot.
+/// Takes `size` bytes a chunk at a time. `fill` writes the next ones, or gives false if it cannot.
 pub fn restore_from(size: usize, fill: &mut dyn FnMut(&mut [u8]) -> bool) -> Result<Document> {
     read(Reader::new(size, fill)).ok_or_else(|| {
         Error::new(
@@ -42,8 +42,8 @@ pub fn restore_from(size: usize, fill: &mut dyn FnMut(&mut [u8]) -> bool) -> Res
 }
 
 pub fn restore(mut buffer: &[u8]) -> Result<Document> {
-    restore_from(buffer.len(), &mut |block| {
-        buffer.split_off(..block.len()).map(|next| block.copy_from_slice(next)).is_some()
+    restore_from(buffer.len(), &mut |chunk| {
+        buffer.split_off(..chunk.len()).map(|next| chunk.copy_from_slice(next)).is_some()
     })
 }
 

@@ -36,7 +36,7 @@ fn a_damaged_buffer_is_refused() {
     assert_refused(restore(&[&buffer[..], b"\0"].concat()), "damaged");
 }
 
-/// A document that takes several blocks.
+/// A document that takes several chunks.
 fn large_trace() -> Document {
     let mut document = load(&fixture("massif/default.out")).unwrap();
     let frame = document.symbols.add_named_frame(b"tick", b"");
@@ -49,25 +49,25 @@ fn large_trace() -> Document {
     document
 }
 
-fn blocks_of(document: &Document) -> Vec<Vec<u8>> {
-    let mut blocks = Vec::new();
-    assert!(save_to(document, &mut |block| {
-        blocks.push(block.to_vec());
+fn chunks_of(document: &Document) -> Vec<Vec<u8>> {
+    let mut chunks = Vec::new();
+    assert!(save_to(document, &mut |chunk| {
+        chunks.push(chunk.to_vec());
         true
     }));
-    blocks
+    chunks
 }
 
 #[test]
-fn a_large_document_goes_in_blocks_that_must_all_come_in_order() {
+fn a_large_document_goes_in_chunks_that_must_all_come_in_order() {
     let document = large_trace();
-    let blocks = blocks_of(&document);
-    assert!(blocks.len() > 3);
-    assert!(restore(&blocks.concat()).unwrap() == document);
-    for at in 0..blocks.len() {
-        let (mut short, mut swapped, mut changed) = (blocks.clone(), blocks.clone(), blocks.clone());
+    let chunks = chunks_of(&document);
+    assert!(chunks.len() > 3);
+    assert!(restore(&chunks.concat()).unwrap() == document);
+    for at in 0..chunks.len() {
+        let (mut short, mut swapped, mut changed) = (chunks.clone(), chunks.clone(), chunks.clone());
         short.remove(at);
-        swapped.swap(at, (at + 1) % blocks.len());
+        swapped.swap(at, (at + 1) % chunks.len());
         changed[at][1000] ^= 1;
         for damaged in [short, swapped, changed] {
             assert_refused(restore(&damaged.concat()), "damaged");

@@ -14,7 +14,7 @@ pub fn decoder(magic: &[u8]) -> Option<Box<dyn Decoder>> {
 
 enum Gzip {
     Members(Box<MultiGzDecoder<Vec<u8>>>),
-    /// Zeros after the last member, which writers of fixed-size blocks add.
+    /// Zeros after the last member, which writers of fixed-size records add.
     Padding,
     /// The rest is unreadable, and skipped.
     Damaged,

@@ -93,7 +93,7 @@ impl Zstd {
 
     fn read_header(&mut self, bytes: &[u8]) -> Result<Option<usize>> {
         match *bytes {
-            // Writers of fixed-size blocks pad with zeros.
+            // Writers of fixed-size records pad with zeros.
             [0, ..] => Ok(Some(1)),
             [0x50..=0x5f, 0x2a, 0x4d, 0x18, ref rest @ ..] => Ok(rest.first_chunk().map(|&length| {
                 self.to_skip = u32::from_le_bytes(length) as usize;

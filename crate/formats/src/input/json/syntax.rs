@@ -17,10 +17,10 @@ pub fn plain_text(input: &[u8]) -> Option<(&[u8], &[u8])> {
     const ONES: u64 = u64::from_le_bytes([1; 8]);
     let mut at = 0;
     // Eight bytes at a time: most strings are too short to repay a call to `memchr`.
-    while let Some(block) = input[at..].first_chunk() {
-        let block = u64::from_le_bytes(*block);
+    while let Some(eight) = input[at..].first_chunk() {
+        let eight = u64::from_le_bytes(*eight);
         let matches = |byte: u8| {
-            let difference = block ^ (ONES * u64::from(byte));
+            let difference = eight ^ (ONES * u64::from(byte));
             difference.wrapping_sub(ONES) & !difference & (ONES << 7)
         };
         let found = matches(b'"') | matches(b'\\') | matches(b'\n');

@@ -1,12 +1,12 @@
-//! Cuts postcard's bytes into blocks, so that neither end holds a second copy of the document.
+//! Cuts postcard's bytes into chunks, so that neither end holds a second copy of the document.
 //!
-//! A block is [`CONTENT`] bytes, or fewer in the last, and then a CRC-32 of all content so far. No byte
-//! is decoded before its block has been checked.
+//! A chunk is [`CONTENT`] bytes, or fewer in the last, and then a CRC-32 of all content so far. No byte
+//! is decoded before its chunk has been checked.
 
 use postcard::{Error, Result, de_flavors, ser_flavors};
 
-const BLOCK: usize = 2 << 20;
-const CONTENT: usize = BLOCK - size_of::<u32>();
+const CHUNK: usize = 2 << 20;
+const CONTENT: usize = CHUNK - size_of::<u32>();
 
 fn continued(checksum: u32, content: &[u8]) -> u32 {
     let mut hasher = crc32fast::Hasher::new_with_initial(checksum);
@@ -16,34 +16,34 @@ fn continued(checksum: u32, content: &[u8]) -> u32 {
 
 pub struct Writer<'a> {
     put: &'a mut dyn FnMut(&[u8]) -> bool,
-    block: Vec<u8>,
+    chunk: Vec<u8>,
     checksum: u32,
 }
 
 impl<'a> Writer<'a> {
     pub fn new(put: &'a mut dyn FnMut(&[u8]) -> bool) -> Self {
-        Self { put, block: Vec::new(), checksum: 0 }
+        Self { put, chunk: Vec::new(), checksum: 0 }
     }
 
     #[inline(never)]
-    fn end_block(&mut self) -> Result<()> {
-        self.checksum = continued(self.checksum, &self.block);
-        self.block.extend_from_slice(&self.checksum.to_le_bytes());
-        let is_taken = (self.put)(&self.block);
-        self.block.clear();
+    fn end_chunk(&mut self) -> Result<()> {
+        self.checksum = continued(self.checksum, &self.chunk);
+        self.chunk.extend_from_slice(&self.checksum.to_le_bytes());
+        let is_taken = (self.put)(&self.chunk);
+        self.chunk.clear();
         is_taken.then_some(()).ok_or(Error::SerializeBufferFull)
     }
 
     #[inline(never)]
     fn append(&mut self, mut bytes: &[u8]) -> Result<()> {
-        while let Some(fitting) = bytes.split_off(..CONTENT - self.block.len()) {
-            self.block.extend_from_slice(fitting);
+        while let Some(fitting) = bytes.split_off(..CONTENT - self.chunk.len()) {
+            self.chunk.extend_from_slice(fitting);
             if bytes.is_empty() {
                 return Ok(());
             }
-            self.end_block()?;
+            self.end_chunk()?;
         }
-        self.block.extend_from_slice(bytes);
+        self.chunk.extend_from_slice(bytes);
         Ok(())
     }
 }
@@ -52,10 +52,10 @@ impl ser_flavors::Flavor for Writer<'_> {
     type Output = ();
 
     fn try_push(&mut self, byte: u8) -> Result<()> {
-        if self.block.len() == CONTENT {
-            self.end_block()?;
+        if self.chunk.len() == CONTENT {
+            self.end_chunk()?;
         }
-        self.block.push(byte);
+        self.chunk.push(byte);
         Ok(())
     }
 
@@ -68,7 +68,7 @@ impl ser_flavors::Flavor for Writer<'_> {
     }
 
     fn finalize(mut self) -> Result<()> {
-        self.end_block()
+        self.end_chunk()
     }
 }
 
@@ -76,34 +76,34 @@ pub struct Reader<'a> {
     fill: &'a mut dyn FnMut(&mut [u8]) -> bool,
     /// How many bytes `fill` has left.
     unfetched: usize,
-    /// The content of the current block, and how much of it has been decoded.
-    block: Vec<u8>,
+    /// The content of the current chunk, and how much of it has been decoded.
+    chunk: Vec<u8>,
     at: usize,
     checksum: u32,
-    /// Holds a value that spans blocks.
+    /// Holds a value that spans chunks.
     joined: Vec<u8>,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(size: usize, fill: &'a mut dyn FnMut(&mut [u8]) -> bool) -> Self {
-        Self { fill, unfetched: size, block: Vec::new(), at: 0, checksum: 0, joined: Vec::new() }
+        Self { fill, unfetched: size, chunk: Vec::new(), at: 0, checksum: 0, joined: Vec::new() }
     }
 
     /// Leaves at least one byte to decode.
     #[inline(never)]
-    fn next_block(&mut self) -> Result<()> {
-        let size = self.unfetched.min(BLOCK);
+    fn next_chunk(&mut self) -> Result<()> {
+        let size = self.unfetched.min(CHUNK);
         self.unfetched -= size;
-        self.block.resize(size, 0);
-        if size <= size_of::<u32>() || !(self.fill)(&mut self.block) {
+        self.chunk.resize(size, 0);
+        if size <= size_of::<u32>() || !(self.fill)(&mut self.chunk) {
             return Err(Error::DeserializeUnexpectedEnd);
         }
-        let (content, checksum) = self.block.split_at(size - size_of::<u32>());
+        let (content, checksum) = self.chunk.split_at(size - size_of::<u32>());
         self.checksum = continued(self.checksum, content);
         if checksum != self.checksum.to_le_bytes() {
             return Err(Error::DeserializeBadCrc);
         }
-        self.block.truncate(content.len());
+        self.chunk.truncate(content.len());
         self.at = 0;
         Ok(())
     }
@@ -112,13 +112,13 @@ impl<'a> Reader<'a> {
     fn join(&mut self, count: usize) -> Result<&[u8]> {
         self.joined.clear();
         loop {
-            let end = self.at + (count - self.joined.len()).min(self.block.len() - self.at);
-            self.joined.extend_from_slice(&self.block[self.at..end]);
+            let end = self.at + (count - self.joined.len()).min(self.chunk.len() - self.at);
+            self.joined.extend_from_slice(&self.chunk[self.at..end]);
             self.at = end;
             if self.joined.len() == count {
                 return Ok(&self.joined);
             }
-            self.next_block()?;
+            self.next_chunk()?;
         }
     }
 }
@@ -129,14 +129,14 @@ impl<'de> de_flavors::Flavor<'de> for Reader<'de> {
 
     #[inline]
     fn pop(&mut self) -> Result<u8> {
-        if self.at == self.block.len() {
-            self.next_block()?;
+        if self.at == self.chunk.len() {
+            self.next_chunk()?;
         }
         self.at += 1;
-        Ok(self.block[self.at - 1])
+        Ok(self.chunk[self.at - 1])
     }
 
-    /// Nothing can borrow from a block, which the next one replaces.
+    /// Nothing can borrow from a chunk, which the next one replaces.
     fn try_take_n(&mut self, _count: usize) -> Result<&'de [u8]> {
         Err(Error::WontImplement)
     }
@@ -145,15 +145,15 @@ impl<'de> de_flavors::Flavor<'de> for Reader<'de> {
     where
         'de: 'a,
     {
-        if count > self.block.len() - self.at {
+        if count > self.chunk.len() - self.at {
             return self.join(count);
         }
         self.at += count;
-        Ok(&self.block[self.at - count..self.at])
+        Ok(&self.chunk[self.at - count..self.at])
     }
 
     fn finalize(self) -> Result<()> {
-        (self.unfetched == 0 && self.at == self.block.len())
+        (self.unfetched == 0 && self.at == self.chunk.len())
             .then_some(())
             .ok_or(Error::DeserializeBadEncoding)
     }
@@ -166,17 +166,17 @@ mod tests {
     use super::*;
 
     #[test]
-    fn values_may_end_anywhere_around_the_end_of_a_block() {
+    fn values_may_end_anywhere_around_the_end_of_a_chunk() {
         for length in (CONTENT - 16..CONTENT + 2).chain(2 * CONTENT - 14..2 * CONTENT - 10) {
             let value = ("x".repeat(length), 300_u32, 0.5_f64);
             let mut bytes = Vec::new();
-            let mut put = |block: &[u8]| {
-                bytes.extend_from_slice(block);
+            let mut put = |chunk: &[u8]| {
+                bytes.extend_from_slice(chunk);
                 true
             };
             postcard::serialize_with_flavor(&value, Writer::new(&mut put)).unwrap();
             let mut rest = &bytes[..];
-            let mut fill = |block: &mut [u8]| std::io::Read::read_exact(&mut rest, block).is_ok();
+            let mut fill = |chunk: &mut [u8]| std::io::Read::read_exact(&mut rest, chunk).is_ok();
             let mut decoder = postcard::Deserializer::from_flavor(Reader::new(bytes.len(), &mut fill));
             assert!(<(String, u32, f64)>::deserialize(&mut decoder).unwrap() == value, "{length}");
             assert_eq!(decoder.finalize(), Ok(()), "{length}");
