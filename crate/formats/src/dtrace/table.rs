@@ -8,10 +8,11 @@ use model::{Builder, Loss, Metric, Samples, Section, Shape, StackId, StringId, T
 use rustc_hash::FxHashSet;
 
 use super::grammar::{Chart, Row, STRING_INDENT, STRING_WIDTH};
-use super::line::{integer, split_last_word, words};
-use super::sections::{Titles, saturate, value_metric};
 use super::window::Token;
 use super::{header, names};
+use crate::common::numbers::integer;
+use crate::common::sections::{Titles, saturate, value_metric};
+use crate::common::text::{split_last_word, words};
 
 #[derive(Default)]
 pub struct Table {
@@ -295,7 +296,7 @@ impl Table {
                 continue;
             };
             let earlier = std::mem::replace(last_row, row);
-            // A symbol is printed once for each process that it was seen in, so it needs the fall too.
+            // A symbol is printed once for each process, so its repeat counts only after a fall in value.
             let has_fallen = last_fall > earlier && falls <= rises + 1;
             if earlier >= start && (has_fallen || !key.contains(&b'`')) {
                 let cut = if last_fall > earlier { last_fall } else { row };

@@ -3,7 +3,7 @@
 //! A name may hold any of these. So a kind is removed only if it also stands where no name can: at
 //! the start of a line, in padding, or beside a number.
 
-use crate::Detector;
+use crate::common::detector::Detector;
 
 const ESCAPE: u8 = 0x1b;
 const BELL: u8 = 0x07;
@@ -26,7 +26,7 @@ pub struct Characters {
 enum Returns {
     #[default]
     Kept,
-    /// Among newlines. They end a line that holds something.
+    /// Carriage returns in a text that has newlines too. Each ends a line unless that line is empty.
     Stray,
     LineEnds,
 }
