@@ -10,7 +10,7 @@ mod tables;
 mod view;
 
 pub use drawing::{DrawRequest, Drawings, Picture, PreparedChart};
-pub use filters::FILTERS;
+pub use filters::filters;
 pub use overview::{Overview, overview};
 pub use parts::{Chip, Control, FIELDS, Flag, Input, Quantity, SectionOverview, ViewState};
 pub use screen::{Act, Acted, Screen, act, apply_flags, flags, screen, section};

@@ -7,7 +7,7 @@ use query::Scope;
 use query::compare::{Against, Pair};
 use serde::{Deserialize, Serialize};
 
-use crate::filters::{FILTERS, time_strip};
+use crate::filters::{filters, time_strip};
 use crate::overview::{comparison_overview, section_overview};
 use crate::parts::{
     Chip, Context, Control, FIELDS, Flag, Input, List, Panel, SectionOverview, Stack, ViewState, choice,
@@ -77,9 +77,9 @@ fn lay_out<'a>(session: &'a Session, state: &'a ViewState) -> Result<(Screen, Co
         panel.key += &session.revision.to_string();
     }
 
-    let filters = || FILTERS.iter().filter(|filter| filter.applies(&context));
+    let applying = || filters().filter(|filter| filter.applies(&context));
     let controls = |is_in_toolbar| {
-        filters()
+        applying()
             .filter(move |filter| filter.is_in_toolbar == is_in_toolbar)
             .filter_map(|filter| (filter.control)(&context))
     };
@@ -105,7 +105,7 @@ fn lay_out<'a>(session: &'a Session, state: &'a ViewState) -> Result<(Screen, Co
         time_strip: time_strip(&context),
         toolbar: pickers.into_iter().flatten().chain(controls(true)).collect(),
         filter_menu: controls(false).collect(),
-        chips: filters().flat_map(|filter| (filter.chips)(&context)).collect(),
+        chips: applying().flat_map(|filter| (filter.chips)(&context)).collect(),
         selection_bar: offered()
             .filter_map(|other| (other.for_selection)(&context, other.id == view.id))
             .collect(),
@@ -124,7 +124,7 @@ fn context<'a>(
     let section = scope.section(&session.document)?;
     let (overview, effects) = Default::default();
     let mut context = Context { session, state, section, overview, scope: scope.clone(), against, effects };
-    for filter in FILTERS.iter().filter(|filter| filter.applies(&context)) {
+    for filter in filters().filter(|filter| filter.applies(&context)) {
         (filter.apply)(&context, &mut scope);
     }
     scope.line_size = state.line_size.filter(|size| query::line_sizes(section).contains(size));
@@ -173,7 +173,7 @@ pub fn act(session: &Session, Act { state: before, effect, input }: Act) -> Resu
         effect(&mut state, input)?;
     }
     // A flame graph's zoom would land on other functions.
-    let is_filter = |&field: &usize| FILTERS.iter().any(|filter| filter.field == FIELDS[field].0);
+    let is_filter = |&field: &usize| filters().any(|filter| filter.field == FIELDS[field].0);
     if state.differences(&before).iter().any(is_filter) {
         state.span = None;
     }
@@ -183,9 +183,8 @@ pub fn act(session: &Session, Act { state: before, effect, input }: Act) -> Resu
 /// The command's options that filters and views define: each with whether it applies to a comparison, and
 /// whether it is a view's.
 pub fn flags() -> impl Iterator<Item = (&'static Flag, bool, bool)> {
-    let of_filters = FILTERS
-        .iter()
-        .flat_map(|filter| filter.flags.iter().map(|flag| (flag, filter.needs.is_none(), false)));
+    let of_filters =
+        filters().flat_map(|filter| filter.flags.iter().map(|flag| (flag, filter.needs.is_none(), false)));
     of_filters
         .chain(VIEWS.iter().flat_map(|view| view.flags.0.iter().map(|flag| (flag, view.compares, true))))
 }
@@ -202,7 +201,7 @@ pub fn apply_flags(session: &Session, before: &ViewState, given: &[(String, Stri
         }
         Result::Ok(())
     };
-    for filter in FILTERS {
+    for filter in filters() {
         read(filter.flags, &|name| match filter.needs.filter(|_| !filter.applies(&context))? {
             _ if context.against.is_some() => {
                 Some(format!("Whole runs are compared, so --{name} cannot be used."))

@@ -59,8 +59,7 @@ fn camel_case(name: &str) -> String {
 
 fn definitions() -> String {
     let fields = views::FIELDS.iter().map(|(name, check)| format!("  {}: {check:?},\n", camel_case(name)));
-    let filters =
-        views::FILTERS.iter().filter(|filter| filter.is_undoable).map(|filter| camel_case(filter.field));
+    let filters = views::filters().filter(|filter| filter.is_undoable).map(|filter| camel_case(filter.field));
     let flags = views::flags().map(|(views::Flag { name, value, repeats, help, .. }, compares, is_of_view)| {
         let value = value.map(|value| format!("value: {value:?}, ")).unwrap_or_default();
         format!("  {name:?}: {{ {value}repeats: {repeats}, help: {help:?}, compares: {compares}, isOfView: {is_of_view} }},\n")

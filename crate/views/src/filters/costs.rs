@@ -5,7 +5,9 @@ use query::{Action, Target};
 use super::Filter;
 use crate::parts::{Control, Flag, List, choice};
 
-pub const KEY: Filter = Filter {
+pub const FILTERS: &[Filter] = &[KEY, FOLD, RULES, COLLAPSE, MINIMUM_COST, WRAPPERS];
+
+const KEY: Filter = Filter {
     field: "key",
     apply: |context, scope| scope.filter.key = context.state.key.clone(),
     control: |context| {
@@ -19,7 +21,7 @@ pub const KEY: Filter = Filter {
     ..Filter::PLAIN
 };
 
-pub const FOLD: Filter = Filter {
+const FOLD: Filter = Filter {
     field: "fold",
     apply: |context, scope| scope.filter.fold_allocators = context.state.fold.unwrap_or(true),
     control: |context| {
@@ -53,7 +55,7 @@ pub const FOLD: Filter = Filter {
 };
 
 /// The page has a form of its own for them.
-pub const RULES: Filter = Filter {
+const RULES: Filter = Filter {
     field: "rules",
     apply: |context, scope| scope.filter.rules = context.state.rules.clone().unwrap_or_default(),
     chips: |context| {
@@ -79,7 +81,7 @@ pub const RULES: Filter = Filter {
     ..Filter::PLAIN
 };
 
-pub const COLLAPSE: Filter =
+const COLLAPSE: Filter =
     Filter {
         field: "collapse",
         apply: |context, scope| scope.filter.collapse_recursion = context.state.collapse == Some(true),
@@ -96,7 +98,7 @@ pub const COLLAPSE: Filter =
         ..Filter::PLAIN
     };
 
-pub const MINIMUM_COST: Filter = Filter {
+const MINIMUM_COST: Filter = Filter {
     field: "minimum",
     apply: |context, scope| scope.filter.minimum = context.state.minimum.unwrap_or(0.0),
     chips: |context| {
@@ -117,7 +119,7 @@ pub const MINIMUM_COST: Filter = Filter {
     ..Filter::PLAIN
 };
 
-pub const WRAPPERS: Filter = Filter {
+const WRAPPERS: Filter = Filter {
     field: "wrappers",
     apply: |context, scope| scope.filter.wrappers = context.state.wrappers.clone().unwrap_or_default(),
     chips: |context| {

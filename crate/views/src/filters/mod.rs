@@ -9,17 +9,9 @@ pub use time::time_strip;
 use crate::parts::{Chip, Context, Control, Flag};
 
 /// In the order of their chips and controls.
-pub const FILTERS: &[Filter] = &[
-    costs::KEY,
-    costs::FOLD,
-    costs::RULES,
-    costs::COLLAPSE,
-    costs::MINIMUM_COST,
-    costs::WRAPPERS,
-    time::RANGE,
-    time::THREADS,
-    time::MINIMUM_DURATION,
-];
+pub fn filters() -> impl Iterator<Item = &'static Filter> {
+    costs::FILTERS.iter().chain(time::FILTERS)
+}
 
 pub struct Filter {
     pub field: &'static str,

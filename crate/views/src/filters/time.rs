@@ -8,10 +8,12 @@ use report::text;
 use super::Filter;
 use crate::parts::{ChartPanel, Context, Control, Flag, Panel, ViewState, Zoom, parse_time};
 
+pub const FILTERS: &[Filter] = &[RANGE, THREADS, MINIMUM_DURATION];
+
 const MOST_LISTED_THREADS: usize = 8;
 
 /// Its control is the strip.
-pub const RANGE: Filter = Filter {
+const RANGE: Filter = Filter {
     field: "range",
     is_undoable: false,
     needs: Some(("timestamps", |context| context.section.threads.as_ref().is_some_and(Threads::has_times))),
@@ -59,7 +61,7 @@ pub fn time_strip(context: &Context) -> Option<Panel> {
 }
 
 /// The page has a menu of its own for them.
-pub const THREADS: Filter = Filter {
+const THREADS: Filter = Filter {
     field: "threads",
     needs: Some(("threads", |context| context.section.threads.is_some())),
     apply: |context, scope| {
@@ -120,7 +122,7 @@ fn add_threads(context: &Context, state: &mut ViewState, wanted: &str) -> Result
     Ok(())
 }
 
-pub const MINIMUM_DURATION: Filter = Filter {
+const MINIMUM_DURATION: Filter = Filter {
     field: "shortest",
     needs: Some(("traced calls", |context| {
         context.section.threads.as_ref().and_then(Threads::trace).is_some()
