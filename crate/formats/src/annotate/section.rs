@@ -6,10 +6,10 @@ use model::{
 };
 use rustc_hash::FxHashMap;
 
-use super::report::{Layout, Place, Report, Table};
+use super::report::{Grouping, Place, Report, Table};
 use crate::callgrind::events::metric;
 use crate::callgrind::part::PartWriter;
-use crate::dtrace::sections::saturate;
+use crate::common::sections::saturate;
 
 /// Some producers state a total a little below their costs. Inclusive rows pass it by far.
 const MOST_SELF_PERCENT: u8 = 105;
@@ -80,7 +80,7 @@ fn choose_table<'a>(report: &'a Report, out: &mut Builder) -> &'a Table {
     if !by_function.places.is_empty() && (is_signed || named_cost(by_function) >= named_cost(by_file)) {
         return by_function;
     }
-    if report.layout != Layout::Flat {
+    if report.grouping != Grouping::Flat {
         let message = "The \"Function:file summary\" is missing or cut off, so the summary by file was read. \
                        A function that is spread over several files may be too low.";
         out.warn(Loss::End, None, message);
@@ -148,7 +148,7 @@ fn self_costs(table: &Table, names: &[String], unlisted: &[i64], out: &mut Build
             _ => out.symbols.add_function(Function { name, module, file: StringId::EMPTY }),
         };
         let entry = part.add_entry(Entry { function, is_nested: false });
-        part.add_own(Site { entry, file, ..Site::default() }, counts, None);
+        part.add_self_cost(Site { entry, file, ..Site::default() }, counts, None);
     }
     let metrics = names.iter().zip(part.totals()).map(|(name, total)| metric(name, total)).collect();
     let mut part = part.finish(out);
@@ -156,7 +156,7 @@ fn self_costs(table: &Table, names: &[String], unlisted: &[i64], out: &mut Build
     Section::new("", metrics, Shape::CallGraph(CallGraph { parts: vec![part], ..CallGraph::default() }))
 }
 
-/// The rows as printed, but for those that another row of the same function holds already.
+/// The rows as printed, except those whose cost is included in another row of the same function.
 fn inclusive(table: &Table, names: &[String], totals: &[Option<i64>], out: &mut Builder) -> Section {
     let objects = objects_by_name(&table.places);
     let mut samples = Samples::new(names.len());

@@ -1,9 +1,9 @@
 //! Puts wrapped rows together again. With several events a row is far wider than a mail or a terminal.
 
 use super::syntax;
-use crate::dtrace::line::split_last_word;
-use crate::dtrace::names::is_unfinished;
-use crate::dtrace::notice::is_elision;
+use crate::common::names::is_unfinished;
+use crate::common::terminal::is_elision;
+use crate::common::text::split_last_word;
 use crate::input::Line;
 
 /// A row is parsed again for each piece of its counts, so their number needs a bound.
@@ -50,7 +50,7 @@ impl<'a> Unwrapper<'a> {
         }
         let is_text = |line: &&Line| !ends_row(line.text) && !self.starts_row(line.text);
         let pieces = self.rest.iter().take_while(is_text).count();
-        // A blank line parts the groups of a tree, and those of cg_annotate since 3.21.
+        // A blank line separates the groups of a tree, and those of cg_annotate since 3.21.
         let is_between_rows = match &self.rest[pieces..] {
             [next, ..] if !ends_row(next.text) => true,
             [blank, next, ..] => blank.text.is_empty() && self.starts_row(next.text),

@@ -14,20 +14,20 @@
 //! line without its indentation and go by the widths inside it. The `loose_` parsers come last: they
 //! read the formats that scripts give to `printa`, and pastes that lost their padding.
 
+use nom::Parser;
 use nom::branch::alt;
-use nom::bytes::complete::{tag, take, take_while, take_while1};
-use nom::character::complete::{char, digit1, space0, space1, u32 as cpu};
+use nom::bytes::complete::{tag, take, take_until, take_while, take_while1};
+use nom::character::complete::{char, digit1, hex_digit1, space0, space1, u32 as unsigned};
 use nom::combinator::{
     consumed, eof, fail, map_opt, not, opt, peek, recognize, rest, success, value, verify,
 };
 use nom::multi::many0_count;
-use nom::sequence::{preceded, terminated};
-use nom::{IResult, Parser};
+use nom::sequence::{preceded, separated_pair, terminated};
 
-use super::line::{contains, integer, split_last_word, words};
 use super::names;
-
-type Parsed<'a, T> = IResult<&'a [u8], T, ()>;
+use crate::common::Parsed;
+use crate::common::numbers::integer;
+use crate::common::text::{contains, split_last_word, words};
 
 // Widths include the spaces that a format begins with.
 pub const STRING_INDENT: usize = 2;
@@ -73,6 +73,8 @@ pub enum Kind {
     Annotation,
     /// Oracle's `[CPU 3]`, one CPU's share of the entry above.
     PerCpu,
+    /// A line of `tracemem`.
+    HexDump,
     Text,
     /// Stands after a file's last line.
     #[default]
@@ -153,7 +155,7 @@ pub fn classify(indent: usize, text: &[u8], padded: &[u8]) -> Kind {
         return Kind::Integer(value);
     }
     let marked = match text.first() {
-        Some(b'0'..=b'9') => alt((record, flow, bucket)).parse(text).ok(),
+        Some(b'0'..=b'9') => alt((record, flow, bucket, hex_dump)).parse(text).ok(),
         Some(b'-' | b'<' | b'>' | b'a') => bucket(text).ok(),
         Some(b'[') => per_cpu(text).ok(),
         Some(b'C' | b'v' | b'k' | b'm') => header(text).ok(),
@@ -175,8 +177,22 @@ pub fn classify(indent: usize, text: &[u8], padded: &[u8]) -> Kind {
     }
 }
 
+/// `[CPU 3]`
 fn per_cpu(text: &[u8]) -> Parsed<'_, Kind> {
     value(Kind::PerCpu, (tag("[CPU "), digit1, char(']'))).parse(text)
+}
+
+/// The file and line of a [`Kind::Annotation`].
+pub fn annotation_place(text: &[u8]) -> Parsed<'_, (&[u8], u32)> {
+    preceded(tag("[ "), separated_pair(take_until(":"), char(':'), unsigned)).parse(text)
+}
+
+/// The ruler `0  1  2 ... 0123456789abcdef`, and rows such as `10: 4f 4b 0a ...`.
+fn hex_dump(text: &[u8]) -> Parsed<'_, Kind> {
+    let byte = || (char(' '), verify(hex_digit1, |digits: &[u8]| digits.len() == 2));
+    let ruler = value((), tag("0  1  2  3  4  5  6  7  8  9  a"));
+    let row = value((), (hex_digit1, char(':'), byte(), byte(), byte(), byte()));
+    value(Kind::HexDump, alt((ruler, row))).parse(text)
 }
 
 fn signed(input: &[u8]) -> Parsed<'_, i128> {
@@ -224,6 +240,7 @@ fn key_types(text: &[u8], end: fn(&[u8]) -> Parsed<'_, ()>) -> Option<KeyTypes> 
     })
 }
 
+/// Up to `most` further keys, and then `end`.
 fn more_keys(
     input: &[u8],
     end: fn(&[u8]) -> Parsed<'_, ()>,
@@ -258,6 +275,7 @@ pub fn loose_value_first(text: &[u8]) -> Option<Row> {
     Some(Row { key_start: text.len() - keys.len(), key_end: text.len(), value, ..Row::default() })
 }
 
+/// The line above records, a histogram or a chart.
 fn header(text: &[u8]) -> Parsed<'_, Kind> {
     let word = |word: &'static str| terminated(tag(word), space0);
     let dashes = || (take_while1(|byte| byte != b' '), space1);
@@ -322,7 +340,7 @@ fn flow(text: &[u8]) -> Parsed<'_, Kind> {
         value(Step::Return, alt((tag("<-"), tag("<=")))),
         value(Step::Within, terminated(tag("|"), peek(probe(0)))),
     ));
-    let (field, cpu) = cpu(text)?;
+    let (field, cpu) = unsigned(text)?;
     let (after, (spaces, step)) =
         (space1, terminated(arrow, (space1, not((signed, end_of_word))))).parse(field)?;
     let name = names::columns(after).next().unwrap_or_default();
@@ -363,7 +381,7 @@ pub fn chart_row(chart: Chart, text: &[u8]) -> Option<Row> {
     let key = match chart {
         Chart::Bars => {
             let bar_start = before[..axis].iter().rposition(|&byte| !is_bar(byte)).map_or(0, |last| last + 1);
-            // A key may end in letters that are not ASCII, as the bar may; a space parts the two.
+            // A key may end in letters that are not ASCII, as the bar may; a space separates the two.
             let gap = before[bar_start..axis].iter().position(|&byte| byte == b' ');
             &before[..bar_start + gap.unwrap_or(0)]
         }

@@ -5,17 +5,14 @@
 //! its [`role`], and then goes to the [`reader`], which fills the sections.
 
 mod detect;
-pub(super) mod frame_cache;
 mod grammar;
 mod header;
 mod histogram;
-pub(super) mod line;
-pub(super) mod names;
-pub(super) mod notice;
+mod names;
+mod notice;
 mod reader;
 mod records;
 mod role;
-pub(super) mod sections;
 mod stacks;
 mod table;
 mod window;
@@ -26,11 +23,11 @@ use notice::{Foreign, Notice};
 use reader::Reader;
 use window::Window;
 
-use super::{Format, Parser};
+use crate::common::{Format, Layout, Parser, terminal};
 use crate::input::{Line, Lines};
 
 pub const FORMAT: Format =
-    Format { name: "dtrace", title: "DTrace", detect: detect::detect, parser: || Box::<Dtrace>::default() };
+    Format::new("dtrace", "DTrace", detect::detect, || Box::<Dtrace>::default()).with(Layout::FreeForm);
 
 const CUT: &str = "The file ends in the middle of a line, which was left out. Totals may be too low.";
 
@@ -50,19 +47,19 @@ impl Dtrace {
     /// `raw` starts where the line does, and goes on past its end.
     fn take(&mut self, line: Line, raw: &[u8], out: &mut Builder) {
         let padding = raw[line.text.len()..].iter().take_while(|&&byte| byte == b' ').count();
-        let padded = &raw[..line.text.len() + padding];
-        let line = Line { text: notice::without_interrupt(line.text), ..line };
+        let (whole, padded) = (line.text, &raw[..line.text.len() + padding]);
+        let line = Line { text: terminal::without_interrupt(line.text), ..line };
         if line.text.is_empty() {
             return self.window.skip_blank();
         }
         let (indent, text) = window::indentation(line.text);
         let line = Line { text, ..line };
-        let kind = if self.reader.entry.knows(&padded[..padded.len() - padding]) {
+        let kind = if self.reader.entry.is_cached_frame(whole) {
             Kind::Frame
         } else if memchr::memchr(0, text).is_some() {
-            return out.warn(Loss::Data, Some(line.number), notice::ZEROS);
+            return out.warn(Loss::Data, Some(line.number), terminal::ZEROS);
         } else {
-            grammar::classify(indent, text, &padded[padded.len() - padding - text.len()..])
+            grammar::classify(indent, text, &padded[whole.len() - text.len()..])
         };
         let is_split = || notice::inside_line(text).filter(|_| indent > 0 && self.window.is_below_data(1));
         if let Some(notice) =
@@ -102,7 +99,7 @@ impl Dtrace {
             Notice::Warning(message) => out.warn(Loss::Data, Some(line.number), message),
             Notice::Failure => self.failure = Some(lossy(line.text.trim_ascii_start())),
             Notice::Prompt(command) => {
-                if notice::runs_dtrace(command) {
+                if terminal::runs_dtrace(command) {
                     out.command.get_or_insert_with(|| lossy(command));
                 }
                 self.window.skip_prompt();
@@ -114,7 +111,7 @@ impl Dtrace {
                 self.window.skip_prompt();
             }
             Notice::Elision if self.window.is_below_data(u32::from(line.text[0] == b'[')) => {
-                out.warn(Loss::Data, Some(line.number), notice::ELIDED);
+                out.warn(Loss::Data, Some(line.number), terminal::ELIDED);
             }
             Notice::Foreign(foreign) => {
                 self.foreign.get_or_insert((foreign, line.number));
@@ -131,7 +128,7 @@ impl Parser for Dtrace {
             let raw = lines.rest();
             let Some(line) = lines.next() else { return Ok(()) };
             // Nearly every line of a large file is a frame seen before, directly below another.
-            if !(self.window.is_idle() && self.reader.push_known_frame(line.text)) {
+            if !(self.window.is_idle() && self.reader.push_cached_frame(line.text)) {
                 self.take(line, raw, out);
             }
         }
@@ -150,7 +147,7 @@ impl Parser for Dtrace {
             None => {}
         }
         if let Some(line) = self.killed_at.take() {
-            out.warn(Loss::End, Some(line), notice::KILLED);
+            out.warn(Loss::End, Some(line), terminal::KILLED);
         }
         self.window.push_end();
         self.drain(out);
@@ -161,7 +158,7 @@ impl Parser for Dtrace {
 
     fn finish(self: Box<Self>, out: &mut Builder) -> Result<()> {
         if let Some((foreign, line)) = self.foreign {
-            // Numbers that no header names are that tool's too, or the traced program's.
+            // A table without a header may come from that tool too, or from the traced program.
             out.sections.retain(|section| section.metrics[0].name != "value");
             let (what, way) = foreign.explain();
             if out.sections.is_empty() {
@@ -183,7 +180,9 @@ impl Parser for Dtrace {
                 return Err(Error::at(line, cause));
             }
             (None, None) => {
-                "Check that the probes fire and the predicate matches, and record again.".to_owned()
+                "Check that the probes fire and the predicate matches, and record again. If the script \
+                 prints its own rows, put two spaces before each value."
+                    .to_owned()
             }
         };
         Err(Error::new(format!("This is DTrace output, but no samples were recorded. {cause}")))

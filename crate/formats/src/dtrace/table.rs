@@ -8,10 +8,11 @@ use model::{Builder, Loss, Metric, Samples, Section, Shape, StackId, StringId, T
 use rustc_hash::FxHashSet;
 
 use super::grammar::{Chart, Row, STRING_INDENT, STRING_WIDTH};
-use super::line::{integer, split_last_word, words};
-use super::sections::{Titles, saturate, value_metric};
 use super::window::Token;
 use super::{header, names};
+use crate::common::numbers::integer;
+use crate::common::sections::{Titles, saturate, value_metric};
+use crate::common::text::{split_last_word, words};
 
 #[derive(Default)]
 pub struct Table {
@@ -167,17 +168,17 @@ impl Table {
     /// same, but only an aggregation is sorted.
     fn first_label(&self, out: &mut Builder) -> Option<&[u8]> {
         let label = header::labels(&self.header, usize::MAX).first().copied().unwrap_or_default();
-        let (rises, falls) = rises_and_falls(&self.rows.iter().map(|&(_, value)| value).collect::<Vec<_>>());
+        let values: Vec<_> = self.rows.iter().map(|&(_, value)| value).collect();
+        let (rises, falls) = rises_and_falls(&values);
+        let is_list = values.len() > 2 && values.iter().copied().eq((1..).take(values.len()));
+        let is_sorted = (rises == 0 || 2 * falls <= rises) && !is_list;
         let is_sure = header::is_count(label) || self.keys().any(|keys| keys.contains(&b'`'));
-        if header::is_key_label(label) || !is_sure && 2 * rises.min(falls) > rises.max(falls) {
+        if header::is_key_label(label) || !is_sure && !is_sorted {
             return None;
         }
-        if !is_sure {
-            self.warn(
-                Loss::None,
-                "Rows begin with a number and end in text. That number was read as the value.",
-                out,
-            );
+        if !is_sure || self.keys().all(|keys| words(keys).next().and_then(integer).is_some()) {
+            let message = "Rows begin with a number and end in text. That number was read as the value.";
+            self.warn(Loss::None, message, out);
         }
         Some(label)
     }
@@ -295,7 +296,7 @@ impl Table {
                 continue;
             };
             let earlier = std::mem::replace(last_row, row);
-            // A symbol is printed once for each process that it was seen in, so it needs the fall too.
+            // A symbol is printed once for each process, so its repeat counts only after a fall in value.
             let has_fallen = last_fall > earlier && falls <= rises + 1;
             if earlier >= start && (has_fallen || !key.contains(&b'`')) {
                 let cut = if last_fall > earlier { last_fall } else { row };

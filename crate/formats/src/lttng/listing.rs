@@ -8,6 +8,7 @@ use nom::combinator::{map_opt, opt};
 use nom::sequence::terminated;
 
 use super::event::hexadecimal;
+use crate::common::text::contains;
 
 /// `[FILE:]ADDRESS [SIZE] KIND NAME[<tab>FILE:LINE]`
 pub struct Row<'a> {
@@ -43,6 +44,11 @@ pub fn is_remark(line: &[u8]) -> bool {
     matches!(rest.trim_ascii_start(), [] | [b'U' | b'w' | b'v', b' ', ..])
 }
 
+/// A row, or an undefined symbol, which has spaces in place of its address.
+pub fn is_symbol(line: &[u8]) -> bool {
+    Row::parse(line).is_some() || is_remark(line) && contains(line, &[b' '; 9])
+}
+
 #[derive(Clone, Copy)]
 pub struct Symbol {
     pub address: u64,
@@ -72,7 +78,7 @@ impl Listing {
         order::sort_by(&mut self.symbols, |a, b| (a.address, a.rank).cmp(&(b.address, b.rank)));
     }
 
-    /// A trace holds the very address of each function, so the nearest one would only hide a wrong listing.
+    /// A trace has the exact address of each function, so the nearest one would only hide a wrong listing.
     /// Thumb code is entered one byte further on.
     pub fn find(&self, address: u64) -> Option<Symbol> {
         let at = |address| {

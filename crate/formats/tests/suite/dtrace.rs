@@ -67,7 +67,7 @@ fn the_example_has_stacks_a_table_and_histograms() {
     assert_eq!(totals(&document), [sampled, 288_724, 79_039]);
     let top = api::top(&document, &Scope::default(), Grouping::Function).unwrap();
     assert_eq!((top.rows[0].name.as_str(), top.rows[0].module.as_deref()), ("fold_case", Some("shopd")));
-    assert_eq!(top.rows.iter().map(|row| row.own.value).sum::<i64>(), sampled);
+    assert_eq!(top.rows.iter().map(|row| row.self_cost.value).sum::<i64>(), sampled);
     assert_eq!(samples(&document, 2), ["orders.db 9174", "sessions.db 21655", "catalog.db 48210"]);
 }
 
@@ -401,9 +401,27 @@ fn a_value_may_come_before_its_key() {
     let assumed = open(&format!("{RECORDS}  0      2 {:>32} {rows}", ":END"));
     assert_eq!(samples(&assumed, 0), samples(&named, 0));
     assert_warns(&assumed, "read as the value");
+    assert_eq!(totals(&clean("       1 a`f+0x1\n       2 a`g+0x1\n       3 a`h+0x1\n")), [6]);
     let log = open(&format!("     PID NAME\n{rows}\n{}", row("a", 1)));
     assert_eq!(totals(&log), [1]);
     assert_warns(&log, "were skipped");
+}
+
+#[test]
+fn a_value_may_come_before_its_stack() {
+    let document =
+        open(&format!("       2\n{}\n      30\n{}\n", frames("a`f+0x1 < a`main+0x1"), frames("a`g+0x1")));
+    assert_eq!(samples(&document, 0), ["main;f 2", "g 30"]);
+    assert_warns(&document, "number above each stack");
+}
+
+#[test]
+fn lists_logs_and_dumps_are_not_values() {
+    for text in ["1 start it\n2 wait\n3 stop it\n", "   90 sh\n    7 ls\n  400 cc\n    8 ld\n"] {
+        assert_eq!(totals(&open(&format!("{text}\n{}", row("a", 5)))), [5]);
+    }
+    let dump = "             0  1  2  3  4  5  6  7  8  9  a  b\n         0: 4f 4b 0d 0a  OK..\n";
+    assert_eq!(samples(&clean(&format!("{RECORDS}  0  7  read:entry\n{dump}")), 0), ["read:entry 1"]);
 }
 
 #[test]
@@ -520,7 +538,7 @@ proptest! {
         if let Ok(document) = whole {
             for section in 0..document.sections.len() as u32 {
                 let top = api::top(&document, &Scope { section, ..Scope::default() }, Grouping::Function).unwrap();
-                prop_assert_eq!(top.rows.iter().map(|row| row.own.value).sum::<i64>(), top.total.value);
+                prop_assert_eq!(top.rows.iter().map(|row| row.self_cost.value).sum::<i64>(), top.total.value);
             }
         }
     }
