@@ -57,7 +57,7 @@ export class OpenProfile {
   #state: ViewState = {};
   #context: ViewContext | undefined;
   /** Behind `#state` while the next screen is on its way. */
-  #shown: { state: ViewState; screen: Screen; section: SectionOverview } | undefined;
+  #shown: { state: ViewState; hadBaseline: boolean; screen: Screen; section: SectionOverview } | undefined;
 
   private constructor(engine: Connection, origin: Origin, host: ProfileHost, overview: Overview) {
     this.#engine = engine;
@@ -127,11 +127,9 @@ export class OpenProfile {
   }
 
   async #stopComparing(): Promise<void> {
-    const { baseline } = this.#origin;
+    if (this.#origin.baseline) this.#engine.call("setBaseline", undefined).catch(this.#fail);
     this.#origin.baseline = undefined;
     await this.#show({ ...this.#state, ...NO_COMPARISON, span: undefined });
-    // Only now, since the panels on screen until then may still ask about it.
-    if (baseline && !this.origin.baseline) await this.#engine.call("setBaseline", undefined);
   }
 
   readonly #compareWith = (files?: File[]): void => {
@@ -164,7 +162,7 @@ export class OpenProfile {
     const known = this.#shown?.screen.sectionKey === screen.sectionKey ? this.#shown.section : undefined;
     const section = known ?? (await this.#engine.call("section", state));
     if (this.#state !== state) return;
-    this.#shown = { state, screen, section };
+    this.#shown = { state, hadBaseline: !!this.#origin.baseline, screen, section };
     this.#host.requestUpdate();
   }
 
@@ -229,13 +227,14 @@ export class OpenProfile {
 
   render(theme: Theme): TemplateResult | undefined {
     if (!this.#shown) return undefined;
-    const { state, screen, section } = this.#shown;
+    const { state, hadBaseline, screen, section } = this.#shown;
     const context: ViewContext = {
       engine: this.#engine,
       section,
       state,
       screen,
       latest: () => this.#state,
+      isOutdated: () => hadBaseline && !this.#origin.baseline,
       origin: this.#origin,
       formats: this.#formats,
       sources: this.#sources,

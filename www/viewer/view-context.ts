@@ -12,6 +12,8 @@ export interface ViewContext {
   readonly state: ViewState;
   /** Ahead of `state` while the next screen is on its way. */
   readonly latest: () => ViewState;
+  /** `screen` compares with a baseline that the engine has dropped, so its panels must ask nothing more. */
+  readonly isOutdated: () => boolean;
   readonly screen: Screen;
   readonly section: SectionOverview;
   readonly theme: Theme;

@@ -57,7 +57,7 @@ pub fn filter(choice: usize) -> Filter {
 /// `choice` picks a scope and a filter to try beside the defaults.
 pub fn ask_everything(document: &Document, choice: usize) {
     assert!(!api::info(document).sections.is_empty());
-    report::overview(document);
+    views::overview(document);
     let scopes = scopes(document);
     let chosen = Scope { filter: filter(choice), ..scopes[choice / 6 % scopes.len()].clone() };
     for scope in [Scope::default(), chosen] {
@@ -67,7 +67,7 @@ pub fn ask_everything(document: &Document, choice: usize) {
 
 pub fn ask(document: &Document, scope: &Scope, done: Done) {
     let analysis = Analysis::new(document, scope).unwrap();
-    report::section_overview(document, scope).unwrap();
+    views::section_overview(document, scope).unwrap();
     done("analysis");
     let extra = [Grouping::Thread, Grouping::CacheLine].into_iter();
     for by in GROUPINGS.into_iter().chain(extra.filter(|by| by.check(analysis.section(document)).is_ok())) {

@@ -99,7 +99,7 @@ export abstract class Panel<Request> extends LitElement {
   }
 
   #outstanding(): Request | undefined {
-    const request = this.isConnected ? this.request() : undefined;
+    const request = this.isConnected && !this.context.isOutdated() ? this.request() : undefined;
     return JSON.stringify(request) === this.#answered ? undefined : request;
   }
 

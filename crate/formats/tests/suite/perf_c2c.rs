@@ -98,7 +98,7 @@ fn large_counts_are_exact_by_line_and_estimates_by_function() {
         "get<a, b>=~9999 put=~9999 see=~9999 (other: no stack)=~3 (other: below threshold)=2"
     );
     let says_so = |document: &Document| {
-        report::section_overview(document, &scope).unwrap().facts.iter().any(|fact| fact.value == "Estimated")
+        views::section_overview(document, &scope).unwrap().facts.iter().any(|fact| fact.value == "Estimated")
     };
     assert!(says_so(&document) && !says_so(&open(&old_report(9_000))));
 }

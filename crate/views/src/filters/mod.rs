@@ -13,12 +13,14 @@ pub fn filters() -> impl Iterator<Item = &'static Filter> {
     costs::FILTERS.iter().chain(time::FILTERS)
 }
 
+type Test = fn(&Context) -> bool;
+
 pub struct Filter {
     pub field: &'static str,
     /// "Undo" and "Clear all" cover it.
     pub is_undoable: bool,
     /// What a profile needs for it to apply, in words and as a test. Such a filter applies to no comparison.
-    pub needs: Option<(&'static str, fn(&Context) -> bool)>,
+    pub needs: Option<(&'static str, Test)>,
     pub apply: fn(&Context, &mut Scope),
     pub chips: fn(&Context) -> Vec<Chip>,
     pub control: fn(&Context) -> Option<Control>,

@@ -6,7 +6,7 @@ use query::{Scope, Window, timed};
 use report::text;
 
 use super::Filter;
-use crate::parts::{ChartPanel, Context, Control, Flag, Panel, ViewState, Zoom, parse_time};
+use crate::parts::{ChartPanel, Context, Control, Flag, Panel, ViewState, ZoomField, parse_time};
 
 pub const FILTERS: &[Filter] = &[RANGE, THREADS, MINIMUM_DURATION];
 
@@ -55,7 +55,7 @@ pub fn time_strip(context: &Context) -> Option<Panel> {
             let counts = session.cache.get("activity", &(scope.section, &scope.threads), count)?;
             Ok(Box::new(ActivityStrip::new(counts, threads, &window)))
         },
-        ChartPanel { zoom: Some(Zoom::Range), ..ChartPanel::default() },
+        ChartPanel { zoom: Some(ZoomField::Range), ..ChartPanel::default() },
     );
     RANGE.applies(context).then_some(strip)
 }

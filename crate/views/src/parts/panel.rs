@@ -79,7 +79,7 @@ pub struct TablePanel {
 #[derive(Clone, Copy, Serialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
-pub enum Zoom {
+pub enum ZoomField {
     Zoom,
     Span,
     Range,
@@ -89,7 +89,7 @@ pub enum Zoom {
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
 #[serde(rename_all = "camelCase")]
 pub struct ChartPanel {
-    pub zoom: Option<Zoom>,
+    pub zoom: Option<ZoomField>,
     /// A drag picks a range, even if the chart scrolls.
     pub selects: bool,
     /// Room is kept for one from the start, so that the first drawing has its final size.

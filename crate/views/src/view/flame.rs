@@ -6,7 +6,7 @@ use report::FunctionKey;
 
 use super::top::{self, Costs};
 use super::{View, tree};
-use crate::parts::{ChartPanel, Context, Control, Layout, Panel, Viewport, Zoom};
+use crate::parts::{ChartPanel, Context, Control, Layout, Panel, Viewport, ZoomField};
 use crate::session::Session;
 
 pub const VIEW: View =
@@ -26,12 +26,16 @@ fn layout(context: &Context) -> Layout {
     let (state, (scope, shape)) = (context.state, tree::scope_and_shape(context));
     let (search, selected) = (state.search.clone().unwrap_or_default(), state.selected.clone());
     let flame = Flame { scope, against: context.against, shape, span: state.span, search, selected };
-    let chart =
-        Panel::chart("flame", flame, draw, ChartPanel { zoom: Some(Zoom::Span), ..ChartPanel::default() })
-            .on_hit(context, |state, hit| (state.selected, state.line) = (hit.function, None))
-            .with([state.span.map(|_| context.button("Reset zoom", |state| state.span = None))])
-            .with(tree::controls(context))
-            .with([Some(Control::Search)]);
+    let chart = Panel::chart(
+        "flame",
+        flame,
+        draw,
+        ChartPanel { zoom: Some(ZoomField::Span), ..ChartPanel::default() },
+    )
+    .on_hit(context, |state, hit| (state.selected, state.line) = (hit.function, None))
+    .with([state.span.map(|_| context.button("Reset zoom", |state| state.span = None))])
+    .with(tree::controls(context))
+    .with([Some(Control::Search)]);
     let table = match context.against {
         Some(_) => Costs::new(context, top::grouping(context)).panel(""),
         None => tree::call_tree(context),

@@ -5,7 +5,7 @@ use model::{Document, Section, Shape};
 use query::{Grouping, Scope, TreeShape};
 
 use super::{View, sites, tree};
-use crate::parts::{ChartPanel, Context, Layout, List, Panel, Request, TablePanel, Zoom, choice};
+use crate::parts::{ChartPanel, Context, Layout, List, Panel, Request, TablePanel, ZoomField, choice};
 
 pub const VIEW: View = View::new("heap", "Heap", is_heap, layout).comparing();
 
@@ -51,7 +51,7 @@ fn changes(scope: Scope, since: u32) -> Request<report::Table> {
 
 pub fn graph(context: &Context) -> Panel {
     let (scope, zoom) = (context.scope.clone(), context.state.zoom);
-    let chart = ChartPanel { zoom: Some(Zoom::Zoom), has_legend: true, ..ChartPanel::default() };
+    let chart = ChartPanel { zoom: Some(ZoomField::Zoom), has_legend: true, ..ChartPanel::default() };
     let panel = match context.against {
         Some(against) => {
             let overlay = Panel::chart(

@@ -7,7 +7,7 @@ use query::{Grouping, Rewriter, Scope, Search, Window};
 use report::FunctionKey;
 
 use super::{View, top};
-use crate::parts::{ChartPanel, Context, Control, Layout, Panel, Request, TablePanel, Viewport, Zoom};
+use crate::parts::{ChartPanel, Context, Control, Layout, Panel, Request, TablePanel, Viewport, ZoomField};
 use crate::session::Session;
 
 pub const TRACED: View = View::new("timeline", "Timeline", |_, section| is_traced(section), layout);
@@ -42,8 +42,12 @@ fn layout(context: &Context) -> Layout {
     let shown = if picked > 0 { picked } else { context.overview.threads.len() };
     let is_dense = state.dense.unwrap_or(shown > MOST_NAMED_THREADS);
     let lanes = Lanes { scope, selected, search: state.search.clone(), thread: state.thread, is_dense };
-    let options =
-        ChartPanel { zoom: Some(Zoom::Range), selects: true, anchor: state.thread, ..ChartPanel::default() };
+    let options = ChartPanel {
+        zoom: Some(ZoomField::Range),
+        selects: true,
+        anchor: state.thread,
+        ..ChartPanel::default()
+    };
     let chart =
         Panel::chart("timeline", lanes, draw, options).on_hit(context, move |state, hit| match hit.thread {
             Some(thread) => (state.threads, state.thread) = ((picked != 1).then(|| vec![thread]), None),

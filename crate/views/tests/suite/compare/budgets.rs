@@ -1,7 +1,7 @@
 use formats::load;
 use model::Result;
-use report::compare::Budget;
-use views::{BudgetRequest, Session};
+use report::budget::{Budget, BudgetRequest};
+use views::Session;
 
 use super::{fixture, massif, pair};
 

@@ -2,14 +2,14 @@ use std::collections::BTreeMap;
 
 use formats::load;
 use query::Grouping;
+use query::compare::Status;
 use report::api;
-use report::compare::Status;
 use views::{CompareRequest, Session};
 
 use super::{fixture, pair, row};
 
 fn findings(session: &Session, request: &CompareRequest) -> Vec<String> {
-    let found = session.comparison_overview(request).unwrap().findings;
+    let found = super::findings_of(session, request);
     found.into_iter().map(|finding| format!("{}: {}", finding.kind, finding.text)).collect()
 }
 
@@ -32,7 +32,7 @@ fn cachegrind_changes_equal_those_of_cg_diff() {
             assert_eq!(ours.delta, theirs.total);
             let ours = sums(ours.rows.into_iter().map(|row| (row.name, row.file, row.delta.value)).collect());
             let theirs =
-                sums(theirs.rows.into_iter().map(|row| (row.name, row.file, row.own.value)).collect());
+                sums(theirs.rows.into_iter().map(|row| (row.name, row.file, row.self_cost.value)).collect());
             assert!(ours == theirs, "{} by {by:?}", metric.name);
         }
     }
@@ -92,7 +92,7 @@ fn a_profile_does_not_differ_from_itself() {
     ];
     for name in names {
         let session = pair(fixture(name), fixture(name));
-        for section in 0..session.document().sections.len() as u32 {
+        for section in 0..session.document.sections.len() as u32 {
             let mut request = CompareRequest::default();
             (request.scope.section, request.against.section) = (section, section);
             assert_eq!(findings(&session, &request), ["none: Nothing changed in this metric."], "{name}");

@@ -1,6 +1,6 @@
+use query::compare::{Against, Status};
 use query::{Action, Grouping, Rule, Target};
-use report::compare::{Against, Status};
-use views::CompareRequest;
+use views::{CompareRequest, ViewState};
 
 use super::{compare, figures, pair, row};
 
@@ -107,7 +107,7 @@ fn shares_leave_out_the_length_of_a_run() {
 #[test]
 fn a_pair_without_a_common_metric_is_refused() {
     let session = pair("events: Dr\nfn=f\n1 1\n", "events: Ir\nfn=f\n1 1\n");
-    let message = session.comparison_overview(&CompareRequest::default()).unwrap_err().message;
+    let message = views::screen(&session, &ViewState::default()).unwrap().refusal.unwrap();
     assert!(message.contains("no metric in common") && message.contains("Dr") && message.contains("Ir"));
 
     let session = pair("events: Dr Dw\nfn=f\n1 1 2\n", "events: Ir Dw\nfn=f\n1 1 5\n");
@@ -115,5 +115,6 @@ fn a_pair_without_a_common_metric_is_refused() {
     assert_eq!(session.compare(&request).unwrap().delta, 3);
     request.scope.metric = Some("Ir".into());
     assert!(session.compare(&request).unwrap_err().message.contains("choose from Dw"));
-    assert_eq!(session.comparison_overview(&request).unwrap().metric, "Dw");
+    let state = ViewState { metric: request.scope.metric, ..ViewState::default() };
+    assert_eq!(views::section(&session, &state).unwrap().metric, "Dw");
 }

@@ -9,11 +9,9 @@ mod properties;
 use formats::load;
 use model::transfer;
 use report::api::{Compared, ComparedRow};
+use report::findings::Finding;
+use testing::fixture;
 use views::{CompareRequest, PageRequest, Session};
-
-fn fixture(name: &str) -> Vec<u8> {
-    std::fs::read(format!("{}/../../fixtures/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
-}
 
 fn pair(before: impl AsRef<[u8]>, after: impl AsRef<[u8]>) -> Session {
     let mut session = Session::new(load(after.as_ref()).unwrap());
@@ -23,6 +21,10 @@ fn pair(before: impl AsRef<[u8]>, after: impl AsRef<[u8]>) -> Session {
 
 fn compare(before: impl AsRef<[u8]>, after: impl AsRef<[u8]>) -> Compared {
     pair(before, after).compare(&CompareRequest::default()).unwrap()
+}
+
+fn findings_of(session: &Session, CompareRequest { scope, against, .. }: &CompareRequest) -> Vec<Finding> {
+    views::comparison_overview(session, scope, *against).unwrap().findings.unwrap()
 }
 
 #[track_caller]

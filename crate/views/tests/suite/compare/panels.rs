@@ -1,7 +1,7 @@
 use formats::load;
 use report::budget::BudgetRequest;
 use report::{FunctionKey, TextFormat};
-use views::{CompareRequest, PageRequest, Quantity, SelectionRequest, Session, ViewState};
+use views::{PageRequest, Quantity, SelectionRequest, Session, ViewState};
 
 use super::{lines, massif, pair, table};
 use crate::in_view;
@@ -111,21 +111,21 @@ fn times_are_brought_to_the_finer_unit() {
 
 #[test]
 fn heaps_are_compared_at_the_peak_and_at_the_end() {
-    let mut session = pair(heap(100), heap(300));
+    let session = pair(heap(100), heap(300));
     let expected = [
         "f | 100 B | 300 B | +200 B | +200.0% | 0 B | 0 B | 0 B",
         "g | 0 B | 0 B | 0 B | 0% | 10 B | 10 B | 0 B",
     ];
     assert_eq!(lines(&session, table("sites")), expected);
     assert_holds(&draw(&session, in_view("heap"), (600, 300)), &["before: 100 B", "after: 300 B"]);
-    let mut session = pair(heap(100).replace("time_unit: ms", "time_unit: i"), heap(300));
+    let session = pair(heap(100).replace("time_unit: ms", "time_unit: i"), heap(300));
     assert_holds(&draw(&session, in_view("heap"), (600, 300)), &["clocks differ"]);
 }
 
 #[test]
 fn histograms_are_matched_by_key() {
     let before = histogram("close", &[(1, 1), (2, 0)]) + &histogram("read", &[(1, 0), (2, 9), (4, 0)]);
-    let mut session = pair(before, histogram("read", &[(4, 0), (8, 12), (16, 0)]));
+    let session = pair(before, histogram("read", &[(4, 0), (8, 12), (16, 0)]));
     let rows = lines(&session, table("histograms"));
     assert!(
         rows[0].starts_with("read | 9 | 12 | +3 | +33.3% | 2–3 → 8–15")
@@ -174,7 +174,7 @@ fn extreme_values_and_sizes_still_draw() {
         (stacks(i64::MAX), stacks(0), "top"),
     ];
     for (before, after, kind) in cases {
-        let mut session = pair(before, after);
+        let session = pair(before, after);
         assert_eq!(views::section(&session, &ViewState::default()).unwrap().facts[2].label, "Change");
         for size in [(1, 1), (30, 500), (500, 30), (4000, 2000)] {
             assert!(draw(&session, in_view(kind), size).ends_with("</svg>\n"));

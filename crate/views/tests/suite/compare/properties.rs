@@ -1,5 +1,5 @@
 use query::Grouping;
-use report::compare::{Against, Status};
+use query::compare::{Against, Status};
 use views::CompareRequest;
 
 use super::pair;
@@ -88,7 +88,7 @@ fn changes_add_up_to_the_change_in_total() {
             request.limit = Some(1);
             let first = session.compare(&request).unwrap();
             assert_eq!(first.rows[0].delta.value + first.other.value, all.delta.value, "seed {seed}");
-            assert!((1..=5).contains(&session.comparison_overview(&request).unwrap().findings.len()));
+            assert!((1..=5).contains(&super::findings_of(&session, &request).len()));
         }
     }
 }
