@@ -26,12 +26,12 @@ export function renderCompareMenu(sections: Choice[], context: ViewContext): Tem
 }
 
 /** Names the two sides, and holds what can be done with the pair. */
-export function renderCompareBar(own: Overview, context: ViewContext): TemplateResult | typeof nothing {
+export function renderCompareBar(overview: Overview, context: ViewContext): TemplateResult | typeof nothing {
   const { screen, origin, update } = context;
   const [{ baseline }, { scope, against, refusal }] = [origin, screen];
   if (!against) return nothing;
   const side = (role: string, isOwn: boolean): TemplateResult => {
-    const { sections } = isOwn ? own : (baseline?.overview ?? own);
+    const { sections } = isOwn ? overview : (baseline?.overview ?? overview);
     const name = isOwn ? origin.name : baseline?.name;
     const choose = (index: string): void => update({ [isOwn ? "section" : "against"]: Number(index) });
     const chosen = String(isOwn ? scope.section : against.section);
@@ -59,7 +59,7 @@ export function renderCompareBar(own: Overview, context: ViewContext): TemplateR
       refusal
         ? html`<div class="notice error">
             <p role="alert">
-              ${refusal} Only “${own.sections[scope.section]?.text}” of ${origin.name} is shown.
+              ${refusal} Only “${overview.sections[scope.section]?.text}” of ${origin.name} is shown.
             </p>
           </div>`
         : nothing
