@@ -65,8 +65,7 @@ export function acceptPastes(navigation: Navigation): void {
     if (targetsTextField(event) || (files.length === 0 && text === "")) return;
     event.preventDefault();
     closeDialogs();
-    if (files.length > 0) openFiles(navigation, files);
-    else openFiles(navigation, [new File([text], PASTED)]);
+    openFiles(navigation, files.length > 0 ? files : [new File([text], PASTED)]);
   });
 
   const box = find("#paste-text", HTMLTextAreaElement);

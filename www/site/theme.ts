@@ -1,4 +1,5 @@
 import { find } from "./dom.ts";
+import { readSetting, writeSetting } from "./settings.ts";
 
 type Theme = "light" | "dark" | "auto";
 
@@ -8,7 +9,8 @@ const STORAGE_KEY = "proflens.theme.v1";
 export function offerThemes(viewer: HTMLElement): void {
   const button = find("#theme", HTMLElement);
   const prefersDark = matchMedia("(prefers-color-scheme: dark)");
-  let theme = readTheme();
+  const stored = readSetting(STORAGE_KEY);
+  let theme: Theme = stored === "light" || stored === "dark" ? stored : "auto";
 
   const system = (): Theme => (prefersDark.matches ? "dark" : "light");
   const opposite = (): Theme => ((theme === "auto" ? system() : theme) === "dark" ? "light" : "dark");
@@ -22,27 +24,10 @@ export function offerThemes(viewer: HTMLElement): void {
 
   button.addEventListener("click", () => {
     theme = opposite() === system() ? "auto" : opposite();
-    writeTheme(theme);
+    // Where storage is forbidden, the choice lasts for this visit.
+    writeSetting(STORAGE_KEY, theme === "auto" ? null : theme);
     apply();
   });
   prefersDark.addEventListener("change", apply);
   apply();
-}
-
-function readTheme(): Theme {
-  try {
-    const stored = localStorage.getItem(STORAGE_KEY);
-    return stored === "light" || stored === "dark" ? stored : "auto";
-  } catch {
-    return "auto";
-  }
-}
-
-function writeTheme(theme: Theme): void {
-  try {
-    if (theme === "auto") localStorage.removeItem(STORAGE_KEY);
-    else localStorage.setItem(STORAGE_KEY, theme);
-  } catch {
-    // Where storage is forbidden, the choice lasts for this visit.
-  }
 }

@@ -6,8 +6,6 @@ import { addressOf, hostedUrl } from "./link.ts";
 import { pack } from "./packing.ts";
 
 const LOOPBACK = /^(localhost|.*\.localhost|127(\.\d+){3}|\[::1\])$/;
-const USE_EXPORT =
-  "Export it as HTML instead: one file with the profile and this view, which opens anywhere.";
 
 interface Offer {
   explanation: string;
@@ -75,7 +73,7 @@ async function offerFor({ name, files, baseline, location: where, state }: Shown
     return {
       explanation:
         `${name} (${describeSize(totalSize(all))}) is only on this device, and is too large to travel ` +
-        `inside a link. ${USE_EXPORT}`,
+        "inside a link. Export it as HTML instead: one file with the profile and this view, which opens anywhere.",
     };
   }
   const address = addressOf({

@@ -2,6 +2,7 @@ import { messageOf } from "../../engine/error.ts";
 import type { ViewState } from "../../engine/state.ts";
 import { type Files, titleOf } from "../files.ts";
 import { notify } from "../notices.ts";
+import { readSetting, writeSetting } from "../settings.ts";
 import { haveSameBytes } from "./bytes.ts";
 import { readIndex, removeIndexes, saveIndex, type Slot } from "./index-store.ts";
 import * as store from "./store.ts";
@@ -25,22 +26,13 @@ export class Recents {
   #unstoredSwitch: boolean | undefined;
 
   get isOn(): boolean {
-    try {
-      return this.#unstoredSwitch ?? localStorage.getItem(SWITCH_KEY) !== "off";
-    } catch {
-      return true;
-    }
+    return this.#unstoredSwitch ?? readSetting(SWITCH_KEY) !== "off";
   }
 
   /** Switching off also removes what was kept. */
   switchTo(on: boolean): void {
-    try {
-      if (on) localStorage.removeItem(SWITCH_KEY);
-      else localStorage.setItem(SWITCH_KEY, "off");
-      this.#unstoredSwitch = undefined;
-    } catch {
-      this.#unstoredSwitch = on;
-    }
+    const isStored = writeSetting(SWITCH_KEY, on ? null : "off");
+    this.#unstoredSwitch = isStored ? undefined : on;
     if (on) this.onChange();
     else this.#write("The recent profiles could not be removed.", store.removeAllEntries);
   }
