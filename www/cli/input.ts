@@ -1,6 +1,7 @@
 import { constants, createReadStream } from "node:fs";
 import { access, stat } from "node:fs/promises";
 import { basename } from "node:path";
+import { ReadableStream as NodeStream } from "node:stream/web";
 import { causeOf, UsageError } from "./errors.ts";
 
 export const STANDARD_STREAM = "-";
@@ -34,16 +35,5 @@ export async function* chunksOf(path: string): AsyncGenerator<Bytes> {
 }
 
 /** Reads no further ahead than its reader, so that memory stays flat. `Readable.toWeb` would queue the file. */
-export function streamOf(chunks: AsyncIterator<Bytes>): ReadableStream<Bytes> {
-  return new ReadableStream(
-    {
-      async pull(controller) {
-        const next = await chunks.next();
-        if (next.done) controller.close();
-        else controller.enqueue(next.value);
-      },
-      cancel: () => void chunks.return?.(),
-    },
-    { highWaterMark: 0 },
-  );
-}
+export const streamOf = (chunks: AsyncIterable<Bytes>): ReadableStream<Bytes> =>
+  NodeStream.from(chunks) as ReadableStream<Bytes>;

@@ -9,15 +9,15 @@ import { tell } from "./output.ts";
 
 export interface ReadOptions {
   format?: string;
-  read?: (path: string) => AsyncIterator<Bytes>;
+  read?: (path: string) => AsyncIterable<Bytes>;
   /** Refuses a profile that ends early, or one that has lost data in any way. */
   refuses?: "truncated" | "lostData";
   /** Warnings say which profile they are about. */
   isOneOfTwo?: boolean;
 }
 
-export const warningText = ({ message, line }: Warning): string =>
-  line === undefined || line === null ? message : `Line ${line}: ${message}`;
+const warningText = ({ message, line }: Warning): string =>
+  line == null ? message : `Line ${line}: ${message}`;
 
 /** Parses the files as one profile. An idle engine does not keep the process alive, so it needs no closing. */
 export async function readProfile(

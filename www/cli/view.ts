@@ -2,11 +2,11 @@
 import type { Connection } from "../engine/connection.ts";
 import { messageOf } from "../engine/error.ts";
 import type {
-  Arrangement,
   FunctionKey,
   Label,
   Overview,
   Page,
+  PageRequest,
   Screen,
   SectionOverview,
 } from "../engine/generated/protocol.ts";
@@ -42,6 +42,7 @@ export const VIEW_OPTIONS: OptionName[] = [
 
 export const BASELINE_OPTIONS = ["baseline", "baseline-section", "shares"] as const;
 
+export const ROWS_TO_READ = 20;
 const MOST_CANDIDATES = 5;
 
 export interface View {
@@ -136,12 +137,14 @@ export function tableOf({ state, screen }: View, wanted?: string): TableAddress 
   return { state, panel: found.id, name: found.name };
 }
 
-export async function pageOf(engine: Connection, table: TableAddress, limit: number): Promise<Page> {
-  return (await engine.call("page", { ...table, arrangement: arrangementOf(table.state), limit })).page;
+/** Asks for a table's first rows, in the order that its state sets. */
+export function requestOf(table: TableAddress, limit = ROWS_TO_READ): PageRequest {
+  const { sort = "", ascending = false, search = "" } = table.state;
+  return { ...table, arrangement: { sort, ascending, search }, limit };
 }
 
-export function arrangementOf({ sort = "", ascending = false, search = "" }: ViewState): Arrangement {
-  return { sort, ascending, search };
+export async function pageOf(engine: Connection, table: TableAddress, limit?: number): Promise<Page> {
+  return (await engine.call("page", requestOf(table, limit))).page;
 }
 
 /** The engine ignores a column that the table lacks, which would pass for a ranking by it. */

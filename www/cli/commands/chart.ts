@@ -7,24 +7,10 @@ import { readPair } from "../profile.ts";
 import { printableLines } from "../text.ts";
 import { BASELINE_OPTIONS, checkSort, tableOf, VIEW_OPTIONS, viewOf } from "../view.ts";
 
-const font = "system-ui, sans-serif";
-
 /** The viewer's default colours. */
-const THEMES: Record<"light" | "dark", Theme> = {
-  light: {
-    background: [255, 255, 255],
-    text: [27, 31, 39],
-    muted: [91, 100, 114],
-    accent: [31, 98, 208],
-    font,
-  },
-  dark: {
-    background: [20, 23, 28],
-    text: [230, 233, 238],
-    muted: [154, 164, 178],
-    accent: [125, 177, 255],
-    font,
-  },
+const COLORS: Record<"light" | "dark", Omit<Theme, "font">> = {
+  light: { background: [255, 255, 255], text: [27, 31, 39], muted: [91, 100, 114], accent: [31, 98, 208] },
+  dark: { background: [20, 23, 28], text: [230, 233, 238], muted: [154, 164, 178], accent: [125, 177, 255] },
 };
 
 export const chart: Command = {
@@ -40,7 +26,8 @@ export const chart: Command = {
     }
     const width = integerOf("width", options.width, 200, 16_000) ?? 900;
     const height = integerOf("height", options.height, 120, 16_000) ?? 420;
-    const theme = THEMES[choiceOf("theme", options.theme, ["light", "dark"] as const) ?? "light"];
+    const colors = COLORS[choiceOf("theme", options.theme, ["light", "dark"]) ?? "light"];
+    const theme = { ...colors, font: "system-ui, sans-serif" };
     const top = limitOf(options);
     await protectInputs(output, [...files, ...(options.baseline ?? [])]);
 

@@ -7,9 +7,7 @@ import { readPair } from "../profile.ts";
 import { tableLines } from "../table.ts";
 import { aligned, jsonOf, linesOf, printableLines } from "../text.ts";
 import { verdictLines, verdictOf } from "../verdict.ts";
-import { arrangementOf, pageOf, sectionsOf, tableOf, viewOf } from "../view.ts";
-
-const ROWS_TO_READ = 20;
+import { pageOf, requestOf, ROWS_TO_READ, sectionsOf, tableOf, viewOf } from "../view.ts";
 
 /** The sections whose rows are listed: the first pair that fails. JSON is always about the first section. */
 function listedSections(budget: Budget | undefined, { json }: Options): Options {
@@ -87,7 +85,6 @@ export const diff: Command = {
     const which = budget?.sections ? `, section ${pair.against.section} → ${state.section}` : "";
     const verdicts = budget ? verdictLines(budget) : [];
     if (options.markdown) {
-      const request = { ...table, arrangement: arrangementOf(state), limit: limit ?? ROWS_TO_READ };
       const escaped = (text: string): Promise<string> => engine.call("markdown", text);
       const listOf = (texts: string[]): Promise<string[]> =>
         Promise.all(texts.map(async (text) => `- ${await escaped(text)}`));
@@ -101,7 +98,7 @@ export const diff: Command = {
         [figures.join(" · ")],
         await listOf(findings.map(({ text }) => text)),
       ];
-      const rows = await engine.call("export", { ...request, format: "markdown" });
+      const rows = await engine.call("export", { ...requestOf(table, limit), format: "markdown" });
       return print(`${paragraphsOf(paragraphs)}\n${printableLines(rows)}`);
     }
     await print(
@@ -112,7 +109,7 @@ export const diff: Command = {
           "left",
         ),
         findings.map(({ text }) => `- ${text}`),
-        tableLines(await pageOf(engine, table, limit ?? ROWS_TO_READ)),
+        tableLines(await pageOf(engine, table, limit)),
         verdicts,
       ]),
     );

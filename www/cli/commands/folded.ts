@@ -13,6 +13,8 @@ export const folded: Command = {
   async run(files, options) {
     const engine = await readProfile(files, options);
     const { state, screen } = await viewOf(engine, options, false);
-    await print(printableLines(await engine.call("folded", { ...screen.scope, apart: state.apart ?? false })));
+    await print(
+      printableLines(await engine.call("folded", { ...screen.scope, apart: state.apart ?? false })),
+    );
   },
 };

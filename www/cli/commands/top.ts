@@ -4,9 +4,7 @@ import { print } from "../output.ts";
 import { readProfile } from "../profile.ts";
 import { tableLines } from "../table.ts";
 import { jsonOf, linesOf, printableLines } from "../text.ts";
-import { arrangementOf, checkSort, pageOf, tableOf, VIEW_OPTIONS, viewOf } from "../view.ts";
-
-const ROWS_TO_READ = 20;
+import { checkSort, pageOf, requestOf, ROWS_TO_READ, tableOf, VIEW_OPTIONS, viewOf } from "../view.ts";
 
 export const top: Command = {
   usage: "FILE...",
@@ -37,15 +35,10 @@ export const top: Command = {
     if (table.name === "callers" && !state.selected) throw new UsageError("This view needs --function.");
     await checkSort(engine, table);
     if (options.csv ?? options.markdown) {
-      const request = {
-        ...table,
-        arrangement: arrangementOf(state),
-        limit: limit ?? (options.csv ? ALL_ROWS : ROWS_TO_READ),
-      };
-      return print(
-        printableLines(await engine.call("export", { ...request, format: options.csv ? "csv" : "markdown" })),
-      );
+      const format = options.csv ? "csv" : "markdown";
+      const request = requestOf(table, limit ?? (options.csv ? ALL_ROWS : ROWS_TO_READ));
+      return print(printableLines(await engine.call("export", { ...request, format })));
     }
-    await print(linesOf(tableLines(await pageOf(engine, table, limit ?? ROWS_TO_READ))));
+    await print(linesOf(tableLines(await pageOf(engine, table, limit))));
   },
 };
