@@ -1,9 +1,7 @@
 import { createHash } from "node:crypto";
 import { readdir, readFile } from "node:fs/promises";
 import path from "node:path";
-import { build } from "vite";
-import { forBrowsers, forScript } from "./common.js";
-import { inRepository } from "./paths.js";
+import { bundleScript } from "./common.js";
 
 const WORKER = "service-worker.js";
 
@@ -28,16 +26,11 @@ export async function writeServiceWorker(site) {
   const page = await readFile(path.join(site, "index.html"), "utf8");
   const pageAssets = paths.filter((file) => file.startsWith("assets/") && page.includes(file));
   const version = sha256(JSON.stringify(files)).toString("hex").slice(0, 16);
-  const entry = inRepository("www/site/offline/service-worker.ts");
-  await build({
-    ...forScript,
+  await bundleScript({
+    entry: "www/site/offline/service-worker.ts",
+    name: WORKER,
+    format: "iife",
     define: { BUILD: JSON.stringify({ version, files, pageAssets }) },
-    build: {
-      ...forBrowsers,
-      lib: { entry, formats: ["iife"], name: "proflens", fileName: () => WORKER },
-      outDir: site,
-      emptyOutDir: false,
-      reportCompressedSize: false,
-    },
+    outDir: site,
   });
 }

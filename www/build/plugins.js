@@ -4,6 +4,12 @@ const ASSETS_MODULE = /\/www\/engine\/assets\.ts$/;
 const ASSET_URL = /new URL\("\.\/([\w.-]+)", import\.meta\.url\)/g;
 
 /**
+ * A plugin that edits the modules whose paths match, before Vite reads them.
+ * @type {(name: string, id: RegExp, handler: (code: string) => string) => Plugin}
+ */
+const editing = (name, id, handler) => ({ name, enforce: "pre", transform: { filter: { id }, handler } });
+
+/**
  * Keeps `new URL("./asset", import.meta.url)` word for word, because a user's bundler finds our assets by that
  * pattern. A placeholder hides each from Vite and the minifier.
  * @returns {Plugin}
@@ -12,12 +18,9 @@ export function keepAssetUrls() {
   /** @type {string[]} */
   const hidden = [];
   return {
-    name: "keep-asset-urls",
-    enforce: "pre",
-    transform: {
-      filter: { id: ASSETS_MODULE },
-      handler: (code) => code.replace(ASSET_URL, (url) => `(__ASSET_URL_${hidden.push(url) - 1}__)`),
-    },
+    ...editing("keep-asset-urls", ASSETS_MODULE, (code) =>
+      code.replace(ASSET_URL, (url) => `(__ASSET_URL_${hidden.push(url) - 1}__)`),
+    ),
     generateBundle(_options, bundle) {
       for (const file of Object.values(bundle)) {
         if (file.type !== "chunk") continue;
@@ -27,32 +30,14 @@ export function keepAssetUrls() {
   };
 }
 
-/**
- * Points the same URLs at the files in dist/, so that Vite gives the site content-hashed copies.
- * @returns {Plugin}
- */
-export function copyAssets() {
-  return {
-    name: "copy-assets",
-    enforce: "pre",
-    transform: {
-      filter: { id: ASSETS_MODULE },
-      handler: (code) => code.replace(ASSET_URL, 'new URL("../../dist/$1", import.meta.url)'),
-    },
-  };
-}
+/** Points the same URLs at the files in dist/, so that Vite gives the site content-hashed copies. */
+export const copyAssets = editing("copy-assets", ASSETS_MODULE, (code) =>
+  code.replace(ASSET_URL, 'new URL("../../dist/$1", import.meta.url)'),
+);
 
-/**
- * Removes wasm-bindgen's fallback URL, which would bundle the module a second time. The engine always passes one.
- * @returns {Plugin}
- */
-export function dropDefaultWasmUrl() {
-  return {
-    name: "drop-default-wasm-url",
-    enforce: "pre",
-    transform: {
-      filter: { id: /\/www\/engine\/generated\/.*\.js$/ },
-      handler: (code) => code.replace(/new URL\(['"]\w+\.wasm['"], import\.meta\.url\)/g, "undefined"),
-    },
-  };
-}
+/** Removes wasm-bindgen's fallback URL, which would bundle the module a second time. The engine always passes one. */
+export const dropDefaultWasmUrl = editing(
+  "drop-default-wasm-url",
+  /\/www\/engine\/generated\/.*\.js$/,
+  (code) => code.replace(/new URL\(['"]\w+\.wasm['"], import\.meta\.url\)/g, "undefined"),
+);

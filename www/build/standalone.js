@@ -4,8 +4,8 @@
 import { createHash } from "node:crypto";
 import { mkdir, writeFile } from "node:fs/promises";
 import { parseArgs } from "node:util";
-import { build, normalizePath } from "vite";
-import { forBrowsers, forScript } from "./common.js";
+import { normalizePath } from "vite";
+import { bundleScript } from "./common.js";
 import { linkedCrates, noticesOf, packagesOf } from "./notices.js";
 import { inRepository } from "./paths.js";
 
@@ -28,16 +28,13 @@ const useStandIns = {
 };
 
 const [{ output }] = /** @type {[Rolldown.RolldownOutput]} */ (
-  await build({
-    ...forScript,
+  await bundleScript({
+    entry: "www/standalone/inside/main.ts",
+    name: "standalone.js",
     plugins: [useStandIns],
-    build: {
-      ...forBrowsers,
-      lib: { entry: inRepository("www/standalone/inside/main.ts"), formats: ["es"] },
-      write: false,
-      minify,
-      rolldownOptions: { output: { codeSplitting: false, ...(minify && { minify }) } },
-    },
+    output: { codeSplitting: false },
+    write: false,
+    minify,
   })
 );
 if (output.length > 1) throw new Error(`An exported file cannot load ${output[1]?.fileName}: inline it.`);
