@@ -10,8 +10,8 @@ pub fn install(packages: &[&str]) -> Result {
     static UPDATE: Once = Once::new();
 
     find_on_path("apt-get").ok_or("there is no apt-get")?;
-    let root = read(command("id").arg("-u"))? == "0";
-    if !root && !command("sudo").args(["-n", "true"]).output().is_ok_and(|output| output.status.success()) {
+    let root = read(&mut command("id -u"))? == "0";
+    if !root && !command("sudo -n true").output().is_ok_and(|output| output.status.success()) {
         return Err("apt-get would need a password".into());
     }
     let apt_get = |args: &[&str]| {

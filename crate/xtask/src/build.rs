@@ -34,15 +34,15 @@ pub fn dist(options: Options) -> Result {
     say("Bundling dist/");
     let dev = options.profile == Profile::Dev;
     // The viewer carries the standalone script, to write it into HTML exports.
-    run(command("node").arg("www/build/standalone.js").args(dev.then_some("--dev")))?;
-    run(command("node").arg("www/build/bundle.js").arg(config.wasm()).args(dev.then_some("--dev")))?;
+    run(command("node www/build/standalone.js").args(dev.then_some("--dev")))?;
+    run(command("node www/build/bundle.js").arg(config.wasm()).args(dev.then_some("--dev")))?;
     if is_package {
         say("Writing type declarations");
-        run(command("node").arg("www/build/types.js"))?;
+        run(&mut command("node www/build/types.js"))?;
     }
     // With --js the wasm may be older than its sources, or unoptimized.
     let is_release = is_package && !options.js_only;
-    run(command("node").arg("www/build/package.js").args(is_release.then_some("--release")))
+    run(command("node www/build/package.js").args(is_release.then_some("--release")))
 }
 
 /// Writes everything that the TypeScript takes from the Rust: the wasm, its glue and the protocol's types.
@@ -78,18 +78,9 @@ fn wasm(config: &Config) -> Result {
 fn compile(config: &Config) -> Result<PathBuf> {
     say(&format!("Compiling the wasm ({})", config.profile.name()));
     let messages = read(
-        command("cargo")
-            .current_dir(&config.crate_dir)
-            .args([
-                "build",
-                "--locked",
-                "--lib",
-                "--target",
-                tools::WASM_TARGET,
-                "--profile",
-                config.profile.name(),
-            ])
-            .arg(MESSAGES),
+        command("cargo build --locked --lib")
+            .args(["--target", tools::WASM_TARGET, "--profile", config.profile.name(), MESSAGES])
+            .current_dir(&config.crate_dir),
     )?;
     Ok(built_file(&messages, ".wasm").ok_or("cargo built no .wasm file: is the crate a cdylib?")?)
 }
@@ -128,9 +119,7 @@ fn write_protocol_types() -> Result {
         }
     }
     // With the options of the tests, which then find the libraries built.
-    let messages = read(
-        command("cargo").args(["build", "--locked", "--example", "bindings", MESSAGES]).args(NATIVE_BUILD),
-    )?;
+    let messages = read(command("cargo build --locked --example bindings").arg(MESSAGES).args(NATIVE_BUILD))?;
     let program = built_file(&messages, &format!("bindings{}", env::consts::EXE_SUFFIX));
     run(Command::new(program.ok_or("cargo built no program that writes the types")?).arg(PROTOCOL_TYPES))
 }

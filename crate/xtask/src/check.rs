@@ -15,9 +15,9 @@ const WASM_BINDGEN: &str = "--manifest-path=tools/wasm-bindgen/Cargo.toml";
 pub fn format() -> Result {
     npm::install()?;
     install_component("rustfmt", "fmt")?;
-    run(command("cargo").args(["fmt", "--all"]))?;
-    run(command("cargo").args(["fmt", FUZZ]))?;
-    run(command("cargo").args(["fmt", WASM_BINDGEN]))?;
+    run(&mut command("cargo fmt --all"))?;
+    run(command("cargo fmt").arg(FUZZ))?;
+    run(command("cargo fmt").arg(WASM_BINDGEN))?;
     run(npm::tool("prettier")?.args(["--write", "--log-level=warn", "."]))
 }
 
@@ -26,18 +26,12 @@ pub fn lint() -> Result {
     install_component("clippy", "clippy")?;
     let deny = ["--", "-D", "warnings"];
     run_all(&mut [
-        ("rustfmt", command("cargo").args(["fmt", "--all", "--check"])),
-        ("rustfmt for the fuzz targets", command("cargo").args(["fmt", FUZZ, "--check"])),
-        ("rustfmt for wasm-bindgen", command("cargo").args(["fmt", WASM_BINDGEN, "--check"])),
+        ("rustfmt", &mut command("cargo fmt --all --check")),
+        ("rustfmt for the fuzz targets", command("cargo fmt").args([FUZZ, "--check"])),
+        ("rustfmt for wasm-bindgen", command("cargo fmt").args([WASM_BINDGEN, "--check"])),
         ("Prettier", npm::tool("prettier")?.args(["--check", "--log-level=warn", "."])),
-        (
-            "clippy",
-            command("cargo").args(["clippy", "--workspace", "--all-targets", "--all-features"]).args(deny),
-        ),
-        (
-            "clippy for wasm",
-            command("cargo").args(["clippy", "-p", "proflens-wasm", "--target", WASM_TARGET]).args(deny),
-        ),
+        ("clippy", command("cargo clippy --workspace --all-targets --all-features").args(deny)),
+        ("clippy for wasm", command("cargo clippy -p proflens-wasm --target").arg(WASM_TARGET).args(deny)),
         ("tsc", &mut npm::tool("tsc")?),
         ("ESLint", npm::tool("eslint")?.args(["--max-warnings=0", "."])),
     ])
@@ -55,8 +49,8 @@ pub fn test() -> Result {
     }
     node_tests.sort();
     run_all(&mut [
-        ("Rust tests", command("cargo").args(["test", "--no-fail-fast"]).args(NATIVE_BUILD)),
-        ("Node tests", command("node").args(["--test", "--test-reporter=spec"]).args(node_tests)),
+        ("Rust tests", command("cargo test --no-fail-fast").args(NATIVE_BUILD)),
+        ("Node tests", command("node --test --test-reporter=spec").args(node_tests)),
         ("browser tests", npm::tool("playwright")?.arg("test").env("CHROMIUM", chromium)),
     ])
 }
@@ -65,15 +59,11 @@ pub fn test() -> Result {
 fn install_optional_tools() {
     let has_firefox = std::env::var_os("FIREFOX").is_some_and(|path| !path.is_empty())
         || find_on_path("firefox-esr").is_some();
-    let has_venv =
-        command("python3").args(["-c", "import ensurepip"]).output().is_ok_and(|it| it.status.success());
+    let has_venv = command("python3 -c").arg("import ensurepip").output().is_ok_and(|it| it.status.success());
     for (is_present, package, test) in
         [(has_firefox, "firefox-esr", "Firefox"), (has_venv, "python3-venv", "MkDocs")]
     {
-        if is_present {
-            continue;
-        }
-        if let Err(reason) = apt::install(&[package]) {
+        if !is_present && let Err(reason) = apt::install(&[package]) {
             say(&format!("Skipping the {test} test: {package} cannot be installed, because {reason}"));
         }
     }

@@ -27,7 +27,7 @@ fn on_path() -> Option<PathBuf> {
 
 fn downloaded() -> Option<PathBuf> {
     let script = "require('@playwright/test').chromium.executablePath()";
-    Some(PathBuf::from(read(command("node").args(["-p", script])).ok()?)).filter(|path| path.is_file())
+    Some(PathBuf::from(read(command("node -p").arg(script)).ok()?)).filter(|path| path.is_file())
 }
 
 fn install_with_apt() -> Result<PathBuf> {

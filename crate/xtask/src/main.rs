@@ -74,7 +74,7 @@ fn run(mut args: impl Iterator<Item = String>) -> Result {
         Some("build") => build::dist(options),
         Some("serve") => {
             build::dist(options)?;
-            shell::hand_over(shell::command("node").args(["www/build/serve.js", &port.to_string()]))
+            shell::hand_over(shell::command("node www/build/serve.js").arg(port.to_string()))
         }
         Some("test") => {
             build::dist(options)?;

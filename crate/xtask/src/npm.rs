@@ -22,14 +22,7 @@ pub fn install() -> Result {
     if Path::new("node_modules").is_symlink() {
         fs::remove_file("node_modules")?;
     }
-    run(command("npm").args([
-        "ci",
-        "--include=dev",
-        "--ignore-scripts",
-        "--no-audit",
-        "--no-fund",
-        "--loglevel=error",
-    ]))
+    run(&mut command("npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error"))
 }
 
 /// A program from the installed packages.
@@ -41,7 +34,7 @@ pub fn tool(name: &str) -> Result<Command> {
 fn check_node() -> Result {
     let package = read_json("package.json")?;
     let wanted = package["engines"]["node"].as_str().ok_or("package.json names no Node version")?;
-    let found = read(command("node").arg("--version")).unwrap_or_else(|_| "none".into());
+    let found = read(&mut command("node --version")).unwrap_or_else(|_| "none".into());
     if compare_versions(&found, wanted).is_lt() {
         return Err(format!("Node {wanted} is needed on PATH; found {found}").into());
     }

@@ -20,8 +20,12 @@ pub fn find_on_path(program: &str) -> Option<PathBuf> {
     std::env::split_paths(&std::env::var_os("PATH")?).find_map(|folder| find_in(&folder, program))
 }
 
-pub fn command(program: &str) -> Command {
-    Command::new(find_on_path(program).unwrap_or_else(|| program.into()))
+/// A program and its first arguments, split at spaces. No shell reads the line, so there is no quoting.
+pub fn command(line: &str) -> Command {
+    let (program, arguments) = line.split_once(' ').unwrap_or((line, ""));
+    let mut command = Command::new(find_on_path(program).unwrap_or_else(|| program.into()));
+    command.args(arguments.split_whitespace());
+    command
 }
 
 pub fn run(command: &mut Command) -> Result {

@@ -12,12 +12,12 @@ use crate::shell::{command, find_in, find_on_path, read, run, say};
 pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
 
 pub fn install_wasm_target() -> Result {
-    let libraries = read(command("rustc").args(["--print", "target-libdir", "--target", WASM_TARGET]))?;
+    let libraries = read(command("rustc --print target-libdir --target").arg(WASM_TARGET))?;
     if Path::new(&libraries).is_dir() {
         return Ok(());
     }
     say(&format!("Installing Rust's {WASM_TARGET} target"));
-    run(command("rustup").args(["target", "add", WASM_TARGET]))
+    run(command("rustup target add").arg(WASM_TARGET))
 }
 
 /// Installs a rustup component unless `cargo SUBCOMMAND` already works.
@@ -26,16 +26,12 @@ pub fn install_component(component: &str, subcommand: &str) -> Result {
         return Ok(());
     }
     say(&format!("Installing {component}"));
-    run(command("rustup").args(["component", "add", component]))
+    run(command("rustup component add").arg(component))
 }
 
-pub fn wasm_pack(minimum_version: &str) -> Result<PathBuf> {
-    find_or_install(
-        "wasm-pack",
-        minimum_version,
-        Ordering::is_ge,
-        &["wasm-pack", "--version", minimum_version],
-    )
+/// Any version from `minimum` on will do.
+pub fn wasm_pack(minimum: &str) -> Result<PathBuf> {
+    find_or_install("wasm-pack", minimum, Ordering::is_ge, &["wasm-pack", "--version", minimum])
 }
 
 /// The wasm-bindgen program reads only what the same version of the library wrote.
@@ -69,8 +65,8 @@ fn find_or_install(
         let scratch = root.join("build");
         // Locked, since the newest dependencies soon need a newer compiler. Unoptimized, since optimizing
         // takes longer than it would ever save.
-        run(command("cargo")
-            .args(["install", "--locked", "--debug", "--force", "--bin", program])
+        run(command("cargo install --locked --debug --force --bin")
+            .arg(program)
             .args(source)
             .args([Path::new("--root"), &root, Path::new("--target-dir"), &scratch])
             .env("CARGO_PROFILE_DEV_DEBUG", "false"))?;
