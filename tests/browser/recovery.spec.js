@@ -60,7 +60,7 @@ test("a view that fails at once gives way to the first view", async ({ show, cdn
 });
 
 test("reopening ends if no view works, and another can still be chosen", async ({ page, show, cdn }) => {
-  exhaustOn(cdn, '"kind":"heap"');
+  exhaustOn(cdn, '"panel":"heap"');
   let workers = 0;
   page.on("worker", () => workers++);
   const viewer = await show(element(`src="${PROFILE}"`));

@@ -1,5 +1,5 @@
-import { type Command, type OptionName, optionOf } from "./options.ts";
-import { aligned } from "./text.ts";
+import { type Command, type OptionName, optionOf } from "./common/options.ts";
+import { aligned } from "./common/text.ts";
 
 const indented = (rows: string[][]): string[] => aligned(rows, "left").map((line) => `  ${line}`);
 

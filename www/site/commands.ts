@@ -1,4 +1,4 @@
-import { find } from "./dom.ts";
+import { find } from "./common/dom.ts";
 
 const CONFIRMATION_MS = 2000;
 

@@ -1,5 +1,4 @@
-import { find } from "./dom.ts";
-import type { Navigation } from "./navigation.ts";
+import { find } from "./common/dom.ts";
 
 // Each URL is written out so that Vite finds the file and ships it with the site. Links hold the ids.
 const EXAMPLES = [
@@ -12,11 +11,9 @@ const EXAMPLES = [
   { id: "dtrace", name: "dtrace.txt", url: new URL("../../fixtures/examples/dtrace.txt", import.meta.url) },
 ];
 
-export function offerExamples(navigation: Navigation): void {
+export function offerExamples(open: (id: string) => void): void {
   for (const { id } of EXAMPLES) {
-    find(`[data-example="${id}"]`, HTMLElement).addEventListener("click", () => {
-      navigation.go({ location: { kind: "example", values: [id] }, state: {} });
-    });
+    find(`[data-example="${id}"]`, HTMLElement).addEventListener("click", () => open(id));
   }
 }
 

@@ -1,5 +1,5 @@
 import { messageOf } from "../engine/error.ts";
-import { find, targetsTextField } from "./dom.ts";
+import { find, targetsTextField } from "./common/dom.ts";
 import type { Navigation } from "./navigation.ts";
 
 const PASTED = "Pasted text";

@@ -2,7 +2,7 @@
 import { browserPlatform } from "../engine/browser-platform.ts";
 import type { Relation } from "../engine/host.ts";
 import { spareEngine } from "../engine/load.ts";
-import type { Files } from "./files.ts";
+import type { Files } from "./common/files.ts";
 
 const HEAD_BYTES = 64 << 10;
 /** Files that were copied or unpacked together differ by less, in no meaningful order. */

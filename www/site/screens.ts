@@ -1,5 +1,5 @@
 import type { Retry } from "../viewer/parts/notices.ts";
-import { find } from "./dom.ts";
+import { find } from "./common/dom.ts";
 
 /** Shows either the start screen or the viewer. */
 export class Screens {

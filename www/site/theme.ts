@@ -1,5 +1,5 @@
-import { find } from "./dom.ts";
-import { readSetting, writeSetting } from "./settings.ts";
+import { find } from "./common/dom.ts";
+import { readSetting, writeSetting } from "./common/settings.ts";
 
 type Theme = "light" | "dark" | "auto";
 

@@ -1,11 +1,11 @@
 import { browserPlatform } from "../engine/browser-platform.ts";
 import { messageOf, ProfileError } from "../engine/error.ts";
 import { load, type OpenOptions } from "../engine/load.ts";
-import { parseBaseline } from "./baseline.ts";
+import { parseBaseline } from "./input/baseline.ts";
 import { OpenProfile, type ProfileHost } from "./open-profile.ts";
 import type { Loading } from "./parts/notices.ts";
 import { Recovery } from "./recovery.ts";
-import { type FileRequest, nameOf, type Opener, type ProfileRequest, sourceOf } from "./requests.ts";
+import { type FileRequest, nameOf, type Opener, type ProfileRequest, sourceOf } from "./input/requests.ts";
 import { differs, NO_COMPARISON, type ViewState } from "../engine/state.ts";
 
 type LoaderHost = Pick<ProfileHost, "requestUpdate" | "fail" | "changed"> & { clearError(): void };

@@ -10,8 +10,8 @@ import type {
   Theme,
 } from "../engine/generated/protocol.ts";
 import { differs, fieldsAt, filtersOf, inSection, NO_COMPARISON, type ViewState } from "../engine/state.ts";
-import { Answers } from "./answers.ts";
-import type { Origin, ParsedBaseline } from "./baseline.ts";
+import { Answers } from "./parts/answers.ts";
+import type { Origin, ParsedBaseline } from "./input/baseline.ts";
 import { renderCompareBar } from "./parts/compare.ts";
 import { renderFilterBar } from "./parts/filters.ts";
 import { type FindingsStrip, renderFindings } from "./parts/findings.ts";
@@ -20,9 +20,9 @@ import { renderWarnings } from "./parts/notices.ts";
 import { Panel } from "./parts/panel.ts";
 import { renderTimeStrip, renderView } from "./parts/view.ts";
 import type { View } from "./recovery.ts";
-import { pressKey } from "./shortcuts.ts";
-import { Sources } from "./sources.ts";
-import type { ViewContext } from "./view-context.ts";
+import { pressKey } from "./parts/shortcuts.ts";
+import { Sources } from "./input/sources.ts";
+import type { ViewContext } from "./parts/view-context.ts";
 
 /** What an open profile needs from the element around it. */
 export interface ProfileHost {

@@ -1,4 +1,4 @@
-import type { Baseline } from "./baseline.ts";
+import type { Baseline } from "./input/baseline.ts";
 import { differs, type ViewState } from "../engine/state.ts";
 
 /** All that it takes to show a profile again as it was. */

@@ -8,11 +8,11 @@ import { Loader } from "./loader.ts";
 import { renderError, renderFallback, renderLoading, type Retry } from "./parts/notices.ts";
 import { Panel } from "./parts/panel.ts";
 import { VisibilityController } from "./visibility.ts";
-import { type Opener, type ProfileRequest, requestOf, requestOfSource } from "./requests.ts";
+import { type Opener, type ProfileRequest, requestOf, requestOfSource } from "./input/requests.ts";
 import { inSection, NO_COMPARISON, readState, type ViewState } from "../engine/state.ts";
 import compactStyles from "./styles/compact.css?inline";
 import styles from "./styles/index.css?inline";
-import { ThemeController } from "./theme.ts";
+import { ThemeController } from "./parts/theme.ts";
 
 export interface LoadOptions {
   /** What messages and exports call it. */

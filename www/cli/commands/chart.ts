@@ -1,11 +1,11 @@
 import type { Theme } from "../../engine/generated/protocol.ts";
-import { UsageError } from "../errors.ts";
-import { STANDARD_STREAM } from "../input.ts";
-import { choiceOf, type Command, integerOf, limitOf } from "../options.ts";
-import { protectInputs, save } from "../output.ts";
-import { readPair } from "../profile.ts";
-import { printableLines } from "../text.ts";
-import { BASELINE_OPTIONS, checkSort, tableOf, VIEW_OPTIONS, viewOf } from "../view.ts";
+import { UsageError } from "../common/errors.ts";
+import { STANDARD_STREAM } from "../common/input.ts";
+import { choiceOf, type Command, integerOf, limitOf } from "../common/options.ts";
+import { protectInputs, save } from "../common/output.ts";
+import { readPair } from "../common/profile.ts";
+import { printableLines } from "../common/text.ts";
+import { BASELINE_OPTIONS, checkSort, tableOf, VIEW_OPTIONS, viewOf } from "../common/view.ts";
 
 /** The viewer's default colours. */
 const COLORS: Record<"light" | "dark", Omit<Theme, "font">> = {

@@ -1,9 +1,9 @@
-import { OVER_BUDGET, UsageError } from "../errors.ts";
-import { type Command, integerOf } from "../options.ts";
-import { print } from "../output.ts";
-import { readProfile } from "../profile.ts";
-import { jsonOf, linesOf } from "../text.ts";
-import { verdictLines } from "../verdict.ts";
+import { OVER_BUDGET, UsageError } from "../common/errors.ts";
+import { type Command, integerOf } from "../common/options.ts";
+import { print } from "../common/output.ts";
+import { readProfile } from "../common/profile.ts";
+import { jsonOf, linesOf } from "../common/text.ts";
+import { verdictLines } from "../common/verdict.ts";
 
 function splitBudget(text: string): [metric: string, limit: string] {
   const at = text.lastIndexOf("=");

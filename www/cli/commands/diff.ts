@@ -1,13 +1,13 @@
 import type { Budget } from "../../engine/generated/protocol.ts";
-import { OVER_BUDGET, UsageError } from "../errors.ts";
-import { shortNameOf } from "../input.ts";
-import { type Command, engineFlags, limitOf, type Options, refuseTogether } from "../options.ts";
-import { print } from "../output.ts";
-import { readPair } from "../profile.ts";
-import { tableLines } from "../table.ts";
-import { aligned, jsonOf, linesOf, printableLines } from "../text.ts";
-import { verdictLines, verdictOf } from "../verdict.ts";
-import { pageOf, requestOf, ROWS_TO_READ, sectionsOf, tableOf, viewOf } from "../view.ts";
+import { OVER_BUDGET, UsageError } from "../common/errors.ts";
+import { shortNameOf } from "../common/input.ts";
+import { type Command, engineFlags, limitOf, type Options, refuseTogether } from "../common/options.ts";
+import { print } from "../common/output.ts";
+import { readPair } from "../common/profile.ts";
+import { tableLines } from "../common/table.ts";
+import { aligned, jsonOf, linesOf, printableLines } from "../common/text.ts";
+import { verdictLines, verdictOf } from "../common/verdict.ts";
+import { pageOf, requestOf, ROWS_TO_READ, sectionsOf, tableOf, viewOf } from "../common/view.ts";
 
 /** The sections whose rows are listed: the first pair that fails. JSON is always about the first section. */
 function listedSections(budget: Budget | undefined, { json }: Options): Options {

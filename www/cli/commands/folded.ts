@@ -1,8 +1,8 @@
-import type { Command } from "../options.ts";
-import { print } from "../output.ts";
-import { readProfile } from "../profile.ts";
-import { printableLines } from "../text.ts";
-import { SCOPE_OPTIONS, viewOf } from "../view.ts";
+import type { Command } from "../common/options.ts";
+import { print } from "../common/output.ts";
+import { readProfile } from "../common/profile.ts";
+import { printableLines } from "../common/text.ts";
+import { SCOPE_OPTIONS, viewOf } from "../common/view.ts";
 
 export const folded: Command = {
   usage: "FILE...",

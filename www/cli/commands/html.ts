@@ -3,12 +3,12 @@ import { wasmUrl, workerUrl } from "../../engine/assets.ts";
 import { pack } from "../../standalone/packing.ts";
 import { assemblePage, type Report } from "../../standalone/page.ts";
 import { standaloneScript } from "../../standalone/script.ts";
-import { UsageError } from "../errors.ts";
-import { type Bytes, chunksOf, shortNameOf, STANDARD_STREAM, streamOf } from "../input.ts";
-import { choiceOf, type Command, limitOf } from "../options.ts";
-import { protectInputs, save } from "../output.ts";
-import { readPair } from "../profile.ts";
-import { BASELINE_OPTIONS, checkSort, tableOf, VIEW_OPTIONS, viewOf } from "../view.ts";
+import { UsageError } from "../common/errors.ts";
+import { type Bytes, chunksOf, shortNameOf, STANDARD_STREAM, streamOf } from "../common/input.ts";
+import { choiceOf, type Command, limitOf } from "../common/options.ts";
+import { protectInputs, save } from "../common/output.ts";
+import { readPair } from "../common/profile.ts";
+import { BASELINE_OPTIONS, checkSort, tableOf, VIEW_OPTIONS, viewOf } from "../common/view.ts";
 
 export const html: Command = {
   usage: "FILE... -o report.html",

@@ -1,9 +1,9 @@
 import type { Connection } from "../../engine/connection.ts";
 import type { Finding, SectionInfo } from "../../engine/generated/protocol.ts";
-import type { Command } from "../options.ts";
-import { print } from "../output.ts";
-import { readProfile } from "../profile.ts";
-import { aligned, jsonOf, linesOf } from "../text.ts";
+import type { Command } from "../common/options.ts";
+import { print } from "../common/output.ts";
+import { readProfile } from "../common/profile.ts";
+import { aligned, jsonOf, linesOf } from "../common/text.ts";
 
 export const info: Command = {
   usage: "FILE...",

@@ -4,11 +4,11 @@ import { stat, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { messageOf } from "../../engine/error.ts";
-import { causeOf, UsageError } from "../errors.ts";
-import { checkInputs, chunksOf, shortNameOf, STANDARD_STREAM } from "../input.ts";
-import { type Command, integerOf } from "../options.ts";
-import { print, tell } from "../output.ts";
-import { type ServedProfile, startServer } from "../server.ts";
+import { causeOf, UsageError } from "../common/errors.ts";
+import { checkInputs, chunksOf, shortNameOf, STANDARD_STREAM } from "../common/input.ts";
+import { type Command, integerOf } from "../common/options.ts";
+import { print, tell } from "../common/output.ts";
+import { type ServedProfile, startServer } from "../common/server.ts";
 
 /** The browser keeps the theme and the recent profiles by port, so runs share one where they can. */
 const USUAL_PORT = 7763;

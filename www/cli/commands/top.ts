@@ -1,10 +1,10 @@
-import { UsageError } from "../errors.ts";
-import { ALL_ROWS, type Command, limitOf, refuseTogether } from "../options.ts";
-import { print } from "../output.ts";
-import { readProfile } from "../profile.ts";
-import { tableLines } from "../table.ts";
-import { jsonOf, linesOf, printableLines } from "../text.ts";
-import { checkSort, pageOf, requestOf, ROWS_TO_READ, tableOf, VIEW_OPTIONS, viewOf } from "../view.ts";
+import { UsageError } from "../common/errors.ts";
+import { ALL_ROWS, type Command, limitOf, refuseTogether } from "../common/options.ts";
+import { print } from "../common/output.ts";
+import { readProfile } from "../common/profile.ts";
+import { tableLines } from "../common/table.ts";
+import { jsonOf, linesOf, printableLines } from "../common/text.ts";
+import { checkSort, pageOf, requestOf, ROWS_TO_READ, tableOf, VIEW_OPTIONS, viewOf } from "../common/view.ts";
 
 export const top: Command = {
   usage: "FILE...",

@@ -1,6 +1,6 @@
-import { fetchProfile } from "../../viewer/fetch-profile.ts";
-import { describeSize } from "../files.ts";
-import { dismiss, notify } from "../notices.ts";
+import { fetchProfile } from "../../viewer/input/fetch-profile.ts";
+import { describeSize } from "../common/files.ts";
+import { dismiss, notify } from "../common/notices.ts";
 import { hostedUrl } from "./link.ts";
 
 /** Downloads the files of a link, with a notice that shows the progress and can cancel. */

@@ -1,5 +1,5 @@
 // Files that travel inside a link, each as `NAME:BASE64URL`. The engine undoes the compression.
-import { totalSize } from "../files.ts";
+import { totalSize } from "../common/files.ts";
 
 /** Browsers take more, but little else that carries a link does. */
 const MOST_PACKED_CHARACTERS = 64_000;

@@ -1,4 +1,4 @@
-import { notify } from "../notices.ts";
+import { notify } from "../common/notices.ts";
 import type { WorkerRequest } from "./service-worker.ts";
 
 const CHECK_EVERY_MS = 60 * 60 * 1000;

@@ -1,4 +1,4 @@
-import type { Files } from "../files.ts";
+import type { Files } from "../common/files.ts";
 
 const SLICE_BYTES = 4 << 20;
 

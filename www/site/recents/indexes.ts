@@ -1,7 +1,7 @@
 import type { Connection, Platform } from "../../engine/connection.ts";
 import { load, type OpenOptions, type Source, startEngine } from "../../engine/load.ts";
-import type { Opener } from "../../viewer/requests.ts";
-import { type Files, totalSize } from "../files.ts";
+import type { Opener } from "../../viewer/input/requests.ts";
+import { type Files, totalSize } from "../common/files.ts";
 import { roomForIndex, type Slot } from "./index-store.ts";
 import type { Recents } from "./recents.ts";
 import { BASELINE, PROFILE } from "./store.ts";

@@ -1,8 +1,8 @@
 import { messageOf } from "../../engine/error.ts";
 import type { ViewState } from "../../engine/state.ts";
-import { type Files, titleOf } from "../files.ts";
-import { notify } from "../notices.ts";
-import { readSetting, writeSetting } from "../settings.ts";
+import { type Files, titleOf } from "../common/files.ts";
+import { notify } from "../common/notices.ts";
+import { readSetting, writeSetting } from "../common/settings.ts";
 import { haveSameBytes } from "./bytes.ts";
 import { readIndex, removeIndexes, saveIndex, type Slot } from "./index-store.ts";
 import * as store from "./store.ts";

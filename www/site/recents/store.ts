@@ -1,7 +1,7 @@
 // Recent profiles in IndexedDB. What is stored is kept readable for good: docs/self-hosting.md describes it.
 import type { ViewState } from "../../engine/state.ts";
 import { type DBSchema, type IDBPObjectStore, openDB } from "idb";
-import { describeSize, type Files, totalSize } from "../files.ts";
+import { describeSize, type Files, totalSize } from "../common/files.ts";
 
 const DATABASE = "proflens";
 const DATABASE_VERSION = 1;

@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Choice, Overview } from "../../engine/generated/protocol.ts";
-import type { ViewContext } from "../view-context.ts";
+import type { ViewContext } from "./view-context.ts";
 import { checkbox, picker } from "./controls.ts";
 import { menu, menuItem } from "./menu.ts";
 

@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { DrawRequest, PageRequest } from "../../engine/generated/protocol.ts";
-import { exportHtml } from "../export-html.ts";
-import type { ViewContext } from "../view-context.ts";
+import { exportHtml } from "./export-html.ts";
+import type { ViewContext } from "./view-context.ts";
 import { menu, menuItem } from "./menu.ts";
 
 /** Sharp in a document, whatever this screen is. */

@@ -2,7 +2,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import { messageOf } from "../../engine/error.ts";
 import type { Action, Chip, FunctionKey, Rule, Target } from "../../engine/generated/protocol.ts";
 import { NO_FILTERS, type ViewState } from "../../engine/state.ts";
-import type { ViewContext } from "../view-context.ts";
+import type { ViewContext } from "./view-context.ts";
 import { actOn, closeButton, renderControls } from "./controls.ts";
 import { closeMenu, menu } from "./menu.ts";
 

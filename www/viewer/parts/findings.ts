@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Finding } from "../../engine/generated/protocol.ts";
 import { NO_FILTERS, readState, type ViewState } from "../../engine/state.ts";
-import type { ViewContext } from "../view-context.ts";
+import type { ViewContext } from "./view-context.ts";
 
 /** What a finding's link does not set would hide what it points at. */
 const RESET: ViewState = Object.fromEntries(

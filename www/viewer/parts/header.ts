@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Action, Choice, Overview } from "../../engine/generated/protocol.ts";
-import { renderShortcuts } from "../shortcuts.ts";
-import type { ViewContext } from "../view-context.ts";
+import { renderShortcuts } from "./shortcuts.ts";
+import type { ViewContext } from "./view-context.ts";
 import { renderCompareMenu } from "./compare.ts";
 import { closeButton, picker, renderControls } from "./controls.ts";
 import { profileExports } from "./exports.ts";

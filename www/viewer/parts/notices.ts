@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Warning } from "../../engine/generated/protocol.ts";
-import type { Baseline } from "../baseline.ts";
+import type { Baseline } from "../input/baseline.ts";
 import { closeButton, picker } from "./controls.ts";
 
 export interface Loading {

@@ -1,7 +1,7 @@
 import { html, LitElement, type PropertyDeclarations, type TemplateResult } from "lit";
 import type { FunctionKey, Input, Panel as PanelSpec } from "../../engine/generated/protocol.ts";
 import type { ViewState } from "../../engine/state.ts";
-import type { ViewContext } from "../view-context.ts";
+import type { ViewContext } from "./view-context.ts";
 import { renderControls } from "./controls.ts";
 
 let lastSerial = 0;

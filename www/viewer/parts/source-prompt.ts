@@ -1,6 +1,6 @@
 import { html, type TemplateResult } from "lit";
-import { droppedSources, pickSources, type SourceFile } from "../sources.ts";
-import type { ViewContext } from "../view-context.ts";
+import { droppedSources, pickSources, type SourceFile } from "../input/sources.ts";
+import type { ViewContext } from "./view-context.ts";
 
 export function renderSourcePrompt({ sources }: ViewContext, file: string): TemplateResult {
   const add = (files: SourceFile[]): void => sources.replaceNamesakes(files);

@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { live } from "lit/directives/live.js";
-import type { ViewContext } from "../view-context.ts";
+import type { ViewContext } from "./view-context.ts";
 import { menu } from "./menu.ts";
 
 export function renderThreadMenu({

@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Hit, Rgb, TipLine } from "../../engine/generated/protocol.ts";
-import { cssColor } from "../theme.ts";
+import { cssColor } from "./theme.ts";
 import { moveTo } from "./floating.ts";
 
 const POINTER_GAP = 16;

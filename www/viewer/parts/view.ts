@@ -2,7 +2,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import type { Panel } from "../../engine/generated/protocol.ts";
-import type { ViewContext } from "../view-context.ts";
+import type { ViewContext } from "./view-context.ts";
 
 function renderPanel(context: ViewContext, spec: Panel): TemplateResult {
   return spec.chart

@@ -1,10 +1,10 @@
-import { messageOf } from "../../engine/error.ts";
-import { readState } from "../../engine/state.ts";
-import { find, fromTemplate } from "../dom.ts";
-import { describeSize, totalSize } from "../files.ts";
-import type { Navigation } from "../navigation.ts";
-import type { Recents } from "./recents.ts";
-import { type Entry, isReadable } from "./store.ts";
+import { messageOf } from "../engine/error.ts";
+import { readState } from "../engine/state.ts";
+import { find, fromTemplate } from "./common/dom.ts";
+import { describeSize, totalSize } from "./common/files.ts";
+import type { Navigation } from "./navigation.ts";
+import type { Recents } from "./recents/recents.ts";
+import { type Entry, isReadable } from "./recents/store.ts";
 
 /** Lists the recent profiles on the start screen, with the switch for keeping them. */
 export function offerRecents(recents: Recents, navigation: Navigation): void {

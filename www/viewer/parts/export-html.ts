@@ -1,15 +1,15 @@
-import { wasmUrl, workerUrl } from "../engine/assets.ts";
-import { messageOf, ProfileError } from "../engine/error.ts";
-import type { SourceFile } from "../engine/load.ts";
-import { pack } from "../standalone/packing.ts";
-import { assemblePage, type Report } from "../standalone/page.ts";
-import type { Origin } from "./baseline.ts";
-import type { ViewState } from "../engine/state.ts";
+import { wasmUrl, workerUrl } from "../../engine/assets.ts";
+import { messageOf, ProfileError } from "../../engine/error.ts";
+import type { SourceFile } from "../../engine/load.ts";
+import { pack } from "../../standalone/packing.ts";
+import { assemblePage, type Report } from "../../standalone/page.ts";
+import type { Origin } from "../input/baseline.ts";
+import type { ViewState } from "../../engine/state.ts";
 
 /** The profile and its view as one HTML file that needs no server. */
 export async function exportHtml(origin: Origin, state: ViewState): Promise<Blob> {
   // It is a second copy of the viewer, so only an export downloads it.
-  const script = (await import("../standalone/script.ts")).standaloneScript();
+  const script = (await import("../../standalone/script.ts")).standaloneScript();
   const [worker, wasm, profile, baseline] = await Promise.all([
     packAsset(workerUrl),
     packAsset(wasmUrl),

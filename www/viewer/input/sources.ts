@@ -1,5 +1,5 @@
 // The user's source files. They are read on this device, and only when a view needs one.
-import type { Connection } from "../engine/connection.ts";
+import type { Connection } from "../../engine/connection.ts";
 
 export interface SourceFile {
   path: string;

@@ -1,5 +1,5 @@
-import type { Connection } from "../engine/connection.ts";
-import type { Host } from "../engine/host.ts";
+import type { Connection } from "../../engine/connection.ts";
+import type { Host } from "../../engine/host.ts";
 
 type Question = "findings" | "selection";
 export type Ask = <Q extends Question>(

@@ -1,6 +1,6 @@
 import { html, type TemplateResult } from "lit";
-import { addRule } from "./parts/filters.ts";
-import { menu } from "./parts/menu.ts";
+import { addRule } from "./filters.ts";
+import { menu } from "./menu.ts";
 import type { ViewContext } from "./view-context.ts";
 
 const SHEET: readonly (readonly [string, string])[] = [

@@ -1,9 +1,9 @@
-import type { Connection } from "../engine/connection.ts";
-import type { FunctionKey, Input, Screen, SectionOverview, Theme } from "../engine/generated/protocol.ts";
-import type { ViewState } from "../engine/state.ts";
+import type { Connection } from "../../engine/connection.ts";
+import type { FunctionKey, Input, Screen, SectionOverview, Theme } from "../../engine/generated/protocol.ts";
+import type { ViewState } from "../../engine/state.ts";
 import type { Ask } from "./answers.ts";
-import type { Origin } from "./baseline.ts";
-import type { Sources } from "./sources.ts";
+import type { Origin } from "../input/baseline.ts";
+import type { Sources } from "../input/sources.ts";
 
 /** What a view is rendered from. It changes things only through `update` and `act`. */
 export interface ViewContext {

@@ -1,5 +1,5 @@
-import type { Connection } from "../engine/connection.ts";
-import type { load, OpenOptions, Source, SourceFile } from "../engine/load.ts";
+import type { Connection } from "../../engine/connection.ts";
+import type { load, OpenOptions, Source, SourceFile } from "../../engine/load.ts";
 import { fetchProfile, nameFromUrl } from "./fetch-profile.ts";
 
 /** An address to fetch, or the profile itself. */

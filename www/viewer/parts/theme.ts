@@ -1,6 +1,6 @@
 import type { ReactiveController, ReactiveControllerHost } from "lit";
-import type { Rgb, Theme } from "../engine/generated/protocol.ts";
-import { differs } from "../engine/state.ts";
+import type { Rgb, Theme } from "../../engine/generated/protocol.ts";
+import { differs } from "../../engine/state.ts";
 
 let probe: OffscreenCanvasRenderingContext2D | null | undefined;
 

@@ -1,5 +1,5 @@
 import { getSystemErrorMap } from "node:util";
-import { messageOf } from "../engine/error.ts";
+import { messageOf } from "../../engine/error.ts";
 
 /** The exit code for a broken budget, and for nothing else. */
 export const OVER_BUDGET = 1;

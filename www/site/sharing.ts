@@ -1,9 +1,9 @@
-import { messageOf } from "../../engine/error.ts";
-import { find } from "../dom.ts";
-import { describeSize, totalSize } from "../files.ts";
-import type { Navigation, Shown } from "../navigation.ts";
-import { addressOf, hostedUrl } from "./link.ts";
-import { pack } from "./packing.ts";
+import { messageOf } from "../engine/error.ts";
+import { find } from "./common/dom.ts";
+import { describeSize, totalSize } from "./common/files.ts";
+import type { Navigation, Shown } from "./navigation.ts";
+import { addressOf, hostedUrl } from "./links/link.ts";
+import { pack } from "./links/packing.ts";
 
 const LOOPBACK = /^(localhost|.*\.localhost|127(\.\d+){3}|\[::1\])$/;
 

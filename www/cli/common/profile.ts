@@ -1,8 +1,8 @@
-import type { Connection } from "../engine/connection.ts";
-import { messageOf } from "../engine/error.ts";
-import type { Overview, Warning } from "../engine/generated/protocol.ts";
-import { load } from "../engine/load.ts";
-import { nodePlatform } from "../engine/node-platform.ts";
+import type { Connection } from "../../engine/connection.ts";
+import { messageOf } from "../../engine/error.ts";
+import type { Overview, Warning } from "../../engine/generated/protocol.ts";
+import { load } from "../../engine/load.ts";
+import { nodePlatform } from "../../engine/node-platform.ts";
 import { UsageError } from "./errors.ts";
 import { type Bytes, checkInputs, chunksOf, nameOf, streamOf } from "./input.ts";
 import { tell } from "./output.ts";

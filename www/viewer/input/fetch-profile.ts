@@ -1,5 +1,5 @@
-import { ProfileError } from "../engine/error.ts";
-import type { OpenOptions } from "../engine/load.ts";
+import { ProfileError } from "../../engine/error.ts";
+import type { OpenOptions } from "../../engine/load.ts";
 
 /** By content, because hosts label files of an unknown kind in every way, `text/html` included. */
 const HTML_PAGE = /^\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|!--|(?:html|head|body|meta|title|script)[\s>])/i;

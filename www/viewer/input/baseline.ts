@@ -1,7 +1,7 @@
-import { browserPlatform } from "../engine/browser-platform.ts";
-import { messageOf, ProfileError } from "../engine/error.ts";
-import type { Overview } from "../engine/generated/protocol.ts";
-import type { OpenOptions, Source } from "../engine/load.ts";
+import { browserPlatform } from "../../engine/browser-platform.ts";
+import { messageOf, ProfileError } from "../../engine/error.ts";
+import type { Overview } from "../../engine/generated/protocol.ts";
+import type { OpenOptions, Source } from "../../engine/load.ts";
 import { type FileRequest, type Opener, sourceOf } from "./requests.ts";
 
 /** The profile that the open one is compared with. */

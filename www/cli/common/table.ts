@@ -1,4 +1,4 @@
-import type { Page, PageRow } from "../engine/generated/protocol.ts";
+import type { Page, PageRow } from "../../engine/generated/protocol.ts";
 import { aligned } from "./text.ts";
 
 /** Deeper rows are indented no further, so that the output stays linear in size. */

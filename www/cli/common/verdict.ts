@@ -1,4 +1,4 @@
-import type { Budget } from "../engine/generated/protocol.ts";
+import type { Budget } from "../../engine/generated/protocol.ts";
 
 export const verdictOf = ({ passes }: { passes: boolean }): string => (passes ? "Passed" : "Failed");
 

@@ -1,5 +1,5 @@
 import { parseArgs } from "node:util";
-import { FLAGS } from "../engine/generated/definitions.ts";
+import { FLAGS } from "../../engine/generated/definitions.ts";
 import { UsageError } from "./errors.ts";
 
 interface Option {

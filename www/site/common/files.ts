@@ -1,4 +1,4 @@
-import { nameOf } from "../viewer/requests.ts";
+import { nameOf } from "../../viewer/input/requests.ts";
 
 /** A profile's files, and those of the profile that it is compared with, if any. */
 export interface Files {

@@ -1,6 +1,6 @@
 // From options to the viewer's state. The viewer falls back on defaults; a command refuses what the profile lacks.
-import type { Connection } from "../engine/connection.ts";
-import { messageOf } from "../engine/error.ts";
+import type { Connection } from "../../engine/connection.ts";
+import { messageOf } from "../../engine/error.ts";
 import type {
   FunctionKey,
   Label,
@@ -9,8 +9,8 @@ import type {
   PageRequest,
   Screen,
   SectionOverview,
-} from "../engine/generated/protocol.ts";
-import { readState, type ViewState } from "../engine/state.ts";
+} from "../../engine/generated/protocol.ts";
+import { readState, type ViewState } from "../../engine/state.ts";
 import { UsageError } from "./errors.ts";
 import {
   ALL_ROWS,
