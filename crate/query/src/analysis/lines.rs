@@ -1,6 +1,6 @@
 //! Costs by source line and address, from stacks or from a call graph.
 
-use model::{Document, FunctionId, Result, Shape, StringId, add_to};
+use model::{Document, Frame, FunctionId, Result, Shape, StringId, add_to};
 use rustc_hash::FxHashMap;
 
 use crate::costs::RowCall;
@@ -46,12 +46,8 @@ pub fn visit_places(
             }
             for RowCall { caller, callee, cost, outermost, calls } in tree.row_calls(symbols) {
                 let site = |cost, calls, is_recursive| {
-                    AtLine::Call(CallSite {
-                        from: place(caller, cost),
-                        callee: function(callee),
-                        calls,
-                        is_recursive,
-                    })
+                    let (from, callee) = (place(caller, cost), function(callee));
+                    AtLine::Call(CallSite { from, callee, calls, is_recursive })
                 };
                 // One row can hold both kinds of call. Its count goes with the first.
                 let is_all_nested = outermost == 0 && cost != 0;
@@ -68,9 +64,7 @@ pub fn visit_places(
 }
 
 pub struct WorstLine {
-    pub function: FunctionId,
-    pub file: StringId,
-    pub line: u32,
+    pub frame: Frame,
     pub count: i64,
     pub total: i64,
     pub is_estimated: bool,
@@ -89,12 +83,8 @@ pub fn worst_line(document: &Document, scope: &Scope, metric: &str) -> Result<Op
     });
     let total = analysis.total;
     let worst = counts.into_iter().max_by_key(|&(place, count)| (count, place));
-    Ok(worst.map(|((function, file, line), count)| WorstLine {
-        function: FunctionId(function),
-        file: StringId(file),
-        line,
-        count,
-        total,
-        is_estimated,
+    Ok(worst.map(|((function, file, line), count)| {
+        let frame = Frame { function: FunctionId(function), file: StringId(file), line };
+        WorstLine { frame, count, total, is_estimated }
     }))
 }

@@ -75,20 +75,14 @@ impl Analysis {
             Shape::CallGraph(graph) => {
                 let graph = cost_graph(graph, &formula.terms, scope.part(graph)?);
                 unfiltered = self_sum(&graph);
-                Costs::Graph(if filter.rules.is_empty() {
-                    graph
-                } else {
-                    filter_graph(graph, &filter.rules, symbols)?
-                })
+                let rules = &filter.rules;
+                Costs::Graph(if rules.is_empty() { graph } else { filter_graph(graph, rules, symbols)? })
             }
             Shape::Snapshots(heap) => {
                 let index = scope.snapshot.map_or_else(|| heap.peak(), |index| index as usize);
-                let chosen = heap.snapshots.get(index).ok_or_else(|| {
-                    Error::new(format!(
-                        "There is no snapshot {index}: the last is {}.",
-                        heap.snapshots.len() - 1
-                    ))
-                })?;
+                let last = heap.snapshots.len() - 1;
+                let missing = || Error::new(format!("There is no snapshot {index}: the last is {last}."));
+                let chosen = heap.snapshots.get(index).ok_or_else(missing)?;
                 (unfiltered, snapshot) = (chosen.heap, Some(index));
                 filtered(allocated(heap, chosen))?
             }
@@ -146,7 +140,7 @@ impl Analysis {
 
     /// The least cost that the filter lists by itself.
     pub fn least_cost(&self) -> u64 {
-        self.scope.filter.least_cost(self.total)
+        (self.total.unsigned_abs() as f64 * self.scope.filter.minimum / 100.0).ceil() as u64
     }
 }
 

@@ -23,14 +23,10 @@ fn through_stacks(tree: &FrameTree, symbols: &Symbols, is_heavy: &dyn Fn(i64) ->
     loop {
         let mut children = Vec::new();
         let mut costs = FxHashMap::<FunctionId, i64>::default();
-        for row in rows {
-            let mut child = row + 1;
-            while child < tree.end[row] as usize {
-                if !function(child).is_placeholder() {
-                    children.push(child);
-                    add_to(costs.entry(function(child)).or_default(), tree.inclusive[child]);
-                }
-                child = tree.end[child] as usize;
+        for child in rows.into_iter().flat_map(|row| tree.children(row)) {
+            if !function(child).is_placeholder() {
+                children.push(child);
+                add_to(costs.entry(function(child)).or_default(), tree.inclusive[child]);
             }
         }
         let heaviest = costs.into_iter().max_by_key(|&(function, cost)| (cost, !function.index()));

@@ -1,7 +1,8 @@
 //! Self costs and calls summed by the place where they arise.
 
-use model::{Document, Frame, FunctionId, Interner, add_to};
+use model::{Document, Frame, FunctionId, add_to};
 
+use crate::numbers::{Keyed, add_count};
 use crate::{Analysis, AtLine, visit_places};
 
 /// A line's self cost, or its calls to one function.
@@ -24,8 +25,7 @@ pub struct PlaceCost {
 
 /// Every line that has a number; or with `addresses_of`, every address of that function. In no particular order.
 pub fn places(document: &Document, analysis: &Analysis, addresses_of: Option<FunctionId>) -> Vec<PlaceCost> {
-    let mut known = Interner::default();
-    let mut sums: Vec<PlaceCost> = Vec::new();
+    let mut sums = Keyed::<Place, PlaceCost>::new();
     let mut last = 0;
     visit_places(document, analysis, addresses_of, &mut |found, is_estimated| {
         let (at, callee, calls, cost) = match found {
@@ -40,16 +40,11 @@ pub fn places(document: &Document, analysis: &Analysis, addresses_of: Option<Fun
         let frame = Frame { function: at.function, file: at.file, line: at.line };
         let place = Place { frame, address: addresses_of.and(at.address).unwrap_or(0), callee };
         // A line's instructions follow each other.
-        if sums.get(last).is_none_or(|sum| sum.place != place) {
-            last = known.intern(place) as usize;
+        if sums.values.get(last).is_none_or(|sum| sum.place != place) {
+            last = sums.index(place, || PlaceCost { place, cost: 0, calls: None, is_estimated });
         }
-        if last == sums.len() {
-            sums.push(PlaceCost { place, cost: 0, calls: None, is_estimated });
-        }
-        add_to(&mut sums[last].cost, cost);
-        if let Some(calls) = calls {
-            add_to(sums[last].calls.get_or_insert(0), calls);
-        }
+        add_to(&mut sums.values[last].cost, cost);
+        add_count(&mut sums.values[last].calls, calls);
     });
-    sums
+    sums.values
 }

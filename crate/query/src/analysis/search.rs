@@ -65,13 +65,8 @@ pub fn marked_cost(analysis: &Analysis, symbols: &Symbols, is_marked: &[bool]) -
         }
         Costs::Graph(graph) => {
             let shares = analysis.flows(symbols).under(&|node| is_marked[graph.nodes[node].function.index()]);
-            graph
-                .nodes
-                .iter()
-                .zip(shares)
-                .map(|(node, share)| node.self_cost as f64 * share)
-                .sum::<f64>()
-                .round() as i64
+            let costs = graph.nodes.iter().zip(shares).map(|(node, share)| node.self_cost as f64 * share);
+            costs.sum::<f64>().round() as i64
         }
     }
 }

@@ -6,6 +6,7 @@ use std::ops::Range;
 use model::order::by_magnitude;
 use model::{Symbols, add_to, order, sum};
 
+use crate::numbers::add_count;
 use crate::{Analysis, CostGraph, Costs, Flows, FrameTree, GraphNode, Subject};
 
 /// A tree that is estimated from a call graph ends here.
@@ -20,7 +21,7 @@ pub struct TreeShape {
     pub is_by_line: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct TreeNode {
     /// `None` for the root.
     pub subject: Option<Subject>,
@@ -54,18 +55,7 @@ pub struct Tree {
 impl TreeNode {
     fn new(subject: Option<Subject>, cost: i64, source: Range<usize>) -> Self {
         let source = source.start as u32..source.end as u32;
-        Self {
-            subject,
-            parent: 0,
-            depth: 0,
-            cost,
-            self_cost: 0,
-            calls: None,
-            split_at: None,
-            span: 0.0..1.0,
-            source,
-            children: None,
-        }
+        Self { subject, cost, span: 0.0..1.0, source, ..Self::default() }
     }
 }
 
@@ -129,12 +119,8 @@ impl Tree {
         if !runs_against {
             let first = self.cursors.len();
             for cursor in range {
-                let row = self.cursors[cursor].0;
-                let mut child = row + 1;
-                while child < stacks.end[row as usize] {
-                    self.cursors.push((child, stacks.inclusive[child as usize]));
-                    child = stacks.end[child as usize];
-                }
+                let children = stacks.children(self.cursors[cursor].0 as usize);
+                self.cursors.extend(children.map(|child| (child as u32, stacks.inclusive[child])));
             }
             range = first..self.cursors.len();
         }
@@ -150,16 +136,10 @@ impl Tree {
         let mut start = range.start;
         for group in cursors.chunk_by_mut(|a, b| key(a) == key(b)).filter(|group| group[0].0 != 0) {
             let frame = stacks.frame[group[0].0 as usize];
-            let subject = if is_by_line {
-                Subject::Frame(frame)
-            } else {
-                Subject::Function(symbols.frame(frame).function)
-            };
-            let mut child = TreeNode::new(
-                Some(subject),
-                sum(group.iter().map(|cursor| cursor.1)),
-                start..start + group.len(),
-            );
+            let function = symbols.frame(frame).function;
+            let subject = if is_by_line { Subject::Frame(frame) } else { Subject::Function(function) };
+            let cost = sum(group.iter().map(|cursor| cursor.1));
+            let mut child = TreeNode::new(Some(subject), cost, start..start + group.len());
             start += group.len();
             for (row, cost) in group {
                 if runs_against {
@@ -170,9 +150,7 @@ impl Tree {
                     continue;
                 }
                 add_to(&mut child.self_cost, stacks.stack_cost[*row as usize]);
-                if let Some(&calls) = stacks.calls.get(*row as usize) {
-                    add_to(child.calls.get_or_insert(0), calls);
-                }
+                add_count(&mut child.calls, stacks.calls.get(*row as usize).copied());
             }
             self.nodes.extend((child.cost != 0 || child.calls.is_some()).then_some(child));
         }
@@ -203,17 +181,13 @@ impl Tree {
         for (at, cost) in found {
             let function = &graph.nodes[at];
             if cost != 0 && (function.cycle.is_none() || !path.contains(&at)) {
-                let self_cost = if self.shape.is_inverted {
-                    0
-                } else {
-                    (cost as f64 * flows.self_share(at, function.self_cost)).round() as i64
-                };
-                self.nodes.push(TreeNode {
-                    self_cost,
-                    split_at: split_at
-                        .or(function.is_estimated.then_some(Subject::Function(function.function))),
-                    ..TreeNode::new(Some(Subject::Function(function.function)), cost, at..at)
-                });
+                let subject = Some(Subject::Function(function.function));
+                let mut child = TreeNode::new(subject, cost, at..at);
+                child.split_at = split_at.or(subject.filter(|_| function.is_estimated));
+                if !self.shape.is_inverted {
+                    child.self_cost = (cost as f64 * flows.self_share(at, function.self_cost)).round() as i64;
+                }
+                self.nodes.push(child);
             }
         }
     }

@@ -3,10 +3,11 @@
 use std::cmp::Ordering;
 
 use crate::Subject;
-use model::{FrameId, Interner, StackId, Stacks, order};
+use model::{FrameId, StackId, Stacks, order};
 
 use super::ranking::Ranking;
 use super::tally::{Quantity, Records, Tally};
+use crate::numbers::Keyed;
 
 #[derive(Default)]
 pub struct Row {
@@ -42,19 +43,17 @@ pub fn ranked(records: &Records, ranking: &Ranking) -> Ranked {
 
     let (mut rows, mut rest) = (Vec::new(), Row::default());
     // A site can matter through many small stacks, none of which is listed.
-    let (mut sites, mut by_site) = (Interner::default(), Vec::new());
+    let mut by_site = Keyed::new();
     for row in by_stack {
         if !ranking.kind.admits(&row.tally, records.blocks) {
             rest.absorb(row);
         } else if ranking.is_significant(&row.tally, &total) {
             rows.push(row);
         } else {
-            let site = sites.intern(stacks.node(row.stack).1.0) as usize;
-            by_site.resize_with(by_site.len().max(site + 1), Row::default);
-            by_site[site].absorb(row);
+            by_site.entry(stacks.node(row.stack).1, Row::default).absorb(row);
         }
     }
-    for row in by_site {
+    for row in by_site.values {
         if ranking.is_significant(&row.tally, &total) { rows.push(row) } else { rest.absorb(row) }
     }
     for row in &mut rows {
@@ -74,15 +73,12 @@ pub fn ranked(records: &Records, ranking: &Ranking) -> Ranked {
 
 /// One row for each distinct stack after filtering.
 fn by_stack(records: &Records) -> (Stacks, Vec<Row>) {
-    let (mut stacks, mut known, mut rows) = (Stacks::default(), Interner::default(), Vec::new());
+    let (mut stacks, mut rows) = (Stacks::default(), Keyed::new());
     records.visit(&mut |sample, frames| {
         let stack = stacks.add(frames.iter().copied());
-        let index = known.intern(stack.0) as usize;
-        if index == rows.len() {
-            rows.push(Row { stack, stacks: 1, ..Row::default() });
-        }
-        rows[index].tally.add(&records.tally(sample));
-        rows[index].samples.push(sample);
+        let row = rows.entry(stack.0, || Row { stack, stacks: 1, ..Row::default() });
+        row.tally.add(&records.tally(sample));
+        row.samples.push(sample);
     });
-    (stacks, rows)
+    (stacks, rows.values)
 }

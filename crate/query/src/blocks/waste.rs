@@ -21,13 +21,12 @@ impl BySite {
 
     pub fn largest(&self, by: Quantity) -> Option<(FunctionId, &Tally)> {
         let sites = self.sites.iter().enumerate().map(|(index, tally)| (FunctionId(index as u32), tally));
-        sites
-            .rev()
-            .filter(|(site, tally)| !site.is_placeholder() && tally.get(by) > 0)
-            .max_by_key(|(_, tally)| tally.get(by))
+        let named = sites.filter(|(site, tally)| !site.is_placeholder() && tally.get(by) > 0);
+        named.rev().max_by_key(|(_, tally)| tally.get(by))
     }
 }
 
+#[derive(Default)]
 pub struct Waste {
     /// Of all blocks.
     pub total: Tally,
@@ -38,8 +37,7 @@ pub struct Waste {
 
 impl Waste {
     pub fn new(records: &Records) -> Self {
-        let mut total = Tally::default();
-        let [mut live, mut churned, mut unused] = <[BySite; 3]>::default();
+        let Self { mut total, mut live, mut churned, mut unused } = Self::default();
         records.visit(&mut |sample, frames| {
             let (tally, frame) = (records.tally(sample), frames[frames.len() - 1]);
             let site = records.symbols.frame(frame).function;
@@ -67,11 +65,7 @@ impl Waste {
 /// stdio's buffers, and the pool that libstdc++ sets aside when it is loaded. Every program has them.
 fn is_runtime_buffer(records: &Records, sample: usize, site: FrameId) -> bool {
     let (symbols, samples) = (records.symbols, records.samples);
-    let is_in = |name| {
-        samples
-            .stacks
-            .walk_back(samples.stack[sample])
-            .any(|frame| symbols.name(symbols.frame(frame).function) == name)
-    };
+    let frames = || samples.stacks.walk_back(samples.stack[sample]);
+    let is_in = |name| frames().any(|frame| symbols.name(symbols.frame(frame).function) == name);
     is_in("_IO_file_doallocate") || (is_in("_dl_init") && is_plumbing(site, symbols, &[]))
 }

@@ -1,10 +1,11 @@
 //! How the callers or callees of one function changed.
 
 use model::order::by_magnitude;
-use model::{FunctionId, Interner, add_to, order};
+use model::{FunctionId, add_to, order};
 
 use super::{Change, Comparison};
-use crate::{Side, Subject};
+use crate::Side;
+use crate::numbers::Keyed;
 
 #[derive(Clone, Copy, Default)]
 pub struct Neighbour {
@@ -18,7 +19,7 @@ pub struct Neighbour {
 
 /// Largest change first, with the change of the function's inclusive cost.
 pub fn neighbours(comparison: &Comparison, function: FunctionId, side: Side) -> (Vec<Neighbour>, Change) {
-    let (mut known, mut found) = (Interner::default(), Vec::<Neighbour>::new());
+    let mut found = Keyed::new();
     let (mut rest, mut inclusive, mut counts_calls) = (Neighbour::default(), [0; 2], true);
     for (run, analysis) in comparison.sides.iter().enumerate() {
         let graph = analysis.graph(comparison.symbols());
@@ -32,9 +33,8 @@ pub fn neighbours(comparison: &Comparison, function: FunctionId, side: Side) -> 
                 continue;
             }
             let other = graph.nodes[other].function;
-            let index = known.intern(Subject::Function(other)) as usize;
-            found.resize(known.rows().len(), Neighbour { function: Some(other), ..Neighbour::default() });
-            let neighbour = &mut found[index];
+            let neighbour =
+                found.entry(other, || Neighbour { function: Some(other), ..Neighbour::default() });
             *neighbour.cost.side(run) = comparison.value(run, edge.cost);
             *neighbour.calls.get_or_insert_default().side(run) = edge.calls.unwrap_or(0);
             neighbour.is_in[run] = true;
@@ -46,6 +46,7 @@ pub fn neighbours(comparison: &Comparison, function: FunctionId, side: Side) -> 
         rest.is_approximate |= node.is_estimated;
         inclusive[run] = node.inclusive;
     }
+    let mut found = found.values;
     found.iter_mut().for_each(|neighbour| neighbour.calls = neighbour.calls.filter(|_| counts_calls));
     found.extend((rest.cost != Change::default()).then_some(rest));
     order::sort_by(&mut found, |a, b| {

@@ -2,16 +2,14 @@
 
 use std::rc::Rc;
 
-use crate::{Analysis, Grouping, Scope, Subject, Target, formulas};
+use crate::{Analysis, Grouping, Row, Scope, Subject, Target, formulas};
 use model::order::by_magnitude;
-use model::{
-    Error, Interner, Measure, Metric, Placeholder, Result, Section, Shape, Snapshots, Symbols, Unit, order,
-    sum,
-};
+use model::{Error, Measure, Metric, Placeholder, Result, Section, Shape, Snapshots, Symbols, order, sum};
 use serde::{Deserialize, Serialize};
 
 use super::names::stable_name;
 use super::{Change, Pair, Status};
+use crate::numbers::Keyed;
 use crate::{printable, units};
 
 /// What a scope is compared with.
@@ -26,9 +24,6 @@ pub struct Against {
     /// Compares shares of each run's total.
     pub shares: Option<bool>,
 }
-
-const SHARE: Measure = Measure { unit: Unit::Percent, decimals: 2 };
-const WHOLE_SHARE: f64 = 10_000.0;
 
 /// Arrays of two hold the run before, then the run after.
 pub struct Comparison {
@@ -155,7 +150,7 @@ impl Comparison {
         let absolute =
             units::common([sides[0].measure, sides[1].measure]).unwrap_or((sides[1].measure, [1, 1]));
         let by_shares = against.shares == Some(true);
-        let measure = if by_shares { SHARE } else { absolute.0 };
+        let measure = if by_shares { units::SHARE } else { absolute.0 };
         Ok(Self { pair, sides, measure, by_shares, absolute, minimum: scope.filter.minimum })
     }
 
@@ -179,7 +174,7 @@ impl Comparison {
     pub fn part_of(&self, side: usize, cost: i64, whole: i64) -> i64 {
         match self.by_shares {
             true if whole == 0 => 0,
-            true => (cost as f64 / whole as f64 * WHOLE_SHARE).round() as i64,
+            true => (cost as f64 / whole as f64 * units::WHOLE_SHARE).round() as i64,
             false => cost.saturating_mul(self.absolute.1[side]),
         }
     }
@@ -218,21 +213,16 @@ impl Comparison {
         let listed = [0, 1].map(|side| crate::rows(&self.pair.document, &self.sides[side], by));
         let has_calls = (0..2).all(|side| crate::has_calls(self.section(side)));
         let counts_calls = listed.iter().all(|rows| rows.iter().any(|row| row.calls.is_some()));
-        let (mut subjects, mut rows, mut seen) = (Interner::default(), Vec::new(), Vec::new());
+        let (mut rows, mut seen) = (Keyed::new(), Vec::new());
         for (side, listed) in listed.iter().enumerate() {
             let rest = self.sides[side].total.saturating_sub(sum(listed.iter().map(|row| row.self_cost)));
-            let rest = crate::Row {
-                self_cost: rest,
-                ..crate::Row::empty(Subject::Function(Placeholder::NoStack.function()))
-            };
+            let rest =
+                Row { self_cost: rest, ..Row::empty(Subject::Function(Placeholder::NoStack.function())) };
             for row in listed.iter().chain((rest.self_cost != 0).then_some(&rest)) {
-                let index = subjects.intern(row.subject) as usize;
-                if index == rows.len() {
-                    rows.push(ChangeRow::empty(row.subject));
-                    seen.push([false; 2]);
-                }
+                let index = rows.index(row.subject, || ChangeRow::empty(row.subject));
+                seen.resize(rows.values.len(), [false; 2]);
                 seen[index][side] = true;
-                let joined = &mut rows[index];
+                let joined = &mut rows.values[index];
                 model::add_to(joined.self_cost.side(side), self.value(side, row.self_cost));
                 if let Some(inclusive) = row.inclusive.filter(|_| has_calls) {
                     *joined.inclusive.get_or_insert_default().side(side) = self.value(side, inclusive);
@@ -244,6 +234,7 @@ impl Comparison {
                 joined.is_estimated |= row.is_estimated;
             }
         }
+        let mut rows = rows.values;
         for (row, seen) in rows.iter_mut().zip(seen) {
             row.status = self.status(row.subject).unwrap_or(Status::of(seen));
         }

@@ -1,10 +1,11 @@
 //! How each allocation site changed, at the peak and at the end.
 
 use model::order::by_magnitude;
-use model::{FunctionId, Interner, Result, Snapshots, order};
+use model::{FunctionId, Result, Snapshots, order};
 
 use super::{Change, Comparison};
 use crate::Subject;
+use crate::numbers::Keyed;
 
 #[derive(Clone, Copy, Default)]
 pub struct SiteChange {
@@ -28,25 +29,23 @@ pub fn last_detailed(heap: &Snapshots) -> usize {
 
 /// Largest change at the peak first.
 pub fn site_changes(comparison: &Comparison) -> Result<Vec<SiteChange>> {
-    let (mut known, mut changes) = (Interner::default(), Vec::new());
+    let mut changes = Keyed::new();
     for (side, heap) in comparison.heaps()?.into_iter().enumerate() {
         let (peak, end) = (heap.peak(), last_detailed(heap));
         for site in crate::sites(&comparison.pair.document, &comparison.sides[side].scope)? {
-            let index = known.intern(Subject::Function(site.function)) as usize;
-            changes
-                .resize(known.rows().len(), SiteChange { function: site.function, ..SiteChange::default() });
+            let function = site.function;
+            let change = changes.entry(function, || SiteChange { function, ..SiteChange::default() });
             let at =
                 |index: usize| comparison.part_of(side, site.bytes_at(index), heap.snapshots[index].heap);
-            (*changes[index].peak.side(side), *changes[index].end.side(side)) = (at(peak), at(end));
+            (*change.peak.side(side), *change.end.side(side)) = (at(peak), at(end));
         }
     }
-    order::sort_by(&mut changes, |a, b| {
+    order::sort_by(&mut changes.values, |a, b| {
+        let [ours, theirs] = [a.function, b.function].map(Subject::Function);
         by_magnitude(a.peak.delta(), b.peak.delta())
             .then_with(|| by_magnitude(a.end.delta(), b.end.delta()))
             .then_with(|| by_magnitude(a.peak.after, b.peak.after))
-            .then_with(|| {
-                Subject::Function(a.function).compare(Subject::Function(b.function), comparison.symbols())
-            })
+            .then_with(|| ours.compare(theirs, comparison.symbols()))
     });
-    Ok(changes)
+    Ok(changes.values)
 }

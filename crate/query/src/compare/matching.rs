@@ -5,6 +5,7 @@ use model::{Frame, FrameId, Function, FunctionId, Interner, StringId, Symbols, T
 use super::names::{stable_module, stable_name};
 use super::paths::{Partners, pair_paths};
 use crate::base_name;
+use crate::numbers::Keyed;
 
 /// The symbols that one side of a comparison uses.
 pub struct UsedSymbols<'a> {
@@ -101,15 +102,14 @@ fn link_renamed(
         key.extend(found[side].all.rows()[item][NAME].to_le_bytes());
         true
     });
-    let (mut pairs, mut votes) = (Interner::<Identity>::default(), Vec::new());
+    let mut votes = Keyed::new();
     for (ours, theirs) in found[0].all.rows().iter().zip(&namesakes.0[0]) {
         let Some(theirs) = theirs.map(|theirs| found[1].all.rows()[theirs as usize]) else { continue };
-        let index = pairs.intern([ours[MODULE], theirs[MODULE], 0]) as usize;
-        votes.resize(pairs.rows().len(), 0_u32);
-        votes[index] += 1;
+        *votes.entry((ours[MODULE], theirs[MODULE]), || 0_u32) += 1;
     }
+    let (pairs, votes) = (votes.keys, votes.values);
     for index in order::sorted_indices(votes.len(), &mut |a, b| votes[b].cmp(&votes[a])) {
-        let [ours, theirs, _] = pairs.rows()[index as usize];
+        let (ours, theirs) = pairs.rows()[index as usize];
         // One name in common is no evidence: any two libraries can both have unnamed code (`???`).
         if votes[index as usize] > 1 {
             modules.link(ours, theirs);

@@ -28,9 +28,9 @@ impl Pair {
         let (mut symbols, mappings) = join(runs, by_place);
         let names = [0, 1].map(|side| {
             let mut names = vec![false; symbols.functions().len()];
-            named[side]
-                .iter()
-                .for_each(|function| names[mappings[side].functions[function.index()].index()] = true);
+            for function in &named[side] {
+                names[mappings[side].functions[function.index()].index()] = true;
+            }
             names
         });
         let rewritten = [0, 1].map(|side| {

@@ -5,9 +5,10 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use crate::{Tree, TreeNode, TreeShape};
-use model::{Interner, order};
+use model::order;
 
 use super::{Change, Comparison, Status};
+use crate::numbers::Keyed;
 
 /// Like a [`Tree`], it grows when a node's children are first asked for.
 pub struct ChangeTree {
@@ -59,12 +60,8 @@ impl State {
 impl ChangeTree {
     pub fn new(comparison: Rc<Comparison>, shape: TreeShape) -> Self {
         let (state, merged) = State::new(&comparison, shape);
-        Self {
-            comparison,
-            merged: Rc::new(RefCell::new(merged)),
-            state: RefCell::new(state),
-            inclusive: OnceCell::new(),
-        }
+        let merged = Rc::new(RefCell::new(merged));
+        Self { comparison, merged, state: RefCell::new(state), inclusive: OnceCell::new() }
     }
 
     /// Starts again if an estimate can grow no further. The caller passes `self.merged`, which it has borrowed.
@@ -87,16 +84,15 @@ impl ChangeTree {
         if let Some(children) = parent.children {
             return children;
         }
-        let (mut subjects, mut links) = (Interner::default(), Vec::new());
+        let mut links = Keyed::new();
         for side in 0..2 {
             let Some(at) = parent.nodes[side] else { continue };
             for child in state.sides[side].children(at, &comparison.sides[side], comparison.symbols()) {
                 let Some(subject) = state.sides[side].nodes[child].subject else { continue };
-                let index = subjects.intern(subject) as usize;
-                links.resize(subjects.rows().len(), Link::default());
-                links[index].nodes[side] = Some(child);
+                links.entry(subject, Link::default).nodes[side] = Some(child);
             }
         }
+        let (subjects, links) = (links.keys, links.values);
         let weights: Vec<_> = links.iter().map(|link| state.weight(link, comparison)).collect();
         let whole = state.weight(&parent, comparison).max(weights.iter().sum()).max(f64::MIN_POSITIVE);
         let (first, span, depth) =

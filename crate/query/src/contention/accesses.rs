@@ -5,6 +5,7 @@ use model::{
     Section, Shape, StringId, Symbols, Thread, Threads,
 };
 
+use crate::numbers::Keyed;
 use crate::scope::line_size;
 use crate::{Analysis, Rewriter};
 
@@ -58,6 +59,7 @@ impl<'a> Accesses<'a> {
         }
         frames[0] = Placeholder::NoStack.frame();
         let has_key = scope.filter.key.as_ref().is_some_and(|key| !key.is_empty());
+        let sites = frames.iter().zip(kept).map(|(&frame, kept)| (kept.0 && !has_key).then_some(frame));
         Ok(Self {
             symbols: &document.symbols,
             section,
@@ -68,11 +70,7 @@ impl<'a> Accesses<'a> {
             metrics: section.metrics.iter().filter_map(|metric| count(&metric.name)).collect(),
             ranked: count(&analysis.formula.metric.name).unwrap_or(Count::Hitm),
             samples,
-            sites: frames
-                .iter()
-                .zip(kept)
-                .map(|(&frame, kept)| (kept.0 && !has_key).then_some(frame))
-                .collect(),
+            sites: sites.collect(),
         })
     }
 
@@ -149,13 +147,12 @@ impl<'a> Accesses<'a> {
 
     /// The functions behind some accesses, the most contended first.
     pub fn functions(&self, samples: &mut dyn Iterator<Item = usize>) -> Vec<FunctionId> {
-        let (mut functions, mut sums) = (model::Interner::default(), Vec::<Counts>::new());
+        let mut sums = Keyed::new();
         for sample in samples.filter(|&sample| !self.function(sample).is_placeholder()) {
-            let index = functions.intern(self.function(sample)) as usize;
-            sums.resize(functions.rows().len(), Counts::default());
-            sums[index].add(&self.tally(sample).counts);
+            sums.entry(self.function(sample), Counts::default).add(&self.tally(sample).counts);
         }
-        let (functions, size) = (functions.rows(), |at: usize| (sums[at].transfers(), sums[at].accesses()));
+        let (functions, sums) = (sums.keys.rows(), &sums.values);
+        let size = |at: usize| (sums[at].transfers(), sums[at].accesses());
         let name = |at: usize| self.symbols.name(functions[at]);
         let order = model::order::sorted_indices(sums.len(), &mut |a, b| {
             size(b).cmp(&size(a)).then_with(|| name(a).cmp(name(b)))

@@ -2,10 +2,11 @@
 
 use std::cmp::Reverse;
 
-use model::{Interner, order};
+use model::order;
 
 use super::keys::Value;
 use super::{Accesses, Key, Lines, Tally};
+use crate::numbers::Keyed;
 
 pub struct Group {
     pub samples: Vec<u32>,
@@ -31,15 +32,13 @@ impl Grouper<'_> {
     }
 
     fn split(&self, group: &Group, key: Key) -> Vec<Group> {
-        let (accesses, mut values, mut parts) = (self.accesses, Interner::default(), Vec::new());
+        let (accesses, mut parts) = (self.accesses, Keyed::new());
         for &sample in &group.samples {
-            let index = values.intern(key.value(sample as usize, accesses, self.lines)) as usize;
-            parts.resize_with(values.rows().len(), Vec::new);
-            parts[index].push(sample);
+            parts.entry(key.value(sample as usize, accesses, self.lines), Vec::new).push(sample);
         }
         let sum = if self.keys == [Key::CacheLine] { Accesses::sum_of_lines } else { Accesses::sum };
         let group = |samples: Vec<u32>| Group { tally: sum(accesses, &samples), samples, is_other: false };
-        let mut parts: Vec<_> = parts.into_iter().map(group).collect();
+        let mut parts: Vec<_> = parts.values.into_iter().map(group).collect();
         let rank = |group: &Group| {
             let (counts, value) = (&group.tally.counts, self.value(key, group));
             let is_known = value.1 != u32::MAX;

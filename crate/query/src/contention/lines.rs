@@ -2,10 +2,11 @@
 
 use std::cmp::Reverse;
 
-use model::{Error, Interner, Result, StringId};
+use model::{Error, Result, StringId};
 use rustc_hash::FxHashMap;
 
 use super::accesses::Accesses;
+use crate::numbers::Keyed;
 
 pub struct Line {
     /// As its first access in the file gives them.
@@ -44,7 +45,7 @@ impl Lines {
         for access in accesses.all.iter().filter(|access| access.physical != 0) {
             mapped.entry((access.space, start(access.address))).or_insert(start(access.physical));
         }
-        let (mut places, mut list) = (Interner::default(), Vec::new());
+        let mut lines = Keyed::new();
         let of_sample = accesses.all.iter().map(|access| {
             let (address, pid) = (start(access.address), access.pid);
             let physical = match access.physical {
@@ -52,14 +53,13 @@ impl Lines {
                 0 => mapped.get(&(access.space, address)).copied(),
                 physical => Some(start(physical)),
             };
-            let line = places.intern(physical.map_or((access.space, address), |at| (PHYSICAL, at)));
-            if line as usize == list.len() {
-                let physical = physical.unwrap_or(0);
-                list.push(Line { address, physical, pid, namesake: 0, samples: Vec::new() });
-            }
-            Some(line)
+            let place = physical.map_or((access.space, address), |at| (PHYSICAL, at));
+            let physical = physical.unwrap_or(0);
+            let new = || Line { address, physical, pid, namesake: 0, samples: Vec::new() };
+            Some(lines.index(place, new) as u32)
         });
         let of_sample: Vec<_> = of_sample.collect();
+        let mut list = lines.values;
         let mut seen = FxHashMap::<u64, u32>::default();
         for line in &mut list {
             line.namesake = *seen.entry(line.address).and_modify(|count| *count += 1).or_insert(1);
@@ -74,14 +74,9 @@ impl Lines {
     }
 
     /// Larger is worse.
-    pub fn rank(&self, line: usize, accesses: &Accesses) -> (i64, i64, i64, Reverse<(u64, usize)>) {
-        let counts = accesses.sum(&self.list[line].samples).counts;
-        (
-            counts[accesses.ranked],
-            counts.transfers(),
-            counts.accesses(),
-            Reverse((self.list[line].address, line)),
-        )
+    fn rank(&self, line: usize, accesses: &Accesses) -> (i64, i64, i64, Reverse<(u64, usize)>) {
+        let (counts, address) = (accesses.sum(&self.list[line].samples).counts, self.list[line].address);
+        (counts[accesses.ranked], counts.transfers(), counts.accesses(), Reverse((address, line)))
     }
 
     /// The line with that id, or the worst that contains that address; without either, the worst of all.

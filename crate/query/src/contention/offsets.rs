@@ -2,9 +2,10 @@
 
 use std::cmp::Reverse;
 
-use model::{FrameId, Interner, order};
+use model::{FrameId, order};
 
 use super::{Accesses, Key, Line, Sharing, Tally};
+use crate::numbers::Keyed;
 
 /// What one place in the code does to one offset in one row.
 #[derive(Clone, Copy)]
@@ -33,28 +34,22 @@ impl LineUses {
         let place = |sample: usize| (accesses.offset(sample), accesses.named_thread(sample).map(|it| it.0));
         order::sort_indices(&mut samples, &mut |a, b| place(a).cmp(&place(b)));
 
-        let (mut owners, mut rows, mut places) = (Interner::default(), Vec::new(), Interner::default());
-        let (mut uses, mut rest) = (Vec::new(), Tally::default());
+        let (mut rows, mut uses, mut rest) = (Keyed::new(), Keyed::new(), Tally::default());
         for sample in samples.into_iter().map(|sample| sample as usize) {
             let Some(offset) = accesses.offset(sample) else {
                 rest.add(&accesses.tally(sample));
                 continue;
             };
             let (site, thread) = (accesses.site(sample), accesses.thread(sample).filter(|_| has_threads));
-            let row = owners.intern(thread.map_or(accesses.function(sample).0, |thread| thread.frame.0));
-            if row as usize == rows.len() {
-                rows.push(thread.map_or(site, |thread| thread.frame));
-            }
-            let index = places.intern((row, offset, site)) as usize;
-            uses.resize(
-                places.rows().len(),
-                Use { row, offset, site, tally: Tally::default(), writes: false },
-            );
-            uses[index].tally.add(&accesses.tally(sample));
-            uses[index].writes |= accesses.is_write(sample);
+            let owner = thread.map_or(accesses.function(sample).0, |thread| thread.frame.0);
+            let row = rows.index(owner, || thread.map_or(site, |thread| thread.frame)) as u32;
+            let unused = || Use { row, offset, site, tally: Tally::default(), writes: false };
+            let found = uses.entry((row, offset, site), unused);
+            found.tally.add(&accesses.tally(sample));
+            found.writes |= accesses.is_write(sample);
         }
-        order::sort_by(&mut uses, |a, b| a.row.cmp(&b.row));
-        Self { has_threads, rows, uses, rest }
+        order::sort_by(&mut uses.values, |a, b| a.row.cmp(&b.row));
+        Self { has_threads, rows: rows.values, uses: uses.values, rest }
     }
 }
 

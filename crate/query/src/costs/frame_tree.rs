@@ -146,6 +146,11 @@ impl FrameTree {
         })
     }
 
+    pub fn children(&self, row: usize) -> impl Iterator<Item = usize> {
+        let within = move |child: usize| (child < self.end[row] as usize).then_some(child);
+        std::iter::successors(within(row + 1), move |&child| within(self.end[child] as usize))
+    }
+
     /// Every row but the root.
     pub fn rows(&self) -> std::ops::Range<usize> {
         1..self.parent.len()

@@ -1,7 +1,10 @@
+use model::order::sort_indices;
 use model::{FunctionId, Interner, Symbols, add_to};
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::{DiGraph, NodeIndex};
 
-use super::cycles;
 use crate::FrameTree;
+use crate::numbers::add_count;
 
 /// Who calls whom and what it costs, in one metric.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -73,20 +76,18 @@ impl CostGraph {
             cost: call.outermost,
             is_approximate: false,
         });
-        graph.edges = summed(edges);
-        graph.find_cycles();
+        graph.set_edges(edges);
         graph
     }
 
     /// Sums edges with the same ends, and finds the cycles anew.
-    pub(crate) fn add_edges(&mut self, edges: impl Iterator<Item = GraphEdge>) {
-        self.edges = summed(std::mem::take(&mut self.edges).into_iter().chain(edges));
+    pub(crate) fn set_edges(&mut self, edges: impl Iterator<Item = GraphEdge>) {
+        self.edges = summed(edges);
         self.find_cycles();
     }
 
     pub(crate) fn find_cycles(&mut self) {
-        self.cycles =
-            cycles::find(self.nodes.len(), self.edges.iter().map(|edge| (edge.caller, edge.callee)));
+        self.cycles = cycles(self.nodes.len(), self.edges.iter().map(|edge| (edge.caller, edge.callee)));
         self.nodes.iter_mut().for_each(|node| node.cycle = None);
         for (cycle, members) in self.cycles.iter().enumerate() {
             members.iter().for_each(|&member| self.nodes[member as usize].cycle = Some(cycle as u32));
@@ -98,10 +99,23 @@ impl CostGraph {
     }
 }
 
-fn add_count(sum: &mut Option<i64>, count: Option<i64>) {
-    if let Some(count) = count {
-        add_to(sum.get_or_insert(0), count);
+/// The groups of two or more nodes that all reach each other, each in ascending order.
+fn cycles(node_count: usize, edges: impl ExactSizeIterator<Item = (u32, u32)>) -> Vec<Vec<u32>> {
+    let mut graph = DiGraph::<(), ()>::with_capacity(node_count, edges.len());
+    for _ in 0..node_count {
+        graph.add_node(());
     }
+    for (caller, callee) in edges {
+        graph.add_edge(NodeIndex::from(caller), NodeIndex::from(callee), ());
+    }
+    let mut cycles = Vec::new();
+    // Unlike Tarjan's in this library, it does not recurse.
+    for component in kosaraju_scc(&graph).iter().filter(|component| component.len() > 1) {
+        let mut members: Vec<_> = component.iter().map(|node| node.index() as u32).collect();
+        sort_indices(&mut members, &mut |a, b| a.cmp(&b));
+        cycles.push(members);
+    }
+    cycles
 }
 
 fn summed(edges: impl Iterator<Item = GraphEdge>) -> Vec<GraphEdge> {

@@ -1,6 +1,5 @@
 //! The two forms that costs take: a tree of stacks, and a graph of calls.
 
-mod cycles;
 mod flows;
 mod frame_tree;
 mod graph;

@@ -90,14 +90,8 @@ fn merge(graph: &mut CostGraph, is_merged: &[bool]) {
     let is_estimated = kept.clone().any(|(node, _)| node.is_estimated);
     let self_cost = total.saturating_sub(sum(kept.map(|(node, _)| node.self_cost)));
     if self_cost > 0 {
-        let function = Placeholder::Hidden.function();
-        graph.nodes.push(GraphNode {
-            function,
-            self_cost,
-            inclusive: self_cost,
-            is_estimated,
-            ..GraphNode::default()
-        });
+        let other = GraphNode { function: Placeholder::Hidden.function(), ..GraphNode::default() };
+        graph.nodes.push(GraphNode { self_cost, inclusive: self_cost, is_estimated, ..other });
     }
 }
 
@@ -129,7 +123,7 @@ fn retain(graph: CostGraph, is_kept: &[bool]) -> CostGraph {
         moved.push(stays.then_some(kept.nodes.len() as u32));
         kept.nodes.extend(stays.then_some(node));
     }
-    kept.add_edges(graph.edges.into_iter().filter_map(|edge| {
+    kept.set_edges(graph.edges.into_iter().filter_map(|edge| {
         Some(GraphEdge { caller: moved[edge.caller as usize]?, callee: moved[edge.callee as usize]?, ..edge })
     }));
     kept

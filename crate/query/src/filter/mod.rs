@@ -22,6 +22,13 @@ struct Marks {
     is_merged: bool,
 }
 
+impl Marks {
+    /// Focus and hiding pass along a stack, and merging does not.
+    fn under(self, before: Self) -> Self {
+        Self { focus: self.focus | before.focus, is_hidden: self.is_hidden | before.is_hidden, ..self }
+    }
+}
+
 struct Matcher<'a> {
     rules: Vec<(&'a Rule, Option<regex_lite::Regex>)>,
     symbols: &'a Symbols,

@@ -39,10 +39,9 @@ impl<'a> Rewriter<'a> {
         if folds || *collapse_recursion || !rules.is_empty() {
             for (index, frame) in symbols.frames().iter().enumerate() {
                 let marks = matcher.marks(frame.function, symbols.text(frame.file));
-                frames.push((
-                    marks,
-                    folds && marks.focus == 0 && is_plumbing(FrameId(index as u32), symbols, wrappers),
-                ));
+                let is_folded =
+                    folds && marks.focus == 0 && is_plumbing(FrameId(index as u32), symbols, wrappers);
+                frames.push((marks, is_folded));
             }
         }
         let has_thread_roots = scope.apart && scope.section(document)?.threads.is_some();
@@ -52,6 +51,11 @@ impl<'a> Rewriter<'a> {
 
     fn of(&self, frame: FrameId) -> (Marks, bool) {
         self.frames.get(frame.index()).copied().unwrap_or_default()
+    }
+
+    /// Whether a stack with these marks keeps its cost.
+    fn keeps(&self, marks: Marks) -> bool {
+        marks.focus == self.focus_bits && !marks.is_hidden
     }
 
     fn step(&self, mut at: Progress, frame: FrameId, stacks: &mut Stacks) -> Progress {
@@ -96,18 +100,9 @@ impl<'a> Rewriter<'a> {
     pub fn kept(&self, stacks: &Stacks) -> Vec<(bool, bool)> {
         let mut seen = vec![Marks::default(); stacks.count()];
         for (stack, parent, frame) in stacks.iter() {
-            let (above, marks) = (seen[parent.index()], self.of(frame).0);
-            seen[stack.index()] = Marks {
-                focus: above.focus | marks.focus,
-                is_hidden: above.is_hidden | marks.is_hidden,
-                ..marks
-            };
+            seen[stack.index()] = self.of(frame).0.under(seen[parent.index()]);
         }
-        let kept = |marks: Marks| {
-            let has_cost = marks.focus == self.focus_bits && !marks.is_hidden;
-            (has_cost, has_cost && !marks.is_merged)
-        };
-        seen.into_iter().map(kept).collect()
+        seen.into_iter().map(|marks| (self.keeps(marks), self.keeps(marks) && !marks.is_merged)).collect()
     }
 
     pub(crate) fn apply(&self, tree: FrameTree) -> FrameTree {
@@ -161,18 +156,13 @@ impl<'a> Rewriter<'a> {
         let mut states = vec![start; paths.count()];
         for (path, parent, frame) in paths.iter() {
             let (marks, is_plumbing) = self.of(frame);
-            let (mut seen, mut site, mut is_settled) = states[parent.index()];
-            seen.focus |= marks.focus;
-            seen.is_hidden |= marks.is_hidden;
+            let (seen, mut site, mut is_settled) = states[parent.index()];
             if !is_settled && !marks.is_merged {
                 (site, is_settled) = (self.symbols.frame(frame).function, !is_plumbing);
             }
-            states[path.index()] = (seen, site, is_settled);
+            states[path.index()] = (marks.under(seen), site, is_settled);
         }
         states[0].1 = Placeholder::NoStack.function();
-        let kept = |(seen, site, _): (Marks, _, _)| {
-            (seen.focus == self.focus_bits && !seen.is_hidden).then_some(site)
-        };
-        states.into_iter().map(kept).collect()
+        states.into_iter().map(|(seen, site, _)| self.keeps(seen).then_some(site)).collect()
     }
 }

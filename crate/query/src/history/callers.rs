@@ -3,11 +3,9 @@
 use std::ops::RangeInclusive;
 
 use crate::allocators::is_plumbing;
-use crate::{Rewriter, Scope};
+use crate::{Rewriter, Scope, is_at_least};
 use model::{FrameId, FunctionId, Snapshots, Symbols, add_to, sum};
 use rustc_hash::FxHashMap;
-
-use crate::is_at_least;
 
 const MOST_CALLERS: usize = 3;
 

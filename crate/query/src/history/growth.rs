@@ -29,11 +29,8 @@ pub(super) fn find(history: &History) -> Option<Shape> {
     let grows = points.len() >= 3
         && timeline.active(last.index) - began >= LEAST_DURATION
         && (Floor::new(points, timeline).keeps_rising() || lifts_the_troughs(points, timeline));
-    grows.then(|| Shape {
-        trend: Trend::Growth,
-        at: last,
-        during: points[points.len() / 3].index..=last.index,
-    })
+    let during = points[points.len() / 3].index..=last.index;
+    grows.then_some(Shape { trend: Trend::Growth, at: last, during })
 }
 
 /// For each point, what the site holds from then on at the least. Whatever it frees again is left out.
@@ -161,10 +158,8 @@ fn teeth(mut falls: Vec<Fall>) -> Option<([f64; 3], f64)> {
         return None;
     }
     let lowest = |third: usize| {
-        falls[count * third / 3..count * (third + 1) / 3]
-            .iter()
-            .map(|fall| fall.trough)
-            .fold(f64::MAX, f64::min)
+        let part = &falls[count * third / 3..count * (third + 1) / 3];
+        part.iter().map(|fall| fall.trough).fold(f64::MAX, f64::min)
     };
     let troughs = [lowest(0), lowest(1), lowest(2)];
     order::sort_by(&mut falls, |a, b| a.depth.total_cmp(&b.depth));

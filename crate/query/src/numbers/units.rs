@@ -2,6 +2,10 @@
 
 use model::{Measure, Unit};
 
+/// Shares are kept in hundredths of a percent.
+pub const SHARE: Measure = Measure { unit: Unit::Percent, decimals: 2 };
+pub const WHOLE_SHARE: f64 = 10_000.0;
+
 /// The power of ten that a unit of time is of a nanosecond.
 pub fn time_exponent(unit: Unit) -> Option<i32> {
     match unit {

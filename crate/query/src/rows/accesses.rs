@@ -1,9 +1,10 @@
 //! Rows of a profile that records memory accesses.
 
-use model::{Contention, Document, Interner, Placeholder, add_to};
+use model::{Contention, Document, Placeholder};
 
-use super::{Grouping, Row};
+use super::{Grouping, Row, row_of};
 use crate::contention::Accesses;
+use crate::numbers::Keyed;
 use crate::{Analysis, Subject};
 
 /// One row for each address of a cache line, in any order. Processes that use one address share its row.
@@ -12,21 +13,17 @@ pub fn rows(document: &Document, analysis: &Analysis) -> Vec<Row> {
     let filter = &analysis.scope.filter;
     // A report prints the counts of whole lines exactly.
     let has_whole_lines = filter.rules.is_empty() && analysis.window.has_all_threads();
-    let (mut subjects, mut rows) = (Interner::default(), Vec::new());
+    let mut rows = Keyed::new();
     for sample in accesses.kept() {
         let access = &accesses.all[sample];
         let subject = match access.address {
             0 if access.is_rest => Subject::Function(Placeholder::BelowThreshold.function()),
             address => Subject::Address(accesses.line_start(address)),
         };
-        let index = subjects.intern(subject) as usize;
-        if index == rows.len() {
-            rows.push(Row::empty(subject));
-        }
-        add_to(&mut rows[index].self_cost, accesses.value(sample));
-        rows[index].is_estimated |= access.is_estimated && !has_whole_lines;
+        let is_estimated = access.is_estimated && !has_whole_lines;
+        row_of(&mut rows, subject).add_self_cost(accesses.value(sample), is_estimated);
     }
-    rows
+    rows.values
 }
 
 /// Marks the rows by function, file, module, line or thread that include counts from rounded percentages.

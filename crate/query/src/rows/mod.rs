@@ -3,9 +3,10 @@
 mod accesses;
 
 use model::order::by_magnitude;
-use model::{Document, Error, Frame, Interner, Placeholder, Result, Section, Symbols, add_to, order, sum};
+use model::{Document, Error, Frame, Placeholder, Result, Section, Symbols, add_to, order, sum};
 use serde::{Deserialize, Serialize};
 
+use crate::numbers::Keyed;
 use crate::{Analysis, AtLine, CostGraph, Costs, FrameTree, Scope, Subject, visit_places};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -81,6 +82,11 @@ impl Row {
             is_estimated: false,
         }
     }
+
+    fn add_self_cost(&mut self, cost: i64, is_estimated: bool) {
+        add_to(&mut self.self_cost, cost);
+        self.is_estimated |= is_estimated;
+    }
 }
 
 /// All rows, largest first. Their self costs add up to the total, if the profile breaks it down at all.
@@ -105,41 +111,23 @@ pub fn rows(document: &Document, analysis: &Analysis, by: Grouping) -> Vec<Row> 
     rows
 }
 
-/// Collects rows, found by their subject.
-#[derive(Default)]
-struct Groups {
-    subjects: Interner<Subject>,
-    rows: Vec<Row>,
-}
-
-impl Groups {
-    fn index(&mut self, subject: Subject) -> usize {
-        let index = self.subjects.intern(subject) as usize;
-        if index == self.rows.len() {
-            self.rows.push(Row::empty(subject));
-        }
-        index
-    }
-
-    fn add_self_cost(&mut self, subject: Subject, cost: i64, is_estimated: bool) {
-        let index = self.index(subject);
-        add_to(&mut self.rows[index].self_cost, cost);
-        self.rows[index].is_estimated |= is_estimated;
-    }
+fn row_of(rows: &mut Keyed<Subject, Row>, subject: Subject) -> &mut Row {
+    rows.entry(subject, || Row::empty(subject))
 }
 
 fn from_stacks(tree: &FrameTree, symbols: &Symbols, by: Grouping) -> Vec<Row> {
-    let mut groups = Groups::default();
+    let mut groups = Keyed::new();
     let mut group_of_frame = vec![None; symbols.frames().len()];
     // A subject's outermost frame covers its whole subtree, so recursion counts once.
     let mut covered_until = Vec::new();
     for node in tree.rows() {
         let frame = tree.frame[node];
-        let group = *group_of_frame[frame.index()]
-            .get_or_insert_with(|| groups.index(by.subject(symbols.frame(frame), symbols)) as u32)
-            as usize;
-        covered_until.resize(groups.rows.len(), 0);
-        let row = &mut groups.rows[group];
+        let group = *group_of_frame[frame.index()].get_or_insert_with(|| {
+            let subject = by.subject(symbols.frame(frame), symbols);
+            groups.index(subject, || Row::empty(subject)) as u32
+        }) as usize;
+        covered_until.resize(groups.values.len(), 0);
+        let row = &mut groups.values[group];
         add_to(&mut row.self_cost, tree.self_cost(node));
         if let (Some(&calls), Grouping::Function) = (tree.calls.get(node), by) {
             add_to(row.calls.get_or_insert(0), calls);
@@ -152,8 +140,8 @@ fn from_stacks(tree: &FrameTree, symbols: &Symbols, by: Grouping) -> Vec<Row> {
             covered_until[group] = tree.end[node] as usize;
         }
     }
-    groups.rows.retain(|row| !row.subject.is_other() || row.self_cost != 0);
-    groups.rows
+    groups.values.retain(|row| !row.subject.is_other() || row.self_cost != 0);
+    groups.values
 }
 
 fn from_threads(document: &Document, analysis: &Analysis) -> Vec<Row> {
@@ -180,29 +168,29 @@ fn from_graph(graph: &CostGraph, symbols: &Symbols, by: Grouping) -> Vec<Row> {
         });
         return rows.collect();
     }
-    let mut groups = Groups::default();
+    let mut groups = Keyed::new();
     for node in &graph.nodes {
         let frame = Frame { function: node.function, file: symbols.function(node.function).file, line: 0 };
-        groups.add_self_cost(by.subject(frame, symbols), node.self_cost, node.is_estimated);
+        row_of(&mut groups, by.subject(frame, symbols)).add_self_cost(node.self_cost, node.is_estimated);
     }
-    groups.rows
+    groups.values
 }
 
 /// Inlined code counts for the file that it was written in, not for that of its function.
 fn from_lines(document: &Document, analysis: &Analysis, by: Grouping) -> Vec<Row> {
-    let mut groups = Groups::default();
+    let mut groups = Keyed::new();
     visit_places(document, analysis, None, &mut |found, is_estimated| {
         if let AtLine::SelfCost(at) = found {
             let frame = Frame { function: at.function, file: at.file, line: at.line };
-            groups.add_self_cost(by.subject(frame, &document.symbols), at.cost, is_estimated);
+            row_of(&mut groups, by.subject(frame, &document.symbols)).add_self_cost(at.cost, is_estimated);
         }
     });
     // Merged functions gave their cost to a caller, but to none of its lines.
-    let rest = analysis.total.saturating_sub(sum(groups.rows.iter().map(|row| row.self_cost)));
+    let rest = analysis.total.saturating_sub(sum(groups.values.iter().map(|row| row.self_cost)));
     if rest > 0 && !analysis.scope.filter.rules.is_empty() {
-        groups.add_self_cost(Subject::Function(Placeholder::Hidden.function()), rest, true);
+        row_of(&mut groups, Subject::Function(Placeholder::Hidden.function())).add_self_cost(rest, true);
     }
-    groups.rows
+    groups.values
 }
 
 fn sum_small_rows(rows: &mut Vec<Row>, least_cost: u64) {
@@ -212,8 +200,7 @@ fn sum_small_rows(rows: &mut Vec<Row>, least_cost: u64) {
         let size = row.self_cost.unsigned_abs().max(row.inclusive.unwrap_or(0).unsigned_abs());
         let stays = size >= least_cost && row.subject != subject;
         if !stays {
-            add_to(&mut other.self_cost, row.self_cost);
-            other.is_estimated |= row.is_estimated;
+            other.add_self_cost(row.self_cost, row.is_estimated);
         }
         stays
     });

@@ -61,10 +61,3 @@ pub enum Target {
     /// A regular expression, tried on the name, the file and the module.
     Pattern,
 }
-
-impl Filter {
-    /// The least cost that is listed by itself.
-    pub fn least_cost(&self, total: i64) -> u64 {
-        (total.unsigned_abs() as f64 * self.minimum / 100.0).ceil() as u64
-    }
-}

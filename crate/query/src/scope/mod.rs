@@ -41,11 +41,8 @@ pub struct Scope {
 impl Scope {
     pub fn section<'a>(&self, document: &'a Document) -> Result<&'a Section> {
         document.sections.get(self.section as usize).ok_or_else(|| {
-            let last = document.sections.len() - 1;
-            Error::new(format!(
-                "There is no section {}: this profile has sections 0 to {last}.",
-                self.section
-            ))
+            let (section, last) = (self.section, document.sections.len() - 1);
+            Error::new(format!("There is no section {section}: this profile has sections 0 to {last}."))
         })
     }
 

@@ -79,14 +79,10 @@ impl<'a> Calls<'a> {
         let (stacks, trace) =
             traced.ok_or_else(|| Error::new("This profile does not record how long each call took."))?;
         let kept = Rewriter::new(document, scope)?.kept(stacks);
-        let named = stacks
-            .iter()
-            .map(|(stack, _, frame)| kept[stack.index()].1.then(|| document.symbols.frame(frame).function));
-        Ok(Self {
-            trace,
-            window: Window::new(scope, section)?,
-            functions: [None].into_iter().chain(named).collect(),
-        })
+        let function = |frame| document.symbols.frame(frame).function;
+        let named = stacks.iter().map(|(stack, _, frame)| kept[stack.index()].1.then(|| function(frame)));
+        let functions = [None].into_iter().chain(named).collect();
+        Ok(Self { trace, window: Window::new(scope, section)?, functions })
     }
 
     fn visit(&self, mut visit: impl FnMut(FunctionId, i64, &Track, usize)) {

@@ -21,10 +21,8 @@ impl Estimate {
             order::sorted_indices(time.len(), &mut |a, b| (thread[a], time[a]).cmp(&(thread[b], time[b])));
         let by_thread = || sorted.chunk_by(|&a, &b| thread[a as usize] == thread[b as usize]);
         let pairs = by_thread().flat_map(|run| run.windows(2));
-        let mut gaps: Vec<_> = pairs
-            .map(|pair| time[pair[1] as usize] - time[pair[0] as usize])
-            .filter(|&gap| gap > 0)
-            .collect();
+        let gaps = pairs.map(|pair| time[pair[1] as usize] - time[pair[0] as usize]);
+        let mut gaps: Vec<_> = gaps.filter(|&gap| gap > 0).collect();
         let middle = gaps.len() / 2;
         let usual_gap = if gaps.is_empty() { 1 } else { *gaps.select_nth_unstable(middle).1 };
         let mut builder = TraceBuilder::default();

@@ -38,17 +38,17 @@ pub fn findings(document: &Document, scope: &Scope) -> Result<Vec<Finding>> {
             }
         }
         let Some((event, noun, worst)) = found else { continue };
-        let (file, function) = (symbols.text(worst.file), name(worst.function, symbols));
-        let line = (worst.line > 0).then(|| (file.to_owned(), worst.line));
+        let (file, function) = (symbols.text(worst.frame.file), name(worst.frame.function, symbols));
+        let line = (worst.frame.line > 0).then(|| (file.to_owned(), worst.frame.line));
         let place = match line {
-            Some(_) => format!("{}:{} in {function}", clipped(base_name(file)), worst.line),
+            Some(_) => format!("{}:{} in {function}", clipped(base_name(file)), worst.frame.line),
             None => format!("{function}, which has no line numbers,"),
         };
         let about = if worst.is_estimated { "an estimated " } else { "" };
         let share = share(worst.count, worst.total, &format!("all {event}"));
         let text = format!("{place} {verb} most: {about}{} {noun}{share}.", grouped(worst.count));
         let link = Link { metric: Some(event.to_owned()), line, ..Link::to("lines") };
-        findings.push(Finding::new(kind, text, link).about(worst.function, symbols));
+        findings.push(Finding::new(kind, text, link).about(worst.frame.function, symbols));
     }
     Ok(findings)
 }
