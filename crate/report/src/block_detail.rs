@@ -39,10 +39,8 @@ fn summary(records: &Records, Row { tally, samples, .. }: &Row) -> String {
         let metric = quantity.metric(records.section)?;
         Some(format!("{}: {}", metric.title, text::readable(tally.get(quantity), metric.measure)))
     };
-    let mut facts: Vec<_> = [Quantity::Bytes, Quantity::Blocks, Quantity::Peak, Quantity::End]
-        .into_iter()
-        .filter_map(fact)
-        .collect();
+    let quantities = [Quantity::Bytes, Quantity::Blocks, Quantity::Peak, Quantity::End];
+    let mut facts: Vec<_> = quantities.into_iter().filter_map(fact).collect();
     // Maxima cannot be added up, and Valgrind records one only for a stack that had live blocks at a peak.
     if let [sample] = samples[..]
         && let Some(life) = records.blocks.lives.get(sample).filter(|life| life.most_bytes > 0)
@@ -52,11 +50,8 @@ fn summary(records: &Records, Row { tally, samples, .. }: &Row) -> String {
     if let Some(lifetime) = tally.average_lifetime().filter(|_| records.has(Quantity::End)) {
         let (lifetime, blocks) = (lifetime.round() as i64, records.blocks);
         let share = text::percent(lifetime, blocks.end_time).map(|share| format!(", {share} of the run"));
-        facts.push(format!(
-            "Average life: {}{}",
-            text::with_unit(lifetime, blocks.time),
-            share.unwrap_or_default()
-        ));
+        let life = text::with_unit(lifetime, blocks.time);
+        facts.push(format!("Average life: {life}{}", share.unwrap_or_default()));
     }
     facts.join(" · ")
 }

@@ -15,6 +15,10 @@ pub struct Fact {
     pub help: String,
 }
 
+fn fact(label: &str, value: String, help: &str) -> Fact {
+    Fact { label: label.to_owned(), value, help: help.to_owned() }
+}
+
 pub fn total_facts(section: &Section, formula: &Formula, scope: &Scope) -> Vec<Fact> {
     let part = match &section.shape {
         Shape::CallGraph(graph) => scope.part.and_then(|part| graph.parts.get(part as usize)),
@@ -25,23 +29,14 @@ pub fn total_facts(section: &Section, formula: &Formula, scope: &Scope) -> Vec<F
         None => formula.metric.total,
     };
     let (metric, total) = (&formula.metric, total_of(formula));
-    let term = |&(factor, index): &(i64, usize)| {
-        format!(
-            "{}{}",
-            if factor == 1 { String::new() } else { format!("{factor} × ") },
-            section.metrics[index].name
-        )
+    let term = |&(factor, index): &(i64, usize)| match factor {
+        1 => section.metrics[index].name.clone(),
+        _ => format!("{factor} × {}", section.metrics[index].name),
     };
-    let mut facts = vec![Fact {
-        label: if part.is_some() { "Total of this part" } else { "Total" }.to_owned(),
-        value: text::with_unit(total, metric.measure),
-        help: format!(
-            "{} ({}): {}",
-            metric.title,
-            formula.terms.iter().map(term).collect::<Vec<_>>().join(" + "),
-            text::exact(total, metric.measure)
-        ),
-    }];
+    let terms = formula.terms.iter().map(term).collect::<Vec<_>>().join(" + ");
+    let label = if part.is_some() { "Total of this part" } else { "Total" };
+    let help = format!("{} ({terms}): {}", metric.title, text::exact(total, metric.measure));
+    let mut facts = vec![fact(label, text::with_unit(total, metric.measure), &help)];
     if let Some(attempts) = attempts(section, &metric.name)
         && let Some(value) = text::percent(total, total_of(&attempts))
     {
@@ -50,55 +45,39 @@ pub fn total_facts(section: &Section, formula: &Formula, scope: &Scope) -> Vec<F
     }
     facts.extend(section.threads.iter().flat_map(thread_facts));
     if section.contention.as_ref().is_some_and(Contention::has_estimates) {
-        facts.push(Fact {
-            label: "Counts by function".to_owned(),
-            value: "Estimated".to_owned(),
-            help: "The report splits a line's counts in rounded percentages. Counts by line are exact."
-                .to_owned(),
-        });
+        let help = "The report splits a line's counts in rounded percentages. Counts by line are exact.";
+        facts.push(fact("Counts by function", "Estimated".to_owned(), help));
     }
     facts
 }
 
 fn thread_facts(threads: &Threads) -> impl Iterator<Item = Fact> {
-    let fact = |label: &str, value, help| Fact { label: label.to_owned(), value, help };
     let duration = threads.end().map(|end| {
         let help =
             format!("From the first event to the last: {}.", text::exact(end, Unit::Nanoseconds.into()));
-        fact("Duration", text::readable(end, Unit::Nanoseconds.into()), help)
+        fact("Duration", text::readable(end, Unit::Nanoseconds.into()), &help)
     });
     let count = text::grouped(threads.list.len() as i64);
     let calls = threads.trace().map(|trace| {
         let calls = trace.tracks.iter().map(|track| track.start.len() as i64).sum();
-        fact("Calls", text::grouped(calls), "Every call of every thread.".to_owned())
+        fact("Calls", text::grouped(calls), "Every call of every thread.")
     });
-    [duration, Some(fact("Threads", count, "The total is the sum over all threads.".to_owned())), calls]
-        .into_iter()
-        .flatten()
+    let count = fact("Threads", count, "The total is the sum over all threads.");
+    [duration, Some(count), calls].into_iter().flatten()
 }
 
 pub fn heap_facts(heap: &Snapshots) -> Vec<Fact> {
     let size = |label: &str, bytes, snapshot: &Snapshot, remark: &str| {
         let [useful, extra, stacks] = [snapshot.heap, snapshot.extra, snapshot.stacks]
             .map(|bytes| text::exact(bytes, Unit::Bytes.into()));
-        Fact {
-            label: label.to_owned(),
-            value: text::size(bytes),
-            help: format!(
-                "Snapshot {}: {useful} heap, {extra} overhead, {stacks} stacks.{remark}",
-                snapshot.number
-            ),
-        }
+        let parts = format!("{useful} heap, {extra} overhead, {stacks} stacks");
+        fact(label, text::size(bytes), &format!("Snapshot {}: {parts}.{remark}", snapshot.number))
     };
     let (peak, largest) = (&heap.snapshots[heap.peak()], &heap.snapshots[heap.largest()]);
     let mut facts = vec![size("Peak heap", peak.heap, peak, "")];
     if peak.total() != peak.heap {
-        facts.push(size(
-            if peak.stacks > 0 { "With stacks" } else { "With overhead" },
-            peak.total(),
-            peak,
-            "",
-        ));
+        let label = if peak.stacks > 0 { "With stacks" } else { "With overhead" };
+        facts.push(size(label, peak.total(), peak, ""));
     }
     if largest.total() > peak.total() {
         let remark = " Massif marks a peak only when memory is freed, so the peak can be below the maximum.";
@@ -107,27 +86,17 @@ pub fn heap_facts(heap: &Snapshots) -> Vec<Fact> {
     let last = &heap.snapshots[heap.snapshots.len() - 1];
     facts.push(size("Heap at end", last.heap, last, ""));
     let detailed = heap.snapshots.iter().filter(|snapshot| snapshot.is_detailed()).count();
-    facts.push(Fact {
-        label: "Snapshots".to_owned(),
-        value: format!(
-            "{} ({} detailed)",
-            text::grouped(heap.snapshots.len() as i64),
-            text::grouped(detailed as i64)
-        ),
-        help: "Only a detailed snapshot records who allocated. Record more with --detailed-freq=1."
-            .to_owned(),
-    });
+    let [all, detailed] = [heap.snapshots.len(), detailed].map(|count| text::grouped(count as i64));
+    let help = "Only a detailed snapshot records who allocated. Record more with --detailed-freq=1.";
+    facts.push(fact("Snapshots", format!("{all} ({detailed} detailed)"), help));
     facts
 }
 
 pub fn compared_facts(comparison: &Comparison) -> Vec<Fact> {
     let (total, measure, heaps) = (comparison.absolute_total(), comparison.absolute.0, comparison.heaps());
     let title = text::printable(&comparison.sides[1].formula.metric.title);
-    let fact = |label: &str, value, stored| Fact {
-        label: label.to_owned(),
-        value,
-        help: format!("{title}: {}", text::exact(stored, measure)),
-    };
+    let fact =
+        |label, value, stored| fact(label, value, &format!("{title}: {}", text::exact(stored, measure)));
     let [before, after] = if heaps.is_ok() { ["Peak before", "Peak after"] } else { ["Before", "After"] };
     let mut facts = vec![
         fact(before, text::with_unit(total.before, measure), total.before),

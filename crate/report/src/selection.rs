@@ -18,9 +18,8 @@ pub struct Selection {
 pub fn selection(document: &Document, analysis: &Analysis, rows: &[Row], function: FunctionId) -> Selection {
     let subject = Subject::Function(function);
     let cost = |name: &str, value: i64, is_approximate: bool| {
-        let share = text::percent(value, analysis.total).map(|share| format!(" ({share} of the total)"));
-        let mark = if is_approximate { "≈ " } else { "" };
-        format!("{name} {mark}{}{}", text::readable(value, analysis.measure), share.unwrap_or_default())
+        let share = text::of_total(value, analysis.total);
+        format!("{name} {}{}{share}", text::mark(is_approximate), text::readable(value, analysis.measure))
     };
     let figures = match rows.iter().find(|row| row.subject == subject) {
         None => "It has no cost here.".to_owned(),
@@ -41,7 +40,7 @@ pub fn selection(document: &Document, analysis: &Analysis, rows: &[Row], functio
 pub fn compared_selection(comparison: &Comparison, rows: &[ChangeRow], function: FunctionId) -> Selection {
     let subject = Subject::Function(function);
     let cost = |name: &str, change: Change, is_approximate: bool| {
-        format!("{name} {}{}", if is_approximate { "≈ " } else { "" }, change.phrase(comparison.measure))
+        format!("{name} {}{}", text::mark(is_approximate), change.phrase(comparison.measure))
     };
     let figures = rows.iter().find(|row| row.subject == subject).map(|row| {
         let mut parts = match row.status {
@@ -49,11 +48,8 @@ pub fn compared_selection(comparison: &Comparison, rows: &[ChangeRow], function:
             Status::Gone => vec!["Gone".to_owned()],
             Status::Both => Vec::new(),
         };
-        parts.push(cost(
-            if comparison.is_table() { "Value" } else { "Self" },
-            row.self_cost,
-            row.is_estimated,
-        ));
+        let name = if comparison.is_table() { "Value" } else { "Self" };
+        parts.push(cost(name, row.self_cost, row.is_estimated));
         parts.extend(row.inclusive.map(|change| cost("inclusive", change, row.is_approximate)));
         parts.extend(row.calls.map(|calls| format!("calls {}", calls.phrase(Unit::Calls.into()))));
         parts.join(" · ")

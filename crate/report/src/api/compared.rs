@@ -1,11 +1,11 @@
 //! The result of the public `compare()`.
 
-use model::{Measure, StringId, Unit, sum};
-use query::Subject;
+use model::{Measure, Unit, sum};
 use query::compare::{Change, ChangeRow, Comparison, Status};
 use serde::Serialize;
 
 use super::Amount;
+use super::top::module_and_file;
 
 #[derive(Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
@@ -57,20 +57,16 @@ impl Delta {
 
 pub fn compared(comparison: &Comparison, rows: &[ChangeRow]) -> Compared {
     let (symbols, measure, total) = (comparison.symbols(), comparison.measure, comparison.total());
-    let text = |id| (id != StringId::EMPTY).then(|| symbols.text(id).to_owned());
     let compared_row = |row: &ChangeRow| {
-        let function = match row.subject {
-            Subject::Function(function) => symbols.function(function),
-            _ => Default::default(),
-        };
+        let [module, file] = module_and_file(row.subject, symbols);
         let Delta { before, after, delta } = Delta::new(row.self_cost, measure);
         ComparedRow {
             name: row.subject.name(symbols).into_owned(),
             before,
             after,
             delta,
-            module: text(function.module),
-            file: text(function.file),
+            module,
+            file,
             status: row.status,
             inclusive: row.inclusive.map(|change| Delta::new(change, measure)),
             calls: row.calls.map(|change| Delta::new(change, Measure::default())),

@@ -38,21 +38,24 @@ pub fn top(document: &Document, scope: &Scope, by: Grouping) -> Result<Top> {
     Ok(top_of(&document.symbols, &analysis, &query::rows(document, &analysis, by)))
 }
 
+/// A function's module and file, as far as they are recorded.
+pub(super) fn module_and_file(subject: Subject, symbols: &Symbols) -> [Option<String>; 2] {
+    let Subject::Function(function) = subject else { return [None, None] };
+    let function = symbols.function(function);
+    [function.module, function.file].map(|id| (id != StringId::EMPTY).then(|| symbols.text(id).to_owned()))
+}
+
 pub fn top_of(symbols: &Symbols, analysis: &Analysis, rows: &[Row]) -> Top {
     let amount = |value| Amount::new(value, analysis.measure);
-    let text = |id| (id != StringId::EMPTY).then(|| symbols.text(id).to_owned());
     let top_row = |row: &Row| {
-        let function = match row.subject {
-            Subject::Function(function) => symbols.function(function),
-            _ => Default::default(),
-        };
+        let [module, file] = module_and_file(row.subject, symbols);
         TopRow {
             name: row.subject.name(symbols).into_owned(),
             self_cost: amount(row.self_cost),
             inclusive: row.inclusive.map(amount),
             calls: row.calls.map(Amount::from),
-            module: text(function.module),
-            file: text(function.file),
+            module,
+            file,
             approximate: row.is_approximate || row.is_estimated,
             placeholder: row.subject.is_other(),
         }

@@ -21,11 +21,10 @@ fn worth(suffix: &str, unit: Unit) -> Option<(i128, i128)> {
         return Some((1000_i128.pow(power(suffix).filter(|_| suffix != "m")?), 1));
     } else if unit == Unit::Bytes {
         let prefix = suffix.strip_suffix(['B', 'b'])?;
-        let binary = prefix.strip_suffix(['i', 'I']).filter(|prefix| !prefix.is_empty());
-        return Some((
-            if binary.is_some() { 1024_i128 } else { 1000 }.pow(power(binary.unwrap_or(prefix))?),
-            1,
-        ));
+        return match prefix.strip_suffix(['i', 'I']).filter(|prefix| !prefix.is_empty()) {
+            Some(binary) => Some((1024_i128.pow(power(binary)?), 1)),
+            None => Some((1000_i128.pow(power(prefix)?), 1)),
+        };
     }
     let given =
         [("ns", 0), ("us", 3), ("µs", 3), ("ms", 6), ("s", 9)].iter().find(|known| known.0 == suffix)?.1;

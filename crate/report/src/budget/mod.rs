@@ -121,12 +121,10 @@ impl BudgetRequest {
     ) -> Result<SectionBudget> {
         let most = limit::parse(&self.limit, measure, base)?;
         let (passes, given) = (value <= most, printable(self.limit.trim()));
+        let excess = text::with_unit(value.saturating_sub(most), measure);
         let text = match passes {
             true => format!("{figures}, within the limit of {given}."),
-            false => format!(
-                "{figures}, over the limit of {given} by {}.",
-                text::with_unit(value.saturating_sub(most), measure)
-            ),
+            false => format!("{figures}, over the limit of {given} by {excess}."),
         };
         let [baseline_section, section] = pair.map(|covered| Some(covered?.index));
         let [value, limit] = [value, most].map(|it| Amount::new(it, measure));
@@ -139,10 +137,8 @@ fn name_of(Covered { index, section, .. }: Covered) -> String {
     let mut name = section.title.clone();
     if let Some(command) = &section.command {
         let program = command.split(' ').next().unwrap_or_default();
-        let mut short = base_name(program).chars().chain(command[program.len()..].chars());
-        name += ": ";
-        name.extend(short.by_ref().take(LONGEST_COMMAND));
-        name.extend(short.next().map(|_| '…'));
+        let short = [base_name(program), &command[program.len()..]].concat();
+        name = format!("{name}: {}", text::cut(&short, LONGEST_COMMAND));
     }
     format!("section {index} ({})", printable(&name))
 }

@@ -34,21 +34,18 @@ enum Value {
 pub fn export(table: &Table, symbols: &Symbols, shown: &[u32], format: TextFormat) -> String {
     let columns: Vec<_> =
         table.columns.iter().filter(|column| !matches!(column.cells, Cells::Sparks(_))).collect();
-    let rows = shown.iter().map(|&row| row as usize);
     if format == TextFormat::Markdown {
-        return markdown(table, &columns, symbols, rows);
+        return markdown(table, &columns, symbols, shown);
     }
     let mut lines = Vec::new();
-    for (index, row) in rows.enumerate() {
-        let fields = fields(table, &columns, symbols, row);
+    for (index, row) in shown.iter().enumerate() {
+        let fields = fields(table, &columns, symbols, *row as usize);
         let list = |field: &dyn Fn(&str, &Value) -> String| {
             fields.iter().map(|(id, value)| field(id, value)).collect::<Vec<_>>().join(",")
         };
         if format == TextFormat::Json {
-            lines.push(format!(
-                "{{{}}}",
-                list(&|id, value| format!("\"{id}\":{}", write(value, json_text, "null")))
-            ));
+            let members = list(&|id, value| format!("\"{id}\":{}", write(value, json_text, "null")));
+            lines.push(format!("{{{members}}}"));
             continue;
         }
         if index == 0 {
@@ -63,19 +60,12 @@ pub fn export(table: &Table, symbols: &Symbols, shown: &[u32], format: TextForma
         return lines.join("\r\n") + "\r\n";
     }
     let head = |column: &&Column| {
-        format!(
-            r#"{{"id":"{}","title":{},"unit":"{}"}}"#,
-            column.id,
-            json_text(&column.title),
-            unit_of(column)
-        )
+        let (id, title, unit) = (column.id, json_text(&column.title), unit_of(column));
+        format!(r#"{{"id":"{id}","title":{title},"unit":"{unit}"}}"#)
     };
     let heads = columns.iter().map(head).collect::<Vec<_>>().join(",");
-    format!(
-        "{{\"caption\":{},\n\"columns\":[{heads}],\n\"rows\":[\n{}\n]}}\n",
-        json_text(table.caption.trim()),
-        lines.join(",\n")
-    )
+    let (caption, rows) = (json_text(table.caption.trim()), lines.join(",\n"));
+    format!("{{\"caption\":{caption},\n\"columns\":[{heads}],\n\"rows\":[\n{rows}\n]}}\n")
 }
 
 fn write(value: &Value, escape: fn(&str) -> String, empty: &str) -> String {
@@ -87,14 +77,12 @@ fn write(value: &Value, escape: fn(&str) -> String, empty: &str) -> String {
 }
 
 fn unit_of(column: &Column) -> &'static str {
-    if matches!(column.cells, Cells::Relatives(_)) {
-        return "percent";
-    }
-    let (Cells::Amounts(crate::Amounts { measure, .. }) | Cells::Averages { measure, .. }) = &column.cells
-    else {
-        return "";
+    let unit = match &column.cells {
+        Cells::Relatives(_) => Unit::Percent,
+        Cells::Amounts(crate::Amounts { measure, .. }) | Cells::Averages { measure, .. } => measure.unit,
+        _ => return "",
     };
-    match measure.unit {
+    match unit {
         Unit::Bytes => "bytes",
         Unit::Percent => "percent",
         Unit::Seconds => "s",
@@ -146,25 +134,18 @@ fn fields(table: &Table, columns: &[&Column], symbols: &Symbols, row: usize) -> 
     fields
 }
 
-fn markdown(
-    table: &Table,
-    columns: &[&Column],
-    symbols: &Symbols,
-    rows: impl Iterator<Item = usize>,
-) -> String {
+fn markdown(table: &Table, columns: &[&Column], symbols: &Symbols, shown: &[u32]) -> String {
     let mut text = format!("| {} |", table.name_title);
     columns.iter().for_each(|column| text += &format!(" {} |", markdown_cell(&column.title)));
     text += &format!("\n| --- |{}\n", " ---: |".repeat(columns.len()));
     let wholes: Vec<_> = columns.iter().map(|column| column.estimated_whole()).collect();
-    for row in rows {
+    for row in shown.iter().map(|&row| row as usize) {
         let label = table.rows[row].label(symbols);
         let indent = "· ".repeat(table.branches.get(row).map_or(0, |branch| branch.depth.min(40) as usize));
-        let line = label
-            .line
-            .as_ref()
-            .filter(|_| label.is_code)
-            .map(|(_, line)| format!("{line}: "))
-            .unwrap_or_default();
+        let line = match &label.line {
+            Some((_, line)) if label.is_code => format!("{line}: "),
+            _ => String::new(),
+        };
         let place =
             if label.short_place.is_empty() { String::new() } else { format!(" ({})", label.short_place) };
         text += &format!("| {indent}{line}{} |", markdown_cell(&(label.short + &place)));

@@ -21,10 +21,8 @@ pub fn findings(document: &Document, scope: &Scope) -> Vec<Finding> {
     };
     let Waste { total, live, churned, unused } = Waste::new(&records);
     let words = Words { records: &records, total };
-    [words.live_at_exit(&live), words.churn(&churned), words.never_used(&unused)]
-        .into_iter()
-        .flatten()
-        .collect()
+    let found = [words.live_at_exit(&live), words.churn(&churned), words.never_used(&unused)];
+    found.into_iter().flatten().collect()
 }
 
 fn blocks(count: i64) -> String {

@@ -18,10 +18,8 @@ pub fn finding(causes: &Causes, cause: &Cause) -> Option<Finding> {
     let sentence =
         format!("{} {predicate}.{}", name(function, symbols), remark(causes, cause).unwrap_or_default());
     let has_callers = row.inclusive.is_some() && !causes.comparison.section(1).is_allocation;
-    Some(
-        Finding::new(kind, sentence, Link::to(if has_callers { "callers" } else { "top" }))
-            .about(function, symbols),
-    )
+    let link = Link::to(if has_callers { "callers" } else { "top" });
+    Some(Finding::new(kind, sentence, link).about(function, symbols))
 }
 
 /// The finding's kind, and what follows the name. `cost` is the row's self or inclusive cost.
@@ -36,32 +34,24 @@ fn predicate(causes: &Causes, row: &ChangeRow, cost: Change) -> (&'static str, S
     let about = if row.is_estimated || cost != row.self_cost && row.is_approximate { "about " } else { "" };
     let whole = if comparison.by_shares { " of the total" } else { "" };
     let amount = |value: i64| format!("{about}{}{whole}", text::with_unit(value.saturating_abs(), measure));
-    let calls = |count: i64| if count > 0 { format!(", in {}", call_count(count)) } else { String::new() };
+    let calls = |count: i64| match count {
+        1.. => format!(", in {}", text::with_unit(count, Unit::Calls.into())),
+        _ => String::new(),
+    };
     let verb = if is_size || comparison.is_table() { "accounts for" } else { "costs" };
     // A profiler that prunes may have left it out of the other run.
     let pruned =
         causes.rows.iter().find(|it| it.subject.is_pruned()).map(|it| it.self_cost).unwrap_or_default();
     let doubt = |pruned: i64| if pruned != 0 { " (or crossed the profiler's threshold)" } else { "" };
     let counts = row.calls.unwrap_or_default();
+    let had = |cost, count| format!("{}{extent}{}", amount(cost), calls(count));
     match row.status {
-        Status::New => (
-            "new",
-            format!(
-                "is new{}, and {verb} {}{extent}{}",
-                doubt(pruned.before),
-                amount(cost.after),
-                calls(counts.after)
-            ),
-        ),
-        Status::Gone => (
-            "gone",
-            format!(
-                "is gone{}; it had {}{extent}{}",
-                doubt(pruned.after),
-                amount(cost.before),
-                calls(counts.before)
-            ),
-        ),
+        Status::New => {
+            ("new", format!("is new{}, and {verb} {}", doubt(pruned.before), had(cost.after, counts.after)))
+        }
+        Status::Gone => {
+            ("gone", format!("is gone{}; it had {}", doubt(pruned.after), had(cost.before, counts.before)))
+        }
         Status::Both => {
             let (kind, way) = if cost.delta() > 0 { ("increase", "more") } else { ("decrease", "less") };
             let [before, after] = [cost.before, cost.after].map(|value| text::readable(value, measure));
@@ -77,19 +67,13 @@ fn remark(causes: &Causes, &Cause { row, largest, .. }: &Cause) -> Option<String
     let named = |row| Some(name(causes.function(row)?, causes.comparison.symbols()));
     if row.subject == largest.subject {
         let has_choice = neighbours(causes.comparison, causes.function(row)?, Side::Callers).0.len() > 1;
-        return Some(format!(
-            " Most of the change is under {}.",
-            named(causes.main_caller(row).filter(|_| has_choice)?)?
-        ));
+        let caller = causes.main_caller(row).filter(|_| has_choice)?;
+        return Some(format!(" Most of the change is under {}.", named(caller)?));
     }
     let calls = largest.calls.filter(|calls| calls.delta() != 0).map(|Change { before, after }| {
         format!(", whose calls went from {} to {}", text::grouped(before), text::grouped(after))
     });
     Some(format!(" The largest part is in {}{}.", named(largest)?, calls.unwrap_or_default()))
-}
-
-fn call_count(count: i64) -> String {
-    text::with_unit(count, Unit::Calls.into())
 }
 
 /// ", through more calls (3 → 9)", or through dearer ones, or both.

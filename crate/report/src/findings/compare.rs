@@ -25,13 +25,11 @@ pub fn findings(comparison: &Comparison) -> Result<Vec<Finding>> {
     let (total, title) = (comparison.absolute_total(), &comparison.sides[1].formula.metric.title);
     let what = if comparison.heaps().is_ok() { "Heap at the peak".to_owned() } else { clipped(title) };
     let figures = format!("{what}: {}.", total.phrase(comparison.absolute.0));
-    found.insert(
-        0,
-        match found.is_empty() && are_same && total.delta() == 0 {
-            true => Finding::new("none", "Nothing changed in this metric.".to_owned(), Link::default()),
-            false => Finding::new("total", figures, Link::to("top")),
-        },
-    );
+    let first = match found.is_empty() && are_same && total.delta() == 0 {
+        true => Finding::new("none", "Nothing changed in this metric.".to_owned(), Link::default()),
+        false => Finding::new("total", figures, Link::to("top")),
+    };
+    found.insert(0, first);
     found.truncate(MOST_FINDINGS);
     Ok(found)
 }
@@ -79,10 +77,7 @@ fn histogram_finding(comparison: &Comparison) -> Option<Finding> {
     let (_, _, index) = changed.max()?;
     let pair = pairs[index];
     let key = if pair.key().is_empty() { String::new() } else { format!(" of {}", clipped(pair.key())) };
-    let text = format!(
-        "The distribution{key} changed: median {}, 99th percentile {}.",
-        percentile_text(pair, 50),
-        percentile_text(pair, 99)
-    );
+    let [median, high] = [50, 99].map(|percent| percentile_text(pair, percent));
+    let text = format!("The distribution{key} changed: median {median}, 99th percentile {high}.");
     Some(Finding::new("distribution", text, Link { histogram: Some(index as u32), ..Link::to("histogram") }))
 }

@@ -61,33 +61,29 @@ fn no_line(accesses: &Accesses, all: &Counts) -> Finding {
 /// What applies to the whole file is said once, in the first finding.
 fn finding(accesses: &Accesses, line: &Line, all: &Counts, is_first: bool) -> Finding {
     let (sharing, tally) = (judge(accesses, &line.samples), accesses.sum_of_lines(&line.samples));
-    let uses = |offsets| uses(accesses, line, &sharing, offsets);
+    let shown = if sharing.verdict == Verdict::True { sharing.shared } else { u128::MAX };
+    let with_uses = |claim: &str| format!("{claim}: {}", uses(accesses, line, &sharing, shown));
     let (kind, claim) = match sharing.verdict {
-        Verdict::False => ("false-sharing", format!("looks like false sharing: {}", uses(u128::MAX))),
-        Verdict::MostlyFalse => (
-            "false-sharing",
-            format!("looks like false sharing, with some true sharing: {}", uses(u128::MAX)),
-        ),
-        Verdict::True => ("true-sharing", format!("looks like true sharing: {}", uses(sharing.shared))),
+        Verdict::False => ("false-sharing", with_uses("looks like false sharing")),
+        Verdict::MostlyFalse => {
+            ("false-sharing", with_uses("looks like false sharing, with some true sharing"))
+        }
+        Verdict::True => ("true-sharing", with_uses("looks like true sharing")),
         Verdict::MostlyTrue => {
-            ("true-sharing", format!("looks like true sharing, with some false sharing: {}", uses(u128::MAX)))
+            ("true-sharing", with_uses("looks like true sharing, with some false sharing"))
         }
         Verdict::OneThread => {
             let claim = "was sampled in one thread only, which moved between cores or has an unseen partner";
-            ("unknown-sharing", format!("{claim}: {}", uses(u128::MAX)))
+            ("unknown-sharing", with_uses(claim))
         }
         _ => ("unknown-sharing", "is contended, but the file does not tell at which offsets".to_owned()),
     };
     let transfers = tally.counts.transfers();
     let about =
         if tally.is_estimated(Count::Hitm) || tally.is_estimated(Count::Peer) { "about " } else { "" };
-    let mut text = format!(
-        "Cache line {} {claim}. It has {about}{} {}{}.",
-        line_name(line, accesses),
-        grouped(transfers),
-        noun(all),
-        share(transfers, all.transfers(), "all")
-    );
+    let (name, share) = (line_name(line, accesses), share(transfers, all.transfers(), "all"));
+    let mut text =
+        format!("Cache line {name} {claim}. It has {about}{} {}{share}.", grouped(transfers), noun(all));
     if kind != "unknown-sharing" {
         text += advice(sharing.verdict, is_first);
         text += limits(accesses, line, &sharing, is_first);
@@ -139,10 +135,9 @@ fn uses(accesses: &Accesses, line: &Line, sharing: &Sharing, offsets: u128) -> S
         format!("offset {offset:#x} is {}", users(accesses, samples, verb))
     };
     let mut clauses: Vec<_> = busiest.iter().map(clause).collect();
-    clauses.extend(
-        (more > 0)
-            .then(|| format!("{more} more {} in use", if more == 1 { "offset is" } else { "offsets are" })),
-    );
+    if more > 0 {
+        clauses.push(format!("{more} more {} in use", if more == 1 { "offset is" } else { "offsets are" }));
+    }
     clauses.join("; ")
 }
 
@@ -169,9 +164,7 @@ fn users(accesses: &Accesses, samples: &[u32], verb: &str) -> String {
     let threads: rustc_hash::FxHashSet<_> = samples().filter_map(|it| accesses.named_thread(it)).collect();
     match threads.iter().next() {
         None => text,
-        Some(&thread) if threads.len() == 1 => {
-            format!("{text} in {}", thread_name(accesses, thread))
-        }
+        Some(&thread) if threads.len() == 1 => format!("{text} in {}", thread_name(accesses, thread)),
         Some(_) => format!("{text} in {} threads", grouped(threads.len() as i64)),
     }
 }

@@ -168,10 +168,7 @@ fn frequent_call(graph: &CostGraph, symbols: &Symbols) -> Option<Finding> {
     let caller = name(graph.nodes[edge.caller as usize].function, symbols);
     let about = if node.is_estimated { "an estimated " } else { "" };
     let by = if calls == all { "always".to_owned() } else { format!("{} of them", grouped(calls)) };
-    let text = format!(
-        "{} is called {about}{} times, {by} by {caller}.",
-        name(node.function, symbols),
-        grouped(all)
-    );
+    let callee = name(node.function, symbols);
+    let text = format!("{callee} is called {about}{} times, {by} by {caller}.", grouped(all));
     Some(Finding::new("frequent-call", text, Link::to("callers")).about(node.function, symbols))
 }

@@ -63,4 +63,8 @@ impl Link {
     pub fn to(view: &'static str) -> Self {
         Self { view: Some(view), ..Self::default() }
     }
+
+    pub fn to_snapshot(index: usize) -> Self {
+        Self { snapshot: Some(index as u32), ..Self::to("heap") }
+    }
 }

@@ -71,41 +71,21 @@ impl HeapFindings<'_> {
         let total = self.heap.snapshots[index].heap;
         let of = |whole| function.map_or_else(String::new, |_| share(shape.at.bytes, total, whole));
         let moment = self.moment(index);
+        let reached = format!("{bytes} at {moment}{}", of("the heap"));
         let text = match shape.trend {
-            Trend::Growth => {
-                format!(
-                    "{who} keeps growing: {bytes} at {moment}{}.{}",
-                    of("the heap"),
-                    self.remarks(*function, shape)
-                )
-            }
-            Trend::Spike => format!("{who} spikes: {bytes} at {moment}{}, freed afterwards.", of("the heap")),
+            Trend::Growth => format!("{who} keeps growing: {reached}.{}", self.remarks(*function, shape)),
+            Trend::Spike => format!("{who} spikes: {reached}, freed afterwards."),
             Trend::Plateau => {
-                let time =
-                    self.timeline.elapsed(*shape.during.end()) - self.timeline.elapsed(*shape.during.start());
-                let share = of(&format!("the heap at {moment}"));
-                format!(
-                    "{who} levels off at {bytes}{share}, and stays there for {}% of the run.",
-                    (time * 100.0) as u8
-                )
+                let [start, end] =
+                    [shape.during.start(), shape.during.end()].map(|&at| self.timeline.elapsed(at));
+                let (share, percent) = (of(&format!("the heap at {moment}")), ((end - start) * 100.0) as u8);
+                format!("{who} levels off at {bytes}{share}, and stays there for {percent}% of the run.")
             }
-            Trend::Sawtooth => {
-                format!("{who} fills and empties repeatedly, reaching {bytes} at {moment}{}.", of("the heap"))
-            }
+            Trend::Sawtooth => format!("{who} fills and empties repeatedly, reaching {reached}."),
         };
-        self.finding(shape.trend.name(), text, *function, index)
-    }
-
-    fn finding(
-        &self,
-        kind: &'static str,
-        text: String,
-        function: Option<FunctionId>,
-        index: usize,
-    ) -> Finding {
-        let finding = Finding::new(kind, text, Link { snapshot: Some(index as u32), ..Link::to("heap") });
-        match function {
-            Some(function) => finding.about(function, &self.document.symbols),
+        let finding = Finding::new(shape.trend.name(), text, Link::to_snapshot(index));
+        match *function {
+            Some(function) => finding.about(function, symbols),
             None => finding,
         }
     }
@@ -146,13 +126,10 @@ impl HeapFindings<'_> {
         let site = named.rev().max_by_key(|site| site.bytes_at(index))?;
         let (bytes, total) = (site.bytes_at(index), self.heap.snapshots[index].heap);
         (bytes > 0 && is_at_least(bytes, 10, total)).then(|| {
-            let (who, moment) = (name(site.function, &self.document.symbols), self.moment(index));
-            let text = format!(
-                "{who} holds the most at {moment}: {}{}.",
-                size(bytes),
-                share(bytes, total, "the heap")
-            );
-            self.finding("peak", text, Some(site.function), index)
+            let (symbols, share) = (&self.document.symbols, share(bytes, total, "the heap"));
+            let (who, moment) = (name(site.function, symbols), self.moment(index));
+            let text = format!("{who} holds the most at {moment}: {}{share}.", size(bytes));
+            Finding::new("peak", text, Link::to_snapshot(index)).about(site.function, symbols)
         })
     }
 }

@@ -20,11 +20,7 @@ pub fn findings(heap: &Snapshots, sites: &[Site]) -> Vec<Finding> {
     }
     let mut add = |index: usize, fact: String, option: &str| {
         let text = if heap.is_converted { fact } else { format!("{fact} Record with {option}.") };
-        findings.push(Finding::new(
-            "limits",
-            text,
-            Link { snapshot: Some(index as u32), ..Link::to("heap") },
-        ));
+        findings.push(Finding::new("limits", text, Link::to_snapshot(index)));
     };
     let (peak, largest) = (heap.peak(), heap.largest());
     let detailed = snapshots.iter().filter(|snapshot| snapshot.is_detailed()).count();

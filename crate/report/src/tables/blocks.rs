@@ -21,13 +21,8 @@ pub fn table(document: &Document, scope: &Scope, ranking: &str) -> Result<Table>
         let total = text::readable(ranked.total.get(ranking.by), metric.measure);
         format!("{}: {total}. Listed are stacks with {}.", metric.title, rule(ranking.kind, &records))
     });
-    Ok(Table {
-        caption: caption.unwrap_or_default(),
-        name_title: "Site",
-        rows: ranked.rows.iter().map(name).collect(),
-        columns: columns(&records, ranking, &ranked),
-        ..Table::default()
-    })
+    let table = Table::new("Site", ranked.rows.iter().map(name), caption.unwrap_or_default());
+    Ok(Table { columns: columns(&records, ranking, &ranked), ..table })
 }
 
 fn columns(records: &Records, ranking: &Ranking, Ranked { rows, total }: &Ranked) -> Vec<Column> {
@@ -46,7 +41,7 @@ fn columns(records: &Records, ranking: &Ranking, Ranked { rows, total }: &Ranked
             Quantity::Written => ("Written", "Bytes written to these blocks."),
         };
         let id = if is_ranked { ranking.id } else { quantity.name() };
-        Some(Column::new(id, title, help, Amounts { is_additive: true, ..amounts }))
+        Some(Column::new(id, title, help, amounts.additive()))
     };
     let averages = |id, title: &str, help: &str, measure, value: fn(&Tally) -> Option<f64>| {
         let values = rows.iter().map(|row| value(&row.tally)).collect();
@@ -60,13 +55,11 @@ fn columns(records: &Records, ranking: &Ranking, Ranked { rows, total }: &Ranked
     let size = Quantity::Bytes.metric(records.section).map(|metric| metric.measure).unwrap_or_default();
     columns.push(averages("size", "Avg. size", "The average size.", size, Tally::average_size));
     if is_about_accesses {
-        let rate = Measure::default();
         let help = |verb| format!("How often the average byte was {verb}.");
-        columns.push(averages("read_rate", "Reads/byte", &help("read"), rate, |row| {
-            row.per_byte(Quantity::Read)
-        }));
+        let read = |row: &Tally| row.per_byte(Quantity::Read);
         let written = |row: &Tally| row.per_byte(Quantity::Written);
-        columns.push(averages("write_rate", "Writes/byte", &help("written"), rate, written));
+        columns.push(averages("read_rate", "Reads/byte", &help("read"), Measure::default(), read));
+        columns.push(averages("write_rate", "Writes/byte", &help("written"), Measure::default(), written));
     } else if records.has(Quantity::End) {
         let time = records.blocks.time;
         let title = if time.unit == Unit::Instructions { "Avg. life (instr.)" } else { "Avg. life" };

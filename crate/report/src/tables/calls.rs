@@ -1,6 +1,6 @@
 //! The callers or callees of one function.
 
-use model::{Symbols, Unit, order, sum};
+use model::{Symbols, order, sum};
 use query::{Analysis, CostGraph, GraphEdge, Side, Subject};
 
 use super::{Amounts, Column, RowName, Table};
@@ -27,10 +27,8 @@ pub fn calls_table(analysis: &Analysis, symbols: &Symbols, node: usize, side: Si
     if rest != 0 {
         let place = edges.partition_point(|edge| order::by_magnitude(edge.cost, rest).is_le());
         rows.insert(place, RowName::Text(rest_name.into()));
-        edges.insert(
-            place,
-            GraphEdge { cost: rest, is_approximate: function.is_estimated, ..GraphEdge::default() },
-        );
+        let is_approximate = function.is_estimated;
+        edges.insert(place, GraphEdge { cost: rest, is_approximate, ..GraphEdge::default() });
     }
 
     let whole = format!("its inclusive cost of {}", text::with_unit(function.inclusive, analysis.measure));
@@ -39,12 +37,11 @@ pub fn calls_table(analysis: &Analysis, symbols: &Symbols, node: usize, side: Si
         ..Amounts::new(edges.iter().map(|edge| Some(edge.cost)), analysis.measure, Some(function.inclusive))
     };
     let help = format!("The cost of these calls, and its share of {whole}.");
-    let mut columns = vec![Column::new("cost", "Cost", help, costs)];
+    let mut columns = vec![Column::new("cost", "Cost", &help, costs)];
     if edges.iter().any(|edge| edge.calls.is_some()) {
         let all = (side == Side::Callers).then(|| sum(edges.iter().filter_map(|edge| edge.calls)));
-        let calls = Amounts::new(edges.iter().map(|edge| edge.calls), Unit::Calls.into(), all);
         let help = "How many calls were made. For a caller, also its share of all calls to the function.";
-        columns.push(Column::new("calls", "Calls", help, calls));
+        columns.push(Column::calls(help, edges.iter().map(|edge| edge.calls), all));
     }
     let mut caption = format!("Shares of cost are of {whole}.");
     let given = listed.saturating_add(rest);

@@ -32,13 +32,8 @@ pub fn table(document: &Document, analysis: &Analysis, group: &[String]) -> Resu
     table.keys = groups.iter().map(|group| grouper.worst_line(group)).collect();
     let (size, whole) = (accesses.line_size, total_phrase(document, analysis));
     table.caption.insert_str(0, &format!("Lines of {size} bytes. Percentages are of {whole}."));
-    if accesses
-        .section
-        .contention
-        .as_ref()
-        .and_then(|it| it.report_line_size)
-        .is_some_and(|it| size > it.into())
-    {
+    let report_size = accesses.section.contention.as_ref().and_then(|it| it.report_line_size);
+    if report_size.is_some_and(|it| size > it.into()) {
         table.caption += " The report lists only the contended halves of these lines.";
     }
     Ok(table)
@@ -66,11 +61,8 @@ pub fn line_table(document: &Document, analysis: &Analysis, id: Option<&str>) ->
     };
     table.columns.push(words(Key::Code.names(), "The instruction.", groups.iter().map(code).collect()));
     table.caption.insert_str(0, "Percentages are of this line.");
-    Ok(Table {
-        title: format!("Accesses to {}", line_name(line, &accesses)),
-        name_title: "Function",
-        ..table
-    })
+    table.title = format!("Accesses to {}", line_name(line, &accesses));
+    Ok(Table { name_title: "Function", ..table })
 }
 
 fn cell_text(grouper: &Grouper, key: Key, group: &Group) -> String {
@@ -107,16 +99,10 @@ fn counts_table(grouper: &Grouper, groups: &[Group], whole: i64) -> Table {
     let counts = [ranked].into_iter().chain(others).map(amounts);
     let is_estimated = |group: &Group| Count::ALL.into_iter().any(|count| group.tally.is_estimated(count));
     let remark = " ≈ marks a count that comes from a rounded percentage.";
-    Table {
-        caption: if groups.iter().any(is_estimated) { remark } else { "" }.to_owned(),
-        name_title: grouper.keys[0].names().1,
-        rows: groups
-            .iter()
-            .map(|group| RowName::Text(cell_text(grouper, grouper.keys[0], group).into()))
-            .collect(),
-        columns: grouper.keys[1..].iter().map(key_column).chain(counts).collect(),
-        ..Table::default()
-    }
+    let caption = if groups.iter().any(is_estimated) { remark } else { "" }.to_owned();
+    let rows = groups.iter().map(|group| RowName::Text(cell_text(grouper, grouper.keys[0], group).into()));
+    let columns = grouper.keys[1..].iter().map(key_column).chain(counts).collect();
+    Table { columns, ..Table::new(grouper.keys[0].names().1, rows, caption) }
 }
 
 fn verdicts(grouper: &Grouper, groups: &[Group]) -> Column {

@@ -4,7 +4,7 @@ use model::{Document, Unit};
 use query::timed::Durations;
 use query::{Analysis, Row, Subject};
 
-use super::{Amounts, Cells, Column, RowName, Table, total_phrase};
+use super::{Amounts, Cells, RowName, Table, total_phrase};
 
 /// `rows` are the analysis' rows by function, and `durations` has an entry for each function.
 pub fn duration_table(
@@ -29,26 +29,6 @@ pub fn duration_table(
     };
     let shares =
         |value: fn(&Row) -> Option<i64>| Amounts::new(rows.iter().map(value), measure, Some(analysis.total));
-    let self_cost = Amounts { is_additive: true, ..shares(|row| Some(row.self_cost)) };
-    let columns = vec![
-        Column::new("calls", "Calls", "How often it was called.", exact(Unit::Calls.into(), |it| it.count)),
-        Column::new(
-            "inclusive",
-            "Total",
-            format!("Time with all that it calls, recursion counted once, and its share of {whole}."),
-            shares(|row| row.inclusive),
-        ),
-        Column::new("self", "Self", format!("Time in its own code, and its share of {whole}."), self_cost),
-        Column::new("min", "Min", "Its shortest call.", exact(measure, |it| it.shortest)),
-        Column::new("max", "Max", "Its longest call.", exact(measure, |it| it.longest)),
-        Column::new("mean", "Mean", "The mean of its calls, nested ones too.", average(|it| Some(it.mean()))),
-        Column::new(
-            "deviation",
-            "Std dev",
-            "The sample standard deviation of its calls.",
-            average(Durations::deviation),
-        ),
-    ];
     let mut caption = format!("Percentages are of {whole}.");
     if !analysis.window.has_all_time() {
         caption += " Calls are clipped to that time.";
@@ -56,6 +36,16 @@ pub fn duration_table(
     if !analysis.scope.filter.rules.is_empty() {
         caption += " A single call's duration includes callees that a filter hides.";
     }
-    let rows = rows.iter().map(|row| RowName::Subject(row.subject)).collect();
-    Table { caption, name_title: "Function", rows, columns, ..Table::default() }
+    let mut table = Table::new("Function", rows.iter().map(|row| RowName::Subject(row.subject)), caption);
+    table.add("calls", "Calls", "How often it was called.", exact(Unit::Calls.into(), |it| it.count));
+    let help = format!("Time with all that it calls, recursion counted once, and its share of {whole}.");
+    table.add("inclusive", "Total", &help, shares(|row| row.inclusive));
+    let help = format!("Time in its own code, and its share of {whole}.");
+    table.add("self", "Self", &help, shares(|row| Some(row.self_cost)).additive());
+    table.add("min", "Min", "Its shortest call.", exact(measure, |it| it.shortest));
+    table.add("max", "Max", "Its longest call.", exact(measure, |it| it.longest));
+    table.add("mean", "Mean", "The mean of its calls, nested ones too.", average(|it| Some(it.mean())));
+    let help = "The sample standard deviation of its calls.";
+    table.add("deviation", "Std dev", help, average(Durations::deviation));
+    table
 }

@@ -7,11 +7,15 @@ use crate::text;
 /// Each with its column's id.
 pub const PERCENTILES: [(u8, &str); 3] = [(50, "p50"), (90, "p90"), (99, "p99")];
 
+pub(super) const PERCENTILE_NOTE: &str =
+    "Percentiles are approximate: a histogram tells only which bucket holds them.";
+
 /// One row for each histogram, in their order.
 pub fn histogram_table(histograms: &[Histogram]) -> Table {
     let counts = histograms.iter().map(|histogram| Some(histogram_count(histogram)));
-    let counts = Amounts::new(counts, Unit::Count.into(), None);
-    let mut columns = vec![Column::new("count", "Count", "The sum of its buckets.", counts)];
+    let mut table =
+        Table::new("Key", histograms.iter().map(|it| key_name(&it.key)), PERCENTILE_NOTE.to_owned());
+    table.add("count", "Count", "The sum of its buckets.", Amounts::new(counts, Unit::Count.into(), None));
     for (percent, id) in PERCENTILES {
         let range = |histogram: &Histogram| match percentile_bucket(histogram, percent) {
             Some(index) => {
@@ -20,20 +24,14 @@ pub fn histogram_table(histograms: &[Histogram]) -> Table {
             }
             None => ("–".to_owned(), i64::MIN),
         };
-        columns.push(percentile_column(percent, id, histograms.iter().map(range).collect()));
+        table.columns.push(percentile_column(percent, id, histograms.iter().map(range).collect()));
     }
-    Table {
-        caption: "Percentiles are approximate: a histogram tells only which bucket holds them.".to_owned(),
-        name_title: "Key",
-        rows: histograms.iter().map(|histogram| key_name(&histogram.key)).collect(),
-        columns,
-        ..Table::default()
-    }
+    table
 }
 
 pub(super) fn percentile_column(percent: u8, id: &'static str, cells: Vec<(String, i64)>) -> Column {
     let help = format!("The bucket that holds the value which {percent}% of the count do not exceed.");
-    Column::new(id, id, help, Cells::Texts(cells))
+    Column::new(id, id, &help, Cells::Texts(cells))
 }
 
 pub(super) fn key_name(key: &str) -> RowName {

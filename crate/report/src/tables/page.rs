@@ -120,17 +120,13 @@ pub struct Cell {
 /// `shown` comes from [`arrange`].
 pub fn page(table: &Table, symbols: &Symbols, shown: &[u32], offset: usize, limit: usize) -> Page {
     let wholes: Vec<_> = table.columns.iter().map(Column::estimated_whole).collect();
+    let cells = |row| table.columns.iter().zip(&wholes).map(move |(column, &whole)| cell(column, row, whole));
     let rows = shown.iter().skip(offset).take(limit).map(|&row| PageRow {
         index: row,
         label: table.rows[row as usize].label(symbols),
         branch: table.branches.get(row as usize).copied(),
         key: table.keys.get(row as usize).filter(|key| !key.is_empty()).cloned(),
-        cells: table
-            .columns
-            .iter()
-            .zip(&wholes)
-            .map(|(column, &whole)| cell(column, row as usize, whole))
-            .collect(),
+        cells: cells(row as usize).collect(),
     });
     Page {
         title: table.title.clone(),
@@ -181,15 +177,10 @@ pub fn cell(column: &Column, row: usize, estimated_whole: f64) -> Cell {
         Cells::Sparks(sparks) => Some(Cell { spark: Some(sparks[row].0.clone()), ..Cell::default() }),
         Cells::Estimates(values) => {
             let bar = if estimated_whole > 0.0 { values[row] / estimated_whole } else { 0.0 };
-            let share = text::percent(
-                (bar * 1e9).round() as i64,
-                if estimated_whole > 0.0 { 1_000_000_000 } else { 0 },
-            );
-            Some(Cell {
-                share,
-                bar: bar as f32,
-                ..plain(format!("≈ {}", text::compact(values[row], Default::default())))
-            })
+            let share =
+                text::percent((bar * 1e9).round() as i64, 1_000_000_000).filter(|_| estimated_whole > 0.0);
+            let text = format!("≈ {}", text::compact(values[row], Default::default()));
+            Some(Cell { share, bar: bar as f32, ..plain(text) })
         }
         Cells::Averages { values, measure } => values[row].map(|value| plain(text::average(value, *measure))),
         Cells::Amounts(amounts) => amounts.values[row].map(|value| {

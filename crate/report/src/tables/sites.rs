@@ -4,18 +4,18 @@ use model::{Snapshots, Unit, order, sum};
 use query::history::{classify, spacetime};
 use query::{Site, Subject};
 
-use super::{Amounts, Cells, Column, RowName, Table};
+use super::{Amounts, Cells, RowName, Table};
 use crate::text;
 
 /// Bars in a sparkline.
 pub const SPARK_BARS: usize = 40;
 
 fn bytes(values: impl Iterator<Item = i64>, whole: Option<i64>) -> Amounts {
-    Amounts { is_additive: true, ..Amounts::new(values.map(Some), Unit::Bytes.into(), whole) }
+    Amounts::new(values.map(Some), Unit::Bytes.into(), whole).additive()
 }
 
-fn names<'a>(sites: impl Iterator<Item = &'a Site>) -> Vec<RowName> {
-    sites.map(|site| RowName::Subject(Subject::Function(site.function))).collect()
+fn names<'a>(sites: impl Iterator<Item = &'a Site>) -> impl Iterator<Item = RowName> {
+    sites.map(|site| RowName::Subject(Subject::Function(site.function)))
 }
 
 /// Each bar is the most that was measured in its time, or else the lower of the measurements around it.
@@ -61,53 +61,25 @@ pub fn site_table(heap: &Snapshots, sites: &[Site]) -> Table {
     let growth = sites.iter().map(|site| site.bytes_at(last).saturating_sub(site.bytes_at(first)));
     let sparks =
         Cells::Sparks(sites.iter().map(|site| (sparkline(site, heap, &detailed), site.largest)).collect());
-    let columns = vec![
-        Column::new(
-            "history",
-            "History",
-            "Its size from the first detailed snapshot to the last, scaled to its own maximum.",
-            sparks,
-        ),
-        Column::new(
-            "trend",
-            "Trend",
-            "The shape of its history.",
-            Cells::Texts(sites.iter().map(trend).collect()),
-        ),
-        Column::new(
-            "peak",
-            "At the peak",
-            format!("Its bytes at snapshot {peak_number}, and their share of that heap."),
-            at(peak),
-        ),
-        Column::new(
-            "end",
-            "At the end",
-            format!("Its bytes at snapshot {last_number}, and their share of that heap."),
-            at(last),
-        ),
-        Column::new(
-            "growth",
-            "Growth",
-            format!("The change from snapshot {first_number} to {last_number}."),
-            bytes(growth, None),
-        )
-        .signed(),
-        Column::new(
-            "spacetime",
-            "Spacetime",
-            format!(
-                "Bytes × {time_unit}, counting each gap between detailed snapshots with its lower end, and its share of all sites' spacetime."
-            ),
-            Cells::Estimates(areas),
-        ),
-    ];
     let caption = format!(
         "The end is snapshot {last_number}, the last detailed one; growth is since snapshot {first_number}, the first. \
          Percentages are of the heap at that time, or of all spacetime (bytes × {time_unit}). \
          A site reads 0 where it is below the profiler's threshold."
     );
-    Table { caption, name_title: "Site", rows: names(sites.iter()), columns, ..Table::default() }
+    let mut table = Table::new("Site", names(sites.iter()), caption);
+    let help = "Its size from the first detailed snapshot to the last, scaled to its own maximum.";
+    table.add("history", "History", help, sparks);
+    table.add("trend", "Trend", "The shape of its history.", Cells::Texts(sites.iter().map(trend).collect()));
+    let help = |number| format!("Its bytes at snapshot {number}, and their share of that heap.");
+    table.add("peak", "At the peak", &help(peak_number), at(peak));
+    table.add("end", "At the end", &help(last_number), at(last));
+    let help = format!("The change from snapshot {first_number} to {last_number}.");
+    table.add("growth", "Growth", &help, bytes(growth, None).signed());
+    let help = format!(
+        "Bytes × {time_unit}, counting each gap between detailed snapshots with its lower end, and its share of all sites' spacetime."
+    );
+    table.add("spacetime", "Spacetime", &help, Cells::Estimates(areas));
+    table
 }
 
 /// What changed from one detailed snapshot to another, largest change first.
@@ -116,29 +88,16 @@ pub fn change_table(heap: &Snapshots, sites: &[Site], from: usize, to: usize) ->
     let mut changed: Vec<_> = sites.iter().filter(|site| change(site) != 0).collect();
     order::sort_by(&mut changed, |a, b| order::by_magnitude(change(a), change(b)));
     let [from_number, to_number] = [from, to].map(|index| heap.snapshots[index].number);
-    let at = |id, index: usize| {
-        let title = format!("Snapshot {}", heap.snapshots[index].number);
-        Column::new(
-            id,
-            title,
-            "Its bytes at that snapshot.",
-            bytes(changed.iter().map(|site| site.bytes_at(index)), None),
-        )
-    };
-    let changes = Column::new(
-        "change",
-        "Change",
-        "The second less the first.",
-        bytes(changed.iter().map(|site| change(site)), None),
-    );
     let total = sum(changed.iter().map(|site| change(site)));
     let verb = if total < 0 { "shrank" } else { "grew" };
     let size = text::size(total.saturating_abs());
-    Table {
-        caption: format!("From snapshot {from_number} to {to_number} these sites {verb} by {size} in all."),
-        name_title: "Site",
-        columns: vec![at("before", from), at("after", to), changes.signed()],
-        rows: names(changed.into_iter()),
-        ..Table::default()
+    let caption = format!("From snapshot {from_number} to {to_number} these sites {verb} by {size} in all.");
+    let mut table = Table::new("Site", names(changed.iter().copied()), caption);
+    for (id, index, number) in [("before", from, from_number), ("after", to, to_number)] {
+        let sizes = bytes(changed.iter().map(|site| site.bytes_at(index)), None);
+        table.add(id, &format!("Snapshot {number}"), "Its bytes at that snapshot.", sizes);
     }
+    let changes = bytes(changed.iter().map(|site| change(site)), None);
+    table.add("change", "Change", "The second less the first.", changes.signed());
+    table
 }

@@ -1,6 +1,6 @@
 //! Hot lines, annotated source and costs by address.
 
-use model::{Document, FunctionId, Placeholder, StringId, Symbols, Unit, add_to, order, sum};
+use model::{Document, FunctionId, Placeholder, StringId, Symbols, add_to, order, sum};
 use query::{Analysis, PlaceCost, Subject};
 use serde::Serialize;
 
@@ -28,21 +28,9 @@ pub fn hottest_line(
         Some(function) => found.place.frame.function == function,
         None => found.place.callee.is_none(),
     };
-    let hottest = places
-        .iter()
-        .filter(|found| has_line(found))
-        .filter(is_candidate)
-        .rev()
-        .max_by_key(|found| found.cost.unsigned_abs());
-    hottest.map(|found| Location {
-        file: symbols.text(found.place.frame.file).to_owned(),
-        line: found.place.frame.line,
-    })
-}
-
-fn costs(analysis: &Analysis, values: impl Iterator<Item = (Option<i64>, bool)>) -> Amounts {
-    let (values, approximate): (Vec<_>, _) = values.unzip();
-    Amounts { approximate, ..Amounts::new(values.into_iter(), analysis.measure, Some(analysis.total)) }
+    let candidates = places.iter().filter(|found| has_line(found)).filter(is_candidate);
+    let frame = candidates.rev().max_by_key(|found| found.cost.unsigned_abs())?.place.frame;
+    Some(Location { file: symbols.text(frame.file).to_owned(), line: frame.line })
 }
 
 pub fn hot_lines_table(document: &Document, analysis: &Analysis, places: &[PlaceCost]) -> Table {
@@ -63,25 +51,13 @@ pub fn hot_lines_table(document: &Document, analysis: &Analysis, places: &[Place
             false => RowName::Text("(other: no line recorded)".into()),
         });
     }
-    let values = lines
-        .iter()
-        .map(|found| (Some(found.cost), found.is_estimated))
-        .chain((rest != 0).then_some((Some(rest), false)));
+    let values = lines.iter().map(|found| (Some(found.cost), found.is_estimated));
+    let self_cost =
+        Amounts::costs(analysis, values.chain((rest != 0).then_some((Some(rest), false)))).additive();
     let whole = total_phrase(document, analysis);
-    let self_cost = Amounts { is_additive: true, ..costs(analysis, values) };
-    let columns = vec![Column::new(
-        "self",
-        "Self",
-        format!("The line's own cost, and its share of {whole}."),
-        self_cost,
-    )];
-    Table {
-        caption: format!("Percentages are of {whole}."),
-        name_title: "Line",
-        rows,
-        columns,
-        ..Table::default()
-    }
+    let mut table = Table::new("Line", rows, format!("Percentages are of {whole}."));
+    table.add("self", "Self", &format!("The line's own cost, and its share of {whole}."), self_cost);
+    table
 }
 
 /// Self, inclusive, calls, and whether they are estimated.
@@ -113,32 +89,21 @@ impl Listing {
         }
     }
 
-    fn finish(
-        self,
-        document: &Document,
-        analysis: &Analysis,
-        name_title: &'static str,
-        remark: &str,
-    ) -> Table {
+    fn finish(self, document: &Document, analysis: &Analysis, name_title: &'static str) -> Table {
         let whole = total_phrase(document, analysis);
-        let self_cost = costs(analysis, self.values.iter().map(|row| (row.0, row.3)));
-        let mut columns =
-            vec![Column::new("self", "Self", format!("Its own cost, and its share of {whole}."), self_cost)];
-        if self.rows.iter().any(|row| matches!(row, RowName::Call(_))) {
-            let inclusive = costs(analysis, self.values.iter().map(|row| (row.1, row.3)));
-            columns.push(Column::new(
-                "inclusive",
-                "With calls",
-                "With what it calls. Recursive calls add nothing.",
-                inclusive,
-            ));
+        let mut table = Table::new(name_title, self.rows, format!("Percentages are of {whole}."));
+        let self_cost = Amounts::costs(analysis, self.values.iter().map(|row| (row.0, row.3)));
+        table.add("self", "Self", &format!("Its own cost, and its share of {whole}."), self_cost);
+        if table.rows.iter().any(|row| matches!(row, RowName::Call(_))) {
+            let inclusive = Amounts::costs(analysis, self.values.iter().map(|row| (row.1, row.3)));
+            let help = "With what it calls. Recursive calls add nothing.";
+            table.add("inclusive", "With calls", help, inclusive);
         }
         if self.values.iter().any(|row| row.2.is_some()) {
-            let calls = Amounts::new(self.values.iter().map(|row| row.2), Unit::Calls.into(), None);
-            columns.push(Column::new("calls", "Calls", "How many calls it made.", calls));
+            let calls = self.values.iter().map(|row| row.2);
+            table.columns.push(Column::calls("How many calls it made.", calls, None));
         }
-        let caption = format!("Percentages are of {whole}.{remark}");
-        Table { caption, name_title, rows: self.rows, columns, is_fixed: true, ..Table::default() }
+        Table { is_fixed: true, ..table }
     }
 }
 
@@ -168,13 +133,12 @@ pub fn source_table(
         let function = crate::text::short_name(document.symbols.name(frame.function));
         listing.push(RowName::Code(frame.line, format!("(in {function})").into()), places);
     }
-    let remark = if is_short {
-        " The profile has lines past the end of this file, so it may be another version."
-    } else {
-        ""
-    };
     let focus = listing.rows.iter().position(|row| matches!(row, RowName::Code(line, _) if *line == at.line));
-    Table { focus, ..listing.finish(document, analysis, "Source", remark) }
+    let mut table = Table { focus, ..listing.finish(document, analysis, "Source") };
+    if is_short {
+        table.caption += " The profile has lines past the end of this file, so it may be another version.";
+    }
+    table
 }
 
 /// `places` are one function's addresses.
@@ -185,12 +149,10 @@ pub fn address_table(document: &Document, analysis: &Analysis, places: &[PlaceCo
     for places in found.chunk_by(|a, b| a.place.address == b.place.address) {
         let place = places[0].place;
         let line = Subject::Line(place.frame.file, place.frame.line).name(&document.symbols);
-        listing.push(
-            RowName::Code(0, format!("{:#x}  {}", place.address, crate::text::base_name(&line)).into()),
-            places,
-        );
+        let name = format!("{:#x}  {}", place.address, crate::text::base_name(&line));
+        listing.push(RowName::Code(0, name.into()), places);
     }
     let name = |found: &PlaceCost| crate::text::short_name(document.symbols.name(found.place.frame.function));
     let title = places.first().map(|found| format!("Addresses of {}", name(found))).unwrap_or_default();
-    Table { title, ..listing.finish(document, analysis, "Address", "") }
+    Table { title, ..listing.finish(document, analysis, "Address") }
 }

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::cmp::Ordering;
 
-use model::{Frame, FunctionId, Measure, Symbols};
-use query::Subject;
+use model::{Frame, FunctionId, Measure, Symbols, Unit};
 use query::compare::Relative;
+use query::{Analysis, Subject};
 use serde::Serialize;
 
 use crate::Label;
@@ -76,12 +76,8 @@ impl RowName {
             },
             Self::Call(function) => {
                 let label = Label::of(Subject::Function(*function), symbols);
-                Label {
-                    short: format!("→ {}", label.short),
-                    short_place: String::new(),
-                    is_code: true,
-                    ..label
-                }
+                let short = format!("→ {}", label.short);
+                Label { short, short_place: String::new(), is_code: true, ..label }
             }
         }
     }
@@ -152,6 +148,26 @@ impl Amounts {
         Self { values: values.collect(), measure, whole, ..Self::default() }
     }
 
+    /// Shares of an analysis' total. Each cost comes with whether it is estimated.
+    pub fn costs(analysis: &Analysis, costs: impl Iterator<Item = (Option<i64>, bool)>) -> Self {
+        let (values, approximate) = costs.unzip();
+        Self {
+            values,
+            approximate,
+            measure: analysis.measure,
+            whole: Some(analysis.total),
+            ..Self::default()
+        }
+    }
+
+    pub fn signed(self) -> Self {
+        Self { is_signed: true, ..self }
+    }
+
+    pub fn additive(self) -> Self {
+        Self { is_additive: true, ..self }
+    }
+
     pub fn is_approximate(&self, row: usize) -> bool {
         self.approximate.get(row).copied().unwrap_or(false)
     }
@@ -164,20 +180,12 @@ impl From<Amounts> for Cells {
 }
 
 impl Column {
-    pub fn new(
-        id: &'static str,
-        title: impl Into<String>,
-        help: impl Into<String>,
-        cells: impl Into<Cells>,
-    ) -> Self {
-        Self { id, title: title.into(), help: help.into(), cells: cells.into(), is_words: false }
+    pub fn new(id: &'static str, title: &str, help: &str, cells: impl Into<Cells>) -> Self {
+        Self { id, title: title.to_owned(), help: help.to_owned(), cells: cells.into(), is_words: false }
     }
 
-    pub fn signed(mut self) -> Self {
-        if let Cells::Amounts(amounts) = &mut self.cells {
-            amounts.is_signed = true;
-        }
-        self
+    pub fn calls(help: &str, counts: impl Iterator<Item = Option<i64>>, whole: Option<i64>) -> Self {
+        Self::new("calls", "Calls", help, Amounts::new(counts, Unit::Calls.into(), whole))
     }
 
     /// What the shares of [`Cells::Estimates`] are shares of; else 0.
@@ -203,6 +211,14 @@ impl Column {
 }
 
 impl Table {
+    pub fn new(name_title: &'static str, rows: impl IntoIterator<Item = RowName>, caption: String) -> Self {
+        Self { name_title, rows: rows.into_iter().collect(), caption, ..Self::default() }
+    }
+
+    pub fn add(&mut self, id: &'static str, title: &str, help: &str, cells: impl Into<Cells>) {
+        self.columns.push(Column::new(id, title, help, cells));
+    }
+
     pub fn column(&self, id: &str) -> Option<&Column> {
         self.columns.iter().find(|column| column.id == id)
     }

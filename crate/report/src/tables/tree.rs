@@ -2,7 +2,7 @@
 
 use std::hash::BuildHasher;
 
-use model::{Document, Placeholder, Unit, sum};
+use model::{Document, Placeholder, sum};
 use query::{Analysis, Subject, Tree, TreeNode};
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
@@ -63,11 +63,8 @@ pub fn tree_table(document: &Document, analysis: &Analysis, tree: &mut Tree, exp
         let is_open = node == 0 || is_wanted && !expansion.closed.contains(&key);
         if let Some(subject) = subject {
             table.rows.push(RowName::Subject(subject));
-            table.branches.push(Branch {
-                depth: depth - 1,
-                key,
-                open: (!children.is_empty()).then_some(is_open),
-            });
+            let open = (!children.is_empty()).then_some(is_open);
+            table.branches.push(Branch { depth: depth - 1, key, open });
             shown.push((cost, Some(self_cost), calls, tree.nodes[node].split_at.is_some()));
         }
         if is_open {
@@ -101,24 +98,15 @@ fn describe(table: &mut Table, document: &Document, analysis: &Analysis, tree: &
         if tree.is_estimate { format!("{ESTIMATE_NOTE} Such rows are marked ≈.") } else { String::new() };
     table.name_title = name_title;
     table.caption = format!("{lead} Percentages are of {whole}. {estimate}");
-    let costs = |values: Vec<Option<i64>>| {
-        let approximate = shown.iter().map(|row| row.3).collect();
-        Amounts { approximate, ..Amounts::new(values.into_iter(), analysis.measure, Some(analysis.total)) }
-    };
     let title = if is_allocation { "Size" } else { "Cost" };
     let help = format!("The cost along this path, and its share of {whole}.");
-    table.columns.push(Column::new(
-        "inclusive",
-        title,
-        help,
-        costs(shown.iter().map(|row| Some(row.0)).collect()),
-    ));
+    let inclusive = Amounts::costs(analysis, shown.iter().map(|row| (Some(row.0), row.3)));
+    table.add("inclusive", title, &help, inclusive);
     if !tree.shape.is_inverted {
         let help = "The part of it in the function's own code.";
-        table.columns.push(Column::new("self", "Self", help, costs(shown.iter().map(|row| row.1).collect())));
+        table.add("self", "Self", help, Amounts::costs(analysis, shown.iter().map(|row| (row.1, row.3))));
     }
     if shown.iter().any(|row| row.2.is_some()) {
-        let calls = Amounts::new(shown.iter().map(|row| row.2), Unit::Calls.into(), None);
-        table.columns.push(Column::new("calls", "Calls", "Calls along this path.", calls));
+        table.columns.push(Column::calls("Calls along this path.", shown.iter().map(|row| row.2), None));
     }
 }

@@ -3,12 +3,12 @@
 use model::{Count, FrameId, Level, Snoop};
 use query::contention::{Accesses, Key, Line, Lines, Tally, UNKNOWN, Verdict};
 
-use super::grouped;
 use super::words::{clipped, name};
+use super::{grouped, mark};
 
 /// "≈ 12,400"
 pub fn count_text(tally: &Tally, count: Count) -> String {
-    format!("{}{}", if tally.is_estimated(count) { "≈ " } else { "" }, grouped(tally.counts[count]))
+    format!("{}{}", mark(tally.is_estimated(count)), grouped(tally.counts[count]))
 }
 
 pub fn frame_name(accesses: &Accesses, frame: FrameId) -> String {
@@ -56,14 +56,10 @@ pub fn key_text(key: Key, sample: usize, accesses: &Accesses, lines: &Lines) -> 
         Key::CacheLine => line_name(&lines.list[value.1 as usize], accesses),
         Key::Address | Key::Physical => format!("{:#x}", value.0),
         Key::Code if access.code == 0 => frame_name(accesses, accesses.site(sample)),
-        Key::Code => {
-            format!("{:#x} {}", access.code, frame_name(accesses, accesses.site(sample)))
-        }
+        Key::Code => format!("{:#x} {}", access.code, frame_name(accesses, accesses.site(sample))),
         Key::Pid => clipped(accesses.symbols.text(access.pid)),
         Key::Tid => accesses.named_thread(sample).map(|it| thread_name(accesses, it)).unwrap_or_default(),
-        Key::Level => {
-            format!("{}{}", level_name(access.level), if access.is_miss { " miss" } else { "" })
-        }
+        Key::Level => format!("{}{}", level_name(access.level), if access.is_miss { " miss" } else { "" }),
         Key::Snoop => snoop_name(access.snoop).to_owned(),
         Key::Offset => format!("{:#x}", value.1),
     }

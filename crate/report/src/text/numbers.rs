@@ -117,6 +117,11 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count as i64), if count == 1 { "" } else { "s" })
 }
 
+/// What goes before a figure that is not exact.
+pub fn mark(is_approximate: bool) -> &'static str {
+    if is_approximate { "≈ " } else { "" }
+}
+
 /// A mean, in the style of [`readable`].
 pub fn average(value: f64, measure: Measure) -> String {
     let units = value / 10_f64.powi(measure.decimals.into());
@@ -135,6 +140,11 @@ pub fn percent(part: i64, whole: i64) -> Option<String> {
         99.95..=100.0 => ">99.9%".to_owned(),
         _ => fixed(share, 1) + "%",
     })
+}
+
+/// " (12.0% of the total)", or nothing if the total is zero.
+pub fn of_total(part: i64, total: i64) -> String {
+    percent(part, total).map(|share| format!(" ({share} of the total)")).unwrap_or_default()
 }
 
 /// With enough digits to tell its ends apart: "from 3.6754 ms to 3.6859 ms".

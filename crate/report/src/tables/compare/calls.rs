@@ -10,12 +10,7 @@ use crate::{RowName, Table};
 pub fn calls_table(comparison: &Comparison, function: FunctionId, side: Side) -> Table {
     let (found, inclusive) = neighbours(comparison, function, side);
     let figures = |change: fn(&Neighbour) -> Option<Change>| -> Vec<_> {
-        let figure = |it: &Neighbour| Figure {
-            change: change(it),
-            status: Status::of(it.is_in),
-            is_approximate: it.is_approximate,
-        };
-        found.iter().map(figure).collect()
+        found.iter().map(|it| Figure::new(change(it), Status::of(it.is_in), it.is_approximate)).collect()
     };
     let mut shown =
         columns(&figures(|it| Some(it.cost)), comparison.measure, "The cost of these calls", false);
@@ -29,13 +24,6 @@ pub fn calls_table(comparison: &Comparison, function: FunctionId, side: Side) ->
     let row = |it: &Neighbour| {
         it.function.map_or(RowName::Text(rest.into()), |it| RowName::Subject(Subject::Function(it)))
     };
-    Table {
-        title,
-        caption: format!("Its inclusive cost: {}.", inclusive.phrase(comparison.measure)),
-        name_title,
-        rows: found.iter().map(row).collect(),
-        columns: shown,
-        is_fixed: true,
-        ..Table::default()
-    }
+    let caption = format!("Its inclusive cost: {}.", inclusive.phrase(comparison.measure));
+    Table { title, columns: shown, is_fixed: true, ..Table::new(name_title, found.iter().map(row), caption) }
 }

@@ -11,29 +11,25 @@ use crate::{RowName, Table};
 
 /// `column` is "inclusive" or "calls"; anything else, or one that a run lacks, gives self costs.
 pub fn cost_table(comparison: &Comparison, by: Grouping, rows: &[ChangeRow], column: &str) -> Table {
-    let (what, measure, figure): (_, _, fn(&ChangeRow) -> _) = match column {
-        "inclusive" if rows.iter().any(|row| row.inclusive.is_some()) => {
-            ("Inclusive cost", comparison.measure, |row| (row.inclusive, row.is_approximate))
-        }
-        "calls" if rows.iter().any(|row| row.calls.is_some()) => {
-            ("Calls", Unit::Calls.into(), |row| (row.calls, row.is_estimated))
-        }
-        _ => ("", comparison.measure, |row| (Some(row.self_cost), row.is_estimated)),
+    let metric = printable(&comparison.sides[1].formula.metric.title);
+    let is_inclusive = column == "inclusive" && rows.iter().any(|row| row.inclusive.is_some());
+    let is_calls = column == "calls" && rows.iter().any(|row| row.calls.is_some());
+    let (what, topic) = match (is_inclusive, is_calls) {
+        (true, _) => ("Inclusive cost", format!("{metric}, inclusive")),
+        (_, true) => ("Calls", "Calls".to_owned()),
+        _ if comparison.is_table() => ("Value", metric.into_owned()),
+        _ => ("Self cost", format!("{metric}, self")),
     };
-    let is_self = what.is_empty();
-    let what = if !is_self {
-        what
-    } else if comparison.is_table() {
-        "Value"
-    } else {
-        "Self cost"
+    let figure = |row: &ChangeRow| match (is_inclusive, is_calls) {
+        (true, _) => Figure::new(row.inclusive, row.status, row.is_approximate),
+        (_, true) => Figure::new(row.calls, row.status, row.is_estimated),
+        _ => Figure::new(Some(row.self_cost), row.status, row.is_estimated),
     };
-    let delta = |row: usize| figure(&rows[row]).0.map_or(0, Change::delta);
+    let measure = if is_calls { Unit::Calls.into() } else { comparison.measure };
+    let delta = |row: usize| figure(&rows[row]).change.map_or(0, Change::delta);
     let ranked = order::sorted_indices(rows.len(), &mut |a, b| by_magnitude(delta(a), delta(b)));
     let ranked = || ranked.iter().map(|&row| &rows[row as usize]);
-    let figures: Vec<_> = ranked()
-        .map(|row| Figure { change: figure(row).0, status: row.status, is_approximate: figure(row).1 })
-        .collect();
+    let figures: Vec<_> = ranked().map(figure).collect();
 
     let mut caption = caption(comparison);
     if figures.iter().any(|figure| figure.is_approximate) {
@@ -46,17 +42,6 @@ pub fn cost_table(comparison: &Comparison, by: Grouping, rows: &[ChangeRow], col
         caption += " Lines are matched by number, so one that moved shows twice.";
     }
     let name_title = if comparison.is_table() && by == Grouping::Function { "Key" } else { by.title() };
-    let metric = printable(&comparison.sides[1].formula.metric.title);
-    Table {
-        topic: match what {
-            "Calls" => what.to_owned(),
-            "Value" => metric.into_owned(),
-            _ => format!("{metric}, {}", if is_self { "self" } else { "inclusive" }),
-        },
-        caption,
-        name_title,
-        rows: ranked().map(|row| RowName::Subject(row.subject)).collect(),
-        columns: columns(&figures, measure, what, is_self),
-        ..Table::default()
-    }
+    let table = Table::new(name_title, ranked().map(|row| RowName::Subject(row.subject)), caption);
+    Table { topic, columns: columns(&figures, measure, what, !is_inclusive && !is_calls), ..table }
 }

@@ -2,14 +2,15 @@ use model::Unit;
 use query::compare::{Comparison, HistogramPair, Status, histogram_pairs};
 
 use super::{Figure, columns};
-use crate::tables::histograms::{key_name, percentile_column};
+use crate::tables::histograms::{PERCENTILE_NOTE, key_name, percentile_column};
 use crate::text::percentile_text;
 use crate::{PERCENTILES, Table};
 
 pub fn histogram_table(comparison: &Comparison) -> Table {
     let pairs = histogram_pairs(comparison);
-    let figure =
-        |pair: &HistogramPair| Figure::exact(pair.counts(), Status::of(pair.0.map(|it| it.is_some())));
+    let figure = |pair: &HistogramPair| {
+        Figure::new(Some(pair.counts()), Status::of(pair.0.map(|it| it.is_some())), false)
+    };
     let figures: Vec<_> = pairs.iter().map(figure).collect();
     let mut shown = columns(&figures, Unit::Count.into(), "The sum of its buckets", true);
     for (percent, id) in PERCENTILES {
@@ -20,12 +21,6 @@ pub fn histogram_table(comparison: &Comparison) -> Table {
         };
         shown.push(percentile_column(percent, id, pairs.iter().map(cell).collect()));
     }
-    Table {
-        caption: "Before and after are counts. Percentiles are approximate: a histogram tells only which bucket holds them."
-            .to_owned(),
-        name_title: "Key",
-        rows: pairs.iter().map(|pair| key_name(pair.key())).collect(),
-        columns: shown,
-        ..Table::default()
-    }
+    let caption = format!("Before and after are counts. {PERCENTILE_NOTE}");
+    Table { columns: shown, ..Table::new("Key", pairs.iter().map(|pair| key_name(pair.key())), caption) }
 }

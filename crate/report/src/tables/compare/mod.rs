@@ -21,14 +21,14 @@ const THRESHOLD_NOTE: &str =
 /// One row's part of [`columns`].
 #[derive(Clone, Copy)]
 struct Figure {
-    pub change: Option<Change>,
-    pub status: Status,
-    pub is_approximate: bool,
+    change: Option<Change>,
+    status: Status,
+    is_approximate: bool,
 }
 
 impl Figure {
-    pub fn exact(change: Change, status: Status) -> Self {
-        Self { change: Some(change), status, is_approximate: false }
+    fn new(change: Option<Change>, status: Status, is_approximate: bool) -> Self {
+        Self { change, status, is_approximate }
     }
 }
 
@@ -41,21 +41,13 @@ fn columns(figures: &[Figure], measure: Measure, what: &str, is_additive: bool) 
     };
     let relative =
         |figure: &Figure| figure.change.map_or(Relative::Unknown, |change| change.relative(figure.status));
+    let relatives = Cells::Relatives(figures.iter().map(relative).collect());
+    let help = "The change as a share of the value before; new or gone if only one run has the row.";
     vec![
-        Column::new(
-            "before",
-            "Before",
-            format!("{what} in the run before."),
-            amounts(|change| change.before),
-        ),
-        Column::new("after", "After", format!("{what} in the run after."), amounts(|change| change.after)),
-        Column::new("change", "Change", "After less before.", amounts(Change::delta)).signed(),
-        Column::new(
-            "relative",
-            "Relative",
-            "The change as a share of the value before; new or gone if only one run has the row.",
-            Cells::Relatives(figures.iter().map(relative).collect()),
-        ),
+        Column::new("before", "Before", &format!("{what} in the run before."), amounts(|it| it.before)),
+        Column::new("after", "After", &format!("{what} in the run after."), amounts(|it| it.after)),
+        Column::new("change", "Change", "After less before.", amounts(Change::delta).signed()),
+        Column::new("relative", "Relative", help, relatives),
     ]
 }
 

@@ -9,11 +9,9 @@ pub fn site_table(comparison: &Comparison) -> Result<Table> {
     let (changes, heaps) = (site_changes(comparison)?, comparison.heaps()?);
     let subjects = || changes.iter().map(|site| Subject::Function(site.function));
     let at = |what, change: fn(&SiteChange) -> Change| {
-        let status = |subject| comparison.status(subject).unwrap_or(Status::Both);
-        let figures = changes
-            .iter()
-            .zip(subjects())
-            .map(|(site, subject)| Figure::exact(change(site), status(subject)));
+        let status =
+            |site: &SiteChange| comparison.status(Subject::Function(site.function)).unwrap_or(Status::Both);
+        let figures = changes.iter().map(|site| Figure::new(Some(change(site)), status(site), false));
         columns(&figures.collect::<Vec<_>>(), comparison.measure, what, true)
     };
     let mut shown = at("What it holds at the peak", |site| site.peak);
@@ -36,6 +34,5 @@ pub fn site_table(comparison: &Comparison) -> Result<Table> {
         caption(comparison),
         if subjects().any(Subject::is_pruned) { THRESHOLD_NOTE } else { "" }
     );
-    let rows = subjects().map(RowName::Subject).collect();
-    Ok(Table { caption, name_title: "Site", rows, columns: shown, ..Table::default() })
+    Ok(Table { columns: shown, ..Table::new("Site", subjects().map(RowName::Subject), caption) })
 }
