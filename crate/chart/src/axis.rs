@@ -33,10 +33,8 @@ impl Axis {
         let first = (range.start / step).ceil();
         let ticks = (0..=most_ticks.max(1)).map(|index| (first + f64::from(index)) * step);
         let label = |tick: f64| if tick == 0.0 { "0".to_owned() } else { scale.format(tick, decimals) };
-        Self {
-            ticks: ticks.filter(|tick| *tick <= range.end).map(|tick| (tick, label(tick))).collect(),
-            range,
-        }
+        let ticks = ticks.filter(|tick| *tick <= range.end).map(|tick| (tick, label(tick))).collect();
+        Self { range, ticks }
     }
 
     /// A horizontal axis with as many ticks as have room for their labels.
@@ -63,6 +61,12 @@ impl Axis {
     pub fn x(&self, value: f64, plot: Rect) -> i32 {
         self.map(&value, (plot.left, plot.right - 1))
     }
+}
+
+/// The part of `whole` that a zoom shows.
+pub fn zoomed(zoom: Option<(f64, f64)>, whole: (f64, f64)) -> (f64, f64) {
+    let clipped = zoom.map(|(from, to)| (from.max(whole.0), to.min(whole.1)));
+    clipped.filter(|(from, to)| from < to).unwrap_or(whole)
 }
 
 /// plotters passes the first and the last pixel, but values lie on the edges between pixels.

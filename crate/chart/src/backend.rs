@@ -5,10 +5,10 @@ use std::convert::Infallible;
 
 use plotters_backend::text_anchor::{HPos, VPos};
 use plotters_backend::{
-    BackendColor, BackendCoord, BackendStyle, BackendTextStyle, DrawingBackend, DrawingErrorKind, FontStyle,
+    BackendColor, BackendStyle, BackendTextStyle, DrawingBackend, DrawingErrorKind, FontStyle,
 };
 
-use crate::{Align, Font, Paint, Rect, Rgb, Surface};
+use crate::{Align, Font, Paint, Point, Rect, Rgb, Surface};
 
 pub struct Backend<'a> {
     pub surface: &'a mut dyn Surface,
@@ -34,10 +34,8 @@ impl Backend<'_> {
         draw: impl FnOnce(&mut dyn Surface, Paint),
     ) -> Outcome {
         if let Some(color) = visible(style.color()) {
-            draw(
-                self.surface,
-                if fill { Paint::Fill(color) } else { Paint::Stroke(color, style.stroke_width()) },
-            );
+            let paint = if fill { Paint::Fill(color) } else { Paint::Stroke(color, style.stroke_width()) };
+            draw(self.surface, paint);
         }
         Ok(())
     }
@@ -58,33 +56,23 @@ impl DrawingBackend for Backend<'_> {
         Ok(())
     }
 
-    fn draw_pixel(&mut self, (x, y): BackendCoord, color: BackendColor) -> Outcome {
+    fn draw_pixel(&mut self, (x, y): Point, color: BackendColor) -> Outcome {
         self.draw_rect((x, y), (x + 1, y + 1), &color, true)
     }
 
-    fn draw_line<S: BackendStyle>(&mut self, from: BackendCoord, to: BackendCoord, style: &S) -> Outcome {
+    fn draw_line<S: BackendStyle>(&mut self, from: Point, to: Point, style: &S) -> Outcome {
         self.draw_path([from, to], style)
     }
 
-    fn draw_rect<S: BackendStyle>(
-        &mut self,
-        from: BackendCoord,
-        to: BackendCoord,
-        style: &S,
-        fill: bool,
-    ) -> Outcome {
+    fn draw_rect<S: BackendStyle>(&mut self, from: Point, to: Point, style: &S, fill: bool) -> Outcome {
         self.paint(style, fill, |surface, paint| surface.rect(Rect::new(from.0, from.1, to.0, to.1), paint))
     }
 
-    fn draw_path<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(
-        &mut self,
-        path: I,
-        style: &S,
-    ) -> Outcome {
+    fn draw_path<S: BackendStyle, I: IntoIterator<Item = Point>>(&mut self, path: I, style: &S) -> Outcome {
         self.paint(style, false, |surface, paint| surface.path(&Vec::from_iter(path), paint))
     }
 
-    fn fill_polygon<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(
+    fn fill_polygon<S: BackendStyle, I: IntoIterator<Item = Point>>(
         &mut self,
         path: I,
         style: &S,
@@ -92,17 +80,11 @@ impl DrawingBackend for Backend<'_> {
         self.paint(style, true, |surface, paint| surface.path(&Vec::from_iter(path), paint))
     }
 
-    fn draw_circle<S: BackendStyle>(
-        &mut self,
-        center: BackendCoord,
-        radius: u32,
-        style: &S,
-        fill: bool,
-    ) -> Outcome {
+    fn draw_circle<S: BackendStyle>(&mut self, center: Point, radius: u32, style: &S, fill: bool) -> Outcome {
         self.paint(style, fill, |surface, paint| surface.circle(center, radius, paint))
     }
 
-    fn draw_text<S: BackendTextStyle>(&mut self, text: &str, style: &S, (x, y): BackendCoord) -> Outcome {
+    fn draw_text<S: BackendTextStyle>(&mut self, text: &str, style: &S, (x, y): Point) -> Outcome {
         let font = font(style);
         let align = match style.anchor().h_pos {
             HPos::Left => Align::Left,

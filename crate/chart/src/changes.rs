@@ -2,8 +2,8 @@
 
 use model::Measure;
 use query::compare::Change;
+use report::text;
 use report::text::ChangeText;
-use report::{Label, text};
 
 use crate::{LegendItem, Palette, Rgb, Theme, TipLine};
 
@@ -17,12 +17,8 @@ pub fn change_color(delta: i64, theme: &Theme) -> Rgb {
     Palette::nth(if delta > 0 { 5 } else { 0 }, theme)
 }
 
-pub fn legend(items: &[(&str, Rgb)]) -> Vec<LegendItem> {
-    items.iter().map(|&(name, color)| LegendItem { label: Label::plain(name), color }).collect()
-}
-
 pub fn run_legend(theme: &Theme) -> Vec<LegendItem> {
-    legend(&[0, 1].map(|side| (RUN_NAMES[side], run_colors(theme)[side])))
+    [0, 1].map(|side| LegendItem::plain(RUN_NAMES[side], run_colors(theme)[side])).into()
 }
 
 pub fn tip_lines(change: Change, measure: Measure, mark: &str) -> Vec<TipLine> {

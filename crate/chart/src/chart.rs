@@ -36,7 +36,9 @@ pub trait Chart {
     fn draw(&mut self, painter: &Painter, context: &Context) -> Drawn;
 
     /// What lies at a point of the last drawing.
-    fn hit(&self, point: Point, context: &Context) -> Option<Hit>;
+    fn hit(&self, _point: Point, _: &Context) -> Option<Hit> {
+        None
+    }
 }
 
 /// What the page shows around a drawing.
@@ -71,6 +73,12 @@ pub struct LegendItem {
     pub color: Rgb,
 }
 
+impl LegendItem {
+    pub fn plain(name: &str, color: Rgb) -> Self {
+        Self { label: Label::plain(name), color }
+    }
+}
+
 /// A tooltip, and what a click there picks.
 #[derive(Debug, Default, Serialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
@@ -84,6 +92,12 @@ pub struct Hit {
     pub thread: Option<u32>,
     /// What a double click zooms to.
     pub span: Option<(f64, f64)>,
+}
+
+impl Hit {
+    pub fn new(rect: Rect, label: Label, lines: Vec<TipLine>, hint: &str) -> Self {
+        Self { rect, label, lines, hint: hint.to_owned(), ..Self::default() }
+    }
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -106,18 +120,8 @@ pub struct EmptyChart(pub String);
 
 impl Chart for EmptyChart {
     fn draw(&mut self, painter: &Painter, context: &Context) -> Drawn {
-        let bounds = painter.bounds();
-        painter.text(
-            &self.0,
-            (bounds.right / 2, bounds.bottom.min(120) / 2),
-            Align::Center,
-            Font::NORMAL,
-            context.theme.muted,
-        );
+        let at = (painter.bounds().right / 2, painter.bounds().bottom.min(120) / 2);
+        painter.text(&self.0, at, Align::Center, Font::NORMAL, context.theme.muted);
         Drawn { description: self.0.clone(), ..Drawn::default() }
-    }
-
-    fn hit(&self, _: Point, _: &Context) -> Option<Hit> {
-        None
     }
 }

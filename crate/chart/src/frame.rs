@@ -36,18 +36,9 @@ impl Frame {
             items.push((text, (x, y), Some(item.color)));
             x += width + 12;
         }
-        for word in drawn.note.split_whitespace() {
-            match items.last_mut() {
-                Some((line, _, None))
-                    if painter.width(&format!("{line} {word}"), Font::SMALL) <= chart.width() =>
-                {
-                    *line = format!("{line} {word}");
-                }
-                _ => {
-                    y += LINE_HEIGHT;
-                    items.push((word.to_owned(), (MARGIN, y), None));
-                }
-            }
+        for line in painter.wrap(&drawn.note, Font::SMALL, chart.width()) {
+            y += LINE_HEIGHT;
+            items.push((line, (MARGIN, y), None));
         }
         let title = painter.fit(&drawn.title, Font::BOLD, chart.width());
         Self { title, items, chart, height: (y + LINE_HEIGHT) as u32 }
@@ -87,9 +78,8 @@ impl Shifted<'_> {
 
 impl Surface for Shifted<'_> {
     fn rect(&mut self, rect: Rect, paint: Paint) {
-        let ((left, top), (right, bottom)) =
-            (self.moved((rect.left, rect.top)), self.moved((rect.right, rect.bottom)));
-        self.0.rect(Rect { left, top, right, bottom }, paint);
+        let (x, y) = self.1;
+        self.0.rect(Rect::new(rect.left + x, rect.top + y, rect.right + x, rect.bottom + y), paint);
     }
 
     fn path(&mut self, points: &[Point], paint: Paint) {

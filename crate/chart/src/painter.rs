@@ -7,6 +7,8 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 use crate::backend::Backend;
 use crate::{Align, Font, Point, Rect, Rgb, Surface};
 
+const LEAST_NAMED_WIDTH: i32 = 28;
+
 /// The backend cannot fail, so the results of plotters' calls are dropped.
 pub struct Painter<'a> {
     pub(crate) area: DrawingArea<Backend<'a>, Shift>,
@@ -61,10 +63,35 @@ impl<'a> Painter<'a> {
         let _ = self.area.draw_text(text, &aligned_style(align, font, color), at);
     }
 
+    /// Starts at `at`, and is [shortened](Self::fit) to `room`.
+    pub fn fitted_text(&self, text: &str, at: Point, room: i32, font: Font, color: Rgb) {
+        self.text(&self.fit(text, font, room), at, Align::Left, font, color);
+    }
+
+    /// The name in a box of a flame graph or a timeline. It is asked for only if there is room.
+    pub fn box_name(&self, rect: Rect, color: Rgb, name: impl FnOnce() -> String) {
+        if rect.width() >= LEAST_NAMED_WIDTH {
+            self.fitted_text(&name(), (rect.left + 4, rect.middle().1), rect.width() - 7, Font::SMALL, color);
+        }
+    }
+
+    /// Breaks a text into lines between its words.
+    pub fn wrap(&self, text: &str, font: Font, room: i32) -> Vec<String> {
+        let mut lines = Vec::<String>::new();
+        for word in text.split_whitespace() {
+            match lines.last_mut() {
+                Some(line) if self.width(&format!("{line} {word}"), font) <= room => {
+                    *line += &format!(" {word}")
+                }
+                _ => lines.push(word.to_owned()),
+            }
+        }
+        lines
+    }
+
     pub fn width(&self, text: &str, font: Font) -> i32 {
-        self.area
-            .estimate_text_size(text, &text_style(font, Rgb::hex(0)))
-            .map_or(0, |(width, _)| width as i32)
+        let size = self.area.estimate_text_size(text, &text_style(font, Rgb::hex(0)));
+        size.map_or(0, |(width, _)| width as i32)
     }
 
     /// Shortens a name to a width: first its outer namespaces, then its end.

@@ -66,13 +66,8 @@ impl Plot {
             .expect("the backend cannot fail")
     }
 
-    /// A chart with its horizontal grid and its labels drawn.
-    pub fn chart_with_axes<'a>(
-        &self,
-        x_title: &str,
-        painter: &Painter<'a>,
-        theme: &Theme,
-    ) -> SeriesChart<'a> {
+    /// A chart with its horizontal grid and its labels drawn. `title` is that of the horizontal axis.
+    pub fn chart_with_axes<'a>(&self, title: &str, painter: &Painter<'a>, theme: &Theme) -> SeriesChart<'a> {
         let (mut chart, labels) = (self.chart(painter), text_style(Font::SMALL, theme.muted));
         // A mesh has one style for both axes, and only the horizontal one has a line and ticks.
         let _ = chart
@@ -91,7 +86,7 @@ impl Plot {
             .axis_style(RGBColor::from(theme.grey(0.5)))
             .set_all_tick_mark_size(3)
             .label_style(labels)
-            .x_desc(x_title)
+            .x_desc(title)
             .draw();
         chart
     }

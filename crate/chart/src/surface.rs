@@ -27,6 +27,14 @@ impl Rect {
         self.bottom - self.top
     }
 
+    pub fn middle(self) -> Point {
+        ((self.left + self.right) / 2, (self.top + self.bottom) / 2)
+    }
+
+    pub fn inset(self, by: i32) -> Self {
+        Self::new(self.left + by, self.top + by, self.right - by, self.bottom - by)
+    }
+
     pub fn contains(self, (x, y): Point) -> bool {
         (self.left..self.right).contains(&x) && (self.top..self.bottom).contains(&y)
     }

@@ -18,10 +18,8 @@ fn attributes(paint: Paint) -> String {
     match paint {
         Paint::Fill(color) => format!(r#"fill="{}""#, color.css()),
         Paint::Stroke(color, width) => {
-            format!(
-                r#"fill="none" stroke="{}" stroke-width="{width}" transform="translate(.5 .5)""#,
-                color.css()
-            )
+            let color = color.css();
+            format!(r#"fill="none" stroke="{color}" stroke-width="{width}" transform="translate(.5 .5)""#)
         }
     }
 }

@@ -10,10 +10,10 @@ use report::{Amounts, Cells, Label, Table, text};
 
 use crate::axis::Axis;
 use crate::bar::Bar;
-use crate::changes::{change_color, legend};
+use crate::changes::change_color;
 use crate::painter::aligned_style;
 use crate::plot::Plot;
-use crate::{Align, Chart, Context, Drawn, EmptyChart, Font, Hit, Painter, Point, Rect, TipLine};
+use crate::{Align, Chart, Context, Drawn, EmptyChart, Font, Hit, LegendItem, Painter, Point, Rect, TipLine};
 
 const ROW_HEIGHTS: (i32, i32) = (20, 28);
 const GAP: i32 = 10;
@@ -106,7 +106,7 @@ impl TopChart {
     fn draw_bars(&self, entries: &[Entry], amounts: &Amounts, painter: &Painter, context: &Context) {
         let (theme, Some(last)) = (context.theme, entries.last()) else { return };
         let value = |entry: &Entry| {
-            let mark = if entry.row.is_some_and(|row| amounts.is_approximate(row)) { "≈ " } else { "" };
+            let mark = text::mark(entry.row.is_some_and(|row| amounts.is_approximate(row)));
             let write = if amounts.is_signed { signed } else { text::readable };
             format!("{mark}{}", write(entry.value, amounts.measure))
         };
@@ -192,30 +192,17 @@ impl Chart for TopChart {
             EmptyChart(if amounts.is_signed { unchanged } else { no_cost }.to_owned()).draw(painter, context);
         }
         let ranked = entries.iter().filter(|entry| entry.row.is_some()).count();
-        let title = format!(
-            "{}: top {ranked} by {}",
-            self.table.topic,
-            self.table.columns[self.column].title.to_lowercase()
-        );
-        let first = entries
-            .iter()
-            .take(5)
-            .map(|entry| format!("{}: {}", entry.label.short, text::with_unit(entry.value, amounts.measure)));
+        let column = self.table.columns[self.column].title.to_lowercase();
+        let title = format!("{}: top {ranked} by {column}", self.table.topic);
+        let told = |it: &Entry| format!("{}: {}", it.label.short, text::with_unit(it.value, amounts.measure));
+        let first: Vec<_> = entries.iter().take(5).map(told).collect();
+        let has_note = amounts.whole.is_some() || amounts.is_signed;
+        let item = |name, delta| LegendItem::plain(name, change_color(delta, context.theme));
         let drawn = Drawn {
-            description: format!("{title}. {}.", first.collect::<Vec<_>>().join("; ")),
-            note: if amounts.whole.is_some() || amounts.is_signed {
-                self.table.caption.clone()
-            } else {
-                String::new()
-            },
+            description: format!("{title}. {}.", first.join("; ")),
+            note: if has_note { self.table.caption.clone() } else { String::new() },
             title,
-            legend: match amounts.is_signed {
-                true => legend(&[
-                    ("less", change_color(-1, context.theme)),
-                    ("more", change_color(1, context.theme)),
-                ]),
-                false => Vec::new(),
-            },
+            legend: if amounts.is_signed { vec![item("less", -1), item("more", 1)] } else { Vec::new() },
             plot: bounds,
             ..Drawn::default()
         };
@@ -229,11 +216,10 @@ impl Chart for TopChart {
             let Cells::Amounts(amounts) = &column.cells else { return None };
             let value =
                 entry.row.map_or((index == self.column).then_some(entry.value), |row| amounts.values[row])?;
-            let mark = if entry.row.is_some_and(|row| amounts.is_approximate(row)) { "≈ " } else { "" };
-            let share = text::percent(value, amounts.whole.unwrap_or(0));
-            let share = share.map(|share| format!(" ({share} of the total)")).unwrap_or_default();
+            let mark = text::mark(entry.row.is_some_and(|row| amounts.is_approximate(row)));
+            let share = text::of_total(value, amounts.whole.unwrap_or(0));
             Some(TipLine::new(&column.title, format!("{mark}{}{share}", text::exact(value, amounts.measure))))
         });
-        Some(Hit { rect: entry.rect, label: entry.label.clone(), lines: lines.collect(), ..Hit::default() })
+        Some(Hit::new(entry.rect, entry.label.clone(), lines.collect(), ""))
     }
 }

@@ -58,7 +58,7 @@ impl AccessChart {
             note(&format!("+{column}"), (grid.x(column), LINE_HEIGHT / 2), Align::Left);
         }
         for (index, line) in grid.lines.iter().enumerate() {
-            note(&name(line), (left - MARGIN, middle(grid.cells(index, &(0..1))).1), Align::Right);
+            note(&name(line), (left - MARGIN, grid.cells(index, &(0..1)).middle().1), Align::Right);
             for (columns, count) in grid.runs(index, counts) {
                 let (cells, color) = (grid.cells(index, &columns), shades.color(count));
                 painter.fill(cells, color);
@@ -70,7 +70,7 @@ impl AccessChart {
                 let figure = count.map_or("∞".to_owned(), text::grouped);
                 if cells.width() > 8 && painter.width(&figure, Font::SMALL) + 2 <= cells.width() {
                     let ink = Rgb::hex(if color.is_dark() { 0xffffff } else { 0x000000 });
-                    painter.text(&figure, middle(cells), Align::Center, Font::SMALL, ink);
+                    painter.text(&figure, cells.middle(), Align::Center, Font::SMALL, ink);
                 }
             }
         }
@@ -131,38 +131,27 @@ impl AccessChart {
             rows @ 2.. => format!("Bytes +{} of {rows} equal rows, {}", span(&columns), span(offsets)),
             _ => {
                 let plural = if columns.len() == 1 { "" } else { "s" };
-                format!(
-                    "Byte{plural} {}",
-                    span(&(offsets.start + columns.start..offsets.start + columns.end))
-                )
+                let bytes = offsets.start + columns.start..offsets.start + columns.end;
+                format!("Byte{plural} {}", span(&bytes))
             }
         };
         let mut lines =
             vec![TipLine::new("Accesses of each", count.map_or("65,535 or more".to_owned(), text::grouped))];
         if let (Some(count @ 1..), blocks @ 2..) = (count, self.detail.blocks) {
-            lines.push(TipLine::new(
-                "Per block",
-                text::average(count as f64 / blocks as f64, Measure::default()),
-            ));
+            let average = text::average(count as f64 / blocks as f64, Measure::default());
+            lines.push(TipLine::new("Per block", average));
         }
         let has_wrapped = matches!(self.detail.accesses, Accesses::Counted { has_wrapped: true, .. });
-        let hint = if has_wrapped { "May be too low by a multiple of 65,536" } else { "" }.to_owned();
-        Some(Hit {
-            rect: self.grid.cells(line, &columns),
-            label: Label::plain(&title),
-            lines,
-            hint,
-            ..Hit::default()
-        })
+        let hint = if has_wrapped { "May be too low by a multiple of 65,536" } else { "" };
+        Some(Hit::new(self.grid.cells(line, &columns), Label::plain(&title), lines, hint))
     }
 }
 
 impl Chart for AccessChart {
     fn height(&self, offered: u32) -> u32 {
-        let above = if self.grid.lines.is_empty() {
-            REASON_LINES * LINE_HEIGHT
-        } else {
-            LINE_HEIGHT + self.grid.height()
+        let above = match self.grid.height() {
+            0 => REASON_LINES * LINE_HEIGHT,
+            grid => LINE_HEIGHT + grid,
         };
         offered.max((above + (self.shown_frames() as i32 + 1) * LINE_HEIGHT + 3 * MARGIN) as u32)
     }
@@ -194,11 +183,8 @@ impl Chart for AccessChart {
         }
         let index = (point.1 - area.top) / LINE_HEIGHT;
         let top = area.top + index * LINE_HEIGHT;
-        Some(Hit {
-            rect: Rect::new(area.left, top, area.right, top + LINE_HEIGHT),
-            label: context.label(Subject::Frame(*self.detail.frames.get(index as usize)?)),
-            ..Hit::default()
-        })
+        let label = context.label(Subject::Frame(*self.detail.frames.get(index as usize)?));
+        Some(Hit::new(Rect { top, bottom: top + LINE_HEIGHT, ..area }, label, Vec::new(), ""))
     }
 }
 
@@ -215,30 +201,12 @@ fn span(offsets: &Range<usize>) -> String {
     if first == last { first } else { format!("{first}–{last}") }
 }
 
-fn middle(rect: Rect) -> Point {
-    ((rect.left + rect.right) / 2, (rect.top + rect.bottom) / 2)
-}
-
 /// Gives its lower edge.
 fn draw_paragraph(words: &str, painter: &Painter, context: &Context) -> i32 {
-    let room = painter.bounds().right - 2 * MARGIN;
-    let mut lines = Vec::<String>::new();
-    for word in words.split(' ') {
-        match lines.last_mut() {
-            Some(line) if painter.width(&format!("{line} {word}"), Font::NORMAL) <= room => {
-                *line += &format!(" {word}")
-            }
-            _ => lines.push(word.to_owned()),
-        }
-    }
+    let lines = painter.wrap(words, Font::NORMAL, painter.bounds().right - 2 * MARGIN);
     for (index, line) in (0..).zip(&lines) {
-        painter.text(
-            line,
-            (MARGIN, index * LINE_HEIGHT + 12),
-            Align::Left,
-            Font::NORMAL,
-            context.theme.muted,
-        );
+        let at = (MARGIN, index * LINE_HEIGHT + 12);
+        painter.text(line, at, Align::Left, Font::NORMAL, context.theme.muted);
     }
     lines.len() as i32 * LINE_HEIGHT + 3
 }

@@ -1,6 +1,6 @@
 //! The colour of an access count.
 
-use report::{Label, text};
+use report::text;
 
 use crate::{LegendItem, Palette, Rgb, Theme};
 
@@ -28,18 +28,15 @@ impl<'a> Shades<'a> {
             None => hue(WINE),
             Some(0) => theme.background.mix(hue(ORANGE), 0.45),
             Some(count) => {
-                let level = if self.largest > 1 {
-                    (count as f64).log10() / (self.largest as f64).log10()
-                } else {
-                    1.0
-                };
+                let scale = (self.largest as f64).log10();
+                let level = if self.largest > 1 { (count as f64).log10() / scale } else { 1.0 };
                 theme.background.mix(hue(BLUE).mix(theme.text, 0.15), 0.15 + 0.85 * level as f32)
             }
         }
     }
 
     pub fn legend(&self) -> Vec<LegendItem> {
-        let item = |count, words: &str| LegendItem { label: Label::plain(words), color: self.color(count) };
+        let item = |count, words: &str| LegendItem::plain(words, self.color(count));
         let mut items = Vec::new();
         if self.counts.contains(&Some(0)) {
             items.push(item(Some(0), "Never accessed"));

@@ -6,10 +6,10 @@ use query::Tree;
 use query::compare::{ChangeTree, Status};
 use report::ESTIMATE_NOTE;
 use report::tables::compare::caption;
-use report::text::ChangeText;
+use report::text::{ChangeText, mark};
 
 use super::Matches;
-use crate::changes::{change_color, legend, tip_lines};
+use crate::changes::{change_color, tip_lines};
 use crate::{LegendItem, Rgb, Theme, TipLine};
 
 /// `strength` runs from 0 to 1. Labels stay readable on the strongest.
@@ -32,17 +32,13 @@ pub fn labelled(changes: &ChangeTree, tree: &Tree, node: usize, name: &str) -> S
         Status::Gone => "− ",
         Status::Both => "",
     };
-    [if tree.nodes[node].split_at.is_some() { "≈ " } else { "" }, status, name].concat()
+    [mark(tree.nodes[node].split_at.is_some()), status, name].concat()
 }
 
 pub fn key(theme: &Theme) -> Vec<LegendItem> {
-    legend(&[
-        ("− gone", shade(-1, 1.0, theme)),
-        ("less", shade(-1, 0.5, theme)),
-        ("the same", shade(0, 0.0, theme)),
-        ("more", shade(1, 0.5, theme)),
-        ("+ new", shade(1, 1.0, theme)),
-    ])
+    let steps =
+        [("− gone", -1, 1.0), ("less", -1, 0.5), ("the same", 0, 0.0), ("more", 1, 0.5), ("+ new", 1, 1.0)];
+    steps.map(|(name, delta, strength)| LegendItem::plain(name, shade(delta, strength, theme))).into()
 }
 
 pub fn note(changes: &ChangeTree, tree: &Tree, matches: Option<&Matches>) -> String {
@@ -50,11 +46,7 @@ pub fn note(changes: &ChangeTree, tree: &Tree, matches: Option<&Matches>) -> Str
     let mut note = match matches {
         Some(matches) => {
             let change = comparison.change([matches.cost_before, matches.cost]);
-            format!(
-                "Matched: {}{}.",
-                if tree.is_estimate { "≈ " } else { "" },
-                change.phrase(comparison.measure)
-            )
+            format!("Matched: {}{}.", mark(tree.is_estimate), change.phrase(comparison.measure))
         }
         None => {
             format!("Width is both runs' cost together, so what is gone shows too. {}", caption(comparison))

@@ -5,24 +5,18 @@ use report::text;
 
 use super::layout::Box;
 use super::{FlameChart, changes};
-use crate::{Align, Context, Font, Painter, Rect, Rgb};
-
-const LEAST_LABELLED_WIDTH: i32 = 28;
+use crate::{Context, Painter, Rgb};
 
 impl FlameChart {
     fn color(&self, found: &Box, node: &TreeNode, context: &Context) -> Rgb {
         let theme = context.theme;
         let function = node.subject.and_then(|subject| subject.function(&context.document.symbols));
-        let is_match = self
-            .matches
-            .as_ref()
-            .map(|matches| function.is_some_and(|function| matches.is_match[function.index()]));
-        let paleness = if node.split_at.is_some() {
-            0.78
-        } else if theme.background.is_dark() {
-            0.55
-        } else {
-            0.5
+        let matches = self.matches.as_ref();
+        let is_match = matches.map(|it| function.is_some_and(|function| it.is_match[function.index()]));
+        let paleness = match node.split_at {
+            Some(_) => 0.78,
+            None if theme.background.is_dark() => 0.55,
+            None => 0.5,
         };
         match (self.changes(), node.subject) {
             // Grey already means "the same" there.
@@ -38,7 +32,7 @@ impl FlameChart {
     }
 
     pub(super) fn draw_boxes(&self, painter: &Painter, context: &Context) {
-        let (tree, theme) = (self.tree.borrow(), context.theme);
+        let (tree, theme, symbols) = (self.tree.borrow(), context.theme, &context.document.symbols);
         for found in &self.boxes {
             let mut rect = self.rect(found);
             rect.bottom -= 1;
@@ -51,30 +45,18 @@ impl FlameChart {
                 painter.fill(rect, color.unwrap_or(theme.grey(0.22)));
                 continue;
             }
-            if self.selected.is_some()
-                && node.subject.and_then(|it| it.function(&context.document.symbols)) == self.selected
-            {
+            if self.selected.is_some() && node.subject.and_then(|it| it.function(symbols)) == self.selected {
                 painter.fill(rect, theme.text);
-                rect = Rect::new(rect.left + 2, rect.top + 2, rect.right - 2, rect.bottom - 2);
+                rect = rect.inset(2);
             }
             painter.fill(rect, self.color(found, node, context));
-            if rect.width() >= LEAST_LABELLED_WIDTH {
-                let name = node
-                    .subject
-                    .map_or("all".to_owned(), |it| text::short_name(&it.name(&context.document.symbols)));
-                let name = match self.changes() {
+            painter.box_name(rect, theme.text, || {
+                let name = node.subject.map_or("all".to_owned(), |it| text::short_name(&it.name(symbols)));
+                match self.changes() {
                     Some(it) => changes::labelled(it, &tree, found.nodes.start, &name),
                     None => name,
-                };
-                let name = painter.fit(&name, Font::SMALL, rect.width() - 7);
-                painter.text(
-                    &name,
-                    (rect.left + 4, (rect.top + rect.bottom) / 2),
-                    Align::Left,
-                    Font::SMALL,
-                    theme.text,
-                );
-            }
+                }
+            });
         }
     }
 }

@@ -42,14 +42,9 @@ pub fn boxes(
             let (left, right) = (x(children[group.start].span.start), x(children[group.end - 1].span.end));
             let nodes = range.start + group.start..range.start + group.end;
             if left < right {
-                pending.extend((group.start < wide).then_some(nodes.start));
-                boxes.push(Box {
-                    nodes,
-                    is_merged: group.start >= wide,
-                    depth: children[group.start].depth,
-                    left,
-                    right,
-                });
+                let (is_merged, depth) = (group.start >= wide, children[group.start].depth);
+                pending.extend((!is_merged).then_some(nodes.start));
+                boxes.push(Box { nodes, is_merged, depth, left, right });
             }
         }
     }

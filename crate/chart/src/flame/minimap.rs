@@ -24,10 +24,7 @@ pub fn draw(whole: &[Box], span: (f64, f64), area: Rect, painter: &Painter, cont
     }
     if is_zoomed {
         let Rect { left, right, bottom, .. } = window;
-        painter.line(
-            &[(left, 0), (right - 1, 0), (right - 1, bottom - 1), (left, bottom - 1), (left, 0)],
-            theme.accent,
-            1,
-        );
+        let outline = [(left, 0), (right - 1, 0), (right - 1, bottom - 1), (left, bottom - 1), (left, 0)];
+        painter.line(&outline, theme.accent, 1);
     }
 }

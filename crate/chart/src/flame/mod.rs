@@ -14,6 +14,7 @@ use query::compare::ChangeTree;
 use query::{Analysis, DEEPEST_ESTIMATE, Tree, TreeNode};
 use report::{ESTIMATE_NOTE, Label, text, total_phrase};
 
+use crate::axis::zoomed;
 use crate::{Chart, Context, Drawn, Hit, Painter, Point, Rect, TipLine};
 
 const ROW_HEIGHT: i32 = 19;
@@ -62,20 +63,8 @@ impl FlameChart {
     }
 
     fn of(source: Source, tree: Rc<RefCell<Tree>>, span: Option<(f64, f64)>) -> Self {
-        let span = span
-            .map(|(from, to)| (from.max(0.0), to.min(1.0)))
-            .filter(|(from, to)| from < to)
-            .unwrap_or((0.0, 1.0));
-        Self {
-            source,
-            tree,
-            span,
-            scroll: 0,
-            selected: None,
-            matches: None,
-            plot: Rect::default(),
-            boxes: Vec::new(),
-        }
+        let (span, plot) = (zoomed(span, (0.0, 1.0)), Rect::default());
+        Self { source, tree, span, scroll: 0, selected: None, matches: None, plot, boxes: Vec::new() }
     }
 
     fn changes(&self) -> Option<&ChangeTree> {
@@ -121,7 +110,7 @@ impl FlameChart {
         let mut note = match &self.matches {
             Some(matches) => {
                 let share = text::percent(matches.cost, self.analysis().total).unwrap_or_default();
-                format!("Matched: {}{share} of {whole}.", if tree.is_estimate { "≈ " } else { "" })
+                format!("Matched: {}{share} of {whole}.", text::mark(tree.is_estimate))
             }
             None => format!("Width is the share of {whole}."),
         };
@@ -154,11 +143,9 @@ impl Chart for FlameChart {
             .then_some(Rect { bottom: MINIMAP_HEIGHT, ..bounds });
         self.plot = Rect { top: minimap.map_or(0, |area| area.bottom + 6), ..bounds };
         let whole = self.layout((0.0, 1.0), bounds.width(), context);
-        let mut shown = if self.span == (0.0, 1.0) {
-            whole.clone()
-        } else {
-            self.layout(self.span, bounds.width(), context)
-        };
+        let is_zoomed = self.span != (0.0, 1.0);
+        let mut shown =
+            if is_zoomed { self.layout(self.span, bounds.width(), context) } else { whole.clone() };
         let content_height = self.plot.top as u32 + rows(&shown) * ROW_HEIGHT as u32;
         self.scroll = self.scroll.min(content_height.saturating_sub(bounds.height() as u32));
         shown.retain(|found| self.rect(found).bottom > self.plot.top && self.rect(found).top < bounds.bottom);
@@ -175,10 +162,9 @@ impl Chart for FlameChart {
             (true, false) => "Differential flame graph",
             (true, true) => "Inverted differential flame graph",
         };
-        let table = if self.changes().is_some() {
-            "The callers view has the changes"
-        } else {
-            "The call tree view has the same data"
+        let table = match self.source {
+            Source::Changes(_) => "The callers view has the changes",
+            Source::Single(_) => "The call tree view has the same data",
         };
         let title = format!("{kind}{}", if tree.is_estimate { " (estimate)" } else { "" });
         Drawn {
@@ -200,13 +186,11 @@ impl Chart for FlameChart {
             self.boxes.iter().find(|found| self.plot.contains(point) && self.rect(found).contains(point))?;
         let tree = self.tree.borrow();
         let nodes = tree.nodes.get(found.nodes.clone())?;
-        let mark = if nodes.iter().any(|node| node.split_at.is_some()) { "≈ " } else { "" };
+        let mark = text::mark(nodes.iter().any(|node| node.split_at.is_some()));
         let cost = |name: &str, value: i64| {
             let share = text::percent(value, self.analysis().total).unwrap_or_default();
-            TipLine::new(
-                name,
-                format!("{mark}{} ({share} of the total)", text::exact(value, self.analysis().measure)),
-            )
+            let exact = text::exact(value, self.analysis().measure);
+            TipLine::new(name, format!("{mark}{exact} ({share} of the total)"))
         };
         let mut lines = vec![cost("On this path", model::sum(nodes.iter().map(|node| node.cost)))];
         let label = match (nodes[0].subject, found.is_merged) {
@@ -231,13 +215,7 @@ impl Chart for FlameChart {
             ),
             None => "Double-click to zoom in. Drag to pan; Ctrl and the wheel zoom.".to_owned(),
         };
-        Some(Hit {
-            rect: Rect { top: rect.top.max(self.plot.top), ..rect },
-            label,
-            lines,
-            hint,
-            span: Some((nodes[0].span.start, nodes[nodes.len() - 1].span.end)),
-            ..Hit::default()
-        })
+        let hit = Hit::new(Rect { top: rect.top.max(self.plot.top), ..rect }, label, lines, &hint);
+        Some(Hit { span: Some((nodes[0].span.start, nodes[nodes.len() - 1].span.end)), ..hit })
     }
 }

@@ -41,11 +41,8 @@ impl GraphChart {
                 order::by_magnitude(graph.edges[a].cost, graph.edges[b].cost)
             });
             let local = |node: u32| part.nodes.iter().position(|&shown| shown == node as usize).unwrap_or(0);
-            let edges: Vec<_> = part
-                .edges
-                .iter()
-                .map(|&edge| (local(graph.edges[edge].caller), local(graph.edges[edge].callee)))
-                .collect();
+            let ends = |&edge: &usize| (local(graph.edges[edge].caller), local(graph.edges[edge].callee));
+            let edges: Vec<_> = part.edges.iter().map(ends).collect();
             let layers = layers(part.nodes.len(), &edges);
             let fits =
                 layers.rows.iter().all(|row| box_width(row, part.nodes.len(), width as i32) >= BOX_WIDTHS.0);
@@ -80,16 +77,10 @@ impl GraphChart {
         let first = self.boxes[route[0]];
         if route.len() == 1 {
             let (x, y) = (first.right, first.top);
-            return vec![
-                (x - 22, y),
-                (x - 21, y - 7),
-                (x - 2, y - 8),
-                (x + 5, y - 1),
-                (x + 6, y + 12),
-                (x, y + 14),
-            ];
+            let steps = [(-22, 0), (-21, -7), (-2, -8), (5, -1), (6, 12), (0, 14)];
+            return steps.map(|(dx, dy)| (x + dx, y + dy)).into();
         }
-        let middle = |rect: Rect| (rect.left + rect.right) / 2;
+        let middle = |rect: Rect| rect.middle().0;
         let anchor = |rect: Rect, other: Rect| {
             middle(rect) + ((middle(other) - middle(rect)) / 5).clamp(-rect.width() / 3, rect.width() / 3)
         };
@@ -122,10 +113,8 @@ impl GraphChart {
             let (dx, dy) = (f64::from(tip.0 - before.0), f64::from(tip.1 - before.1));
             let length = (dx * dx + dy * dy).sqrt().max(1.0);
             let corner = |side: f64| {
-                (
-                    tip.0 - ((8.0 * dx + side * dy) / length) as i32,
-                    tip.1 - ((8.0 * dy - side * dx) / length) as i32,
-                )
+                let (x, y) = ((8.0 * dx + side * dy) / length, (8.0 * dy - side * dx) / length);
+                (tip.0 - x as i32, tip.1 - y as i32)
             };
             let shaft: Vec<_> = points[..points.len() - 1].iter().copied().chain([corner(0.0)]).collect();
             painter.line(&shaft, color, 1 + (share * 2.5) as u32);
@@ -137,12 +126,11 @@ impl GraphChart {
                 None => text::readable(edge.cost, self.analysis.measure),
             };
             let half = painter.width(&caption, Font::SMALL) / 2 + 2;
-            let at = if route.len() == 1 {
-                (points[1].0 - half, points[1].1 - 2)
-            } else {
-                ((tip.0 + points[0].0) / 2, (tip.1 + points[0].1) / 2)
+            let at = match route.len() {
+                1 => (points[1].0 - half, points[1].1 - 2),
+                2 => ((tip.0 + points[0].0) / 2, (tip.1 + points[0].1) / 2),
+                _ => points[points.len() / 2],
             };
-            let at = if route.len() > 2 { points[points.len() / 2] } else { at };
             let rect = Rect::new(at.0 - half, at.1 - 7, at.0 + half, at.1 + 7);
             let is_apart = |other: &Rect| {
                 other.right < rect.left
@@ -170,37 +158,17 @@ impl GraphChart {
             let node = &graph.nodes[node];
             let subject = Subject::Function(node.function);
             let (border, inset) = if index == 0 { (theme.text, 2) } else { (theme.grey(0.35), 1) };
-            let inner =
-                Rect::new(rect.left + inset, rect.top + inset, rect.right - inset, rect.bottom - inset);
+            let inner = rect.inset(inset);
             painter.fill(rect, border);
             painter.fill(inner, context.color(subject).mix(theme.background, 0.88));
             painter.fill(Rect { right: inner.left + 4, ..inner }, context.color(subject));
             let share = |cost| text::percent(cost, self.analysis.total).unwrap_or_default();
-            let (mark, cycle) =
-                (if node.is_approximate { "≈ " } else { "" }, node.cycle.map_or("", |_| " · cycle"));
-            let lines = [
-                (
-                    context.label(subject).short,
-                    if index == 0 { Font::BOLD } else { Font::NORMAL },
-                    theme.text,
-                    12,
-                ),
-                (
-                    format!("{mark}{} · self {}{cycle}", share(node.inclusive), share(node.self_cost)),
-                    Font::SMALL,
-                    theme.muted,
-                    27,
-                ),
-            ];
-            for (line, font, color, drop) in lines {
-                painter.text(
-                    &painter.fit(&line, font, rect.width() - 16),
-                    (rect.left + 11, rect.top + drop),
-                    Align::Left,
-                    font,
-                    color,
-                );
-            }
+            let (mark, cycle) = (text::mark(node.is_approximate), node.cycle.map_or("", |_| " · cycle"));
+            let shares = format!("{mark}{} · self {}{cycle}", share(node.inclusive), share(node.self_cost));
+            let (left, room) = (rect.left + 11, rect.width() - 16);
+            let font = if index == 0 { Font::BOLD } else { Font::NORMAL };
+            painter.fitted_text(&context.label(subject).short, (left, rect.top + 12), room, font, theme.text);
+            painter.fitted_text(&shares, (left, rect.top + 27), room, Font::SMALL, theme.muted);
         }
     }
 }
@@ -224,9 +192,8 @@ fn box_width(row: &[usize], node_count: usize, room: i32) -> i32 {
 
 impl Chart for GraphChart {
     fn height(&self, offered: u32) -> u32 {
-        offered.max(
-            ((self.layers.rows.len() as i32 - 1) * ROW_PITCHES.0 + BOX_HEIGHT + MARGINS.0 + MARGINS.1) as u32,
-        )
+        let last_top = MARGINS.0 + (self.layers.rows.len() as i32 - 1) * ROW_PITCHES.0;
+        offered.max((last_top + BOX_HEIGHT + MARGINS.1) as u32)
     }
 
     fn draw(&mut self, painter: &Painter, context: &Context) -> Drawn {
@@ -266,14 +233,8 @@ impl Chart for GraphChart {
         let graph = self.analysis.graph(&context.document.symbols);
         let label = |node: usize| context.label(Subject::Function(graph.nodes[node].function));
         let cost = |name, value, is_approximate| {
-            TipLine::new(
-                name,
-                format!(
-                    "{}{}",
-                    if is_approximate { "≈ " } else { "" },
-                    text::exact(value, self.analysis.measure)
-                ),
-            )
+            let exact = text::exact(value, self.analysis.measure);
+            TipLine::new(name, format!("{}{exact}", text::mark(is_approximate)))
         };
         let calls = |calls: Option<i64>| {
             calls.map(|calls| TipLine::new("Calls", text::readable(calls, Unit::Calls.into())))
@@ -282,24 +243,16 @@ impl Chart for GraphChart {
             self.part.nodes.iter().zip(&self.boxes).find(|(_, rect)| rect.contains(point))
         {
             let node = &graph.nodes[index];
-            let lines = [
-                cost("Inclusive", node.inclusive, node.is_approximate),
-                cost("Self", node.self_cost, node.is_estimated),
-            ];
-            let lines = lines.into_iter().chain(calls(node.calls)).collect();
-            return Some(Hit {
-                rect,
-                label: label(index),
-                lines,
-                hint: "Click to put it in the centre.".to_owned(),
-                ..Hit::default()
-            });
+            let mut lines = vec![cost("Inclusive", node.inclusive, node.is_approximate)];
+            lines.push(cost("Self", node.self_cost, node.is_estimated));
+            lines.extend(calls(node.calls));
+            return Some(Hit::new(rect, label(index), lines, "Click to put it in the centre."));
         }
         let &(rect, index) = self.labels.iter().find(|(rect, _)| rect.contains(point))?;
         let edge = &graph.edges[index];
         let title = format!("{} → {}", label(edge.caller as usize).short, label(edge.callee as usize).short);
         let lines =
             [cost("Cost", edge.cost, edge.is_approximate)].into_iter().chain(calls(edge.calls)).collect();
-        Some(Hit { rect, label: Label::plain(&title), lines, ..Hit::default() })
+        Some(Hit::new(rect, Label::plain(&title), lines, ""))
     }
 }

@@ -19,11 +19,10 @@ impl Layout {
         &self,
         chart: &mut SeriesChart,
         context: &Context,
-        heap: &Snapshots,
         layers: &Layers,
         looks: &[LegendItem],
     ) -> Vec<bool> {
-        let kinds = layers.kinds();
+        let (heap, kinds) = (layers.heap, layers.kinds());
         let mut is_drawn = vec![false; looks.len()];
         let mut stack = |index: usize, (from, to): (f64, f64), padding: i32, paleness: f32| {
             let mut level = 0_i64;
@@ -104,12 +103,8 @@ impl Layout {
             let label = format!("{name}: {} in all", text::size(heap.snapshots[index].total()));
             let width = painter.width(&label, Font::BOLD) + 8;
             let beside = |left: i32, y: i32| Rect::new(left, y - 22, left + width, y - 6);
-            let places = [
-                beside(x + 7, y),
-                beside(x - 7 - width, y),
-                beside(x - 7 - width, y + 24),
-                beside(x + 7, y + 24),
-            ];
+            let (right, left) = (x + 7, x - 7 - width);
+            let places = [beside(right, y), beside(left, y), beside(left, y + 24), beside(right, y + 24)];
             let is_free = |place: &Rect| {
                 let is_apart = place.left > taken.right + 12
                     || place.right < taken.left - 12
@@ -124,10 +119,8 @@ impl Layout {
                     && place.left >= self.plot.rect.left
                     && place.right <= painter.bounds().right
             };
-            taken = places
-                .into_iter()
-                .find(is_free)
-                .unwrap_or(beside(self.plot.rect.left, y.max(taken.bottom + 22)));
+            let fallback = beside(self.plot.rect.left, y.max(taken.bottom + 22));
+            taken = places.into_iter().find(is_free).unwrap_or(fallback);
             painter.polygon(&[(x - 5, y - 17), (x + 5, y - 17), (x, y - 8)], theme.text);
             painter.fill(taken, theme.background);
             painter.text(&label, (taken.left + 4, taken.top + 8), Align::Left, Font::BOLD, theme.text);

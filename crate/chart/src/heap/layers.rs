@@ -18,7 +18,7 @@ pub enum Layer {
 }
 
 pub struct Layers<'a> {
-    heap: &'a Snapshots,
+    pub heap: &'a Snapshots,
     bands: Vec<&'a Site>,
     /// Indices of the detailed snapshots.
     detailed: Vec<usize>,
@@ -61,9 +61,9 @@ impl<'a> Layers<'a> {
         let heap = snapshot.heap.max(0);
         let attributed: i128 = bytes.iter().map(|&part| i128::from(part)).sum();
         if attributed > heap.into() {
-            bytes
-                .iter_mut()
-                .for_each(|part| *part = (i128::from(*part) * i128::from(heap) / attributed) as i64);
+            for part in &mut bytes {
+                *part = (i128::from(*part) * i128::from(heap) / attributed) as i64;
+            }
         }
         bytes.extend([heap - sum(bytes.iter().copied()), snapshot.extra, snapshot.stacks]);
         bytes

@@ -2,14 +2,13 @@
 
 use model::{Measure, Snapshots, Unit};
 
-use crate::axis::Axis;
+use crate::axis::{Axis, zoomed};
 use crate::plot::{Plot, Spacing};
-use crate::{Painter, Rect};
+use crate::{Painter, Point, Rect};
 
-/// The part of `whole` that a zoom shows.
-pub fn span(zoom: Option<(f64, f64)>, whole: (f64, f64)) -> (f64, f64) {
-    let clipped = zoom.map(|(from, to)| (from.max(whole.0), to.min(whole.1)));
-    clipped.filter(|(from, to)| from < to).unwrap_or(whole)
+/// The pointer picks a snapshot from a little outside the plot too.
+pub fn is_near(plot: Rect, point: Point) -> bool {
+    Rect::new(plot.left - 8, 0, plot.right + 8, plot.bottom + 8).contains(point)
 }
 
 /// Bytes over time, with room above for the peak's label.
@@ -44,7 +43,7 @@ impl Layout {
         let time_of = |index: usize| snapshots[index].time as f64;
         let (start, end) = (time_of(0), time_of(snapshots.len() - 1));
         let whole = if start == end { (start.min(0.0), (end * 2.0).max(1.0)) } else { (start, end) };
-        let (from, to) = span(zoom, whole);
+        let (from, to) = zoomed(zoom, whole);
         // One more on each side gives the level of the gaps at the edges.
         let first = snapshots.partition_point(|snapshot| (snapshot.time as f64) < from).saturating_sub(1);
         let last = snapshots.partition_point(|snapshot| snapshot.time as f64 <= to).min(snapshots.len() - 1);
@@ -66,14 +65,8 @@ impl Layout {
             };
             let detailed = heap.snapshots[index].is_detailed().then_some(index);
             let Some(column) = columns.last_mut().filter(|column| column.x == x) else {
-                columns.push(Column {
-                    x,
-                    time: time_of(index),
-                    first: index,
-                    last: index,
-                    largest: index,
-                    detailed,
-                });
+                let time = time_of(index);
+                columns.push(Column { x, time, first: index, last: index, largest: index, detailed });
                 continue;
             };
             column.last = index;

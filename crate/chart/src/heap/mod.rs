@@ -12,7 +12,7 @@ use layers::{Layer, Layers};
 use layout::Layout;
 use model::{Shape, Snapshots, Unit};
 use query::{Site, Subject};
-use report::{Label, text};
+use report::text;
 
 use crate::{Chart, Context, Drawn, Hit, LegendItem, Painter, Point, Rgb};
 
@@ -54,7 +54,7 @@ impl Chart for HeapChart {
         let (plot, time_title) = (&layout.plot, time_title(heap));
         let mut chart = plot.chart_with_axes(time_title, painter, context.theme);
         let looks: Vec<_> = layers.kinds().into_iter().map(|layer| appearance(layer, context)).collect();
-        let is_drawn = layout.draw_layers(&mut chart, context, heap, &layers, &looks);
+        let is_drawn = layout.draw_layers(&mut chart, context, &layers, &looks);
         layout.draw_marks(&mut chart, painter, context, heap, self.selected);
         let legend: Vec<_> =
             looks.into_iter().zip(is_drawn).filter(|pair| pair.1).map(|pair| pair.0).collect();
@@ -77,8 +77,7 @@ impl Chart for HeapChart {
     }
 
     fn hit(&self, point: Point, context: &Context) -> Option<Hit> {
-        let heap = self.heap(context)?;
-        tooltip::hit(self.layout.as_ref()?, heap, &Layers::new(heap, &self.sites), point, context)
+        tooltip::hit(self.layout.as_ref()?, &Layers::new(self.heap(context)?, &self.sites), point, context)
     }
 }
 
@@ -92,15 +91,14 @@ fn time_title(heap: &Snapshots) -> &'static str {
 
 fn appearance(layer: Layer, context: &Context) -> LegendItem {
     let theme = context.theme;
-    let plain = |name, color| LegendItem { label: Label::plain(name), color };
     match layer {
         Layer::Site(function) => {
             let subject = Subject::Function(function);
             LegendItem { label: context.label(subject), color: context.color(subject) }
         }
-        Layer::OtherSites => plain("other sites", theme.other()),
-        Layer::Unattributed => plain("heap, site not recorded", theme.grey(0.17)),
-        Layer::Overhead => plain("allocator overhead", theme.grey(0.95)),
-        Layer::Stacks => plain("stacks", Rgb::hex(0xa08a6a)),
+        Layer::OtherSites => LegendItem::plain("other sites", theme.other()),
+        Layer::Unattributed => LegendItem::plain("heap, site not recorded", theme.grey(0.17)),
+        Layer::Overhead => LegendItem::plain("allocator overhead", theme.grey(0.95)),
+        Layer::Stacks => LegendItem::plain("stacks", Rgb::hex(0xa08a6a)),
     }
 }

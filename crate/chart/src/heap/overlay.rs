@@ -2,20 +2,18 @@
 
 use std::rc::Rc;
 
-use model::{Measure, Snapshots, Unit};
+use model::{Snapshots, Unit};
 use plotters::prelude::{Circle, Color, PathElement, RGBColor};
 use query::compare::Comparison;
+use query::units::{SHARE, WHOLE_SHARE};
 use report::{Label, text};
 
-use super::layout::{heap_plot, span};
+use super::layout::{heap_plot, is_near};
 use super::time_title;
+use crate::axis::zoomed;
 use crate::changes::{RUN_NAMES, run_colors, run_legend};
 use crate::plot::Plot;
 use crate::{Align, Chart, Context, Drawn, Font, Hit, Painter, Point, Rect, TipLine};
-
-/// Runs whose clocks differ are laid out by their share of the run, in hundredths of a percent.
-const PROGRESS: Measure = Measure { unit: Unit::Percent, decimals: 2 };
-const WHOLE_RUN: f64 = 10_000.0;
 
 pub struct HeapOverlay {
     comparison: Rc<Comparison>,
@@ -92,19 +90,20 @@ impl Chart for HeapOverlay {
     fn draw(&mut self, painter: &Painter, context: &Context) -> Drawn {
         let Ok(heaps) = self.comparison.heaps() else { return Drawn::default() };
         let (theme, bytes) = (context.theme, Unit::Bytes.into());
+        // Runs whose clocks differ are laid out by their share of the run.
         let has_one_clock = heaps[0].time == heaps[1].time;
         let series = heaps.map(|heap| {
             let end = heap.snapshots[heap.snapshots.len() - 1].time.max(1) as f64;
-            Series(heap, if has_one_clock { 1.0 } else { WHOLE_RUN / end })
+            Series(heap, if has_one_clock { 1.0 } else { WHOLE_SHARE / end })
         });
         let start = series[0].time(0).min(series[1].time(0));
         let whole =
             (start, series[0].time(series[0].last()).max(series[1].time(series[1].last())).max(start + 1.0));
-        let span = span(self.zoom, whole);
+        let span = zoomed(self.zoom, whole);
         let tallest = series[0].tallest(span).max(series[1].tallest(span));
         let (clock, clock_title) = match has_one_clock {
             true => (heaps[0].time, time_title(heaps[0])),
-            false => (PROGRESS, "share of each run, since their clocks differ"),
+            false => (SHARE, "share of each run, since their clocks differ"),
         };
         let plot = heap_plot(span, clock, tallest, painter);
         let mut chart = plot.chart_with_axes(clock_title, painter, theme);
@@ -120,9 +119,8 @@ impl Chart for HeapOverlay {
                     outline.get(outline.partition_point(|point| plot.x(point.0) < x)).or(outline.last());
                 PathElement::new([top, (top.0, beside.map_or(top.1, |point| point.1))], faded)
             });
-            let _ = chart.draw_series(
-                [PathElement::new(outline.clone(), faded.stroke_width(2))].into_iter().chain(stems),
-            );
+            let line = PathElement::new(outline.clone(), faded.stroke_width(2));
+            let _ = chart.draw_series([line].into_iter().chain(stems));
             let radius = if dots.len() as i32 > plot.rect.width() / 5 { 1 } else { 2 };
             let dot = |&(_, index): &Dot| {
                 Circle::new(series[side].point(index), radius, RGBColor::from(color).filled())
@@ -153,7 +151,7 @@ impl Chart for HeapOverlay {
 
     fn hit(&self, (x, y): Point, context: &Context) -> Option<Hit> {
         let (heaps, plot) = (self.comparison.heaps().ok()?, self.plot);
-        if !Rect::new(plot.left - 8, 0, plot.right + 8, plot.bottom + 8).contains((x, y)) {
+        if !is_near(plot, (x, y)) {
             return None;
         }
         let nearest = self.dots.each_ref().map(|dots| dots.iter().min_by_key(|dot| (dot.0.0 - x).abs()));
@@ -162,20 +160,13 @@ impl Chart for HeapOverlay {
             let Some(&(_, index)) = dot else { continue };
             let snapshot = &heaps[side].snapshots[index];
             let name = format!("Snapshot {} {}", snapshot.number, RUN_NAMES[side]);
-            let (size, time) = (
-                text::exact(snapshot.heap, Unit::Bytes.into()),
-                text::with_unit(snapshot.time, heaps[side].time),
-            );
+            let size = text::exact(snapshot.heap, Unit::Bytes.into());
+            let time = text::with_unit(snapshot.time, heaps[side].time);
             let color = Some(run_colors(context.theme)[side]);
             lines.push(TipLine { color, ..TipLine::new(name, format!("{size} at {time}")) });
         }
         let &((left, top), _) = nearest.into_iter().flatten().min_by_key(|dot| (dot.0.0 - x).abs())?;
-        Some(Hit {
-            rect: Rect::new(left - 4, top - 4, left + 4, plot.bottom),
-            label: Label::plain("Each run's nearest snapshot"),
-            lines,
-            hint: "Drag to zoom.".to_owned(),
-            ..Hit::default()
-        })
+        let rect = Rect::new(left - 4, top - 4, left + 4, plot.bottom);
+        Some(Hit::new(rect, Label::plain("Each run's nearest snapshot"), lines, "Drag to zoom."))
     }
 }

@@ -114,14 +114,9 @@ impl Chart for HistogramChart {
         }
         let slowest = self.calls.as_ref().and_then(|(function, slowest)| Some((*function, slowest[index]?)));
         let function = slowest.and_then(|(function, _)| context.label(Subject::Function(function)).function);
-        Some(Hit {
-            rect,
-            label: Label { function, ..Label::plain(&self.range(&buckets[index])) },
-            lines,
-            hint: slowest.map_or("", |_| "Click to go to the slowest of these calls.").to_owned(),
-            thread: slowest.map(|(_, call)| call.thread),
-            span: slowest.map(|(_, call)| (call.start, call.end)),
-            ..Hit::default()
-        })
+        let label = Label { function, ..Label::plain(&self.range(&buckets[index])) };
+        let hint = slowest.map_or("", |_| "Click to go to the slowest of these calls.");
+        let (thread, span) = slowest.map(|(_, call)| (call.thread, (call.start, call.end))).unzip();
+        Some(Hit { thread, span, ..Hit::new(rect, label, lines, hint) })
     }
 }

@@ -1,7 +1,8 @@
 //! One histogram in two runs: a pair of bars for each bucket that either has.
 
-use model::{Bucket, Measure, Unit, order};
+use model::{Bucket, Measure, order};
 use query::compare::{Change, HistogramPair};
+use query::units::{SHARE, WHOLE_SHARE};
 use report::text::ChangeText;
 use report::{Label, PERCENTILES, text};
 
@@ -34,7 +35,7 @@ impl HistogramOverlay {
         for group in all.chunk_by(|a, b| range(&a.1) == range(&b.1)) {
             let mut value = Change::default();
             for &(side, Bucket { count, .. }) in group {
-                let share = count as f64 * 10_000.0 / (*counts.side(side)).max(1) as f64;
+                let share = count as f64 * WHOLE_SHARE / (*counts.side(side)).max(1) as f64;
                 *value.side(side) = if by_shares { share.round() as i64 } else { count };
             }
             buckets.push(group[0].1);
@@ -51,18 +52,9 @@ impl HistogramOverlay {
             parts.push("The runs' buckets differ, so some overlap".to_owned());
         }
         let key = if pair.key().is_empty() { "Distribution" } else { pair.key() };
-        Self {
-            buckets,
-            values,
-            measure: if by_shares {
-                Measure { unit: Unit::Percent, decimals: 2 }
-            } else {
-                Measure::default()
-            },
-            title: format!("{}, before and after", text::printable(key)),
-            note: parts.join(" · "),
-            plot: None,
-        }
+        let measure = if by_shares { SHARE } else { Measure::default() };
+        let title = format!("{}, before and after", text::printable(key));
+        Self { buckets, values, measure, title, note: parts.join(" · "), plot: None }
     }
 }
 
@@ -87,11 +79,7 @@ impl Chart for HistogramOverlay {
 
     fn hit(&self, point: Point, _: &Context) -> Option<Hit> {
         let (index, rect) = buckets::find(self.plot.as_ref()?, self.buckets.len(), point)?;
-        Some(Hit {
-            rect,
-            label: Label::plain(&text::bucket_range(&self.buckets[index])),
-            lines: tip_lines(self.values[index], self.measure, ""),
-            ..Hit::default()
-        })
+        let label = Label::plain(&text::bucket_range(&self.buckets[index]));
+        Some(Hit::new(rect, label, tip_lines(self.values[index], self.measure, ""), ""))
     }
 }

@@ -5,8 +5,7 @@ mod words;
 
 use model::Count;
 use query::Subject;
-use report::Label;
-use report::LineMap;
+use report::{Label, LineMap};
 
 use self::layout::{Cell, HEAD_HEIGHT, LOW_ROW, Layout, TALL_ROW};
 use self::words::{ACCESSES, ALL, Summary, TRANSFERS, counted, offsets};
@@ -35,7 +34,7 @@ impl LineMapChart {
         for row in layout.visible_rows(map) {
             let first = layout.rect(row, 0);
             let name = fit_name(&map.rows[row], layout.plot.left - 3 * MARGIN, painter);
-            let at = (layout.plot.left - 2 * MARGIN, (first.top + first.bottom) / 2);
+            let at = (layout.plot.left - 2 * MARGIN, first.middle().1);
             painter.text(&name, at, Align::Right, Font::NORMAL, theme.text);
             (0..layout.columns.len())
                 .for_each(|column| painter.fill(layout.rect(row, column), theme.grey(0.06)));
@@ -132,11 +131,8 @@ impl LineMapChart {
             note += "The file names no threads, so each row is a function. ";
         }
         let has_peers = map.uses.iter().any(|it| it.tally.counts[Count::Peer] != 0);
-        note += if has_peers {
-            "L: loads, S: stores, H: HITM, P: peer snoops."
-        } else {
-            "L: loads, S: stores, H: HITM."
-        };
+        let peers = if has_peers { ", P: peer snoops" } else { "" };
+        note += &format!("L: loads, S: stores, H: HITM{peers}.");
         if self.layout.step > 1 {
             note += &format!(" A column joins the offsets within {} bytes.", self.layout.step);
         }
@@ -154,12 +150,8 @@ impl LineMapChart {
         let cells = self.layout.cells(&self.map, 0..self.map.rows.len().min(MOST_CELLS));
         let told = cells.iter().take(MOST_CELLS).map(|cell| {
             let summary = Summary::of(&self.map.uses[cell.uses.clone()]);
-            format!(
-                " {}: {} by {}.",
-                self.cell_title(cell),
-                counted(&summary.tally, &ALL, false),
-                summary.code(context)
-            )
+            let counts = counted(&summary.tally, &ALL, false);
+            format!(" {}: {counts} by {}.", self.cell_title(cell), summary.code(context))
         });
         format!("{title}.{}", told.collect::<String>())
     }
@@ -197,7 +189,7 @@ impl Chart for LineMapChart {
         let title = format!("Line {}: {}", map.name, map.verdict);
         let height = HEAD_HEIGHT + map.rows.len() as i32 * self.layout.row_height;
         let legend = [("Writes", true), ("Only reads", false)];
-        let item = |(text, writes)| LegendItem { label: Label::plain(text), color: color(writes, theme) };
+        let item = |(text, writes)| LegendItem::plain(text, color(writes, theme));
         Drawn {
             description: self.description(&title, context),
             title,
@@ -216,11 +208,8 @@ impl Chart for LineMapChart {
         let cell = cell.filter(|_| layout.plot.contains(point))?;
         let summary = Summary::of(&map.uses[cell.uses.clone()]);
         let function = context.label(Subject::Frame(summary.sites.first()?.0)).function;
-        Some(Hit {
-            rect: Rect { top: cell.rect.top.max(layout.plot.top), ..cell.rect },
-            label: Label { function, ..Label::plain(&self.cell_title(&cell)) },
-            lines: summary.tip(map, context),
-            ..Hit::default()
-        })
+        let rect = Rect { top: cell.rect.top.max(layout.plot.top), ..cell.rect };
+        let label = Label { function, ..Label::plain(&self.cell_title(&cell)) };
+        Some(Hit::new(rect, label, summary.tip(map, context), ""))
     }
 }

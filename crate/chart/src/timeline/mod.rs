@@ -67,15 +67,8 @@ impl TimelineChart {
         estimate: Option<Rc<Estimate>>,
         options: TimelineOptions,
     ) -> Self {
-        Self {
-            section,
-            window,
-            estimate,
-            options,
-            plot: Rect::default(),
-            lanes: Vec::new(),
-            marks: Vec::new(),
-        }
+        let plot = Rect::default();
+        Self { section, window, estimate, options, plot, lanes: Vec::new(), marks: Vec::new() }
     }
 
     fn data<'a>(&'a self, context: &Context<'a>) -> Option<(&'a Threads, &'a Stacks, &'a [Track])> {
@@ -132,9 +125,8 @@ impl Chart for TimelineChart {
     fn whole_height(&self, width: u32, offered: u32, context: &Context) -> u32 {
         let Some((threads, _, tracks)) = self.data(context) else { return offered };
         let (time, _) = spans(&self.window, threads);
-        let bottom = lanes(tracks, &self.window, &self.options, &time, width as i32)
-            .last()
-            .map_or(0, |lane| lane.bottom);
+        let lanes = lanes(tracks, &self.window, &self.options, &time, width as i32);
+        let bottom = lanes.last().map_or(0, |lane| lane.bottom);
         ((bottom + LABEL_HEIGHT) as u32).min(MOST_EXPORTED_HEIGHT)
     }
 
@@ -158,29 +150,24 @@ impl Chart for TimelineChart {
         self.lanes = all;
 
         let Some((threads, stacks, tracks)) = self.data(context) else { return Drawn::default() };
-        let axis = Axis::across(
-            time.start as f64..time.end as f64,
-            Unit::Nanoseconds.into(),
-            bounds.width(),
-            painter,
-        );
+        let (from, to) = pair(&time);
+        let axis = Axis::across(from..to, Unit::Nanoseconds.into(), bounds.width(), painter);
         for x in axis.ticks.iter().map(|tick| axis.x(tick.0, self.plot)) {
             painter.fill(Rect { left: x, right: x + 1, ..self.plot }, context.theme.grey(0.08));
         }
         let marks = self.place_marks(tracks, &time);
-        self.draw_marks(&marks, (stacks, tracks), painter, context);
+        for mark in &marks {
+            self.draw_mark(mark, stacks, tracks, painter, context);
+        }
         self.draw_heads(threads, tracks, painter, context);
         painter.fill(Rect { bottom: self.plot.top, ..bounds }, context.theme.background);
         axis.draw_above(self.plot, painter, context.theme);
         self.marks = marks;
 
-        let plural = if thread_count == 1 { "" } else { "s" };
-        let title = format!("Timeline of {} thread{plural}", text::grouped(thread_count as i64));
+        let title = format!("Timeline of {}", text::counted(thread_count, "thread"));
+        let range = text::time_range(&time);
         Drawn {
-            description: format!(
-                "{title}, {}. The table has the time of each function.",
-                text::time_range(&time)
-            ),
+            description: format!("{title}, {range}. The table has the time of each function."),
             title,
             note: self.note(),
             plot: self.plot,

@@ -9,7 +9,7 @@ use report::text;
 
 use super::{pair, spans};
 use crate::axis::Axis;
-use crate::{Chart, Context, Drawn, Hit, Painter, Point, Rect};
+use crate::{Chart, Context, Drawn, Painter, Rect};
 
 const AXIS_HEIGHT: i32 = 16;
 
@@ -72,9 +72,5 @@ impl Chart for ActivityStrip {
             minimap: Some(bounds),
             ..Drawn::default()
         }
-    }
-
-    fn hit(&self, _: Point, _: &Context) -> Option<Hit> {
-        None
     }
 }

@@ -14,8 +14,8 @@ impl TimelineChart {
         if let Some(lane) = self.lanes.iter().find(|lane| self.head(lane).contains(point)) {
             let thread = tracks[lane.track].thread;
             let (rect, label) = (visible(self.head(lane)), thread_label(threads, thread, context));
-            let hint = "Click to see this thread alone, or all of them again.".to_owned();
-            return Some(Hit { rect, label, hint, thread: Some(thread), ..Hit::default() });
+            let hint = "Click to see this thread alone, or all of them again.";
+            return Some(Hit { thread: Some(thread), ..Hit::new(rect, label, Vec::new(), hint) });
         }
         let (track, Mark { calls, depth, .. }, rect) =
             self.marks.iter().find(|(.., rect)| rect.contains(point))?;
@@ -31,14 +31,9 @@ impl TimelineChart {
         };
         lines.push(TipLine::new("Thread", thread_label(threads, track.thread, context).name));
         let start = track.start[calls.start];
-        Some(Hit {
-            rect: visible(*rect),
-            label,
-            lines,
-            hint: "Double-click to zoom to it. Ctrl and the wheel zoom.".to_owned(),
-            span: Some(pair(&(start..track.end[calls.end - 1].max(start + 1)))),
-            ..Hit::default()
-        })
+        let hit =
+            Hit::new(visible(*rect), label, lines, "Double-click to zoom to it. Ctrl and the wheel zoom.");
+        Some(Hit { span: Some(pair(&(start..track.end[calls.end - 1].max(start + 1)))), ..hit })
     }
 
     fn call_lines(&self, track: &Track, call: usize, depth: usize) -> Vec<TipLine> {
