@@ -6,7 +6,7 @@ use super::syntax;
 use super::syntax::Row;
 use crate::callgrind::names::{split_suffixes, starts_with_depth};
 use crate::common::sections::saturate;
-use crate::common::text::{contains, words};
+use crate::common::text::{contains, split_once, words};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Grouping {
@@ -82,8 +82,8 @@ impl Report {
             self.data_file = text(rest.split(|&byte| byte == b'\'').next().unwrap_or_default());
             return true;
         }
-        let Some(colon) = memchr::memchr(b':', line) else { return false };
-        let (key, value) = (&line[..colon], line[colon + 1..].trim_ascii_start());
+        let Some((key, value)) = split_once(line, b':') else { return false };
+        let value = value.trim_ascii_start();
         match key {
             b"Events shown" => self.events = words(value).map(text).collect(),
             b"Event sort order" => self.sort_event = words(value).next().map(text).unwrap_or_default(),

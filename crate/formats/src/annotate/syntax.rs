@@ -1,17 +1,11 @@
 //! Rows such as `401,606 (63.07%)  app.c:walk [/bin/app]`, and the headings between them.
 
-use memchr::{memchr, memmem, memrchr};
-use nom::Parser;
-use nom::branch::alt;
-use nom::bytes::complete::{tag, take_while_m_n, take_while1};
-use nom::character::complete::{char, digit1, one_of, space0, space1};
-use nom::combinator::{eof, opt, recognize};
-use nom::multi::many0_count;
-use nom::sequence::{delimited, terminated};
+use memchr::{memchr, memmem};
 
 use crate::callgrind::events::MOST_EVENTS;
-use crate::common::Parsed;
-use crate::common::text::words;
+use crate::common::numbers::capped;
+use crate::common::parsing::*;
+use crate::common::text::{rsplit_once, words};
 
 #[derive(Default)]
 pub struct Row<'a> {
@@ -29,10 +23,8 @@ pub struct Row<'a> {
 /// `1,234`, `-5` or `.`
 fn count(input: &[u8]) -> Parsed<'_, i128> {
     let thousands = (char(','), take_while_m_n(3, 3, |byte: u8| byte.is_ascii_digit()));
-    let (rest, text) =
-        alt((recognize((opt(char('-')), digit1, many0_count(thousands))), tag("."))).parse(input)?;
-    let append = |size: u64, digit: &u8| size.saturating_mul(10).saturating_add(u64::from(digit - b'0'));
-    let size = i128::from(text.iter().filter(|byte| byte.is_ascii_digit()).fold(0, append));
+    let (rest, text) = alt((recognize((signed_digits, many0_count(thousands))), tag("."))).parse(input)?;
+    let size = i128::from(capped(text.iter().filter(|byte| byte.is_ascii_digit())));
     Ok((rest, if text[0] == b'-' { -size } else { size }))
 }
 
@@ -70,8 +62,7 @@ pub fn row(line: &[u8]) -> Option<Row<'_>> {
 }
 
 pub fn leading_number(text: &[u8]) -> Option<u32> {
-    let parsed: Parsed<_> = nom::character::complete::u32(text);
-    parsed.ok().map(|(_, number)| number)
+    u32::<_, ()>(text).ok().map(|(_, number)| number)
 }
 
 pub fn is_totals(name: &[u8]) -> bool {
@@ -100,8 +91,7 @@ pub fn file_and_function(name: &[u8]) -> Option<(&[u8], &[u8])> {
 
 /// Splits `Grid::at(int):app.c`.
 pub fn function_and_file(name: &[u8]) -> Option<(&[u8], &[u8])> {
-    let colon = memrchr(b':', name)?;
-    let (function, file) = (&name[..colon], &name[colon + 1..]);
+    let (function, file) = rsplit_once(name, b':')?;
     (!function.ends_with(b":") && !matches!(file, [] | [b' ', ..])).then_some((function, file))
 }
 

@@ -1,15 +1,9 @@
 //! The lines that bpftrace prints for a map. All are given without their indentation.
 
 use memchr::memmem;
-use nom::Parser;
-use nom::branch::alt;
-use nom::bytes::complete::{tag, take_while};
-use nom::character::complete::{char, digit1, one_of, space0};
-use nom::combinator::{all_consuming, map_opt, opt, recognize};
-use nom::sequence::{delimited, preceded};
 
-use crate::common::Parsed;
 use crate::common::numbers::integer;
+use crate::common::parsing::*;
 use crate::common::text::{contains, words};
 
 /// `@name`, and what follows from its `[` or `:` on.
@@ -77,7 +71,7 @@ pub struct Row {
 }
 
 fn number(input: &[u8]) -> Parsed<'_, i128> {
-    map_opt(recognize((opt(char('-')), digit1)), integer).parse(input)
+    map_opt(signed_digits, integer).parse(input)
 }
 
 /// `None` is an open end.
@@ -94,8 +88,7 @@ fn edge(input: &[u8]) -> Parsed<'_, Option<i128>> {
 pub fn row(line: &[u8]) -> Option<Row> {
     let label = (one_of("[("), edge, opt(preceded(char(','), edge)), one_of("])"));
     let bar = preceded((space0, char('|')), take_while(|_| true));
-    let ((_, low, high, bracket), _, count, bar) =
-        all_consuming((label, space0, number, opt(bar))).parse(line).ok()?.1;
+    let ((_, low, high, bracket), _, count, bar) = parse_all((label, space0, number, opt(bar)), line)?;
     let high = match (low, high) {
         (_, None) => Some(low? + 1),
         // `[0, 1]`. The `(...,N]` of old versions did not include N.

@@ -1,13 +1,11 @@
 //! How Valgrind's heap tools write a frame: `0x109349: grow (list.c:30)`.
 
-use memchr::{memmem, memrchr};
+use memchr::memmem;
 use model::{FrameId, Placeholder, Symbols};
-use nom::Parser;
-use nom::bytes::complete::{tag, take_while1};
-use nom::character::complete::digit1;
-use nom::combinator::{all_consuming, opt};
 
 use super::numbers::number;
+use super::parsing::*;
+use super::text::{opening_bracket, rsplit_once};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Label<'a> {
@@ -64,13 +62,8 @@ fn split_location(text: &[u8]) -> Option<(&[u8], Location<'_>)> {
         let name = text[..open].strip_suffix(b" ")?.trim_ascii_end();
         Some((name, location(&text[open + 1..])?))
     };
-    let mut unclosed = 1_usize;
-    let matching = text.iter().rposition(|&byte| {
-        unclosed = unclosed + usize::from(byte == b')') - usize::from(byte == b'(');
-        unclosed == 0
-    });
     // A path's parentheses need not pair up.
-    matching.and_then(split_at).or_else(|| split_at(memmem::rfind(text, b" (in /")? + 1))
+    opening_bracket(text).and_then(split_at).or_else(|| split_at(memmem::rfind(text, b" (in /")? + 1))
 }
 
 fn location(text: &[u8]) -> Option<Location<'_>> {
@@ -94,7 +87,6 @@ fn location(text: &[u8]) -> Option<Location<'_>> {
 
 /// `a.c:12` gives `a.c` and 12.
 fn split_number(text: &[u8]) -> Option<(&[u8], u32)> {
-    let colon = memrchr(b':', text)?;
-    let (_, number) = all_consuming(number).parse(&text[colon + 1..]).ok()?;
-    Some((&text[..colon], number.try_into().unwrap_or(0)))
+    let (before, digits) = rsplit_once(text, b':')?;
+    Some((before, parse_all(number, digits)?.try_into().unwrap_or(0)))
 }

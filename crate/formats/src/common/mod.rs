@@ -9,6 +9,7 @@ pub mod label;
 pub mod names;
 pub mod numbers;
 pub mod other_text;
+pub mod parsing;
 pub mod sections;
 pub mod terminal;
 pub mod text;

@@ -35,5 +35,11 @@ pub fn number(text: &[u8]) -> Parsed<'_, i64> {
 
 #[cold]
 fn long_number(digits: &[u8]) -> i64 {
-    digits.iter().fold(0, |sum: i64, digit| sum.saturating_mul(10).saturating_add(i64::from(digit - b'0')))
+    capped(digits).try_into().unwrap_or(i64::MAX)
+}
+
+/// The value of bytes that are known to be decimal digits. Gives `u64::MAX` for anything larger.
+#[inline]
+pub fn capped<'a>(digits: impl IntoIterator<Item = &'a u8>) -> u64 {
+    digits.into_iter().fold(0, |sum, digit| sum.saturating_mul(10).saturating_add(u64::from(digit - b'0')))
 }

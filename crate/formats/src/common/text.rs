@@ -1,6 +1,6 @@
 //! Words of a line of text.
 
-use memchr::memmem;
+use memchr::{memchr, memmem, memrchr};
 
 pub fn words(text: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
     text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty())
@@ -13,4 +13,25 @@ pub fn contains(text: &[u8], part: &[u8]) -> bool {
 /// What precedes the last word, with its spaces, and that word.
 pub fn split_last_word(text: &[u8]) -> (&[u8], &[u8]) {
     text.split_at(text.iter().rposition(u8::is_ascii_whitespace).map_or(0, |space| space + 1))
+}
+
+/// The two sides of the first `separator`.
+#[inline]
+pub fn split_once(text: &[u8], separator: u8) -> Option<(&[u8], &[u8])> {
+    memchr(separator, text).map(|at| (&text[..at], &text[at + 1..]))
+}
+
+/// The two sides of the last `separator`.
+#[inline]
+pub fn rsplit_once(text: &[u8], separator: u8) -> Option<(&[u8], &[u8])> {
+    memrchr(separator, text).map(|at| (&text[..at], &text[at + 1..]))
+}
+
+/// Where the `(` is that a `)` after the text would close.
+pub fn opening_bracket(text: &[u8]) -> Option<usize> {
+    let mut depth = 0_isize;
+    text.iter().rposition(|&byte| {
+        depth += isize::from(byte == b')') - isize::from(byte == b'(');
+        depth < 0
+    })
 }

@@ -1,10 +1,7 @@
 //! `root;caller;leaf 12`
 
-use nom::character::complete::{char, digit0, digit1};
-use nom::combinator::{all_consuming, opt};
-use nom::sequence::preceded;
-use nom::{IResult, Parser};
-
+use crate::common::numbers::capped;
+use crate::common::parsing::*;
 use crate::common::terminal;
 use crate::common::text::{contains, split_last_word, words};
 
@@ -13,14 +10,12 @@ pub const DECIMALS: u8 = 9;
 
 /// `12`, `31.25` or `6.`
 pub fn count(word: &[u8]) -> Option<i128> {
-    let parsed: IResult<_, _, ()> = all_consuming((digit1, opt(preceded(char('.'), digit0)))).parse(word);
-    let (whole, fraction) = parsed.ok()?.1;
-    let append = |sum: u64, digit: &u8| sum.saturating_mul(10).saturating_add(u64::from(digit - b'0'));
+    let (whole, fraction) = parse_all((digit1, opt(preceded(char('.'), digit0))), word)?;
     let billionths = fraction.map_or(0, |digits| {
         let one_more = digits.iter().chain(std::iter::repeat(&b'0')).take(usize::from(DECIMALS) + 1);
-        (one_more.fold(0, append) + 5) / 10
+        (capped(one_more) + 5) / 10
     });
-    Some(i128::from(whole.iter().fold(0, append)) * 10_i128.pow(DECIMALS.into()) + i128::from(billionths))
+    Some(i128::from(capped(whole)) * 10_i128.pow(DECIMALS.into()) + i128::from(billionths))
 }
 
 /// The stack and the count after it. The stack may be blank, but the space before the count must be there.

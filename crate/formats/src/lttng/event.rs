@@ -1,13 +1,9 @@
 //! One event: `[TIME] [(+DELTA)] [HOST] PROVIDER:NAME: { key = value, … }, …, { payload }`.
 
 use memchr::{memchr, memchr2, memrchr};
-use nom::Parser;
-use nom::branch::alt;
-use nom::bytes::complete::{tag, take_till};
-use nom::character::complete::{char, hex_digit1, u64 as decimal};
-use nom::combinator::{all_consuming, map_opt};
-use nom::sequence::{delimited, preceded};
 
+use crate::common::numbers::hex;
+use crate::common::parsing::*;
 use crate::common::text::contains;
 
 pub struct Event<'a> {
@@ -76,14 +72,8 @@ pub fn unescaped(text: &[u8]) -> Vec<u8> {
 
 #[inline]
 pub fn number(fields: &[u8], name: &[u8]) -> Option<u64> {
-    let hex = preceded(tag("0x"), map_opt(hex_digit1::<_, ()>, hexadecimal));
-    all_consuming(alt((hex, decimal))).parse(field(fields, name)?).ok().map(|(_, number)| number)
-}
-
-#[inline]
-pub fn hexadecimal(digits: &[u8]) -> Option<u64> {
-    let add = |value: u64, &digit: &u8| Some(value << 4 | u64::from(char::from(digit).to_digit(16)?));
-    digits.iter().try_fold(0, add).filter(|_| digits.len() <= 16)
+    let digits = map_opt(hex_digit1, |digits: &[u8]| hex(digits).filter(|_| digits.len() <= 16));
+    parse_all(alt((preceded(tag("0x"), digits), u64)), field(fields, name)?)
 }
 
 /// babeltrace2's "WARNING: Tracer discarded 12 events between …", in any of its wordings.

@@ -2,13 +2,10 @@
 
 use memchr::{memchr, memrchr};
 use model::{FrameId, Symbols, TextInterner, order};
-use nom::Parser;
-use nom::character::complete::{char, hex_digit1, satisfy};
-use nom::combinator::{map_opt, opt};
-use nom::sequence::terminated;
 
-use super::event::hexadecimal;
-use crate::common::text::contains;
+use crate::common::numbers::hex;
+use crate::common::parsing::*;
+use crate::common::text::{contains, rsplit_once, split_once};
 
 /// `[FILE:]ADDRESS [SIZE] KIND NAME[<tab>FILE:LINE]`
 pub struct Row<'a> {
@@ -24,7 +21,7 @@ impl<'a> Row<'a> {
         let colon = memrchr(b':', &line[..memchr(b' ', line)?]);
         let (program, rest) = line.split_at(colon.map_or(0, |colon| colon + 1));
         let number = || {
-            let value = |digits: &[u8]| hexadecimal(digits).filter(|_| matches!(digits.len(), 8 | 16));
+            let value = |digits: &[u8]| hex(digits).filter(|_| matches!(digits.len(), 8 | 16));
             terminated(map_opt(hex_digit1::<_, ()>, value), char(' '))
         };
         let kind = terminated(satisfy(|kind| kind.is_ascii_alphabetic() || kind == '?'), char(' '));
@@ -90,10 +87,9 @@ impl Listing {
 
     pub fn frame(&self, symbol: Symbol, module: &[u8], symbols: &mut Symbols) -> FrameId {
         let text = self.names.get(symbol.name);
-        let (name, place) = text.split_at(memchr(b'\t', text).unwrap_or(text.len()));
-        let located = memrchr(b':', place).and_then(|colon| {
-            Some((&place[1..colon], std::str::from_utf8(&place[colon + 1..]).ok()?.parse().ok()?))
-        });
+        let (name, place) = split_once(text, b'\t').unwrap_or((text, b""));
+        let located = rsplit_once(place, b':')
+            .and_then(|(file, line)| Some((file, str::from_utf8(line).ok()?.parse().ok()?)));
         let (file, line) = located.unwrap_or_default();
         symbols.add_stack_frame(name, module, file, line)
     }

@@ -1,15 +1,8 @@
 //! The phrases of a report. Any white space may stand between their words, so that wrapped lines and lines
 //! that ran together read the same.
 
-use nom::Parser;
-use nom::branch::alt;
-use nom::bytes::complete::{tag, take_while, take_while1};
-use nom::character::complete::{digit1, hex_digit1, multispace0, multispace1, satisfy};
-use nom::combinator::{opt, peek, value};
-use nom::sequence::preceded;
-
-use crate::common::Parsed;
 use crate::common::numbers::number;
+use crate::common::parsing::*;
 
 /// Shares are in tenths of a percent.
 #[derive(Clone, Copy, PartialEq)]

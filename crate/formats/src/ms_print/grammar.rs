@@ -1,12 +1,8 @@
 //! The words of a report. Pasting changes lines and spaces, but leaves words as they are.
 
 use model::{Snapshot, Unit};
-use nom::Parser;
-use nom::bytes::complete::tag;
-use nom::character::complete::{digit1, space1};
-use nom::sequence::delimited;
 
-use crate::common::Parsed;
+use crate::common::parsing::*;
 
 pub const ROW_LENGTH: usize = 6;
 
@@ -31,7 +27,7 @@ pub fn grouped(text: &[u8]) -> Parsed<'_, i64> {
 }
 
 pub fn number(word: &[u8]) -> Option<i64> {
-    grouped(word).ok().and_then(|(rest, number)| rest.is_empty().then_some(number))
+    parse_all(grouped, word)
 }
 
 /// `08.03%`

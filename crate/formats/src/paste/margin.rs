@@ -1,14 +1,8 @@
 //! What a log or a pager puts before each line: a time, or the line's number.
 
-use nom::Parser;
-use nom::branch::alt;
-use nom::bytes::complete::{tag, take_till, take_while_m_n};
-use nom::character::complete::{alpha1, char, digit1, one_of, space0, u64 as number};
-use nom::combinator::{eof, opt, recognize, value};
-use nom::sequence::{delimited, terminated};
-
 use super::{Head, Layer, is_blank, push_line};
-use crate::common::{Layout, Match, Parsed};
+use crate::common::parsing::*;
+use crate::common::{Layout, Match};
 
 const FEWEST_LINES: usize = 3;
 
@@ -129,7 +123,7 @@ pub fn find_numbers(head: &Head) -> Option<Box<dyn Layer>> {
 
 fn number_margin<'a>(line: &'a [u8], separator: &str) -> Parsed<'a, u64> {
     let end = alt((tag(separator), terminated(space0::<_, ()>, (opt(char('\r')), eof))));
-    delimited(space0, number, end).parse(line)
+    delimited(space0, u64, end).parse(line)
 }
 
 impl Numbers {

@@ -2,13 +2,7 @@
 
 use std::ops::Range;
 
-use nom::Parser;
-use nom::bytes::complete::tag;
-use nom::character::complete::{char, hex_digit1, i64 as integer, satisfy, u32 as whole};
-use nom::combinator::{all_consuming, map_opt};
-use nom::sequence::preceded;
-
-use crate::common::numbers::hex;
+use crate::common::parsing::*;
 
 /// What is counted for a line, and given as a percentage for each of its rows.
 #[derive(Clone, Copy, PartialEq)]
@@ -102,20 +96,18 @@ fn plain_column(name: &[u8]) -> Column {
 }
 
 pub fn count(text: &[u8]) -> Option<i64> {
-    all_consuming(integer::<_, ()>).parse(text).ok().map(|(_, count)| count).filter(|&count| count >= 0)
+    parse_all(i64, text).filter(|&count| count >= 0)
 }
 
 /// perf prints address 0 without `0x`.
 pub fn address(text: &[u8]) -> Option<u64> {
-    let parsed = all_consuming(map_opt(preceded(tag("0x"), hex_digit1::<_, ()>), hex)).parse(text);
-    parsed.ok().map(|(_, address)| address).or((text == b"0").then_some(0))
+    parse_all(prefixed_hex, text).or((text == b"0").then_some(0))
 }
 
 /// `39.29%` in hundredths of a percent. Some locales print a comma.
 pub fn percentage(text: &[u8]) -> Option<i64> {
     let digit = || satisfy(|digit| digit.is_ascii_digit()).map(|digit| i64::from(digit as u8 - b'0'));
-    let point = satisfy(|point| point == '.' || point == ',');
-    let parts = (whole::<_, ()>, point, digit(), digit(), char('%'));
-    let (_, (whole, _, tenths, hundredths, _)) = all_consuming(parts).parse(text).ok()?;
+    let (whole, _, tenths, hundredths, _) =
+        parse_all((u32, one_of(".,"), digit(), digit(), char('%')), text)?;
     Some(i64::from(whole) * 100 + tenths * 10 + hundredths).filter(|&share| share <= 10_000)
 }

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use self::columns::{Class, Column};
 use self::section::Report;
+use crate::common::text::{contains, split_once};
 use crate::common::{Format, Match, Parser};
 use crate::input::{Line, Lines};
 
@@ -83,13 +84,13 @@ impl PerfC2c {
     }
 
     fn take_fact(&mut self, text: &[u8], out: &mut Builder) -> bool {
-        let Some(colon) = memchr::memchr(b':', text) else { return false };
-        let value = text[colon + 1..].trim_ascii();
+        let Some((key, value)) = split_once(text, b':') else { return false };
+        let value = value.trim_ascii();
         let mut detail = |label| {
             out.add_detail(label, value);
             true
         };
-        let count = match text[..colon].trim_ascii() {
+        let count = match key.trim_ascii() {
             b"Load Operations" => Count::Loads,
             b"Store Operations" => Count::Stores,
             b"Load Local HITM" => Count::LocalHitm,
@@ -122,7 +123,7 @@ impl PerfC2c {
             return Err(Error::at(number, message));
         }
         self.report.shows_peers |= shows_peers;
-        self.report.is_double |= memchr::memmem::find(&groups, b"Double-Cacheline").is_some();
+        self.report.is_double |= contains(&groups, b"Double-Cacheline");
         (self.columns, self.has_columns) = (columns, true);
         Ok(())
     }

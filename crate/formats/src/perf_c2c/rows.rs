@@ -3,7 +3,7 @@
 use model::{Count, Counts, FrameId, StringId, Symbols};
 
 use super::columns::{Class, Column, address, count, fields, percentage};
-use crate::common::text::words;
+use crate::common::text::{rsplit_once, words};
 
 impl Class {
     pub const ALL: [Self; 7] = [
@@ -139,7 +139,7 @@ pub fn access_row(columns: &[Column], text: &[u8], symbols: &mut Symbols) -> Opt
 
 /// Without debug information perf prints `??:0` or `name+12`.
 fn file_and_line(source: &[u8]) -> Option<(&[u8], u32)> {
-    let colon = memchr::memrchr(b':', source)?;
-    let line = u32::try_from(count(&source[colon + 1..])?).ok()?;
-    (line > 0).then_some((&source[..colon], line))
+    let (file, line) = rsplit_once(source, b':')?;
+    let line = u32::try_from(count(line)?).ok()?;
+    (line > 0).then_some((file, line))
 }

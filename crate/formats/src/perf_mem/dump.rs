@@ -1,14 +1,8 @@
 //! The rows of `perf mem report -D`. Each optional column has its own shape, so no header is needed.
 
-use nom::Parser;
-use nom::branch::alt;
-use nom::bytes::complete::{tag, take_till1};
-use nom::character::complete::{char, digit1, hex_digit1, one_of, space0, u64 as decimal};
-use nom::combinator::{map_opt, opt, recognize};
-use nom::sequence::{preceded, terminated};
-
-use crate::common::Parsed;
 use crate::common::numbers::hex;
+use crate::common::parsing::*;
+use crate::common::text::split_once;
 
 pub struct Row<'a> {
     pub pid: &'a [u8],
@@ -26,14 +20,6 @@ pub fn is_header(line: &[u8]) -> bool {
     line.starts_with(b"# PID, TID, IP, ADDR,")
 }
 
-fn id(input: &[u8]) -> Parsed<'_, &[u8]> {
-    recognize((opt(char('-')), digit1)).parse(input)
-}
-
-fn number(input: &[u8]) -> Parsed<'_, u64> {
-    map_opt(preceded(tag("0x"), hex_digit1), hex).parse(input)
-}
-
 /// A typo in perf's format puts `016` before the first row's address: 0x404088 is `0x016404088`.
 fn data_address(input: &[u8]) -> Parsed<'_, u64> {
     map_opt(preceded((tag("0x"), opt(tag("016"))), hex_digit1), hex).parse(input)
@@ -47,20 +33,19 @@ pub fn page_size(input: &[u8]) -> Parsed<'_, &[u8]> {
 /// Takes a line without its indentation.
 pub fn row(line: &[u8]) -> Option<Row<'_>> {
     let gap = take_till1(|byte: u8| byte.is_ascii_digit() || byte == b'-');
-    let (rest, (pid, separator)) = (id, gap).parse(line).ok()?;
+    let (rest, (pid, separator)) = (signed_digits, gap).parse(line).ok()?;
     let gap = || (space0, tag(separator.trim_ascii()), space0);
     let mut columns = (
-        terminated(id, gap()),
-        terminated(number, gap()),
+        terminated(signed_digits, gap()),
+        terminated(prefixed_hex, gap()),
         terminated(data_address, gap()),
-        opt(terminated(number, gap())),
+        opt(terminated(prefixed_hex, gap())),
         opt(terminated(page_size, gap())),
-        terminated(decimal, gap()),
-        terminated(number, gap()),
+        terminated(u64, gap()),
+        terminated(prefixed_hex, gap()),
     );
     let (place, (tid, code, address, physical, _, weight, source)) = columns.parse(rest).ok()?;
-    let colon = memchr::memchr(b':', place)?;
-    let module = if &place[..colon] == b"???" { &[] } else { &place[..colon] };
-    let (physical, symbol) = (physical.unwrap_or(0), &place[colon + 1..]);
+    let (module, symbol) = split_once(place, b':')?;
+    let (module, physical) = (if module == b"???" { &[] } else { module }, physical.unwrap_or(0));
     (!symbol.is_empty()).then_some(Row { pid, tid, code, address, physical, weight, source, module, symbol })
 }

@@ -4,12 +4,11 @@
 //! The words that spell out DATA_SRC vary and may be cut anywhere, so they only serve to find the numbers.
 
 use memchr::memmem;
-use nom::Parser;
-use nom::character::complete::u64 as decimal;
-use nom::combinator::all_consuming;
 
 use super::dump::page_size;
 use crate::common::numbers::hex;
+use crate::common::parsing::*;
+use crate::common::text::split_last_word;
 use crate::perf_script::frame::FrameText;
 use crate::perf_script::header::Header;
 
@@ -35,8 +34,8 @@ fn number(word: &[u8]) -> Option<u64> {
 
 /// What comes before the last word, and that word.
 fn last_word(text: &[u8]) -> (&[u8], &[u8]) {
-    let start = text.iter().rposition(u8::is_ascii_whitespace).map_or(0, |space| space + 1);
-    (text[..start].trim_ascii_end(), &text[start..])
+    let (before, word) = split_last_word(text);
+    (before.trim_ascii_end(), word)
 }
 
 /// The first word, and what follows it.
@@ -62,7 +61,7 @@ fn without_page_sizes(mut text: &[u8]) -> &[u8] {
     // One for the data and one for the code.
     for _ in 0..2 {
         let (before, word) = last_word(text);
-        text = if all_consuming(page_size).parse(word).is_ok() { before } else { text };
+        text = if parse_all(page_size, word).is_some() { before } else { text };
     }
     text
 }
@@ -109,7 +108,7 @@ fn numbers(mut text: &[u8]) -> Option<(Option<u64>, Option<FrameText<'_>>, u64)>
             break;
         }
     }
-    let weight = || Some(all_consuming(decimal::<_, ()>).parse(first).ok()?.1);
+    let weight = || parse_all(u64, first);
     let has_code = match count {
         _ if !rest.is_empty() => true,
         0 => return Some((None, None, 0)),

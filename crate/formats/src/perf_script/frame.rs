@@ -6,6 +6,7 @@ use model::{FrameId, Symbols};
 use super::header::Header;
 use super::words;
 use super::words::decimal;
+use crate::common::text::{opening_bracket, rsplit_once};
 
 const INLINED: &[u8] = b"inlined";
 
@@ -69,11 +70,7 @@ pub(crate) fn in_header<'a>(header: &Header<'a>) -> Option<&'a [u8]> {
 /// The DSO is the last balanced group that follows a space: `f(int) (/opt/my app (v2)/tool)`.
 fn split_dso(text: &[u8]) -> Option<(&[u8], &[u8])> {
     let balanced = text.strip_suffix(b")").and_then(|inner| {
-        let mut depth = 0_isize;
-        let opening = inner.iter().rposition(|&byte| {
-            depth += isize::from(byte == b')') - isize::from(byte == b'(');
-            depth < 0
-        })?;
+        let opening = opening_bracket(inner)?;
         matches!(inner[..opening].last(), Some(b' ' | b'\t'))
             .then(|| (&inner[..opening], &inner[opening + 1..]))
     });
@@ -104,8 +101,7 @@ pub(crate) fn source_line(line: &[u8]) -> Option<(&[u8], u32)> {
         let is_offset = inner[memrchr(b'[', inner)? + 1..].iter().all(u8::is_ascii_hexdigit);
         return is_offset.then_some((b"", 0));
     }
-    let colon = memrchr(b':', text)?;
-    let (file, number) = (&text[..colon], &text[colon + 1..]);
+    let (file, number) = rsplit_once(text, b':')?;
     let number = if number == b"?" { 0 } else { decimal(number)?.try_into().ok()? };
     Some(if memchr(b'?', file) == Some(0) { (b"", 0) } else { (file, number) })
 }

@@ -2,13 +2,10 @@
 //!
 //! COMM is free text, such as `pool 12 [003]`, so the line is read outwards from its time or event.
 
-use nom::Parser;
-use nom::character::complete::{char, digit1};
-use nom::combinator::{all_consuming, opt, recognize};
-use nom::sequence::{delimited, preceded};
-
 use super::words;
 use super::words::{decimal, is_decimal};
+use crate::common::parsing::*;
+use crate::common::text::split_once;
 
 /// perf pads a period to this width, and a tid to at most 7.
 const PERIOD_WIDTH: usize = 10;
@@ -59,12 +56,8 @@ impl<'a> Header<'a> {
                 number.width >= PERIOD_WIDTH && !thread.is_empty()
                     || follows_thread() && !Self::of_thread(thread).pid.is_empty()
             });
-            Some(Self {
-                period,
-                event,
-                rest,
-                ..Self::of_thread(if period.is_some() { thread } else { before })
-            })
+            let thread = if period.is_some() { thread } else { before };
+            Some(Self { period, event, rest, ..Self::of_thread(thread) })
         });
         // COMM has too few characters for more colons.
         let mut headers = headers.take(4);
@@ -89,18 +82,19 @@ impl<'a> Header<'a> {
 
     /// `sched:sched_switch`, but not `cycles:uppp`.
     pub fn is_tracepoint(&self) -> bool {
-        let name = memchr::memchr(b':', self.event).map(|colon| &self.event[colon + 1..]);
+        let name = split_once(self.event, b':').map(|(_, name)| name);
         name.is_some_and(|name| !name.iter().all(|letter| b"ukhIGHpPSDWeb".contains(letter)))
     }
 
     fn of_thread(mut text: &'a [u8]) -> Self {
         let mut header = Self::default();
         let (before, word) = words::last(text);
-        if let Ok((_, cpu)) = all_consuming(delimited(char('['), id, char(']'))).parse(word.text) {
+        if let Some(cpu) = parse_all(delimited(char('['), signed_digits, char(']')), word.text) {
             (header.cpu, text) = (decimal(cpu).and_then(|cpu| cpu.try_into().ok()), before);
         }
         let (before, word) = words::last(text);
-        if let Ok((_, ids)) = all_consuming((id, opt(preceded(char('/'), id)))).parse(word.text) {
+        // -1 stands for unknown.
+        if let Some(ids) = parse_all((signed_digits, opt(preceded(char('/'), signed_digits))), word.text) {
             (header.pid, header.tid) = ids.1.map_or((&[][..], ids.0), |tid| (ids.0, tid));
             text = before;
         }
@@ -108,15 +102,9 @@ impl<'a> Header<'a> {
     }
 }
 
-/// -1 stands for unknown.
-fn id(input: &[u8]) -> nom::IResult<&[u8], &[u8], ()> {
-    recognize((opt(char('-')), digit1)).parse(input)
-}
-
 #[inline]
 fn timestamp(word: &[u8]) -> Option<i64> {
-    let mut time = all_consuming((digit1::<_, ()>, preceded(char('.'), digit1)));
-    let (_, (seconds, fraction)) = time.parse(word.strip_suffix(b":")?).ok()?;
+    let (seconds, fraction) = parse_all((digit1, preceded(char('.'), digit1)), word.strip_suffix(b":")?)?;
     let missing_digits = 9_usize.checked_sub(fraction.len()).filter(|&missing| missing <= 6)?;
     let fraction = decimal(fraction)? * 10_i64.pow(missing_digits as u32);
     decimal(seconds)?.checked_mul(1_000_000_000)?.checked_add(fraction)

@@ -1,6 +1,5 @@
 //! Decides what each line is, which depends on the lines before it.
 
-use memchr::memmem;
 use model::{Builder, Error, Loss, Result};
 
 use super::detect::is_usual_event;
@@ -10,6 +9,7 @@ use super::sections::{Sample, Sections};
 use super::stack::Stack;
 use super::{frame, words};
 use crate::common::Parser;
+use crate::common::text::{contains, split_once};
 use crate::input::{Line, Lines};
 
 pub const HEADLESS: &str = "Frames without the first line of their sample were skipped.";
@@ -128,7 +128,7 @@ impl Reader {
             _ if is_in_sample
                 && [" ilen: ", " insn: ", " ABI:"].iter().any(|key| text.starts_with(key.as_bytes())) => {}
             _ if text.starts_with(b"PERF_RECORD_") || text[0] == b'#' => {}
-            _ if memmem::find(text, b" lost ").is_some() => out.warn(Loss::Data, Some(number), LOST),
+            _ if contains(text, b" lost ") => out.warn(Loss::Data, Some(number), LOST),
             _ => out.warn(Loss::Data, Some(number), UNREADABLE),
         }
         Ok(())
@@ -201,8 +201,8 @@ impl Reader {
 
 /// `# hostname : vm`
 fn read_comment(text: &[u8], out: &mut Builder) {
-    let Some(colon) = memchr::memchr(b':', text) else { return };
-    let (key, value) = (text[..colon].trim_ascii(), text[colon + 1..].trim_ascii());
+    let Some((key, value)) = split_once(text, b':') else { return };
+    let (key, value) = (key.trim_ascii(), value.trim_ascii());
     if key == b"cmdline" {
         out.command.get_or_insert_with(|| String::from_utf8_lossy(value).into_owned());
     } else if let Some((_, label)) = DETAILS.iter().find(|(known, _)| known.as_bytes() == key) {

@@ -1,8 +1,6 @@
 //! perf pads its numbers to fixed widths, which tells apart fields that otherwise look the same.
 
-use nom::Parser;
-use nom::character::complete::i64 as integer;
-use nom::combinator::all_consuming;
+use crate::common::parsing::*;
 
 #[derive(Clone, Copy)]
 pub struct Word<'a> {
@@ -52,7 +50,7 @@ pub fn is_decimal(text: &[u8]) -> bool {
 #[inline]
 pub fn decimal(text: &[u8]) -> Option<i64> {
     text.first().filter(|first| first.is_ascii_digit())?;
-    all_consuming(integer::<_, ()>).parse(text).ok().map(|(_, number)| number)
+    parse_all(i64, text)
 }
 
 impl Word<'_> {

@@ -1,12 +1,12 @@
 //! Gives events their meaning: calls on threads, and the names of both.
 
-use memchr::memrchr;
 use model::{Builder, Error, FrameId, Loss, Result, StringId, Symbols, TextInterner};
 use rustc_hash::FxHashMap;
 
 use super::event::{Event, Time};
 use crate::common::call_log;
 use crate::common::call_log::{Exit, FURTHEST_TIME, ThreadLog};
+use crate::common::text::{opening_bracket, rsplit_once};
 
 #[derive(Default)]
 pub struct Recording {
@@ -164,14 +164,9 @@ const NO_CALLS: &str = "This trace holds no calls: none of its events is of the 
 
 /// viztracer writes `work (/path/job.py:5)`.
 fn split_location(text: &[u8]) -> Option<(&[u8], &[u8], u32)> {
-    let text = text.strip_suffix(b")")?;
-    let colon = memrchr(b':', text)?;
-    let line = std::str::from_utf8(&text[colon + 1..]).ok()?.parse().ok()?;
+    let (text, line) = rsplit_once(text.strip_suffix(b")")?, b':')?;
+    let line = str::from_utf8(line).ok()?.parse().ok()?;
     // The bracket that the last one closes, since a path may hold pairs of its own.
-    let mut depth = 0_isize;
-    let opening = text[..colon].iter().rposition(|&byte| {
-        depth += isize::from(byte == b')') - isize::from(byte == b'(');
-        depth < 0
-    })?;
-    Some((text[..opening].strip_suffix(b" ")?, &text[opening + 1..colon], line))
+    let opening = opening_bracket(text)?;
+    Some((text[..opening].strip_suffix(b" ")?, &text[opening + 1..], line))
 }

@@ -1,19 +1,14 @@
 //! Decimal microseconds to whole nanoseconds. A double would lose up to 125 ns of a date.
 
-use nom::Parser;
-use nom::character::complete::{char, digit0, digit1, i32 as integer, one_of};
-use nom::combinator::{all_consuming, opt};
-use nom::sequence::preceded;
-
 use crate::common::call_log::FURTHEST_TIME;
+use crate::common::parsing::*;
 
 /// Rounds to the nearest. `None` for what is no number, or too far from zero.
 #[inline]
 pub fn nanoseconds(text: &[u8]) -> Option<i64> {
     let fraction = opt(preceded(char('.'), digit0));
-    let exponent = opt(preceded(one_of("eE"), integer));
-    let mut number = all_consuming((opt(char::<_, ()>('-')), digit1, fraction, exponent));
-    let (_, (sign, whole, fraction, exponent)) = number.parse(text).ok()?;
+    let exponent = opt(preceded(one_of("eE"), i32));
+    let (sign, whole, fraction, exponent) = parse_all((opt(char('-')), digit1, fraction, exponent), text)?;
     let mut digits = whole.iter().chain(fraction.unwrap_or_default()).map(|digit| u64::from(digit - b'0'));
     // How many of the digits stand before the point, once the unit is the nanosecond.
     let places = whole.len() as i64 + 3 + i64::from(exponent.unwrap_or(0));
