@@ -109,11 +109,8 @@ struct Stages {
 
 impl Stages {
     fn new(detector: Detector) -> Self {
-        Self {
-            decompressor: Decompressor::default(),
-            transcoder: Transcoder::default(),
-            cleaner: Cleaner::new(detector),
-        }
+        let (decompressor, transcoder) = Default::default();
+        Self { decompressor, transcoder, cleaner: Cleaner::new(detector) }
     }
 
     fn push(&mut self, bytes: &[u8], sink: Sink) -> Result<()> {

@@ -27,6 +27,9 @@ pub const FORMAT: Format =
     })
     .with(Layout::BelowCommand);
 
+const REPORT_STARTS: [&str; 6] =
+    ["Profile data file '", "-- Metadata", "I1 cache:", "Files compared:", "Command:", "Events recorded:"];
+
 /// What follows the tables: source lines, whose costs the tables include already.
 const SOURCE_HEADINGS: [&[u8]; 5] = [
     b"-- Auto-annotated source",
@@ -95,17 +98,9 @@ impl Annotate {
     }
 
     fn take_text(&mut self, Line { text, number }: Line, out: &mut Builder) {
-        let starts = [
-            "Profile data file '",
-            "-- Metadata",
-            "I1 cache:",
-            "Files compared:",
-            "Command:",
-            "Events recorded:",
-        ];
         let is_command =
             contains(text, b"callgrind_annotate ") && contains(text, b" --inclusive=yes") && is_command(text);
-        if is_command || starts.iter().any(|start| text.starts_with(start.as_bytes())) {
+        if is_command || REPORT_STARTS.iter().any(|start| text.starts_with(start.as_bytes())) {
             self.end_report(out);
             self.report.is_asked_inclusive |= is_command;
         }
@@ -192,11 +187,9 @@ impl Parser for Annotate {
     }
 
     fn end_file(&mut self, unfinished: Option<Line>, out: &mut Builder) -> Result<()> {
+        let is_cut = |row: Row| row.name.is_empty() || is_unfinished(row.name);
         match unfinished {
-            Some(line)
-                if syntax::row(line.text)
-                    .is_some_and(|row| row.name.is_empty() || is_unfinished(row.name)) =>
-            {
+            Some(line) if syntax::row(line.text).is_some_and(is_cut) => {
                 out.warn(
                     Loss::End,
                     Some(line.number),

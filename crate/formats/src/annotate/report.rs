@@ -35,6 +35,12 @@ pub struct Table {
     pub counts: Vec<i64>,
 }
 
+impl Table {
+    pub fn rows(&self, columns: usize) -> impl Iterator<Item = (Place, &[i64])> {
+        self.places.iter().copied().zip(self.counts.chunks_exact(columns))
+    }
+}
+
 #[derive(Default)]
 pub struct Report {
     pub events: Vec<String>,

@@ -24,15 +24,13 @@ const MAYBE_INCLUSIVE: &str = "An excerpt does not show whether --inclusive=yes 
 
 pub fn build(report: &Report, out: &mut Builder) -> Section {
     let table = choose_table(report, out);
-    let sums = column_sums(table, report.columns);
+    let counts = |column: usize| table.rows(report.columns).map(move |(_, row)| row[column]);
+    let sums: Vec<i128> = (0..report.columns).map(|column| counts(column).map(i128::from).sum()).collect();
     let names = event_names(report, out);
     // Client requests can leave a total that has wrapped around.
     let totals = report.totals.iter().map(|&total| i64::try_from(total).ok());
     let totals: Vec<_> = totals.chain(std::iter::repeat(None)).take(report.columns).collect();
-    let is_signed = |column: usize| {
-        report.is_difference
-            || table.counts.iter().skip(column).step_by(report.columns).any(|&count| count < 0)
-    };
+    let is_signed = |column| report.is_difference || counts(column).any(|count| count < 0);
     let overlaps = match totals[0] {
         Some(total @ 1..) => sums[0] * 100 > i128::from(total) * i128::from(MOST_SELF_PERCENT),
         _ => report.percent_sum > MOST_SELF_PERCENT.into(),
@@ -61,19 +59,11 @@ pub fn build(report: &Report, out: &mut Builder) -> Section {
     self_costs(table, &names, &unlisted, out)
 }
 
-fn column_sums(table: &Table, columns: usize) -> Vec<i128> {
-    let sum =
-        |column| table.counts.iter().skip(column).step_by(columns).map(|&count| i128::from(count)).sum();
-    (0..columns).map(sum).collect()
-}
-
 /// Only the summary by function has each function's whole cost. It comes second, so a cut hits it first.
 fn choose_table<'a>(report: &'a Report, out: &mut Builder) -> &'a Table {
     let named_cost = |table: &Table| {
-        let rows = table.places.iter().zip(table.counts.chunks_exact(report.columns));
-        rows.filter(|(place, _)| place.name != StringId::EMPTY)
-            .map(|(_, row)| i128::from(row[0]))
-            .sum::<i128>()
+        let named = table.rows(report.columns).filter(|(place, _)| place.name != StringId::EMPTY);
+        named.map(|(_, row)| i128::from(row[0])).sum::<i128>()
     };
     let Report { by_file, by_function, .. } = report;
     let is_signed = report.is_difference || by_file.counts.iter().any(|&count| count < 0);
@@ -136,7 +126,7 @@ fn objects_by_name(places: &[Place]) -> FxHashMap<StringId, Option<StringId>> {
 fn self_costs(table: &Table, names: &[String], unlisted: &[i64], out: &mut Builder) -> Section {
     let objects = objects_by_name(&table.places);
     let mut part = PartWriter::new((0..names.len()).collect(), false);
-    let rows = table.places.iter().copied().zip(table.counts.chunks_exact(names.len()));
+    let rows = table.rows(names.len());
     for (Place { name, file, object, .. }, counts) in rows.chain([(Place::default(), unlisted)]) {
         let is_rest = name == StringId::EMPTY || file == StringId::EMPTY;
         if is_rest && counts.iter().all(|&count| count == 0) {
@@ -160,14 +150,11 @@ fn self_costs(table: &Table, names: &[String], unlisted: &[i64], out: &mut Build
 fn inclusive(table: &Table, names: &[String], totals: &[Option<i64>], out: &mut Builder) -> Section {
     let objects = objects_by_name(&table.places);
     let mut samples = Samples::new(names.len());
-    for (&Place { name, file, object, is_nested }, counts) in
-        table.places.iter().zip(table.counts.chunks_exact(names.len()))
-    {
+    for (Place { name, file, object, is_nested }, counts) in table.rows(names.len()) {
         if !is_nested && (object != StringId::EMPTY || !objects.contains_key(&name)) {
             let function = out.symbols.add_function(Function { name, module: object, file });
-            let stack = samples
-                .stacks
-                .child(StackId::EMPTY, out.symbols.add_frame(Frame { function, file, line: 0 }));
+            let frame = out.symbols.add_frame(Frame { function, file, line: 0 });
+            let stack = samples.stacks.child(StackId::EMPTY, frame);
             samples.push(stack, StringId::EMPTY, counts);
         }
     }

@@ -1,8 +1,35 @@
 //! Cachegrind's files, and what cg_merge and cg_diff make of them. Callgrind's parser reads them.
 
-mod detect;
-
-use crate::common::Format;
+use crate::callgrind::detect::is_beyond_cachegrind;
+use crate::callgrind::grammar::{Header, Specification, Statement, statement};
+use crate::common::text::words;
+use crate::common::{Format, Match};
+use crate::input::Lines;
 
 pub const FORMAT: Format =
-    Format::new("cachegrind", "Cachegrind", detect::detect, crate::callgrind::cachegrind_parser);
+    Format::new("cachegrind", "Cachegrind", detect, crate::callgrind::cachegrind_parser);
+
+/// The format has no mark: it is Callgrind's with Cachegrind's header, and without anything more.
+fn detect(head: &[u8]) -> Match {
+    let (mut has_command, mut has_function, mut has_summary) = (false, false, false);
+    let (mut first_event, mut second_event) = (None, None);
+    for line in Lines::new(head) {
+        match statement(line.text.trim_ascii_start()) {
+            statement if is_beyond_cachegrind(&statement) => return Match::No,
+            Statement::Header(Header::Command(_) | Header::Description(_)) => has_command = true,
+            Statement::Header(Header::Events(names)) => {
+                (first_event, second_event) = (words(names).next(), words(names).nth(1))
+            }
+            Statement::Specification(Specification::Function(_)) => has_function = true,
+            Statement::Header(Header::Summary(_)) => has_summary = has_function,
+            _ => {}
+        }
+    }
+    // Callgrind's second event is `Dr`.
+    let is_cachegrind_header = first_event == Some(b"Ir") && (has_command || second_event == Some(b"I1mr"));
+    match (is_cachegrind_header || first_event.is_some() && has_summary, has_function) {
+        (true, true) => Match::Certain,
+        (true, false) => Match::Possible,
+        (false, _) => Match::No,
+    }
+}

@@ -54,6 +54,12 @@ pub enum Match {
     Certain,
 }
 
+impl Match {
+    pub fn certain_if(has_mark: bool) -> Self {
+        if has_mark { Self::Certain } else { Self::No }
+    }
+}
+
 /// Reads all the files that are opened together, one after the other.
 pub trait Parser {
     /// Reads the next lines. Where one batch ends and the next begins must not matter.
@@ -78,5 +84,7 @@ pub trait Parser {
     fn end_file(&mut self, unfinished: Option<Line>, out: &mut Builder) -> Result<()>;
 
     /// Adds the sections that span files. With no section at all, it says why in an error.
-    fn finish(self: Box<Self>, out: &mut Builder) -> Result<()>;
+    fn finish(self: Box<Self>, _out: &mut Builder) -> Result<()> {
+        Ok(())
+    }
 }

@@ -16,9 +16,5 @@ fn detect(head: &[u8]) -> Match {
         memmem::find_iter(head, key).any(|at| head[at + key.len()..].trim_ascii_start().starts_with(b":"))
     };
     // The second pair is for an excerpt, which the parser explains.
-    if has_key(b"\"dhatFileVersion\"") || (has_key(b"\"tbk\"") && has_key(b"\"fs\"")) {
-        Match::Certain
-    } else {
-        Match::No
-    }
+    Match::certain_if(has_key(b"\"dhatFileVersion\"") || (has_key(b"\"tbk\"") && has_key(b"\"fs\"")))
 }

@@ -83,10 +83,6 @@ impl Parser for Reader {
             Err(Error::at(place.line, format!("this DHAT file {fault}. {advice}")))
         }
     }
-
-    fn finish(self: Box<Self>, _: &mut Builder) -> Result<()> {
-        Ok(())
-    }
 }
 
 const IF_CUT: &str =
@@ -116,8 +112,8 @@ impl Profile {
             }
             (1, ..) => {
                 self.header.read(&self.key, token);
-                if let Some(version) =
-                    self.header.version.filter(|version| !(1..=NEWEST_VERSION).contains(version))
+                if let Some(version) = self.header.version
+                    && !(1..=NEWEST_VERSION).contains(&version)
                 {
                     let cause =
                         format!("this DHAT file has version {version}; proflens reads versions 1 and 2.");
@@ -139,11 +135,8 @@ impl Profile {
             text = &joined;
         }
         let is_root = self.frames.is_empty();
-        self.frames.push(if is_root {
-            FrameId::default()
-        } else {
-            Label::parse(text).frame(&mut out.symbols)
-        });
+        let frame = if is_root { FrameId::default() } else { Label::parse(text).frame(&mut out.symbols) };
+        self.frames.push(frame);
     }
 
     fn has_every_name(&self) -> bool {

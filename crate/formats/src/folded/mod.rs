@@ -1,16 +1,18 @@
 //! Folded stacks, as flame graph tools read them: one stack a line, with one count or two.
 
-mod counts;
 mod detect;
 mod syntax;
 mod wrapping;
 
 use model::{
-    Builder, Error, Loss, Metric, Result, Samples, Section, Shape, StackId, Stacks, StringId, TextInterner,
+    Builder, Error, Loss, Measure, Metric, Result, Samples, Section, Shape, StackId, Stacks, StringId,
+    TextInterner, Unit,
 };
 
+use self::syntax::DECIMALS;
 use self::wrapping::Pieces;
 use crate::common::frame_cache::FrameCache;
+use crate::common::sections::saturate;
 use crate::common::{Format, Layout, Parser, terminal};
 use crate::input::{Line, Lines};
 
@@ -207,7 +209,7 @@ impl Parser for Folded {
         } else {
             (&[("before", "Before"), ("after", "After")], vec![before, after])
         };
-        let (values, measure) = counts::scale(&columns, out);
+        let (values, measure) = scale(&columns, out);
         let metrics = names.iter().zip(&values);
         let metrics = metrics
             .map(|(&(name, title), column)| Metric::new(name, title, measure, out.total(column)))
@@ -218,4 +220,31 @@ impl Parser for Folded {
         out.sections.push(Section { default_metric: names.len() - 1, ..section });
         Ok(())
     }
+}
+
+/// Turns counts that may have fractions into whole numbers of one scale.
+/// Keeps as many decimals as the counts need, and as fit in 64 bits with their sum.
+fn scale(columns: &[Vec<i128>], out: &mut Builder) -> (Vec<Vec<i64>>, Measure) {
+    let step = |decimals: u8| 10_i128.pow((DECIMALS - decimals).into());
+    let mut needed = 0;
+    for count in columns.iter().flatten() {
+        while count % step(needed) != 0 {
+            needed += 1;
+        }
+    }
+    let largest_sum = columns.iter().map(|column| column.iter().sum::<i128>()).max().unwrap_or(0);
+    let decimals = (0..=needed).rfind(|&kept| largest_sum / step(kept) < i64::MAX.into()).unwrap_or(0);
+    if decimals < needed {
+        out.warn(
+            Loss::None,
+            None,
+            &format!("Counts were rounded to {decimals} decimals, so that their sum fits in 64 bits."),
+        );
+    }
+    let step = step(decimals);
+    let mut scaled = Vec::new();
+    for column in columns {
+        scaled.push(column.iter().map(|count| saturate((count + step / 2) / step, None, out)).collect());
+    }
+    (scaled, Measure { unit: Unit::Count, decimals })
 }

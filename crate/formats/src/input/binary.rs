@@ -3,16 +3,13 @@
 use model::Error;
 
 const UNPACK: &str = "Unpack it and open the profile inside.";
+const PROFILE_IT: &str = "Run it under a profiler and open the file that the profiler writes.";
 
 /// Magic bytes, what they mean, and the way on.
 const BINARIES: &[(&[u8], &str, &str)] = &[
     (b"PERFILE2", "a binary perf.data file", "Run `perf script > perf.txt` to turn it into text."),
     (b"2ELIFREP", "a binary perf.data file", "Run `perf script > perf.txt` to turn it into text."),
-    (
-        b"\x7fELF",
-        "a program, not a profile",
-        "Run it under a profiler and open the file that the profiler writes.",
-    ),
+    (b"\x7fELF", "a program, not a profile", PROFILE_IT),
     (b"\x1f\x8b", "compressed with gzip twice", UNPACK),
     (b"PK\x03\x04", "a zip archive", UNPACK),
     (b"BZh91AY", "compressed with bzip2", UNPACK),

@@ -30,5 +30,5 @@ fn detect(head: &[u8]) -> Match {
         }
     }
     // Sorted by name, a long listing may start with nothing but data.
-    if (has_code || symbols > 100) && symbols > 2 * others { Match::Certain } else { Match::No }
+    Match::certain_if((has_code || symbols > 100) && symbols > 2 * others)
 }

@@ -67,11 +67,8 @@ impl Parser for Reader {
 
     fn finish(mut self: Box<Self>, out: &mut Builder) -> Result<()> {
         if !self.logs.iter().any(ThreadLog::has_calls) {
-            return Err(Error::new(if self.has_events || self.listings.is_empty() {
-                NO_CALLS
-            } else {
-                NO_TRACE
-            }));
+            let has_only_listings = !self.has_events && !self.listings.is_empty();
+            return Err(Error::new(if has_only_listings { NO_TRACE } else { NO_CALLS }));
         }
         let frames = naming::frames(self.functions.rows(), self.mappings, &mut self.listings, out);
         let section = call_log::section(self.logs, &frames, out);

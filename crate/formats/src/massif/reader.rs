@@ -57,9 +57,7 @@ pub struct Reader {
 
 impl Parser for Reader {
     fn read(&mut self, lines: &mut Lines, out: &mut Builder) -> Result<()> {
-        for line in lines {
-            self.read_line(line, out);
-        }
+        lines.for_each(|line| self.read_line(line, out));
         Ok(())
     }
 
@@ -98,10 +96,6 @@ impl Parser for Reader {
                 "The file is cut off. Its complete snapshots are shown; the peak may have come later.";
             out.warn(Loss::End, Some(last_line), message);
         }
-        Ok(())
-    }
-
-    fn finish(self: Box<Self>, _: &mut Builder) -> Result<()> {
         Ok(())
     }
 }
@@ -197,20 +191,10 @@ impl Reader {
 
     fn end_tree(&mut self, out: &mut Builder) {
         let line = self.draft.line;
-        let entries = self.tree.finish(&mut self.timeline.snapshots);
-        if self.tree.has_excess() {
-            out.warn(
-                Loss::Data,
-                Some(line),
-                "In a tree, callers add up to more than what they call, so its figures disagree.",
-            );
-            // Sums can overflow only in such a tree. `total` warns if they do.
-            out.total(&self.timeline.snapshots.entry_bytes[entries.clone()]);
-        }
+        self.draft.snapshot.entries = Some(self.tree.finish(&mut self.timeline.snapshots, line, out));
         if self.outline.lacks_children() {
             self.timeline.missing_children_at.get_or_insert(line);
         }
-        self.draft.snapshot.entries = Some(entries);
         self.keep_snapshot();
         if self.draft.is_peak {
             self.timeline.mark_peak(line, out);

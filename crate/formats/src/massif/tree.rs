@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use model::{Snapshots, StackId, Stacks};
+use model::{Builder, Loss, Snapshots, StackId, Stacks};
 
 /// A node whose children may still follow.
 struct Open {
@@ -51,15 +51,16 @@ impl TreeBuilder {
         self.open.push(Open { path, rest: bytes });
     }
 
-    /// Returns the tree's rows of the entry columns.
-    pub fn finish(&mut self, into: &mut Snapshots) -> Range<usize> {
+    /// Returns the tree's rows of the entry columns. Warns if some node's children hold more than the node.
+    pub fn finish(&mut self, into: &mut Snapshots, line: u64, out: &mut Builder) -> Range<usize> {
         self.close_from(0, into);
+        if self.has_excess {
+            let message = "In a tree, callers add up to more than what they call, so its figures disagree.";
+            out.warn(Loss::Data, Some(line), message);
+            // Sums can overflow only in such a tree. `total` warns if they do.
+            out.total(&into.entry_bytes[self.first_entry..]);
+        }
         self.first_entry..into.entry_path.len()
-    }
-
-    /// Whether, in the tree just finished, some node's children hold more than the node.
-    pub fn has_excess(&self) -> bool {
-        self.has_excess
     }
 
     pub fn discard(&mut self, into: &mut Snapshots) {

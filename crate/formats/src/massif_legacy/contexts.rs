@@ -64,7 +64,7 @@ impl Contexts {
             add_to(&mut below[parent.index()], share);
         }
         let mut samples = Samples::new(1);
-        let mut contradiction = None;
+        let mut contradiction: Option<(usize, i64, i64)> = None;
         for (row, (context, &below)) in self.contexts.iter().zip(&below).enumerate() {
             let Some(share) = context.share.filter(|&share| share != below) else { continue };
             let frames =
@@ -73,11 +73,8 @@ impl Contexts {
             let other = is_pruned.then_some(Placeholder::BelowThreshold.frame());
             let stack = samples.stacks.add(other.into_iter().chain(frames));
             samples.push(stack, StringId::EMPTY, &[share.saturating_sub(below)]);
-            if below > share
-                && contradiction.is_none_or(|(_, worst_share, worst_below): (_, i64, i64)| {
-                    below - share > worst_below - worst_share
-                })
-            {
+            let worst_excess = contradiction.map_or(0, |(_, share, below)| below - share);
+            if below - share > worst_excess {
                 contradiction = Some((row, share, below));
             }
         }

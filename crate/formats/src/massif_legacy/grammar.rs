@@ -30,13 +30,8 @@ pub fn phrase(text: &[u8]) -> Option<(&[u8], Phrase)> {
         (words(subject), words("accounted for"), share, words("of measured spacetime"))
             .map(|(_, _, share, _)| share)
     };
-    let insignificant = (
-        opt((tag("and"), multispace1)),
-        digit1,
-        opt(words("other")),
-        words("insignificant place"),
-        opt(tag("s")),
-    );
+    let places = (words("insignificant place"), opt(tag("s")));
+    let insignificant = (opt((tag("and"), multispace1)), digit1, opt(words("other")), places);
     let numbered_rule = (tag("== "), digit1, multispace1, take_while1(|byte| byte == b'='));
     let rule = (alt((tag("-----"), tag("====="))), take_while(|byte| byte == b'-' || byte == b'='));
     let advice = opt(words("Rerun with a bigger --depth value for more."));

@@ -13,13 +13,7 @@ pub const FORMAT: Format =
     Format::new("massif-legacy", "Massif before 3.3", detect, || Box::new(reader::Reader::default()));
 
 fn detect(head: &[u8]) -> Match {
-    if contains(head, b"spacetime")
-        && contains(head, b"accounted")
-        && (contains(head, b"% of") || contains(head, b"%</a> of"))
-        && (contains(head, b"Called") || contains(head, b" 0x"))
-    {
-        Match::Certain
-    } else {
-        Match::No
-    }
+    let has = |text: &[u8]| contains(head, text);
+    let has_share = || has(b"accounted") && (has(b"% of") || has(b"%</a> of"));
+    Match::certain_if(has(b"spacetime") && has_share() && (has(b"Called") || has(b" 0x")))
 }

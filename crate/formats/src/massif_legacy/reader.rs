@@ -20,9 +20,7 @@ pub struct Reader {
 
 impl Parser for Reader {
     fn read(&mut self, lines: &mut Lines, _: &mut Builder) -> Result<()> {
-        for line in lines {
-            self.keep(line);
-        }
+        lines.for_each(|line| self.keep(line));
         Ok(())
     }
 
@@ -40,10 +38,6 @@ impl Parser for Reader {
                          report from its line \"Heap allocation functions accounted for\".";
             return Err(Error::at(last_line, cause));
         }
-        Ok(())
-    }
-
-    fn finish(self: Box<Self>, _: &mut Builder) -> Result<()> {
         Ok(())
     }
 }

@@ -40,12 +40,12 @@ pub fn depths(nodes: &[Node], root_bytes: Option<i64>) -> Depths {
 fn by_column(nodes: &[Node]) -> Option<Vec<usize>> {
     let margin = nodes.first().map_or(Some(0), |first| first.column)?;
     let mut depth = 0;
-    let mut place = |node: &Node| {
+    let place = |node: &Node| {
         // Quoting can add or take a space.
         depth = (node.column?.saturating_sub(margin).div_ceil(2) + 1).min(depth + 1);
         Some(depth)
     };
-    nodes.iter().map(&mut place).collect()
+    nodes.iter().map(place).collect()
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -110,11 +110,10 @@ fn by_bytes(nodes: &[Node], root_bytes: Option<i64>) -> Vec<usize> {
     let mut open =
         vec![Open { rest: root_bytes.unwrap_or(i64::MAX), awaiting: None, bars: 0, may_have_more: false }];
     let mut depths = Vec::with_capacity(nodes.len());
-    let mut previous: Option<&Node> = None;
     for (index, node) in nodes.iter().enumerate() {
         let last = open[open.len() - 1];
         let elsewhere = last.awaiting.map(|depth| open[depth].rest).filter(|&rest| rest >= node.bytes);
-        let follows_leaf = previous.is_some_and(|previous| {
+        let follows_leaf = nodes[..index].last().is_some_and(|previous| {
             if node.follows_spacer || node.bytes > previous.bytes || is_threshold(previous) {
                 true
             } else if has_spacers || elsewhere.is_none() {
@@ -145,7 +144,6 @@ fn by_bytes(nodes: &[Node], root_bytes: Option<i64>) -> Vec<usize> {
         let bars = parent.bars + usize::from(!is_last);
         open.push(Open { rest: node.bytes, awaiting, bars, may_have_more: is_last && has_empty_nodes });
         depths.push(depth);
-        previous = Some(node);
     }
     depths
 }

@@ -28,9 +28,7 @@ pub struct Reader {
 
 impl Parser for Reader {
     fn read(&mut self, lines: &mut Lines, out: &mut Builder) -> Result<()> {
-        for line in lines {
-            self.read_line(line, out);
-        }
+        lines.for_each(|line| self.read_line(line, out));
         Ok(())
     }
 
@@ -46,10 +44,6 @@ impl Parser for Reader {
         }
         let Self { report, line, .. } = std::mem::take(self);
         report.finish(out).map_err(|cause| Error::at(line, cause))
-    }
-
-    fn finish(self: Box<Self>, _: &mut Builder) -> Result<()> {
-        Ok(())
     }
 }
 

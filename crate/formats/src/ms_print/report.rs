@@ -165,8 +165,8 @@ impl Report {
         }
         let outer = std::mem::take(&mut self.timeline);
         self.timeline.time_unit = Some(Unit::Count);
-        self.timeline
-            .push(Snapshot { heap: text.root_bytes.unwrap_or(sites), ..Snapshot::default() }, 0.into());
+        let heap = text.root_bytes.unwrap_or(sites);
+        self.timeline.push(Snapshot { heap, ..Snapshot::default() }, 0.into());
         outer
     }
 
@@ -178,17 +178,7 @@ impl Report {
             let path = |parent, paths: &mut _| path_finder.child(parent, node.label, paths, &mut out.symbols);
             tree.add(depth, node.bytes, path, snapshots);
         }
-        let entries = tree.finish(snapshots);
-        if tree.has_excess() {
-            out.warn(
-                Loss::Data,
-                Some(line),
-                "In a tree, callers add up to more than what they call, so its figures disagree.",
-            );
-            // Sums can overflow only in such a tree. `total` warns if they do.
-            out.total(&snapshots.entry_bytes[entries.clone()]);
-        }
-        snapshots.snapshots[index].entries = Some(entries);
+        snapshots.snapshots[index].entries = Some(tree.finish(snapshots, line, out));
     }
 
     fn end_run(&mut self, out: &mut Builder) {

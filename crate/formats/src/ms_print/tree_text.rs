@@ -10,6 +10,7 @@ const LONGEST_LOCATION: usize = 1024;
 /// Terminals are at least this wide; mail programs, which break at spaces, are narrower.
 const LEAST_TERMINAL_WIDTH: usize = 80;
 
+#[derive(Default)]
 pub struct TreeText {
     /// Absent from an excerpt that starts further down.
     pub root_bytes: Option<i64>,
@@ -43,14 +44,7 @@ pub struct Mended {
 
 impl TreeText {
     pub fn new(root_bytes: Option<i64>, first_line: u64, first_column: usize) -> Self {
-        Self {
-            root_bytes,
-            first_line,
-            first_column,
-            ends_file: false,
-            lacks_line_end: false,
-            text: Vec::new(),
-        }
+        Self { root_bytes, first_line, first_column, ..Self::default() }
     }
 
     pub fn push_line(&mut self, line: &[u8]) {

@@ -86,13 +86,10 @@ impl Characters {
                 }
             } else if let Some((kind, length)) = odd(rest) {
                 let is_sure = is_outside_name(kind, before, &rest[length..]);
-                for (found, is_found) in [(&mut seen, true), (&mut sure, is_sure)] {
-                    *(if kind == Odd::Space {
-                        &mut found.has_odd_spaces
-                    } else {
-                        &mut found.has_invisibles
-                    }) |= is_found;
-                }
+                seen.has_odd_spaces |= kind == Odd::Space;
+                sure.has_odd_spaces |= kind == Odd::Space && is_sure;
+                seen.has_invisibles |= kind == Odd::Invisible;
+                sure.has_invisibles |= kind == Odd::Invisible && is_sure;
             }
         }
         if returns > 2 * newlines {

@@ -1,7 +1,5 @@
 //! Indentation that every line of the profile has gained.
 
-use model::{Builder, Loss};
-
 use super::{Head, Layer, is_blank, push_line};
 use crate::common::Layout;
 
@@ -58,17 +56,11 @@ impl Layer for Indentation {
         Some(&line[self.margin.iter().zip(line).take_while(|(a, b)| a == b).count()..])
     }
 
-    fn duplicate(&self) -> Box<dyn Layer> {
-        Box::new(self.clone())
-    }
-
     fn name(&self) -> &'static str {
         "indentation"
     }
 
-    fn warn(&self, out: &mut Builder) {
-        if self.first_skipped.is_some() {
-            out.warn(Loss::None, self.first_skipped, "Text around the indented profile was skipped.");
-        }
+    fn warnings(&self) -> Vec<(Option<u64>, &'static str)> {
+        vec![(self.first_skipped, "Text around the indented profile was skipped.")]
     }
 }

@@ -48,10 +48,6 @@ impl Layer for Times {
         Some(time_margin(line).map_or(line, |(rest, ())| rest))
     }
 
-    fn duplicate(&self) -> Box<dyn Layer> {
-        Box::new(Self)
-    }
-
     fn name(&self) -> &'static str {
         "the log's times"
     }
@@ -141,10 +137,6 @@ impl Numbers {
 impl Layer for Numbers {
     fn peel<'a>(&mut self, line: &'a [u8], _: u64) -> Option<&'a [u8]> {
         Some(self.take(line).unwrap_or(line))
-    }
-
-    fn duplicate(&self) -> Box<dyn Layer> {
-        Box::new(self.clone())
     }
 
     fn name(&self) -> &'static str {

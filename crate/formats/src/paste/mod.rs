@@ -13,7 +13,7 @@ mod segments;
 
 use characters::Characters;
 use memchr::{memchr, memrchr};
-use model::{Builder, Result};
+use model::{Builder, Loss, Result};
 
 use crate::common::detector::{Detector, Verdict};
 use crate::input::{Prefix, Sink, explain_binary};
@@ -25,14 +25,26 @@ const MOST_LAYERS: usize = 8;
 const PIECE_SIZE: usize = 1 << 20;
 
 /// One kind of wrapping that works on lines.
-trait Layer {
+trait Layer: Duplicate {
     /// What is left of a line, which comes without its newline; nothing if it is left out.
     fn peel<'a>(&mut self, line: &'a [u8], number: u64) -> Option<&'a [u8]>;
-    /// A copy of a layer that has seen no line yet.
-    fn duplicate(&self) -> Box<dyn Layer>;
     /// A noun for what it removes.
     fn name(&self) -> &'static str;
-    fn warn(&self, _out: &mut Builder) {}
+    /// Each with the first line that it holds for, if there was one.
+    fn warnings(&self) -> Vec<(Option<u64>, &'static str)> {
+        Vec::new()
+    }
+}
+
+trait Duplicate {
+    /// A copy of a layer that has seen no line yet.
+    fn duplicate(&self) -> Box<dyn Layer>;
+}
+
+impl<T: Layer + Clone + 'static> Duplicate for T {
+    fn duplicate(&self) -> Box<dyn Layer> {
+        Box::new(self.clone())
+    }
 }
 
 /// The start of a file, with the layers found so far taken off.
@@ -114,7 +126,9 @@ impl Cleaner {
     pub fn report(&self, out: &mut Builder) {
         let mut names: Vec<_> = self.characters.iter().flat_map(Characters::names).collect();
         for layer in &self.lines.layers {
-            layer.warn(out);
+            for (line, message) in layer.warnings().into_iter().filter(|(line, _)| line.is_some()) {
+                out.warn(Loss::None, line, message);
+            }
             if !names.contains(&layer.name()) {
                 names.push(layer.name());
             }

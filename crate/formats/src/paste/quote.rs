@@ -1,7 +1,5 @@
 //! `> ` quoting. Only the profile's own depth is removed, since its lines may start with `>` too.
 
-use model::{Builder, Loss};
-
 use super::{Head, Layer, is_blank, push_line, segments};
 use crate::common::Match;
 
@@ -76,17 +74,11 @@ impl Layer for Quote {
         is_kept.then(|| if depth > 0 { self.without_space(rest) } else { rest })
     }
 
-    fn duplicate(&self) -> Box<dyn Layer> {
-        Box::new(self.clone())
-    }
-
     fn name(&self) -> &'static str {
         "quoting"
     }
 
-    fn warn(&self, out: &mut Builder) {
-        if self.first_skipped.is_some() {
-            out.warn(Loss::None, self.first_skipped, "Text outside the quoted profile was skipped.");
-        }
+    fn warnings(&self) -> Vec<(Option<u64>, &'static str)> {
+        vec![(self.first_skipped, "Text outside the quoted profile was skipped.")]
     }
 }

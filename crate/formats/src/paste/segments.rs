@@ -1,8 +1,6 @@
 //! Code fences, shell prompts and the line above a mail's signature cut a text into segments. Those
 //! that contain the profile are kept.
 
-use model::{Builder, Loss};
-
 use super::{Head, Layer, is_blank, push_line};
 use crate::common::detector::Verdict;
 use crate::common::{Layout, Match};
@@ -220,10 +218,6 @@ impl Layer for Segments {
         is_kept.then_some(text)
     }
 
-    fn duplicate(&self) -> Box<dyn Layer> {
-        Box::new(self.clone())
-    }
-
     fn name(&self) -> &'static str {
         match (self.has_skipped_prose, self.cutter.has_fences) {
             (true, _) => "code fences and the text around them",
@@ -232,13 +226,9 @@ impl Layer for Segments {
         }
     }
 
-    fn warn(&self, out: &mut Builder) {
-        if self.first_skipped.is_some() {
-            out.warn(Loss::None, self.first_skipped, "Text around the profile was skipped.");
-        }
-        if self.first_joined.is_some() {
-            let message = "Several blocks of the text were read as one file. If they come from different runs, open them one at a time.";
-            out.warn(Loss::None, self.first_joined, message);
-        }
+    fn warnings(&self) -> Vec<(Option<u64>, &'static str)> {
+        let joined = "Several blocks of the text were read as one file. If they come from different runs, \
+                      open them one at a time.";
+        vec![(self.first_skipped, "Text around the profile was skipped."), (self.first_joined, joined)]
     }
 }

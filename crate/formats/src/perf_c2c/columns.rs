@@ -62,23 +62,17 @@ fn column(group: &str, name: &[u8]) -> Column {
     let is_hitm = matches!(group, "LLC Load Hitm" | "Load Hitm" | "HITM");
     let is_peer = matches!(group, "Load Peer" | "Peer Snoop");
     let is_store = group.starts_with("Store");
-    Column::Class(match name {
-        b"LclHitm" => Class::LocalHitm,
-        b"RmtHitm" => Class::RemoteHitm,
-        b"Lcl" if is_hitm => Class::LocalHitm,
-        b"Rmt" if is_hitm => Class::RemoteHitm,
-        b"Lcl" | b"Local" if is_peer => Class::LocalPeer,
-        b"Rmt" | b"Remote" if is_peer => Class::RemotePeer,
-        b"L1Hit" | b"L1 Hit" if is_store => Class::StoreHit,
-        b"L1Miss" | b"L1 Miss" if is_store => Class::StoreMiss,
-        b"N/A" if is_store => Class::OtherStore,
-        b"Total" if is_store => return Column::Stores,
-        _ => return plain_column(name),
-    })
-}
-
-fn plain_column(name: &[u8]) -> Column {
     match name {
+        b"LclHitm" => Column::Class(Class::LocalHitm),
+        b"RmtHitm" => Column::Class(Class::RemoteHitm),
+        b"Lcl" if is_hitm => Column::Class(Class::LocalHitm),
+        b"Rmt" if is_hitm => Column::Class(Class::RemoteHitm),
+        b"Lcl" | b"Local" if is_peer => Column::Class(Class::LocalPeer),
+        b"Rmt" | b"Remote" if is_peer => Column::Class(Class::RemotePeer),
+        b"L1Hit" | b"L1 Hit" if is_store => Column::Class(Class::StoreHit),
+        b"L1Miss" | b"L1 Miss" if is_store => Column::Class(Class::StoreMiss),
+        b"N/A" if is_store => Column::Class(Class::OtherStore),
+        b"Total" if is_store => Column::Stores,
         b"Index" | b"Num" => Column::Index,
         b"Address" | b"Cacheline" => Column::Address,
         b"Loads" => Column::Loads,

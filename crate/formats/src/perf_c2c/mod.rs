@@ -38,8 +38,7 @@ fn title(text: &[u8]) -> Option<Topic> {
 }
 
 fn detect(head: &[u8]) -> Match {
-    let has_title = Lines::new(head).any(|line| title(line.text.trim_ascii_start()).is_some());
-    if has_title { Match::Certain } else { Match::No }
+    Match::certain_if(Lines::new(head).any(|line| title(line.text.trim_ascii_start()).is_some()))
 }
 
 #[derive(Default)]

@@ -8,6 +8,7 @@ use model::{Access, Builder, Count, Error, Frame, FrameId, Loss, Result, StringI
 
 use self::data_source::DataSource;
 use crate::common::access_log::{AccessLog, Entry};
+use crate::common::sections::saturate;
 use crate::common::{Format, Layout, Match, Parser};
 use crate::input::{Line, Lines};
 use crate::perf_script::frame::{FrameText, source_line};
@@ -18,11 +19,7 @@ pub const FORMAT: Format =
 
 fn detect(head: &[u8]) -> Match {
     let is_ours = |line| dump::is_header(line) || dump::row(line).is_some() || script::split(line).is_some();
-    if Lines::new(head).any(|line| is_ours(line.text.trim_ascii_start())) {
-        Match::Certain
-    } else {
-        Match::No
-    }
+    Match::certain_if(Lines::new(head).any(|line| is_ours(line.text.trim_ascii_start())))
 }
 
 #[derive(Default)]
@@ -84,10 +81,7 @@ impl PerfMem {
         // All processes share the kernel's half of the addresses.
         (access.pid, access.space) = (pid, if access.address >> 63 == 0 { pid.0 } else { 0 });
         let mut counts = DataSource(source).classify(&mut access);
-        counts[Count::Weight] = i64::try_from(weight.unwrap_or(0)).unwrap_or_else(|_| {
-            out.warn_overflow(None);
-            i64::MAX
-        });
+        counts[Count::Weight] = saturate(weight.unwrap_or(0).into(), None, out);
         self.has_weights |= weight.is_some();
         let thread = (tid != StringId::EMPTY).then(|| self.log.threads.add(pid, tid));
         thread.into_iter().for_each(|thread| self.log.threads.name(thread, name));

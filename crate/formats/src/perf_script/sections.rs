@@ -126,15 +126,12 @@ impl Sections {
                 out.warn(Loss::Data, None, "Some samples have no period, and add nothing to that metric.");
             }
             let list = threads.finish(&mut out.symbols);
+            let title = if name.is_empty() { "Samples" } else { &name };
             out.sections.push(Section {
                 // As in `perf report`: with a varying period, samples differ in weight.
                 default_metric: usize::from(has_every_period),
                 threads: Some(Threads { list, activity: Activity::Sampled { thread, time } }),
-                ..Section::new(
-                    if name.is_empty() { "Samples" } else { &name },
-                    metrics,
-                    Shape::Samples(samples),
-                )
+                ..Section::new(title, metrics, Shape::Samples(samples))
             });
         }
     }

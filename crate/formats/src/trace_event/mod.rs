@@ -3,7 +3,6 @@
 mod event;
 mod reader;
 mod recording;
-mod time;
 
 use memchr::memmem;
 
@@ -21,5 +20,5 @@ fn detect(head: &[u8]) -> Match {
         })
     };
     let has_event = || has_key(b"\"ph\"", b"\"") && (has_key(b"\"ts\"", b"") || has_key(b"\"pid\"", b""));
-    if has_key(b"\"traceEvents\"", b"[") || has_event() { Match::Certain } else { Match::No }
+    Match::certain_if(has_key(b"\"traceEvents\"", b"[") || has_event())
 }

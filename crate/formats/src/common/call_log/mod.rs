@@ -5,7 +5,7 @@ mod pairing;
 
 use model::{Builder, FrameId, Section, Span, StringId, ThreadTable, TraceBuilder, order};
 
-use self::pairing::{Mark, Pairing};
+use self::pairing::{Mark, pair};
 
 /// Times lie within this many nanoseconds of zero, 146 years, so that no difference overflows.
 pub const FURTHEST_TIME: i64 = i64::MAX / 2;
@@ -77,9 +77,9 @@ pub fn section(mut logs: Vec<ThreadLog>, frames: &[FrameId], out: &mut Builder) 
     order::sort_by(&mut logs, |a, b| key(a).cmp(&key(b)));
 
     let (mut threads, mut trace) = (ThreadTable::default(), TraceBuilder::default());
-    let mut pairing = Pairing::new(frames.len());
+    let mut running = vec![0; frames.len()];
     for ThreadLog { pid, tid, name, marks, mut calls, last, .. } in logs {
-        let mut spans = pairing.pair(marks, last, out);
+        let mut spans = pair(marks, last, &mut running, out);
         let mut overlapping = Vec::new();
         if !calls.is_empty() {
             nesting::put_callers_first(&mut calls);

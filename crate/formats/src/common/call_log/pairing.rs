@@ -43,55 +43,45 @@ impl Mark {
     }
 }
 
-pub struct Pairing {
-    /// For each frame, how many of its calls are open. All zero between threads.
-    running: Vec<u32>,
-}
-
-impl Pairing {
-    pub fn new(frames: usize) -> Self {
-        Self { running: vec![0; frames] }
+/// The calls of one thread, callers first. Those that never end do so at `last`.
+/// `running` counts each frame's open calls, and is all zero before and after.
+pub fn pair(mut marks: Vec<Mark>, last: i64, running: &mut [u32], out: &mut Builder) -> Vec<Span> {
+    if !marks.is_sorted_by_key(|mark| mark.time()) {
+        order::sort_by(&mut marks, |a, b| a.time().cmp(&b.time()));
     }
-
-    /// The calls of one thread, callers first. Those that never end do so at `last`.
-    pub fn pair(&mut self, mut marks: Vec<Mark>, last: i64, out: &mut Builder) -> Vec<Span> {
-        if !marks.is_sorted_by_key(|mark| mark.time()) {
-            order::sort_by(&mut marks, |a, b| a.time().cmp(&b.time()));
-        }
-        let mut spans: Vec<Span> = Vec::with_capacity(marks.iter().filter(|mark| mark.is_entry()).count());
-        let mut open: Vec<usize> = Vec::new();
-        for Mark { time, code } in marks {
-            let (kind, frame) = (code & 3, FrameId(code >> 2));
-            if kind == ENTRY {
-                self.running[frame.index()] += 1;
-                spans.push(Span { start: time, end: last, frame, depth: open.len() as u32 });
-                open.push(spans.len() - 1);
-            } else if open.is_empty() || kind == OF && self.running[frame.index()] == 0 {
-                out.warn(Loss::None, None, "The end of a call whose start was not recorded was ignored.");
-            } else {
-                while let Some(span) = open.pop().map(|call| &mut spans[call]) {
-                    span.end = time;
-                    self.running[span.frame.index()] -= 1;
-                    if kind == INNERMOST || span.frame == frame {
-                        break;
-                    } else if kind == EXPECTING {
-                        out.warn(Loss::Data, None, MISNAMED);
-                        break;
-                    }
-                    out.warn(
-                        Loss::None,
-                        None,
-                        "A call has no end of its own, and was ended together with its caller.",
-                    );
+    let mut spans: Vec<Span> = Vec::with_capacity(marks.iter().filter(|mark| mark.is_entry()).count());
+    let mut open: Vec<usize> = Vec::new();
+    for Mark { time, code } in marks {
+        let (kind, frame) = (code & 3, FrameId(code >> 2));
+        if kind == ENTRY {
+            running[frame.index()] += 1;
+            spans.push(Span { start: time, end: last, frame, depth: open.len() as u32 });
+            open.push(spans.len() - 1);
+        } else if open.is_empty() || kind == OF && running[frame.index()] == 0 {
+            out.warn(Loss::None, None, "The end of a call whose start was not recorded was ignored.");
+        } else {
+            while let Some(span) = open.pop().map(|call| &mut spans[call]) {
+                span.end = time;
+                running[span.frame.index()] -= 1;
+                if kind == INNERMOST || span.frame == frame {
+                    break;
+                } else if kind == EXPECTING {
+                    out.warn(Loss::Data, None, MISNAMED);
+                    break;
                 }
+                out.warn(
+                    Loss::None,
+                    None,
+                    "A call has no end of its own, and was ended together with its caller.",
+                );
             }
         }
-        for call in open {
-            self.running[spans[call].frame.index()] = 0;
-            out.warn(Loss::None, None, "A call never ends, and is shown up to the last event of its thread.");
-        }
-        spans
     }
+    for call in open {
+        running[spans[call].frame.index()] = 0;
+        out.warn(Loss::None, None, "A call never ends, and is shown up to the last event of its thread.");
+    }
+    spans
 }
 
 const MISNAMED: &str = "An end event names another function than the call it ends. If events were lost, \
