@@ -157,11 +157,8 @@ impl Annotate {
         }
         let report = std::mem::take(&mut self.report);
         if !report.has_rows() {
-            return out.warn(
-                Loss::Data,
-                None,
-                "A report has totals but no table of functions, and was skipped.",
-            );
+            let message = "A report has totals but no table of functions, and was skipped.";
+            return out.warn(Loss::Data, None, message);
         }
         if std::mem::take(&mut self.has_calls) {
             out.warn(Loss::None, None, "The callers and callees that --tree lists were skipped. Open the profile itself to see calls.");
@@ -190,11 +187,8 @@ impl Parser for Annotate {
         let is_cut = |row: Row| row.name.is_empty() || is_unfinished(row.name);
         match unfinished {
             Some(line) if syntax::row(line.text).is_some_and(is_cut) => {
-                out.warn(
-                    Loss::End,
-                    Some(line.number),
-                    "The report ends in the middle of a row, which was left out.",
-                );
+                let message = "The report ends in the middle of a row, which was left out.";
+                out.warn(Loss::End, Some(line.number), message);
             }
             Some(line) => self.keep(line),
             None => {}

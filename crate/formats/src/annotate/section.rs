@@ -47,11 +47,9 @@ pub fn build(report: &Report, out: &mut Builder) -> Section {
             rest = 0;
             if total != Some(0) {
                 let name = &names[column];
-                out.warn(
-                    Loss::Data,
-                    None,
-                    &format!("In {name}, the rows add up to more than PROGRAM TOTALS. Their sum is shown."),
-                );
+                let message =
+                    format!("In {name}, the rows add up to more than PROGRAM TOTALS. Their sum is shown.");
+                out.warn(Loss::Data, None, &message);
             }
         }
         unlisted.push(saturate(rest, None, out));
@@ -159,11 +157,8 @@ fn inclusive(table: &Table, names: &[String], totals: &[Option<i64>], out: &mut 
         }
     }
     if totals.contains(&None) {
-        out.warn(
-            Loss::End,
-            None,
-            "The PROGRAM TOTALS row is missing, so shares are those of the largest row.",
-        );
+        let message = "The PROGRAM TOTALS row is missing, so shares are those of the largest row.";
+        out.warn(Loss::End, None, message);
     }
     let mut metrics = Vec::new();
     for ((name, total), column) in names.iter().zip(totals).zip(&samples.values) {

@@ -33,11 +33,8 @@ impl Frames {
         let text = line.text.trim_ascii_start();
         let indent = line.text.len() - text.len();
         if !self.held.is_empty() && (indent < self.held_indent || indent == 0 && self.is_held_unfinished) {
-            out.warn(
-                Loss::None,
-                Some(line.number),
-                "A frame seems to be wrapped, and its lines were joined with a space.",
-            );
+            let message = "A frame seems to be wrapped, and its lines were joined with a space.";
+            out.warn(Loss::None, Some(line.number), message);
             self.held.push(b' ');
         } else {
             self.end_frame(&mut out.symbols);

@@ -193,11 +193,8 @@ impl Bpftrace {
         let Line { text, number } = line;
         self.end_entry(out);
         if let Some(row) = syntax::row(text).filter(|row| row.has_bar) {
-            out.warn(
-                Loss::Data,
-                Some(number),
-                "A histogram has no map's name above it, so rows before these may be missing.",
-            );
+            let message = "A histogram has no map's name above it, so rows before these may be missing.";
+            out.warn(Loss::Data, Some(number), message);
             self.start_entry(b"@", b":", number, out);
             self.rows.push(row);
             return Ok(());

@@ -71,11 +71,8 @@ impl Parser for Reader {
             out.warn(Loss::End, Some(place.line), &format!("The file {fault}.{lost}"));
             profile.end(&mut profiles_in_file, place, out)
         } else if profiles_in_file > 0 {
-            out.warn(
-                Loss::End,
-                Some(place.line),
-                &format!("The JSON after the profile {fault}, and was skipped."),
-            );
+            let message = format!("The JSON after the profile {fault}, and was skipped.");
+            out.warn(Loss::End, Some(place.line), &message);
             Ok(())
         } else if profile.header.version.is_none() {
             Err(Error::at(place.line, format!("the JSON {fault}, or is {EXCERPT}")))
@@ -151,17 +148,12 @@ impl Profile {
         }
         if !self.has_records || self.frames.is_empty() {
             let part = if self.has_records { "table of frames (\"ftbl\")" } else { "records (\"pps\")" };
-            return Err(Error::at(
-                line,
-                format!("this DHAT file ends without its {part}. Copy the whole file."),
-            ));
+            let cause = format!("this DHAT file ends without its {part}. Copy the whole file.");
+            return Err(Error::at(line, cause));
         }
         if !self.has_every_name() {
-            out.warn(
-                Loss::Data,
-                None,
-                "Some stacks name frames that the file's table lacks. They are shown as ???.",
-            );
+            let message = "Some stacks name frames that the file's table lacks. They are shown as ???.";
+            out.warn(Loss::Data, None, message);
         }
         *profiles_in_file += 1;
         let section = section(self.header, self.records, &self.frames, *profiles_in_file, out);

@@ -93,10 +93,8 @@ impl Records {
 
     fn read_frame(&mut self, index: i64, line: u64) -> Result<()> {
         if self.frames.len() == DEEPEST_STACK {
-            return Err(Error::at(
-                line,
-                format!("this stack has more than {DEEPEST_STACK} frames, the limit."),
-            ));
+            let cause = format!("this stack has more than {DEEPEST_STACK} frames, the limit.");
+            return Err(Error::at(line, cause));
         }
         // Frame 0 is `[root]`.
         if index != 0 {
@@ -127,11 +125,8 @@ impl Records {
     fn end_record(&mut self, line: u64, out: &mut Builder) {
         let Draft { values, life, repeats, has_bad_accesses, .. } = std::mem::take(&mut self.draft);
         if has_bad_accesses || repeats.is_some() {
-            out.warn(
-                Loss::None,
-                Some(line),
-                "A record's access counts are damaged or too long, and were left out.",
-            );
+            let message = "A record's access counts are damaged or too long, and were left out.";
+            out.warn(Loss::None, Some(line), message);
             self.access_runs.truncate(self.access_ends.last().copied().unwrap_or(0));
         }
         if values[..2].contains(&None) {

@@ -71,11 +71,8 @@ impl Folded {
         let is_below_stack = self.file.last_stack_line > 0 && self.file.last_stack_line + 1 == line.number;
         match syntax::split_count(line.text) {
             Some((stack, _)) if !is_below_stack && syntax::is_sentence(stack) => {
-                out.warn(
-                    Loss::None,
-                    Some(line.number),
-                    "A line ends in a number but reads as prose, and was skipped.",
-                );
+                let message = "A line ends in a number but reads as prose, and was skipped.";
+                out.warn(Loss::None, Some(line.number), message);
             }
             Some((stack, count)) => self.add(stack, count, line.number, out),
             None if self.file.pieces.start(line) => {}
@@ -92,11 +89,8 @@ impl Folded {
         let tail = &text[text.len() - last_piece.text.len() - 1..];
         match syntax::split_count(tail).and_then(|_| syntax::split_count(&text)) {
             Some((stack, count)) => {
-                out.warn(
-                    Loss::None,
-                    Some(self.file.pieces.first_line),
-                    "A stack seems to be wrapped, and its lines were joined.",
-                );
+                let message = "A stack seems to be wrapped, and its lines were joined.";
+                out.warn(Loss::None, Some(self.file.pieces.first_line), message);
                 self.add(stack, count, last_piece.number, out);
             }
             None => self.file.pieces.text = text,
@@ -235,11 +229,9 @@ fn scale(columns: &[Vec<i128>], out: &mut Builder) -> (Vec<Vec<i64>>, Measure) {
     let largest_sum = columns.iter().map(|column| column.iter().sum::<i128>()).max().unwrap_or(0);
     let decimals = (0..=needed).rfind(|&kept| largest_sum / step(kept) < i64::MAX.into()).unwrap_or(0);
     if decimals < needed {
-        out.warn(
-            Loss::None,
-            None,
-            &format!("Counts were rounded to {decimals} decimals, so that their sum fits in 64 bits."),
-        );
+        let message =
+            format!("Counts were rounded to {decimals} decimals, so that their sum fits in 64 bits.");
+        out.warn(Loss::None, None, &message);
     }
     let step = step(decimals);
     let mut scaled = Vec::new();

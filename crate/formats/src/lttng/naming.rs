@@ -55,11 +55,8 @@ pub fn frames(
     for (number, listing) in listings.iter_mut().enumerate() {
         listing.sort();
         if !assign(number, listing, &mut groups, &mut searches) {
-            out.warn(
-                Loss::None,
-                None,
-                "An nm listing fits no code in the trace. Is it of the very build that ran?",
-            );
+            let message = "An nm listing fits no code in the trace. Is it of the very build that ran?";
+            out.warn(Loss::None, None, message);
         }
     }
     let (mut frames, mut unnamed) = (vec![FrameId::default(); functions.len()], 0);
@@ -84,11 +81,9 @@ pub fn frames(
         out.warn(Loss::None, None, NO_LISTING);
     } else if unnamed > 0 {
         let all = functions.len();
-        out.warn(
-            Loss::None,
-            None,
-            &format!("No nm listing names {unnamed} of {all} functions. They are shown as addresses."),
-        );
+        let message =
+            format!("No nm listing names {unnamed} of {all} functions. They are shown as addresses.");
+        out.warn(Loss::None, None, &message);
     }
     frames
 }

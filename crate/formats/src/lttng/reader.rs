@@ -120,11 +120,8 @@ impl Reader {
             Some(())
         });
         if is_read.is_none() {
-            out.warn(
-                Loss::Data,
-                Some(line),
-                "An event whose time, name or address cannot be read was skipped.",
-            );
+            let message = "An event whose time, name or address cannot be read was skipped.";
+            out.warn(Loss::Data, Some(line), message);
         }
     }
 

@@ -84,11 +84,8 @@ impl Timeline {
         let Snapshots { snapshots, marked_peak, .. } = &mut self.snapshots;
         let latest = snapshots.len() - 1;
         if marked_peak.is_some() {
-            out.warn(
-                Loss::None,
-                Some(line),
-                "Several snapshots are marked as the peak. The largest of them is used.",
-            );
+            let message = "Several snapshots are marked as the peak. The largest of them is used.";
+            out.warn(Loss::None, Some(line), message);
         }
         if marked_peak.is_none_or(|earlier| snapshots[earlier].total() < snapshots[latest].total()) {
             *marked_peak = Some(latest);
@@ -125,11 +122,8 @@ impl Timeline {
         }
         let decimals = self.times.iter().map(|time| time.decimals()).max().unwrap_or(0);
         let unit = self.time_unit.unwrap_or_else(|| {
-            out.warn(
-                Loss::None,
-                None,
-                "The header is missing, so the command and the time unit are unknown.",
-            );
+            let message = "The header is missing, so the command and the time unit are unknown.";
+            out.warn(Loss::None, None, message);
             Unit::Count
         });
         self.snapshots.time = Measure { unit, decimals };

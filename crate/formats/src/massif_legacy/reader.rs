@@ -178,11 +178,8 @@ impl Report {
 
     fn set_share(&mut self, path: StackId, share: i64, out: &mut Builder) {
         if !self.contexts.set_share(path, share) {
-            out.warn(
-                Loss::None,
-                Some(self.line),
-                "The report gives a context two different shares. The first is shown.",
-            );
+            let message = "The report gives a context two different shares. The first is shown.";
+            out.warn(Loss::None, Some(self.line), message);
         }
     }
 
@@ -197,11 +194,8 @@ impl Report {
             out.warn(Loss::None, skipped_at, "Text that is no part of the report was skipped.");
         }
         if !contexts.has_total() {
-            out.warn(
-                Loss::End,
-                None,
-                "The report's first block is missing, so the total is only that of these contexts.",
-            );
+            let message = "The report's first block is missing, so the total is only that of these contexts.";
+            out.warn(Loss::End, None, message);
         } else if !has_end {
             out.warn(Loss::End, None, "The report's end is missing, so some callers may be too.");
         }

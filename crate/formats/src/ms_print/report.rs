@@ -50,11 +50,8 @@ impl Report {
         }
         let time = row.time.into();
         if !self.timeline.continues_with(row.number, time) {
-            out.warn(
-                Loss::None,
-                Some(line),
-                "The rows are of more than one run, or out of order. Each series is a section.",
-            );
+            let message = "The rows are of more than one run, or out of order. Each series is a section.";
+            out.warn(Loss::None, Some(line), message);
             self.end_run(out);
         }
         self.latest_row = Some(self.rows().len());
@@ -88,11 +85,8 @@ impl Report {
 
         let row = self.row_of_tree(text.root_bytes, sites);
         if row.is_some_and(|index| self.rows()[index].is_detailed()) {
-            return out.warn(
-                Loss::None,
-                Some(line),
-                "A snapshot's tree is given twice. The first one is used.",
-            );
+            let message = "A snapshot's tree is given twice. The first one is used.";
+            return out.warn(Loss::None, Some(line), message);
         }
         let outer = row.is_none().then(|| self.start_lone_tree(&text, sites, out));
         let index = row.unwrap_or(0);
@@ -103,17 +97,11 @@ impl Report {
             self.timeline.mark_measure(measure, line, out);
         }
         if is_cut {
-            out.warn(
-                Loss::End,
-                Some(line),
-                "The text ends inside a tree, so some callers or sites are missing.",
-            );
+            let message = "The text ends inside a tree, so some callers or sites are missing.";
+            out.warn(Loss::End, Some(line), message);
         } else if sites < bytes {
-            out.warn(
-                Loss::Data,
-                Some(line),
-                "A tree lists less than its snapshot holds. The rest is shown as \"other\".",
-            );
+            let message = "A tree lists less than its snapshot holds. The rest is shown as \"other\".";
+            out.warn(Loss::Data, Some(line), message);
         }
         if let Some(outer) = outer {
             let lone = std::mem::replace(&mut self.timeline, outer);
@@ -151,17 +139,11 @@ impl Report {
     /// Makes a run of the tree alone, and gives back the run that it interrupts.
     fn start_lone_tree(&mut self, text: &TreeText, sites: i64, out: &mut Builder) -> Timeline {
         let line = Some(text.first_line);
-        out.warn(
-            Loss::Data,
-            line,
-            "A tree comes without its row of the table, so its time and overhead are unknown.",
-        );
+        let message = "A tree comes without its row of the table, so its time and overhead are unknown.";
+        out.warn(Loss::Data, line, message);
         if text.root_bytes.is_none() {
-            out.warn(
-                Loss::End,
-                line,
-                "A tree lacks its first line, so its total is only that of the sites shown.",
-            );
+            let message = "A tree lacks its first line, so its total is only that of the sites shown.";
+            out.warn(Loss::End, line, message);
         }
         let outer = std::mem::take(&mut self.timeline);
         self.timeline.time_unit = Some(Unit::Count);
@@ -217,11 +199,8 @@ impl Report {
         }
         match (named_peak, peak) {
             (Some(number), None) => {
-                out.warn(
-                    Loss::Data,
-                    None,
-                    &format!("The peak, snapshot {number}, is missing. The largest here stands in."),
-                );
+                let message = format!("The peak, snapshot {number}, is missing. The largest here stands in.");
+                out.warn(Loss::Data, None, &message);
             }
             (_, Some(index)) if !self.rows()[index].is_detailed() => {
                 out.warn(Loss::Data, None, "The peak's tree is missing, so what it holds is unknown.");

@@ -182,11 +182,8 @@ impl Parser for PerfC2c {
     fn read(&mut self, lines: &mut Lines, out: &mut Builder) -> Result<()> {
         for line in lines {
             if !self.take(line, out)? {
-                out.warn(
-                    Loss::Data,
-                    Some(line.number),
-                    "A line does not fit the report's layout and was skipped.",
-                );
+                let message = "A line does not fit the report's layout and was skipped.";
+                out.warn(Loss::Data, Some(line.number), message);
             }
         }
         Ok(())
@@ -197,11 +194,8 @@ impl Parser for PerfC2c {
         if let Some(line) = unfinished
             && (self.topic < Topic::Table || self.take(line, out) != Ok(true))
         {
-            out.warn(
-                Loss::End,
-                Some(line.number),
-                "The file ends in the middle of a line, which was left out.",
-            );
+            let message = "The file ends in the middle of a line, which was left out.";
+            out.warn(Loss::End, Some(line.number), message);
         }
         self.end_report(out);
         Ok(())

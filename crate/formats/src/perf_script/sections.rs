@@ -67,10 +67,8 @@ impl Sections {
         let [pid, tid, name] = self.thread(&sample.thread, symbols);
         let number = self.keys.intern(&sample.event) as usize;
         if number == MOST_EVENTS {
-            return Err(Error::at(
-                sample.line,
-                format!("there are more than {MOST_EVENTS} events, the limit."),
-            ));
+            let cause = format!("there are more than {MOST_EVENTS} events, the limit.");
+            return Err(Error::at(sample.line, cause));
         } else if number == self.events.len() {
             self.events.push(Event {
                 name: String::from_utf8_lossy(&sample.event[..sample.event.len() - 1]).into_owned(),

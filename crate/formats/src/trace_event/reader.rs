@@ -86,11 +86,8 @@ impl File {
                     self.has_events = true;
                     recording.add(&self.event, self.event_line, out);
                 } else if self.event.start != Time::Missing {
-                    out.warn(
-                        Loss::Data,
-                        Some(self.event_line),
-                        "An event without a readable kind (\"ph\") was skipped.",
-                    );
+                    let message = "An event without a readable kind (\"ph\") was skipped.";
+                    out.warn(Loss::Data, Some(self.event_line), message);
                 }
             }
             (Token::BeginArray, 0) => self.event_depth = 1,

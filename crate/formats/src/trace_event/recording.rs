@@ -76,11 +76,8 @@ impl Recording {
     #[cold]
     fn skip(&mut self, line: u64, field: &str, out: &mut Builder) {
         self.first_unreadable_line.get_or_insert(line);
-        out.warn(
-            Loss::Data,
-            Some(line),
-            &format!("An event was skipped, since its {field} is missing or impossible."),
-        );
+        let message = format!("An event was skipped, since its {field} is missing or impossible.");
+        out.warn(Loss::Data, Some(line), &message);
     }
 
     #[inline]

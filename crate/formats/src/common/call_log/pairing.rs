@@ -69,11 +69,8 @@ pub fn pair(mut marks: Vec<Mark>, last: i64, running: &mut [u32], out: &mut Buil
                     out.warn(Loss::Data, None, MISNAMED);
                     break;
                 }
-                out.warn(
-                    Loss::None,
-                    None,
-                    "A call has no end of its own, and was ended together with its caller.",
-                );
+                let message = "A call has no end of its own, and was ended together with its caller.";
+                out.warn(Loss::None, None, message);
             }
         }
     }
