@@ -1,16 +1,18 @@
 //! Folded stacks, as flame graph tools read them: one stack a line, with one count or two.
 
-mod counts;
 mod detect;
 mod syntax;
 mod wrapping;
 
 use model::{
-    Builder, Error, Loss, Metric, Result, Samples, Section, Shape, StackId, Stacks, StringId, TextInterner,
+    Builder, Error, Loss, Measure, Metric, Result, Samples, Section, Shape, StackId, Stacks, StringId,
+    TextInterner, Unit,
 };
 
+use self::syntax::DECIMALS;
 use self::wrapping::Pieces;
 use crate::common::frame_cache::FrameCache;
+use crate::common::sections::saturate;
 use crate::common::{Format, Layout, Parser, terminal};
 use crate::input::{Line, Lines};
 
@@ -69,11 +71,8 @@ impl Folded {
         let is_below_stack = self.file.last_stack_line > 0 && self.file.last_stack_line + 1 == line.number;
         match syntax::split_count(line.text) {
             Some((stack, _)) if !is_below_stack && syntax::is_sentence(stack) => {
-                out.warn(
-                    Loss::None,
-                    Some(line.number),
-                    "A line ends in a number but reads as prose, and was skipped.",
-                );
+                let message = "A line ends in a number but reads as prose, and was skipped.";
+                out.warn(Loss::None, Some(line.number), message);
             }
             Some((stack, count)) => self.add(stack, count, line.number, out),
             None if self.file.pieces.start(line) => {}
@@ -90,11 +89,8 @@ impl Folded {
         let tail = &text[text.len() - last_piece.text.len() - 1..];
         match syntax::split_count(tail).and_then(|_| syntax::split_count(&text)) {
             Some((stack, count)) => {
-                out.warn(
-                    Loss::None,
-                    Some(self.file.pieces.first_line),
-                    "A stack seems to be wrapped, and its lines were joined.",
-                );
+                let message = "A stack seems to be wrapped, and its lines were joined.";
+                out.warn(Loss::None, Some(self.file.pieces.first_line), message);
                 self.add(stack, count, last_piece.number, out);
             }
             None => self.file.pieces.text = text,
@@ -207,7 +203,7 @@ impl Parser for Folded {
         } else {
             (&[("before", "Before"), ("after", "After")], vec![before, after])
         };
-        let (values, measure) = counts::scale(&columns, out);
+        let (values, measure) = scale(&columns, out);
         let metrics = names.iter().zip(&values);
         let metrics = metrics
             .map(|(&(name, title), column)| Metric::new(name, title, measure, out.total(column)))
@@ -218,4 +214,29 @@ impl Parser for Folded {
         out.sections.push(Section { default_metric: names.len() - 1, ..section });
         Ok(())
     }
+}
+
+/// Turns counts that may have fractions into whole numbers of one scale.
+/// Keeps as many decimals as the counts need, and as fit in 64 bits with their sum.
+fn scale(columns: &[Vec<i128>], out: &mut Builder) -> (Vec<Vec<i64>>, Measure) {
+    let step = |decimals: u8| 10_i128.pow((DECIMALS - decimals).into());
+    let mut needed = 0;
+    for count in columns.iter().flatten() {
+        while count % step(needed) != 0 {
+            needed += 1;
+        }
+    }
+    let largest_sum = columns.iter().map(|column| column.iter().sum::<i128>()).max().unwrap_or(0);
+    let decimals = (0..=needed).rfind(|&kept| largest_sum / step(kept) < i64::MAX.into()).unwrap_or(0);
+    if decimals < needed {
+        let message =
+            format!("Counts were rounded to {decimals} decimals, so that their sum fits in 64 bits.");
+        out.warn(Loss::None, None, &message);
+    }
+    let step = step(decimals);
+    let mut scaled = Vec::new();
+    for column in columns {
+        scaled.push(column.iter().map(|count| saturate((count + step / 2) / step, None, out)).collect());
+    }
+    (scaled, Measure { unit: Unit::Count, decimals })
 }

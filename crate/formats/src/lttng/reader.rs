@@ -67,11 +67,8 @@ impl Parser for Reader {
 
     fn finish(mut self: Box<Self>, out: &mut Builder) -> Result<()> {
         if !self.logs.iter().any(ThreadLog::has_calls) {
-            return Err(Error::new(if self.has_events || self.listings.is_empty() {
-                NO_CALLS
-            } else {
-                NO_TRACE
-            }));
+            let has_only_listings = !self.has_events && !self.listings.is_empty();
+            return Err(Error::new(if has_only_listings { NO_TRACE } else { NO_CALLS }));
         }
         let frames = naming::frames(self.functions.rows(), self.mappings, &mut self.listings, out);
         let section = call_log::section(self.logs, &frames, out);
@@ -123,11 +120,8 @@ impl Reader {
             Some(())
         });
         if is_read.is_none() {
-            out.warn(
-                Loss::Data,
-                Some(line),
-                "An event whose time, name or address cannot be read was skipped.",
-            );
+            let message = "An event whose time, name or address cannot be read was skipped.";
+            out.warn(Loss::Data, Some(line), message);
         }
     }
 

@@ -1,15 +1,8 @@
 //! The phrases of a report. Any white space may stand between their words, so that wrapped lines and lines
 //! that ran together read the same.
 
-use nom::Parser;
-use nom::branch::alt;
-use nom::bytes::complete::{tag, take_while, take_while1};
-use nom::character::complete::{digit1, hex_digit1, multispace0, multispace1, satisfy};
-use nom::combinator::{opt, peek, value};
-use nom::sequence::preceded;
-
-use crate::common::Parsed;
 use crate::common::numbers::number;
+use crate::common::parsing::*;
 
 /// Shares are in tenths of a percent.
 #[derive(Clone, Copy, PartialEq)]
@@ -37,13 +30,8 @@ pub fn phrase(text: &[u8]) -> Option<(&[u8], Phrase)> {
         (words(subject), words("accounted for"), share, words("of measured spacetime"))
             .map(|(_, _, share, _)| share)
     };
-    let insignificant = (
-        opt((tag("and"), multispace1)),
-        digit1,
-        opt(words("other")),
-        words("insignificant place"),
-        opt(tag("s")),
-    );
+    let places = (words("insignificant place"), opt(tag("s")));
+    let insignificant = (opt((tag("and"), multispace1)), digit1, opt(words("other")), places);
     let numbered_rule = (tag("== "), digit1, multispace1, take_while1(|byte| byte == b'='));
     let rule = (alt((tag("-----"), tag("====="))), take_while(|byte| byte == b'-' || byte == b'='));
     let advice = opt(words("Rerun with a bigger --depth value for more."));

@@ -2,13 +2,7 @@
 
 use std::ops::Range;
 
-use nom::Parser;
-use nom::bytes::complete::tag;
-use nom::character::complete::{char, hex_digit1, i64 as integer, satisfy, u32 as whole};
-use nom::combinator::{all_consuming, map_opt};
-use nom::sequence::preceded;
-
-use crate::common::numbers::hex;
+use crate::common::parsing::*;
 
 /// What is counted for a line, and given as a percentage for each of its rows.
 #[derive(Clone, Copy, PartialEq)]
@@ -68,23 +62,17 @@ fn column(group: &str, name: &[u8]) -> Column {
     let is_hitm = matches!(group, "LLC Load Hitm" | "Load Hitm" | "HITM");
     let is_peer = matches!(group, "Load Peer" | "Peer Snoop");
     let is_store = group.starts_with("Store");
-    Column::Class(match name {
-        b"LclHitm" => Class::LocalHitm,
-        b"RmtHitm" => Class::RemoteHitm,
-        b"Lcl" if is_hitm => Class::LocalHitm,
-        b"Rmt" if is_hitm => Class::RemoteHitm,
-        b"Lcl" | b"Local" if is_peer => Class::LocalPeer,
-        b"Rmt" | b"Remote" if is_peer => Class::RemotePeer,
-        b"L1Hit" | b"L1 Hit" if is_store => Class::StoreHit,
-        b"L1Miss" | b"L1 Miss" if is_store => Class::StoreMiss,
-        b"N/A" if is_store => Class::OtherStore,
-        b"Total" if is_store => return Column::Stores,
-        _ => return plain_column(name),
-    })
-}
-
-fn plain_column(name: &[u8]) -> Column {
     match name {
+        b"LclHitm" => Column::Class(Class::LocalHitm),
+        b"RmtHitm" => Column::Class(Class::RemoteHitm),
+        b"Lcl" if is_hitm => Column::Class(Class::LocalHitm),
+        b"Rmt" if is_hitm => Column::Class(Class::RemoteHitm),
+        b"Lcl" | b"Local" if is_peer => Column::Class(Class::LocalPeer),
+        b"Rmt" | b"Remote" if is_peer => Column::Class(Class::RemotePeer),
+        b"L1Hit" | b"L1 Hit" if is_store => Column::Class(Class::StoreHit),
+        b"L1Miss" | b"L1 Miss" if is_store => Column::Class(Class::StoreMiss),
+        b"N/A" if is_store => Column::Class(Class::OtherStore),
+        b"Total" if is_store => Column::Stores,
         b"Index" | b"Num" => Column::Index,
         b"Address" | b"Cacheline" => Column::Address,
         b"Loads" => Column::Loads,
@@ -102,20 +90,18 @@ fn plain_column(name: &[u8]) -> Column {
 }
 
 pub fn count(text: &[u8]) -> Option<i64> {
-    all_consuming(integer::<_, ()>).parse(text).ok().map(|(_, count)| count).filter(|&count| count >= 0)
+    parse_all(i64, text).filter(|&count| count >= 0)
 }
 
 /// perf prints address 0 without `0x`.
 pub fn address(text: &[u8]) -> Option<u64> {
-    let parsed = all_consuming(map_opt(preceded(tag("0x"), hex_digit1::<_, ()>), hex)).parse(text);
-    parsed.ok().map(|(_, address)| address).or((text == b"0").then_some(0))
+    parse_all(prefixed_hex, text).or((text == b"0").then_some(0))
 }
 
 /// `39.29%` in hundredths of a percent. Some locales print a comma.
 pub fn percentage(text: &[u8]) -> Option<i64> {
     let digit = || satisfy(|digit| digit.is_ascii_digit()).map(|digit| i64::from(digit as u8 - b'0'));
-    let point = satisfy(|point| point == '.' || point == ',');
-    let parts = (whole::<_, ()>, point, digit(), digit(), char('%'));
-    let (_, (whole, _, tenths, hundredths, _)) = all_consuming(parts).parse(text).ok()?;
+    let (whole, _, tenths, hundredths, _) =
+        parse_all((u32, one_of(".,"), digit(), digit(), char('%')), text)?;
     Some(i64::from(whole) * 100 + tenths * 10 + hundredths).filter(|&share| share <= 10_000)
 }

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use self::columns::{Class, Column};
 use self::section::Report;
+use crate::common::text::{contains, split_once};
 use crate::common::{Format, Match, Parser};
 use crate::input::{Line, Lines};
 
@@ -37,8 +38,7 @@ fn title(text: &[u8]) -> Option<Topic> {
 }
 
 fn detect(head: &[u8]) -> Match {
-    let has_title = Lines::new(head).any(|line| title(line.text.trim_ascii_start()).is_some());
-    if has_title { Match::Certain } else { Match::No }
+    Match::certain_if(Lines::new(head).any(|line| title(line.text.trim_ascii_start()).is_some()))
 }
 
 #[derive(Default)]
@@ -83,13 +83,13 @@ impl PerfC2c {
     }
 
     fn take_fact(&mut self, text: &[u8], out: &mut Builder) -> bool {
-        let Some(colon) = memchr::memchr(b':', text) else { return false };
-        let value = text[colon + 1..].trim_ascii();
+        let Some((key, value)) = split_once(text, b':') else { return false };
+        let value = value.trim_ascii();
         let mut detail = |label| {
             out.add_detail(label, value);
             true
         };
-        let count = match text[..colon].trim_ascii() {
+        let count = match key.trim_ascii() {
             b"Load Operations" => Count::Loads,
             b"Store Operations" => Count::Stores,
             b"Load Local HITM" => Count::LocalHitm,
@@ -122,7 +122,7 @@ impl PerfC2c {
             return Err(Error::at(number, message));
         }
         self.report.shows_peers |= shows_peers;
-        self.report.is_double |= memchr::memmem::find(&groups, b"Double-Cacheline").is_some();
+        self.report.is_double |= contains(&groups, b"Double-Cacheline");
         (self.columns, self.has_columns) = (columns, true);
         Ok(())
     }
@@ -182,11 +182,8 @@ impl Parser for PerfC2c {
     fn read(&mut self, lines: &mut Lines, out: &mut Builder) -> Result<()> {
         for line in lines {
             if !self.take(line, out)? {
-                out.warn(
-                    Loss::Data,
-                    Some(line.number),
-                    "A line does not fit the report's layout and was skipped.",
-                );
+                let message = "A line does not fit the report's layout and was skipped.";
+                out.warn(Loss::Data, Some(line.number), message);
             }
         }
         Ok(())
@@ -197,11 +194,8 @@ impl Parser for PerfC2c {
         if let Some(line) = unfinished
             && (self.topic < Topic::Table || self.take(line, out) != Ok(true))
         {
-            out.warn(
-                Loss::End,
-                Some(line.number),
-                "The file ends in the middle of a line, which was left out.",
-            );
+            let message = "The file ends in the middle of a line, which was left out.";
+            out.warn(Loss::End, Some(line.number), message);
         }
         self.end_report(out);
         Ok(())

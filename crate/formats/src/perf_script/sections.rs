@@ -67,10 +67,8 @@ impl Sections {
         let [pid, tid, name] = self.thread(&sample.thread, symbols);
         let number = self.keys.intern(&sample.event) as usize;
         if number == MOST_EVENTS {
-            return Err(Error::at(
-                sample.line,
-                format!("there are more than {MOST_EVENTS} events, the limit."),
-            ));
+            let cause = format!("there are more than {MOST_EVENTS} events, the limit.");
+            return Err(Error::at(sample.line, cause));
         } else if number == self.events.len() {
             self.events.push(Event {
                 name: String::from_utf8_lossy(&sample.event[..sample.event.len() - 1]).into_owned(),
@@ -126,15 +124,12 @@ impl Sections {
                 out.warn(Loss::Data, None, "Some samples have no period, and add nothing to that metric.");
             }
             let list = threads.finish(&mut out.symbols);
+            let title = if name.is_empty() { "Samples" } else { &name };
             out.sections.push(Section {
                 // As in `perf report`: with a varying period, samples differ in weight.
                 default_metric: usize::from(has_every_period),
                 threads: Some(Threads { list, activity: Activity::Sampled { thread, time } }),
-                ..Section::new(
-                    if name.is_empty() { "Samples" } else { &name },
-                    metrics,
-                    Shape::Samples(samples),
-                )
+                ..Section::new(title, metrics, Shape::Samples(samples))
             });
         }
     }
