@@ -69,7 +69,7 @@ impl Default for Symbols {
             functions: Interner::default(),
             frames: Interner::default(),
         };
-        symbols.add_string(b"");
+        symbols.strings.intern(b"");
         for (_, name) in Placeholder::ALL {
             symbols.add_named_frame(name.as_bytes(), b"");
         }
@@ -80,6 +80,10 @@ impl Default for Symbols {
 impl Symbols {
     /// Invalid UTF-8 is replaced.
     pub fn add_string(&mut self, text: &[u8]) -> StringId {
+        // Most frames have no file, and many have no module.
+        if text.is_empty() {
+            return StringId::EMPTY;
+        }
         StringId(match std::str::from_utf8(text) {
             Ok(_) => self.strings.intern(text),
             Err(_) => self.strings.intern(String::from_utf8_lossy(text).as_bytes()),

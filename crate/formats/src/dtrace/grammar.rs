@@ -206,10 +206,10 @@ fn end_of_word(input: &[u8]) -> Parsed<'_, &[u8]> {
 /// `" %*d"`
 fn integer_field(widths: &'static [usize]) -> impl Fn(&[u8]) -> Parsed<'_, ()> {
     move |input| {
-        let fits = |(field, (spaces, _)): &(&[u8], (&[u8], i128))| {
+        let fits = |(field, (spaces, ..)): &(&[u8], (&[u8], _, _))| {
             widths.contains(&field.len()) || spaces.len() == 1 && field.len() > widths[0]
         };
-        value((), (verify(consumed((space1, signed)), fits), end_of_word)).parse(input)
+        value((), (verify(consumed((space1, opt(char('-')), digit1)), fits), end_of_word)).parse(input)
     }
 }
 

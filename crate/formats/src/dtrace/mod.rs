@@ -83,7 +83,7 @@ impl Dtrace {
     }
 
     fn drain(&mut self, out: &mut Builder) {
-        while let Some(line) = self.window.get(0).filter(|line| line.kind != Kind::End) {
+        while let Some(line) = self.window.get(0).filter(|line| !matches!(line.kind, Kind::End)) {
             if !matches!(line.kind, Kind::Bucket(..)) {
                 self.reader.end_histogram(Loss::Data, out);
             }

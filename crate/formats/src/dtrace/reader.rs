@@ -102,7 +102,7 @@ impl Reader {
             }
             _ => None,
         };
-        self.is_after_cpu_mark = line.kind == Kind::PerCpu && line.text.ends_with(b"]");
+        self.is_after_cpu_mark = matches!(line.kind, Kind::PerCpu) && line.text.ends_with(b"]");
     }
 
     fn read_plain(&mut self, line: &Token, out: &mut Builder) {

@@ -158,7 +158,7 @@ impl Window {
 
     /// `None` until that line has arrived. Past the end of the file, every line is the end.
     pub fn get(&self, index: usize) -> Option<&Token> {
-        self.tokens.get(index).or(self.tokens.back().filter(|last| last.kind == Kind::End))
+        self.tokens.get(index).or_else(|| self.tokens.back().filter(|last| matches!(last.kind, Kind::End)))
     }
 
     pub fn pop(&mut self) {
