@@ -1,6 +1,6 @@
-//! The byte operations that every line goes through. In wasm, `==` on slices goes byte by byte,
-//! and a call to `memchr` costs more than a short line's search.
+//! Two operations that every line goes through, and whose usual forms are slow in wasm.
 
+/// In wasm `==` compares slices byte by byte. With it, opening Massif and DTrace files takes 40 to 50% longer.
 #[inline(always)]
 pub fn is_same(a: &[u8], b: &[u8]) -> bool {
     let (Some(a_end), Some(b_end)) = (a.last_chunk::<8>(), b.last_chunk::<8>()) else { return a == b };
@@ -20,27 +20,14 @@ pub fn is_same(a: &[u8], b: &[u8]) -> bool {
     true
 }
 
-/// One multiplication for eight bytes. The usual hashes need a 128-bit product, which wasm has to piece together.
-#[inline(always)]
-pub fn hash(text: &[u8]) -> u64 {
-    const FACTOR: u64 = 0xf135_7aea_2e62_a9c5;
-    let add = |sum: u64, word: u64| (sum.rotate_left(26) ^ word).wrapping_mul(FACTOR);
-    let last = match text.last_chunk() {
-        Some(&word) => u64::from_le_bytes(word),
-        None => text.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)),
-    };
-    let words = text.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word));
-    let sum = add(words.fold(text.len() as u64, add), last);
-    // A product's low bits are poorly mixed, and tables use those.
-    (sum ^ sum >> 32).wrapping_mul(FACTOR).rotate_left(32)
-}
-
 #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
 #[inline(always)]
 pub fn find_newline(text: &[u8]) -> Option<usize> {
     memchr::memchr(b'\n', text)
 }
 
+/// A call to `memchr` costs more than searching a short line. With it, opening Callgrind and DTrace files
+/// takes up to 12% longer.
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
 #[inline(always)]
 pub fn find_newline(text: &[u8]) -> Option<usize> {

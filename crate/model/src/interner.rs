@@ -6,7 +6,7 @@ use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 use rustc_hash::FxBuildHasher;
 
-use crate::bytes::{hash, is_same};
+use crate::bytes::is_same;
 
 /// Cannot fail in wasm, where sizes have 32 bits. Elsewhere, stopping is better than a wrong name.
 #[inline]
@@ -83,8 +83,8 @@ impl TextInterner {
     pub fn intern(&mut self, text: &[u8]) -> u32 {
         let Self { bytes, ends, lookup } = self;
         let is_same = |&row: &u32| is_same(slice(bytes, ends, row), text);
-        let rehash = |&row: &u32| hash(slice(bytes, ends, row));
-        match lookup.entry(hash(text), is_same, rehash) {
+        let rehash = |&row: &u32| FxBuildHasher.hash_one(slice(bytes, ends, row));
+        match lookup.entry(FxBuildHasher.hash_one(text), is_same, rehash) {
             Entry::Occupied(found) => *found.get(),
             Entry::Vacant(slot) => {
                 let row = *slot.insert(ends.len() as u32).get();
@@ -96,7 +96,7 @@ impl TextInterner {
     }
 
     pub fn find(&self, text: &[u8]) -> Option<u32> {
-        self.lookup.find(hash(text), |&row| is_same(self.get(row), text)).copied()
+        self.lookup.find(FxBuildHasher.hash_one(text), |&row| is_same(self.get(row), text)).copied()
     }
 
     #[inline]

@@ -17,7 +17,7 @@
 use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_till1, take_until, take_while};
-use nom::character::complete::{alpha1, char, satisfy, space0, space1};
+use nom::character::complete::{alpha1, char, satisfy, space0};
 use nom::combinator::{eof, opt, rest, success, value};
 use nom::multi::{many_m_n, many0};
 use nom::sequence::{delimited, preceded, separated_pair, terminated};
@@ -137,31 +137,39 @@ pub fn is_cost_line(line: &[u8]) -> bool {
 }
 
 /// An address or a line number, which may be relative to the `last` one in its column.
+///
+/// Cost lines are most of a file, so this and the next two parsers match by hand. With `alt`, opening a file
+/// by instruction takes 8 to 13% longer in wasm.
 #[inline(always)]
 pub fn position(input: &[u8], last: u64) -> Parsed<'_, u64> {
-    let position = alt((
-        preceded(char('+'), number).map(|step| last.wrapping_add(step)),
-        value(last, char('*')),
-        preceded(char('-'), number).map(|step| last.wrapping_sub(step)),
-        number,
-    ));
-    terminated(position, end_of_column).parse(input)
+    let (after, position) = match input {
+        [b'+', step @ ..] => number(step).map(|(after, step)| (after, last.wrapping_add(step)))?,
+        [b'*', after @ ..] => (after, last),
+        [b'-', step @ ..] => number(step).map(|(after, step)| (after, last.wrapping_sub(step)))?,
+        _ => number(input)?,
+    };
+    Ok((end_of_column(after)?.0, position))
 }
 
 /// Whether a cost is negative, as in cg_diff's output, and its size. Old Cachegrind writes zero as `.`.
 #[inline(always)]
 pub fn cost(input: &[u8]) -> Parsed<'_, (bool, u64)> {
-    let cost = alt((
-        number.map(|size| (false, size)),
-        preceded(char('-'), number).map(|size| (true, size)),
-        value((false, 0), char('.')),
-    ));
-    terminated(cost, end_of_column).parse(input)
+    let (after, size) = match input {
+        [b'.', after @ ..] => (after, 0),
+        [b'-', digits @ ..] | digits => number(digits)?,
+    };
+    Ok((end_of_column(after)?.0, (input.starts_with(b"-"), size)))
 }
 
+/// Spaces and tabs, or the end of the line.
 #[inline(always)]
-fn end_of_column(input: &[u8]) -> Parsed<'_, &[u8]> {
-    alt((space1, eof)).parse(input)
+fn end_of_column(input: &[u8]) -> Parsed<'_> {
+    let [b' ' | b'\t', after @ ..] = input else { return value((), eof).parse(input) };
+    let mut after = after;
+    while let [b' ' | b'\t', more @ ..] = after {
+        after = more;
+    }
+    Ok((after, ()))
 }
 
 /// The most frequent lines come first.

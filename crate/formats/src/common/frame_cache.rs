@@ -1,8 +1,11 @@
 //! Nearly every frame of a large file was seen before, and one lookup is cheaper than parsing it again.
 
+use std::hash::BuildHasher;
+
 use hashbrown::HashTable;
 use model::FrameId;
-use model::bytes::{hash, is_same};
+use model::bytes::is_same;
+use rustc_hash::FxBuildHasher;
 
 /// Offsets can make every frame's text different, so the cache is emptied at this size.
 const MOST_BYTES: usize = 16 << 20;
@@ -34,7 +37,7 @@ impl<T: Copy> FrameCache<T> {
     #[inline(always)]
     pub fn find(&self, text: &[u8]) -> Option<T> {
         self.cached
-            .find(hash(text), |cached| is_same(text_of(cached, &self.texts), text))
+            .find(FxBuildHasher.hash_one(text), |cached| is_same(text_of(cached, &self.texts), text))
             .map(|cached| cached.frame)
     }
 
@@ -50,7 +53,9 @@ impl<T: Copy> FrameCache<T> {
         let start = self.texts.len() as u32;
         self.texts.extend_from_slice(text);
         let cached = Cached { start, end: self.texts.len() as u32, frame };
-        self.cached.insert_unique(hash(text), cached, |cached| hash(text_of(cached, &self.texts)));
+        self.cached.insert_unique(FxBuildHasher.hash_one(text), cached, |cached| {
+            FxBuildHasher.hash_one(text_of(cached, &self.texts))
+        });
         frame
     }
 }

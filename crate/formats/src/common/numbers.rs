@@ -19,6 +19,8 @@ pub fn hex(digits: &[u8]) -> Option<u64> {
 }
 
 /// Decimal digits. Gives `i64::MAX` for anything larger.
+///
+/// With nom's `u64`, opening a Massif file takes 75% longer in wasm.
 #[inline(always)]
 pub fn number(text: &[u8]) -> Parsed<'_, i64> {
     const DIGITS_THAT_FIT: usize = 18;

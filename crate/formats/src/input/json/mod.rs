@@ -1,5 +1,8 @@
 //! A JSON tokenizer that is pushed chunks, so a file may be one line of any length.
 //!
+//! `actson`, a library that is pushed chunks too, takes 3.5 times as long in wasm, which would add half to the
+//! time for opening a trace.
+//!
 //! A format's `Parser` returns true from `reads_chunks`, keeps a [`Tokenizer`], and calls
 //!
 //! ```text
