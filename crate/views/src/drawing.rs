@@ -59,11 +59,8 @@ impl PreparedChart {
     /// The first of two steps, since a surface needs the chart's size.
     pub fn new(session: &Session, request: &DrawRequest) -> Result<Self> {
         let (panel, scope, pair) = find_panel(session, &request.state, &request.panel)?;
-        let make = panel
-            .chart
-            .and_then(|chart| chart.request)
-            .ok_or_else(|| Error::new("This panel is no chart."))?
-            .answer;
+        let asked = panel.chart.and_then(|chart| chart.request);
+        let make = asked.ok_or_else(|| Error::new("This panel is no chart."))?.answer;
         let chart = |width| make(session, Viewport { width, scroll: request.scroll.unwrap_or(0) });
         let palette = if pair.is_some() { Palette::default() } else { palette(session, &scope)? };
         let (width, theme) = (request.width.clamp(1, LONGEST_SIDE), request.theme.clone());
@@ -114,11 +111,8 @@ impl Drawings {
         let drawn = match &prepared.frame {
             Some(frame) => {
                 let area = frame.chart;
-                let drawn = draw(
-                    &mut Shifted(surface, (area.left, area.top)),
-                    area.width() as u32,
-                    area.height() as u32,
-                );
+                let mut inside = Shifted(surface, (area.left, area.top));
+                let drawn = draw(&mut inside, area.width() as u32, area.height() as u32);
                 frame.draw(&Painter::new(surface, width, height), theme);
                 drawn
             }

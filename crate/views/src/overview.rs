@@ -37,12 +37,7 @@ pub fn overview(document: &Document) -> Overview {
         details: info.details,
         is_large: document.symbols.string_count() > 3000 || document.sections.iter().any(has_many_stacks),
         warnings: info.warnings,
-        sections: document
-            .sections
-            .iter()
-            .enumerate()
-            .map(|(index, section)| choice(index, printable(&section.title)))
-            .collect(),
+        sections: (0..).zip(&document.sections).map(|(at, it)| choice(at, printable(&it.title))).collect(),
     }
 }
 
@@ -137,12 +132,8 @@ fn keys(document: &Document, section: &Section) -> Vec<Choice> {
     }
     let mut labels: Vec<_> = (1..sums.len() as u32).filter(|&label| sums[label as usize].is_some()).collect();
     order::sort_indices(&mut labels, &mut |a, b| sums[b].cmp(&sums[a]));
-    labels
-        .into_iter()
-        .take(MOST_KEYS)
-        .map(|label| document.symbols.text(StringId(label)))
-        .map(|key| choice(key, key))
-        .collect()
+    let keys = labels.into_iter().take(MOST_KEYS).map(|label| document.symbols.text(StringId(label)));
+    keys.map(|key| choice(key, key)).collect()
 }
 
 fn groupings(document: &Document, section: &Section) -> Vec<Grouping> {

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::filters::{filters, time_strip};
 use crate::overview::{comparison_overview, section_overview};
 use crate::parts::{
-    Chip, Context, Control, FIELDS, Flag, Input, List, Panel, SectionOverview, Stack, ViewState, choice,
+    Chip, Context, Control, FIELDS, Flag, Input, List, Panel, SectionOverview, Stack, ViewState, all,
 };
 use crate::session::Session;
 use crate::view::{VIEWS, View};
@@ -83,9 +83,8 @@ fn lay_out<'a>(session: &'a Session, state: &'a ViewState) -> Result<(Screen, Co
             .filter(move |filter| filter.is_in_toolbar == is_in_toolbar)
             .filter_map(|filter| (filter.control)(&context))
     };
-    let part = context.picker("Part", vec![choice("", "All")], context.scope.part, |state, part| {
-        state.part = part.parse().ok()
-    });
+    let part =
+        context.picker("Part", all(), context.scope.part, |state, part| state.part = part.parse().ok());
     let metric = context.picker("Metric", overview.metrics.clone(), Some(&overview.metric), |state, name| {
         state.metric = Some(name.into())
     });
@@ -121,6 +120,7 @@ fn context<'a>(
 ) -> Result<(Context<'a>, String)> {
     let mut scope =
         Scope { section: state.section.unwrap_or(0), metric: state.metric.clone(), ..Scope::default() };
+    let whole = Scope { part: state.part, ..scope.clone() };
     let section = scope.section(&session.document)?;
     let (overview, effects) = Default::default();
     let mut context = Context { session, state, section, overview, scope: scope.clone(), against, effects };
@@ -134,12 +134,6 @@ fn context<'a>(
         context.overview =
             session.pair_cache.get("overview", &key, || comparison_overview(session, &scope, against))?;
     } else {
-        let whole = Scope {
-            section: scope.section,
-            metric: state.metric.clone(),
-            part: state.part,
-            ..Scope::default()
-        };
         key = format!("{whole:?}");
         context.overview =
             session.cache.get("overview", &key, || section_overview(&session.document, &whole))?;

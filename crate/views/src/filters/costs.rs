@@ -3,7 +3,7 @@
 use query::{Action, Target};
 
 use super::Filter;
-use crate::parts::{Control, Flag, List, choice};
+use crate::parts::{Control, Flag, List, all, choice, set};
 
 pub const FILTERS: &[Filter] = &[KEY, FOLD, RULES, COLLAPSE, MINIMUM_COST, WRAPPERS];
 
@@ -11,15 +11,17 @@ const KEY: Filter = Filter {
     field: "key",
     apply: |context, scope| scope.filter.key = context.state.key.clone(),
     control: |context| {
-        let picker =
-            context.picker("Key", vec![choice("", "All")], context.state.key.as_ref(), |state, key| {
-                state.key = (!key.is_empty()).then(|| key.to_owned());
-            });
+        let picker = context.picker("Key", all(), context.state.key.as_ref(), |state, key| {
+            state.key = (!key.is_empty()).then(|| key.to_owned());
+        });
         (!context.overview.keys.is_empty()).then(|| picker.followed_by(List::Keys))
     },
     is_in_toolbar: true,
     ..Filter::PLAIN
 };
+
+const FOLDING: &str = "Give each allocation to its first caller that is no allocator";
+const NOT_FOLDING: &str = "Leave each allocation where the profiler put it";
 
 const FOLD: Filter = Filter {
     field: "fold",
@@ -32,24 +34,8 @@ const FOLD: Filter = Filter {
     },
     is_in_toolbar: true,
     flags: &[
-        Flag::new(
-            "fold-allocators",
-            None,
-            "Give each allocation to its first caller that is no allocator",
-            |_, state, _| {
-                state.fold = Some(true);
-                Ok(())
-            },
-        ),
-        Flag::new(
-            "no-fold-allocators",
-            None,
-            "Leave each allocation where the profiler put it",
-            |_, state, _| {
-                state.fold = Some(false);
-                Ok(())
-            },
-        ),
+        Flag::switch("fold-allocators", FOLDING, |_, state, _| set(&mut state.fold, true)),
+        Flag::switch("no-fold-allocators", NOT_FOLDING, |_, state, _| set(&mut state.fold, false)),
     ],
     ..Filter::PLAIN
 };
@@ -81,22 +67,19 @@ const RULES: Filter = Filter {
     ..Filter::PLAIN
 };
 
-const COLLAPSE: Filter =
-    Filter {
-        field: "collapse",
-        apply: |context, scope| scope.filter.collapse_recursion = context.state.collapse == Some(true),
-        chips: |context| {
-            let chip = || context.chip("Recursion collapsed".into(), |state| state.collapse = None);
-            Vec::from_iter(context.scope.filter.collapse_recursion.then(chip))
-        },
-        control: |context| {
-            let is_on = context.scope.filter.collapse_recursion;
-            Some(context.checkbox("Collapse direct recursion", is_on, |state, on| {
-                state.collapse = on.then_some(true)
-            }))
-        },
-        ..Filter::PLAIN
-    };
+const COLLAPSE: Filter = Filter {
+    field: "collapse",
+    apply: |context, scope| scope.filter.collapse_recursion = context.state.collapse == Some(true),
+    chips: |context| {
+        let chip = || context.chip("Recursion collapsed".into(), |state| state.collapse = None);
+        Vec::from_iter(context.scope.filter.collapse_recursion.then(chip))
+    },
+    control: |context| {
+        let (label, is_on) = ("Collapse direct recursion", context.scope.filter.collapse_recursion);
+        Some(context.checkbox(label, is_on, |state, on| state.collapse = on.then_some(true)))
+    },
+    ..Filter::PLAIN
+};
 
 const MINIMUM_COST: Filter = Filter {
     field: "minimum",

@@ -6,9 +6,16 @@ use query::{Scope, Window, timed};
 use report::text;
 
 use super::Filter;
-use crate::parts::{ChartPanel, Context, Control, Flag, Panel, ViewState, ZoomField, parse_time};
+use crate::parts::{ChartPanel, Context, Control, Flag, Panel, ViewState, ZoomField, parse_time, set};
 
 pub const FILTERS: &[Filter] = &[RANGE, THREADS, MINIMUM_DURATION];
+
+// The help of the flags.
+const FROM: &str = "Start this long after the first event: nanoseconds, or such as 1.5ms";
+const TO: &str = "End just before this time; calls are clipped to the range";
+const THREAD: &str = "Keep the threads with this number or name; may be repeated";
+const APART: &str = "Make each thread a root of the flame graph, the tree and folded stacks";
+const SHORTEST: &str = "Ignore shorter calls; their time stays with their callers";
 
 const MOST_LISTED_THREADS: usize = 8;
 
@@ -19,25 +26,17 @@ const RANGE: Filter = Filter {
     needs: Some(("timestamps", |context| context.section.threads.as_ref().is_some_and(Threads::has_times))),
     apply: |context, scope| (scope.from, scope.to) = context.state.range.unzip(),
     flags: &[
-        Flag::new(
-            "from",
-            Some("TIME"),
-            "Start this long after the first event: nanoseconds, or such as 1.5ms",
-            |_, state, text| {
-                state.range = Some((Flag::time("from", text)?, f64::MAX));
-                Ok(())
-            },
-        ),
-        Flag::new(
-            "to",
-            Some("TIME"),
-            "End just before this time; calls are clipped to the range",
-            |_, state, text| {
-                let (from, to) = (state.range.map_or(0.0, |range| range.0), Flag::time("to", text)?);
-                state.range = Some((from, to));
-                if from > to { Err(Error::new("--to is before --from.")) } else { Ok(()) }
-            },
-        ),
+        Flag::new("from", "TIME", FROM, |_, state, text| {
+            set(&mut state.range, (Flag::time("from", text)?, f64::MAX))
+        }),
+        Flag::new("to", "TIME", TO, |_, state, text| {
+            let (from, to) = (state.range.map_or(0.0, |range| range.0), Flag::time("to", text)?);
+            if from > to {
+                Err(Error::new("--to is before --from."))
+            } else {
+                set(&mut state.range, (from, to))
+            }
+        }),
     ],
     ..Filter::PLAIN
 };
@@ -45,19 +44,15 @@ const RANGE: Filter = Filter {
 /// The whole run's activity, in which a range is picked.
 pub fn time_strip(context: &Context) -> Option<Panel> {
     let Scope { section, from, to, threads, .. } = context.scope.clone();
-    let strip = Panel::chart(
-        "activity",
-        Scope { section, from, to, threads, ..Scope::default() },
-        |session, scope, _| {
-            let section = scope.section(&session.document)?;
-            let (window, (_, threads)) = (Window::new(scope, section)?, timed::parts(section)?);
-            let count = || Ok(timed::activity(threads, &window, ActivityStrip::SLOTS));
-            let counts = session.cache.get("activity", &(scope.section, &scope.threads), count)?;
-            Ok(Box::new(ActivityStrip::new(counts, threads, &window)))
-        },
-        ChartPanel { zoom: Some(ZoomField::Range), ..ChartPanel::default() },
-    );
-    RANGE.applies(context).then_some(strip)
+    let scope = Scope { section, from, to, threads, ..Scope::default() };
+    let strip = Panel::chart("activity", scope, |session, scope, _| {
+        let section = scope.section(&session.document)?;
+        let (window, (_, threads)) = (Window::new(scope, section)?, timed::parts(section)?);
+        let count = || Ok(timed::activity(threads, &window, ActivityStrip::SLOTS));
+        let counts = session.cache.get("activity", &(scope.section, &scope.threads), count)?;
+        Ok(Box::new(ActivityStrip::new(counts, threads, &window)))
+    });
+    RANGE.applies(context).then(|| strip.with_options(ChartPanel::zooming(ZoomField::Range)))
 }
 
 /// The page has a menu of its own for them.
@@ -79,24 +74,8 @@ const THREADS: Filter = Filter {
         vec![context.chip(text, |state| state.threads = None)]
     },
     flags: &[
-        Flag {
-            repeats: true,
-            ..Flag::new(
-                "thread",
-                Some("NAME"),
-                "Keep the threads with this number or name; may be repeated",
-                add_threads,
-            )
-        },
-        Flag::new(
-            "threads-apart",
-            None,
-            "Make each thread a root of the flame graph, the tree and folded stacks",
-            |_, state, _| {
-                state.apart = Some(true);
-                Ok(())
-            },
-        ),
+        Flag { repeats: true, ..Flag::new("thread", "NAME", THREAD, add_threads) },
+        Flag::switch("threads-apart", APART, |_, state, _| set(&mut state.apart, true)),
     ],
     ..Filter::PLAIN
 };
@@ -106,10 +85,8 @@ fn add_threads(context: &Context, state: &mut ViewState, wanted: &str) -> Result
     let titles = &context.overview.threads;
     let fits = |title: &String| {
         let parts = title.strip_suffix(']').and_then(|title| title.rsplit_once(" ["));
-        title == wanted
-            || parts.is_some_and(|(name, ids)| {
-                [name, ids].into_iter().chain(ids.split('/')).any(|it| it == wanted)
-            })
+        let mut names = parts.into_iter().flat_map(|(name, ids)| ids.split('/').chain([name, ids]));
+        title == wanted || names.any(|name| name == wanted)
     };
     if !titles.iter().any(fits) {
         let listed = titles[..titles.len().min(MOST_LISTED_THREADS)].join(", ");
@@ -142,15 +119,9 @@ const MINIMUM_DURATION: Filter = Filter {
         let value = minimum_duration(context).unwrap_or_default();
         Some(Control::Field { label: "Ignore calls shorter than", placeholder: "10,000 ns", value, effect })
     },
-    flags: &[Flag::new(
-        "min-duration",
-        Some("TIME"),
-        "Ignore shorter calls; their time stays with their callers",
-        |_, state, text| {
-            state.shortest = Some(Flag::time("min-duration", text)?);
-            Ok(())
-        },
-    )],
+    flags: &[Flag::new("min-duration", "TIME", SHORTEST, |_, state, text| {
+        set(&mut state.shortest, Flag::time("min-duration", text)?)
+    })],
     ..Filter::PLAIN
 };
 

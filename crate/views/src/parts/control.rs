@@ -75,6 +75,11 @@ pub fn choice(value: impl ToString, text: impl ToString) -> Choice {
     Choice { value: value.to_string(), text: text.to_string() }
 }
 
+/// The first choice of a picker that keeps one thing of many.
+pub fn all() -> Vec<Choice> {
+    vec![choice("", "All")]
+}
+
 impl Control {
     pub fn followed_by(mut self, list: List) -> Self {
         if let Self::Picker { more, .. } = &mut self {
@@ -133,10 +138,8 @@ impl<'a> Context<'a> {
     }
 
     pub fn snapshot_picker(&self) -> Option<Control> {
-        let (chosen, pick) =
-            (self.scope.snapshot.or(self.overview.peak), |state: &mut ViewState, index: &str| {
-                state.snapshot = index.parse().ok()
-            });
+        let chosen = self.scope.snapshot.or(self.overview.peak);
+        let pick = |state: &mut ViewState, index: &str| state.snapshot = index.parse().ok();
         let has_any = !self.overview.snapshots.is_empty();
         has_any.then(|| self.picker("Snapshot", Vec::new(), chosen, pick).followed_by(List::Snapshots))
     }

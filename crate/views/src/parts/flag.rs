@@ -2,6 +2,8 @@ use model::{Error, Result};
 
 use super::{Context, ViewState};
 
+type Read = fn(&Context, &mut ViewState, &str) -> Result<()>;
+
 /// An option of the command, which sets a part of the state.
 pub struct Flag {
     pub name: &'static str,
@@ -9,35 +11,35 @@ pub struct Flag {
     pub value: Option<&'static str>,
     pub repeats: bool,
     pub help: &'static str,
-    pub read: fn(&Context, &mut ViewState, &str) -> Result<()>,
+    pub read: Read,
 }
 
 impl Flag {
-    pub const fn new(
-        name: &'static str,
-        value: Option<&'static str>,
-        help: &'static str,
-        read: fn(&Context, &mut ViewState, &str) -> Result<()>,
-    ) -> Self {
-        Self { name, value, repeats: false, help, read }
+    pub const fn switch(name: &'static str, help: &'static str, read: Read) -> Self {
+        Self { name, value: None, repeats: false, help, read }
+    }
+
+    pub const fn new(name: &'static str, value: &'static str, help: &'static str, read: Read) -> Self {
+        Self { value: Some(value), ..Self::switch(name, help, read) }
     }
 
     pub fn time(name: &str, text: &str) -> Result<f64> {
-        parse_time(text).ok_or_else(|| {
-            Error::new(format!(
-                "--{name} takes a time such as 10000 (nanoseconds), 10us or 1.5ms, not \"{text}\"."
-            ))
-        })
+        let examples = "10000 (nanoseconds), 10us or 1.5ms";
+        let refusal = || Error::new(format!("--{name} takes a time such as {examples}, not \"{text}\"."));
+        parse_time(text).ok_or_else(refusal)
     }
 
     pub fn choose(name: &str, text: &str, choices: &[String]) -> Result<String> {
-        choices.iter().find(|choice| *choice == text).cloned().ok_or_else(|| {
-            Error::new(format!(
-                "--{name} cannot be \"{text}\" here. The choices are: {}.",
-                choices.join(", ")
-            ))
-        })
+        let all = choices.join(", ");
+        let refusal = || Error::new(format!("--{name} cannot be \"{text}\" here. The choices are: {all}."));
+        choices.iter().find(|choice| *choice == text).cloned().ok_or_else(refusal)
     }
+}
+
+/// Ends a flag's `read`.
+pub fn set<T>(field: &mut Option<T>, value: T) -> Result<()> {
+    *field = Some(value);
+    Ok(())
 }
 
 /// "10,000", "10us" or "1.5 ms" in nanoseconds.

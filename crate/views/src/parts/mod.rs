@@ -6,8 +6,8 @@ mod flag;
 mod panel;
 mod state;
 
-pub use context::{Context, Input, PickedRow, SectionOverview};
-pub use control::{Chip, Choice, Control, List, choice};
-pub use flag::{Flag, parse_time};
+pub use context::{Context, Input, PickedHit, PickedRow, SectionOverview};
+pub use control::{Chip, Choice, Control, List, all, choice};
+pub use flag::{Flag, parse_time, set};
 pub use panel::{ChartPanel, Layout, Panel, Request, Stack, TablePanel, Viewport, ZoomField};
 pub use state::{FIELDS, Quantity, ViewState};

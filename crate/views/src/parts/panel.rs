@@ -9,8 +9,7 @@ use query::Grouping;
 use report::{PageRow, Table};
 use serde::Serialize;
 
-use super::context::PickedHit;
-use super::{Context, Control, Input, PickedRow, ViewState};
+use super::{Context, Control, Input, PickedHit, PickedRow, ViewState};
 use crate::session::Session;
 
 type Answer<T, Extra> = Box<dyn Fn(&Session, Extra) -> Result<T>>;
@@ -35,11 +34,8 @@ impl<T: 'static> Request<T> {
         arguments: A,
         answer: fn(&Session, &A) -> Result<T>,
     ) -> Self {
-        Self {
-            name,
-            key: format!("{name} {arguments:?}"),
-            answer: Box::new(move |session, ()| answer(session, &arguments)),
-        }
+        let key = format!("{name} {arguments:?}");
+        Self { name, key, answer: Box::new(move |session, ()| answer(session, &arguments)) }
     }
 }
 
@@ -136,12 +132,17 @@ impl Panel {
         name: &'static str,
         arguments: A,
         make: fn(&Session, &A, Viewport) -> Result<Box<dyn Chart>>,
-        chart: ChartPanel,
     ) -> Self {
         let key = format!("{name} {arguments:?}");
         let answer = Box::new(move |session: &Session, viewport| make(session, &arguments, viewport));
-        let chart = Some(ChartPanel { request: Some(Request { name, key: key.clone(), answer }), ..chart });
+        let request = Some(Request { name, key: key.clone(), answer });
+        let chart = Some(ChartPanel { request, ..ChartPanel::default() });
         Self { name, id: name.to_owned(), key, chart, ..Self::default() }
+    }
+
+    /// For a chart that does more than show itself.
+    pub fn with_options(self, options: ChartPanel) -> Self {
+        Self { chart: self.chart.map(|chart| ChartPanel { request: chart.request, ..options }), ..self }
     }
 
     pub fn with(mut self, controls: impl IntoIterator<Item = Option<Control>>) -> Self {
@@ -174,6 +175,12 @@ impl Panel {
     }
 }
 
+impl ChartPanel {
+    pub fn zooming(field: ZoomField) -> Self {
+        Self { zoom: Some(field), ..Self::default() }
+    }
+}
+
 impl TablePanel {
     pub fn titled(heading: &'static str) -> Self {
         Self { heading, ..Self::default() }
@@ -187,11 +194,15 @@ impl TablePanel {
         Self { empty: Some(empty), ..self }
     }
 
+    pub fn marking(self, chosen: Request<IsChosen>) -> Self {
+        Self { chosen: Some(chosen), ..self }
+    }
+
     pub fn marking_row(self, row: Option<u32>) -> Self {
         let is_chosen = |_: &Session, &row: &Option<u32>| {
             Ok(Box::new(move |it: &PageRow| Some(it.index) == row) as IsChosen)
         };
-        Self { chosen: Some(Request::new("row", row, is_chosen)), ..self }
+        self.marking(Request::new("row", row, is_chosen))
     }
 }
 

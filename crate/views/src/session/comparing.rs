@@ -36,7 +36,7 @@ impl Session {
 
     /// With a baseline the limit is the greatest increase ("5%", "10MiB"); without, the greatest total.
     pub fn budget(&self, request: &BudgetRequest) -> Result<Budget> {
-        let compare = |scope: &Scope, against| self.comparison(scope, against, Grouping::Function);
+        let compare = |scope: &Scope, against| self.comparison(scope, against);
         match &self.baseline {
             Some(baseline) => budget::greatest_increase([baseline, &self.document], request, &compare),
             None => budget::greatest_total(&self.document, request),
@@ -60,9 +60,8 @@ impl Session {
     /// Matching gives the same numbers to the same functions each time, so tables can outlive their pair.
     pub(crate) fn pair(&self, scope: &Scope, against: Against, by: Grouping) -> Result<Rc<Pair>> {
         if matches!(by, Grouping::Thread | Grouping::CacheLine) {
-            return Err(Error::new(
-                "Threads and cache lines differ from run to run, so they cannot be compared.",
-            ));
+            let cause = "Threads and cache lines differ from run to run, so they cannot be compared.";
+            return Err(Error::new(cause));
         }
         let (baseline, by_place) = (self.baseline.as_ref(), by != Grouping::Function);
         let sides = [(&self.document, scope.section), (baseline.unwrap_or(&self.document), against.section)];
@@ -70,7 +69,12 @@ impl Session {
             .get("pair", &(scope.section, against.section, by_place), || Pair::new(sides, by_place))
     }
 
-    pub(crate) fn comparison(&self, scope: &Scope, against: Against, by: Grouping) -> Result<Rc<Comparison>> {
+    /// With functions matched.
+    pub(crate) fn comparison(&self, scope: &Scope, against: Against) -> Result<Rc<Comparison>> {
+        self.comparison_by(scope, against, Grouping::Function)
+    }
+
+    fn comparison_by(&self, scope: &Scope, against: Against, by: Grouping) -> Result<Rc<Comparison>> {
         let compute = || Comparison::new(self.pair(scope, against, by)?, scope, against);
         self.pair_cache.get("comparison", &(scope, against, by), compute)
     }
@@ -81,7 +85,7 @@ impl Session {
         against: Against,
         by: Grouping,
     ) -> Result<(Rc<Comparison>, Rc<Vec<ChangeRow>>)> {
-        let comparison = self.comparison(scope, against, by)?;
+        let comparison = self.comparison_by(scope, against, by)?;
         let rows = self.pair_cache.get("changes", &(scope, against, by), || Ok(comparison.rows(by)))?;
         Ok((comparison, rows))
     }

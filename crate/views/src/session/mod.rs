@@ -57,16 +57,12 @@ impl Session {
         Ok(api::top_of(&self.document.symbols, &analysis, &rows[..count]))
     }
 
-    pub fn selection(
-        &self,
-        SelectionRequest { scope, against, selected }: &SelectionRequest,
-    ) -> Result<Option<Selection>> {
+    pub fn selection(&self, request: &SelectionRequest) -> Result<Option<Selection>> {
+        let SelectionRequest { scope, against, selected } = request;
         if let Some(against) = *against {
             let (comparison, rows) = self.changes(scope, against, Grouping::Function)?;
-            return Ok(comparison
-                .pair
-                .find(selected)
-                .map(|found| report::compared_selection(&comparison, &rows, found)));
+            let function = comparison.pair.find(selected);
+            return Ok(function.map(|function| report::compared_selection(&comparison, &rows, function)));
         }
         let (analysis, rows) = (self.analysis(scope)?, self.rows(scope, Grouping::Function)?);
         let function = selected.find(&self.document.symbols);

@@ -5,7 +5,7 @@ use chart::accesses::AccessChart;
 use report::tables::blocks;
 
 use super::View;
-use crate::parts::{ChartPanel, Context, Layout, Panel, Request, TablePanel, choice};
+use crate::parts::{Context, Layout, Panel, Request, TablePanel, choice};
 
 pub const VIEW: View = View::new("blocks", "Blocks", |_, section| section.blocks.is_some(), layout);
 
@@ -25,16 +25,12 @@ fn layout(context: &Context) -> Layout {
         TablePanel::titled("Allocation stacks").or_else("No block fits this ranking.").marking_row(Some(row));
     let table = Panel::table(stacks, table)
         .on_row(context, |state, row| (state.row, state.selected) = (Some(row.index), row.function));
-    let accesses = Panel::chart(
-        "accesses",
-        (scope.clone(), ranking, row),
-        |session, (scope, ranking, row), _| {
-            Ok(match AccessChart::new(&session.document, scope, ranking, *row as usize) {
-                Ok(chart) => Box::new(chart),
-                Err(error) => Box::new(EmptyChart(error.message)),
-            })
-        },
-        ChartPanel::default(),
-    );
+    let stack = (scope.clone(), ranking, row);
+    let accesses = Panel::chart("accesses", stack, |session, (scope, ranking, row), _| {
+        Ok(match AccessChart::new(&session.document, scope, ranking, *row as usize) {
+            Ok(chart) => Box::new(chart),
+            Err(error) => Box::new(EmptyChart(error.message)),
+        })
+    });
     [table.with([Some(picker)]), accesses].into()
 }

@@ -38,21 +38,18 @@ fn layout(context: &Context) -> Layout {
 
 pub fn calls(context: &Context, side: Side) -> Request<Table> {
     let name = if side == Side::Callers { "callers" } else { "callees" };
-    Request::new(
-        name,
-        (context.selection(), context.against, side),
-        |session, ((scope, selected), against, side)| {
-            let Some(against) = *against else {
-                let (analysis, node) = (session.analysis(scope)?, session.centre(scope, selected).ok());
-                let table =
-                    node.map(|node| report::calls_table(&analysis, &session.document.symbols, node, *side));
-                return Ok(table.unwrap_or_default());
-            };
-            let (comparison, rows) = session.changes(scope, against, Grouping::Function)?;
-            let selected = selected.as_ref().and_then(|key| comparison.pair.find(key));
-            let mut named = rows.iter().filter(|row| !row.subject.is_other());
-            let centre = selected.or_else(|| named.next()?.subject.function(comparison.symbols()));
-            Ok(centre.map(|function| compare::calls_table(&comparison, function, *side)).unwrap_or_default())
-        },
-    )
+    let asked = (context.selection(), context.against, side);
+    Request::new(name, asked, |session, ((scope, selected), against, side)| {
+        let Some(against) = *against else {
+            let (analysis, node) = (session.analysis(scope)?, session.centre(scope, selected).ok());
+            let table =
+                node.map(|node| report::calls_table(&analysis, &session.document.symbols, node, *side));
+            return Ok(table.unwrap_or_default());
+        };
+        let (comparison, rows) = session.changes(scope, against, Grouping::Function)?;
+        let selected = selected.as_ref().and_then(|key| comparison.pair.find(key));
+        let mut named = rows.iter().filter(|row| !row.subject.is_other());
+        let centre = selected.or_else(|| named.next()?.subject.function(comparison.symbols()));
+        Ok(centre.map(|function| compare::calls_table(&comparison, function, *side)).unwrap_or_default())
+    })
 }

@@ -9,7 +9,7 @@ use report::tables::contention;
 
 use super::View;
 use crate::parts::{
-    ChartPanel, Choice, Context, Control, Flag, Layout, Panel, Request, TablePanel, ViewState, choice,
+    Choice, Context, Control, Flag, Layout, Panel, Request, TablePanel, ViewState, choice, set,
 };
 
 pub const VIEW: View = View {
@@ -20,27 +20,24 @@ pub const VIEW: View = View {
 const DEFAULT_KEY: &str = "cacheline";
 
 const FLAGS: &[Flag] = &[
-    Flag::new(
-        "group",
-        Some("KEY,..."),
-        "What the contention view groups accesses by, in this order",
-        |context, state, text| {
-            let keys: Vec<_> = recorded_keys(context).into_iter().map(|key| key.value).collect();
-            state.group =
-                Some(text.split(',').map(|key| Flag::choose("group", key, &keys)).collect::<Result<_>>()?);
-            Ok(())
-        },
-    ),
-    Flag::new("cacheline", Some("ADDRESS"), "The one cache line to list or draw", |_, state, text| {
-        state.cacheline = Some(text.to_owned());
-        Ok(())
+    Flag::new("group", "KEY,...", "What the contention view groups accesses by, in this order", read_keys),
+    Flag::new("cacheline", "ADDRESS", "The one cache line to list or draw", |_, state, text| {
+        set(&mut state.cacheline, text.to_owned())
     }),
-    Flag::new("line-size", Some("BYTES"), "The size of a cache line: 64 or 128", |context, state, text| {
+    Flag::new("line-size", "BYTES", "The size of a cache line: 64 or 128", |context, state, text| {
         let sizes: Vec<_> = query::line_sizes(context.section).iter().map(u32::to_string).collect();
         state.line_size = Flag::choose("line-size", text, &sizes)?.parse().ok();
         Ok(())
     }),
 ];
+
+fn read_keys(context: &Context, state: &mut ViewState, text: &str) -> Result<()> {
+    let keys: Vec<_> = recorded_keys(context).into_iter().map(|key| key.value).collect();
+    set(
+        &mut state.group,
+        text.split(',').map(|key| Flag::choose("group", key, &keys)).collect::<Result<_>>()?,
+    )
+}
 
 fn recorded_keys(context: &Context) -> Vec<Choice> {
     Key::recorded(context.section).map(Key::names).map(|(id, title)| choice(id, title)).collect()
@@ -48,17 +45,12 @@ fn recorded_keys(context: &Context) -> Vec<Choice> {
 
 fn layout(context: &Context) -> Layout {
     let line = (context.scope.clone(), context.state.cacheline.clone());
-    let map = Panel::chart(
-        "lineMap",
-        line.clone(),
-        |session, (scope, line), viewport| {
-            Ok(match report::line_map(&session.document, &*session.analysis(scope)?, line.as_deref())? {
-                Some(map) => Box::new(LineMapChart::new(map, viewport.scroll)),
-                None => Box::new(EmptyChart("There is no access to draw.".to_owned())),
-            })
-        },
-        ChartPanel::default(),
-    );
+    let map = Panel::chart("lineMap", line.clone(), |session, (scope, line), viewport| {
+        Ok(match report::line_map(&session.document, &*session.analysis(scope)?, line.as_deref())? {
+            Some(map) => Box::new(LineMapChart::new(map, viewport.scroll)),
+            None => Box::new(EmptyChart("There is no access to draw.".to_owned())),
+        })
+    });
     let accesses = Request::new("cacheLine", line, |session, (scope, line)| {
         contention::line_table(&session.document, &*session.analysis(scope)?, line.as_deref())
     });
@@ -77,33 +69,21 @@ fn ranking(context: &Context) -> Panel {
         }
     }
     keys.extend(keys.is_empty().then(|| DEFAULT_KEY.to_owned()));
-    let chosen = Request::new(
-        "line",
-        (context.state.cacheline.clone(), keys[0] == DEFAULT_KEY),
-        |_, (line, is_by_line)| {
-            let (line, is_by_line) = (line.clone(), *is_by_line);
-            Ok(Box::new(
-                move |row: &PageRow| {
-                    if line.is_some() { row.key == line } else { row.index == 0 && is_by_line }
-                },
-            ) as _)
-        },
-    );
-    let table = TablePanel {
-        natural: (keys.len() == 1).then(|| context.overview.metric.clone()),
-        chosen: Some(chosen),
-        ..TablePanel::titled("Cache lines").or_else("No access is listed here.")
-    };
+    let line = (context.state.cacheline.clone(), keys[0] == DEFAULT_KEY);
+    let chosen = Request::new("line", line, |_, (line, is_by_line)| {
+        let (line, first) = (line.clone(), is_by_line.then_some(0));
+        Ok(Box::new(
+            move |row: &PageRow| if line.is_some() { row.key == line } else { Some(row.index) == first },
+        ) as _)
+    });
+    let mut table = TablePanel::titled("Cache lines").or_else("No access is listed here.").marking(chosen);
+    table.natural = (keys.len() == 1).then(|| context.overview.metric.clone());
     let sizes = query::line_sizes(context.section);
     let choices = sizes.iter().map(|size| choice(size, format!("{size} bytes"))).collect();
-    let size = context.picker(
-        "Line size",
-        choices,
-        context.scope.line_size.or(sizes.first().copied()),
-        |state, size| {
-            (state.line_size, state.cacheline) = (size.parse().ok(), None);
-        },
-    );
+    let size = context.scope.line_size.or(sizes.first().copied());
+    let size = context.picker("Line size", choices, size, |state, size| {
+        (state.line_size, state.cacheline) = (size.parse().ok(), None);
+    });
     let controls = key_pickers(context, &keys, &recorded).into_iter().chain([size, Control::Search]);
     let groups = Request::new("contention", (context.scope.clone(), keys), |session, (scope, keys)| {
         contention::table(&session.document, &*session.analysis(scope)?, keys)
@@ -134,9 +114,8 @@ fn key_pickers(context: &Context, keys: &[String], recorded: &[Choice]) -> Vec<C
         let mut controls = vec![context.picker(label, recorded.to_vec(), Some(key), regroup(replace, place))];
         if let Some(known) = recorded.iter().find(|known| known.value == *key && keys.len() > 1) {
             let remove = regroup(|keys, place, _| _ = keys.remove(place), place);
-            controls.push(
-                context.remove_button(format!("Remove {}", known.text), move |state| remove(state, "")),
-            );
+            let label = format!("Remove {}", known.text);
+            controls.push(context.remove_button(label, move |state| remove(state, "")));
         }
         groups.push(Control::Group { class: "key", controls });
     }
@@ -144,10 +123,8 @@ fn key_pickers(context: &Context, keys: &[String], recorded: &[Choice]) -> Vec<C
     let choices: Vec<_> = [choice("", "then by…")].into_iter().chain(unused).collect();
     if choices.len() > 1 {
         let add = regroup(|keys, _, picked| keys.push(picked.to_owned()), 0);
-        groups.push(Control::Group {
-            class: "key adding",
-            controls: vec![context.picker("Add a key", choices, Some(""), add)],
-        });
+        let controls = vec![context.picker("Add a key", choices, Some(""), add)];
+        groups.push(Control::Group { class: "key adding", controls });
     }
     groups
 }

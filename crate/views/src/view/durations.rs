@@ -9,7 +9,7 @@ use query::{Grouping, Scope};
 use report::FunctionKey;
 
 use super::{View, timeline};
-use crate::parts::{ChartPanel, Context, Control, Layout, Panel, Request, TablePanel, ViewState};
+use crate::parts::{Context, Control, Layout, Panel, Request, TablePanel, ViewState};
 use crate::session::Session;
 
 pub const VIEW: View = View {
@@ -27,18 +27,13 @@ fn layout(context: &Context) -> Layout {
     });
     let table =
         TablePanel::titled("Calls of each function").sorted_by("self").or_else(timeline::NOTHING_RUNS);
-    let chart = Panel::chart(
-        "durations",
-        context.selection(),
-        |session, (scope, selected), _| {
-            let Some((function, durations)) = shown_function(session, scope, selected)? else {
-                return Ok(Box::new(EmptyChart("There is no such call here.".to_owned())));
-            };
-            let distribution = timed::distribution(&session.document, scope, function, &durations)?;
-            Ok(Box::new(HistogramChart::of_durations(function, distribution)))
-        },
-        ChartPanel::default(),
-    );
+    let chart = Panel::chart("durations", context.selection(), |session, (scope, selected), _| {
+        let Some((function, durations)) = shown_function(session, scope, selected)? else {
+            return Ok(Box::new(EmptyChart("There is no such call here.".to_owned())));
+        };
+        let distribution = timed::distribution(&session.document, scope, function, &durations)?;
+        Ok(Box::new(HistogramChart::of_durations(function, distribution)))
+    });
     let chart = chart.on_hit(context, |state, hit| {
         if let (Some(thread), Some(span)) = (hit.thread, hit.span) {
             go_to_call(state, thread, span, hit.function);

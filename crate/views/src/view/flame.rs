@@ -1,7 +1,7 @@
 use chart::{Chart, FlameChart, Matches};
 use model::Result;
 use query::compare::{Against, ChangeTree};
-use query::{Grouping, Scope, Search, TreeShape};
+use query::{Scope, Search, TreeShape};
 use report::FunctionKey;
 
 use super::top::{self, Costs};
@@ -26,16 +26,12 @@ fn layout(context: &Context) -> Layout {
     let (state, (scope, shape)) = (context.state, tree::scope_and_shape(context));
     let (search, selected) = (state.search.clone().unwrap_or_default(), state.selected.clone());
     let flame = Flame { scope, against: context.against, shape, span: state.span, search, selected };
-    let chart = Panel::chart(
-        "flame",
-        flame,
-        draw,
-        ChartPanel { zoom: Some(ZoomField::Span), ..ChartPanel::default() },
-    )
-    .on_hit(context, |state, hit| (state.selected, state.line) = (hit.function, None))
-    .with([state.span.map(|_| context.button("Reset zoom", |state| state.span = None))])
-    .with(tree::controls(context))
-    .with([Some(Control::Search)]);
+    let chart = Panel::chart("flame", flame, draw)
+        .with_options(ChartPanel::zooming(ZoomField::Span))
+        .on_hit(context, |state, hit| (state.selected, state.line) = (hit.function, None))
+        .with([state.span.map(|_| context.button("Reset zoom", |state| state.span = None))])
+        .with(tree::controls(context))
+        .with([Some(Control::Search)]);
     let table = match context.against {
         Some(_) => Costs::new(context, top::grouping(context)).panel(""),
         None => tree::call_tree(context),
@@ -54,15 +50,12 @@ fn draw(session: &Session, flame: &Flame, viewport: Viewport) -> Result<Box<dyn 
         };
         session.pair_cache.get("matches", &(scope, against, search), find).map(Some)
     };
-    let comparison =
-        against.map(|against| session.comparison(scope, against, Grouping::Function)).transpose()?;
+    let comparison = against.map(|against| session.comparison(scope, against)).transpose()?;
     let mut chart;
     if let Some(comparison) = &comparison {
         let (symbols, grow) = (comparison.symbols(), || Ok(ChangeTree::new(comparison.clone(), *shape)));
-        chart = FlameChart::of_changes(
-            session.pair_cache.get("change tree", &(scope, against, shape), grow)?,
-            *span,
-        );
+        let tree = session.pair_cache.get("change tree", &(scope, against, shape), grow)?;
+        chart = FlameChart::of_changes(tree, *span);
         chart.selected = selected.as_ref().and_then(|key| comparison.pair.find(key));
         chart.matches = matches(symbols, &|marks| {
             comparison.sides.each_ref().map(|side| query::marked_cost(side, symbols, marks))

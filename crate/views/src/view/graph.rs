@@ -4,25 +4,20 @@ use chart::{EmptyChart, GraphChart};
 use report::Side;
 
 use super::{View, callers};
-use crate::parts::{ChartPanel, Context, Layout, Panel, TablePanel};
+use crate::parts::{Context, Layout, Panel, TablePanel};
 
 pub const VIEW: View = View::new("graph", "Call graph", |_, section| query::has_calls(section), layout);
 
 fn layout(context: &Context) -> Layout {
-    let chart = Panel::chart(
-        "graph",
-        context.selection(),
-        |session, (scope, selected), viewport| {
-            let analysis = session.analysis(scope)?;
-            Ok(match session.centre(scope, selected) {
-                Ok(centre) => {
-                    Box::new(GraphChart::new(analysis, &session.document.symbols, centre, viewport.width))
-                }
-                Err(error) => Box::new(EmptyChart(error.message)),
-            })
-        },
-        ChartPanel::default(),
-    );
+    let chart = Panel::chart("graph", context.selection(), |session, (scope, selected), viewport| {
+        let analysis = session.analysis(scope)?;
+        Ok(match session.centre(scope, selected) {
+            Ok(centre) => {
+                Box::new(GraphChart::new(analysis, &session.document.symbols, centre, viewport.width))
+            }
+            Err(error) => Box::new(EmptyChart(error.message)),
+        })
+    });
     let chart = chart
         .on_hit(context, |state, hit| callers::centre(state, hit.function))
         .with([context.snapshot_picker()]);

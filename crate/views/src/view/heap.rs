@@ -2,10 +2,12 @@
 
 use chart::{HeapChart, HeapOverlay};
 use model::{Document, Section, Shape};
-use query::{Grouping, Scope, TreeShape};
+use query::{Scope, TreeShape};
 
 use super::{View, sites, tree};
-use crate::parts::{ChartPanel, Context, Layout, List, Panel, Request, TablePanel, ZoomField, choice};
+use crate::parts::{
+    ChartPanel, Context, Layout, List, Panel, PickedHit, Request, TablePanel, ViewState, ZoomField, choice,
+};
 
 pub const VIEW: View = View::new("heap", "Heap", is_heap, layout).comparing();
 
@@ -31,7 +33,7 @@ fn layout(context: &Context) -> Layout {
         None => {
             let shape = TreeShape { is_inverted: true, is_by_line: true };
             let table = titled("Allocation tree", "Nothing is allocated in this snapshot.");
-            tree::panel("allocations", context, context.scope.clone(), shape, table)
+            tree::panel("allocations", context, shape, table)
         }
     };
     let picker = context.picker("Compare with", vec![choice("", "None")], since, |state, index| {
@@ -51,47 +53,29 @@ fn changes(scope: Scope, since: u32) -> Request<report::Table> {
 
 pub fn graph(context: &Context) -> Panel {
     let (scope, zoom) = (context.scope.clone(), context.state.zoom);
-    let chart = ChartPanel { zoom: Some(ZoomField::Zoom), has_legend: true, ..ChartPanel::default() };
-    let panel = match context.against {
-        Some(against) => {
-            let overlay = Panel::chart(
-                "heap",
-                (scope, against, zoom),
-                |session, (scope, against, zoom), _| {
-                    Ok(Box::new(HeapOverlay::new(
-                        session.comparison(scope, *against, Grouping::Function)?,
-                        *zoom,
-                    )))
-                },
-                chart,
-            );
-            overlay.on_hit(context, |_, _| {})
-        }
-        None => {
-            let marked =
-                [scope.snapshot.or(context.overview.peak), context.detailed_snapshot(context.state.since)];
-            let graph = Panel::chart(
-                "heap",
-                (scope, marked.map(|index| Some(index? as usize)), zoom),
-                |session, (scope, marked, zoom), _| {
-                    Ok(Box::new(HeapChart::new(
-                        scope.section as usize,
-                        session.sites(scope)?,
-                        *marked,
-                        *zoom,
-                    )))
-                },
-                chart,
-            );
-            graph.on_hit(context, |state, hit| {
-                match hit.snapshot {
-                    None => return,
-                    since if hit.is_extending => state.since = since,
-                    snapshot => (state.snapshot, state.since) = (snapshot, None),
-                }
-                state.view = Some(VIEW.id.into());
-            })
-        }
+    let panel = if let Some(against) = context.against {
+        let overlay = Panel::chart("heap", (scope, against, zoom), |session, (scope, against, zoom), _| {
+            Ok(Box::new(HeapOverlay::new(session.comparison(scope, *against)?, *zoom)))
+        });
+        overlay.on_hit(context, |_, _| {})
+    } else {
+        let marked =
+            [scope.snapshot.or(context.overview.peak), context.detailed_snapshot(context.state.since)];
+        let graph = Panel::chart("heap", (scope, marked, zoom), |session, (scope, marked, zoom), _| {
+            let marked = marked.map(|index| Some(index? as usize));
+            Ok(Box::new(HeapChart::new(scope.section as usize, session.sites(scope)?, marked, *zoom)))
+        });
+        graph.on_hit(context, pick_snapshot)
     };
+    let panel = panel.with_options(ChartPanel { has_legend: true, ..ChartPanel::zooming(ZoomField::Zoom) });
     panel.with([zoom.map(|_| context.button("Reset zoom", |state| state.zoom = None))])
+}
+
+fn pick_snapshot(state: &mut ViewState, hit: PickedHit) {
+    match hit.snapshot {
+        None => return,
+        since if hit.is_extending => state.since = since,
+        snapshot => (state.snapshot, state.since) = (snapshot, None),
+    }
+    state.view = Some(VIEW.id.into());
 }

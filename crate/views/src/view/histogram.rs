@@ -3,12 +3,12 @@
 use chart::{HistogramChart, HistogramOverlay};
 use model::{Result, order};
 use query::compare::histogram_pairs;
-use query::{Grouping, histogram_count};
+use query::histogram_count;
 use report::tables::compare;
 use report::{Arrangement, Table};
 
 use super::View;
-use crate::parts::{ChartPanel, Context, Control, Layout, Panel, Request, Stack, TablePanel};
+use crate::parts::{Context, Control, Layout, Panel, Request, Stack, TablePanel};
 
 pub const VIEW: View =
     View::new("histogram", "Histograms", |_, section| !section.histograms.is_empty(), layout).comparing();
@@ -18,11 +18,8 @@ const MOST_CHARTS: usize = 8;
 
 fn layout(context: &Context) -> Layout {
     let request = all_keys(context);
-    let ranked = context
-        .session
-        .pair_cache
-        .get("histograms", &request.key, || rank(context, &request))
-        .unwrap_or_default();
+    let ranked = context.session.pair_cache.get("histograms", &request.key, || rank(context, &request));
+    let ranked = ranked.unwrap_or_default();
     let chosen = context.state.histogram.filter(|&index| (index as usize) < ranked.len());
     let shown = chosen.into_iter().chain(ranked.iter().copied().filter(|&index| Some(index) != chosen));
     let mut panels: Vec<_> = shown.take(MOST_CHARTS).map(|index| chart(context, index as usize)).collect();
@@ -40,9 +37,7 @@ fn layout(context: &Context) -> Layout {
 fn all_keys(context: &Context) -> Request<Table> {
     Request::new("histograms", (context.scope.clone(), context.against), |session, (scope, against)| {
         Ok(match *against {
-            Some(against) => {
-                compare::histogram_table(&*session.comparison(scope, against, Grouping::Function)?)
-            }
+            Some(against) => compare::histogram_table(&*session.comparison(scope, against)?),
             None => report::histogram_table(&scope.section(&session.document)?.histograms),
         })
     })
@@ -52,30 +47,22 @@ fn all_keys(context: &Context) -> Request<Table> {
 fn rank(context: &Context, all_keys: &Request<Table>) -> Result<Vec<u32>> {
     if context.against.is_some() {
         let by_change = Arrangement { sort: "change".into(), ..Arrangement::default() };
-        return Ok(report::arrange(
-            &*all_keys.table(context.session)?,
-            &context.session.document.symbols,
-            &by_change,
-        ));
+        let table = all_keys.table(context.session)?;
+        return Ok(report::arrange(&table, &context.session.document.symbols, &by_change));
     }
     let counts: Vec<_> = context.section.histograms.iter().map(histogram_count).collect();
     Ok(order::sorted_indices(counts.len(), &mut |a, b| order::by_magnitude(counts[a], counts[b])))
 }
 
 fn chart(context: &Context, index: usize) -> Panel {
-    let panel = Panel::chart(
-        "histogram",
-        (context.scope.clone(), context.against, index),
-        |session, (scope, against, index), _| {
-            let Some(against) = *against else {
-                return Ok(Box::new(HistogramChart::new(
-                    scope.section(&session.document)?.histograms[*index].clone(),
-                )));
-            };
-            let comparison = session.comparison(scope, against, Grouping::Function)?;
-            Ok(Box::new(HistogramOverlay::new(histogram_pairs(&comparison)[*index], comparison.by_shares)))
-        },
-        ChartPanel::default(),
-    );
+    let asked = (context.scope.clone(), context.against, index);
+    let panel = Panel::chart("histogram", asked, |session, (scope, against, index), _| {
+        let Some(against) = *against else {
+            let histogram = scope.section(&session.document)?.histograms[*index].clone();
+            return Ok(Box::new(HistogramChart::new(histogram)));
+        };
+        let comparison = session.comparison(scope, against)?;
+        Ok(Box::new(HistogramOverlay::new(histogram_pairs(&comparison)[*index], comparison.by_shares)))
+    });
     Panel { id: format!("histogram-{index}"), ..panel }
 }

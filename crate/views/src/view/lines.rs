@@ -38,9 +38,8 @@ impl Focus {
 }
 
 fn places(session: &Session, scope: &Scope) -> Result<Rc<Vec<PlaceCost>>> {
-    session
-        .cache
-        .get("places", scope, || Ok(query::places(&session.document, &*session.analysis(scope)?, None)))
+    let compute = || Ok(query::places(&session.document, &*session.analysis(scope)?, None));
+    session.cache.get("places", scope, compute)
 }
 
 fn pick(state: &mut ViewState, row: PickedRow) {
@@ -59,32 +58,25 @@ fn layout(context: &Context) -> Layout {
         let line = focus.location(session)?.map(|at| (at.file, at.line));
         Ok(Box::new(move |row: &PageRow| line.is_some() && row.label.line == line) as _)
     });
-    let lines = Panel::table(
-        lines,
-        TablePanel { chosen: Some(chosen), ..TablePanel::titled("Hot lines").sorted_by("self") },
-    );
-    let lines = lines.with([context.snapshot_picker(), Some(Control::Search)]);
+    let table = TablePanel::titled("Hot lines").sorted_by("self").marking(chosen);
+    let lines = Panel::table(lines, table).with([context.snapshot_picker(), Some(Control::Search)]);
     [lines, listing(context, focus)].map(|panel| panel.on_row(context, pick)).into()
 }
 
 fn listing(context: &Context, focus: Focus) -> Panel {
-    let has_addresses = matches!(&context.section.shape, Shape::CallGraph(graph) if graph.parts.iter().any(|part| part.instructions.is_some()));
+    let has_addresses = matches!(&context.section.shape, Shape::CallGraph(graph)
+        if graph.parts.iter().any(|part| part.instructions.is_some()));
     let is_by_address = has_addresses && context.state.addresses == Some(true);
     let chosen = Request::new("line", focus.clone(), |session, focus| {
         let line = focus.location(session)?.map_or(0, |at| at.line);
         Ok(Box::new(move |row: &PageRow| row.label.line.as_ref().is_some_and(|at| at.1 == line)) as _)
     });
     let empty = "No source line was recorded for this function. Build with -g and record again.";
-    let table = TablePanel {
-        takes_sources: true,
-        chosen: Some(chosen),
-        ..TablePanel::titled("Source").or_else(empty)
-    };
+    let table =
+        TablePanel { takes_sources: true, ..TablePanel::titled("Source").or_else(empty).marking(chosen) };
     let panel = if is_by_address {
-        Panel::table(
-            Request::new("addresses", context.selection(), addresses),
-            TablePanel { heading: "Addresses", ..table },
-        )
+        let addresses = Request::new("addresses", context.selection(), addresses);
+        Panel::table(addresses, TablePanel { heading: "Addresses", ..table })
     } else {
         let file = Request::new("file", focus.clone(), |session, focus| {
             Ok(focus.location(session)?.map(|at| at.file))

@@ -1,6 +1,6 @@
 //! Each allocation site over the whole run.
 
-use query::{Grouping, Scope};
+use query::Scope;
 use report::tables::compare;
 
 use super::{View, heap};
@@ -16,7 +16,7 @@ pub fn table(context: &Context) -> Panel {
     let (request, heading, column) = match context.against {
         Some(against) => {
             let changes = Request::new("sites", (scope, against), |session, (scope, against)| {
-                compare::site_table(&*session.comparison(scope, *against, Grouping::Function)?)
+                compare::site_table(&*session.comparison(scope, *against)?)
             });
             (changes, "Change by site", "change")
         }

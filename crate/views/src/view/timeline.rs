@@ -42,17 +42,12 @@ fn layout(context: &Context) -> Layout {
     let shown = if picked > 0 { picked } else { context.overview.threads.len() };
     let is_dense = state.dense.unwrap_or(shown > MOST_NAMED_THREADS);
     let lanes = Lanes { scope, selected, search: state.search.clone(), thread: state.thread, is_dense };
-    let options = ChartPanel {
-        zoom: Some(ZoomField::Range),
-        selects: true,
-        anchor: state.thread,
-        ..ChartPanel::default()
-    };
-    let chart =
-        Panel::chart("timeline", lanes, draw, options).on_hit(context, move |state, hit| match hit.thread {
-            Some(thread) => (state.threads, state.thread) = ((picked != 1).then(|| vec![thread]), None),
-            None => (state.selected, state.line) = (hit.function, None),
-        });
+    let options = ChartPanel { selects: true, anchor: state.thread, ..ChartPanel::zooming(ZoomField::Range) };
+    let chart = Panel::chart("timeline", lanes, draw).with_options(options);
+    let chart = chart.on_hit(context, move |state, hit| match hit.thread {
+        Some(thread) => (state.threads, state.thread) = ((picked != 1).then(|| vec![thread]), None),
+        None => (state.selected, state.line) = (hit.function, None),
+    });
     let reset = |_| Control::Group {
         class: "without-strip",
         controls: vec![context.button("Reset zoom", |state| state.range = None)],

@@ -8,7 +8,7 @@ use report::Table;
 use report::tables::compare;
 
 use super::View;
-use crate::parts::{ChartPanel, Context, Control, Layout, Panel, Quantity, Request, TablePanel, choice};
+use crate::parts::{Context, Control, Layout, Panel, Quantity, Request, TablePanel, choice};
 use crate::session::Session;
 
 pub const VIEW: View = View::new("top", "Top", |_, _| true, layout).comparing();
@@ -23,11 +23,8 @@ pub struct Costs {
 
 impl Costs {
     pub fn new(context: &Context, by: Grouping) -> Self {
-        Self {
-            scope: context.scope.clone(),
-            by,
-            change: context.against.map(|against| (against, quantity(context))),
-        }
+        let change = context.against.map(|against| (against, quantity(context)));
+        Self { scope: context.scope.clone(), by, change }
     }
 
     fn request(self) -> Request<Table> {
@@ -65,19 +62,15 @@ fn layout(context: &Context) -> Layout {
     let (state, by, groupings) = (context.state, grouping(context), context.overview.groupings.clone());
     let costs = Costs::new(context, by);
     let column = if context.against.is_some() { "change" } else { state.sort.as_deref().unwrap_or_default() };
-    let chart = Panel::chart(
-        "top",
-        (costs.clone(), column.to_owned(), state.top, state.selected.clone()),
-        |session, (costs, column, count, selected), _| {
-            let selected = match (costs.change, selected) {
-                (Some((against, _)), Some(key)) => session.pair(&costs.scope, against, costs.by)?.find(key),
-                _ => session.function(selected),
-            };
-            let (table, count) = (costs.clone().request().table(session)?, count.map(|count| count as usize));
-            Ok(Box::new(TopChart::new(table, column, count, selected.map(Subject::Function))))
-        },
-        ChartPanel::default(),
-    );
+    let asked = (costs.clone(), column.to_owned(), state.top, state.selected.clone());
+    let chart = Panel::chart("top", asked, |session, (costs, column, count, selected), _| {
+        let selected = match (costs.change, selected) {
+            (Some((against, _)), Some(key)) => session.pair(&costs.scope, against, costs.by)?.find(key),
+            _ => session.function(selected),
+        };
+        let (table, count) = (costs.clone().request().table(session)?, count.map(|count| count as usize));
+        Ok(Box::new(TopChart::new(table, column, count, selected.map(Subject::Function))))
+    });
     let mut counts = vec![5, 10, 20, 50, 100];
     if let Err(place) = counts.binary_search(&state.top.unwrap_or(10)) {
         counts.insert(place, state.top.unwrap_or(10));
@@ -105,12 +98,8 @@ pub fn cost_table(session: &Session, scope: &Scope, by: Grouping) -> Result<Tabl
         let mut scope = analysis.scope.clone();
         scope.filter.minimum = 0.0;
         let attempts = Analysis::of_formula(document, &scope, formula)?;
-        report::add_miss_rates(
-            &mut table,
-            &rows,
-            &query::rows(document, &attempts, by),
-            &attempts.formula.metric.title,
-        );
+        let attempted = query::rows(document, &attempts, by);
+        report::add_miss_rates(&mut table, &rows, &attempted, &attempts.formula.metric.title);
     }
     Ok(table)
 }

@@ -23,24 +23,14 @@ pub fn scope_and_shape(context: &Context) -> (Scope, TreeShape) {
 }
 
 pub fn call_tree(context: &Context) -> Panel {
-    let (scope, shape) = scope_and_shape(context);
+    let (_, shape) = scope_and_shape(context);
     let heading = if context.overview.has_stacks { "Call tree" } else { "Call tree (estimate)" };
-    panel(
-        if shape.is_inverted { "bottomUp" } else { "topDown" },
-        context,
-        scope,
-        shape,
-        TablePanel::titled(heading),
-    )
+    let name = if shape.is_inverted { "bottomUp" } else { "topDown" };
+    panel(name, context, shape, TablePanel::titled(heading))
 }
 
-pub fn panel(
-    name: &'static str,
-    context: &Context,
-    scope: Scope,
-    shape: TreeShape,
-    table: TablePanel,
-) -> Panel {
+pub fn panel(name: &'static str, context: &Context, shape: TreeShape, table: TablePanel) -> Panel {
+    let (scope, _) = scope_and_shape(context);
     // Opening a node must not scroll the table.
     let listing = format!("{scope:?} {shape:?}");
     let expansion = context.state.expansion.clone().unwrap_or_default();
