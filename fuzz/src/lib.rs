@@ -1,13 +1,12 @@
 //! What the fuzz targets share. An input is a file as a user would open it, so any profile is a seed.
 
-
 use std::io::Write;
 
 use formats::Loader;
 use model::{Document, Result};
 use query::{Grouping, Scope};
 use report::api;
-
+use testing::questions;
 
 fn load(mut loader: Loader, bytes: &[u8], chunk_size: usize) -> Result<Document> {
     bytes.chunks(chunk_size).try_for_each(|chunk| loader.push(chunk))?;
