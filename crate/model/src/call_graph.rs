@@ -28,7 +28,7 @@ pub struct Part {
     /// In order of first mention. Equal entries may repeat.
     pub entries: Vec<Entry>,
     /// Self costs: one row of all columns for each entry.
-    pub own: Vec<i64>,
+    pub self_costs: Vec<i64>,
     /// Caller and callee, as indices into `entries`.
     pub edges: Vec<(u32, u32)>,
     pub edge_calls: Vec<i64>,
@@ -74,8 +74,10 @@ impl Part {
     }
 
     /// The self cost of each entry; zeros if this part lacks the metric.
-    pub fn own_in(&self, metric: usize) -> impl Iterator<Item = i64> {
+    pub fn self_costs_in(&self, metric: usize) -> impl Iterator<Item = i64> {
         let column = self.column(metric);
-        self.own.chunks_exact(self.metrics.len()).map(move |row| column.map_or(0, |column| row[column]))
+        self.self_costs
+            .chunks_exact(self.metrics.len())
+            .map(move |row| column.map_or(0, |column| row[column]))
     }
 }

@@ -20,7 +20,7 @@ pub fn total_facts(section: &Section, formula: &Formula, scope: &Scope) -> Vec<F
         _ => None,
     };
     let total_of = |formula: &Formula| match part {
-        Some(part) => weigh(&formula.terms, |metric| sum(part.own_in(metric))),
+        Some(part) => weigh(&formula.terms, |metric| sum(part.self_costs_in(metric))),
         None => formula.metric.total,
     };
     let (metric, total) = (&formula.metric, total_of(formula));

@@ -69,7 +69,8 @@ fn largest_root_costs(graph: &CallGraph, metrics: usize, functions: usize) -> Ve
     let mut sums = FxHashMap::<(FunctionId, usize), i64>::default();
     for part in &graph.parts {
         let width = part.metrics.len();
-        let self_costs = part.entries.iter().map(|entry| entry.function).zip(part.own.chunks_exact(width));
+        let self_costs =
+            part.entries.iter().map(|entry| entry.function).zip(part.self_costs.chunks_exact(width));
         let calls = part.edges.iter().map(|edge| ends(part, edge)).zip(part.edge_costs.chunks_exact(width));
         let calls =
             calls.filter_map(|([caller, callee], costs)| (caller != callee).then_some((caller, costs)));

@@ -135,7 +135,7 @@ impl Events {
                 title = &event.title;
                 unit = unit_in(title).unwrap_or(unit);
             }
-            let self_costs: Vec<_> = graph.parts.iter().flat_map(|part| part.own_in(metric)).collect();
+            let self_costs: Vec<_> = graph.parts.iter().flat_map(|part| part.self_costs_in(metric)).collect();
             metrics.push(Metric::new(name, title, unit, out.total(&self_costs)));
         }
         let mut derived: Vec<_> =

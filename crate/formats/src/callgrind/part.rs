@@ -45,7 +45,7 @@ impl PartWriter {
 
     pub fn add_entry(&mut self, entry: Entry) -> u32 {
         let index = self.entries.intern(entry);
-        self.part.own.resize(self.entry_count() * self.part.metrics.len(), 0);
+        self.part.self_costs.resize(self.entry_count() * self.part.metrics.len(), 0);
         index
     }
 
@@ -106,7 +106,7 @@ impl PartWriter {
         if std::mem::take(repeats) > 0 {
             self.has_overflowed |= add(costs, &std::mem::take(repeated));
         }
-        self.has_overflowed |= add(&mut self.part.own[site.entry as usize * costs.len()..], costs);
+        self.has_overflowed |= add(&mut self.part.self_costs[site.entry as usize * costs.len()..], costs);
         self.lines.push(site, None, costs);
         costs.fill(0);
     }
@@ -133,7 +133,7 @@ impl PartWriter {
     pub fn totals(&mut self) -> Vec<i64> {
         self.close_line();
         let mut totals = vec![0; self.part.metrics.len()];
-        for row in self.part.own.chunks_exact(totals.len()) {
+        for row in self.part.self_costs.chunks_exact(totals.len()) {
             add(&mut totals, row);
         }
         totals
@@ -144,7 +144,7 @@ impl PartWriter {
         if self.has_overflowed {
             out.warn_overflow(None);
         }
-        self.part.own.shrink_to_fit();
+        self.part.self_costs.shrink_to_fit();
         self.part.edge_costs.shrink_to_fit();
         let (entries, edges) = (self.entries.rows().to_vec(), self.edges.rows().to_vec());
         let (lines, instructions) = (self.lines.finish(), self.instructions.map(CostLogWriter::finish));

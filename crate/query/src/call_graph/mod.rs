@@ -49,7 +49,7 @@ impl Sums {
     fn add(&mut self, part: &Part, terms: &[Term], counts_calls: bool) {
         let (columns, width, calls) = (part.columns(terms), part.metrics.len(), counts_calls.then_some(0));
         let mut nodes = Vec::with_capacity(part.entries.len());
-        for (entry, costs) in part.entries.iter().zip(part.own.chunks_exact(width)) {
+        for (entry, costs) in part.entries.iter().zip(part.self_costs.chunks_exact(width)) {
             let function = entry.function;
             self.node_of.resize(self.node_of.len().max(function.index() + 1), None);
             let node = *self.node_of[function.index()].get_or_insert_with(|| {

@@ -177,7 +177,7 @@ impl Rewriting<'_> {
             thread: old.thread,
             metrics: old.metrics.clone(),
             entries: old.entries.iter().map(joint).collect(),
-            own: old.own.clone(),
+            self_costs: old.self_costs.clone(),
             edges: old.edges.clone(),
             edge_calls: old.edge_calls.clone(),
             edge_costs: old.edge_costs.clone(),
