@@ -19,7 +19,7 @@ fn open(text: &str) -> Document {
 
 fn rows(document: &Document, by: Grouping) -> Vec<String> {
     let rows = api::top(document, &Scope::default(), by).unwrap().rows;
-    rows.into_iter().map(|row| format!("{} {}", row.name, row.own.value)).collect()
+    rows.into_iter().map(|row| format!("{} {}", row.name, row.self_cost.value)).collect()
 }
 
 #[test]

@@ -19,7 +19,7 @@ fn a_function_is_its_name_and_keeps_its_files() {
     assert_eq!((&*document.format, &document.warnings[..]), ("cachegrind", &[][..]));
     let rows = |by| {
         let rows = api::top(&document, &Scope::default(), by).unwrap().rows;
-        rows.into_iter().map(|row| format!("{} {}", row.name, row.own.value)).collect::<Vec<_>>()
+        rows.into_iter().map(|row| format!("{} {}", row.name, row.self_cost.value)).collect::<Vec<_>>()
     };
     assert_eq!(rows(Grouping::Function), ["g -30", "f(int, int) 20"]);
     assert_eq!(rows(Grouping::File), ["b.h -22", "a.c 12"]);

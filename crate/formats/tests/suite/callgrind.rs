@@ -32,7 +32,7 @@ fn rows_by(document: &Document, by: Grouping) -> Vec<String> {
     let rows = api::top(document, &Scope::default(), by).unwrap().rows.into_iter();
     rows.map(|row| {
         let mark = if row.approximate { "~" } else { "" };
-        format!("{} {} {mark}{} {}", row.name, row.own.value, show(row.inclusive), show(row.calls))
+        format!("{} {} {mark}{} {}", row.name, row.self_cost.value, show(row.inclusive), show(row.calls))
     })
     .collect()
 }
@@ -84,7 +84,7 @@ fn positions_are_relative_to_the_last_cost_line_and_not_to_targets() {
     let (mut lines, mut calls) = (Vec::new(), Vec::new());
     let f = graph(&document).parts[0].entries[0].function;
     replay(graph(&document), &[(1, 0)], None, Some(f), &mut |found| match found {
-        AtLine::Own(at) => lines.push((at.address.unwrap(), at.line, at.cost)),
+        AtLine::SelfCost(at) => lines.push((at.address.unwrap(), at.line, at.cost)),
         AtLine::Call(call) => {
             let from = call.from;
             calls.push((document.symbols.name(call.callee), call.calls, from.address, from.line, from.cost));
@@ -195,7 +195,7 @@ fn parts_are_summed_by_event_name_and_can_be_told_apart() {
     assert_eq!((totals(&document), &document.warnings[..]), (vec![51, 2, 40], &[][..]));
     let labels: Vec<_> = graph(&document).parts.iter().map(|part| &part.label).collect();
     assert_eq!(labels, ["Dump 1 (early)", "Dump 2"]);
-    let own = |metric, part| cost_graph(graph(&document), &[(1, metric)], Some(part)).nodes[0].own;
+    let own = |metric, part| cost_graph(graph(&document), &[(1, metric)], Some(part)).nodes[0].self_cost;
     assert_eq!([own(0, 0), own(0, 1), own(1, 1), own(2, 1)], [1, 50, 0, 40]);
 }
 
@@ -383,7 +383,7 @@ fn remembered_cost_lines_give_what_parsing_them_gives() {
 fn lines(document: &Document) -> Vec<String> {
     let mut lines = Vec::new();
     replay(graph(document), &[(1, 0)], None, None, &mut |found| {
-        if let AtLine::Own(at) = found {
+        if let AtLine::SelfCost(at) = found {
             lines.push(format!("{}:{} {}", document.symbols.text(at.file), at.line, at.cost));
         }
     });

@@ -67,7 +67,7 @@ fn the_example_has_stacks_a_table_and_histograms() {
     assert_eq!(totals(&document), [sampled, 288_724, 79_039]);
     let top = api::top(&document, &Scope::default(), Grouping::Function).unwrap();
     assert_eq!((top.rows[0].name.as_str(), top.rows[0].module.as_deref()), ("fold_case", Some("shopd")));
-    assert_eq!(top.rows.iter().map(|row| row.own.value).sum::<i64>(), sampled);
+    assert_eq!(top.rows.iter().map(|row| row.self_cost.value).sum::<i64>(), sampled);
     assert_eq!(samples(&document, 2), ["orders.db 9174", "sessions.db 21655", "catalog.db 48210"]);
 }
 
@@ -538,7 +538,7 @@ proptest! {
         if let Ok(document) = whole {
             for section in 0..document.sections.len() as u32 {
                 let top = api::top(&document, &Scope { section, ..Scope::default() }, Grouping::Function).unwrap();
-                prop_assert_eq!(top.rows.iter().map(|row| row.own.value).sum::<i64>(), top.total.value);
+                prop_assert_eq!(top.rows.iter().map(|row| row.self_cost.value).sum::<i64>(), top.total.value);
             }
         }
     }

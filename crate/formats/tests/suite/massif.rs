@@ -154,7 +154,7 @@ fn bytes_without_a_function_stay_in_the_total() {
     assert_eq!([cost(&document, "grow"), cost(&document, "main")], [(80, 80), (0, 50)]);
     assert_eq!(costs(&document, &Scope::default()).len(), 2);
     let rows = api::top(&document, &Scope::default(), Grouping::Function).unwrap().rows;
-    assert_eq!(rows.iter().filter(|row| row.placeholder).map(|row| row.own.value).sum::<i64>(), 20);
+    assert_eq!(rows.iter().filter(|row| row.placeholder).map(|row| row.self_cost.value).sum::<i64>(), 20);
     assert_eq!(document.warnings, []);
 }
 

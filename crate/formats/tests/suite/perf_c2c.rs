@@ -1,7 +1,7 @@
 use formats::load;
 use model::Document;
 use query::{Grouping, Scope};
-use report::{api, contention, findings};
+use report::{api, findings};
 use testing::{assert_refused, assert_warns, costs, fixture, in_metric, load_in_chunks};
 
 const OLD_TABLE: &str = "Shared Data Cache Line Table
@@ -36,9 +36,9 @@ fn open(text: &str) -> Document {
 fn top(document: &Document, scope: &Scope, by: Grouping) -> String {
     let top = api::top(document, scope, by).unwrap();
     assert_eq!(top.other.value, 0);
-    let rows = top.rows.iter().filter(|row| row.own.value != 0);
-    let rows =
-        rows.map(|row| format!("{}={}{}", row.name, if row.approximate { "~" } else { "" }, row.own.value));
+    let rows = top.rows.iter().filter(|row| row.self_cost.value != 0);
+    let rows = rows
+        .map(|row| format!("{}={}{}", row.name, if row.approximate { "~" } else { "" }, row.self_cost.value));
     rows.collect::<Vec<_>>().join(" ")
 }
 
@@ -110,7 +110,7 @@ fn peers_are_not_hitm_and_double_lines_stay_whole() {
     assert_eq!(top(&document, &Scope::default(), Grouping::Thread), "other [6]=6 a  b:c [5]=3");
     assert_eq!(top(&document, &in_metric("peer_remote"), Grouping::Function), "0x10=3");
     assert_eq!(top(&document, &in_metric("hitm"), Grouping::CacheLine), "0x1080=1");
-    assert_eq!(contention::line_sizes(&document.sections[0]), [128]);
+    assert_eq!(query::contention::line_sizes(&document.sections[0]), [128]);
     let split = Scope { line_size: Some(64), ..Scope::default() };
     assert!(
         api::top(&document, &split, Grouping::CacheLine).unwrap_err().message.contains("cannot be split")

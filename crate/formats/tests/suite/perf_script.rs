@@ -198,5 +198,5 @@ fn an_offset_in_the_module_makes_no_other_function() {
         )
     };
     let top = api::top(&open(&(sample(4) + &sample(8))), &Scope::default(), Grouping::Function).unwrap();
-    assert_eq!(top.rows.iter().map(|row| row.own.value).collect::<Vec<_>>(), [10]);
+    assert_eq!(top.rows.iter().map(|row| row.self_cost.value).collect::<Vec<_>>(), [10]);
 }
