@@ -110,7 +110,7 @@ fn peers_are_not_hitm_and_double_lines_stay_whole() {
     assert_eq!(top(&document, &Scope::default(), Grouping::Thread), "other [6]=6 a  b:c [5]=3");
     assert_eq!(top(&document, &in_metric("peer_remote"), Grouping::Function), "0x10=3");
     assert_eq!(top(&document, &in_metric("hitm"), Grouping::CacheLine), "0x1080=1");
-    assert_eq!(query::contention::line_sizes(&document.sections[0]), [128]);
+    assert_eq!(query::line_sizes(&document.sections[0]), [128]);
     let split = Scope { line_size: Some(64), ..Scope::default() };
     assert!(
         api::top(&document, &split, Grouping::CacheLine).unwrap_err().message.contains("cannot be split")

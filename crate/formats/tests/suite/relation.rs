@@ -16,7 +16,8 @@ fn dumps_and_threads_of_one_process_are_one_run_however_they_are_stored() {
     let as_utf16 = |text: &[u8]| {
         utf16(&format!("\u{feff}{}", text.escape_ascii()).replace("\\n", "\n"), u16::to_le_bytes)
     };
-    let stores: [fn(&[u8]) -> Vec<u8>; 4] = [<[u8]>::to_vec, gzip, |text| zstd(&text[..20_000]), as_utf16];
+    type Store = fn(&[u8]) -> Vec<u8>;
+    let stores: [Store; 4] = [<[u8]>::to_vec, gzip, |text| zstd(&text[..20_000]), as_utf16];
     for store in stores {
         let first = store(&callgrind("pid: 7\npart: 1\nthread: 1"));
         let with = |header| relation(("a", &first), ("b", &store(&callgrind(header))));
