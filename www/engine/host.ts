@@ -7,7 +7,7 @@ import { ProfileError } from "./error.ts";
 const PUSH_BYTES = 1 << 20;
 const PROGRESS_MS = 150;
 /** Each read of a stored index waits for another process. */
-const BLOCKS_AHEAD = 8;
+const CHUNKS_AHEAD = 8;
 
 /** Only a browser's workers have it. */
 declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
@@ -111,27 +111,27 @@ export class Host {
     this.#loaded = loader?.finish();
   }
 
-  /** Takes the place of parsing. The wasm pulls a block at a time, so the index is never in memory whole. */
+  /** Takes the place of parsing. The wasm pulls a chunk at a time, so the index is never in memory whole. */
   restoreIndex(index: Blob): void {
     let ahead = new Uint8Array();
-    const fill = (block: Uint8Array): void => {
-      if (ahead.length < block.length) {
-        const next = index.slice(this.#bytesRead, this.#bytesRead + block.length * BLOCKS_AHEAD);
+    const fill = (chunk: Uint8Array): void => {
+      if (ahead.length < chunk.length) {
+        const next = index.slice(this.#bytesRead, this.#bytesRead + chunk.length * CHUNKS_AHEAD);
         ahead = new Uint8Array(new FileReaderSync().readAsArrayBuffer(next));
       }
-      block.set(ahead.subarray(0, block.length));
-      ahead = ahead.subarray(block.length);
-      this.#advance(block.length);
+      chunk.set(ahead.subarray(0, chunk.length));
+      ahead = ahead.subarray(chunk.length);
+      this.#advance(chunk.length);
     };
     this.#loaded = Engine.restoreFrom(index.size, { fill });
   }
 
   /** The parsed profile for `restoreIndex`, unless it takes more than `mostBytes`. */
   saveIndex(mostBytes: number): Blob | undefined {
-    const blocks: Blob[] = [];
-    const put = (block: Uint8Array<ArrayBuffer>): boolean =>
-      (mostBytes -= block.length) >= 0 && blocks.push(new Blob([block])) > 0;
-    return this.#engine.saveTo({ put }) ? new Blob(blocks) : undefined;
+    const chunks: Blob[] = [];
+    const put = (chunk: Uint8Array<ArrayBuffer>): boolean =>
+      (mostBytes -= chunk.length) >= 0 && chunks.push(new Blob([chunk])) > 0;
+    return this.#engine.saveTo({ put }) ? new Blob(chunks) : undefined;
   }
 
   info(): P.Info {

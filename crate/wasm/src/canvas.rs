@@ -51,16 +51,8 @@ impl CanvasSurface {
         WIDTHS.with_borrow_mut(|widths| widths.set_style(&theme.font, pixel_ratio));
         let context =
             canvas.get_context("2d")?.ok_or("The browser gave no canvas to draw on.")?.unchecked_into();
-        let colors = std::array::from_fn(|_| (None, JsValue::UNDEFINED));
-        Ok(Self {
-            context,
-            pixel_ratio,
-            family: theme.font.clone(),
-            fill: None,
-            align: None,
-            font: Cell::new(None),
-            colors,
-        })
+        let (family, colors) = (theme.font.clone(), std::array::from_fn(|_| (None, JsValue::UNDEFINED)));
+        Ok(Self { context, pixel_ratio, family, fill: None, align: None, font: Cell::new(None), colors })
     }
 
     fn device(&self, css: i32) -> f64 {
@@ -82,12 +74,8 @@ impl CanvasSurface {
         if self.font.replace(Some(font)) != Some(font) {
             let hundredths = (f64::from(font.size) * self.pixel_ratio * 100.0) as u32;
             let weight = if font.is_bold { 600 } else { 400 };
-            self.context.set_font(&format!(
-                "{weight} {}.{:02}px {}",
-                hundredths / 100,
-                hundredths % 100,
-                self.family
-            ));
+            let size = format!("{}.{:02}px", hundredths / 100, hundredths % 100);
+            self.context.set_font(&format!("{weight} {size} {}", self.family));
         }
     }
 

@@ -7,8 +7,8 @@ import { renderSourcePrompt, takeSources } from "./source-prompt.ts";
 import { columnLayout, fitted, renderCells, renderColumnHeads } from "./table-rows.ts";
 
 const ROW_HEIGHT = 28;
-/** Rows are fetched in blocks of this many, so that most scrolling needs none. */
-const BLOCK = 16;
+/** Rows are fetched in batches of this many, so that most scrolling needs none. */
+const BATCH = 16;
 /** Of those, only the rows in view are laid out, and this many on each side once the table is scrolled. */
 const MARGIN = 4;
 /** While a time range is dragged, the table follows this often, and leaves the rest of the time to the chart. */
@@ -92,9 +92,9 @@ export class TablePanel extends Panel<Request> {
   protected override request(): Request | undefined {
     if (this.stage.clientHeight === 0) return undefined;
     this.#noteRowsInView();
-    const first = Math.floor((this.stage.scrollTop * this.#stretch) / ROW_HEIGHT / BLOCK);
-    const limit = (Math.ceil(this.stage.clientHeight / ROW_HEIGHT / BLOCK) + 3) * BLOCK;
-    return { key: this.spec.key, arrangement: this.#order, offset: Math.max(0, first - 1) * BLOCK, limit };
+    const first = Math.floor((this.stage.scrollTop * this.#stretch) / ROW_HEIGHT / BATCH);
+    const limit = (Math.ceil(this.stage.clientHeight / ROW_HEIGHT / BATCH) + 3) * BATCH;
+    return { key: this.spec.key, arrangement: this.#order, offset: Math.max(0, first - 1) * BATCH, limit };
   }
 
   protected override async fetch(request: Request): Promise<void> {

@@ -74,11 +74,8 @@ impl Context {
 
     fn drop_open_call(&mut self, line: u64, out: &mut Builder) {
         if self.open_call.take().is_some() {
-            out.warn(
-                Loss::Data,
-                Some(line),
-                "A \"calls=\" line has no cost line after it, so that call is missing.",
-            );
+            let message = "A \"calls=\" line has no cost line after it, so that call is missing.";
+            out.warn(Loss::Data, Some(line), message);
         }
     }
 }
@@ -187,11 +184,8 @@ impl Callgrind {
             return false;
         };
         name.text = out.symbols.add_string(&[out.symbols.bytes(name.text), line.text].join(&b' '));
-        out.warn(
-            Loss::None,
-            Some(line.number),
-            "A function's name seems to be wrapped, and was joined with a space.",
-        );
+        let message = "A function's name seems to be wrapped, and was joined with a space.";
+        out.warn(Loss::None, Some(line.number), message);
         true
     }
 
@@ -301,11 +295,8 @@ impl Callgrind {
 
 fn entry_of(name: Option<Name>, module: StringId, file: StringId, line: u64, out: &mut Builder) -> Entry {
     let Some(Name { text: name, is_nested }) = name else {
-        out.warn(
-            Loss::Data,
-            Some(line),
-            "A cost comes before any function is named, and is shown as \"other\".",
-        );
+        let message = "A cost comes before any function is named, and is shown as \"other\".";
+        out.warn(Loss::Data, Some(line), message);
         return Entry { function: Placeholder::NoStack.function(), is_nested: false };
     };
     Entry { function: out.symbols.add_function(Function { name, module, file }), is_nested }

@@ -14,16 +14,8 @@
 //!
 //! A value that is damaged is `None`, so that the reader can say what was lost.
 
-use nom::Parser;
-use nom::branch::alt;
-use nom::bytes::complete::{tag, take_till1, take_until, take_while};
-use nom::character::complete::{alpha1, char, satisfy, space0};
-use nom::combinator::{eof, opt, rest, success, value};
-use nom::multi::{many_m_n, many0};
-use nom::sequence::{delimited, preceded, separated_pair, terminated};
-
 use super::number::number;
-use crate::common::Parsed;
+use crate::common::parsing::*;
 
 /// `instr`, `bb` and `line`.
 pub const MOST_POSITIONS: usize = 3;

@@ -156,11 +156,8 @@ impl Callgrind {
         if self.is_outside_profile() {
             return self.other_text.add(line);
         }
-        out.warn(
-            Loss::Data,
-            Some(line),
-            "A line is not in the profile's format and was skipped, so costs may be missing.",
-        );
+        let message = "A line is not in the profile's format and was skipped, so costs may be missing.";
+        out.warn(Loss::Data, Some(line), message);
     }
 
     /// A last line without a newline is whole in yappi's files, and may end inside a number in Valgrind's.

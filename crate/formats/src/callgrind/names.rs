@@ -42,11 +42,8 @@ impl Names {
 
     fn look_up(&self, table: Table, id: u64, line: u64, out: &mut Builder) -> Name {
         self.tables[table as usize].get(&id).copied().unwrap_or_else(|| {
-            out.warn(
-                Loss::Data,
-                Some(line),
-                "A name's id is never defined. Its costs are kept under \"(unnamed ID)\".",
-            );
+            let message = "A name's id is never defined. Its costs are kept under \"(unnamed ID)\".";
+            out.warn(Loss::Data, Some(line), message);
             Name { text: out.symbols.add_string(format!("(unnamed {id})").as_bytes()), is_nested: false }
         })
     }

@@ -1,11 +1,7 @@
 //! Callgrind's numbers. Most of a file is numbers, so the digits are read by hand. With nom's `u64`, opening
 //! a file takes 9 to 18% longer in wasm.
 
-use nom::Parser;
-use nom::bytes::complete::take_while1;
-use nom::character::complete::hex_digit1;
-
-use crate::common::Parsed;
+use crate::common::parsing::*;
 
 /// Decimal or `0x` hexadecimal. What does not fit is capped.
 #[inline(always)]

@@ -2,14 +2,18 @@
 
 pub use nom::Parser;
 pub use nom::branch::alt;
-pub use nom::bytes::complete::{tag, take_till, take_till1, take_while, take_while_m_n, take_while1};
+pub use nom::bytes::complete::{
+    tag, take, take_till, take_till1, take_until, take_while, take_while_m_n, take_while1,
+};
 pub use nom::character::complete::{
     alpha1, char, digit0, digit1, hex_digit1, i32, i64, multispace0, multispace1, one_of, satisfy, space0,
     space1, u32, u64,
 };
-pub use nom::combinator::{eof, map_opt, opt, peek, recognize, value};
-pub use nom::multi::many0_count;
-pub use nom::sequence::{delimited, preceded, terminated};
+pub use nom::combinator::{
+    all_consuming, consumed, eof, fail, map_opt, not, opt, peek, recognize, rest, success, value, verify,
+};
+pub use nom::multi::{many_m_n, many0, many0_count};
+pub use nom::sequence::{delimited, preceded, separated_pair, terminated};
 
 pub use super::Parsed;
 use super::numbers::hex;

@@ -14,19 +14,9 @@
 //! line without its indentation and go by the widths inside it. The `loose_` parsers come last: they
 //! read the formats that scripts give to `printa`, and pastes that lost their padding.
 
-use nom::Parser;
-use nom::branch::alt;
-use nom::bytes::complete::{tag, take, take_until, take_while, take_while1};
-use nom::character::complete::{char, digit1, hex_digit1, space0, space1, u32 as unsigned};
-use nom::combinator::{
-    consumed, eof, fail, map_opt, not, opt, peek, recognize, rest, success, value, verify,
-};
-use nom::multi::many0_count;
-use nom::sequence::{preceded, separated_pair, terminated};
-
 use super::names;
-use crate::common::Parsed;
 use crate::common::numbers::integer;
+use crate::common::parsing::*;
 use crate::common::text::{contains, split_last_word, words};
 
 // Widths include the spaces that a format begins with.
@@ -184,7 +174,7 @@ fn per_cpu(text: &[u8]) -> Parsed<'_, Kind> {
 
 /// The file and line of a [`Kind::Annotation`].
 pub fn annotation_place(text: &[u8]) -> Parsed<'_, (&[u8], u32)> {
-    preceded(tag("[ "), separated_pair(take_until(":"), char(':'), unsigned)).parse(text)
+    preceded(tag("[ "), separated_pair(take_until(":"), char(':'), u32)).parse(text)
 }
 
 /// The ruler `0  1  2 ... 0123456789abcdef`, and rows such as `10: 4f 4b 0a ...`.
@@ -340,7 +330,7 @@ fn flow(text: &[u8]) -> Parsed<'_, Kind> {
         value(Step::Return, alt((tag("<-"), tag("<=")))),
         value(Step::Within, terminated(tag("|"), peek(probe(0)))),
     ));
-    let (field, cpu) = unsigned(text)?;
+    let (field, cpu) = u32(text)?;
     let (after, (spaces, step)) =
         (space1, terminated(arrow, (space1, not((signed, end_of_word))))).parse(field)?;
     let name = names::columns(after).next().unwrap_or_default();

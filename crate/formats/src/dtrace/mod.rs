@@ -164,11 +164,9 @@ impl Parser for Dtrace {
             if out.sections.is_empty() {
                 return Err(Error::new(format!("This is {what}, which proflens does not read. {way}")));
             }
-            out.warn(
-                Loss::None,
-                Some(line),
-                &format!("Part of the text is {what}, and was skipped with any table that has no header."),
-            );
+            let message =
+                format!("Part of the text is {what}, and was skipped with any table that has no header.");
+            out.warn(Loss::None, Some(line), &message);
         }
         if !out.sections.is_empty() {
             return Ok(());

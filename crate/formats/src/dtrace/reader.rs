@@ -270,11 +270,8 @@ impl Reader {
         if !self.rows.as_ref().is_some_and(|rows| rows.continues_with(edge)) {
             self.end_histogram(Loss::Data, out);
             self.end_everything(out);
-            out.warn(
-                Loss::Data,
-                Some(line.number),
-                "A histogram lacks its header, so its key and first rows may be missing.",
-            );
+            let message = "A histogram lacks its header, so its key and first rows may be missing.";
+            out.warn(Loss::Data, Some(line.number), message);
         }
         let count = saturate(count, Some(line.number), out);
         self.rows.get_or_insert_with(|| Rows::new(line.number, false)).push(edge, bar, count);

@@ -20,16 +20,10 @@
 //! The labels of nodes are defined in [`crate::common::label`].
 
 use model::Unit;
-use nom::Parser;
-use nom::branch::alt;
-use nom::bytes::complete::tag;
-use nom::character::complete::{char, digit1};
-use nom::combinator::{all_consuming, eof, opt, rest, value};
-use nom::sequence::{preceded, terminated};
 
 use super::time::Time;
-use crate::common::Parsed;
 use crate::common::numbers::number;
+use crate::common::parsing::*;
 
 /// Any line but a node. A snapshot's lines are listed in the order that they must have.
 #[derive(Clone, Copy)]

@@ -5,14 +5,13 @@ use model::{Builder, Error, Loss, Result};
 use super::detect::is_usual_event;
 use super::frame::{FrameText, source_line};
 use super::header::Header;
-use super::sections::{Sample, Sections};
+use super::sections::{HEADLESS, Sample, Sections};
 use super::stack::Stack;
 use super::{frame, words};
 use crate::common::Parser;
 use crate::common::text::{contains, split_once};
 use crate::input::{Line, Lines};
 
-pub const HEADLESS: &str = "Frames without the first line of their sample were skipped.";
 const UNREADABLE: &str = "A line that is neither a sample nor a frame was skipped.";
 const LOST: &str = "perf lost samples while it recorded, so costs are too low.";
 

@@ -8,6 +8,8 @@ use model::{
 use super::header::Header;
 use super::stack::Stack;
 
+pub const HEADLESS: &str = "Frames without the first line of their sample were skipped.";
+
 /// A file with more is damaged, and each costs memory.
 const MOST_EVENTS: usize = 10_000;
 
@@ -105,7 +107,7 @@ impl Sections {
     pub fn finish(mut self, out: &mut Builder) {
         let is_headless = |event: &Event| event.name.is_empty() && event.time.is_empty();
         if let Some(at) = self.events.iter().position(is_headless).filter(|_| self.events.len() > 1) {
-            out.warn(Loss::Data, Some(self.events.remove(at).first_line), super::reader::HEADLESS);
+            out.warn(Loss::Data, Some(self.events.remove(at).first_line), HEADLESS);
         }
         let origin = self.events.iter().flat_map(|event| &event.time).copied().min().unwrap_or(0);
         for Event { name, mut samples, threads, thread, mut time, with_period, .. } in self.events {

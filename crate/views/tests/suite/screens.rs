@@ -27,8 +27,11 @@ fn every_offered_view_has_a_table_and_all_its_panels_answer() {
     let mut seen = std::collections::BTreeSet::new();
     for (name, bytes) in fixtures() {
         let session = Session::new(formats::load(&bytes).unwrap());
-        for view in &section(&session, &ViewState::default()).unwrap().views {
-            let state = in_view(&view.value);
+        let in_section = |index| ViewState { section: Some(index), ..ViewState::default() };
+        let offered = |index| section(&session, &in_section(index)).unwrap().views.clone();
+        let sections = 0..session.document.sections.len() as u32;
+        for (index, view) in sections.flat_map(|index| std::iter::repeat(index).zip(offered(index))) {
+            let state = ViewState { section: Some(index), ..in_view(&view.value) };
             let screen = screen(&session, &state).unwrap();
             assert_eq!(screen.view, view.value);
             assert!(screen.panels.iter().any(|panel| panel.table.is_some()), "{name}: {}", view.value);

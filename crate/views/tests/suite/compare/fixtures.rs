@@ -52,10 +52,10 @@ fn the_second_build_of_the_shop_is_slower_in_two_places() {
 
     let found = findings(&session, &CompareRequest::default());
     assert!(
-        found[1].starts_with("increase: find_coupon") && found[1].contains("dearer calls: still 3,000"),
+        found[0].starts_with("increase: find_coupon") && found[0].contains("dearer calls: still 3,000"),
         "{found:#?}"
     );
-    assert!(found[2].starts_with("new: audit_order") && found[2].contains("3,881,143"), "{found:#?}");
+    assert!(found[1].starts_with("new: audit_order") && found[1].contains("3,881,143"), "{found:#?}");
 }
 
 #[test]
@@ -69,7 +69,7 @@ fn the_second_build_of_the_shop_holds_more() {
     assert_eq!((compared.rows[0].before.value, compared.rows[0].after.value), (1_921_024, 2_881_536));
     let found = findings(&session, &request);
     assert!(
-        found[1].starts_with("increase: open_session") && found[2].starts_with("new: audit_order"),
+        found[0].starts_with("increase: open_session") && found[1].starts_with("new: audit_order"),
         "{found:#?}"
     );
 }
