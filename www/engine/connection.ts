@@ -1,6 +1,5 @@
 import { ProfileError } from "./error.ts";
-import type { Host } from "./host.ts";
-import type { Call, Crash, Method, Reply } from "./messages.ts";
+import type { Call, Crash, Method, Methods, Reply } from "./messages.ts";
 
 /** A worker, as far as browsers and Node differ. */
 export interface Thread {
@@ -17,6 +16,8 @@ export interface Platform {
   /** Node cannot hand a blob that is backed by a file to another thread. */
   readonly sharesBlobs: boolean;
 }
+
+type Answer<M extends Method> = Promise<Awaited<ReturnType<Methods[M]>>>;
 
 interface Pending {
   resolve(value: unknown): void;
@@ -58,10 +59,10 @@ export class Connection {
   }
 
   /** Bytes among the arguments move to the worker, and are gone here. */
-  call<M extends Method>(method: M, ...args: Parameters<Host[M]>): Promise<Awaited<ReturnType<Host[M]>>> {
+  call<M extends Method>(method: M, ...args: Parameters<Methods[M]>): Answer<M> {
     const moved = (args as unknown[]).filter((argument) => argument instanceof Uint8Array);
     const transfer = moved.map(({ buffer }) => buffer as ArrayBuffer);
-    return this.#post(method, args, transfer) as Promise<Awaited<ReturnType<Host[M]>>>;
+    return this.#post(method, args, transfer) as Answer<M>;
   }
 
   /** A worker that has been started already does not hold up its caller. */

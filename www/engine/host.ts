@@ -2,6 +2,7 @@ import type * as P from "./generated/protocol.ts";
 import init, { Engine, formats, Loader, markdown, relation } from "./generated/wasm/proflens.js";
 import { chunksOf } from "./chunks.ts";
 import { ProfileError } from "./error.ts";
+import type { Queries } from "./queries.ts";
 
 /** Larger pushes would only grow the wasm's memory. */
 const PUSH_BYTES = 1 << 20;
@@ -134,117 +135,25 @@ export class Host {
     return this.#engine.saveTo({ put }) ? new Blob(chunks) : undefined;
   }
 
-  info(): P.Info {
-    return this.#engine.info() as P.Info;
-  }
-
-  top(request: P.TopRequest): P.Top {
-    return this.#engine.top(request) as P.Top;
-  }
-
-  timeline(scope: P.Scope): P.Timeline {
-    return this.#engine.timeline(scope) as P.Timeline;
-  }
-
-  histograms(scope: P.Scope): P.HistogramInfo[] {
-    return this.#engine.histograms(scope) as P.HistogramInfo[];
-  }
-
-  overview(): P.Overview {
-    return this.#engine.overview() as P.Overview;
-  }
-
-  section(state: P.ViewState): P.SectionOverview {
-    return this.#engine.section(state) as P.SectionOverview;
-  }
-
-  screen(state: P.ViewState): P.Screen {
-    return this.#engine.screen(state) as P.Screen;
-  }
-
-  act(act: P.Act): P.Acted {
-    return this.#engine.act(act) as P.Acted;
-  }
-
-  /** Each flag is a name and a value. */
-  applyFlags(state: P.ViewState, flags: [string, string][]): P.ViewState {
-    return this.#engine.applyFlags(state, flags) as P.ViewState;
-  }
-
-  page(request: P.PageRequest): P.Rows {
-    return this.#engine.page(request) as P.Rows;
-  }
-
   draw(request: P.DrawRequest, pixelRatio: number): P.Picture & { bitmap: ImageBitmap } {
     const picture = this.#engine.draw(request, this.#surface, pixelRatio) as P.Picture;
     return { ...picture, bitmap: this.#surface.transferToImageBitmap() };
   }
 
-  svg(request: P.DrawRequest): string {
-    return this.#engine.svg(request);
-  }
-
-  export(request: P.PageRequest): string {
-    return this.#engine.export(request);
-  }
-
-  folded(scope: P.Scope): string {
-    return this.#engine.folded(scope);
-  }
-
-  findings(scope: P.Scope): P.Finding[] {
-    return this.#engine.findings(scope) as P.Finding[];
-  }
-
-  selection(request: P.SelectionRequest): P.Selection | null {
-    return this.#engine.selection(request) as P.Selection | null;
-  }
-
-  /** The parsed profile, for another worker's `setBaseline`. */
-  save(): Uint8Array {
-    return this.#engine.save();
-  }
-
-  setBaseline(saved: Uint8Array | undefined): void {
-    this.#engine.setBaseline(saved);
-  }
-
-  compare(request: P.CompareRequest): P.Compared {
-    return this.#engine.compare(request) as P.Compared;
-  }
-
   /** One call, so that no other comparison can put its baseline in between. */
   compareWith(saved: Uint8Array, request: P.CompareRequest): P.Compared {
-    this.setBaseline(saved);
+    this.#engine.setBaseline(saved);
     try {
-      return this.compare(request);
+      return this.#engine.compare(request) as P.Compared;
     } finally {
-      this.setBaseline(undefined);
+      this.#engine.setBaseline(undefined);
     }
   }
 
-  budget(request: P.BudgetRequest): P.Budget {
-    return this.#engine.budget(request) as P.Budget;
-  }
-
-  addSource(file: string, text: string): void {
-    this.#engine.addSource(file, text);
-  }
-
-  /** The next point in a direction that hits something else; with no point, the first that hits anything. */
-  step(
-    slot: number,
-    from: [number, number] | undefined,
-    direction: [number, number],
-  ): [number, number] | null {
-    return this.#engine.step(slot, from, direction) as [number, number] | null;
-  }
-
-  hit(slot: number, x: number, y: number): P.Hit | null {
-    return this.#engine.hit(slot, x, y) as P.Hit | null;
-  }
-
-  release(slot: number): void {
-    this.#engine.release(slot);
+  /** Runs one of the methods above, or else the engine's. */
+  run(method: keyof Host | keyof Queries, args: unknown[]): unknown {
+    const target: Partial<Record<typeof method, unknown>> =
+      method in this ? this : (this.#engine satisfies Queries);
+    return (target[method] as (...args: unknown[]) => unknown)(...args);
   }
 }

@@ -1,6 +1,8 @@
 import type { Host } from "./host.ts";
+import type { Queries } from "./queries.ts";
 
-export type Method = keyof Host;
+export type Methods = Omit<Host, "run"> & Queries;
+export type Method = keyof Methods;
 
 export interface Call {
   id: number;

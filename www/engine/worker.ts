@@ -15,7 +15,7 @@ function transferablesOf(value: unknown): Transferable[] {
 
 async function answer({ id, method, args }: Call): Promise<void> {
   try {
-    const value = await (host[method] as (...args: unknown[]) => unknown).apply(host, args);
+    const value = await host.run(method, args);
     send({ id, value }, transferablesOf(value));
   } catch (error) {
     if (error instanceof Error && error.name === "ProfileError") {

@@ -99,7 +99,7 @@ pub fn markdown(text: &str) -> String {
     report::markdown_text(text)
 }
 
-/// Answers questions about one profile. `www/engine/host.ts` gives each method its types.
+/// Answers questions about one profile. `www/engine/queries.ts` gives each method its types.
 #[wasm_bindgen]
 pub struct Engine {
     pub(crate) session: Session,
