@@ -1,11 +1,11 @@
 import type { Connection } from "../../engine/connection.ts";
-import type { Host } from "../../engine/host.ts";
+import type { Queries } from "../../engine/queries.ts";
 
 type Question = "findings" | "selection";
 export type Ask = <Q extends Question>(
   question: Q,
-  argument: Parameters<Host[Q]>[0],
-) => ReturnType<Host[Q]> | undefined;
+  argument: Parameters<Queries[Q]>[0],
+) => ReturnType<Queries[Q]> | undefined;
 
 interface Entry {
   key: string;
