@@ -3,9 +3,8 @@ import path from "node:path";
 import { defineConfig } from "@playwright/test";
 
 // `cargo xtask test` sets CHROMIUM. The search serves a direct `npx playwright test`.
-const chromiumOnPath = (process.env.PATH ?? "")
-  .split(path.delimiter)
-  .flatMap((folder) => ["chromium", "chromium-browser"].map((name) => path.join(folder, name)))
+const chromiumOnPath = ["chromium-headless-shell", "chromium", "chromium-browser"]
+  .flatMap((name) => (process.env.PATH ?? "").split(path.delimiter).map((folder) => path.join(folder, name)))
   .find(existsSync);
 
 export default defineConfig({

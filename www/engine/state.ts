@@ -11,9 +11,12 @@ export const NO_COMPARISON: ViewState = {
   quantity: undefined,
 };
 
-export function filtersOf(state: ViewState): ViewState {
-  return Object.fromEntries(FILTERS.map((name) => [name, state[name]]));
+/** Also those that are absent, so that spreading the result clears them. */
+function pick(state: ViewState, names: readonly (keyof ViewState)[]): ViewState {
+  return Object.fromEntries(names.map((name) => [name, state[name]]));
 }
+
+export const filtersOf = (state: ViewState): ViewState => pick(state, FILTERS);
 
 export const NO_FILTERS = filtersOf({});
 
@@ -70,10 +73,10 @@ const CHECKS: Record<(typeof FIELDS)[keyof ViewState], Check> = {
 
 const CHECKED_FIELDS = Object.entries(FIELDS).map(([name, kind]) => [name, CHECKS[kind]] as const);
 
-/** The fields of a state at these places of its definition, also those that are absent. */
+/** The fields of a state at these places of its definition. */
 export function fieldsAt(state: ViewState, places: number[]): ViewState {
   const names = Object.keys(FIELDS).filter((_, place) => places.includes(place)) as (keyof ViewState)[];
-  return Object.fromEntries(names.map((name) => [name, state[name]]));
+  return pick(state, names);
 }
 
 /** Keeps the valid fields of a state that comes from a link, a store or a script. */
@@ -105,24 +108,9 @@ export function stateFromParameters(parameters: URLSearchParams): ViewState {
 
 /** What means nothing in another section is dropped. */
 export function inSection(state: ViewState, section: number): ViewState {
-  const { format, view, metric, top, search, selected, inverted, against, swapped, shares } = state;
-  return {
-    ...filtersOf(state),
-    key: undefined,
-    threads: undefined,
-    range: state.range,
-    format,
-    view,
-    metric,
-    top,
-    search,
-    selected,
-    inverted,
-    against,
-    swapped,
-    shares,
-    section,
-  };
+  const shown = pick(state, ["range", "format", "view", "metric", "top", "search", "selected", "inverted"]);
+  const pair = pick(state, ["against", "swapped", "shares"]);
+  return { ...filtersOf(state), key: undefined, threads: undefined, ...shown, ...pair, section };
 }
 
 /** Compares plain JSON values that were built by the same code. */

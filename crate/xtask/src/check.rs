@@ -39,7 +39,7 @@ pub fn lint() -> Result {
 
 /// The Node and browser tests run on what is in `dist/`.
 pub fn test() -> Result {
-    let chromium = chromium::find_or_install()?;
+    let chromium = chromium::for_tests()?;
     install_optional_tools();
     // Node 20 expands no patterns itself.
     let mut node_tests = Vec::new();

@@ -1,12 +1,27 @@
-//! A Chromium for the browser tests.
+//! A Chromium for the browser tests and the benchmarks.
 
 use std::path::PathBuf;
 
 use crate::shell::{command, find_on_path, read, run, say};
 use crate::{Result, apt, npm};
 
+const FONTS: &str = "fonts-dejavu-core";
+const SHELL: &str = "chromium-headless-shell";
+
+/// The headless shell has no toolbar to start for each test, which halves the tests' time.
+pub fn for_tests() -> Result<PathBuf> {
+    let install = || apt::install(&[SHELL, FONTS]).ok().and_then(|()| find_on_path(SHELL));
+    let shell = chosen().is_none().then(|| find_on_path(SHELL).or_else(install));
+    shell.flatten().map_or_else(find_or_install, Ok)
+}
+
+fn chosen() -> Option<String> {
+    std::env::var("CHROMIUM").ok().filter(|chosen| !chosen.is_empty())
+}
+
+/// The whole browser, as users have it.
 pub fn find_or_install() -> Result<PathBuf> {
-    if let Some(chosen) = std::env::var("CHROMIUM").ok().filter(|chosen| !chosen.is_empty()) {
+    if let Some(chosen) = chosen() {
         let path = find_on_path(&chosen).or_else(|| std::fs::canonicalize(&chosen).ok());
         return Ok(path.ok_or(format!("CHROMIUM is set to {chosen}, which does not exist"))?);
     }
@@ -31,6 +46,6 @@ fn downloaded() -> Option<PathBuf> {
 }
 
 fn install_with_apt() -> Result<PathBuf> {
-    apt::install(&["chromium", "fonts-dejavu-core"])?;
+    apt::install(&["chromium", FONTS])?;
     Ok(on_path().ok_or("apt-get put no Chromium on PATH")?)
 }
