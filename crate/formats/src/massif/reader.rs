@@ -245,24 +245,17 @@ impl Reader {
         }
         self.runs_in_file += 1;
         timeline.add_section(self.runs_in_file, out);
-        if let (2.., [.., earlier, later]) = (self.runs_in_file, &out.sections[..])
-            && is_start_of(earlier, later)
+        // Nothing marks a run's end, but one that has its peak has lost nothing that a budget looks at.
+        if let (2.., [.., Section { shape: Shape::Snapshots(earlier), .. }, _]) =
+            (self.runs_in_file, &out.sections[..])
+            && earlier.marked_peak.is_none()
+            && !earlier.is_converted
         {
-            let message = "A run is cut off: the one after it has the same snapshots, and more.";
-            out.warn(Loss::Data, Some(self.last_line), message);
+            let message = "A run gives way to another before it has a peak, so it may be cut off. If it is \
+                           whole and never frees, give each run as a file of its own.";
+            out.warn(Loss::Data, None, message);
         }
     }
-}
-
-/// Nothing marks the end of a run, so only a whole copy of it shows a cut between two snapshots.
-fn is_start_of(earlier: &Section, later: &Section) -> bool {
-    let (Shape::Snapshots(start), Shape::Snapshots(whole)) = (&earlier.shape, &later.shape) else {
-        return false;
-    };
-    let (start, whole) = (&start.snapshots, &whole.snapshots);
-    earlier.command == later.command
-        && start.len() < whole.len()
-        && start.iter().zip(whole).all(|(a, b)| (a.time, a.heap) == (b.time, b.heap))
 }
 
 /// Copying text often loses the last newline. Such a line is trusted if it could end a file, and ends as

@@ -299,8 +299,8 @@ fn missing_snapshots_are_lost_data_but_a_second_whole_run_is_not() {
     assert!(open(&[plain(7, 10), plain(8, 20)]).lost_data());
     assert!(open(&[plain(0, 10), plain(2, 20)]).lost_data());
     assert!(open(&[plain(0, 10), plain(1, 20), plain(1, 5)]).lost_data());
-    assert!(open(&[plain(0, 10), HEADER.to_owned(), plain(0, 10), plain(1, 20)]).lost_data());
-    assert!(!open(&[plain(0, 10), HEADER.to_owned(), plain(0, 20)]).lost_data());
+    assert!(open(&[plain(0, 10), HEADER.to_owned(), plain(0, 30), plain(1, 20)]).lost_data());
+    assert!(!open(&[one_site(0, "peak", 10), HEADER.to_owned(), plain(0, 20)]).lost_data());
 }
 
 #[test]
