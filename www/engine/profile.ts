@@ -2,6 +2,7 @@ import type { Connection } from "./connection.ts";
 import { ProfileError } from "./error.ts";
 import type {
   Compared,
+  Filter,
   Finding,
   Grouping,
   HistogramInfo,
@@ -15,7 +16,14 @@ export interface SectionOptions {
   section?: number;
 }
 
-export interface TopOptions extends SectionOptions {
+export interface OwnershipOptions extends SectionOptions {
+  /** Modules, folders and crates that count as the program's own code. */
+  mine?: string[];
+  /** Modules, folders and crates that count as libraries. */
+  notMine?: string[];
+}
+
+export interface TopOptions extends OwnershipOptions {
   /** A metric's name; the section's `defaultMetric` by default. */
   metric?: string;
   /** "function" by default, which for a table is its whole key. */
@@ -30,6 +38,8 @@ export interface TopOptions extends SectionOptions {
   limit?: number;
   /** Gives an allocation to its first caller that is not allocator or standard-library plumbing. */
   foldAllocators?: boolean;
+  /** Gives the cost of libraries to the function, and the line, of the program's own that called them. */
+  foldLibraries?: boolean;
 }
 
 export interface CompareOptions extends Omit<TopOptions, "snapshot" | "by" | "from" | "to" | "lineSize"> {
@@ -38,6 +48,18 @@ export interface CompareOptions extends Omit<TopOptions, "snapshot" | "by" | "fr
   /** The section of `before`, if it is not `section`. */
   beforeSection?: number;
 }
+
+const filterOf = ({
+  foldAllocators = false,
+  foldLibraries = false,
+  mine = [],
+  notMine = [],
+}: TopOptions): Filter => ({
+  foldAllocators,
+  foldLibraries,
+  mine,
+  notMine,
+});
 
 /** An open profile. It holds a worker and its memory until it is closed. */
 export class Profile {
@@ -61,7 +83,7 @@ export class Profile {
 
   /** Rows by self cost, largest first. */
   top(options: TopOptions = {}): Promise<Top> {
-    const { section = 0, metric, snapshot, by = "function", limit, foldAllocators = false } = options;
+    const { section = 0, metric, snapshot, by = "function", limit } = options;
     const [from, to] = [options.from, options.to].map((time) =>
       typeof time === "bigint" ? Number(time) : time,
     );
@@ -72,7 +94,7 @@ export class Profile {
       from,
       to,
       lineSize: options.lineSize,
-      filter: { foldAllocators },
+      filter: filterOf(options),
     };
     return this.#connection.call("top", { scope, by, limit: limit === Infinity ? undefined : limit });
   }
@@ -87,8 +109,8 @@ export class Profile {
   }
 
   /** Up to five sentences on what stands out, the most important first. */
-  findings({ section = 0 }: SectionOptions = {}): Promise<Finding[]> {
-    return this.#connection.call("findings", { section });
+  findings(options: OwnershipOptions = {}): Promise<Finding[]> {
+    return this.#connection.call("findings", { section: options.section ?? 0, filter: filterOf(options) });
   }
 
   close(): Promise<void> {
@@ -103,17 +125,10 @@ export async function compare(
   after: Profile,
   options: CompareOptions = {},
 ): Promise<Compared> {
-  const {
-    section = 0,
-    beforeSection = section,
-    metric,
-    by = "function",
-    limit,
-    foldAllocators = false,
-  } = options;
+  const { section = 0, beforeSection = section, metric, by = "function", limit } = options;
   const engine = Profile.connectionOf(after);
   return engine.call("compareWith", await Profile.connectionOf(before).call("save"), {
-    scope: { section, metric, filter: { foldAllocators } },
+    scope: { section, metric, filter: filterOf(options) },
     against: { section: beforeSection },
     by,
     limit: limit === Infinity ? undefined : limit,

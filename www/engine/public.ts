@@ -5,6 +5,7 @@ export type {
   Compared,
   ComparedRow,
   Finding,
+  FindingPart,
   HistogramInfo,
   Info,
   Timeline,
@@ -13,4 +14,4 @@ export type {
 } from "./generated/protocol.ts";
 export type { OpenOptions, Source } from "./load.ts";
 export { compare } from "./profile.ts";
-export type { CompareOptions, Profile, SectionOptions, TopOptions } from "./profile.ts";
+export type { CompareOptions, OwnershipOptions, Profile, SectionOptions, TopOptions } from "./profile.ts";

@@ -51,6 +51,8 @@ export class OpenProfile {
   readonly #strip: FindingsStrip = {};
   /** The filters before each change of them. */
   readonly #undoable: ViewState[] = [];
+  /** Says that the last change cleared filters. */
+  #cleared: string | undefined;
   /** What the findings are about. The worker answers in order, so a large profile's wait for its view. */
   #findingsScope: Scope | undefined;
   #formats: [string, string][] = [];
@@ -170,7 +172,8 @@ export class OpenProfile {
   #wantedFindings(): Scope | undefined {
     if (!this.#shown) return undefined;
     const { section, metric, part, filter } = this.#shown.screen.scope;
-    return { section, metric, part, filter: { wrappers: filter?.wrappers } };
+    const { wrappers, mine, notMine } = filter ?? {};
+    return { section, metric, part, filter: { wrappers, mine, notMine } };
   }
 
   #findings(): Finding[] | undefined {
@@ -202,14 +205,30 @@ export class OpenProfile {
     if (!this.#engine.isClosed) this.#host.fail(error);
   };
 
-  readonly #update = (change: ViewState): void => {
+  readonly #update = (change: ViewState, notice?: string): void => {
     const base = change.section === undefined ? this.#state : inSection(this.#state, change.section);
     const state = { ...base, ...change };
-    if (differs(filtersOf(state), filtersOf(base))) this.#undoable.push(filtersOf(base));
+    // A range changes with every zoom, so it is undone only where it was cleared along with the filters.
+    const undoable = (from: ViewState): ViewState => ({
+      ...filtersOf(from),
+      ...(notice && { range: from.range }),
+    });
+    if (differs(undoable(state), undoable(base))) {
+      this.#undoable.push({ ...undoable(base), ...(notice && { foldLibraries: base.foldLibraries }) });
+      this.#cleared = notice;
+    }
     this.#change(state);
   };
 
-  readonly #undo = (): void => this.#change({ ...this.#state, ...this.#undoable.pop(), span: undefined });
+  readonly #undo = (): void => {
+    this.#cleared = undefined;
+    this.#change({ ...this.#state, ...this.#undoable.pop(), span: undefined });
+  };
+
+  readonly #dismiss = (): void => {
+    this.#cleared = undefined;
+    this.#redraw();
+  };
 
   #change(state: ViewState): void {
     if (!differs(state, this.#state)) return;
@@ -240,6 +259,7 @@ export class OpenProfile {
       sources: this.#sources,
       ask: this.#answers.ask,
       undo: this.#undoable.length > 0 ? this.#undo : undefined,
+      cleared: this.#cleared === undefined ? undefined : { text: this.#cleared, dismiss: this.#dismiss },
       redraw: this.#redraw,
       theme,
       update: this.#update,

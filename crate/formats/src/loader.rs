@@ -4,6 +4,7 @@ use memchr::{memchr, memchr_iter, memrchr};
 use model::{Builder, Document, Error, Loss, Result};
 
 use crate::FORMATS;
+use crate::common::closures::name_closures;
 use crate::common::detector::Detector;
 use crate::common::{Format, Match, Parser};
 use crate::input::limits::LONGEST_LINE;
@@ -96,6 +97,7 @@ impl Loader {
         if empty_files > 0 {
             out.add_detail("Empty files skipped", empty_files.to_string().as_bytes());
         }
+        name_closures(&mut out);
         Ok(out.freeze(format.name, format.title))
     }
 }

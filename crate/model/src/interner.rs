@@ -52,6 +52,11 @@ impl<T: Hash + Eq> Interner<T> {
         }
     }
 
+    /// The row is no longer found by its value.
+    pub fn replace(&mut self, row: u32, value: T) {
+        self.rows[row as usize] = value;
+    }
+
     #[inline]
     pub fn rows(&self) -> &[T] {
         &self.rows

@@ -113,6 +113,11 @@ impl Section {
         }
     }
 
+    /// Its stacks end in an allocator, or in the call that reports an event to DHAT.
+    pub fn has_plumbing(&self) -> bool {
+        self.is_allocation || self.blocks.is_some()
+    }
+
     pub fn of_allocations(title: impl Into<String>, metrics: Vec<Metric>, shape: Shape) -> Self {
         Self { is_allocation: true, ..Self::new(title, metrics, shape) }
     }

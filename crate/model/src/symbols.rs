@@ -1,8 +1,10 @@
 //! Names, functions and frames, shared by all sections of a document.
 
+use std::sync::OnceLock;
+
 use serde::{Deserialize, Serialize};
 
-use super::{FrameId, FunctionId, Interner, StringId, TextInterner};
+use super::{FrameId, FunctionId, Interner, StringId, TextInterner, order};
 
 /// Two functions are the same if all three fields are. `file` is set only where the format makes it
 /// part of the identity (Callgrind); where stacks are recorded it is on the frame.
@@ -30,13 +32,20 @@ pub enum Placeholder {
     NoStack,
     /// A filter removed every frame.
     Hidden,
+    /// What libstdc++ sets aside when it is loaded, to throw exceptions without memory.
+    EmergencyPool,
+    LoadedLibraries,
+    StdioBuffers,
 }
 
 impl Placeholder {
-    const ALL: [(Self, &str); 3] = [
+    const ALL: [(Self, &str); 6] = [
         (Self::BelowThreshold, "(other: below threshold)"),
         (Self::NoStack, "(other: no stack)"),
         (Self::Hidden, "(other: hidden)"),
+        (Self::EmergencyPool, "(libstdc++ emergency pool)"),
+        (Self::LoadedLibraries, "(loaded libraries)"),
+        (Self::StdioBuffers, "(stdio buffers)"),
     ];
 
     pub fn function(self) -> FunctionId {
@@ -52,14 +61,34 @@ impl FunctionId {
     pub fn is_placeholder(self) -> bool {
         self.index() < Placeholder::ALL.len()
     }
+
+    /// It stands for memory that every program has.
+    pub fn is_chore(self) -> bool {
+        self.is_placeholder() && self.index() >= Placeholder::EmergencyPool as usize
+    }
 }
 
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Symbols {
     /// Valid UTF-8 only.
     strings: TextInterner,
     functions: Interner<Function>,
     frames: Interner<Frame>,
+    /// For each function of a call graph so far, the files that its lines are in besides its own.
+    inlined_files: Vec<Vec<StringId>>,
+    /// Where Valgrind's heap tools saw each frame. Inlined frames share the address of their function.
+    addresses: Vec<(FrameId, u64)>,
+    /// The functions that have a file, by name. Only a finished document is asked for them.
+    #[serde(skip)]
+    by_name: OnceLock<Vec<u32>>,
+}
+
+/// Addresses are left out, since they move from run to run.
+impl PartialEq for Symbols {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.strings, &self.functions, &self.frames, &self.inlined_files)
+            == (&other.strings, &other.functions, &other.frames, &other.inlined_files)
+    }
 }
 
 impl Default for Symbols {
@@ -68,6 +97,9 @@ impl Default for Symbols {
             strings: TextInterner::default(),
             functions: Interner::default(),
             frames: Interner::default(),
+            inlined_files: Vec::new(),
+            addresses: Vec::new(),
+            by_name: OnceLock::new(),
         };
         symbols.strings.intern(b"");
         for (_, name) in Placeholder::ALL {
@@ -110,6 +142,36 @@ impl Symbols {
         self.add_stack_frame(name, module, b"", 0)
     }
 
+    /// Gives a frame to another function.
+    pub fn move_frame(&mut self, frame: FrameId, function: FunctionId) {
+        self.frames.replace(frame.0, Frame { function, ..self.frame(frame) });
+    }
+
+    pub fn add_inlined_file(&mut self, function: FunctionId, file: StringId) {
+        /// Each new file is compared with all before it.
+        const MOST_FILES: usize = 256;
+        if file == StringId::EMPTY || file == self.function(function).file {
+            return;
+        }
+        self.inlined_files.resize(self.inlined_files.len().max(function.index() + 1), Vec::new());
+        let files = &mut self.inlined_files[function.index()];
+        if files.len() < MOST_FILES && !files.contains(&file) {
+            files.push(file);
+        }
+    }
+
+    pub fn inlined_files(&self, function: FunctionId) -> &[StringId] {
+        self.inlined_files.get(function.index()).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn add_address(&mut self, frame: FrameId, address: u64) {
+        self.addresses.push((frame, address));
+    }
+
+    pub fn addresses(&self) -> &[(FrameId, u64)] {
+        &self.addresses
+    }
+
     pub fn text(&self, id: StringId) -> &str {
         std::str::from_utf8(self.bytes(id)).unwrap_or_default()
     }
@@ -131,6 +193,24 @@ impl Symbols {
     #[inline]
     pub fn function(&self, id: FunctionId) -> Function {
         self.functions.rows()[id.index()]
+    }
+
+    /// The other functions of the same name that have a file.
+    pub fn namesakes(&self, id: FunctionId) -> impl Iterator<Item = FunctionId> {
+        let (functions, name) = (self.functions(), self.function(id).name);
+        let sorted = self.by_name.get_or_init(|| {
+            let mut filed: Vec<_> = (0..functions.len() as u32)
+                .filter(|&it| functions[it as usize].file != StringId::EMPTY)
+                .collect();
+            order::sort_indices(&mut filed, &mut |a, b| functions[a].name.0.cmp(&functions[b].name.0));
+            filed
+        });
+        let first = sorted.partition_point(|&it| functions[it as usize].name.0 < name.0);
+        let same = sorted[first..]
+            .iter()
+            .map(|&it| FunctionId(it))
+            .take_while(move |&it| self.function(it).name == name);
+        same.filter(move |&it| it != id)
     }
 
     pub fn name(&self, id: FunctionId) -> &str {

@@ -38,18 +38,21 @@ pub fn scopes(document: &Document) -> Vec<Scope> {
     scopes
 }
 
+pub const FILTERS: usize = 7;
+
 /// One of the kinds of filter, by number.
 pub fn filter(choice: usize) -> Filter {
     let rule = |action| Filter {
         rules: vec![Rule { action, target: Target::Pattern, text: "^m|1$".into(), file: None }],
         ..Filter::default()
     };
-    match choice % 6 {
+    match choice % FILTERS {
         0 => rule(Action::Focus),
         1 => rule(Action::Hide),
         2 => rule(Action::Merge),
         3 => rule(Action::Only),
         4 => Filter { fold_allocators: true, minimum: 2.0, ..Filter::default() },
+        5 => Filter { fold_libraries: true, ..Filter::default() },
         _ => Filter { collapse_recursion: true, ..Filter::default() },
     }
 }
@@ -59,7 +62,7 @@ pub fn ask_everything(document: &Document, choice: usize) {
     assert!(!api::info(document).sections.is_empty());
     views::overview(document);
     let scopes = scopes(document);
-    let chosen = Scope { filter: filter(choice), ..scopes[choice / 6 % scopes.len()].clone() };
+    let chosen = Scope { filter: filter(choice), ..scopes[choice / FILTERS % scopes.len()].clone() };
     for scope in [Scope::default(), chosen] {
         ask(document, &scope, &mut |_| {});
     }

@@ -35,6 +35,8 @@ pub struct Screen {
     pub filter_menu: Vec<Control>,
     /// The filters in force.
     pub chips: Vec<Chip>,
+    /// Stands in place of the chips in a view that no filter applies to.
+    pub filter_notice: Option<&'static str>,
     /// What can be done with the selected function.
     pub selection_bar: Vec<Control>,
 }
@@ -78,6 +80,8 @@ fn lay_out<'a>(session: &'a Session, state: &'a ViewState) -> Result<(Screen, Co
     }
 
     let applying = || filters().filter(|filter| filter.applies(&context));
+    let chips: Vec<_> = applying().flat_map(|filter| (filter.chips)(&context)).collect();
+    let filter_notice = view.unfiltered.filter(|_| !chips.is_empty());
     let controls = |is_in_toolbar| {
         applying()
             .filter(move |filter| filter.is_in_toolbar == is_in_toolbar)
@@ -102,9 +106,14 @@ fn lay_out<'a>(session: &'a Session, state: &'a ViewState) -> Result<(Screen, Co
         panels: layout.panels,
         stack: layout.stack,
         time_strip: time_strip(&context),
-        toolbar: pickers.into_iter().flatten().chain(controls(true)).collect(),
+        toolbar: pickers
+            .into_iter()
+            .flatten()
+            .chain(controls(true).filter(|_| view.unfiltered.is_none()))
+            .collect(),
         filter_menu: controls(false).collect(),
-        chips: applying().flat_map(|filter| (filter.chips)(&context)).collect(),
+        chips: if filter_notice.is_some() { Vec::new() } else { chips },
+        filter_notice,
         selection_bar: offered()
             .filter_map(|other| (other.for_selection)(&context, other.id == view.id))
             .collect(),

@@ -10,8 +10,8 @@ const ACTIONS: Record<Action, string> = { only: "Only", focus: "Focus on", hide:
 const TARGETS: Record<Target, string> = { module: "module", function: "function", pattern: "pattern" };
 
 /** A flame graph's zoom would land on other functions after a change of filters. */
-function change({ update }: ViewContext, filters: ViewState): void {
-  update({ ...filters, span: undefined });
+function change({ update }: ViewContext, filters: ViewState, notice?: string): void {
+  update({ ...filters, span: undefined }, notice);
 }
 
 export function addRule(context: ViewContext, action: Action, { name, file }: FunctionKey): void {
@@ -85,15 +85,23 @@ export function renderFilterMenu(context: ViewContext): TemplateResult {
 
 /** The filters in force, each with a way to remove it. */
 export function renderFilterBar(context: ViewContext): TemplateResult | typeof nothing {
-  const { chips } = context.screen;
-  if (chips.length === 0) return nothing;
+  const { chips, filterNotice } = context.screen;
+  const { cleared } = context;
+  const notice = filterNotice ?? cleared?.text;
+  if (chips.length === 0 && !notice) return nothing;
   const chip = ({ text, effect }: Chip): TemplateResult =>
     html`<span class="chip" title=${text}
       ><span>${text}</span>${closeButton(`Remove: ${text}`, () => actOn(context, effect)())}</span
     >`;
   return html`<div class="filters" role="group" aria-label="Filters">
-    ${chips.map(chip)}
+    ${chips.map(chip)} ${notice ? html`<span class="place" role="status">${notice}</span>` : nothing}
     <button class="quiet" ?disabled=${!context.undo} @click=${() => context.undo?.()}>Undo</button>
-    <button class="quiet" @click=${() => change(context, NO_FILTERS)}>Clear all</button>
+    ${
+      cleared && chips.length === 0 && !filterNotice
+        ? closeButton("Dismiss", cleared.dismiss)
+        : html`<button class="quiet" @click=${() => change(context, NO_FILTERS, "The filters were cleared.")}>
+            Clear all
+          </button>`
+    }
   </div>`;
 }

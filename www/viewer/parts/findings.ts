@@ -32,6 +32,13 @@ export interface FindingsStrip {
   followed?: string;
 }
 
+function sentence({ parts }: Finding): TemplateResult[] {
+  return parts.map(({ text, isName, detail }) => {
+    if (isName) return html`<code title=${detail ?? nothing}>${text}</code>`;
+    return detail ? html`<span class="figure" title=${detail}>${text}</span>` : html`${text}`;
+  });
+}
+
 export function renderFindings(
   findings: readonly Finding[] | undefined,
   strip: FindingsStrip,
@@ -41,13 +48,15 @@ export function renderFindings(
   const isOpen = strip.isOpen ?? screen.view === section.views[0]?.value;
   const follow = ({ text, link }: Finding): void => {
     strip.followed = text;
-    context.update({ ...RESET, ...NO_FILTERS, wrappers: state.wrappers, ...readState(link) });
+    const { wrappers, mine, notMine } = state;
+    const notice = "Findings are about the whole run, so the filters and the time range were cleared.";
+    context.update({ ...RESET, ...NO_FILTERS, wrappers, mine, notMine, ...readState(link) }, notice);
   };
   const item = (finding: Finding): TemplateResult => {
     const target = section.views.find(({ value }) => value === finding.link.view && finding.kind !== "none");
     const link =
       target && html`<button class="link" @click=${() => follow(finding)}>Show in ${target.text}</button>`;
-    return html`<li class="kind-${finding.kind}">${finding.text} ${link ?? nothing}</li>`;
+    return html`<li class="kind-${finding.kind}">${sentence(finding)} ${link ?? nothing}</li>`;
   };
   const toggle = (event: Event): void => {
     event.preventDefault();
@@ -57,7 +66,7 @@ export function renderFindings(
   const lead = findings?.find(({ text }) => text === strip.followed) ?? findings?.[0];
   return html`<details class="findings" .open=${isOpen}>
     <summary @click=${toggle}>
-      <strong>Findings</strong><span>${findings ? (isOpen ? "" : lead?.text) : "Looking…"}</span>
+      <strong>Findings</strong><span>${findings ? (isOpen || !lead ? "" : sentence(lead)) : "Looking…"}</span>
     </summary>
     <ul>
       ${findings?.map(item)}

@@ -24,9 +24,12 @@ export interface ViewContext {
   readonly ask: Ask;
   /** Takes back the last change of filters, if there is one. */
   readonly undo: (() => void) | undefined;
+  /** The notice that the last change of filters cleared them. */
+  readonly cleared: { text: string; dismiss: () => void } | undefined;
   /** Renders again after a change that is not part of the state. */
   readonly redraw: () => void;
-  readonly update: (change: ViewState) => void;
+  /** A change that clears filters has a notice, which says so. */
+  readonly update: (change: ViewState, notice?: string) => void;
   /** Runs one of the screen's effects. Rejects if that refuses the input. */
   readonly act: (effect: number, input: Input) => Promise<void>;
   /** Selects a function, or clears the selection if it is selected already. */

@@ -1,6 +1,6 @@
 //! The lines that say whose cost comes next, and the cost lines themselves.
 
-use model::{Builder, Call, Entry, Error, Function, Loss, Placeholder, Result, Site, StringId};
+use model::{Builder, Call, Entry, Error, Function, FunctionId, Loss, Placeholder, Result, Site, StringId};
 
 use super::callees::Stated;
 use super::cost_cache::Key;
@@ -27,6 +27,8 @@ pub struct Context {
     function_line: u64,
     /// Bound at a cost line, because yappi declares all functions first, under an unrelated file.
     entry: Option<u32>,
+    /// The function of `entry`.
+    bound: FunctionId,
     callee_object: Option<StringId>,
     callee_file: Option<StringId>,
     callee: Option<Name>,
@@ -136,6 +138,9 @@ impl Callgrind {
                     context.file_change = Some(FileChange { from, call_site: None });
                 }
                 context.source_file = name(Table::File, value).text;
+                if context.entry.is_some() {
+                    out.symbols.add_inlined_file(context.bound, context.source_file);
+                }
             }
             Specification::Function(value) => {
                 (context.function, context.entry) = (Some(name(Table::Function, value)), None);
@@ -264,6 +269,8 @@ impl Callgrind {
             _ => context.function_file.unwrap_or(context.source_file),
         };
         let entry = entry_of(context.function, context.object, file, line, out);
+        context.bound = entry.function;
+        out.symbols.add_inlined_file(entry.function, context.source_file);
         if header.producer != Producer::Callgrind {
             self.callees.add_body(entry.function, &out.symbols);
         }

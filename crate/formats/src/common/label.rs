@@ -25,22 +25,28 @@ pub struct Location<'a> {
 }
 
 impl<'a> Label<'a> {
-    /// The address is dropped: inlined frames share one, and it moves from run to run.
     pub fn parse(text: &'a [u8]) -> Self {
         if is_threshold(text) {
             return Self::BelowThreshold;
         }
-        let text = without_address(text).trim_ascii();
+        let text = split_address(text).1.trim_ascii();
         match split_location(text) {
             Some((name, location)) => Self::Frame { name, location: Some(location) },
             None => Self::Frame { name: if text.is_empty() { b"???" } else { text }, location: None },
         }
     }
 
-    pub fn frame(self, symbols: &mut Symbols) -> FrameId {
-        let Self::Frame { name, location } = self else { return Placeholder::BelowThreshold.frame() };
+    /// The address is no part of the frame: inlined frames share one, and it moves from run to run.
+    pub fn frame(text: &'a [u8], symbols: &mut Symbols) -> FrameId {
+        let Self::Frame { name, location } = Self::parse(text) else {
+            return Placeholder::BelowThreshold.frame();
+        };
         let Location { module, file, line } = location.unwrap_or_default();
-        symbols.add_stack_frame(name, module, file, line)
+        let frame = symbols.add_stack_frame(name, module, file, line);
+        if let Some(address) = split_address(text).0 {
+            symbols.add_address(frame, address);
+        }
+        frame
     }
 }
 
@@ -50,9 +56,12 @@ fn is_threshold(text: &[u8]) -> bool {
 }
 
 /// Valgrind's tests mask addresses with dots.
-fn without_address(text: &[u8]) -> &[u8] {
+fn split_address(text: &[u8]) -> (Option<u64>, &[u8]) {
     let digits = take_while1(|byte: u8| byte.is_ascii_hexdigit() || byte == b'.');
-    (tag::<_, _, ()>("0x"), digits, tag(":")).parse(text).map_or(text, |(rest, _)| rest)
+    let Ok((rest, (_, digits, _))) = (tag::<_, _, ()>("0x"), digits, tag(":")).parse(text) else {
+        return (None, text);
+    };
+    (std::str::from_utf8(digits).ok().and_then(|digits| u64::from_str_radix(digits, 16).ok()), rest)
 }
 
 /// Names and paths both hold parentheses: `f(int) (in /opt/Tools (x86)/lib.so)`.

@@ -2,6 +2,7 @@
 
 pub mod access_log;
 pub mod call_log;
+pub mod closures;
 pub mod detector;
 mod format;
 pub mod frame_cache;

@@ -132,7 +132,7 @@ impl Profile {
             text = &joined;
         }
         let is_root = self.frames.is_empty();
-        let frame = if is_root { FrameId::default() } else { Label::parse(text).frame(&mut out.symbols) };
+        let frame = if is_root { FrameId::default() } else { Label::frame(text, &mut out.symbols) };
         self.frames.push(frame);
     }
 

@@ -53,7 +53,7 @@ impl PathFinder {
     ) -> StackId {
         let label = self.labels.intern(text);
         if label as usize == self.frames.len() {
-            self.frames.push(Label::parse(text).frame(symbols));
+            self.frames.push(Label::frame(text, symbols));
         }
         let path = paths.child(parent, self.frames[label as usize]);
         self.next.resize(paths.count(), None);

@@ -27,7 +27,7 @@ impl Contexts {
     pub fn child(&mut self, parent: StackId, label: &[u8], out: &mut Builder) -> StackId {
         let address = self.addresses.intern(label.split(|&byte| byte == b':').next().unwrap_or_default());
         if address as usize == self.frames.len() {
-            self.frames.push(Label::parse(label).frame(&mut out.symbols));
+            self.frames.push(Label::frame(label, &mut out.symbols));
         }
         self.paths.child(parent, FrameId(address))
     }

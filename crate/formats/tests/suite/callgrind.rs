@@ -83,7 +83,7 @@ fn positions_are_relative_to_the_last_cost_line_and_not_to_targets() {
     );
     let (mut lines, mut calls) = (Vec::new(), Vec::new());
     let f = graph(&document).parts[0].entries[0].function;
-    replay(graph(&document), &[(1, 0)], None, Some(f), &mut |found| match found {
+    replay(graph(&document), &[(1, 0)], None, query::Wanted::AddressesOf(f), &mut |found| match found {
         AtLine::SelfCost(at) => lines.push((at.address.unwrap(), at.line, at.cost)),
         AtLine::Call(call) => {
             let from = call.from;
@@ -382,7 +382,7 @@ fn remembered_cost_lines_give_what_parsing_them_gives() {
 /// "file:line cost" of each self cost.
 fn lines(document: &Document) -> Vec<String> {
     let mut lines = Vec::new();
-    replay(graph(document), &[(1, 0)], None, None, &mut |found| {
+    replay(graph(document), &[(1, 0)], None, query::Wanted::Lines, &mut |found| {
         if let AtLine::SelfCost(at) = found {
             lines.push(format!("{}:{} {}", document.symbols.text(at.file), at.line, at.cost));
         }

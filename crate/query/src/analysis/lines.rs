@@ -4,36 +4,27 @@ use model::{Document, Frame, FunctionId, Result, Shape, StringId, add_to};
 use rustc_hash::FxHashMap;
 
 use crate::costs::RowCall;
-use crate::{Analysis, AtLine, CallSite, Costs, LineCost, Scope, replay};
+use crate::filter::LineFilter;
+use crate::{Analysis, AtLine, CallSite, Costs, LineCost, Scope, Wanted, replay};
 
 /// One place can be visited many times, and its costs add up. The flag marks a filter's estimate.
-/// With `addresses_of`, a call graph gives that function's addresses in place of every line.
+/// Stacks give all their lines, whichever are wanted.
 pub fn visit_places(
     document: &Document,
     analysis: &Analysis,
-    addresses_of: Option<FunctionId>,
+    wanted: Wanted,
     visit: &mut dyn FnMut(AtLine, bool),
 ) {
     let symbols = &document.symbols;
     match (&analysis.costs, &analysis.section(document).shape) {
         (Costs::Graph(costs), Shape::CallGraph(graph)) => {
-            let mut kept = vec![None; symbols.functions().len()];
-            for node in &costs.nodes {
-                kept[node.function.index()] = Some(1.0 - node.removed_share);
-            }
-            let scaled = |at: &mut LineCost| {
-                let share = kept[at.function.index()]?;
-                let is_split = share < 1.0 - 1e-6;
-                at.cost = if is_split { (at.cost as f64 * share).round() as i64 } else { at.cost };
-                Some(is_split)
+            let (terms, part) = (&analysis.formula.terms, analysis.scope.part.map(|part| part as usize));
+            let Some(changes) = &analysis.changes else {
+                return replay(graph, terms, part, wanted, &mut |found| visit(found, false));
             };
-            let part = analysis.scope.part.map(|part| part as usize);
-            replay(graph, &analysis.formula.terms, part, addresses_of, &mut |mut found| {
-                let (AtLine::SelfCost(at) | AtLine::Call(CallSite { from: at, .. })) = &mut found;
-                if let Some(is_estimated) = scaled(at) {
-                    visit(found, is_estimated);
-                }
-            });
+            let mut filter = LineFilter::new(changes, costs, symbols, visit);
+            replay(graph, terms, part, wanted, &mut |found| filter.add(found));
+            filter.finish(&|function| wanted.has(function) && !matches!(wanted, Wanted::AddressesOf(_)));
         }
         (Costs::Stacks(tree), _) => {
             let function = |row: usize| -> FunctionId { symbols.frame(tree.frame[row]).function };
@@ -75,7 +66,7 @@ pub fn worst_line(document: &Document, scope: &Scope, metric: &str) -> Result<Op
     let analysis = Analysis::new(document, &Scope { metric: Some(metric.to_owned()), ..scope.clone() })?;
     let mut counts = FxHashMap::<(u32, u32, u32), i64>::default();
     let mut is_estimated = false;
-    visit_places(document, &analysis, None, &mut |found, is_split| {
+    visit_places(document, &analysis, Wanted::Lines, &mut |found, is_split| {
         if let AtLine::SelfCost(at) = found {
             add_to(counts.entry((at.function.0, at.file.0, at.line)).or_default(), at.cost);
             is_estimated |= is_split;

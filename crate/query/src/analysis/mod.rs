@@ -4,6 +4,7 @@ mod lines;
 mod paths;
 mod places;
 mod search;
+mod spending;
 mod tree;
 
 use std::cell::OnceCell;
@@ -15,11 +16,13 @@ use model::{
 use rustc_hash::FxHashMap;
 
 pub use self::lines::{WorstLine, visit_places, worst_line};
-pub use self::paths::heaviest_path;
+pub use self::paths::{frequent_call, heaviest_path};
 pub use self::places::{Place, PlaceCost, places};
 pub use self::search::{Search, marked_cost};
+pub use self::spending::{LibraryCall, SpentAt, costly_lines, library_calls, summed_calls};
 pub use self::tree::{DEEPEST_ESTIMATE, Tree, TreeNode, TreeShape};
-use crate::filter::filter_graph;
+use crate::costs::Unrolled;
+use crate::filter::{Changes, filter_graph};
 use crate::{CostGraph, Flows, Formula, FrameTree, Rewriter, Scope, Window, cost_graph, timed};
 
 #[derive(Debug)]
@@ -41,7 +44,10 @@ pub struct Analysis {
     /// For a heap, the index of the snapshot.
     pub snapshot: Option<usize>,
     pub costs: Costs,
+    /// What a filter did to a call graph.
+    changes: Option<Changes>,
     graph_of_stacks: OnceCell<CostGraph>,
+    unrolled: OnceCell<Unrolled>,
     flows: OnceCell<Flows>,
 }
 
@@ -56,7 +62,7 @@ impl Analysis {
         let self_sum = |graph: &CostGraph| sum(graph.nodes.iter().map(|node| node.self_cost));
         let filtered =
             |tree| Rewriter::new(document, scope).map(|rewriter| Costs::Stacks(rewriter.apply(tree)));
-        let (mut unfiltered, mut snapshot) = (formula.metric.total, None);
+        let (mut unfiltered, mut snapshot, mut changes) = (formula.metric.total, None, None);
         let section = scope.section(document)?;
         let window = Window::new(scope, section)?;
         crate::scope::line_size(scope.line_size, section)?;
@@ -73,10 +79,13 @@ impl Analysis {
                 filtered(sampled(samples, formula.terms[0].1, key))?
             }
             Shape::CallGraph(graph) => {
-                let graph = cost_graph(graph, &formula.terms, scope.part(graph)?);
+                let mut graph = cost_graph(graph, &formula.terms, scope.part(graph)?);
                 unfiltered = self_sum(&graph);
-                let rules = &filter.rules;
-                Costs::Graph(if rules.is_empty() { graph } else { filter_graph(graph, rules, symbols)? })
+                if filter.removes_functions() {
+                    (graph, changes) =
+                        filter_graph(graph, filter, document).map(|(graph, it)| (graph, Some(it)))?;
+                }
+                Costs::Graph(graph)
             }
             Shape::Snapshots(heap) => {
                 let index = scope.snapshot.map_or_else(|| heap.peak(), |index| index as usize);
@@ -101,7 +110,9 @@ impl Analysis {
             unfiltered,
             snapshot,
             costs,
+            changes,
             graph_of_stacks: OnceCell::new(),
+            unrolled: OnceCell::new(),
             flows: OnceCell::new(),
         })
     }

@@ -2,8 +2,9 @@
 
 use model::{Document, Frame, FunctionId, add_to};
 
+use super::visit_places;
 use crate::numbers::{Keyed, add_count};
-use crate::{Analysis, AtLine, visit_places};
+use crate::{Analysis, AtLine, Wanted};
 
 /// A line's self cost, or its calls to one function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -27,24 +28,41 @@ pub struct PlaceCost {
 pub fn places(document: &Document, analysis: &Analysis, addresses_of: Option<FunctionId>) -> Vec<PlaceCost> {
     let mut sums = Keyed::<Place, PlaceCost>::new();
     let mut last = 0;
-    visit_places(document, analysis, addresses_of, &mut |found, is_estimated| {
-        let (at, callee, calls, cost) = match found {
-            AtLine::SelfCost(at) => (at, None, None, at.cost),
-            AtLine::Call(call) => {
-                (call.from, Some(call.callee), call.calls, if call.is_recursive { 0 } else { call.from.cost })
+    visit_places(
+        document,
+        analysis,
+        addresses_of.map_or(Wanted::Lines, Wanted::AddressesOf),
+        &mut |found, is_estimated| {
+            let (at, callee, calls, cost) = match found {
+                AtLine::SelfCost(at) => (at, None, None, at.cost),
+                AtLine::Call(call) => (
+                    call.from,
+                    Some(call.callee),
+                    call.calls,
+                    if call.is_recursive { 0 } else { call.from.cost },
+                ),
+            };
+            if addresses_of.map_or(at.line == 0, |function| function != at.function) {
+                return;
             }
-        };
-        if addresses_of.map_or(at.line == 0, |function| function != at.function) {
-            return;
-        }
-        let frame = Frame { function: at.function, file: at.file, line: at.line };
-        let place = Place { frame, address: addresses_of.and(at.address).unwrap_or(0), callee };
-        // A line's instructions follow each other.
-        if sums.values.get(last).is_none_or(|sum| sum.place != place) {
-            last = sums.index(place, || PlaceCost { place, cost: 0, calls: None, is_estimated });
-        }
-        add_to(&mut sums.values[last].cost, cost);
-        add_count(&mut sums.values[last].calls, calls);
-    });
+            let frame = Frame { function: at.function, file: at.file, line: at.line };
+            let place = Place { frame, address: addresses_of.and(at.address).unwrap_or(0), callee };
+            // A line's instructions follow each other.
+            if sums.values.get(last).is_none_or(|sum| sum.place != place) {
+                last = sums.index(place, || PlaceCost { place, cost: 0, calls: None, is_estimated });
+            }
+            add_to(&mut sums.values[last].cost, cost);
+            sums.values[last].is_estimated |= is_estimated;
+            add_count(&mut sums.values[last].calls, calls);
+        },
+    );
+    // A filter's estimates can exceed what it keeps, most of all in a cycle.
+    let limits =
+        analysis.changes.is_some() && sums.values.iter().all(|sum| sum.cost >= 0) && analysis.total >= 0;
+    for sum in
+        sums.values.iter_mut().filter(|sum| limits && sum.place.callee.is_some() && sum.cost > analysis.total)
+    {
+        (sum.cost, sum.is_estimated) = (analysis.total, true);
+    }
     sums.values
 }

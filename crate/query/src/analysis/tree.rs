@@ -6,8 +6,9 @@ use std::ops::Range;
 use model::order::by_magnitude;
 use model::{Symbols, add_to, order, sum};
 
+use crate::costs::Unrolled;
 use crate::numbers::add_count;
-use crate::{Analysis, CostGraph, Costs, Flows, FrameTree, GraphNode, Subject};
+use crate::{Analysis, CostGraph, Costs, FrameTree, GraphNode, Subject};
 
 /// A tree that is estimated from a call graph ends here.
 pub const DEEPEST_ESTIMATE: u32 = 200;
@@ -87,7 +88,9 @@ impl Tree {
         match &analysis.costs {
             Costs::Stacks(stacks) => self.grow_from_stacks(node, stacks, symbols),
             Costs::Graph(_) if self.is_full() || self.nodes[node].depth >= DEEPEST_ESTIMATE => {}
-            Costs::Graph(graph) => self.grow_from_graph(node, graph, analysis.flows(symbols)),
+            Costs::Graph(graph) => {
+                self.grow_from_graph(node, graph, analysis.unrolled.get_or_init(|| Unrolled::new(graph)));
+            }
         }
         let (earlier, children) = self.nodes.split_at_mut(first);
         if children.len() > 1 {
@@ -157,12 +160,17 @@ impl Tree {
     }
 
     /// Splits a node's cost as its function's is split over the whole run.
-    fn grow_from_graph(&mut self, node: usize, graph: &CostGraph, flows: &Flows) {
+    fn grow_from_graph(
+        &mut self,
+        node: usize,
+        graph: &CostGraph,
+        Unrolled { flows, roots, is_adjusted }: &Unrolled,
+    ) {
         let TreeNode { cost, ref source, .. } = self.nodes[node];
         let part = |(at, share): (usize, f64)| (at, (cost as f64 * share).round() as i64);
         let found: Vec<_> = match (node, self.shape.is_inverted) {
             (0, true) => graph.nodes.iter().map(|node| node.self_cost).enumerate().collect(),
-            (0, false) => roots(graph),
+            (0, false) => roots.clone(),
             (_, true) => flows.caller_shares(source.start as usize).map(part).collect(),
             (_, false) => flows.callee_shares(source.start as usize).map(part).collect(),
         };
@@ -175,15 +183,12 @@ impl Tree {
         let split_at = parent
             .split_at
             .or(parent.subject.filter(|_| has_choice && is_partial(&graph.nodes[source.start as usize])));
-        let ancestors = std::iter::successors(Some(node), |&at| Some(self.nodes[at].parent as usize));
-        let path: Vec<_> =
-            ancestors.take_while(|&at| at != 0).map(|at| self.nodes[at].source.start as usize).collect();
         for (at, cost) in found {
             let function = &graph.nodes[at];
-            if cost != 0 && (function.cycle.is_none() || !path.contains(&at)) {
+            if cost != 0 {
                 let subject = Some(Subject::Function(function.function));
                 let mut child = TreeNode::new(subject, cost, at..at);
-                child.split_at = split_at.or(subject.filter(|_| function.is_estimated));
+                child.split_at = split_at.or(subject.filter(|_| function.is_estimated || is_adjusted[at]));
                 if !self.shape.is_inverted {
                     child.self_cost = (cost as f64 * flows.self_share(at, function.self_cost)).round() as i64;
                 }
@@ -191,22 +196,4 @@ impl Tree {
             }
         }
     }
-}
-
-/// The cost that no caller accounts for. A cycle's goes to its largest member.
-fn roots(graph: &CostGraph) -> Vec<(usize, i64)> {
-    let largest = |members: &Vec<u32>| {
-        members.iter().copied().max_by_key(|&member| graph.nodes[member as usize].inclusive)
-    };
-    let heads: Vec<_> = graph.cycles.iter().map(|members| largest(members).unwrap_or(0) as usize).collect();
-    let head = |node: usize| graph.nodes[node].cycle.map_or(node, |cycle| heads[cycle as usize]);
-    let mut uncalled = vec![0; graph.nodes.len()];
-    for (index, node) in graph.nodes.iter().enumerate() {
-        add_to(&mut uncalled[head(index)], node.self_cost);
-    }
-    for edge in &graph.edges {
-        add_to(&mut uncalled[head(edge.caller as usize)], edge.cost);
-        add_to(&mut uncalled[head(edge.callee as usize)], edge.cost.saturating_neg());
-    }
-    uncalled.into_iter().enumerate().filter(|&(_, cost)| cost > 0).collect()
 }

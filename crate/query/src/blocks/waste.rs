@@ -1,9 +1,8 @@
 //! Blocks that are live at exit, short-lived, or never used.
 
-use model::{FrameId, FunctionId};
+use model::FunctionId;
 
 use super::{Kind, Quantity, Records, Tally};
-use crate::allocators::is_plumbing;
 
 /// Sums for each function that allocates, and for all.
 #[derive(Default)]
@@ -49,7 +48,7 @@ impl Waste {
             let is_unused = records.has(Quantity::Read)
                 && tally.get(Quantity::Read) == 0
                 && tally.get(Quantity::Written) == 0;
-            if (is_live || is_unused) && !is_runtime_buffer(records, sample, frame) {
+            if (is_live || is_unused) && !site.is_chore() {
                 if is_live {
                     live.add(site, &tally);
                 }
@@ -60,12 +59,4 @@ impl Waste {
         });
         Self { total, live, churned, unused }
     }
-}
-
-/// stdio's buffers, and the pool that libstdc++ sets aside when it is loaded. Every program has them.
-fn is_runtime_buffer(records: &Records, sample: usize, site: FrameId) -> bool {
-    let (symbols, samples) = (records.symbols, records.samples);
-    let frames = || samples.stacks.walk_back(samples.stack[sample]);
-    let is_in = |name| frames().any(|frame| symbols.name(symbols.frame(frame).function) == name);
-    is_in("_IO_file_doallocate") || (is_in("_dl_init") && is_plumbing(site, symbols, &[]))
 }

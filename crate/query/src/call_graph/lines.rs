@@ -9,6 +9,35 @@ pub enum AtLine {
     Call(CallSite),
 }
 
+impl AtLine {
+    pub fn place(&self) -> &LineCost {
+        let (Self::SelfCost(at) | Self::Call(CallSite { from: at, .. })) = self;
+        at
+    }
+
+    pub fn move_to(&mut self, (file, line): (StringId, u32)) {
+        let (Self::SelfCost(at) | Self::Call(CallSite { from: at, .. })) = self;
+        (at.file, at.line) = (file, line);
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Wanted<'a> {
+    Lines,
+    LinesOf(&'a [FunctionId]),
+    AddressesOf(FunctionId),
+}
+
+impl Wanted<'_> {
+    pub fn has(self, function: FunctionId) -> bool {
+        match self {
+            Self::Lines => true,
+            Self::LinesOf(functions) => functions.contains(&function),
+            Self::AddressesOf(wanted) => wanted == function,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct LineCost {
     pub function: FunctionId,
@@ -30,19 +59,18 @@ pub struct CallSite {
     pub is_recursive: bool,
 }
 
-/// Every line; or with `addresses_of`, every address of that function. Self costs of zero are left out.
+/// Self costs of zero are left out.
 pub fn replay(
     graph: &CallGraph,
     terms: &[Term],
     part: Option<usize>,
-    addresses_of: Option<FunctionId>,
+    wanted: Wanted,
     visit: &mut dyn FnMut(AtLine),
 ) {
     for part in graph.selected(part) {
         let columns = part.columns(terms);
-        let instructions = addresses_of.and(part.instructions.as_ref());
-        let is_wanted =
-            |entry: u32| addresses_of.is_none_or(|it| it == part.entries[entry as usize].function);
+        let instructions = part.instructions.as_ref().filter(|_| matches!(wanted, Wanted::AddressesOf(_)));
+        let is_wanted = |entry: u32| wanted.has(part.entries[entry as usize].function);
         instructions.unwrap_or(&part.lines).replay(&is_wanted, &mut |site, call, costs| {
             let from = LineCost {
                 function: part.entries[site.entry as usize].function,

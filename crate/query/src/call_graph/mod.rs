@@ -2,7 +2,7 @@
 
 mod lines;
 
-pub use self::lines::{AtLine, CallSite, LineCost, replay};
+pub use self::lines::{AtLine, CallSite, LineCost, Wanted, replay};
 use model::{CallGraph, Interner, Part, add_to};
 
 use crate::{CostGraph, GraphEdge, GraphNode, Term, weigh};
@@ -31,8 +31,6 @@ struct Sums {
     edge_of: Interner<(u32, u32)>,
     /// For each node.
     outermost: Vec<Outermost>,
-    /// For each edge, the cost of nested and outermost calls together.
-    given_costs: Vec<i64>,
     /// For each node: it has no self cost in any metric, and calls nothing.
     is_bare: Vec<bool>,
 }
@@ -90,14 +88,13 @@ impl Sums {
         let index = self.edge_of.intern(pair) as usize;
         if index == edges.len() {
             edges.push(GraphEdge { caller: pair.0, callee: pair.1, calls, ..GraphEdge::default() });
-            self.given_costs.push(0);
         }
         let edge = &mut edges[index];
         if let (Some(of_edge), Some(of_callee)) = (&mut edge.calls, &mut nodes[callee].calls) {
             add_to(of_edge, count);
             add_to(of_callee, count);
         }
-        add_to(&mut self.given_costs[index], cost);
+        add_to(&mut edge.gross, cost);
         if !is_to_nested && caller != callee {
             add_to(&mut edge.cost, cost);
         }
@@ -109,13 +106,13 @@ impl Sums {
     }
 
     fn set_inclusive_costs(&mut self, records_depth: bool) {
-        let Self { graph: CostGraph { nodes, edges, .. }, outermost, given_costs, is_bare, .. } = self;
+        let Self { graph: CostGraph { nodes, edges, .. }, outermost, is_bare, .. } = self;
         let has_depth = |node: usize| records_depth && !outermost[node].calls_itself;
         for (index, node) in nodes.iter_mut().enumerate() {
             node.inclusive = if has_depth(index) { outermost[index].cost } else { node.self_cost };
             node.is_approximate = !has_depth(index) && node.cycle.is_some();
         }
-        for (edge, &given) in edges.iter_mut().zip(&*given_costs) {
+        for edge in &mut *edges {
             let (caller, callee) = (edge.caller as usize, edge.callee as usize);
             if caller == callee {
                 continue;
@@ -124,7 +121,7 @@ impl Sums {
             let is_in_cycle = nodes[caller].cycle.is_some() && nodes[caller].cycle == nodes[callee].cycle;
             edge.is_approximate = is_in_cycle && !has_depth(callee);
             if !is_in_cycle && !has_depth(caller) {
-                add_to(&mut nodes[caller].inclusive, given);
+                add_to(&mut nodes[caller].inclusive, edge.gross);
             }
         }
         // A cut-off file can lack a function's lines. Its cost is then that of the calls to it.

@@ -1,11 +1,13 @@
 //! How the callers or callees of one function changed.
 
 use model::order::by_magnitude;
-use model::{FunctionId, add_to, order};
+use model::{FunctionId, Result, add_to, order};
 
 use super::{Change, Comparison};
-use crate::Side;
+use crate::analysis::summed_calls;
 use crate::numbers::Keyed;
+use crate::ownership::Owners;
+use crate::{LibraryCall, Side, library_calls};
 
 #[derive(Clone, Copy, Default)]
 pub struct Neighbour {
@@ -56,4 +58,23 @@ pub fn neighbours(comparison: &Comparison, function: FunctionId, side: Side) -> 
             .then_with(|| name(a).cmp(&name(b)))
     });
     (found, comparison.change(inclusive))
+}
+
+/// How much more each of the user's functions spends in each library function, largest change first.
+pub fn library_changes(comparison: &Comparison) -> Result<Vec<LibraryCall>> {
+    let (document, filter) = (&comparison.pair.document, &comparison.sides[1].scope.filter);
+    if !filter.fold_libraries || comparison.section(1).is_allocation {
+        return Ok(Vec::new());
+    }
+    let (owners, mut changes) = (Owners::new(document, filter), Vec::new());
+    for (run, sign) in [(0, -1), (1, 1)] {
+        let calls = library_calls(document, &comparison.sides[run], &owners)?.into_iter();
+        changes.extend(
+            calls.map(|call| LibraryCall {
+                cost: comparison.value(run, call.cost).saturating_mul(sign),
+                ..call
+            }),
+        );
+    }
+    Ok(summed_calls(changes))
 }

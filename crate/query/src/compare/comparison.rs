@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::names::stable_name;
 use super::{Change, Pair, Status};
 use crate::numbers::Keyed;
+use crate::ownership::Owners;
 use crate::{printable, units};
 
 /// What a scope is compared with.
@@ -35,6 +36,8 @@ pub struct Comparison {
     /// The unit that both runs' costs can be given in, and the factors that lead there.
     pub absolute: (Measure, [i64; 2]),
     pub minimum: f64,
+    /// What it was made from.
+    asked: (Scope, Against),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -151,7 +154,23 @@ impl Comparison {
             units::common([sides[0].measure, sides[1].measure]).unwrap_or((sides[1].measure, [1, 1]));
         let by_shares = against.shares == Some(true);
         let measure = if by_shares { units::SHARE } else { absolute.0 };
-        Ok(Self { pair, sides, measure, by_shares, absolute, minimum: scope.filter.minimum })
+        Ok(Self {
+            pair,
+            sides,
+            measure,
+            by_shares,
+            absolute,
+            minimum: scope.filter.minimum,
+            asked: (scope.clone(), against),
+        })
+    }
+
+    /// The same comparison, as findings see it.
+    pub fn for_findings(&self) -> Result<Self> {
+        let (scope, against) = &self.asked;
+        let document = &self.pair.document;
+        let filter = Owners::new(document, &scope.filter).folding(self.section(1), &scope.filter);
+        Self::new(self.pair.clone(), &Scope { filter, ..scope.clone() }, *against)
     }
 
     pub fn symbols(&self) -> &Symbols {

@@ -16,7 +16,7 @@ mod pair;
 mod paths;
 mod tree;
 
-pub use calls::{Neighbour, neighbours};
+pub use calls::{Neighbour, library_changes, neighbours};
 pub use causes::{Cause, Causes, Driver};
 pub use change::{Change, Relative, Status};
 pub use comparison::{Against, ChangeRow, Comparison};

@@ -9,6 +9,7 @@ use model::{
 use super::matching::{Mapping, UsedSymbols, join};
 use super::names::{UNRESOLVED, stable_name};
 use crate::FunctionKey;
+use crate::ownership::home_file;
 
 pub struct Pair {
     /// Section 0 is the open profile's, and section 1 the baseline's.
@@ -40,7 +41,7 @@ impl Pair {
         let document = Document {
             format: sides[0].0.format.clone(),
             format_title: sides[0].0.format_title.clone(),
-            command: None,
+            command: sides[0].0.command.clone(),
             details: Vec::new(),
             warnings: Vec::new(),
             truncated: sides.iter().any(|(document, _)| document.truncated),
@@ -136,6 +137,9 @@ impl Rewriting<'_> {
             let above = moved[parent.index()];
             moved[stack.index()] = if is_piece { above } else { stacks.child(above, joint) };
         }
+        for &(frame, address) in self.from.addresses() {
+            frames[frame.index()].into_iter().for_each(|joint| self.joint.add_address(joint, address));
+        }
         (stacks, moved)
     }
 
@@ -160,7 +164,11 @@ impl Rewriting<'_> {
         }
     }
 
-    fn graph(&self, graph: &CallGraph) -> CallGraph {
+    fn graph(&mut self, graph: &CallGraph) -> CallGraph {
+        for function in graph.parts.iter().flat_map(|part| &part.entries).map(|entry| entry.function) {
+            let home = self.joint.add_string(self.from.bytes(home_file(function, self.from)));
+            self.joint.add_inlined_file(self.mapping.functions[function.index()], home);
+        }
         let mut first_member = vec![None; self.joint.functions().len()];
         CallGraph {
             parts: graph.parts.iter().map(|part| self.part(part, &mut first_member)).collect(),

@@ -46,11 +46,20 @@ pub struct Flows {
 
 impl Flows {
     pub fn new(graph: &CostGraph) -> Self {
+        Self::by(graph, |edge| edge.cost)
+    }
+
+    /// With the cost of nested calls too, so that what enters a function equals what it spends.
+    pub(crate) fn of_all_calls(graph: &CostGraph) -> Self {
+        Self::by(graph, |edge| edge.gross)
+    }
+
+    fn by(graph: &CostGraph, cost: fn(&GraphEdge) -> i64) -> Self {
         let size = |cost: i64| cost.unsigned_abs() as f64;
         let mut flows = Self {
             incoming: Adjacency::new(graph, |edge| edge.callee),
             outgoing: Adjacency::new(graph, |edge| edge.caller),
-            edges: graph.edges.iter().map(|edge| (edge.caller, edge.callee, size(edge.cost))).collect(),
+            edges: graph.edges.iter().map(|edge| (edge.caller, edge.callee, size(cost(edge)))).collect(),
             ..Self::default()
         };
         for (index, node) in graph.nodes.iter().enumerate() {
@@ -114,8 +123,13 @@ impl Flows {
 
     /// For each function, the share of its cost that arose in or under a marked one.
     pub fn under(&self, is_marked: &dyn Fn(usize) -> bool) -> Vec<f64> {
+        self.spread(&|node| is_marked(node).then_some(1.0))
+    }
+
+    /// Passes the shares that are `given` down to the functions that have none.
+    pub(crate) fn spread(&self, given: &dyn Fn(usize) -> Option<f64>) -> Vec<f64> {
         let order: Vec<_> = self.callers_first().collect();
-        settle(&order, is_marked, &|node, shares| {
+        settle(&order, given, &|node, shares| {
             self.caller_shares(node).map(|(at, part)| shares[at] * part).sum()
         })
     }
@@ -123,7 +137,7 @@ impl Flows {
     /// For each function, the share of its inclusive cost that runs through a marked one.
     pub fn through(&self, is_marked: &dyn Fn(usize) -> bool) -> Vec<f64> {
         let order: Vec<_> = self.callers_first().rev().collect();
-        settle(&order, is_marked, &|node, shares| {
+        settle(&order, &|node| is_marked(node).then_some(1.0), &|node, shares| {
             self.callee_shares(node).map(|(at, part)| shares[at] * part).sum()
         })
     }
@@ -131,14 +145,14 @@ impl Flows {
 
 fn settle(
     order: &[usize],
-    is_marked: &dyn Fn(usize) -> bool,
+    given: &dyn Fn(usize) -> Option<f64>,
     gather: &dyn Fn(usize, &[f64]) -> f64,
 ) -> Vec<f64> {
     let mut shares = vec![0.0; order.len()];
     for _ in 0..MOST_ROUNDS {
         let mut change = 0_f64;
         for &node in order {
-            let share = if is_marked(node) { 1.0 } else { gather(node, &shares).min(1.0) };
+            let share = given(node).unwrap_or_else(|| gather(node, &shares).min(1.0));
             change = change.max(share - std::mem::replace(&mut shares[node], share));
         }
         if change < 1e-7 {

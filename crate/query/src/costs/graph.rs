@@ -30,8 +30,6 @@ pub struct GraphNode {
     pub is_approximate: bool,
     /// A filter had to estimate `self_cost` and `calls`.
     pub is_estimated: bool,
-    /// How much of the function's activity a filter removed, from 0 to 1.
-    pub removed_share: f64,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -42,6 +40,8 @@ pub struct GraphEdge {
     pub calls: Option<i64>,
     /// What the callee cost under this caller. Nested calls count once wherever the profile allows.
     pub cost: i64,
+    /// The cost of all the calls, even of those that an outer one includes. Only a call graph has it.
+    pub gross: i64,
     /// The cost may count nested calls more than once.
     pub is_approximate: bool,
 }
@@ -74,7 +74,7 @@ impl CostGraph {
             callee: node_of_row[call.callee],
             calls: call.calls,
             cost: call.outermost,
-            is_approximate: false,
+            ..GraphEdge::default()
         });
         graph.set_edges(edges);
         graph
@@ -132,6 +132,7 @@ fn summed(edges: impl Iterator<Item = GraphEdge>) -> Vec<GraphEdge> {
         match sums.get_mut(latest.1 as usize) {
             Some(sum) => {
                 add_to(&mut sum.cost, edge.cost);
+                add_to(&mut sum.gross, edge.gross);
                 add_count(&mut sum.calls, edge.calls);
                 sum.is_approximate |= edge.is_approximate;
             }

@@ -1,125 +1,98 @@
 //! Filters on a call graph. It does not record which of a function's calls came through which caller,
 //! so cost is split in proportion, and a figure that needed such a split is marked as estimated.
 
-use model::{Placeholder, Result, Symbols, add_to, order, sum};
-use rustc_hash::FxHashMap;
+use model::{Document, FunctionId, Placeholder, Result, sum};
 
+use super::merge::{Merged, keep_entries, merge};
+
+use super::scale::{Fate, focus, hide};
 use super::{Marks, Matcher};
-use crate::{CostGraph, Flows, GraphEdge, GraphNode, Rule};
+use crate::ownership::{Owners, home_file};
+use crate::{CostGraph, Filter, GraphEdge, GraphNode};
 
-/// A merged function passes its calls on to at most this many of its callers, the largest.
-const MOST_HEIRS: usize = 12;
+/// What a filter did to each function, so that it can be done to the function's lines too.
+#[derive(Debug, Default)]
+pub struct Changes {
+    /// For each of the document's functions.
+    pub fates: Vec<Fate>,
+    pub merged: Merged,
+}
 
-pub fn filter_graph(mut graph: CostGraph, rules: &[Rule], symbols: &Symbols) -> Result<CostGraph> {
-    let matcher = Matcher::new(rules, symbols)?;
-    let mark =
-        |node: &GraphNode| matcher.marks(node.function, symbols.text(symbols.function(node.function).file));
-    let marks: Vec<Marks> = graph.nodes.iter().map(mark).collect();
-    let mut is_kept = vec![true; marks.len()];
-    for bit in (0..32).map(|index| 1 << index).filter(|bit| matcher.focus_bits() & bit != 0) {
-        let shares = Flows::new(&graph).under(&|node| marks[node].focus & bit != 0);
-        scale(&mut graph, &mut is_kept, &shares, &vec![1.0; shares.len()]);
+impl Changes {
+    pub fn of(&self, function: FunctionId) -> Fate {
+        self.fates[function.index()]
     }
+}
+
+pub fn filter_graph(
+    mut graph: CostGraph,
+    filter: &Filter,
+    document: &Document,
+) -> Result<(CostGraph, Changes)> {
+    let symbols = &document.symbols;
+    let matcher = Matcher::new(&filter.rules, symbols)?;
+    let mark = |node: &GraphNode| match filter.rules.is_empty() {
+        true => Marks::default(),
+        false => matcher.marks(node.function, home_file(node.function, symbols)),
+    };
+    let marks: Vec<_> = graph.nodes.iter().map(mark).collect();
+    let mut fates = vec![Fate { activity: 1.0, remaining: 1.0, ..Fate::default() }; marks.len()];
     if marks.iter().any(|marks| marks.is_hidden) {
-        let (flows, is_hidden) = (Flows::new(&graph), |node: usize| marks[node].is_hidden);
-        let [outside, avoiding] = [flows.under(&is_hidden), flows.through(&is_hidden)]
-            .map(|shares| shares.into_iter().map(|share| 1.0 - share).collect::<Vec<_>>());
-        scale(&mut graph, &mut is_kept, &outside, &avoiding);
+        hide(&mut graph, &mut fates, &|node| marks[node].is_hidden);
     }
-    let is_merged: Vec<_> = marks.iter().map(|marks| marks.is_merged).collect();
-    if is_merged.contains(&true) {
-        merge(&mut graph, &is_merged);
-        is_kept.iter_mut().zip(is_merged).for_each(|(is_kept, is_merged)| *is_kept &= !is_merged);
+    if matcher.focus_bits() != 0 {
+        focus_on_all(&mut graph, &mut fates, &marks, matcher.focus_bits());
     }
-    Ok(retain(graph, &is_kept))
-}
-
-/// Valgrind's sums can be off by an instruction or two, so a share this near to 0 or 1 counts as exact.
-fn is_split(share: f64) -> bool {
-    share > 1e-6 && share < 1.0 - 1e-6
-}
-
-fn part_of(value: i64, share: f64) -> i64 {
-    if is_split(share) { (value as f64 * share).round() as i64 } else { value * i64::from(share > 0.5) }
-}
-
-/// Keeps `activity` of each function's calls, and `remaining` of the cost of each call that is kept.
-fn scale(graph: &mut CostGraph, is_kept: &mut [bool], activity: &[f64], remaining: &[f64]) {
-    for (index, node) in graph.nodes.iter_mut().enumerate() {
-        is_kept[index] &= activity[index] > 1e-6;
-        node.self_cost = part_of(node.self_cost, activity[index]);
-        node.inclusive = part_of(node.inclusive, activity[index] * remaining[index]);
-        node.calls = node.calls.map(|calls| part_of(calls, activity[index]));
-        node.removed_share = 1.0 - (1.0 - node.removed_share) * activity[index];
-        node.is_estimated |= is_split(activity[index]);
-        node.is_approximate |= node.is_estimated || is_split(remaining[index]);
-    }
-    for edge in &mut graph.edges {
-        let (activity, remaining) = (activity[edge.caller as usize], remaining[edge.callee as usize]);
-        edge.cost = part_of(edge.cost, activity * remaining);
-        edge.calls = edge.calls.map(|calls| part_of(calls, activity));
-        edge.is_approximate |= is_split(activity) || is_split(remaining);
-    }
-}
-
-fn merge(graph: &mut CostGraph, is_merged: &[bool]) {
-    let flows = Flows::new(graph);
-    let returning = flows.through(&|node| !is_merged[node]);
-    let heirs = heirs(graph, &flows, is_merged);
     let total = sum(graph.nodes.iter().map(|node| node.self_cost));
-    let mut passed_on = Vec::new();
-    for edge in &graph.edges {
-        let (caller, callee) = (edge.caller as usize, edge.callee as usize);
-        if !is_merged[caller] && is_merged[callee] {
-            let node = &mut graph.nodes[caller];
-            add_to(&mut node.self_cost, part_of(edge.cost, 1.0 - returning[callee]));
-            node.is_estimated |= edge.cost != 0 && (is_split(returning[callee]) || edge.is_approximate);
-        } else if is_merged[caller] && !is_merged[callee] {
-            passed_on.extend(heirs[caller].iter().map(|&(heir, share)| GraphEdge {
-                caller: heir,
-                callee: edge.callee,
-                calls: edge.calls.map(|calls| part_of(calls, share)),
-                cost: if heir == edge.callee { 0 } else { part_of(edge.cost, share) },
-                is_approximate: edge.is_approximate || is_split(share),
-            }));
+    let mut is_merged: Vec<_> = marks.iter().map(|marks| marks.is_merged).collect();
+    let owners = filter.fold_libraries.then(|| Owners::new(document, filter));
+    if let Some(owners) = &owners {
+        let role = |node: usize| owners.of(graph.nodes[node].function);
+        for (node, fate) in fates.iter_mut().enumerate() {
+            fate.own_file = role(node).is_own().then(|| home_file(graph.nodes[node].function, symbols));
+            is_merged[node] |= owners.is_mixed && !role(node).is_own() && marks[node].focus == 0;
         }
+        keep_entries(&graph, &mut is_merged, &|node| !marks[node].is_merged && role(node).is_telling());
     }
-    graph.edges.extend(passed_on);
-    // The cost of a merged function that has no remaining caller goes to "other".
-    let kept = graph.nodes.iter().zip(is_merged).filter(|(_, is_merged)| !**is_merged);
-    let is_estimated = kept.clone().any(|(node, _)| node.is_estimated);
-    let self_cost = total.saturating_sub(sum(kept.map(|(node, _)| node.self_cost)));
-    if self_cost > 0 {
-        let other = GraphNode { function: Placeholder::Hidden.function(), ..GraphNode::default() };
-        graph.nodes.push(GraphNode { self_cost, inclusive: self_cost, is_estimated, ..other });
+    let merged = if is_merged.contains(&true) { merge(&mut graph, &is_merged) } else { Merged::default() };
+    let mut changes = Changes { fates: vec![Fate::default(); symbols.functions().len()], merged };
+    for ((node, fate), is_merged) in graph.nodes.iter().zip(fates).zip(is_merged) {
+        changes.fates[node.function.index()] = Fate { is_merged, ..fate };
     }
+    let mut graph = retain(graph, &changes);
+    add_rest(&mut graph, total);
+    limit_estimates(&mut graph, total);
+    Ok((graph, changes))
 }
 
-/// For each merged function, its nearest callers that stay, with the share of its cost under each.
-fn heirs(graph: &CostGraph, flows: &Flows, is_merged: &[bool]) -> Vec<Vec<(u32, f64)>> {
-    let mut heirs: Vec<Vec<(u32, f64)>> = vec![Vec::new(); graph.nodes.len()];
-    let mut shares = FxHashMap::<u32, f64>::default();
-    // Callers come before callees except in a cycle, which needs the second round.
-    for node in flows.callers_first().chain(flows.callers_first()).filter(|&node| is_merged[node]) {
-        for (caller, share) in flows.caller_shares(node) {
-            let itself = [(caller as u32, 1.0)];
-            for &(heir, part) in if is_merged[caller] { &heirs[caller][..] } else { &itself } {
-                *shares.entry(heir).or_default() += share * part;
-            }
+/// Narrows from the outside in. The rules may name their functions in either order.
+fn focus_on_all(graph: &mut CostGraph, fates: &mut Vec<Fate>, marks: &[Marks], bits: u32) {
+    let narrowed = |order: &mut dyn Iterator<Item = u32>| {
+        let (mut graph, mut fates) = (graph.clone(), fates.clone());
+        for bit in order.map(|index| 1 << index).filter(|bit| bits & bit != 0) {
+            focus(&mut graph, &mut fates, &|node| marks[node].focus & bit != 0);
         }
-        heirs[node] = shares.drain().collect();
-        order::sort_by(&mut heirs[node], |a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
-        heirs[node].truncate(MOST_HEIRS);
+        (sum(graph.nodes.iter().map(|node| node.self_cost)), graph, fates)
+    };
+    let mut kept = narrowed(&mut (0..32));
+    if bits.count_ones() > 1 {
+        let mut other = narrowed(&mut (0..32).rev());
+        if other.0 > kept.0 {
+            std::mem::swap(&mut kept, &mut other);
+        }
+        // Each runs under the other.
+        if other.0 != 0 && other.1 != kept.1 {
+            kept.1.nodes.iter_mut().for_each(|node| (node.is_estimated, node.is_approximate) = (true, true));
+        }
     }
-    heirs
+    (*graph, *fates) = (kept.1, kept.2);
 }
 
-/// Nodes beyond `is_kept` stay.
-fn retain(graph: CostGraph, is_kept: &[bool]) -> CostGraph {
+fn retain(graph: CostGraph, changes: &Changes) -> CostGraph {
     let mut kept = CostGraph::default();
     let mut moved = Vec::new();
-    for (index, node) in graph.nodes.into_iter().enumerate() {
-        let stays = is_kept.get(index).copied().unwrap_or(true);
+    for node in graph.nodes {
+        let stays = changes.of(node.function).stays();
         moved.push(stays.then_some(kept.nodes.len() as u32));
         kept.nodes.extend(stays.then_some(node));
     }
@@ -127,4 +100,37 @@ fn retain(graph: CostGraph, is_kept: &[bool]) -> CostGraph {
         Some(GraphEdge { caller: moved[edge.caller as usize]?, callee: moved[edge.callee as usize]?, ..edge })
     }));
     kept
+}
+
+/// The cost of a merged function that has no remaining caller goes to "other".
+fn add_rest(graph: &mut CostGraph, total: i64) {
+    let self_cost = total.saturating_sub(sum(graph.nodes.iter().map(|node| node.self_cost)));
+    if self_cost != 0 {
+        let is_estimated = graph.nodes.iter().any(|node| node.is_estimated);
+        let other = GraphNode { function: Placeholder::Hidden.function(), ..GraphNode::default() };
+        graph.nodes.push(GraphNode { self_cost, inclusive: self_cost, is_estimated, ..other });
+    }
+}
+
+/// Shares that are estimated one by one can contradict each other, most of all in a cycle.
+fn limit_estimates(CostGraph { nodes, edges, .. }: &mut CostGraph, total: i64) {
+    if nodes.iter().any(|node| node.self_cost < 0) {
+        return;
+    }
+    for node in &mut *nodes {
+        let limited = node.inclusive.min(total).max(node.self_cost);
+        // Valgrind's own sums are off by an instruction or two.
+        node.is_approximate |= limited.abs_diff(node.inclusive) > 2;
+        node.inclusive = limited;
+    }
+    for edge in edges {
+        let callee = &nodes[edge.callee as usize];
+        let limited = edge.cost.min(if edge.is_approximate && !callee.is_approximate {
+            callee.inclusive
+        } else {
+            total
+        });
+        edge.is_approximate |= limited.abs_diff(edge.cost) > 2;
+        edge.cost = limited;
+    }
 }

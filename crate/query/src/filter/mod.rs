@@ -1,12 +1,17 @@
 //! Applies a filter to stacks or to a call graph.
 
 mod graph;
+mod lines;
+mod merge;
+mod scale;
 mod stacks;
 
-pub(super) use graph::filter_graph;
-use model::{Error, Function, FunctionId, Result, Symbols};
+pub(super) use graph::{Changes, filter_graph};
+pub(super) use lines::LineFilter;
+use model::{Error, Function, FunctionId, Result, StringId, Symbols};
 use regex_lite::RegexBuilder;
 
+use crate::ownership::home_file;
 use crate::{Action, Rule, Target, base_name, demangled};
 pub use stacks::Rewriter;
 
@@ -57,13 +62,13 @@ impl<'a> Matcher<'a> {
     }
 
     /// `file` is where this frame of the function is, which the function itself may not record.
-    fn marks(&self, id: FunctionId, file: &str) -> Marks {
+    fn marks(&self, id: FunctionId, file: StringId) -> Marks {
         let mut marks = Marks::default();
         if id.is_placeholder() || self.rules.is_empty() {
             return marks;
         }
-        let Function { name, module, .. } = self.symbols.function(id);
-        let (name, module) = (self.symbols.text(name), self.symbols.text(module));
+        let Function { name, module, file: filed } = self.symbols.function(id);
+        let [name, module, file, filed] = [name, module, file, filed].map(|text| self.symbols.text(text));
         let shown = demangled(name);
         let mut is_kept = None;
         for (index, (rule, pattern)) in self.rules.iter().enumerate() {
@@ -75,7 +80,7 @@ impl<'a> Matcher<'a> {
                 _ => {
                     let bare = shown.split('(').next().unwrap_or_default();
                     [name, &shown, bare].contains(&rule.text.as_str())
-                        && rule.file.as_ref().is_none_or(|it| it == file)
+                        && rule.file.as_ref().is_none_or(|it| it == file || it == filed)
                 }
             };
             match rule.action {
@@ -88,4 +93,14 @@ impl<'a> Matcher<'a> {
         marks.is_merged = marks.focus == 0 && (marks.is_merged || is_kept == Some(false));
         marks
     }
+}
+
+/// Whether a rule names any function of the profile.
+pub fn matches_any(rule: &Rule, symbols: &Symbols) -> bool {
+    let rules = [Rule { action: Action::Hide, ..rule.clone() }];
+    let functions =
+        (0..symbols.functions().len() as u32).map(FunctionId).map(|it| (it, home_file(it, symbols)));
+    let mut places = functions.chain(symbols.frames().iter().map(|frame| (frame.function, frame.file)));
+    Matcher::new(&rules, symbols)
+        .is_ok_and(|matcher| places.any(|(it, file)| matcher.marks(it, file).is_hidden))
 }

@@ -3,54 +3,116 @@
 use model::{Document, FrameId, FunctionId, Placeholder, Result, StackId, Stacks, Symbols, add_to};
 
 use super::{Marks, Matcher};
-use crate::allocators::is_plumbing;
+use crate::ownership::{Chores, Owners, Role};
 use crate::{Filter, FrameTree, Scope};
 
 /// Applies a scope's filter, except its `key` and `minimum`, to stacks.
 pub struct Rewriter<'a> {
     symbols: &'a Symbols,
-    /// For each frame, with whether it is plumbing. Empty if the filter changes no stack.
-    frames: Vec<(Marks, bool)>,
+    /// Empty if the filter changes no stack.
+    frames: Vec<Treatment>,
     focus_bits: u32,
     collapses: bool,
+    separates_buffers: bool,
     /// The outermost frame of each stack is its thread, which no rule touches.
     has_thread_roots: bool,
 }
 
-/// How far the rewriting of a stack has come, going inwards.
 #[derive(Clone, Copy, Default)]
+struct Treatment {
+    marks: Marks,
+    claim: Claim,
+    /// It stays only where no better frame has the cost.
+    is_library: bool,
+    chores: Chores,
+}
+
+/// A stack's cost goes to its innermost frame with a full claim, or else to the outermost with the best.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+enum Claim {
+    #[default]
+    Full,
+    OwnWrapper,
+    Named,
+    Any,
+    /// Of a stack without frames.
+    None,
+}
+
+impl Treatment {
+    fn folded(role: Role, folds_allocators: bool, folds_libraries: bool) -> Self {
+        let is_library = folds_libraries && !role.is_own();
+        let claim = match is_library || folds_allocators && role.is_plumbing() {
+            false => Claim::Full,
+            true if role.is_own() => Claim::OwnWrapper,
+            true if role.is_telling() => Claim::Named,
+            true => Claim::Any,
+        };
+        let chores = if folds_allocators { role.chores } else { Chores::default() };
+        Self { marks: Marks::default(), claim, is_library, chores }
+    }
+
+    /// Whether it takes the cost from the frames further out, the best of which has this claim.
+    fn takes_from(self, outer: Claim) -> bool {
+        !self.marks.is_merged && (self.claim == Claim::Full || self.claim < outer)
+    }
+}
+
+/// How far the rewriting of a stack has come, going inwards.
+#[derive(Clone, Copy)]
 struct Progress {
     stack: StackId,
-    /// `stack` without the plumbing at its end.
-    site: StackId,
+    /// The stack up to the frame that has the cost so far, and that frame's claim.
+    site: (StackId, Claim),
     /// Where a focus starts the stack anew.
     root: StackId,
-    focus: u32,
-    is_hidden: bool,
+    marks: Marks,
+    chores: Chores,
+}
+
+impl Progress {
+    fn at(root: StackId) -> Self {
+        Self {
+            stack: root,
+            site: (root, Claim::None),
+            root,
+            marks: Marks::default(),
+            chores: Chores::default(),
+        }
+    }
 }
 
 impl<'a> Rewriter<'a> {
     pub fn new(document: &'a Document, scope: &'a Scope) -> Result<Self> {
-        let Filter { rules, wrappers, fold_allocators, collapse_recursion, .. } = &scope.filter;
-        let symbols = &document.symbols;
-        let folds = *fold_allocators && scope.section(document)?.is_allocation;
-        let matcher = Matcher::new(rules, symbols)?;
+        let Filter { rules, collapse_recursion, separates_buffers, .. } = scope.filter.clone();
+        let (symbols, section) = (&document.symbols, scope.section(document)?);
+        let folds_allocators = scope.filter.fold_allocators && section.has_plumbing();
+        let owners =
+            (folds_allocators || scope.filter.fold_libraries).then(|| Owners::new(document, &scope.filter));
+        let matcher = Matcher::new(&rules, symbols)?;
         let mut frames = Vec::new();
-        if folds || *collapse_recursion || !rules.is_empty() {
-            for (index, frame) in symbols.frames().iter().enumerate() {
-                let marks = matcher.marks(frame.function, symbols.text(frame.file));
-                let is_folded =
-                    folds && marks.focus == 0 && is_plumbing(FrameId(index as u32), symbols, wrappers);
-                frames.push((marks, is_folded));
+        if owners.is_some() || collapse_recursion || !rules.is_empty() {
+            for (id, frame) in (0..).map(FrameId).zip(symbols.frames()) {
+                let marks = matcher.marks(frame.function, frame.file);
+                let folded = owners.as_ref().filter(|_| marks.focus == 0).map(|owners| {
+                    let folds_libraries = scope.filter.fold_libraries && owners.is_mixed;
+                    Treatment::folded(owners.of_frame(id), folds_allocators, folds_libraries)
+                });
+                frames.push(Treatment { marks, ..folded.unwrap_or_default() });
             }
         }
-        let has_thread_roots = scope.apart && scope.section(document)?.threads.is_some();
-        let (focus_bits, collapses) = (matcher.focus_bits(), *collapse_recursion);
-        Ok(Self { symbols, frames, focus_bits, collapses, has_thread_roots })
+        let has_thread_roots = scope.apart && section.threads.is_some();
+        let (focus_bits, collapses) = (matcher.focus_bits(), collapse_recursion);
+        Ok(Self { symbols, frames, focus_bits, collapses, separates_buffers, has_thread_roots })
     }
 
-    fn of(&self, frame: FrameId) -> (Marks, bool) {
+    fn of(&self, frame: FrameId) -> Treatment {
         self.frames.get(frame.index()).copied().unwrap_or_default()
+    }
+
+    /// Whether the frame has the cost of what it calls, if nothing further in claims it.
+    pub(crate) fn is_site(&self, frame: FrameId) -> bool {
+        self.of(frame).takes_from(Claim::Full)
     }
 
     /// Whether a stack with these marks keeps its cost.
@@ -58,38 +120,45 @@ impl<'a> Rewriter<'a> {
         marks.focus == self.focus_bits && !marks.is_hidden
     }
 
+    /// What stands for a whole stack in place of its frames.
+    fn stand_in(&self, claim: Claim, chores: Chores) -> Option<Placeholder> {
+        let is_chore = claim >= Claim::Named || self.separates_buffers && chores.is_stdio;
+        chores.name().filter(|_| is_chore).or((claim == Claim::None).then_some(Placeholder::Hidden))
+    }
+
     fn step(&self, mut at: Progress, frame: FrameId, stacks: &mut Stacks) -> Progress {
-        let (marks, is_plumbing) = self.of(frame);
-        if at.focus != self.focus_bits && at.focus | marks.focus == self.focus_bits {
-            (at.stack, at.site) = (at.root, at.root);
+        let treatment = self.of(frame);
+        let marks = treatment.marks.under(at.marks);
+        if at.marks.focus != self.focus_bits && marks.focus == self.focus_bits {
+            at = Progress::at(at.root);
         }
-        at.focus |= marks.focus;
-        at.is_hidden |= marks.is_hidden;
+        (at.marks, at.chores) = (marks, at.chores.and(treatment.chores));
         let function = |frame| self.symbols.frame(frame).function;
         let is_repeat = self.collapses
             && at.stack != StackId::EMPTY
             && function(stacks.node(at.stack).1) == function(frame);
-        if !(marks.is_merged || is_repeat || at.is_hidden) {
-            at.stack = stacks.child(at.stack, frame);
-            if !is_plumbing || at.site == at.root {
-                at.site = at.stack;
-            }
+        let takes = treatment.takes_from(at.site.1);
+        if marks.is_merged || marks.is_hidden || is_repeat || treatment.is_library && !takes {
+            return at;
         }
+        let child = stacks.child(at.stack, frame);
+        at.stack = if treatment.is_library { at.stack } else { child };
+        at.site = if takes { (child, treatment.claim) } else { at.site };
         at
     }
 
     /// Where the cost of a whole stack goes, unless it is removed.
     fn end(&self, at: Progress, stacks: &mut Stacks) -> Option<StackId> {
-        let site =
-            if at.site == at.root { stacks.child(at.root, Placeholder::Hidden.frame()) } else { at.site };
-        (at.focus == self.focus_bits && !at.is_hidden).then_some(site)
+        let stand_in = self.stand_in(at.site.1, at.chores);
+        self.keeps(at.marks).then(|| stand_in.map_or(at.site.0, |it| stacks.child(at.root, it.frame())))
     }
 
     /// One stack, outermost frame first. `None` if the filter removes it.
     pub fn rewrite(&self, frames: &[FrameId]) -> Option<Vec<FrameId>> {
         let frames = if frames.is_empty() { &[Placeholder::NoStack.frame()] } else { frames };
         let mut stacks = Stacks::default();
-        let at = frames.iter().fold(Progress::default(), |at, &frame| self.step(at, frame, &mut stacks));
+        let at =
+            frames.iter().fold(Progress::at(StackId::EMPTY), |at, &frame| self.step(at, frame, &mut stacks));
         let stack = self.end(at, &mut stacks)?;
         let mut frames: Vec<_> = stacks.walk_back(stack).collect();
         frames.reverse();
@@ -98,11 +167,16 @@ impl<'a> Rewriter<'a> {
 
     /// For each row of `stacks`: whether its cost is kept, and whether its last frame is too.
     pub fn kept(&self, stacks: &Stacks) -> Vec<(bool, bool)> {
-        let mut seen = vec![Marks::default(); stacks.count()];
+        let mut seen = vec![(Marks::default(), Claim::None); stacks.count()];
+        let mut kept = vec![(self.keeps(Marks::default()), self.keeps(Marks::default())); stacks.count()];
         for (stack, parent, frame) in stacks.iter() {
-            seen[stack.index()] = self.of(frame).0.under(seen[parent.index()]);
+            let (treatment, (outer_marks, outer_claim)) = (self.of(frame), seen[parent.index()]);
+            let (marks, takes) = (treatment.marks.under(outer_marks), treatment.takes_from(outer_claim));
+            seen[stack.index()] = (marks, if takes { treatment.claim } else { outer_claim });
+            let stays = !marks.is_merged && (takes || !treatment.is_library);
+            kept[stack.index()] = (self.keeps(marks), self.keeps(marks) && stays);
         }
-        seen.into_iter().map(|marks| (self.keeps(marks), self.keeps(marks) && !marks.is_merged)).collect()
+        kept
     }
 
     pub(crate) fn apply(&self, tree: FrameTree) -> FrameTree {
@@ -113,20 +187,19 @@ impl<'a> Rewriter<'a> {
             return self.apply_inverted(&tree);
         }
         let mut stacks = Stacks::default();
-        let mut progress = vec![Progress::default(); tree.parent.len()];
+        let mut progress = vec![Progress::at(StackId::EMPTY); tree.parent.len()];
         let (mut stack_cost, mut calls) = (vec![0], vec![0]);
         for row in tree.rows() {
             if self.has_thread_roots && tree.parent[row] == 0 {
-                let root = stacks.child(StackId::EMPTY, tree.frame[row]);
-                progress[row] = Progress { stack: root, site: root, root, ..Progress::default() };
+                progress[row] = Progress::at(stacks.child(StackId::EMPTY, tree.frame[row]));
                 continue;
             }
-            let before = progress[tree.parent[row] as usize];
+            let (before, treatment) = (progress[tree.parent[row] as usize], self.of(tree.frame[row]));
             progress[row] = self.step(before, tree.frame[row], &mut stacks);
             let Some(stack) = self.end(progress[row], &mut stacks) else { continue };
             stack_cost.resize(stacks.count(), 0);
             add_to(&mut stack_cost[stack.index()], tree.stack_cost[row]);
-            if let Some(&count) = tree.calls.get(row).filter(|_| !self.of(tree.frame[row]).0.is_merged) {
+            if let Some(&count) = tree.calls.get(row).filter(|_| treatment.takes_from(before.site.1)) {
                 calls.resize(stacks.count(), 0);
                 add_to(&mut calls[stack.index()], count);
             }
@@ -152,17 +225,20 @@ impl<'a> Rewriter<'a> {
 
     /// For each of a heap's paths, which run outwards: the function that its bytes go to, if any.
     pub(crate) fn sites(&self, paths: &Stacks) -> Vec<Option<FunctionId>> {
-        let start = (Marks::default(), Placeholder::Hidden.function(), false);
+        let start = (Marks::default(), Chores::default(), FunctionId::default(), Claim::None);
         let mut states = vec![start; paths.count()];
         for (path, parent, frame) in paths.iter() {
-            let (marks, is_plumbing) = self.of(frame);
-            let (seen, mut site, mut is_settled) = states[parent.index()];
-            if !is_settled && !marks.is_merged {
-                (site, is_settled) = (self.symbols.frame(frame).function, !is_plumbing);
+            let treatment = self.of(frame);
+            let (seen, chores, mut site, mut claim) = states[parent.index()];
+            if claim != Claim::Full && !treatment.marks.is_merged && treatment.claim <= claim {
+                (site, claim) = (self.symbols.frame(frame).function, treatment.claim);
             }
-            states[path.index()] = (marks.under(seen), site, is_settled);
+            states[path.index()] = (treatment.marks.under(seen), chores.and(treatment.chores), site, claim);
         }
-        states[0].1 = Placeholder::NoStack.function();
-        states.into_iter().map(|(seen, site, _)| self.keeps(seen).then_some(site)).collect()
+        (states[0].2, states[0].3) = (Placeholder::NoStack.function(), Claim::Full);
+        let site = |(seen, chores, site, claim)| {
+            self.keeps(seen).then(|| self.stand_in(claim, chores).map_or(site, Placeholder::function))
+        };
+        states.into_iter().map(site).collect()
     }
 }

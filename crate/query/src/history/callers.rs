@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use crate::allocators::is_plumbing;
-use crate::{Rewriter, Scope, is_at_least};
+use crate::ownership::{is_entry_point, is_nameless};
+use crate::{Rewriter, is_at_least};
 use model::{FrameId, FunctionId, Snapshots, Symbols, add_to, sum};
 use rustc_hash::FxHashMap;
 
@@ -23,10 +23,8 @@ pub fn growth_callers(
     heap: &Snapshots,
     rewriter: &Rewriter,
     symbols: &Symbols,
-    scope: &Scope,
 ) -> GrowthCallers {
     let function = |frame: FrameId| symbols.frame(frame).function;
-    let mut plumbing = FxHashMap::default();
     let mut changes: Vec<(Vec<FunctionId>, i64)> = Vec::new();
     for (index, sign) in [(*during.start(), -1), (*during.end(), 1)] {
         for (path, bytes) in heap.entries(&heap.snapshots[index]) {
@@ -41,10 +39,7 @@ pub fn growth_callers(
                 if callers.len() == MOST_CALLERS || is_entry_point(symbols.name(previous)) {
                     break;
                 }
-                let is_noise = *plumbing.entry(frame).or_insert_with(|| {
-                    symbols.name(function(frame)) == "???"
-                        || is_plumbing(frame, symbols, &scope.filter.wrappers)
-                });
+                let is_noise = !rewriter.is_site(frame) || is_nameless(symbols.name(function(frame)));
                 if !is_noise && function(frame) != previous {
                     previous = function(frame);
                     callers.push(previous);
@@ -54,11 +49,6 @@ pub fn growth_callers(
         }
     }
     heaviest_chain(changes)
-}
-
-/// Rust's `main` is called by a C function of the same name.
-fn is_entry_point(name: &str) -> bool {
-    name == "main" || name.ends_with("::main")
 }
 
 fn heaviest_chain(mut changes: Vec<(Vec<FunctionId>, i64)>) -> GrowthCallers {

@@ -2,10 +2,12 @@
 
 mod keyed;
 mod percentiles;
+mod shares;
 pub mod units;
 
 pub(crate) use keyed::Keyed;
 pub use percentiles::{histogram_count, long_tail, percentile_bucket};
+pub use shares::{Rounding, is_split, part_of};
 
 /// A count stays unknown until one is added to it.
 #[inline]

@@ -6,8 +6,9 @@ use model::order::by_magnitude;
 use model::{Document, Error, Frame, Placeholder, Result, Section, Symbols, add_to, order, sum};
 use serde::{Deserialize, Serialize};
 
+use crate::analysis::visit_places;
 use crate::numbers::Keyed;
-use crate::{Analysis, AtLine, CostGraph, Costs, FrameTree, Scope, Subject, visit_places};
+use crate::{Analysis, AtLine, CostGraph, Costs, FrameTree, Scope, Subject, Wanted};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
@@ -179,17 +180,12 @@ fn from_graph(graph: &CostGraph, symbols: &Symbols, by: Grouping) -> Vec<Row> {
 /// Inlined code counts for the file that it was written in, not for that of its function.
 fn from_lines(document: &Document, analysis: &Analysis, by: Grouping) -> Vec<Row> {
     let mut groups = Keyed::new();
-    visit_places(document, analysis, None, &mut |found, is_estimated| {
+    visit_places(document, analysis, Wanted::Lines, &mut |found, is_estimated| {
         if let AtLine::SelfCost(at) = found {
             let frame = Frame { function: at.function, file: at.file, line: at.line };
             row_of(&mut groups, by.subject(frame, &document.symbols)).add_self_cost(at.cost, is_estimated);
         }
     });
-    // Merged functions gave their cost to a caller, but to none of its lines.
-    let rest = analysis.total.saturating_sub(sum(groups.values.iter().map(|row| row.self_cost)));
-    if rest > 0 && !analysis.scope.filter.rules.is_empty() {
-        row_of(&mut groups, Subject::Function(Placeholder::Hidden.function())).add_self_cost(rest, true);
-    }
     groups.values
 }
 

@@ -12,6 +12,17 @@ pub struct Filter {
     /// More names to fold.
     #[cfg_attr(feature = "bindings", ts(as = "Option<Vec<String>>", optional))]
     pub wrappers: Vec<String>,
+    /// Gives the cost of libraries to the user's function, and line, that called them.
+    #[cfg_attr(feature = "bindings", ts(as = "Option<bool>", optional))]
+    pub fold_libraries: bool,
+    /// Modules, folders and crates that the user has marked.
+    #[cfg_attr(feature = "bindings", ts(as = "Option<Vec<String>>", optional))]
+    pub mine: Vec<String>,
+    #[cfg_attr(feature = "bindings", ts(as = "Option<Vec<String>>", optional))]
+    pub not_mine: Vec<String>,
+    /// With allocators folded, stdio's buffers are not given to the function that first read or wrote.
+    #[serde(skip)]
+    pub separates_buffers: bool,
     #[cfg_attr(feature = "bindings", ts(as = "Option<Vec<Rule>>", optional))]
     pub rules: Vec<Rule>,
     /// Joins a function's direct calls to itself.
@@ -24,6 +35,13 @@ pub struct Filter {
     /// Lists and trees sum what is below this percentage of the total as "other".
     #[cfg_attr(feature = "bindings", ts(as = "Option<f64>", optional))]
     pub minimum: f64,
+}
+
+impl Filter {
+    /// Whether it can take functions out of a stack or a call graph.
+    pub fn removes_functions(&self) -> bool {
+        self.fold_libraries || !self.rules.is_empty()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

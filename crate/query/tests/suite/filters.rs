@@ -64,8 +64,8 @@ fn filters_on_stacks_are_exact() {
 fn filters_on_a_graph_mark_what_they_split() {
     let cases = [
         (Action::Only, Target::Module, "app", "a 35/60, b 30/30, parse 25/25, main 10/100"),
-        (Action::Focus, Target::Function, "a", "copy 30/30~, parse 25/25, a 5/60"),
-        (Action::Hide, Target::Function, "b", "copy 30/30~, parse 25/25, main 10/70~, a 5/60"),
+        (Action::Focus, Target::Function, "a", "copy 30/30, parse 25/25, a 5/60"),
+        (Action::Hide, Target::Function, "b", "copy 30/30, parse 25/25, main 10/70, a 5/60"),
     ];
     for (action, target, text, wanted) in cases {
         assert_eq!(rows(&graph(), &with_rule(action, target, text)), wanted);

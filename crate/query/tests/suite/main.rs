@@ -1,3 +1,3 @@
-mod allocators;
 mod filters;
+mod ownership;
 mod ranges;

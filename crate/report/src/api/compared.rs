@@ -1,11 +1,12 @@
 //! The result of the public `compare()`.
 
-use model::{Measure, Unit, sum};
+use model::{Measure, Result, Unit, sum};
 use query::compare::{Change, ChangeRow, Comparison, Status};
 use serde::Serialize;
 
 use super::Amount;
 use super::top::module_and_file;
+use crate::findings::{self, Finding};
 
 #[derive(Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
@@ -19,6 +20,8 @@ pub struct Compared {
     pub other: Amount,
     /// By self cost, largest change first.
     pub rows: Vec<ComparedRow>,
+    /// What accounts for the change, by the user's own functions.
+    pub findings: Vec<Finding>,
 }
 
 #[derive(Debug, PartialEq, Serialize)]
@@ -55,7 +58,7 @@ impl Delta {
     }
 }
 
-pub fn compared(comparison: &Comparison, rows: &[ChangeRow]) -> Compared {
+pub fn compared(comparison: &Comparison, rows: &[ChangeRow]) -> Result<Compared> {
     let (symbols, measure, total) = (comparison.symbols(), comparison.measure, comparison.total());
     let compared_row = |row: &ChangeRow| {
         let [module, file] = module_and_file(row.subject, symbols);
@@ -75,7 +78,7 @@ pub fn compared(comparison: &Comparison, rows: &[ChangeRow]) -> Compared {
     };
     let Delta { before, after, delta } = Delta::new(total, measure);
     let listed = sum(rows.iter().map(|row| row.self_cost.delta()));
-    Compared {
+    Ok(Compared {
         metric: comparison.sides[1].formula.metric.name.clone(),
         unit: measure.unit,
         before,
@@ -83,5 +86,6 @@ pub fn compared(comparison: &Comparison, rows: &[ChangeRow]) -> Compared {
         delta,
         other: Amount::new(total.delta().saturating_sub(listed), measure),
         rows: rows.iter().map(compared_row).collect(),
-    }
+        findings: findings::compare::findings(comparison)?,
+    })
 }

@@ -2,39 +2,41 @@
 
 use model::{Document, FunctionId, Unit};
 use query::blocks::{BySite, Quantity, Records, Tally, Waste};
-use query::{Scope, Subject, is_at_least};
+use query::{Filter, Scope, is_at_least};
 
+use super::phrase::{amount, name, percent, size};
 use super::{Finding, Link};
-use crate::text::size;
-use crate::{Label, text};
 
 const LEAST_BYTES: i64 = 1 << 10;
 const LEAST_CHURNED_BLOCKS: i64 = 1000;
 
 /// At most one of each kind, and none without heap blocks. Allocators are always folded.
 pub fn findings(document: &Document, scope: &Scope) -> Vec<Finding> {
-    let mut scope = scope.clone();
-    scope.filter.fold_allocators = true;
+    let scope = Scope {
+        filter: Filter { fold_allocators: true, separates_buffers: true, ..scope.filter.clone() },
+        ..scope.clone()
+    };
     let Some(records) = Records::new(document, &scope).ok().filter(|records| records.has(Quantity::End))
     else {
         return Vec::new();
     };
     let Waste { total, live, churned, unused } = Waste::new(&records);
-    let words = Words { records: &records, total };
+    let words = Words { records: &records, scope: &scope, total };
     let found = [words.live_at_exit(&live), words.churn(&churned), words.never_used(&unused)];
     found.into_iter().flatten().collect()
 }
 
 fn blocks(count: i64) -> String {
-    text::with_unit(count, Unit::Blocks.into())
+    amount(count, Unit::Blocks.into())
 }
 
 fn share(part: i64, whole: i64) -> String {
-    text::percent(part, whole).unwrap_or_default()
+    percent(part, whole, Unit::Count.into())
 }
 
 struct Words<'a> {
     records: &'a Records<'a>,
+    scope: &'a Scope,
     total: Tally,
 }
 
@@ -52,7 +54,7 @@ impl Words<'_> {
     fn churn(&self, churned: &BySite) -> Option<Finding> {
         let (site, tally) = churned.largest(Quantity::Blocks)?;
         let (count, all) = (tally.get(Quantity::Blocks), self.total.get(Quantity::Blocks));
-        let lifetime = text::with_unit(tally.average_lifetime()?.round() as i64, self.records.blocks.time);
+        let lifetime = amount(tally.average_lifetime()?.round() as i64, self.records.blocks.time);
         (count >= LEAST_CHURNED_BLOCKS && is_at_least(count, 10, all)).then(|| {
             let (share, count) = (share(count, all), blocks(count));
             let text =
@@ -80,7 +82,8 @@ impl Words<'_> {
     /// `text` follows the site's name.
     fn finding(&self, kind: &'static str, site: FunctionId, text: &str, ranking: &'static str) -> Finding {
         let symbols = self.records.symbols;
-        let text = format!("{} {text}", Label::of(Subject::Function(site), symbols).short);
-        Finding::new(kind, text, Link { sort: Some(ranking), ..Link::to("blocks") }).about(site, symbols)
+        let text = format!("{} {text}", name(site, symbols));
+        Finding::new(kind, text, Link { sort: Some(ranking), ..Link::within("blocks", self.scope) })
+            .about(site, symbols)
     }
 }

@@ -1,62 +1,84 @@
 //! Sentences about the functions that cause the largest changes.
 
 use model::{Measure, Unit};
-use query::Side;
-use query::compare::{Cause, Causes, Change, ChangeRow, Driver, Status, neighbours};
+use query::compare::{Cause, Causes, Change, ChangeRow, Comparison, Driver, Status, neighbours};
+use query::{LibraryCall, Side};
 
+use super::phrase::{amount, count, figure, name};
+use super::spending::in_calls;
 use super::{Finding, Link};
-use crate::text;
-use crate::text::words::name;
+use crate::text::{self, ChangeText};
 
-pub fn finding(causes: &Causes, cause: &Cause) -> Option<Finding> {
+/// `calls` have the change in what each function spends in each library function.
+pub fn finding(causes: &Causes, cause: &Cause, calls: &[LibraryCall]) -> Option<Finding> {
     let (row, symbols) = (cause.row, causes.comparison.symbols());
     let function = causes.function(row)?;
     let is_self =
         row.subject == cause.largest.subject && cause.size == row.self_cost.delta().saturating_abs();
     let cost = row.inclusive.filter(|_| !is_self || row.status != Status::Both).unwrap_or(row.self_cost);
     let (kind, predicate) = predicate(causes, row, cost);
-    let sentence =
-        format!("{} {predicate}.{}", name(function, symbols), remark(causes, cause).unwrap_or_default());
+    let calls = calls.iter().filter(|call| call.caller == function).map(|call| (call.callee, call.cost));
+    let spent = in_calls(&calls.collect::<Vec<_>>(), cost.delta(), symbols);
+    let manner = match row.calls.filter(|_| row.status == Status::Both && !causes.comparison.by_shares) {
+        // A library call says more than that each call got dearer.
+        Some(calls) if calls.delta() != 0 || spent.is_empty() => {
+            manner(cost, calls, causes.comparison.measure)
+        }
+        _ => String::new(),
+    };
+    let (who, remark) =
+        (name(function, symbols), remark(causes, cause).filter(|_| spent.is_empty()).unwrap_or_default());
     let has_callers = row.inclusive.is_some() && !causes.comparison.section(1).is_allocation;
-    let link = Link::to(if has_callers { "callers" } else { "top" });
-    Some(Finding::new(kind, sentence, link).about(function, symbols))
+    let link = link(if has_callers { "callers" } else { "top" }, causes.comparison);
+    Some(
+        Finding::new(kind, format!("{who} {predicate}{spent}{manner}.{remark}"), link)
+            .about(function, symbols),
+    )
+}
+
+pub fn link(view: &'static str, comparison: &Comparison) -> Link {
+    Link::within(view, &comparison.sides[1].scope)
 }
 
 /// The finding's kind, and what follows the name. `cost` is the row's self or inclusive cost.
 fn predicate(causes: &Causes, row: &ChangeRow, cost: Change) -> (&'static str, String) {
     let (comparison, measure) = (causes.comparison, causes.comparison.measure);
-    let is_size = comparison.section(1).is_allocation;
-    let extent = match row.inclusive {
-        _ if cost != row.self_cost => " with what it calls",
-        Some(inclusive) if inclusive != row.self_cost && !is_size => " in its own code",
-        _ => "",
-    };
     let about = if row.is_estimated || cost != row.self_cost && row.is_approximate { "about " } else { "" };
+    let sign = if cost.delta() > 0 { "+" } else { "" };
+    let exact = format!("{} → {}", text::exact(cost.before, measure), text::exact(cost.after, measure));
+    let change = figure(&format!("{sign}{}", text::rounded(cost.delta(), measure)), &exact);
     let whole = if comparison.by_shares { " of the total" } else { "" };
-    let amount = |value: i64| format!("{about}{}{whole}", text::with_unit(value.saturating_abs(), measure));
+    let extent = if cost == row.self_cost { "" } else { " with what it calls" };
     let calls = |count: i64| match count {
-        1.. => format!(", in {}", text::with_unit(count, Unit::Calls.into())),
+        1.. => format!(" in {}", amount(count, Unit::Calls.into())),
         _ => String::new(),
     };
-    let verb = if is_size || comparison.is_table() { "accounts for" } else { "costs" };
     // A profiler that prunes may have left it out of the other run.
     let pruned =
         causes.rows.iter().find(|it| it.subject.is_pruned()).map(|it| it.self_cost).unwrap_or_default();
     let doubt = |pruned: i64| if pruned != 0 { " (or crossed the profiler's threshold)" } else { "" };
-    let counts = row.calls.unwrap_or_default();
-    let had = |cost, count| format!("{}{extent}{}", amount(cost), calls(count));
+    let (counts, change) = (row.calls.unwrap_or_default(), format!("{about}{change}{whole}"));
     match row.status {
         Status::New => {
-            ("new", format!("is new{}, and {verb} {}", doubt(pruned.before), had(cost.after, counts.after)))
+            ("new", format!("is new{}: {change}{}{extent}", doubt(pruned.before), calls(counts.after)))
         }
         Status::Gone => {
-            ("gone", format!("is gone{}; it had {}", doubt(pruned.after), had(cost.before, counts.before)))
+            ("gone", format!("is gone{}: {change}{}{extent}", doubt(pruned.after), calls(counts.before)))
         }
         Status::Both => {
-            let (kind, way) = if cost.delta() > 0 { ("increase", "more") } else { ("decrease", "less") };
-            let [before, after] = [cost.before, cost.after].map(|value| text::readable(value, measure));
-            let how = if comparison.by_shares { String::new() } else { manner(cost, counts, measure) };
-            (kind, format!("{verb} {} {way}{extent} ({before} → {after}){how}", amount(cost.delta())))
+            let relative = match cost.before > 0 && !comparison.by_shares {
+                true => {
+                    let size = text::rounded_percent(cost.delta().saturating_abs(), cost.before);
+                    let size = if size.starts_with('<') {
+                        size
+                    } else {
+                        format!("{}{size}", if cost.delta() > 0 { '+' } else { '-' })
+                    };
+                    format!(", {}", figure(&size, &cost.phrase(measure)))
+                }
+                false => String::new(),
+            };
+            (if cost.delta() > 0 { "increase" } else { "decrease" }, format!("{change}{relative}{extent}"))
         }
     }
 }
@@ -66,12 +88,14 @@ fn predicate(causes: &Causes, row: &ChangeRow, cost: Change) -> (&'static str, S
 fn remark(causes: &Causes, &Cause { row, largest, .. }: &Cause) -> Option<String> {
     let named = |row| Some(name(causes.function(row)?, causes.comparison.symbols()));
     if row.subject == largest.subject {
-        let has_choice = neighbours(causes.comparison, causes.function(row)?, Side::Callers).0.len() > 1;
+        let function = causes.function(row)?;
+        let callers = neighbours(causes.comparison, function, Side::Callers).0;
+        let has_choice = callers.iter().filter(|caller| caller.function != Some(function)).count() > 1;
         let caller = causes.main_caller(row).filter(|_| has_choice)?;
         return Some(format!(" Most of the change is under {}.", named(caller)?));
     }
     let calls = largest.calls.filter(|calls| calls.delta() != 0).map(|Change { before, after }| {
-        format!(", whose calls went from {} to {}", text::grouped(before), text::grouped(after))
+        format!(", whose calls went from {} to {}", count(before), count(after))
     });
     Some(format!(" The largest part is in {}{}.", named(largest)?, calls.unwrap_or_default()))
 }
@@ -84,13 +108,16 @@ fn manner(cost: Change, calls: Change, measure: Measure) -> String {
     let each = [(cost.before, calls.before), (cost.after, calls.after)]
         .map(|(cost, calls)| cost as f64 / calls as f64);
     let number = if calls.delta() > 0 { "more" } else { "fewer" };
-    let counted =
-        format!("{number} calls ({} → {})", text::grouped(calls.before), text::grouped(calls.after));
+    let counted = format!("{number} calls ({} → {})", count(calls.before), count(calls.after));
     let price = if each[1] > each[0] { "dearer" } else { "cheaper" };
-    let each = format!("{} → {} each", text::average(each[0], measure), text::average(each[1], measure));
+    let [before, after] = each.map(|cost| match cost.abs() < 1e4 {
+        true => text::average(cost, measure),
+        false => figure(&text::rounded(cost.round() as i64, measure), &text::average(cost, measure)),
+    });
+    let each = format!("{before} → {after} each");
     match Driver::of(cost, calls) {
         _ if calls.delta() == 0 => {
-            format!(", through {price} calls: still {}, at {each}", text::grouped(calls.after))
+            format!(", through {price} calls: still {}, at {each}", count(calls.after))
         }
         Driver::Calls => format!(", through {counted}"),
         Driver::CostPerCall => format!(", through {price} calls ({each})"),

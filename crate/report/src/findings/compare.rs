@@ -2,21 +2,26 @@
 
 use model::{Result, Unit};
 use query::Grouping;
-use query::compare::{Causes, Change, Comparison, heap_at_end, histogram_pairs, most_heap, site_changes};
+use query::compare::{
+    Causes, Change, Comparison, heap_at_end, histogram_pairs, library_changes, most_heap, site_changes,
+};
 
 use super::finding::MOST_FINDINGS;
+use super::phrase::name;
 use super::{Finding, Link, causes};
-use crate::text::words::{clipped, name};
+use crate::text::words::clipped;
 use crate::text::{ChangeText, percentile_text};
 
 /// At least one and at most five: the total, then its causes by size.
 pub fn findings(comparison: &Comparison) -> Result<Vec<Finding>> {
+    let comparison = &comparison.for_findings()?;
     let rows = comparison.rows(Grouping::Function);
     let mut others = heap_findings(comparison)?;
     others.extend(histogram_finding(comparison));
     let traced = Causes { comparison, rows: &rows };
+    let calls = library_changes(comparison)?;
     let mut found: Vec<_> =
-        traced.largest().iter().filter_map(|cause| causes::finding(&traced, cause)).collect();
+        traced.largest().iter().filter_map(|cause| causes::finding(&traced, cause, &calls)).collect();
     found.truncate(MOST_FINDINGS - 1 - others.len().min(2));
     found.extend(others);
     let is_same = |change: Option<Change>| change.is_none_or(|change| change.delta() == 0);
@@ -47,14 +52,16 @@ fn heap_findings(comparison: &Comparison) -> Result<Vec<Finding>> {
         let along = sites.iter().filter(|site| {
             !site.function.is_placeholder() && site.end.delta().signum() == end.delta().signum()
         });
-        let mut finding =
-            Finding::new("end", format!("Heap at the end: {}.", end.phrase(bytes)), Link::to("sites"));
-        if let Some(site) = along.max_by_key(|site| site.end.delta().unsigned_abs()) {
-            let (name, change) = (name(site.function, symbols), site.end.summary(comparison.measure));
-            finding.text += &format!(" By the last detailed snapshot, {name} changed most ({change}).");
-            finding = finding.about(site.function, symbols);
-        }
-        found.push(finding);
+        let (text, link) =
+            (format!("Heap at the end: {}.", end.phrase(bytes)), causes::link("sites", comparison));
+        found.push(match along.max_by_key(|site| site.end.delta().unsigned_abs()) {
+            Some(site) => {
+                let (name, change) = (name(site.function, symbols), site.end.summary(comparison.measure));
+                let text = format!("{text} By the last detailed snapshot, {name} changed most ({change}).");
+                Finding::new("end", text, link).about(site.function, symbols)
+            }
+            None => Finding::new("end", text, link),
+        });
     }
     if most.delta() != 0 && most != comparison.absolute_total() {
         let text = format!("The heap's true maximum, which is above a marked peak: {}.", most.phrase(bytes));

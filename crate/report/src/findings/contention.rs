@@ -4,10 +4,10 @@ use model::{Count, Counts, Document, Result, StringId, order};
 use query::contention::{Accesses, Line, Lines, Sharing, Verdict, busiest_offsets, judge};
 use query::{Analysis, is_at_least};
 
+use super::phrase::{name, share};
 use super::{Finding, Link};
 use crate::text::contention::{line_name, thread_name};
 use crate::text::grouped;
-use crate::text::words::{name, share};
 
 const MOST_LINES: usize = 3;
 /// Percent of all HITMs that a line after the first needs.

@@ -1,6 +1,8 @@
 use model::{FunctionId, Symbols};
+use query::Scope;
 use serde::Serialize;
 
+use super::phrase::{FindingPart, parts};
 use crate::FunctionKey;
 
 pub const MOST_FINDINGS: usize = 5;
@@ -12,6 +14,8 @@ pub struct Finding {
     /// Public, and listed in `docs/findings.md`.
     pub kind: &'static str,
     pub text: String,
+    /// The same text, with its names and rounded figures apart.
+    pub parts: Vec<FindingPart>,
     /// As the profiler printed it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub function: Option<String>,
@@ -43,11 +47,22 @@ pub struct Link {
     /// Names a cache line.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cacheline: Option<String>,
+    /// Turns My code on or off.
+    #[serde(rename = "foldLibraries", skip_serializing_if = "Option::is_none")]
+    pub fold_libraries: Option<bool>,
 }
 
 impl Finding {
-    pub fn new(kind: &'static str, text: String, link: Link) -> Self {
-        Self { kind, text, function: None, link }
+    /// The sentence is made of the pieces in `phrase`.
+    pub fn new(kind: &'static str, sentence: String, link: Link) -> Self {
+        let parts = parts(&sentence);
+        Self {
+            kind,
+            text: parts.iter().map(|part| part.text.as_str()).collect(),
+            parts,
+            function: None,
+            link,
+        }
     }
 
     /// Names the function, and selects it in the linked view.
@@ -62,6 +77,11 @@ impl Finding {
 impl Link {
     pub fn to(view: &'static str) -> Self {
         Self { view: Some(view), ..Self::default() }
+    }
+
+    /// To a view that shows the figures of this scope.
+    pub fn within(view: &'static str, scope: &Scope) -> Self {
+        Self { fold_libraries: scope.filter.fold_libraries.then_some(true), ..Self::to(view) }
     }
 
     pub fn to_snapshot(index: usize) -> Self {

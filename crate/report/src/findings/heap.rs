@@ -1,13 +1,12 @@
 //! What grows, what spikes and what merely stays.
 
-use model::{Document, FunctionId, Result, Snapshots};
+use model::{Document, FunctionId, Result, Snapshots, sum};
 use query::history::{Shape, Shaped, Timeline, Trend, growth_callers, notable_shapes};
 use query::{Rewriter, Scope, Site, is_at_least, sites};
 
 use super::finding::MOST_FINDINGS;
+use super::phrase::{chain, name, share, size};
 use super::{Finding, Link, limits};
-use crate::text::size;
-use crate::text::words::{chain, name, share};
 
 /// The order of the findings, so that one kind does not crowd out the others.
 const TURNS: [Option<Trend>; 10] = {
@@ -19,7 +18,11 @@ const TURNS: [Option<Trend>; 10] = {
 pub fn findings(document: &Document, scope: &Scope, heap: &Snapshots) -> Result<Vec<Finding>> {
     let timeline = Timeline::new(heap);
     let sites = sites(document, scope)?;
-    let mut shapes = notable_shapes(&sites, &timeline, scope.filter.rules.is_empty());
+    // The shape of the whole heap says nothing of a program that has less than its runtime.
+    let chore = sites
+        .iter()
+        .find(|site| site.function.is_chore() && site.largest > heap.snapshots[heap.peak()].heap / 2);
+    let mut shapes = notable_shapes(&sites, &timeline, scope.filter.rules.is_empty() && chore.is_none());
     let mut limits = limits::findings(heap, &sites).into_iter();
     let grows = shapes.iter().any(|(_, shape)| shape.trend == Trend::Growth);
     let rewriter = grows.then(|| Rewriter::new(document, scope)).transpose()?;
@@ -39,6 +42,11 @@ pub fn findings(document: &Document, scope: &Scope, heap: &Snapshots) -> Result<
         // The peak goes last if something grows, and else right after the spikes.
         let urgent = findings.iter().take_while(|it| matches!(it.kind, "growth" | "spike")).count();
         findings.insert(if grows { findings.len() } else { urgent }, peak);
+    }
+    if let Some(chore) = chore.filter(|_| findings.iter().all(|finding| finding.kind == "limits")) {
+        let name = document.symbols.name(chore.function).trim_matches(['(', ')']);
+        let text = format!("Nothing stands out: most of the heap, {}, is the {name}.", size(chore.largest));
+        findings.insert(0, Finding::new("none", text, Link::to("heap")));
     }
     findings.extend(limits);
     if findings.is_empty() {
@@ -83,11 +91,15 @@ impl HeapFindings<'_> {
             }
             Trend::Sawtooth => format!("{who} fills and empties repeatedly, reaching {reached}."),
         };
-        let finding = Finding::new(shape.trend.name(), text, Link::to_snapshot(index));
+        let finding = Finding::new(shape.trend.name(), text, self.link(index));
         match *function {
             Some(function) => finding.about(function, symbols),
             None => finding,
         }
+    }
+
+    fn link(&self, snapshot: usize) -> Link {
+        Link { snapshot: Some(snapshot as u32), ..Link::within("heap", self.scope) }
     }
 
     fn moment(&self, index: usize) -> String {
@@ -108,7 +120,7 @@ impl HeapFindings<'_> {
         let mut remarks = String::new();
         if let (Some(function), Some(rewriter)) = (function, &self.rewriter) {
             let symbols = &self.document.symbols;
-            let found = growth_callers(function, &shape.during, self.heap, rewriter, symbols, self.scope);
+            let found = growth_callers(function, &shape.during, self.heap, rewriter, symbols);
             if !found.callers.is_empty() {
                 let how_much = if found.explain_all { "It" } else { "Most of it" };
                 remarks = format!(" {how_much} comes through {}.", chain(&found.callers, symbols));
@@ -125,11 +137,14 @@ impl HeapFindings<'_> {
         let named = sites.iter().filter(|site| !site.function.is_placeholder());
         let site = named.rev().max_by_key(|site| site.bytes_at(index))?;
         let (bytes, total) = (site.bytes_at(index), self.heap.snapshots[index].heap);
-        (bytes > 0 && is_at_least(bytes, 10, total)).then(|| {
-            let (symbols, share) = (&self.document.symbols, share(bytes, total, "the heap"));
-            let (who, moment) = (name(site.function, symbols), self.moment(index));
-            let text = format!("{who} holds the most at {moment}: {}{share}.", size(bytes));
-            Finding::new("peak", text, Link::to_snapshot(index)).about(site.function, symbols)
-        })
+        let chores =
+            sum(sites.iter().filter(|site| site.function.is_chore()).map(|site| site.bytes_at(index)));
+        (bytes > 0 && is_at_least(bytes, 5, total) && is_at_least(bytes, 10, total.saturating_sub(chores)))
+            .then(|| {
+                let (symbols, share) = (&self.document.symbols, share(bytes, total, "the heap"));
+                let (who, moment) = (name(site.function, symbols), self.moment(index));
+                let text = format!("{who} holds the most at {moment}: {}{share}.", size(bytes));
+                Finding::new("peak", text, self.link(index)).about(site.function, symbols)
+            })
     }
 }

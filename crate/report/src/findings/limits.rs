@@ -4,9 +4,8 @@ use model::{Placeholder, Snapshots};
 use query::history::ENOUGH_DETAILED;
 use query::{Site, is_at_least};
 
+use super::phrase::{share, size};
 use super::{Finding, Link};
-use crate::text::size;
-use crate::text::words::share;
 
 /// Percentages of the heap.
 const MOST_BELOW_THRESHOLD: u8 = 20;

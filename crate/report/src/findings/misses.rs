@@ -1,11 +1,13 @@
 //! The lines that miss the cache and mispredict branches most, whichever metric is shown.
 
 use model::{Document, Result};
+use query::ownership::is_nameless;
 use query::{Scope, is_at_least, worst_line};
 
+use super::phrase::{count, name, share};
 use super::{Finding, Link};
-use crate::text::words::{clipped, name, share};
-use crate::text::{base_name, grouped};
+use crate::text::base_name;
+use crate::text::words::clipped;
 
 const LEAST_EVENTS: i64 = 1000;
 /// Percent of the event's total.
@@ -31,6 +33,7 @@ pub fn findings(document: &Document, scope: &Scope) -> Result<Vec<Finding>> {
             if metrics.iter().any(|metric| metric.name == event && metric.total >= least)
                 && let Some(worst) = worst_line(document, scope, event)?
                 && worst.count >= least
+                && (worst.frame.line > 0 || !is_nameless(symbols.name(worst.frame.function)))
                 && is_at_least(worst.count, LEAST_SHARE, worst.total)
             {
                 least = worst.count.saturating_add(1);
@@ -46,8 +49,8 @@ pub fn findings(document: &Document, scope: &Scope) -> Result<Vec<Finding>> {
         };
         let about = if worst.is_estimated { "an estimated " } else { "" };
         let share = share(worst.count, worst.total, &format!("all {event}"));
-        let text = format!("{place} {verb} most: {about}{} {noun}{share}.", grouped(worst.count));
-        let link = Link { metric: Some(event.to_owned()), line, ..Link::to("lines") };
+        let text = format!("{place} {verb} most: {about}{} {noun}{share}.", count(worst.count));
+        let link = Link { metric: Some(event.to_owned()), line, ..Link::within("lines", scope) };
         findings.push(Finding::new(kind, text, link).about(worst.frame.function, symbols));
     }
     Ok(findings)

@@ -9,21 +9,24 @@ mod finding;
 mod heap;
 mod limits;
 mod misses;
+mod phrase;
+mod spending;
 mod tails;
 
 use finding::MOST_FINDINGS;
 pub use finding::{Finding, Link};
 use model::{Document, Result, Shape};
 use query::Scope;
+use query::ownership::Owners;
 
-/// At least one and at most five, most important first. Allocators are always folded.
+/// At least one and at most five, most important first. Allocators and libraries are always folded.
 pub fn findings(document: &Document, scope: &Scope) -> Result<Vec<Finding>> {
-    let mut scope = scope.clone();
-    scope.filter.fold_allocators = true;
-    scope.snapshot = None;
+    let owners = Owners::new(document, &scope.filter);
+    let filter = owners.folding(scope.section(document)?, &scope.filter);
+    let scope = Scope { snapshot: None, filter, ..scope.clone() };
     let mut findings = match &scope.section(document)?.shape {
         Shape::Snapshots(snapshots) => heap::findings(document, &scope, snapshots)?,
-        _ => costs::findings(document, &scope)?,
+        _ => costs::findings(document, &scope, &owners)?,
     };
     findings.truncate(MOST_FINDINGS);
     Ok(findings)

@@ -3,8 +3,9 @@
 use model::Histogram;
 use query::{histogram_count, long_tail};
 
+use super::phrase::share;
 use super::{Finding, Link};
-use crate::text::words::{clipped, share};
+use crate::text::words::clipped;
 use crate::text::{bucket_range, grouped};
 
 /// The histogram with the most values in its tail.

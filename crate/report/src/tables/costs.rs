@@ -52,10 +52,13 @@ pub fn cost_table(document: &Document, analysis: &Analysis, by: Grouping, rows: 
     let is_table = matches!(section.shape, Shape::Table(_));
     let whole = total_phrase(document, analysis);
     let title = analysis.formula.metric.title.as_str();
-    let has_rules = !analysis.scope.filter.rules.is_empty();
+    let has_rules = analysis.scope.filter.removes_functions();
     let (self_title, self_help) = match by {
         _ if is_table => (title, "The key's value"),
         Grouping::Thread | Grouping::CacheLine => (title, "All of its cost"),
+        _ if analysis.scope.filter.fold_libraries => {
+            ("Self", "Cost of its own code and of the libraries that it calls")
+        }
         _ => ("Self", "Cost of its own code, without what it calls"),
     };
     // A report of inclusive costs has rows that overlap.
@@ -97,7 +100,11 @@ pub fn cost_table(document: &Document, analysis: &Analysis, by: Grouping, rows: 
             Cells::Averages { values: rows.iter().map(per_call).collect(), measure: analysis.measure };
         table.add("perCall", "Per call", "Inclusive cost divided by calls.", averages);
     }
-    let filtered = if has_rules || analysis.scope.filter.key.is_some() { ", filtered" } else { "" };
+    let filtered = match &analysis.scope.filter {
+        filter if !filter.rules.is_empty() || filter.key.is_some() => ", filtered",
+        filter if filter.fold_libraries => ", my code",
+        _ => "",
+    };
     table.topic = format!("{}{filtered}", text::printable(if is_table { &section.title } else { title }));
     table
 }

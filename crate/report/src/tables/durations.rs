@@ -33,7 +33,7 @@ pub fn duration_table(
     if !analysis.window.has_all_time() {
         caption += " Calls are clipped to that time.";
     }
-    if !analysis.scope.filter.rules.is_empty() {
+    if analysis.scope.filter.removes_functions() {
         caption += " A single call's duration includes callees that a filter hides.";
     }
     let mut table = Table::new("Function", rows.iter().map(|row| RowName::Subject(row.subject)), caption);

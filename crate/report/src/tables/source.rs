@@ -45,7 +45,8 @@ pub fn hot_lines_table(document: &Document, analysis: &Analysis, places: &[Place
     let mut rows: Vec<_> = lines.iter().map(|found| RowName::Place(found.place.frame)).collect();
     let rest = analysis.total.saturating_sub(sum(lines.iter().map(|found| found.cost)));
     if rest != 0 {
-        let is_filtered = analysis.least_cost() > 0 || !analysis.scope.filter.rules.is_empty();
+        let with_lines = places.iter().filter(|found| found.place.callee.is_none() && has_line(found));
+        let is_filtered = with_lines.count() > lines.len();
         rows.push(match is_filtered {
             true => RowName::Subject(Subject::Function(Placeholder::Hidden.function())),
             false => RowName::Text("(other: no line recorded)".into()),
@@ -56,6 +57,10 @@ pub fn hot_lines_table(document: &Document, analysis: &Analysis, places: &[Place
         Amounts::costs(analysis, values.chain((rest != 0).then_some((Some(rest), false)))).additive();
     let whole = total_phrase(document, analysis);
     let mut table = Table::new("Line", rows, format!("Percentages are of {whole}."));
+    if lines.iter().any(|found| found.is_estimated) {
+        table.caption +=
+            " ≈ marks an estimate: the file does not record which line all of this cost came from.";
+    }
     table.add("self", "Self", &format!("The line's own cost, and its share of {whole}."), self_cost);
     table
 }

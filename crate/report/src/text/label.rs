@@ -1,4 +1,5 @@
-use model::{StringId, Symbols};
+use model::{FunctionId, StringId, Symbols};
+use query::ownership::home_file;
 use query::{FunctionKey, Subject, base_name, demangled, printable};
 use serde::Serialize;
 
@@ -42,7 +43,7 @@ impl Label {
         let function = symbols.function(id);
         let source = match subject {
             Subject::Frame(frame) => (symbols.frame(frame).file, symbols.frame(frame).line),
-            _ => (function.file, 0),
+            _ => (home_file(id, symbols), 0),
         };
         let places = [source, (function.module, 0)].into_iter();
         let places: Vec<_> = places
@@ -52,10 +53,26 @@ impl Label {
         Self {
             short: short_name(&name),
             name: printable(&demangled(&name)).into_owned(),
-            short_place: places.first().map_or("", |place| base_name(place)).to_owned(),
+            short_place: places.first().map_or("", |place| telling_end(place, id, symbols)).to_owned(),
             place: places.join(" in "),
             function: (!id.is_placeholder()).then(|| FunctionKey::of(id, symbols)),
             ..Self::default()
         }
     }
+}
+
+/// A place's file name, with as many folders as tell the function from others of its name.
+fn telling_end<'a>(place: &'a str, function: FunctionId, symbols: &Symbols) -> &'a str {
+    const MOST_NAMESAKES: usize = 32;
+    let Some(mut start) = place.rfind(['/', '\\']).map(|slash| slash + 1).filter(|&at| at < place.len())
+    else {
+        return place;
+    };
+    for other in symbols.namesakes(function).take(MOST_NAMESAKES) {
+        let other = symbols.text(home_file(other, symbols));
+        while start > 0 && other != place && other.ends_with(&place[start - 1..]) {
+            start = place[..start - 1].rfind(['/', '\\']).map_or(0, |slash| slash + 1);
+        }
+    }
+    &place[start..]
 }

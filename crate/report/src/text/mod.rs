@@ -1,5 +1,6 @@
 //! Numbers and names as people read them.
 
+mod calls;
 mod changes;
 pub mod contention;
 mod label;
@@ -7,12 +8,13 @@ mod names;
 mod numbers;
 pub mod words;
 
+pub use calls::call_name;
 pub use changes::{ChangeText, percentile_text, relative_text, signed};
 pub use label::Label;
-pub use names::{cut, short_name};
+pub use names::{cut, ending, short_name};
 pub use numbers::{
-    Scale, average, bucket_range, compact, counted, exact, grouped, mark, of_total, percent, readable, size,
-    time_range, with_unit,
+    Scale, add_noun, average, bucket_range, compact, counted, exact, grouped, mark, of_total, percent,
+    readable, rounded, rounded_percent, size, time_range, with_unit,
 };
 pub use query::units::noun;
 pub use query::{base_name, demangled, printable};

@@ -21,12 +21,20 @@ pub fn short_name(name: &str) -> String {
     if short.len() > COMFORTABLE_LENGTH {
         short = without_return_type(&elide_groups(&short)).to_owned();
     }
-    if short.trim().is_empty() { "(blank)".to_owned() } else { cut(&short, LONGEST_SHORT_NAME) }
+    if short.trim().is_empty() { "(blank)".to_owned() } else { ending(&short, LONGEST_SHORT_NAME) }
 }
 
 /// At most `length` characters, and an ellipsis if there were more.
 pub fn cut(text: &str, length: usize) -> String {
     text.char_indices().nth(length).map_or_else(|| text.to_owned(), |(at, _)| format!("{}…", &text[..at]))
+}
+
+/// The last `length` characters at most, from the start of a part of the name. They tell it from others.
+pub fn ending(name: &str, length: usize) -> String {
+    let Some((at, _)) = name.char_indices().nth_back(length) else { return name.to_owned() };
+    let tail = &name[at..];
+    let start = tail.find(['/', '\\', ':']).filter(|&start| start < tail.len() / 2);
+    format!("…{}", &tail[start.unwrap_or(tail.ceil_char_boundary(1))..])
 }
 
 /// Turns `f<A, B>(int)` into `f<…>(…)`. Brackets that follow no name stay, as in `<T as Trait>::f`.

@@ -69,7 +69,7 @@ fn every_digit(value: i64, measure: Measure) -> String {
     if measure.decimals > 0 { text.trim_end_matches('0').trim_end_matches('.').to_owned() } else { text }
 }
 
-fn add_noun(number: String, unit: Unit) -> String {
+pub fn add_noun(number: String, unit: Unit) -> String {
     match noun(unit) {
         "" => number,
         plural if number == "1" => format!("1 {}", plural.trim_end_matches('s')),
@@ -101,6 +101,23 @@ pub fn compact(value: f64, measure: Measure) -> String {
 /// For a table cell: counts keep every digit, sizes and times get a fitting unit.
 pub fn readable(value: i64, measure: Measure) -> String {
     if is_counted(measure.unit) { every_digit(value, measure) } else { compact(value as f64, measure) }
+}
+
+/// To be read at a glance: "32M", "1.2M", "1,200", "7.81 MiB".
+pub fn rounded(value: i64, measure: Measure) -> String {
+    let scale = Scale::suiting(measure, value as f64);
+    match (value as f64 / 10_f64.powi(measure.decimals.into())).abs() {
+        size if size < 10_000.0 || !is_counted(measure.unit) => readable(value, measure),
+        _ => scale.format(value as f64, u8::from((value as f64 / scale.divisor).abs() < 9.95)),
+    }
+}
+
+/// Whole percents, except where they would hide that a part is small or not the whole.
+pub fn rounded_percent(part: i64, whole: i64) -> String {
+    match part as f64 / whole as f64 * 100.0 {
+        share @ (1.0..99.5 | 100.5..) if whole != 0 => fixed(share, 0) + "%",
+        _ => percent(part, whole).unwrap_or_default(),
+    }
 }
 
 /// For a sentence: "7.81 MiB", "13,666,010 instructions".

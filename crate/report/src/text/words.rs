@@ -1,33 +1,39 @@
-//! Pieces of sentences.
+//! Names in a sentence.
 
 use model::{FunctionId, Symbols};
+use query::ownership::is_nameless;
 
-use super::{base_name, cut, percent, printable, short_name};
+use super::{base_name, ending, printable, short_name};
 
 /// Names in a sentence are cut here, so that the numbers stay in sight.
-const LONGEST_NAME: usize = 70;
+const LONGEST_NAME: usize = 56;
+/// What GCC adds to the name of a specialized copy.
+const CLONES: [&str; 4] = [" [clone ", ".constprop.", ".isra.", ".lto_priv."];
 
 pub fn name(function: FunctionId, symbols: &Symbols) -> String {
     let function = symbols.function(function);
     match (symbols.text(function.name), base_name(symbols.text(function.module))) {
-        ("???", "" | "???") => "Unnamed code".to_owned(),
-        ("???", module) => format!("Unnamed code in {}", clipped(module)),
-        (name, _) => clipped(&short_name(name)),
+        (name, _) if !is_nameless(name) || name.starts_with("0x") => {
+            let short = short_name(name);
+            clipped(
+                CLONES.iter().fold(&short, |name: &str, suffix| name.split(suffix).next().unwrap_or(name)),
+            )
+        }
+        (_, "" | "???" | "[unknown]") => "Unnamed code".to_owned(),
+        (_, module) => format!("Unnamed code in {}", clipped(module)),
     }
 }
 
 pub fn clipped(text: &str) -> String {
-    printable(&cut(text, LONGEST_NAME)).into_owned()
+    printable(&ending(text, LONGEST_NAME)).into_owned()
 }
 
-/// Outermost first.
-pub fn chain(functions: &[FunctionId], symbols: &Symbols) -> String {
-    let names: Vec<_> = functions.iter().map(|&function| name(function, symbols)).collect();
-    names.join(" > ")
-}
-
-/// ", 65.0% of the heap", or nothing where a share would mislead.
-pub fn share(part: i64, whole: i64, of: &str) -> String {
-    let share = percent(part, whole).filter(|_| (0..=whole).contains(&part));
-    share.map_or_else(String::new, |share| format!(", {share} of {of}"))
+/// "bytes allocated" for "Bytes allocated", but "CPU time" and "L1 misses" stay.
+pub fn in_sentence(title: &str) -> String {
+    match title.as_bytes() {
+        [first @ b'A'..=b'Z', b'a'..=b'z', ..] => {
+            format!("{}{}", char::from(first.to_ascii_lowercase()), &title[1..])
+        }
+        _ => title.to_owned(),
+    }
 }

@@ -129,12 +129,12 @@ fn findings_name_the_leak_the_churn_and_the_unused_block() {
         (
             "churn",
             "short-lived",
-            "format_number churns 40,000 blocks, 99.7% of all allocations: they live 42 instructions on average.",
+            "format_number churns 40k blocks, 99.7% of all allocations: they live 42 instructions on average.",
         ),
         (
             "never-used",
             "zero-access-bytes",
-            "reserve_spool allocates 195 KiB that nothing reads or writes, 35.1% of all bytes allocated.",
+            "reserve_spool allocates 195 KiB that nothing reads or writes, 35% of all bytes allocated.",
         ),
     ];
     assert_eq!(found, expected);

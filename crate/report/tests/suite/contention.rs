@@ -189,6 +189,6 @@ fn findings_name_functions_and_offsets_and_link_to_the_map() {
     assert_eq!(
         found[1].text,
         "Cache line 0x4c2100 looks like true sharing: offset 0x0 is written by lock_queue and unlock_queue in 2 \
-         threads. It has 20 HITM, 20.0% of all."
+         threads. It has 20 HITM, 20% of all."
     );
 }

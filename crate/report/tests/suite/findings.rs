@@ -215,7 +215,7 @@ fn limits_come_with_the_option_that_lifts_them() {
     telling(&sparse, "limits", "Only one snapshot is detailed");
     let scattered = found(massif(10, &[("small", &|t| t), ("load", &|_| 0.99)]));
     assert_eq!(functions(&scattered, "growth"), [""]);
-    telling(&scattered, "limits", "50.0% of the heap at the peak. Record with a lower --threshold");
+    telling(&scattered, "limits", "50% of the heap at the peak. Record with a lower --threshold");
     let missed = found(massif(10, &[("load", &|t| if t == 0.55 { 9.0 } else { 1.0 })]));
     assert_eq!(telling(&missed, "limits", "largest at snapshot 55 (8.58 MiB)").link.snapshot, Some(55));
     telling(&found(massif(10, &[])), "none", "the heap is empty");
@@ -224,14 +224,13 @@ fn limits_come_with_the_option_that_lifts_them() {
 #[test]
 fn a_call_graph_tells_calls_misses_and_mispredictions() {
     let found = recorded("grid.callgrind");
-    telling(&found, "frequent-call", "mix is called 300,001 times, 300,000 of them by toss_coins.");
+    telling(&found, "frequent-call", "mix is called 300k times from toss_coins");
     let misses =
-        telling(&found, "cache-misses", "grid.c:12 in sum_columns misses the cache most: 262,144 L1 read");
+        telling(&found, "cache-misses", "grid.c:12 in sum_columns misses the cache most: 262k L1 read");
     assert_eq!(misses.link.metric.as_deref(), Some("D1mr"));
     assert_eq!(misses.link.line, Some(("/demo/grid.c".to_owned(), 12)));
     telling(&found, "mispredictions", "grid.c:19 in toss_coins");
-    telling(&found, "hot-path", "main > toss_coins");
-    telling(&found, "hot-path", "Whole stacks were not recorded.");
+    telling(&found, "hot-function", "sum_columns takes 41%, from grid.c:11 and 12.");
 }
 
 fn stacks(stacks: &[(&str, u32)]) -> String {
@@ -244,9 +243,8 @@ fn stacks(stacks: &[(&str, u32)]) -> String {
 #[test]
 fn stacks_tell_the_dominant_function_and_path() {
     let found = found(stacks(&[("main draw", 10), ("main save hash", 30), ("main load parse hash", 60)]));
-    telling(&found, "hot-function", "hash costs the most by itself: 90");
-    telling(&found, "hot-path", "main > load > parse > hash: 60");
-    telling(&found, "hot-path", "60.0% of the total.");
+    telling(&found, "hot-function", "hash takes 90%.");
+    telling(&found, "hot-path", "main > load > parse > hash: 60%.");
 }
 
 #[test]
@@ -254,13 +252,13 @@ fn an_even_spread_is_not_notable() {
     let names: Vec<_> = (0..20).map(|index| format!("main step{index}")).collect();
     let found = found(stacks(&names.iter().map(|name| (name.as_str(), 5)).collect::<Vec<_>>()));
     assert_eq!(found.len(), 1);
-    telling(&found, "none", "the cost is spread out");
+    telling(&found, "none", "no function has more than 5%");
 }
 
 #[test]
 fn tables_tell_their_largest_key_and_histograms_their_tail() {
     let table = "\n  sshd                                        10\n  nginx                                       30\n";
-    telling(&found(table), "largest-key", "nginx is the largest of 2 keys: 30, 75.0% of the total.");
+    telling(&found(table), "largest-key", "nginx is the largest of 2 keys: 30, 75%.");
     let histogram = |counts: &[u32]| {
         let mut text =
             "\n  read\n           value  ------------- Distribution ------------- count\n".to_owned();
@@ -270,6 +268,6 @@ fn tables_tell_their_largest_key_and_histograms_their_tail() {
         found(text)
     };
     let tailed = histogram(&[0, 90, 5, 0, 0, 0, 3, 2, 0]);
-    telling(&tailed, "long-tail", "the median is 2–3, but 5 values are at least 64, 5.0% of all values.");
+    telling(&tailed, "long-tail", "the median is 2–3, but 5 values are at least 64, 5% of all values.");
     telling(&histogram(&[0, 30, 50, 20, 0]), "none", "no histogram has a long tail");
 }

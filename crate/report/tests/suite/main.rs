@@ -1,4 +1,5 @@
 mod blocks;
 mod contention;
 mod findings;
+mod own_code;
 mod properties;

@@ -1,6 +1,6 @@
 //! The filters that go by functions and their costs.
 
-use query::{Action, Target};
+use query::{Action, Target, matches_any};
 
 use super::Filter;
 use crate::parts::{Control, Flag, List, all, choice, set};
@@ -30,7 +30,7 @@ const FOLD: Filter = Filter {
         let is_on = context.scope.filter.fold_allocators;
         let checkbox =
             context.checkbox("Fold allocators", is_on, |state, on| state.fold = (!on).then_some(false));
-        context.section.is_allocation.then_some(checkbox)
+        context.section.has_plumbing().then_some(checkbox)
     },
     is_in_toolbar: true,
     flags: &[
@@ -57,7 +57,12 @@ const RULES: Filter = Filter {
                 Target::Module => "module ",
                 Target::Pattern => "pattern ",
             };
-            context.chip(format!("{action} {target}{}", rule.text), move |state| {
+            let document = &context.session.document;
+            let documents = [document].into_iter().chain(context.session.baseline());
+            let test = || Ok(documents.into_iter().any(|document| matches_any(rule, &document.symbols)));
+            let matches = context.session.pair_cache.get("matches", rule, test).is_ok_and(|it| *it);
+            let remark = if matches { "" } else { " (matches nothing)" };
+            context.chip(format!("{action} {target}{}{remark}", rule.text), move |state| {
                 state.rules.iter_mut().for_each(|rules| _ = rules.remove(index));
                 state.rules.take_if(|rules| rules.is_empty());
             })
@@ -119,7 +124,7 @@ const WRAPPERS: Filter = Filter {
         });
         let value = context.scope.filter.wrappers.join(", ");
         let field = Control::Field { label: "Also fold", placeholder: "pool_alloc, my_new", value, effect };
-        context.section.is_allocation.then_some(field)
+        context.section.has_plumbing().then_some(field)
     },
     ..Filter::PLAIN
 };

@@ -1,6 +1,7 @@
 //! Each filter's one definition: its field of the state, where it applies, its chips, its control and its flags.
 
 mod costs;
+mod ownership;
 mod time;
 
 use query::Scope;
@@ -10,7 +11,7 @@ use crate::parts::{Chip, Context, Control, Flag};
 
 /// In the order of their chips and controls.
 pub fn filters() -> impl Iterator<Item = &'static Filter> {
-    costs::FILTERS.iter().chain(time::FILTERS)
+    ownership::FILTERS.iter().chain(costs::FILTERS).chain(time::FILTERS)
 }
 
 type Test = fn(&Context) -> bool;

@@ -117,4 +117,9 @@ state! {
     /// The cache line whose map is shown.
     cacheline: String = "text",
     line_size: u32 = "lineSize",
+    /// My code: libraries' cost goes to the user's functions that called them.
+    fold_libraries: bool = "flag",
+    /// Modules, folders and crates that the user has marked.
+    mine: Vec<String> = "texts",
+    not_mine: Vec<String> = "texts",
 }

@@ -27,11 +27,15 @@ impl Session {
         self.revision += 1;
     }
 
+    pub(crate) fn baseline(&self) -> Option<&Document> {
+        self.baseline.as_ref()
+    }
+
     pub fn compare(&self, request: &CompareRequest) -> Result<Compared> {
         let (comparison, rows) =
             self.changes(&request.scope, request.against, request.by.unwrap_or_default())?;
         let count = request.limit.map_or(rows.len(), |limit| rows.len().min(limit as usize));
-        Ok(compared(&comparison, &rows[..count]))
+        compared(&comparison, &rows[..count])
     }
 
     /// With a baseline the limit is the greatest increase ("5%", "10MiB"); without, the greatest total.

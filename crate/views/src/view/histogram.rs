@@ -10,8 +10,10 @@ use report::{Arrangement, Table};
 use super::View;
 use crate::parts::{Context, Control, Layout, Panel, Request, Stack, TablePanel};
 
-pub const VIEW: View =
-    View::new("histogram", "Histograms", |_, section| !section.histograms.is_empty(), layout).comparing();
+pub const VIEW: View = View {
+    unfiltered: Some("Histograms hold no stacks or times, so the filters do not apply here."),
+    ..View::new("histogram", "Histograms", |_, section| !section.histograms.is_empty(), layout).comparing()
+};
 
 /// The chosen histogram is drawn first; the table reaches those beyond this many.
 const MOST_CHARTS: usize = 8;

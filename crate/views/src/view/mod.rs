@@ -43,6 +43,8 @@ pub struct View {
     pub is_offered: fn(&Document, &Section) -> bool,
     /// It is offered for a comparison too, if both sections offer it.
     pub compares: bool,
+    /// Why no filter applies to it, if none does.
+    pub unfiltered: Option<&'static str>,
     pub layout: fn(&Context) -> Layout,
     /// What it adds to the bar of the selected function, while another view is shown or this one.
     pub for_selection: fn(&Context, is_shown: bool) -> Option<Control>,
@@ -57,7 +59,16 @@ impl View {
         is_offered: fn(&Document, &Section) -> bool,
         layout: fn(&Context) -> Layout,
     ) -> Self {
-        Self { id, title, is_offered, compares: false, layout, for_selection: |_, _| None, flags: (&[], "") }
+        Self {
+            id,
+            title,
+            is_offered,
+            compares: false,
+            unfiltered: None,
+            layout,
+            for_selection: |_, _| None,
+            flags: (&[], ""),
+        }
     }
 
     const fn comparing(self) -> Self {

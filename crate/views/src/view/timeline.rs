@@ -74,7 +74,7 @@ fn draw(session: &Session, lanes: &Lanes, viewport: Viewport) -> Result<Box<dyn 
     let stacks = estimate.as_ref().map_or(&samples.stacks, |estimate| &estimate.stacks);
     let matches = lanes.search.as_deref().and_then(Search::new).map(|search| search.marks(symbols));
     let mut is_lit = Vec::new();
-    if matches.is_some() || !scope.filter.rules.is_empty() {
+    if matches.is_some() || scope.filter.removes_functions() {
         is_lit.extend(Rewriter::new(&session.document, scope)?.kept(stacks).into_iter().map(|kept| kept.1));
         for (stack, _, frame) in stacks.iter() {
             let function = symbols.frame(frame).function;

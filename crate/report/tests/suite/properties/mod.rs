@@ -2,6 +2,7 @@
 //!
 //! The seed is fixed. To search further, set `PROPTEST_RNG_SEED` and multiply the cases with `EFFORT`.
 
+mod filtered;
 mod generated;
 mod mutation;
 
@@ -13,7 +14,7 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed, TestCaseResult, TestRunner};
 use query::{Action, Analysis, Filter, Grouping, Rule, Scope, Subject, Target, Tree, TreeNode, TreeShape};
 use report::api;
-use testing::questions::{GROUPINGS, ask, ask_everything, filter, scopes};
+use testing::questions::{FILTERS, GROUPINGS, ask, ask_everything, filter, scopes};
 use testing::wrappers::{HARMLESS, SURROUNDING};
 use testing::{costs, fixtures, gzip, load_in_chunks, utf16, zstd};
 
@@ -219,7 +220,7 @@ fn no_mutation_panics() {
 fn a_fixture_answers_every_question_under_every_filter() {
     for (_, bytes) in fixtures() {
         let document = load(&bytes).unwrap();
-        for choice in 0..6 {
+        for choice in 0..FILTERS {
             ask(&document, &Scope { filter: filter(choice), ..Scope::default() }, &mut |_| {});
         }
     }

@@ -55,7 +55,11 @@ fn the_second_build_of_the_shop_is_slower_in_two_places() {
         found[0].starts_with("increase: find_coupon") && found[0].contains("dearer calls: still 3,000"),
         "{found:#?}"
     );
-    assert!(found[1].starts_with("new: audit_order") && found[1].contains("3,881,143"), "{found:#?}");
+    assert!(
+        found[1].starts_with("new: audit_order")
+            && found[1].contains("+3.9M in 3,000 calls, nearly all in snprintf"),
+        "{found:#?}"
+    );
 }
 
 #[test]

@@ -157,10 +157,7 @@ fn more_calls_are_traced_to_the_function_that_makes_them() {
         )
     };
     let found = views::section(&pair(run(10), run(90)), &ViewState::default()).unwrap();
-    assert_holds(
-        &found.findings.as_ref().unwrap()[0].text,
-        &["find", "800 instructions more", "hash", "10 to 90"],
-    );
+    assert_holds(&found.findings.as_ref().unwrap()[0].text, &["find", "+800, +769%", "hash", "10 to 90"]);
 }
 
 #[test]

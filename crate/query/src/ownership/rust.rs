@@ -2,10 +2,17 @@
 
 use model::Symbols;
 
-use super::{Evidence, any_of, is_listed};
+use super::evidence::Evidence;
+use super::lists::{any_of, is_listed};
+use super::name::Name;
 
-const CRATES: &str = "std alloc core hashbrown dhat __rustc allocator_api2 smallvec indexmap";
-const SHIMS: &str = "__rust_* __rdl_* __rg_* exchange_malloc backtrace::backtrace::*";
+const CRATES: &str = "std alloc core hashbrown __rustc compiler_builtins panic_unwind";
+/// Crates that allocate for their callers.
+const CONTAINERS: &str = "dhat backtrace allocator_api2 smallvec indexmap";
+const SHIMS: &str =
+    "__rust_alloc* __rust_realloc __rust_dealloc __rust_no_alloc* __rdl_* __rg_* exchange_malloc";
+const STARTERS: &str = "std::rt::* std::sys::backtrace::* std::sys_common::backtrace::* std::panicking::* \
+    core::ops::function::*";
 const FOLDERS: &str = "library/alloc/ library/core/ library/std/ /rustc/ /hashbrown- /rust/deps/ liballoc/ \
     libcore/ libstd/ src/raw_vec/ src/raw/mod.rs src/raw/alloc.rs";
 
@@ -60,45 +67,75 @@ const COMMON_METHODS: &str = "push push_mut push_back push_front insert reserve 
 /// The library's documentation comes first, so these start further down than in most files of a program.
 const FIRST_LINE_OF_METHODS: u32 = 300;
 
-pub fn is_library(frame: &Evidence, symbols: &Symbols) -> bool {
-    let name = &frame.name;
+pub fn is_main(name: &Name) -> bool {
+    !name.has_parameters && name.whole.strip_prefix(name.root()) == Some("::main")
+}
+
+pub fn is_starter(name: &Name) -> bool {
+    is_listed(STARTERS, &name.path) || name.last() == "thread_start"
+}
+
+pub fn is_allocator(name: &Name) -> bool {
+    let traits = "core::alloc::global::GlobalAlloc>* core::alloc::GlobalAlloc>* core::alloc::Allocator>*";
+    is_listed(SHIMS, name.last()) || implemented(name.whole).is_some_and(|name| is_listed(traits, name))
+}
+
+pub fn is_container(name: &Name) -> bool {
+    !name.has_parameters && crates(name).next().is_some_and(|first| is_listed(CONTAINERS, first))
+}
+
+pub fn is_standard_name(name: &Name, is_rust: bool) -> bool {
     if name.whole.starts_with('<') {
-        return name.whole.contains(">::") && is_library_impl(name.whole);
+        return name.whole.contains(">::") && crates(name).next().is_none();
     }
     // A C++ program may have a namespace `core` or `alloc`.
     let starts_like_rust = || !name.path[name.root().len() + 2..].starts_with(char::is_uppercase);
-    !name.has_parameters
-        && (is_listed(CRATES, name.root()) && (frame.file.ends_with(".rs") || starts_like_rust())
-            || is_listed(SHIMS, &name.path)
-            || is_listed(SHIMS, name.last())
-            || name.is_short() && frame.file.ends_with(".rs") && is_inlined_from_library(frame, symbols))
+    !name.has_parameters && is_listed(CRATES, name.root()) && (is_rust || starts_like_rust())
 }
 
-/// `<Type as Trait>::method` is the program's if either the type or the trait is.
-fn is_library_impl(name: &str) -> bool {
+pub fn is_standard(frame: &Evidence, symbols: &Symbols) -> bool {
+    let (name, is_rust) = (frame.name, frame.file.ends_with(".rs"));
+    is_standard_name(name, is_rust)
+        || name.path.starts_with("__rust_")
+        || is_rust && name.is_short() && is_inlined_from_library(frame, symbols)
+}
+
+/// The outermost namespace of a name, or the crates of the type and the trait in `<Type as Trait>::method`.
+/// The standard library's are left out.
+pub fn crates<'a>(name: &'a Name) -> impl Iterator<Item = &'a str> {
+    let found = match name.whole.starts_with('<') {
+        true => [crate_of_type(name.whole), implemented(name.whole).and_then(crate_of_type)],
+        false => [Some(name.root()), None],
+    };
+    found.into_iter().flatten().filter(|name| !name.is_empty() && !is_listed(CRATES, name))
+}
+
+/// A package often has a library `shop` and a program `shop_cli`.
+pub fn are_related(a: &str, b: &str) -> bool {
+    a.split('_').next() == b.split('_').next()
+}
+
+/// The text from `Trait` on in `<Type as Trait>::method`.
+fn implemented(name: &str) -> Option<&str> {
     let mut depth = 0_usize;
-    let mut implemented = None;
     for (at, byte) in name.bytes().enumerate() {
         match byte {
             b'<' => depth += 1,
-            b'>' if !name[..at].ends_with('-') => depth -= 1,
-            b' ' if depth == 1 => implemented = name[at..].strip_prefix(" as ").or(implemented),
+            b'>' if depth > 0 && !name[..at].ends_with('-') => depth -= 1,
+            b' ' if depth == 1 && name[at..].starts_with(" as ") => return Some(&name[at + 4..]),
             _ => {}
         }
         if depth == 0 {
             break;
         }
     }
-    let allocators = "core::alloc::global::GlobalAlloc>* core::alloc::GlobalAlloc>* core::alloc::Allocator>*";
-    implemented.is_some_and(|name| is_listed(allocators, name))
-        || is_library_type(name) && implemented.is_none_or(is_library_type)
+    None
 }
 
-/// Primitives and type parameters have no crate.
-fn is_library_type(text: &str) -> bool {
+/// Primitives and type parameters have none.
+fn crate_of_type(text: &str) -> Option<&str> {
     let mut words = text.split_inclusive(|c: char| !c.is_alphanumeric() && c != '_');
-    let first = words.find(|word| word.len() > 1 && !matches!(*word, "mut " | "const " | "dyn "));
-    first.and_then(|word| word.strip_suffix(':')).is_none_or(|name| is_listed(CRATES, name))
+    words.find(|word| word.len() > 1 && !matches!(*word, "mut " | "const " | "dyn "))?.strip_suffix(':')
 }
 
 fn is_inlined_from_library(frame: &Evidence, symbols: &Symbols) -> bool {
@@ -117,7 +154,7 @@ fn is_inlined_from_library(frame: &Evidence, symbols: &Symbols) -> bool {
         || takes_global_allocator(name.whole)
         || INLINED.iter().any(is_known)
         || *file == "mod.rs" && *line >= FIRST_LINE_OF_METHODS && is_listed(COMMON_METHODS, &name.path)
-        // A closure carries no name, and its function follows further up.
+        // A closure whose function was not recorded.
         || name.path.is_empty() && is_listed("iterator.rs map.rs fmt.rs rt.rs function.rs", file)
 }
 

@@ -1,28 +1,147 @@
-//! Which frames count as plumbing.
+//! Whose code each frame is, and which frames count as plumbing.
 
-use model::{Placeholder, Symbols};
-use query::allocators::is_plumbing;
+use model::{Builder, Document, FrameId, Placeholder};
+use query::Filter;
+use query::ownership::{Owner, Owners, packages};
 
-/// Each line is a frame as Valgrind writes it. All of them make one profile.
-fn plumbing_among(frames: &str, wrappers: &[&str]) -> (Vec<String>, Vec<String>) {
-    let mut symbols = Symbols::default();
+/// Each line is a frame as Valgrind writes it, with or without an address. All of them make one profile.
+fn profile_of<'a>(command: &str, frames: &'a str) -> (Document, Vec<(&'a str, FrameId)>) {
+    let mut out = Builder::default();
+    out.command = Some(command.to_owned());
     let mut added = Vec::new();
     for text in frames.lines().map(str::trim).filter(|text| !text.is_empty()) {
-        let (name, place) = text.strip_suffix(')').unwrap().rsplit_once(" (").unwrap();
+        let (address, label) =
+            text.strip_prefix("0x").and_then(|it| it.split_once(": ")).unwrap_or(("", text));
+        let (name, place) = label.strip_suffix(')').unwrap().rsplit_once(" (").unwrap();
         let (module, (file, line)) = match place.strip_prefix("in ") {
             Some(module) => (module, ("", "0")),
             None => ("", place.rsplit_once(':').unwrap_or((place, "0"))),
         };
-        let line = line.parse().unwrap();
-        added
-            .push((text, symbols.add_stack_frame(name.as_bytes(), module.as_bytes(), file.as_bytes(), line)));
+        let [name, module, file] = [name, module, file].map(str::as_bytes);
+        let frame = out.symbols.add_stack_frame(name, module, file, line.parse().unwrap());
+        if let Ok(address) = u64::from_str_radix(address, 16) {
+            out.symbols.add_address(frame, address);
+        }
+        added.push((text, frame));
     }
-    let wrappers: Vec<_> = wrappers.iter().map(|&name| name.to_owned()).collect();
+    (out.freeze("", ""), added)
+}
+
+fn plumbing_among(frames: &str, wrappers: &[&str]) -> (Vec<String>, Vec<String>) {
+    let (document, added) = profile_of("", frames);
+    let wrappers = wrappers.iter().map(|&name| name.to_owned()).collect();
+    let owners = Owners::new(&document, &Filter { wrappers, ..Filter::default() });
     let (mut plumbing, mut own) = (Vec::new(), Vec::new());
     for (text, frame) in added {
-        if is_plumbing(frame, &symbols, &wrappers) { &mut plumbing } else { &mut own }.push(text.to_owned());
+        if owners.of_frame(frame).is_plumbing() { &mut plumbing } else { &mut own }.push(text.to_owned());
     }
     (plumbing, own)
+}
+
+/// Each line starts with the initial of its owner.
+#[track_caller]
+fn assert_owners(command: &str, filter: &Filter, lines: &str) {
+    let (initials, frames): (Vec<_>, Vec<_>) = lines.lines().map(|line| line.trim().split_at(1)).unzip();
+    let frames = frames.join("\n");
+    let (document, added) = profile_of(command, &frames);
+    let owners = Owners::new(&document, filter);
+    for (initial, (text, frame)) in initials.into_iter().zip(added) {
+        let owner: Owner = owners.of_frame(frame).owner;
+        assert!(format!("{owner:?}").starts_with(initial), "{text} is {owner:?}");
+    }
+}
+
+#[test]
+fn a_module_is_weighed_against_the_program_and_the_systems_folders() {
+    assert_owners(
+        "/usr/bin/sqlite3 shop.db",
+        &Filter::default(),
+        "O main (in /usr/bin/sqlite3)
+        O sqlite3_step (in /usr/lib/x86_64-linux-gnu/libsqlite3.so.0.8.6)
+        O plug (in /home/dev/build/libplugin.so)
+        D inflate (in /usr/lib/x86_64-linux-gnu/libz.so.1.2.13)
+        D dot (in /home/dev/env/site-packages/numpy/core.so)
+        S hack_digit (in /usr/lib/x86_64-linux-gnu/libc.so.6)
+        A malloc (in /usr/lib/x86_64-linux-gnu/libc.so.6)
+        R do_lookup_x (in /usr/lib/x86_64-linux-gnu/ld-linux-x86-64.so.2)
+        R vfs_read (in [kernel.kallsyms])",
+    );
+}
+
+#[test]
+fn an_address_tells_the_c_library_from_the_program_and_its_own_libraries() {
+    assert_owners(
+        "./app",
+        &Filter::default(),
+        "O 0x109100: main (app.c:9)
+        O 0x109200: getline (input.c:3)
+        O 0x4850100: parse (parse.c:3)
+        S 0x48A81FD: __isoc99_scanf (isoc99_scanf.c:30)
+        S 0x48B0000: read_field (fields.c:30)
+        S 0x48CB8CB: _IO_file_doallocate (filedoalloc.c:101)
+        S 0x48D0000: fseek (fseek.c:36)
+        S 0x4940000: regcomp (regcomp.c:480)
+        S 0x4950000: create_token_tree (regcomp.c:3700)
+        R 0x495EB4F: clone (clone.S:100)",
+    );
+}
+
+#[test]
+fn a_crate_is_weighed_against_that_of_main() {
+    assert_owners(
+        "",
+        &Filter::default(),
+        "R main (in /opt/shop)
+        O 0x110000: shop_cli::main (main.rs:3)
+        O 0x110000: tally (report.rs:3)
+        O 0x120000: shop::cart::add (cart.rs:3)
+        O 0x130000: <shop::Row as serde::Serialize>::serialize (row.rs:3)
+        D 0x140000: serde_json::de::from_str (de.rs:3)
+        D 0x140000: peek (read.rs:3)
+        S 0x150000: alloc::str::to_uppercase (text.rs:3)
+        S 0x150000: convert_while_ascii (ascii.rs:3)
+        O engine::run (/home/dev/shop/engine/src/lib.rs:3)
+        D shopify::get (/home/dev/.cargo/registry/src/index-1/shopify-1.0.0/src/lib.rs:3)",
+    );
+}
+
+#[test]
+fn go_python_and_php_go_by_packages_and_folders() {
+    let cases = [
+        "O main.main (in /opt/shop)
+        O example.org/team/shop/cart.(*Cart).Add (in /opt/shop)
+        D example.org/other/router.Serve (in /opt/shop)
+        S encoding/json.Marshal (in /opt/shop)
+        R runtime.mallocgc (in /opt/shop)
+        R aeshashbody (in /opt/shop)",
+        "O <module> (job.py:1)
+        O load (/srv/shop/json/load.py:1)
+        S dumps (/usr/lib/python3.11/json/__init__.py:1)
+        S dumps (json/__init__.py:1)
+        S _find_and_load (<frozen importlib._bootstrap>:1)
+        S <built-in method builtins.exec> (~:0)
+        D get (/srv/env/lib/python3.11/site-packages/requests/api.py:1)",
+        r"O {main} (/srv/index.php:1)
+        S php::strlen (php:internal:0)
+        D Twig\Environment->render (/srv/vendor/twig/twig/src/Environment.php:1)",
+    ];
+    cases.iter().for_each(|lines| assert_owners("", &Filter::default(), lines));
+}
+
+#[test]
+fn the_user_can_mark_a_module_a_folder_or_a_crate() {
+    let frames = "O inflate (in /usr/lib/libz.so.1)
+        O main (/src/app/main.c:1)
+        D lua_call (/src/app/lua/lapi.c:1)
+        O bind (/src/app/lua/ours/bind.c:1)
+        D fmt::format(int) (format.h:1)";
+    let names = |names: &[&str]| names.iter().map(|&name| name.to_owned()).collect();
+    let (mine, not_mine) = (names(&["libz.so.1", "app/lua/ours/"]), names(&["app/lua/", "fmt"]));
+    assert_owners("", &Filter { mine, not_mine, ..Filter::default() }, frames);
+    let (document, _) =
+        profile_of("", "inflate (in /usr/lib/libz.so.1)\n main (/src/app/main.c:1)\n std::sort() (a.h:1)");
+    let listed: Vec<_> = packages(&document).into_iter().map(|it| (it.name, it.is_own)).collect();
+    assert_eq!(listed, [("/src/app/".to_owned(), true), ("libz.so.1".to_owned(), false)]);
 }
 
 #[track_caller]
@@ -49,6 +168,7 @@ fn the_c_library_and_common_wrappers_are_folded() {
         sbrk (sbrk.c:74)
         anything (in /lib/x86_64-linux-gnu/libc.so.6)
         ??? (in /usr/lib/libsqlite3.so.0)
+        ??? (in /usr/bin/stripped)
         xmalloc (util.c:10)
         xreallocarray (util.c:20)
         malloc_or_die (util.c:30)
@@ -75,7 +195,6 @@ fn c_functions_that_only_resemble_allocators_are_kept() {
         new_heap (heap.c:3)
         arena_push (arena.c:3)
         __solver_MOD_setup (solver.f90:3)
-        ??? (in /usr/bin/stripped)
         parse (in /usr/lib/libcurl.so.4)",
     );
 }
@@ -182,9 +301,10 @@ fn the_users_wrappers_match_with_or_without_parameters() {
 
 #[test]
 fn placeholders_and_odd_names_are_kept() {
-    let symbols = Symbols::default();
-    let wrappers = [symbols.name(Placeholder::NoStack.function()).to_owned()];
-    assert!(!is_plumbing(Placeholder::NoStack.frame(), &symbols, &wrappers));
+    let (document, _) = profile_of("", "");
+    let wrappers = vec![document.symbols.name(Placeholder::NoStack.function()).to_owned()];
+    let owners = Owners::new(&document, &Filter { wrappers, ..Filter::default() });
+    assert!(!owners.of_frame(Placeholder::NoStack.frame()).is_plumbing());
     assert_kept(
         ">>é<( (a.rs:1)\n é:: (a.rs:1)\n core:: (a.c:1)\n operator (a.c:1)\n <lambda> (a.py:1)\n <module> (a.py:1)",
     );

@@ -1,6 +1,7 @@
 //! Functions that programs and libraries put around `malloc`.
 
-use super::{Name, any_of, is_listed};
+use super::lists::{any_of, is_listed};
+use super::name::Name;
 
 /// Those that the pattern below misses. `alloc` alone is no sign: `node_alloc` is the answer, not plumbing.
 const KNOWN: &str = "xalloc xzalloc xnmalloc x2nrealloc xasprintf xvasprintf xstrfmt zalloc kzalloc \
@@ -38,7 +39,8 @@ fn is_named_after_allocator(name: &str) -> bool {
         }
         follows_lowercase = c.is_lowercase();
     }
-    let spaced = spaced.replace("str dup", "strdup").replace("str ndup", "strndup");
+    let spaced =
+        spaced.replace("str dup", "strdup").replace("str ndup", "strndup").replace("mem alloc", "malloc");
     let is_verb = |word: &str| {
         // `prealloc` contains `realloc` by accident.
         let word = word.trim_end_matches("array").trim_end_matches(['z', 'f']);

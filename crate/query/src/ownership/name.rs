@@ -80,6 +80,19 @@ impl<'a> Name<'a> {
     }
 }
 
+/// An address, or a profiler's word for having no symbol.
+pub fn is_nameless(name: &str) -> bool {
+    let digits =
+        name.strip_prefix("0x").filter(|digits| digits.bytes().all(|digit| digit.is_ascii_hexdigit()));
+    digits.is_some() || matches!(name, "???" | "[unknown]" | "<unknown>" | "UnknownInlinedFun")
+}
+
+/// Where a program in C, C++, Rust, Go, Python or PHP begins.
+pub fn is_entry_point(name: &str) -> bool {
+    let name = name.split(" (").next().unwrap_or_default();
+    matches!(name, "main" | "main.main" | "<module>" | "{main}") || name.ends_with("::main")
+}
+
 fn is_word(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
@@ -89,5 +102,5 @@ fn is_operator(text: &str) -> bool {
 }
 
 fn any_suffix(text: &str) -> bool {
-    super::is_listed(".part* .isra* .constprop* .cold* .llvm* .lto_priv* .localalias*", text)
+    super::lists::is_listed(".part* .isra* .constprop* .cold* .llvm* .lto_priv* .localalias*", text)
 }

@@ -1,12 +1,16 @@
-//! `operator new`, libstdc++, libc++, and the containers of Qt, Boost, Abseil and LLVM.
+//! libstdc++, libc++, and the containers of Qt, Boost, Abseil and LLVM.
 
 use model::Symbols;
 
-use super::{Evidence, is_listed};
+use super::evidence::Evidence;
+use super::lists::is_listed;
+use super::name::Name;
 
-const SCOPES: &str = "std::* __gnu_cxx::* __cxxabiv1::* tcmalloc::* boost::container::* boost::unordered::* \
-    absl::container_internal::* llvm::SmallVector* llvm::DenseMap* llvm::allocate_buffer \
-    Eigen::internal::* _Znw* _Zna* _ZNSt* _ZNKSt* _ZSt* _ZNSs* _ZNSa* _ZN9__gnu_cxx*";
+const SCOPES: &str =
+    "std::* __gnu_cxx::* __cxxabiv1::* _Znw* _Zna* _ZNSt* _ZNKSt* _ZSt* _ZNSs* _ZNSa* _ZN9__gnu_cxx*";
+
+const CONTAINERS: &str = "tcmalloc::* boost::container::* boost::unordered::* absl::container_internal::* \
+    llvm::SmallVector* llvm::DenseMap* llvm::allocate_buffer Eigen::internal::*";
 
 const QT_CONTAINERS: &str = "QArrayData* QTypedArrayData QByteArray QString QStringList QList QListData \
     QVector QVectorData QVectorTypedData QVarLengthArray QHash QHashData QHashPrivate QMultiHash QMap \
@@ -41,19 +45,20 @@ const MEMBERS: &str = "allocate construct reserve resize assign insert* emplace*
     push_front rehash operator vector function unordered_* forward_list shared_ptr allocate_shared \
     make_shared* invoke to_string UnknownInlinedFun _*";
 
-pub fn is_library(frame: &Evidence, symbols: &Symbols) -> bool {
-    let name = &frame.name;
-    name.last() == "operator new"
-        || is_listed(SCOPES, &name.path)
-        || is_listed(QT_CONTAINERS, name.root())
-        || name.is_short() && is_inlined_from_library(frame, symbols)
+pub fn is_standard_name(name: &Name) -> bool {
+    is_listed(SCOPES, &name.path)
+}
+
+pub fn is_standard(frame: &Evidence, symbols: &Symbols) -> bool {
+    is_standard_name(frame.name) || frame.name.is_short() && is_inlined_from_library(frame, symbols)
+}
+
+pub fn is_container(name: &Name) -> bool {
+    is_listed(CONTAINERS, &name.path) || is_listed(QT_CONTAINERS, name.root())
 }
 
 fn is_inlined_from_library(frame: &Evidence, symbols: &Symbols) -> bool {
     let Evidence { name, path, file, .. } = frame;
-    if path.contains("/include/c++/") || path.contains("libstdc++-v3/") {
-        return true;
-    }
     if path != file {
         return path.contains("bits/") && is_listed(HEADERS, file);
     }
@@ -62,6 +67,9 @@ fn is_inlined_from_library(frame: &Evidence, symbols: &Symbols) -> bool {
         is_listed(headers, file) && companions.split(' ').any(is_recorded)
     };
     is_listed(HEADERS, file)
+        || file.strip_suffix(".h").is_some_and(|stem| {
+            is_listed(HEADERS, &format!("{stem}.tcc")) && is_recorded(&format!("{stem}.tcc"))
+        })
         || *file == "unique_ptr.h" && is_listed("make_unique*", &name.path)
         || is_listed(MEMBERS, &name.path) && SHARED_HEADERS.iter().any(is_shared)
 }

@@ -1,0 +1,104 @@
+//! What the user's functions spend in libraries, and from which lines.
+
+use model::{Document, FunctionId, Result, StringId, Symbols, add_to, order};
+
+use super::visit_places;
+use crate::numbers::Keyed;
+use crate::ownership::Owners;
+use crate::{Analysis, AtLine, Costs, FrameTree, Wanted};
+
+#[derive(Clone, Copy)]
+pub struct LibraryCall {
+    /// The user's function.
+    pub caller: FunctionId,
+    pub callee: FunctionId,
+    /// Without what the library calls back.
+    pub cost: i64,
+}
+
+/// Largest first. The analysis folds libraries.
+pub fn library_calls(document: &Document, analysis: &Analysis, owners: &Owners) -> Result<Vec<LibraryCall>> {
+    let mut calls = Vec::new();
+    let mut add = |caller, callee, cost| calls.push(LibraryCall { caller, callee, cost });
+    if let Some(changes) = &analysis.changes {
+        changes.merged.calls.iter().for_each(|(&(caller, callee), call)| add(caller, callee, call.cost));
+    } else {
+        let mut scope = analysis.scope.clone();
+        (scope.filter.fold_libraries, scope.filter.fold_allocators) = (false, false);
+        if let Costs::Stacks(tree) = Analysis::of_formula(document, &scope, analysis.formula.clone())?.costs {
+            visit_calls(&tree, owners, &document.symbols, &mut add);
+        }
+    }
+    Ok(summed_calls(calls))
+}
+
+/// One for each caller and callee, largest first.
+pub fn summed_calls(calls: Vec<LibraryCall>) -> Vec<LibraryCall> {
+    let mut sums = Keyed::new();
+    for call in calls {
+        add_to(
+            &mut sums.entry((call.caller, call.callee), || LibraryCall { cost: 0, ..call }).cost,
+            call.cost,
+        );
+    }
+    let ends = |call: &LibraryCall| (call.caller.index(), call.callee.index());
+    order::sort_by(&mut sums.values, |a, b| order::by_magnitude(a.cost, b.cost).then(ends(a).cmp(&ends(b))));
+    sums.values
+}
+
+/// Each stack's last own function, and the first named one that it calls. An inverted tree gives none.
+fn visit_calls(
+    tree: &FrameTree,
+    owners: &Owners,
+    symbols: &Symbols,
+    visit: &mut dyn FnMut(FunctionId, FunctionId, i64),
+) {
+    let mut ends = vec![(None, None); tree.parent.len()];
+    for row in tree.rows().filter(|_| !tree.is_inverted) {
+        let (role, function) = (owners.of_frame(tree.frame[row]), symbols.frame(tree.frame[row]).function);
+        let (caller, callee) = ends[tree.parent[row] as usize];
+        ends[row] = match role.is_own() {
+            true => (Some(function), None),
+            false => (caller, callee.or(role.is_telling().then_some(function))),
+        };
+        if let (Some(caller), Some(callee)) = ends[row]
+            && tree.stack_cost[row] != 0
+        {
+            visit(caller, callee, tree.stack_cost[row]);
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct SpentAt {
+    pub file: StringId,
+    pub line: u32,
+    pub cost: i64,
+    /// The part of the cost that is an estimate.
+    pub estimated: i64,
+}
+
+/// For each of `functions`, its lines by self cost, largest first.
+pub fn costly_lines(document: &Document, analysis: &Analysis, functions: &[FunctionId]) -> Vec<Vec<SpentAt>> {
+    let mut sums: Vec<_> = functions.iter().map(|_| Keyed::new()).collect();
+    if functions.is_empty() {
+        return Vec::new();
+    }
+    visit_places(document, analysis, Wanted::LinesOf(functions), &mut |found, is_estimated| {
+        if let AtLine::SelfCost(at) = found
+            && let Some(index) = functions.iter().position(|&it| it == at.function && at.line != 0)
+        {
+            let (file, line) = (at.file, at.line);
+            let sum = sums[index].entry((file, line), || SpentAt { file, line, cost: 0, estimated: 0 });
+            add_to(&mut sum.cost, at.cost);
+            add_to(&mut sum.estimated, if is_estimated { at.cost } else { 0 });
+        }
+    });
+    let sorted = |mut sums: Keyed<_, SpentAt>| {
+        order::sort_by(&mut sums.values, |a, b| {
+            order::by_magnitude(a.cost, b.cost).then(a.line.cmp(&b.line))
+        });
+        sums.values
+    };
+    sums.into_iter().map(sorted).collect()
+}

@@ -1,0 +1,121 @@
+//! Says whose each function is. `docs/own-code.md` states the rules.
+//!
+//! Folding a function of the user's hides the answer, while a frame left unfolded only costs a click. So
+//! code is the user's unless something says otherwise, and a name that a program could well have itself
+//! needs a second sign.
+
+mod addresses;
+mod c;
+mod cpp;
+mod evidence;
+mod folders;
+mod go;
+mod lists;
+mod modules;
+mod name;
+mod program;
+mod python;
+mod role;
+mod rust;
+mod wrappers;
+
+use model::{Document, FrameId, FunctionId, Section, Shape, order};
+
+use self::evidence::Evidence;
+pub use self::folders::{home_file, is_library_file};
+pub use self::name::{Name, is_entry_point, is_nameless};
+use self::program::Program;
+pub use self::role::{Chores, Owner, Role};
+use crate::{Filter, demangled};
+
+pub struct Owners {
+    of_function: Vec<Role>,
+    /// Frames of one function can differ: both a program and its library may inline a `push`.
+    of_frame: Vec<Role>,
+    /// Some code is the user's, and some is not.
+    pub is_mixed: bool,
+}
+
+/// A module, folder or crate that the user can mark.
+#[derive(Debug, PartialEq)]
+pub struct Package {
+    pub name: String,
+    /// Without any mark.
+    pub is_own: bool,
+}
+
+impl Owners {
+    /// The filter gives the user's marks and wrappers.
+    pub fn new(document: &Document, filter: &Filter) -> Self {
+        let symbols = &document.symbols;
+        let mut of_function: Vec<Option<Role>> = vec![None; symbols.functions().len()];
+        let mut of_frame = vec![Role::default(); symbols.frames().len()];
+        let (mut has_own, mut has_other) = (false, false);
+        visit_evidence(document, &mut |program, place| {
+            let role = program.role(place, filter);
+            *(if role.is_own() { &mut has_own } else { &mut has_other }) = true;
+            place.frame.into_iter().for_each(|frame| of_frame[frame.index()] = role);
+            let known = &mut of_function[place.function.index()];
+            *known = known.filter(|known| known.is_own()).or(Some(role));
+        });
+        let of_function = of_function.into_iter().map(Option::unwrap_or_default).collect();
+        Self { of_function, of_frame, is_mixed: has_own && has_other }
+    }
+
+    /// The filter with all cost given to the user's code. Libraries are folded only where that moves cost.
+    pub fn folding(&self, section: &Section, filter: &Filter) -> Filter {
+        let moves_cost = match &section.shape {
+            // An access to memory belongs to the code that made it.
+            _ if section.contention.is_some() => false,
+            _ if section.is_allocation && !matches!(section.shape, Shape::CallGraph(_)) => {
+                self.of_frame.iter().any(|role| !role.is_own() && !role.is_plumbing())
+            }
+            Shape::CallGraph(graph) => graph.parts.iter().any(|part| !part.edges.is_empty()),
+            shape => !matches!(shape, Shape::Table(_)),
+        };
+        let fold_libraries = self.is_mixed && moves_cost;
+        Filter { fold_allocators: true, fold_libraries, separates_buffers: true, ..filter.clone() }
+    }
+
+    pub fn of(&self, function: FunctionId) -> Role {
+        self.of_function[function.index()]
+    }
+
+    pub fn of_frame(&self, frame: FrameId) -> Role {
+        self.of_frame[frame.index()]
+    }
+}
+
+/// By name, without the many folders and crates of a standard library.
+pub fn packages(document: &Document) -> Vec<Package> {
+    let mut found = crate::numbers::Keyed::<String, bool>::new();
+    visit_evidence(document, &mut |program, place| {
+        let (name, owner) = (program.package(place), program.role(place, &Filter::default()).owner);
+        if !name.is_empty()
+            && (matches!(owner, Owner::Own | Owner::Dependency) || modules::is_shared_library(name))
+        {
+            *found.entry(name.to_owned(), || false) |= owner == Owner::Own;
+        }
+    });
+    let named = found.keys.rows().iter().zip(found.values);
+    let mut packages: Vec<_> = named.map(|(name, is_own)| Package { name: name.clone(), is_own }).collect();
+    order::sort_by(&mut packages, |a, b| a.name.cmp(&b.name));
+    packages
+}
+
+/// Whether a mark of the user's applies to any function.
+pub fn is_known_mark(document: &Document, mark: &str) -> bool {
+    let mut is_known = false;
+    visit_evidence(document, &mut |program, place| is_known |= program.is_in(place, mark));
+    is_known
+}
+
+/// Each frame, and each function of a call graph.
+fn visit_evidence(document: &Document, visit: &mut dyn FnMut(&Program, &Evidence)) {
+    let symbols = &document.symbols;
+    let shown: Vec<_> = symbols.functions().iter().map(|it| demangled(symbols.text(it.name))).collect();
+    let names: Vec<_> = shown.iter().map(|name| Name::new(name)).collect();
+    let places = evidence::gather(document, &names);
+    let program = Program::new(document, &places);
+    places.iter().for_each(|place| visit(&program, place));
+}

@@ -1,0 +1,79 @@
+//! What ownership says of one function or frame.
+
+use model::Placeholder;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Owner {
+    #[default]
+    Own,
+    Dependency,
+    Standard,
+    /// Start-up, threads, the loader and the kernel.
+    Runtime,
+    Allocator,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Role {
+    pub owner: Owner,
+    /// It only passes an allocation on, as `xmalloc` and a container do.
+    pub is_wrapper: bool,
+    /// The profile has an address or `???` in place of its name.
+    pub is_nameless: bool,
+    /// It starts the program or a thread, and so says nothing of the work under it.
+    pub is_starter: bool,
+    pub chores: Chores,
+}
+
+impl Role {
+    pub fn is_own(self) -> bool {
+        self.owner == Owner::Own
+    }
+
+    /// It stands between an allocation and the code that wanted it.
+    pub fn is_plumbing(self) -> bool {
+        match self.owner {
+            // An exported function follows further up, and says more than a nameless one.
+            Owner::Own | Owner::Dependency => self.is_wrapper || self.is_nameless,
+            Owner::Standard | Owner::Runtime | Owner::Allocator => true,
+        }
+    }
+
+    /// Its name can stand for cost that no own function has.
+    pub fn is_telling(self) -> bool {
+        !self.is_nameless && !self.is_starter
+    }
+}
+
+/// Signs that a stack allocates what every program does. Those of its frames add up.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Chores {
+    pub is_loader: bool,
+    pub is_libstdcxx: bool,
+    pub is_stdio: bool,
+    pub is_dependency: bool,
+}
+
+impl Chores {
+    #[must_use]
+    pub fn and(self, other: Self) -> Self {
+        Self {
+            is_loader: self.is_loader | other.is_loader,
+            is_libstdcxx: self.is_libstdcxx | other.is_libstdcxx,
+            is_stdio: self.is_stdio | other.is_stdio,
+            is_dependency: self.is_dependency | other.is_dependency,
+        }
+    }
+
+    /// The name of a stack that has nothing but plumbing.
+    pub fn name(self) -> Option<Placeholder> {
+        match self {
+            Self { is_stdio: true, .. } => Some(Placeholder::StdioBuffers),
+            Self { is_loader: true, is_libstdcxx: true, is_dependency: false, .. } => {
+                Some(Placeholder::EmergencyPool)
+            }
+            Self { is_loader: true, .. } => Some(Placeholder::LoadedLibraries),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! My code, and the user's marks on what is theirs.
+
+use std::rc::Rc;
+
+use model::{Error, Result};
+use query::ownership::{Package, is_known_mark, packages};
+use report::text::printable;
+
+use super::Filter;
+use crate::parts::{Chip, Context, Control, Flag, ViewState, choice, set};
+
+pub const FILTERS: &[Filter] = &[MY_CODE, MINE, NOT_MINE];
+
+const FOLDING: &str = "Give the cost of libraries to the function and line of yours that called them";
+
+const MY_CODE: Filter = Filter {
+    field: "fold_libraries",
+    is_undoable: false,
+    apply: |context, scope| scope.filter.fold_libraries = context.state.fold_libraries == Some(true),
+    control: |context| {
+        let is_on = context.scope.filter.fold_libraries;
+        let checkbox =
+            context.checkbox("My code", is_on, |state, on| state.fold_libraries = on.then_some(true));
+        context.overview.has_calls.then_some(checkbox)
+    },
+    is_in_toolbar: true,
+    flags: &[Flag::switch("fold-libraries", FOLDING, |_, state, _| set(&mut state.fold_libraries, true))],
+    ..Filter::PLAIN
+};
+
+const MINE: Filter = Filter {
+    field: "mine",
+    apply: |context, scope| scope.filter.mine = context.state.mine.clone().unwrap_or_default(),
+    chips: |context| chips(context, true),
+    control: |context| picker(context, true),
+    flags: &[Flag {
+        repeats: true,
+        ..Flag::new("mine", "NAME", "Count a module, folder or crate as your code", |context, state, name| {
+            read_mark(context, state, name, true)
+        })
+    }],
+    ..Filter::PLAIN
+};
+
+const NOT_MINE: Filter = Filter {
+    field: "not_mine",
+    apply: |context, scope| scope.filter.not_mine = context.state.not_mine.clone().unwrap_or_default(),
+    chips: |context| chips(context, false),
+    control: |context| picker(context, false),
+    flags: &[Flag {
+        repeats: true,
+        ..Flag::new(
+            "not-mine",
+            "NAME",
+            "Count a module, folder or crate as a library",
+            |context, state, name| read_mark(context, state, name, false),
+        )
+    }],
+    ..Filter::PLAIN
+};
+
+fn marks(state: &mut ViewState, is_mine: bool) -> &mut Option<Vec<String>> {
+    if is_mine { &mut state.mine } else { &mut state.not_mine }
+}
+
+fn unmark(state: &mut ViewState, name: &str) {
+    for is_mine in [true, false] {
+        let marks = marks(state, is_mine);
+        marks.iter_mut().for_each(|marks| marks.retain(|mark| mark != name));
+        marks.take_if(|marks| marks.is_empty());
+    }
+}
+
+fn mark(state: &mut ViewState, name: &str, is_mine: bool) {
+    unmark(state, name);
+    marks(state, is_mine).get_or_insert_default().push(name.to_owned());
+}
+
+fn read_mark(context: &Context, state: &mut ViewState, name: &str, is_mine: bool) -> Result<()> {
+    let mut documents = [&context.session.document].into_iter().chain(context.session.baseline());
+    if !documents.any(|document| is_known_mark(document, name)) {
+        let all: Vec<_> = listed(context).iter().map(|package| package.name.clone()).collect();
+        let all = report::text::cut(&all.join(", "), 600);
+        let cause = format!("This profile has no module, folder or crate \"{name}\". It has: {all}");
+        return Err(Error::new(printable(&cause)));
+    }
+    mark(state, name, is_mine);
+    Ok(())
+}
+
+fn listed(context: &Context) -> Rc<Vec<Package>> {
+    context.session.cache.get("packages", &(), || Ok(packages(&context.session.document))).unwrap_or_default()
+}
+
+fn title(is_mine: bool) -> &'static str {
+    if is_mine { "Mine" } else { "Not mine" }
+}
+
+fn chips(context: &Context, is_mine: bool) -> Vec<Chip> {
+    let filter = &context.scope.filter;
+    let chip = |name: &String| {
+        let (text, name) = (format!("{}: {name}", title(is_mine)), name.clone());
+        context.chip(text, move |state| unmark(state, &name))
+    };
+    if is_mine { &filter.mine } else { &filter.not_mine }.iter().map(chip).collect()
+}
+
+/// Offered with My code alone, since the list takes a pass over all names.
+fn picker(context: &Context, is_mine: bool) -> Option<Control> {
+    const MOST_CHOICES: usize = 500;
+    let filter = Some(&context.scope.filter).filter(|filter| filter.fold_libraries)?;
+    let packages = listed(context);
+    let is_own =
+        |it: &Package| filter.mine.contains(&it.name) || it.is_own && !filter.not_mine.contains(&it.name);
+    let others = packages.iter().filter(|package| is_own(package) != is_mine).take(MOST_CHOICES);
+    let others = others.map(|package| choice(&package.name, printable(&package.name)));
+    let choices: Vec<_> = [choice("", "Choose…")].into_iter().chain(others).collect();
+    let label = if is_mine { "Mark as mine" } else { "Mark as not mine" };
+    (choices.len() > 1).then(|| {
+        context.picker(label, choices, Some(""), move |state, name| {
+            if !name.is_empty() {
+                mark(state, name, is_mine);
+            }
+        })
+    })
+}
