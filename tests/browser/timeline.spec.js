@@ -47,7 +47,7 @@ test("dragging a time clips the calls in every view, and survives a reload", asy
   await viewer.getByRole("tab", { name: "Callers" }).click();
   await expect(viewer.locator("proflens-table", { hasText: "Who calls save" })).toContainText(save);
   await viewer.getByRole("tab", { name: "Flame graph" }).click();
-  await expect(viewer.locator(".view .note")).toContainText(/total of \d+ µs from \d+ µs to \d+ µs/);
+  await expect(viewer.locator(".view-flame .note")).toContainText(/total of \d+ µs from \d+ µs to \d+ µs/);
 
   await expect(page).toHaveURL(/view=flame/);
   await page.reload();

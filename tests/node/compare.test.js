@@ -155,3 +155,12 @@ test("chart, html and the server take a baseline", async (t) => {
   const address = new URL(new URLSearchParams(url.hash.slice(1)).get("baseline"), url);
   assert.equal(await (await fetch(address)).text(), costs({ main: 1 }));
 });
+
+test("compare() folds libraries when asked, and its findings always do", async () => {
+  const run = (cost) => open(Buffer.from(`app\`main;app\`pack;libz.so.1\`deflate ${cost}\napp\`main 30\n`));
+  const [before, after] = await Promise.all([run(70), run(210)]);
+  const { rows, findings } = await compare(before, after);
+  assert.equal(rows[0].name, "deflate");
+  assert.equal(findings[1].text, "pack +140, +200%, all in deflate.");
+  assert.equal((await compare(before, after, { foldLibraries: true })).rows[0].name, "pack");
+});

@@ -82,3 +82,14 @@ test("--limit all prints the rows past the first 20", () => {
 test("-V prints the package's version", () => {
   assert.equal(printed(["-V"]), `${JSON.parse(readFileSync(path.join(ROOT, "package.json"))).version}\n`);
 });
+
+test("--fold-libraries gives a library's cost to its caller, and marks correct it", () => {
+  const input = "app`main;app`pack;libz.so.1`deflate 70\napp`main 30\n";
+  const first = (...flags) => JSON.parse(printed(["top", "-", "--json", ...flags], input)).rows[0].name;
+  assert.equal(first(), "deflate");
+  assert.equal(first("--fold-libraries"), "pack");
+  assert.equal(first("--fold-libraries", "--mine", "libz.so.1"), "deflate");
+  const { status, stderr } = proflens(["top", "-", "--not-mine", "libzz"], { input });
+  assert.equal(status, 2);
+  assert.match(stderr, /no module, folder or crate "libzz". It has: app, libz\.so\.1/);
+});

@@ -64,17 +64,17 @@ pub struct WorstLine {
 /// The line with the greatest self cost in a metric.
 pub fn worst_line(document: &Document, scope: &Scope, metric: &str) -> Result<Option<WorstLine>> {
     let analysis = Analysis::new(document, &Scope { metric: Some(metric.to_owned()), ..scope.clone() })?;
-    let mut counts = FxHashMap::<(u32, u32, u32), i64>::default();
-    let mut is_estimated = false;
+    let mut counts = FxHashMap::<(u32, u32, u32), (i64, bool)>::default();
     visit_places(document, &analysis, Wanted::Lines, &mut |found, is_split| {
         if let AtLine::SelfCost(at) = found {
-            add_to(counts.entry((at.function.0, at.file.0, at.line)).or_default(), at.cost);
-            is_estimated |= is_split;
+            let (count, is_estimated) = counts.entry((at.function.0, at.file.0, at.line)).or_default();
+            add_to(count, at.cost);
+            *is_estimated |= is_split;
         }
     });
     let total = analysis.total;
-    let worst = counts.into_iter().max_by_key(|&(place, count)| (count, place));
-    Ok(worst.map(|((function, file, line), count)| {
+    let worst = counts.into_iter().max_by_key(|&(place, (count, _))| (count, place));
+    Ok(worst.map(|((function, file, line), (count, is_estimated))| {
         let frame = Frame { function: FunctionId(function), file: StringId(file), line };
         WorstLine { frame, count, total, is_estimated }
     }))

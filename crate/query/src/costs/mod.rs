@@ -1,5 +1,6 @@
 //! The two forms that costs take: a tree of stacks, and a graph of calls.
 
+mod fitting;
 mod flows;
 mod frame_tree;
 mod graph;

@@ -8,6 +8,7 @@ use std::collections::BinaryHeap;
 
 use model::{add_to, sum};
 
+use super::fitting::fitted;
 use crate::numbers::Rounding;
 use crate::{CostGraph, Flows, GraphEdge};
 
@@ -27,54 +28,71 @@ impl Unrolled {
             let is_adjusted = vec![false; graph.nodes.len()];
             return Self { flows: Flows::new(graph), roots: roots(graph), is_adjusted };
         }
-        let within_cycles = (!has_estimates).then(|| Self::adjusted(graph, &roots(graph), false));
-        match within_cycles {
-            Some((unrolled, true)) => unrolled,
-            _ => Self::adjusted(graph, &sure_roots(graph), true).0,
-        }
+        let order = entry_first(&members(graph, &sure_roots(graph), true), graph);
+        let attempt = |weighed: &CostGraph, changes_all| Self::adjusted(graph, weighed, &order, changes_all);
+        // The calls outside the cycles are exact, and stay so if the rest can be made to add up.
+        let within_cycles = |weighed: &CostGraph, slack: u64| {
+            let total = sum(graph.nodes.iter().map(|node| node.self_cost)).unsigned_abs();
+            let found = (!has_estimates).then(|| attempt(weighed, false));
+            found.filter(|&(_, gaps)| gaps <= 2 + total / slack).map(|(unrolled, _)| unrolled)
+        };
+        within_cycles(graph, 100_000).unwrap_or_else(|| {
+            let weighed = fitted(graph, &order);
+            within_cycles(&weighed, 1000).unwrap_or_else(|| attempt(&weighed, true).0)
+        })
     }
 
-    /// Changes the costs of the calls within cycles, or of all. Says whether that makes them add up.
-    fn adjusted(recorded: &CostGraph, roots: &[(usize, i64)], changes_all: bool) -> (Self, bool) {
-        let mut is_adjusted = vec![false; recorded.nodes.len()];
-        let mut graph = recorded.clone();
-        let mut members = vec![Member::default(); graph.nodes.len()];
-        roots
-            .iter()
-            .for_each(|&(node, cost)| (members[node].received, members[node].uncalled) = (cost, cost));
-        for (index, edge) in graph.edges.iter().enumerate().filter(|(_, it)| it.caller != it.callee) {
-            let (caller, callee) = (edge.caller as usize, edge.callee as usize);
-            let cycle = graph.nodes[caller].cycle;
-            if changes_all || cycle.is_some() && cycle == graph.nodes[callee].cycle {
-                members[caller].calls.push(index);
-                members[callee].callers.push(index);
-            } else {
-                add_to(&mut members[caller].spent, edge.cost);
-                add_to(&mut members[callee].received, edge.cost);
-            }
+    /// Gives new costs to the calls within cycles, or to all, in proportion to those in `weighed`. Also gives the
+    /// cost that is then missing under some function.
+    fn adjusted(
+        recorded: &CostGraph,
+        weighed: &CostGraph,
+        order: &[usize],
+        changes_all: bool,
+    ) -> (Self, u64) {
+        let roots = if changes_all { sure_roots(recorded) } else { roots(recorded) };
+        let (mut graph, mut members) = (recorded.clone(), members(recorded, &roots, changes_all));
+        for &edge in members.iter().flat_map(|member| &member.calls) {
+            graph.edges[edge].cost = weighed.edges[edge].cost;
         }
-        let everything = || vec![(0..recorded.nodes.len() as u32).collect()];
-        for group in if changes_all { everything() } else { recorded.cycles.clone() } {
-            let order = entry_first(&group, &mut members, &graph);
-            order.into_iter().rev().for_each(|node| settle(node, &mut members, &mut graph, !changes_all));
+        order.iter().enumerate().for_each(|(place, &node)| members[node].place = place);
+        for &node in order.iter().rev().filter(|&&node| changes_all || recorded.nodes[node].cycle.is_some()) {
+            settle(node, &mut members, &mut graph, !changes_all);
         }
+        let mut is_adjusted = vec![false; graph.nodes.len()];
         for (edge, before) in graph.edges.iter().zip(&recorded.edges) {
             is_adjusted[edge.callee as usize] |= edge.cost.abs_diff(before.cost) > 2;
         }
         graph.edges.retain(|edge| edge.cost != 0);
-        let roots =
-            members.iter().map(|member| member.uncalled).enumerate().filter(|root| root.1 > 0).collect();
-        // Valgrind's own sums are off by a few instructions.
-        let total = sum(graph.nodes.iter().map(|node| node.self_cost));
-        let adds_up = sum(members.iter().map(|member| member.uncalled.min(0))).unsigned_abs()
-            <= 2 + total.unsigned_abs() / 100_000;
-        (Self { flows: Flows::new(&graph), roots, is_adjusted }, adds_up)
+        let uncalled = || members.iter().map(|member| member.uncalled);
+        let roots = uncalled().enumerate().filter(|root| root.1 > 0).collect();
+        (
+            Self { flows: Flows::new(&graph), roots, is_adjusted },
+            sum(uncalled().map(|it| it.min(0))).unsigned_abs(),
+        )
     }
+}
+
+fn members(graph: &CostGraph, roots: &[(usize, i64)], changes_all: bool) -> Vec<Member> {
+    let mut members = vec![Member::default(); graph.nodes.len()];
+    roots.iter().for_each(|&(node, cost)| (members[node].received, members[node].uncalled) = (cost, cost));
+    for (index, edge) in graph.edges.iter().enumerate().filter(|(_, it)| it.caller != it.callee) {
+        let (caller, callee) = (edge.caller as usize, edge.callee as usize);
+        let cycle = graph.nodes[caller].cycle;
+        if changes_all || cycle.is_some() && cycle == graph.nodes[callee].cycle {
+            members[caller].calls.push(index);
+            members[callee].callers.push(index);
+        } else {
+            add_to(&mut members[caller].spent, edge.cost);
+            add_to(&mut members[callee].received, edge.cost);
+        }
+    }
+    members
 }
 
 #[derive(Clone, Default)]
 struct Member {
-    /// Edges within the cycle.
+    /// The edges whose costs may change.
     calls: Vec<usize>,
     callers: Vec<usize>,
     /// The costs of its calls, and of the calls to it, as far as they are settled.
@@ -82,35 +100,40 @@ struct Member {
     received: i64,
     /// The part of `received` that comes from no call.
     uncalled: i64,
-    place: Option<usize>,
+    place: usize,
 }
 
 /// Takes next the function that has the least share of its cost from callers that are yet to come.
-fn entry_first(cycle: &[u32], members: &mut [Member], graph: &CostGraph) -> Vec<usize> {
+fn entry_first(members: &[Member], graph: &CostGraph) -> Vec<usize> {
     // A call that is always nested has no cost, but still leads somewhere.
     let weight = |edge: &usize| graph.edges[*edge].cost.unsigned_abs() as f64 + 1.0;
-    let mut weights = rustc_hash::FxHashMap::<usize, (f64, f64)>::default();
-    let key = |node: usize, (open, all): (f64, f64)| {
-        (Reverse((open / all.max(1.0)).max(0.0).to_bits()), graph.nodes[node].inclusive, node)
+    let is_within = |edge: &usize| {
+        let [caller, callee] =
+            [graph.edges[*edge].caller, graph.edges[*edge].callee].map(|it| graph.nodes[it as usize].cycle);
+        caller.is_some() && caller == callee
     };
-    let mut next = BinaryHeap::new();
-    for node in cycle.iter().map(|&node| node as usize) {
-        let open: f64 = members[node].callers.iter().map(weight).sum();
-        weights.insert(node, (open, open + members[node].received.unsigned_abs() as f64));
-        next.push(key(node, weights[&node]));
-    }
-    let mut order = Vec::new();
+    // For each function: the weight of the calls that are yet to come, of all, and how many come from outside its cycle.
+    let waits = |member: &Member| {
+        let open: f64 = member.callers.iter().map(weight).sum();
+        let outer = member.callers.iter().filter(|edge| !is_within(edge)).count();
+        (open, open + member.received.unsigned_abs() as f64, outer)
+    };
+    let mut waits: Vec<_> = members.iter().map(waits).collect();
+    let key = |node: usize, (open, all, outer): (f64, f64, usize)| {
+        (Reverse((outer > 0, (open / all.max(1.0)).max(0.0).to_bits())), graph.nodes[node].inclusive, node)
+    };
+    let mut next: BinaryHeap<_> = waits.iter().enumerate().map(|(node, &wait)| key(node, wait)).collect();
+    let (mut order, mut is_placed) = (Vec::new(), vec![false; members.len()]);
     while let Some((.., node)) = next.pop() {
-        if members[node].place.is_some() {
+        if std::mem::replace(&mut is_placed[node], true) {
             continue;
         }
-        members[node].place = Some(order.len());
         order.push(node);
         for edge in &members[node].calls {
             let callee = graph.edges[*edge].callee as usize;
-            let weights = weights.entry(callee).or_default();
-            weights.0 -= weight(edge);
-            next.push(key(callee, *weights));
+            waits[callee].0 -= weight(edge);
+            waits[callee].2 -= usize::from(!is_within(edge));
+            next.push(key(callee, waits[callee]));
         }
     }
     order

@@ -102,6 +102,9 @@ impl<'a> LineFilter<'a> {
         for (callee, edge) in callbacks.iter().filter(|(callee, _)| self.changes.of(*callee).stays()) {
             let from = LineCost { cost: part_of(edge.cost, share), ..at };
             let calls = edge.calls.map(|calls| part_of(calls, share));
+            if calls == Some(0) && is_split(share) {
+                continue;
+            }
             let call = CallSite { from, callee: *callee, calls, is_recursive: *callee == at.function };
             self.place(AtLine::Call(call), is_split(share) || edge.is_approximate);
         }

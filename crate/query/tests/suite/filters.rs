@@ -167,3 +167,21 @@ fn names_stay_text_in_every_export() {
     assert!(written(TextFormat::Json).contains(r#""name":"=1+1 \"\u003cb>|\u001b[0m","place":"","self":5"#));
     assert!(written(TextFormat::Markdown).contains("| =1+1 \"&lt;b&gt;&#124;\u{fffd}\\[0m | 5 (100%) |"));
 }
+
+#[test]
+fn a_tree_from_a_graph_loses_no_cost_in_recursion() {
+    // `eval` runs `import`, which runs `eval` again, and only that inner one calls `scan`.
+    let text = "creator: callgrind-3.19.0\nevents: Ir\nfn=main\ncfn=eval\ncalls=1 1\n1 100\n\
+                fn=eval\n1 10\ncfn=import\ncalls=1 1\n1 90\nfn=import\n1 5\ncfn=eval'2\ncalls=1 1\n1 85\n\
+                fn=eval'2\n1 15\ncfn=scan\ncalls=1 1\n1 70\nfn=scan\n1 70\ntotals: 100\n";
+    let document = load(text.as_bytes()).unwrap();
+    assert_eq!(outline(&document, false), "main 100 .eval 100 ..scan 70~ ..import 5~");
+}
+
+#[test]
+fn a_focus_counts_the_calls_that_it_keeps() {
+    let top =
+        api::top(&graph(), &with_rule(Action::Focus, Target::Function, "b"), Grouping::Function).unwrap();
+    let copy = top.rows.iter().find(|row| row.name == "copy").unwrap();
+    assert_eq!((copy.calls.as_ref().map(|calls| calls.value), copy.approximate), (Some(1), false));
+}

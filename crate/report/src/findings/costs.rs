@@ -36,7 +36,8 @@ pub fn findings(document: &Document, scope: &Scope, owners: &Owners) -> Result<V
         let (path, frequent) = (writer.hot_path(&functions, owners), writer.frequent_call());
         // The count of a call says more than the path that ends in it.
         let repeats = |path: &Finding| frequent.as_ref().is_some_and(|it| it.function == path.function);
-        others.extend(path.filter(|path| !repeats(path)).into_iter().chain(frequent.clone()));
+        let path = path.filter(|path| !repeats(path));
+        others.extend(frequent.into_iter().chain(path));
         let room = super::MOST_FINDINGS.saturating_sub(findings.len() + others.len());
         functions.truncate(room.max(if findings.is_empty() { 2 } else { 1 }));
         findings.extend(functions.into_iter().chain(others));

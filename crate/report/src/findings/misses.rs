@@ -47,7 +47,7 @@ pub fn findings(document: &Document, scope: &Scope) -> Result<Vec<Finding>> {
             Some(_) => format!("{}:{} in {function}", clipped(base_name(file)), worst.frame.line),
             None => format!("{function}, which has no line numbers,"),
         };
-        let about = if worst.is_estimated { "an estimated " } else { "" };
+        let about = if worst.is_estimated { "about " } else { "" };
         let share = share(worst.count, worst.total, &format!("all {event}"));
         let text = format!("{place} {verb} most: {about}{} {noun}{share}.", count(worst.count));
         let link = Link { metric: Some(event.to_owned()), line, ..Link::within("lines", scope) };

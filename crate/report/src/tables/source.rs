@@ -58,8 +58,7 @@ pub fn hot_lines_table(document: &Document, analysis: &Analysis, places: &[Place
     let whole = total_phrase(document, analysis);
     let mut table = Table::new("Line", rows, format!("Percentages are of {whole}."));
     if lines.iter().any(|found| found.is_estimated) {
-        table.caption +=
-            " ≈ marks an estimate: the file does not record which line all of this cost came from.";
+        table.caption += " ≈ is an estimate.";
     }
     table.add("self", "Self", &format!("The line's own cost, and its share of {whole}."), self_cost);
     table

@@ -83,7 +83,10 @@ fn walk_tree(document: &Document, analysis: &Analysis) -> Result<BTreeMap<usize,
     while let Some(index) = open.pop() {
         let children = tree.children(index, analysis, &document.symbols);
         let (node, below) = (&tree.nodes[index], children.clone().map(|it| tree.nodes[it].cost).sum::<i64>());
-        prop_assert!((node.cost - node.self_cost - below).abs() <= 8, "a gap in {node:?}: {below}");
+        prop_assert!(
+            (node.cost - node.self_cost - below).abs() <= 8 + analysis.total / 1000,
+            "a gap in {node:?}: {below}"
+        );
         if let Some(function) = node.subject.and_then(|subject| subject.function(&document.symbols)) {
             *self_costs.entry(function.index()).or_default() += node.self_cost;
         }
@@ -113,7 +116,10 @@ fn all_views_agree_on_a_function_and_nothing_exceeds_the_total() {
                     "{row:?}"
                 );
                 let shown = in_tree.get(&function.index()).copied().unwrap_or(0);
-                prop_assert!((shown - row.self_cost).abs() <= 20, "{shown} in the tree for {row:?}");
+                prop_assert!(
+                    (shown - row.self_cost).abs() <= 20 + total / 1000,
+                    "{shown} in the tree for {row:?}"
+                );
                 let Some(calls) = row.calls else { continue };
                 let node = graph.node_of(*function).unwrap() as u32;
                 let by_callers: i64 =
