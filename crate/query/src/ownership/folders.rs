@@ -1,12 +1,9 @@
 //! What the path of a source file says.
 
-use model::{FunctionId, StringId, Symbols};
-
 use super::lists::any_of;
-use super::name::Name;
+use super::python;
 use super::role::Owner;
-use super::{cpp, python, rust};
-use crate::{base_name, demangled};
+use crate::base_name;
 
 /// Each package has a folder in one of these.
 const DEPENDENCIES: &str = "/site-packages/ /dist-packages/ /vendor/ /node_modules/ /third_party/ /third-party/ \
@@ -65,29 +62,4 @@ fn is_absolute(path: &str) -> bool {
 /// Whether a path lies in the folder of the standard library or of a dependency.
 pub fn is_library_file(path: &str) -> bool {
     Folder::of(path).owner.is_some_and(|owner| owner != Owner::Own)
-}
-
-/// The file that a function of a call graph is written in. Callgrind files it under its first instruction,
-/// which may be inlined from a library.
-pub fn home_file(function: FunctionId, symbols: &Symbols) -> StringId {
-    let (filed, others) = (symbols.function(function).file, symbols.inlined_files(function));
-    if others.is_empty() || filed != StringId::EMPTY && !is_library_file(symbols.text(filed)) {
-        return filed;
-    }
-    let shown = demangled(symbols.name(function));
-    let name = Name::new(&shown);
-    let is_standard = cpp::is_standard_name(&name) || rust::is_standard_name(&name, true);
-    let rank = |&file: &StringId| {
-        let Folder { owner, package } = Folder::of(symbols.text(file));
-        let is_namesake = || rust::crates(&name).any(|it| package.replace('-', "_").contains(it));
-        match owner {
-            Some(Owner::Standard) if is_standard => 0,
-            Some(Owner::Dependency) if is_namesake() => 1,
-            None | Some(Owner::Own) => 2,
-            Some(Owner::Dependency) => 3,
-            Some(_) => 4,
-        }
-    };
-    let files = [filed].into_iter().filter(|&file| file != StringId::EMPTY).chain(others.iter().copied());
-    files.min_by_key(rank).unwrap_or(filed)
 }

@@ -9,7 +9,9 @@ mod c;
 mod cpp;
 mod evidence;
 mod folders;
+mod gather;
 mod go;
+mod home;
 mod lists;
 mod modules;
 mod name;
@@ -22,7 +24,8 @@ mod wrappers;
 use model::{Document, FrameId, FunctionId, Section, Shape, order};
 
 use self::evidence::Evidence;
-pub use self::folders::{home_file, is_library_file};
+pub use self::folders::is_library_file;
+pub use self::home::home_file;
 pub use self::name::{Name, is_entry_point, is_nameless};
 use self::program::Program;
 pub use self::role::{Chores, Owner, Role};
@@ -115,7 +118,7 @@ fn visit_evidence(document: &Document, visit: &mut dyn FnMut(&Program, &Evidence
     let symbols = &document.symbols;
     let shown: Vec<_> = symbols.functions().iter().map(|it| demangled(symbols.text(it.name))).collect();
     let names: Vec<_> = shown.iter().map(|name| Name::new(name)).collect();
-    let places = evidence::gather(document, &names);
+    let places = gather::gather(document, &names);
     let program = Program::new(document, &places);
     places.iter().for_each(|place| visit(&program, place));
 }

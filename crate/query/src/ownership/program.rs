@@ -37,7 +37,9 @@ impl<'a> Program<'a> {
         let paths = modules.keys().map(|&module| symbols.text(module)).chain(command);
         let executables: Vec<_> = paths.map(base_name).filter(|it| !modules::is_shared_library(it)).collect();
         let is_main = |place: &&Evidence| place.name.path == "main" || place.name.whole == "main.main";
-        let rust_main = places.iter().find(|place| rust::is_main(place.name));
+        // A C++ class may have a `main` too.
+        let is_rust = || places.iter().any(rust::is_sign);
+        let rust_main = places.iter().find(|place| rust::is_main(place.name)).filter(|_| is_rust());
         let main = rust_main.or(places.iter().find(is_main));
         let has_user_code = main.is_some() || places.iter().any(|place| place.module.starts_with("libc."));
         for (&module, owner) in &mut modules {

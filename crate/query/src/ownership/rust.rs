@@ -71,6 +71,12 @@ pub fn is_main(name: &Name) -> bool {
     !name.has_parameters && name.whole.strip_prefix(name.root()) == Some("::main")
 }
 
+/// Only a program in Rust has it.
+pub fn is_sign(frame: &Evidence) -> bool {
+    frame.file.ends_with(".rs")
+        || is_listed("std::rt::* core::ops::* core::fmt::* alloc::raw_vec::* __rust*", &frame.name.path)
+}
+
 pub fn is_starter(name: &Name) -> bool {
     is_listed(STARTERS, &name.path) || name.last() == "thread_start"
 }

@@ -106,6 +106,11 @@ fn a_crate_is_weighed_against_that_of_main() {
 }
 
 #[test]
+fn a_cpp_class_with_a_main_is_no_crate() {
+    assert_owners("", &Filter::default(), "O App::main (in /opt/shop)\n O cart::add (in /opt/shop)");
+}
+
+#[test]
 fn go_python_and_php_go_by_packages_and_folders() {
     let cases = [
         "O main.main (in /opt/shop)

@@ -6,10 +6,12 @@ pub mod compare;
 mod contention;
 mod costs;
 mod finding;
+mod functions;
 mod heap;
 mod limits;
 mod misses;
 mod phrase;
+mod shares;
 mod spending;
 mod tails;
 

@@ -1,0 +1,130 @@
+//! The user's functions that cost most, and the cost that has no such function.
+
+use model::{FunctionId, Result, sum};
+use query::ownership::{Owner, Owners, is_entry_point};
+use query::{Analysis, costly_lines, library_calls};
+
+use super::finding::{Finding, Link};
+use super::phrase::name;
+use super::shares::{Cost, CostFindings, HEAVY, NOTABLE, before_tie, ranked};
+use super::spending::{from_lines, in_calls};
+use crate::text::base_name;
+use crate::text::words::clipped;
+
+/// The percentage of the total that the first function needs.
+const LEADING: u8 = 5;
+const MOST_FUNCTIONS: usize = 3;
+
+impl CostFindings<'_> {
+    pub fn hot_functions(&self, owners: &Owners) -> Result<Vec<Finding>> {
+        let Self { document, symbols, analysis, .. } = *self;
+        if !self.has_shares {
+            return Ok(Vec::from_iter(before_tie(&self.functions).first().map(|&(function, cost)| {
+                let text = format!(
+                    "{} has the largest value of its own: {}.",
+                    name(function, symbols),
+                    self.amount(cost)
+                );
+                Finding::new("hot-function", text, self.link("callers")).about(function, symbols)
+            })));
+        }
+        let folds = analysis.scope.filter.fold_libraries;
+        let is_own = |function| !folds || owners.of(function).is_own();
+        let of_kind = |kind: (bool, bool)| -> Vec<Cost> {
+            let is_of_kind = |it: &Cost| (is_own(it.0), !owners.of(it.0).is_nameless) == kind;
+            self.functions.iter().copied().filter(is_of_kind).collect()
+        };
+        let (own, nameless, foreign) =
+            (of_kind((true, true)), of_kind((true, false)), of_kind((false, true)));
+        let notable = before_tie(&own).iter().take(MOST_FUNCTIONS).enumerate();
+        let hot: Vec<_> = notable
+            .filter(|(rank, it)| self.has(it.1, if *rank == 0 { LEADING } else { NOTABLE }))
+            .map(|it| *it.1)
+            .collect();
+        let functions: Vec<_> = hot.iter().map(|it| it.0).collect();
+        let all_calls = match folds && !analysis.section(document).has_plumbing() {
+            true => library_calls(document, analysis, owners)?,
+            false => Vec::new(),
+        };
+        let calls_of = |is_caller: &dyn Fn(FunctionId) -> bool| -> Vec<Cost> {
+            all_calls
+                .iter()
+                .filter(|call| is_caller(call.caller))
+                .map(|call| (call.callee, call.cost))
+                .collect()
+        };
+        let mut findings = Vec::new();
+        for (&(function, cost), lines) in hot.iter().zip(costly_lines(document, analysis, &functions)) {
+            let calls = calls_of(&|caller| caller == function);
+            let (who, takes) = (name(function, symbols), self.takes(cost, self.is_estimated(function)));
+            let text = format!(
+                "{who} {takes}{}{}.",
+                in_calls(&calls, cost, symbols),
+                from_lines(&lines, cost, symbols)
+            );
+            let line = lines.first().map(|at| (symbols.text(at.file).to_owned(), at.line));
+            let link =
+                Link { line: line.clone(), ..self.link(if line.is_some() { "lines" } else { "callers" }) };
+            findings.push(Finding::new("hot-function", text, link).about(function, symbols));
+            let hands_over =
+                |call: &Cost| owners.of(call.0).owner == Owner::Dependency && call.1 > analysis.total / 2;
+            if is_entry_point(symbols.name(function)) && calls.iter().any(hands_over) {
+                findings.extend(self.hot_dependency(owners)?);
+            }
+        }
+        let module = |function| symbols.function(function).module;
+        if let Some(&(largest, _)) = nameless.first() {
+            let is_beside = |it| module(it) == module(largest) && is_own(it) && owners.of(it).is_nameless;
+            let cost = sum(nameless.iter().filter(|it| is_beside(it.0)).map(|it| it.1));
+            let place = hot.iter().filter(|it| it.1 >= cost).count();
+            if self.has(cost, HEAVY) {
+                findings.insert(place, self.unnamed(largest, cost, &calls_of(&is_beside)));
+            }
+        }
+        findings.extend(self.outside(&foreign, owners));
+        Ok(findings)
+    }
+
+    /// `foreign` have the cost that no function of the user's is above.
+    fn outside(&self, foreign: &[Cost], owners: &Owners) -> Option<Finding> {
+        let cost = Some(sum(foreign.iter().map(|it| it.1))).filter(|&cost| self.has(cost, HEAVY))?;
+        // The runtime works on its own, but a library does not: its callers are missing.
+        let of_libraries =
+            sum(foreign.iter().filter(|it| owners.of(it.0).owner != Owner::Runtime).map(|it| it.1));
+        let is_sampled =
+            self.analysis.section(self.document).threads.as_ref().is_some_and(|it| it.trace().is_none());
+        let advice = if is_sampled && of_libraries > cost / 2 {
+            " Record with --call-graph dwarf to see its callers."
+        } else {
+            ""
+        };
+        let (takes, calls) = (self.takes(cost, false), in_calls(foreign, cost, self.symbols));
+        let text = format!("Code with none of your functions in its stack {takes}{calls}.{advice}");
+        Some(Finding::new("outside", text, self.link("top")))
+    }
+
+    /// A `main` that only starts a framework says nothing of where the cost is.
+    fn hot_dependency(&self, owners: &Owners) -> Result<Option<Finding>> {
+        let mut scope = self.analysis.scope.clone();
+        scope.filter.fold_libraries = false;
+        let functions = ranked(&Analysis::new(self.document, &scope)?, self.symbols);
+        let is_told = |it: &&Cost| owners.of(it.0).owner == Owner::Dependency && owners.of(it.0).is_telling();
+        let found = before_tie(&functions).first().filter(is_told).filter(|it| self.has(it.1, NOTABLE));
+        Ok(found.map(|&(function, cost)| {
+            let text = format!("{} {} by itself.", name(function, self.symbols), self.takes(cost, false));
+            let link = Link { fold_libraries: Some(false), ..self.link("callers") };
+            Finding::new("hot-function", text, link).about(function, self.symbols)
+        }))
+    }
+
+    fn unnamed(&self, largest: FunctionId, cost: i64, calls: &[Cost]) -> Finding {
+        let place = match base_name(self.symbols.text(self.symbols.function(largest).module)) {
+            "" | "???" => String::new(),
+            module => format!(" in {}", clipped(module)),
+        };
+        let (takes, calls) = (self.takes(cost, false), in_calls(calls, cost, self.symbols));
+        let text =
+            format!("Unnamed code{place} {takes}{calls}. Record with its symbols to see the functions.");
+        Finding::new("unnamed", text, self.link("top"))
+    }
+}

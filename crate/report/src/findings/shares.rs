@@ -1,0 +1,88 @@
+//! What the findings on costs share: the functions by size, and the words for a share of the total.
+
+use model::{Document, FunctionId, Shape, Symbols, Unit, order};
+use query::{Analysis, Costs, is_at_least};
+
+use super::finding::Link;
+use super::phrase;
+use crate::text::printable;
+use crate::text::words::in_sentence;
+
+/// Percentages of the total.
+pub const NOTABLE: u8 = 10;
+pub const HEAVY: u8 = 20;
+
+pub type Cost = (FunctionId, i64);
+
+pub struct CostFindings<'a> {
+    pub document: &'a Document,
+    pub symbols: &'a Symbols,
+    pub analysis: &'a Analysis,
+    pub functions: Vec<Cost>,
+    /// Differences between runs have no shares.
+    pub has_shares: bool,
+}
+
+/// The functions whose self cost is not 0, largest first and then by name.
+pub fn ranked(analysis: &Analysis, symbols: &Symbols) -> Vec<Cost> {
+    let costs = (0..).map(FunctionId).zip(analysis.self_costs(symbols));
+    let mut functions: Vec<_> = costs.filter(|(it, cost)| *cost != 0 && !it.is_placeholder()).collect();
+    order::sort_by(&mut functions, |a, b| {
+        order::by_magnitude(a.1, b.1).then_with(|| symbols.name(a.0).cmp(symbols.name(b.0)))
+    });
+    functions
+}
+
+/// Those before the first that has an equal.
+pub fn before_tie(functions: &[Cost]) -> &[Cost] {
+    &functions[..functions.windows(2).position(|pair| pair[0].1 == pair[1].1).unwrap_or(functions.len())]
+}
+
+impl<'a> CostFindings<'a> {
+    pub fn new(document: &'a Document, analysis: &'a Analysis) -> Self {
+        let (symbols, functions) = (&document.symbols, ranked(analysis, &document.symbols));
+        let has_shares = analysis.total > 0 && functions.iter().all(|&(_, cost)| cost >= 0);
+        Self { document, symbols, analysis, functions, has_shares }
+    }
+
+    pub fn has(&self, cost: i64, percent: u8) -> bool {
+        self.has_shares && is_at_least(cost, percent, self.analysis.total)
+    }
+
+    /// "49%", or for memory "1.20 MiB, 49%". The metric is named where there is a choice.
+    pub fn amount(&self, cost: i64) -> String {
+        let Analysis { measure, total, unfiltered, formula, .. } = self.analysis;
+        let section = self.analysis.section(self.document);
+        let (value, share) = (phrase::amount(cost, *measure), phrase::percent(cost, *total, *measure));
+        // An old Massif report has nothing but shares.
+        let has_share = self.has_shares && cost <= *total && measure.unit != Unit::Percent;
+        let mut text = match &section.shape {
+            _ if !has_share => value,
+            Shape::Table(_) => format!("{value}, {share}"),
+            _ if section.is_allocation => format!("{value}, {share}"),
+            _ => share,
+        };
+        if section.metrics.len() > 1 && measure.unit != Unit::Instructions {
+            let title = printable(&formula.metric.title);
+            text += &if has_share { format!(" of {}", in_sentence(&title)) } else { format!(" ({title})") };
+        }
+        if total != unfiltered && has_share {
+            text += " within the filters";
+        }
+        text
+    }
+
+    pub fn takes(&self, cost: i64, is_estimated: bool) -> String {
+        let verb = if self.analysis.section(self.document).is_allocation { "accounts for" } else { "takes" };
+        format!("{verb} {}{}", if is_estimated { "about " } else { "" }, self.amount(cost))
+    }
+
+    pub fn is_estimated(&self, function: FunctionId) -> bool {
+        matches!(&self.analysis.costs, Costs::Graph(graph)
+            if graph.node_of(function).is_some_and(|node| graph.nodes[node].is_estimated))
+    }
+
+    pub fn link(&self, view: &'static str) -> Link {
+        Link { metric: self.analysis.scope.metric.clone(), ..Link::within(view, &self.analysis.scope) }
+    }
+}
