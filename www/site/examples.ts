@@ -1,7 +1,11 @@
-import { find } from "./common/dom.ts";
-
 // Each URL is written out so that Vite finds the file and ships it with the site. Links hold the ids.
 const EXAMPLES = [
+  {
+    id: "heap",
+    name: "massif.out",
+    url: new URL("../../fixtures/examples/massif-default.out", import.meta.url),
+  },
+  // It has no button, and stays for the links to it.
   { id: "massif", name: "massif.out", url: new URL("../../fixtures/examples/massif.out", import.meta.url) },
   {
     id: "callgrind",
@@ -12,8 +16,8 @@ const EXAMPLES = [
 ];
 
 export function offerExamples(open: (id: string) => void): void {
-  for (const { id } of EXAMPLES) {
-    find(`[data-example="${id}"]`, HTMLElement).addEventListener("click", () => open(id));
+  for (const button of document.querySelectorAll<HTMLElement>("[data-example]")) {
+    button.addEventListener("click", () => open(button.dataset.example ?? ""));
   }
 }
 

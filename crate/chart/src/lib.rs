@@ -26,7 +26,7 @@ pub use chart::{Chart, Context, Drawn, EmptyChart, Hit, LegendItem, TipLine};
 pub use flame::{FlameChart, Matches};
 pub use frame::{Frame, Shifted};
 pub use graph::GraphChart;
-pub use heap::{HeapChart, HeapOverlay};
+pub use heap::{HeapChart, HeapOptions, HeapOverlay};
 pub use histogram::{HistogramChart, HistogramOverlay};
 pub use painter::Painter;
 pub use palette::Palette;

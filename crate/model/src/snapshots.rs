@@ -14,6 +14,8 @@ pub struct Snapshots {
     pub marked_peak: Option<usize>,
     /// Converted from another profiler's data, so Massif's options for recording do not apply.
     pub is_converted: bool,
+    /// It holds all mapped pages, and not only what `malloc` gave.
+    pub counts_pages: bool,
     /// The allocation site comes first and its callers follow, the reverse of sampled stacks.
     pub paths: Stacks,
     /// Two columns for all trees. An entry is what a node holds beyond its children, so the entries of
@@ -52,6 +54,15 @@ impl Snapshots {
         self.marked_peak
             .or_else(|| self.first_largest(Snapshot::is_detailed))
             .unwrap_or_else(|| self.largest())
+    }
+
+    /// The peak, unless that mark is stale: then the largest detailed snapshot.
+    pub fn fullest(&self) -> usize {
+        let (peak, total) = (self.peak(), |index: usize| self.snapshots[index].total());
+        // Massif marks a new peak only when it is 1% higher.
+        self.first_largest(Snapshot::is_detailed)
+            .filter(|&it| total(it) - total(it) / 50 > total(peak))
+            .unwrap_or(peak)
     }
 
     /// The true maximum. Massif marks a peak only when memory is freed, so the two can differ.

@@ -2,6 +2,7 @@
 
 use model::{Contention, Section, Shape, Snapshot, Snapshots, Threads, Unit, sum};
 use query::compare::{Change, Comparison, heap_at_end, most_heap};
+use query::history::end_of_work;
 use query::{Formula, Scope, attempts, weigh};
 use serde::Serialize;
 
@@ -74,17 +75,16 @@ pub fn heap_facts(heap: &Snapshots) -> Vec<Fact> {
         fact(label, text::size(bytes), &format!("Snapshot {}: {parts}.{remark}", snapshot.number))
     };
     let (peak, largest) = (&heap.snapshots[heap.peak()], &heap.snapshots[heap.largest()]);
-    let mut facts = vec![size("Peak heap", peak.heap, peak, "")];
-    if peak.total() != peak.heap {
-        let label = if peak.stacks > 0 { "With stacks" } else { "With overhead" };
-        facts.push(size(label, peak.total(), peak, ""));
-    }
-    if largest.total() > peak.total() {
-        let remark = " Massif marks a peak only when memory is freed, so the peak can be below the maximum.";
-        facts.push(size("True maximum", largest.total(), largest, remark));
-    }
-    let last = &heap.snapshots[heap.snapshots.len() - 1];
-    facts.push(size("Heap at end", last.heap, last, ""));
+    let remark = match largest.heap > peak.heap {
+        true => {
+            format!(" Massif marks a peak only when memory is freed, and marked snapshot {}.", peak.number)
+        }
+        false => String::new(),
+    };
+    let most = if largest.heap > peak.heap { largest } else { peak };
+    let mut facts = vec![size("Peak heap", most.heap, most, &remark)];
+    let end = &heap.snapshots[end_of_work(heap)];
+    facts.push(size("Heap at end", end.heap, end, " It is the last before the teardown."));
     let detailed = heap.snapshots.iter().filter(|snapshot| snapshot.is_detailed()).count();
     let [all, detailed] = [heap.snapshots.len(), detailed].map(|count| text::grouped(count as i64));
     let help = "Only a detailed snapshot records who allocated. Record more with --detailed-freq=1.";

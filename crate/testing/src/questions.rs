@@ -128,11 +128,11 @@ fn ask_about_series(document: &Document, scope: &Scope) {
     if let Ok(heap) = scope.heap(document) {
         let snapshots = api::timeline(document, scope).unwrap().snapshots;
         assert!(snapshots.iter().map(|each| each.time.value).is_sorted());
-        let sites = query::sites(document, scope).unwrap();
-        show(document, &report::site_table(heap, &sites));
-        show(document, &report::change_table(heap, &sites, 0, snapshots.len() - 1));
+        let histories = query::history::Histories::new(document, scope).unwrap();
+        show(document, &report::site_table(heap, &histories));
+        show(document, &report::change_table(heap, &histories.sites, 0, snapshots.len() - 1));
     }
-    for (ranking, _) in blocks::rankings(section) {
+    for (ranking, ..) in blocks::rankings(section) {
         show(document, &blocks::table(document, scope, ranking).unwrap());
         let _ = report::block_detail::detail(document, scope, ranking, 0);
     }

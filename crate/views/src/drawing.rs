@@ -2,12 +2,15 @@
 
 use std::rc::Rc;
 
+use chart::HeapChart;
 use chart::{
     Chart, Context, Drawn, Frame, Hit, Painter, Palette, Point, Rect, Shifted, Surface, SvgSurface, Theme,
 };
 use model::{Document, Error, Result};
 use query::compare::Pair;
+use query::history::bands;
 use query::{Grouping, Scope};
+use report::FunctionKey;
 use serde::{Deserialize, Serialize};
 
 use crate::parts::{ViewState, Viewport};
@@ -62,7 +65,11 @@ impl PreparedChart {
         let asked = panel.chart.and_then(|chart| chart.request);
         let make = asked.ok_or_else(|| Error::new("This panel is no chart."))?.answer;
         let chart = |width| make(session, Viewport { width, scroll: request.scroll.unwrap_or(0) });
-        let palette = if pair.is_some() { Palette::default() } else { palette(session, &scope)? };
+        let palette = if pair.is_some() {
+            Palette::default()
+        } else {
+            palette(session, &scope, &request.state.selected)?
+        };
         let (width, theme) = (request.width.clamp(1, LONGEST_SIDE), request.theme.clone());
         if request.framed != Some(true) {
             let chart = chart(width)?;
@@ -174,20 +181,23 @@ impl Drawings {
 
 /// Colours are ranked once, by the first view, so that they stay with their functions whatever is
 /// picked later. Only bands, which must differ from each other, can take a new one.
-fn palette(session: &Session, scope: &Scope) -> Result<Palette> {
+fn palette(session: &Session, scope: &Scope, selected: &Option<FunctionKey>) -> Result<Palette> {
     let first_view = || {
         let (mut palette, mut scope) = (Palette::default(), Scope::default());
         scope.filter.fold_allocators = true;
-        if let Ok(sites) = session.sites(&scope) {
-            palette.reserve(sites.iter().map(|site| site.function));
+        if let Ok(histories) = session.histories(&scope) {
+            palette.reserve(histories.sites.iter().map(|site| site.function));
         } else if let Ok(rows) = session.rows(&scope, Grouping::Function) {
             palette.reserve(rows.iter().filter_map(|row| row.subject.function(&session.document.symbols)));
         }
         Ok(palette)
     };
     let mut palette = Palette::clone(&*session.cache.get("palette", &(), first_view)?);
-    if scope.heap(&session.document).is_ok() {
-        palette.reserve(session.sites(scope)?.iter().map(|site| site.function));
+    if let Ok(heap) = scope.heap(&session.document) {
+        let histories = session.histories(scope)?;
+        let mut bands = bands(&histories, heap, session.function(selected), HeapChart::MOST_BANDS);
+        model::order::sort_by(&mut bands, Ord::cmp);
+        palette.reserve(bands.into_iter().map(|site| histories.sites[site].function));
     }
     Ok(palette)
 }

@@ -63,7 +63,7 @@ pub fn section_overview(document: &Document, scope: &Scope) -> Result<SectionOve
         metrics: formulas(section).iter().map(|formula| metric_choice(&formula.metric)).collect(),
         facts: heap.map_or_else(|| total_facts(section, &formula, scope), heap_facts),
         snapshots: heap.map(snapshot_choices).unwrap_or_default(),
-        peak: heap.map(|heap| heap.peak() as u32),
+        peak: heap.map(|heap| heap.fullest() as u32),
         parts: graph.map(part_choices).unwrap_or_default(),
         keys: keys(document, section),
         threads: section.threads.iter().flat_map(|threads| &threads.list).map(thread_name).collect(),
@@ -153,11 +153,12 @@ fn groupings(document: &Document, section: &Section) -> Vec<Grouping> {
 }
 
 fn snapshot_choices(heap: &Snapshots) -> Vec<Choice> {
-    let peak = heap.peak();
+    let peak = heap.fullest();
+    let role = if peak == heap.peak() { " (peak)" } else { " (largest)" };
     let detailed = heap.snapshots.iter().enumerate().filter(|(_, snapshot)| snapshot.is_detailed());
     let describe = |(index, snapshot): (usize, &Snapshot)| {
         let size = text::readable(snapshot.heap, Unit::Bytes.into());
-        let mark = if index == peak { " (peak)" } else { "" };
+        let mark = if index == peak { role } else { "" };
         choice(index, format!("{}: {size}{mark}", snapshot.number))
     };
     detailed.map(describe).collect()

@@ -149,8 +149,10 @@ fn context<'a>(
     }
     scope.metric = Some(context.overview.metric.clone());
     scope.part = state.part.filter(|&part| (part as usize) < context.overview.parts.len());
-    scope.snapshot = context.detailed_snapshot(state.snapshot);
-    Ok((Context { scope, ..context }, key))
+    context.scope = scope;
+    let centres = VIEWS.iter().any(|view| view.centres && Some(view.id) == state.view.as_deref());
+    context.scope.snapshot = context.snapshot(centres);
+    Ok((context, key))
 }
 
 /// What the user did on the screen of a state.

@@ -7,7 +7,7 @@ import { readPair } from "../common/profile.ts";
 import { tableLines } from "../common/table.ts";
 import { aligned, jsonOf, linesOf, printableLines } from "../common/text.ts";
 import { verdictLines, verdictOf } from "../common/verdict.ts";
-import { pageOf, requestOf, ROWS_TO_READ, sectionsOf, tableOf, viewOf } from "../common/view.ts";
+import { pageOf, requestOf, ROWS_TO_READ, sectionsOf, tableOf, type View, viewOf } from "../common/view.ts";
 
 /** The sections whose rows are listed: the first pair that fails. JSON is always about the first section. */
 function listedSections(budget: Budget | undefined, { json }: Options): Options {
@@ -69,7 +69,14 @@ export const diff: Command = {
             limit: most,
           });
     const listed = listedSections(budget, options);
-    const view = await viewOf(engine, { ...options, ...listed, view: "top" }, !options.json, baseline);
+    const open = (view: string): Promise<View> =>
+      viewOf(engine, { ...options, ...listed, view }, !options.json, baseline);
+    const rows = await open("top");
+    // Two peaks can be different moments, so heaps are ranked over the whole run.
+    const isByRun =
+      rows.section.views.some(({ value }) => value === "sites") &&
+      !(options.json ?? options.by ?? options.sort);
+    const view = isByRun ? await open("sites") : rows;
     const { state, screen, section } = view;
     const { facts, findings = [] } = section;
     const pair = { scope: screen.scope, against: screen.against ?? { section: 0 } };
@@ -98,8 +105,8 @@ export const diff: Command = {
         [figures.join(" · ")],
         await listOf(findings.map(({ text }) => text)),
       ];
-      const rows = await engine.call("export", { ...requestOf(table, limit), format: "markdown" });
-      return print(`${paragraphsOf(paragraphs)}\n${printableLines(rows)}`);
+      const exported = await engine.call("export", { ...requestOf(table, limit), format: "markdown" });
+      return print(`${paragraphsOf(paragraphs)}\n${printableLines(exported)}`);
     }
     await print(
       paragraphsOf([

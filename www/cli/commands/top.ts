@@ -27,10 +27,10 @@ export const top: Command = {
     const chosen = options.cacheline === undefined ? (options.view ?? first) : first;
     const view = await viewOf(engine, { ...options, view: chosen }, !options.json);
     const { state, screen } = view;
+    // The API's default is the marked peak, even where the viewer's is not.
+    const scope = { ...screen.scope, snapshot: state.snapshot };
     if (options.json)
-      return print(
-        jsonOf(await engine.call("top", { scope: screen.scope, by: state.by ?? "function", limit })),
-      );
+      return print(jsonOf(await engine.call("top", { scope, by: state.by ?? "function", limit })));
     const table = tableOf(view, state.cacheline && "cacheLine");
     if (table.name === "callers" && !state.selected) throw new UsageError("This view needs --function.");
     await checkSort(engine, table);

@@ -18,6 +18,7 @@ const RESET: ViewState = Object.fromEntries(
     "line",
     "addresses",
     "row",
+    "ranking",
     "quantity",
     "group",
     "cacheline",

@@ -1,10 +1,15 @@
-//! Places the snapshots in view on pixel columns.
+//! Places the snapshots in view on the plot, and joins them into one outline.
 
-use model::{Measure, Snapshots, Unit};
+use model::{Measure, Unit};
+use query::history::is_pause;
 
+use super::layers::Layers;
 use crate::axis::{Axis, zoomed};
 use crate::plot::{Plot, Spacing};
 use crate::{Painter, Point, Rect};
+
+/// A change is one block, and is drawn as a step, if it is this many times those beside it.
+const JUMP: f64 = 4.0;
 
 /// The pointer picks a snapshot from a little outside the plot too.
 pub fn is_near(plot: Rect, point: Point) -> bool {
@@ -13,7 +18,7 @@ pub fn is_near(plot: Rect, point: Point) -> bool {
 
 /// Bytes over time, with room above for the peak's label.
 pub fn heap_plot((from, to): (f64, f64), clock: Measure, tallest: i64, painter: &Painter) -> Plot {
-    let spacing = Spacing { top: 26, right: 24, bottom: 16, grid: 32 };
+    let spacing = Spacing { top: 22, right: 24, bottom: 16, grid: 32 };
     let time = |rect: Rect| Axis::across(from..to, clock, rect.width(), painter);
     Plot::new(painter, spacing, 0.0..tallest as f64, Unit::Bytes.into(), &time)
 }
@@ -24,12 +29,12 @@ pub struct Layout {
     pub whole: (f64, f64),
     /// One for each pixel column that has snapshots, left to right.
     pub columns: Vec<Column>,
+    /// The corners of the outline, left to right and within the plot.
+    pub corners: Vec<Corner>,
 }
 
 pub struct Column {
     pub x: i32,
-    /// Of its first snapshot.
-    pub time: f64,
     pub first: usize,
     pub last: usize,
     pub largest: usize,
@@ -37,59 +42,133 @@ pub struct Column {
     pub detailed: Option<usize>,
 }
 
+#[derive(Clone)]
+pub struct Corner {
+    pub time: f64,
+    /// The top of each layer.
+    pub levels: Vec<f64>,
+}
+
 impl Layout {
-    pub fn new(heap: &Snapshots, zoom: Option<(f64, f64)>, painter: &Painter) -> Self {
-        let snapshots = &heap.snapshots;
+    pub fn new(layers: &Layers, zoom: Option<(f64, f64)>, painter: &Painter) -> Self {
+        let snapshots = &layers.heap.snapshots;
         let time_of = |index: usize| snapshots[index].time as f64;
         let (start, end) = (time_of(0), time_of(snapshots.len() - 1));
         let whole = if start == end { (start.min(0.0), (end * 2.0).max(1.0)) } else { (start, end) };
         let (from, to) = zoomed(zoom, whole);
-        // One more on each side gives the level of the gaps at the edges.
+        // One more on each side gives the level at the edges.
         let first = snapshots.partition_point(|snapshot| (snapshot.time as f64) < from).saturating_sub(1);
         let last = snapshots.partition_point(|snapshot| snapshot.time as f64 <= to).min(snapshots.len() - 1);
-        let total = |index: usize| snapshots[index].total();
-        let height = |index: usize| match time_of(index) {
-            time if time < from => total(index).min(total((index + 1).min(last))),
-            time if time > to => total(index).min(total(index.saturating_sub(1))),
-            _ => total(index),
+        // The plot's width is known only once its height is, so the whole width bounds the corners.
+        let slot = |index: usize| {
+            ((time_of(index) - from) / (to - from) * f64::from(painter.bounds().right)).floor() as i32
         };
-        let tallest = (first..=last).map(height).max().unwrap_or(0);
-        let plot = heap_plot((from, to), heap.time, tallest, painter);
-
-        let mut columns: Vec<Column> = Vec::new();
-        for index in first..=last {
-            let x = match time_of(index) {
-                at if at < from => plot.rect.left - 1,
-                at if at > to => plot.rect.right + 1,
-                at => plot.x(at),
-            };
-            let detailed = heap.snapshots[index].is_detailed().then_some(index);
-            let Some(column) = columns.last_mut().filter(|column| column.x == x) else {
-                let time = time_of(index);
-                columns.push(Column { x, time, first: index, last: index, largest: index, detailed });
-                continue;
-            };
-            column.last = index;
-            if total(index) > total(column.largest) {
-                column.largest = index;
-            }
-            if column.detailed.is_none_or(|best| total(index) > total(best)) {
-                column.detailed = detailed.or(column.detailed);
-            }
+        let slots = columns(layers, first..=last, &slot);
+        let mut corners = clipped(corners(layers, &slots), (from, to));
+        if start == end {
+            corners = [from, to].map(|time| Corner { time, ..corner(layers, layers.peak(), time) }).into();
         }
-        Self { plot, whole, columns }
+        let tallest =
+            corners.iter().filter_map(|corner| corner.levels.last()).fold(0.0, |a: f64, &b| a.max(b));
+        let plot = heap_plot((from, to), layers.heap.time, tallest as i64, painter);
+        let in_view = (first..=last).filter(|&index| (from..=to).contains(&time_of(index)));
+        let columns = columns(layers, in_view, &|index| plot.x(time_of(index)));
+        Self { plot, whole, columns, corners }
     }
 
-    pub fn visible(&self) -> impl Iterator<Item = &Column> {
-        self.columns.iter().filter(|column| (self.plot.rect.left..=self.plot.rect.right).contains(&column.x))
+    pub fn column_of(&self, index: usize) -> Option<&Column> {
+        self.columns.iter().find(|column| (column.first..=column.last).contains(&index))
     }
 
-    pub fn half_column(&self) -> i32 {
-        let detailed = self.visible().filter(|column| column.detailed.is_some()).count() as i32;
-        (self.plot.rect.width() / detailed.max(1) / 4).clamp(1, 3)
+    /// The top of each layer at a pixel column.
+    pub fn levels_at(&self, x: i32) -> Option<Vec<f64>> {
+        let next = self.corners.iter().position(|corner| self.plot.x(corner.time) > x)?;
+        let (before, after) = (&self.corners[next.checked_sub(1)?], &self.corners[next]);
+        let [left, right] = [before, after].map(|corner| self.plot.x(corner.time));
+        Some(between(before, after, f64::from(x - left) / f64::from(right - left)).levels)
     }
+}
 
-    pub fn y(&self, bytes: i64) -> i32 {
-        self.plot.y(bytes as f64)
+fn columns(
+    layers: &Layers,
+    indices: impl Iterator<Item = usize>,
+    x_of: &dyn Fn(usize) -> i32,
+) -> Vec<Column> {
+    let mut columns: Vec<Column> = Vec::new();
+    for index in indices {
+        let (x, detailed) = (x_of(index), layers.heap.snapshots[index].is_detailed().then_some(index));
+        let Some(column) = columns.last_mut().filter(|column| column.x == x) else {
+            columns.push(Column { x, first: index, last: index, largest: index, detailed });
+            continue;
+        };
+        column.last = index;
+        if layers.total(index) > layers.total(column.largest) {
+            column.largest = index;
+        }
+        if column.detailed.is_none_or(|best| layers.total(index) > layers.total(best)) {
+            column.detailed = detailed.or(column.detailed);
+        }
     }
+    columns
+}
+
+fn corner(layers: &Layers, index: usize, time: f64) -> Corner {
+    let mut levels = layers.bytes(index);
+    (1..levels.len()).for_each(|layer| levels[layer] += levels[layer - 1]);
+    Corner { time, levels }
+}
+
+fn corners(layers: &Layers, columns: &[Column]) -> Vec<Corner> {
+    let snapshots = &layers.heap.snapshots;
+    let time_of = |index: usize| snapshots[index].time as f64;
+    let mut corners = Vec::new();
+    for (at, column) in columns.iter().enumerate() {
+        if at > 0
+            && let Some((level, time)) = step(layers, column.first - 1)
+        {
+            corners.push(corner(layers, level, time_of(time)));
+        }
+        let mut indices = vec![column.first, column.largest, column.last];
+        indices.dedup();
+        corners.extend(indices.into_iter().map(|index| corner(layers, index, time_of(index))));
+    }
+    corners
+}
+
+/// Where the gap after a snapshot is a step and no slope: the snapshots that give its corner's level and time.
+fn step(layers: &Layers, before: usize) -> Option<(usize, usize)> {
+    let (heap, after) = (layers.heap, before + 1);
+    let change = |from: usize| {
+        if from + 1 < heap.snapshots.len() { layers.total(from + 1) - layers.total(from) } else { 0.0 }
+    };
+    let beside =
+        [before.checked_sub(1).map_or(0.0, change), change(after)].map(|it| it * change(before).signum());
+    let is_jump = change(before).abs() > beside[0].max(beside[1]).max(0.0) * JUMP;
+    // The peak is taken just before the first free, so its level was reached when the program last allocated,
+    // and is left at once.
+    let is_at_peak =
+        heap.marked_peak == Some(after) || heap.marked_peak == Some(before) && change(before) < 0.0;
+    let corner = if is_at_peak { (after, before) } else { (before, after) };
+    (is_jump || is_pause(&heap.snapshots, before)).then_some(corner)
+}
+
+fn between(before: &Corner, after: &Corner, share: f64) -> Corner {
+    let mix = |a: f64, b: f64| a + (b - a) * share;
+    let levels = before.levels.iter().zip(&after.levels).map(|(&a, &b)| mix(a, b)).collect();
+    Corner { time: mix(before.time, after.time), levels }
+}
+
+fn clipped(corners: Vec<Corner>, (from, to): (f64, f64)) -> Vec<Corner> {
+    let mut kept = Vec::new();
+    for (at, corner) in corners.iter().enumerate() {
+        kept.extend((from..=to).contains(&corner.time).then(|| corner.clone()));
+        let Some(next) = corners.get(at + 1) else { break };
+        for edge in [from, to].into_iter().filter(|&edge| corner.time < edge && edge < next.time) {
+            kept.push(Corner {
+                time: edge,
+                ..between(corner, next, (edge - corner.time) / (next.time - corner.time))
+            });
+        }
+    }
+    kept
 }

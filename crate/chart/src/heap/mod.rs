@@ -1,4 +1,4 @@
-//! The heap over time. Solid columns are detailed snapshots; the pale area between them is an estimate.
+//! The heap over time: one outline through all snapshots, with a band for each site under it.
 
 mod drawing;
 mod layers;
@@ -10,37 +10,45 @@ use std::rc::Rc;
 
 use layers::{Layer, Layers};
 use layout::Layout;
-use model::{Shape, Snapshots, Unit};
-use query::{Site, Subject};
+use model::{FunctionId, Shape, Snapshots, Unit};
+use query::Subject;
+use query::history::{Histories, bands};
 use report::text;
 
 use crate::{Chart, Context, Drawn, Hit, LegendItem, Painter, Point, Rgb};
 
 pub use overlay::HeapOverlay;
 
+/// How far the other layers fade towards the background while a band is selected.
+const FADING: f32 = 0.45;
+
+pub struct HeapOptions {
+    /// The chosen snapshot, and the one that it is compared with.
+    pub marked: [Option<usize>; 2],
+    pub selected: Option<FunctionId>,
+    /// A range of stored times.
+    pub zoom: Option<(f64, f64)>,
+}
+
 pub struct HeapChart {
     section: usize,
-    sites: Rc<Vec<Site>>,
-    /// The chosen snapshot, and the one that it is compared with.
-    selected: [Option<usize>; 2],
-    /// A range of stored times.
-    zoom: Option<(f64, f64)>,
+    histories: Rc<Histories>,
+    bands: Vec<usize>,
+    options: HeapOptions,
     layout: Option<Layout>,
 }
 
 impl HeapChart {
-    pub fn new(
-        section: usize,
-        sites: Rc<Vec<Site>>,
-        selected: [Option<usize>; 2],
-        zoom: Option<(f64, f64)>,
-    ) -> Self {
-        Self { section, sites, selected, zoom, layout: None }
+    pub const MOST_BANDS: usize = 8;
+
+    pub fn new(section: usize, heap: &Snapshots, histories: Rc<Histories>, options: HeapOptions) -> Self {
+        let bands = bands(&histories, heap, options.selected, Self::MOST_BANDS);
+        Self { section, histories, bands, options, layout: None }
     }
 
-    fn heap<'a>(&self, context: &Context<'a>) -> Option<&'a Snapshots> {
+    fn layers<'a>(&'a self, context: &Context<'a>) -> Option<Layers<'a>> {
         match &context.document.sections.get(self.section)?.shape {
-            Shape::Snapshots(heap) => Some(heap),
+            Shape::Snapshots(heap) => Some(Layers { heap, histories: &self.histories, bands: &self.bands }),
             _ => None,
         }
     }
@@ -48,22 +56,26 @@ impl HeapChart {
 
 impl Chart for HeapChart {
     fn draw(&mut self, painter: &Painter, context: &Context) -> Drawn {
-        let Some(heap) = self.heap(context) else { return Drawn::default() };
-        let layers = Layers::new(heap, &self.sites);
-        let layout = Layout::new(heap, self.zoom, painter);
+        let Some(layers) = self.layers(context) else { return Drawn::default() };
+        let (heap, kinds, theme) = (layers.heap, layers.kinds(), context.theme);
+        let layout = Layout::new(&layers, self.options.zoom, painter);
         let (plot, time_title) = (&layout.plot, time_title(heap));
-        let mut chart = plot.chart_with_axes(time_title, painter, context.theme);
-        let looks: Vec<_> = layers.kinds().into_iter().map(|layer| appearance(layer, context)).collect();
-        let is_drawn = layout.draw_layers(&mut chart, context, &layers, &looks);
-        layout.draw_marks(&mut chart, painter, context, heap, self.selected);
-        let legend: Vec<_> =
-            looks.into_iter().zip(is_drawn).filter(|pair| pair.1).map(|pair| pair.0).collect();
+        let mut chart = plot.chart_with_axes(time_title, painter, theme);
+        let looks: Vec<_> = kinds.iter().map(|&layer| appearance(layer, heap, context)).collect();
+        let selected = self.options.selected.map(Layer::Site).filter(|layer| kinds.contains(layer));
+        let fading = |layer: &Layer| if selected.is_none_or(|it| it == *layer) { 0.0 } else { FADING };
+        let colors: Vec<_> =
+            looks.iter().zip(&kinds).map(|(look, it)| look.color.mix(theme.background, fading(it))).collect();
+        let is_drawn = layout.draw_layers(&mut chart, &colors, theme.text);
+        layout.draw_marks(painter, context, &layers, self.options.marked);
+        let listed = looks.into_iter().zip(is_drawn).zip(&kinds);
+        let listed = listed.filter(|((_, is_drawn), layer)| *is_drawn || matches!(layer, Layer::Site(_)));
+        let legend: Vec<_> = listed.map(|((look, _), _)| look).collect();
         let bands: Vec<_> = legend.iter().map(|item| item.label.short.as_str()).collect();
-        let largest = text::size(heap.snapshots[heap.largest()].total());
+        let largest = text::size(layers.total(layers.peak()).round() as i64);
         let drawn = Drawn {
             title: "Heap over time".to_owned(),
-            note: "Dots are snapshots; solid columns are detailed ones. Faded areas were not measured: they keep \
-                   the lower of the values on either side."
+            note: "Ticks mark the snapshots that name sites. Between them, the bands are estimates."
                 .to_owned(),
             description: format!("Heap over {time_title}, reaching {largest}. Bands: {}.", bands.join("; ")),
             legend,
@@ -77,7 +89,7 @@ impl Chart for HeapChart {
     }
 
     fn hit(&self, point: Point, context: &Context) -> Option<Hit> {
-        tooltip::hit(self.layout.as_ref()?, &Layers::new(self.heap(context)?, &self.sites), point, context)
+        tooltip::hit(self.layout.as_ref()?, &self.layers(context)?, point, context)
     }
 }
 
@@ -89,16 +101,24 @@ fn time_title(heap: &Snapshots) -> &'static str {
     }
 }
 
-fn appearance(layer: Layer, context: &Context) -> LegendItem {
+fn appearance(layer: Layer, heap: &Snapshots, context: &Context) -> LegendItem {
     let theme = context.theme;
     match layer {
         Layer::Site(function) => {
             let subject = Subject::Function(function);
-            LegendItem { label: context.label(subject), color: context.color(subject) }
+            let color = if function.is_chore() { Rgb::hex(0x8a6f4d) } else { context.color(subject) };
+            LegendItem { label: context.label(subject), color }
         }
         Layer::OtherSites => LegendItem::plain("other sites", theme.other()),
-        Layer::Unattributed => LegendItem::plain("heap, site not recorded", theme.grey(0.17)),
-        Layer::Overhead => LegendItem::plain("allocator overhead", theme.grey(0.95)),
-        Layer::Stacks => LegendItem::plain("stacks", Rgb::hex(0xa08a6a)),
+        Layer::Unattributed => {
+            LegendItem::plain("site not recorded", Rgb::hex(0xc9a86a).mix(theme.background, 0.5))
+        }
+        Layer::Overhead => {
+            let has_stacks = heap.snapshots.iter().any(|snapshot| snapshot.stacks > 0);
+            LegendItem::plain(
+                if has_stacks { "overhead and stacks" } else { "overhead" },
+                theme.accent.mix(theme.background, 0.85),
+            )
+        }
     }
 }

@@ -144,7 +144,7 @@ impl Timeline {
                 "This export names no functions, a fault of heaptrack 1.4. Only the totals are shown.";
             out.warn(Loss::None, None, message);
         }
-        self.snapshots.is_converted = self.is_heaptrack;
+        (self.snapshots.is_converted, self.snapshots.counts_pages) = (self.is_heaptrack, self.counts_pages);
         self.snapshots.entry_path.shrink_to_fit();
         self.snapshots.entry_bytes.shrink_to_fit();
         let peak = &self.snapshots.snapshots[self.snapshots.peak()];

@@ -78,6 +78,11 @@ impl Ranking {
     }
 }
 
+/// The profiler's own limit suits optimized code alone, so a ten-thousandth of the run counts as short too.
+pub fn short_life(blocks: &Blocks) -> i64 {
+    blocks.short_lived.max(blocks.end_time / 10_000)
+}
+
 impl Kind {
     pub(super) fn admits(self, row: &Tally, blocks: &Blocks) -> bool {
         let accesses = [Quantity::Read, Quantity::Written];
@@ -86,7 +91,7 @@ impl Kind {
         match self {
             Self::Any => true,
             Self::Tiny => row.average_size().is_some_and(|size| size <= TINY_BYTES),
-            Self::ShortLived => row.average_lifetime().is_some_and(|time| time <= blocks.short_lived as f64),
+            Self::ShortLived => row.average_lifetime().is_some_and(|time| time <= short_life(blocks) as f64),
             Self::ZeroAccess => lacks_one,
             Self::LowAccess => !lacks_one && rates.any(|rate| rate <= LOW_ACCESSES_PER_BYTE),
             Self::HighAccess => rates.any(|rate| rate >= HIGH_ACCESSES_PER_BYTE),

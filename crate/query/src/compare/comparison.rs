@@ -173,6 +173,11 @@ impl Comparison {
         Self::new(self.pair.clone(), &Scope { filter, ..scope.clone() }, *against)
     }
 
+    pub fn in_metric(&self, name: &str) -> Result<Self> {
+        let (scope, against) = &self.asked;
+        Self::new(self.pair.clone(), &Scope { metric: Some(name.to_owned()), ..scope.clone() }, *against)
+    }
+
     pub fn symbols(&self) -> &Symbols {
         &self.pair.document.symbols
     }

@@ -1,17 +1,24 @@
-//! How each allocation site changed, at the peak and at the end.
+//! How each allocation site changed over the run.
 
 use model::order::by_magnitude;
 use model::{FunctionId, Result, Snapshots, order};
 
 use super::{Change, Comparison};
-use crate::Subject;
+use crate::history::{Bounds, Histories, end_of_work};
 use crate::numbers::Keyed;
+use crate::{Subject, is_at_least};
+
+/// A change is told from this percentage of the larger heap.
+const LEAST_TOLD: u8 = 1;
 
 #[derive(Clone, Copy, Default)]
 pub struct SiteChange {
     pub function: FunctionId,
-    pub peak: Change,
+    /// The most that it was measured to hold.
+    pub largest: Change,
     pub end: Change,
+    /// The larger of the two that the sampling cannot account for, and whether that is the one at the end.
+    pub sure: Option<(Change, bool)>,
 }
 
 /// The most useful heap in any snapshot, which can exceed the marked peak.
@@ -19,33 +26,59 @@ pub fn most_heap(heap: &Snapshots) -> i64 {
     heap.snapshots.iter().map(|snapshot| snapshot.heap).max().unwrap_or(0)
 }
 
+/// Before the teardown.
 pub fn heap_at_end(heap: &Snapshots) -> i64 {
-    heap.snapshots.last().map_or(0, |snapshot| snapshot.heap)
+    heap.snapshots[end_of_work(heap)].heap
 }
 
-pub fn last_detailed(heap: &Snapshots) -> usize {
-    heap.snapshots.iter().rposition(|snapshot| snapshot.is_detailed()).unwrap_or(heap.snapshots.len() - 1)
+/// How far the heap at the end can be from the snapshot that stands for it: as far as it moved just before.
+pub fn slack_at_end(heap: &Snapshots) -> i64 {
+    let end = end_of_work(heap);
+    let [before, last] = [end.saturating_sub(1), end].map(|index| heap.snapshots[index].heap);
+    if heap.marked_peak == Some(end) {
+        0
+    } else {
+        last.saturating_sub(before).saturating_abs().min(last / 10)
+    }
 }
 
-/// Largest change at the peak first.
+/// Largest sure change first.
 pub fn site_changes(comparison: &Comparison) -> Result<Vec<SiteChange>> {
-    let mut changes = Keyed::new();
-    for (side, heap) in comparison.heaps()?.into_iter().enumerate() {
-        let (peak, end) = (heap.peak(), last_detailed(heap));
-        for site in crate::sites(&comparison.pair.document, &comparison.sides[side].scope)? {
-            let function = site.function;
-            let change = changes.entry(function, || SiteChange { function, ..SiteChange::default() });
-            let at =
-                |index: usize| comparison.part_of(side, site.bytes_at(index), heap.snapshots[index].heap);
-            (*change.peak.side(side), *change.end.side(side)) = (at(peak), at(end));
+    let (document, heaps) = (&comparison.pair.document, comparison.heaps()?);
+    let [before, after] = comparison.sides.each_ref().map(|side| Histories::new(document, &side.scope));
+    let runs = [before?, after?];
+    let mut places = Keyed::new();
+    for (side, run) in runs.iter().enumerate() {
+        for (index, site) in run.sites.iter().enumerate() {
+            places.entry(site.function, || [None; 2])[side] = Some(index);
         }
     }
-    order::sort_by(&mut changes.values, |a, b| {
+    let (most, slack) = (heaps.map(most_heap), heaps.map(slack_at_end).into_iter().max().unwrap_or(0));
+    let change = |(&function, places): (&FunctionId, &[Option<usize>; 2])| {
+        let tops = [0, 1].map(|side| runs[side].at_most(places[side]));
+        let ends = [0, 1].map(|side| runs[side].at_end(places[side]));
+        let shown = |bounds: [Bounds; 2], wholes: [i64; 2]| {
+            Change::from([0, 1].map(|side| comparison.part_of(side, bounds[side].least, wholes[side])))
+        };
+        let (largest, end) =
+            (shown(tops, most), shown(ends, [0, 1].map(|side| runs[side].totals[runs[side].end] as i64)));
+        // The profiler's threshold hides up to 1% of the heap.
+        let gap = |[a, b]: [Bounds; 2]| a.least.saturating_sub(b.most).max(b.least.saturating_sub(a.most));
+        let is_sure = |gap: i64| gap > 0 && is_at_least(gap, LEAST_TOLD, most[0].max(most[1]));
+        let sure = match (gap(tops).saturating_sub(slack), gap(ends).saturating_sub(slack)) {
+            (top, at_end) if is_sure(at_end) && at_end >= top - top / 10 => Some((end, true)),
+            (top, _) => is_sure(top).then_some((largest, false)),
+        };
+        SiteChange { function, largest, end, sure }
+    };
+    let mut changes: Vec<_> = places.keys.rows().iter().zip(&places.values).map(change).collect();
+    order::sort_by(&mut changes, |a, b| {
+        let sure = |site: &SiteChange| site.sure.map_or(0, |(change, _)| change.delta());
         let [ours, theirs] = [a.function, b.function].map(Subject::Function);
-        by_magnitude(a.peak.delta(), b.peak.delta())
-            .then_with(|| by_magnitude(a.end.delta(), b.end.delta()))
-            .then_with(|| by_magnitude(a.peak.after, b.peak.after))
+        by_magnitude(sure(a), sure(b))
+            .then_with(|| by_magnitude(a.largest.delta(), b.largest.delta()))
+            .then_with(|| by_magnitude(a.largest.after, b.largest.after))
             .then_with(|| ours.compare(theirs, comparison.symbols()))
     });
-    Ok(changes.values)
+    Ok(changes)
 }

@@ -21,7 +21,7 @@ pub use causes::{Cause, Causes, Driver};
 pub use change::{Change, Relative, Status};
 pub use comparison::{Against, ChangeRow, Comparison};
 pub use counterparts::{Covered, counterparts};
-pub use heaps::{SiteChange, heap_at_end, last_detailed, most_heap, site_changes};
+pub use heaps::{SiteChange, heap_at_end, most_heap, site_changes, slack_at_end};
 pub use histograms::{HistogramPair, histogram_pairs};
 pub use pair::Pair;
 pub use tree::ChangeTree;

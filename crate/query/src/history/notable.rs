@@ -1,75 +1,131 @@
-//! The shapes that are worth a finding.
+//! The shapes that are worth a finding, and the sites that are worth a band in the graph.
 
-use model::{FunctionId, order};
+use model::{FunctionId, Snapshots, order};
 
-use super::{History, Point, Shape, Site, Timeline, Trend};
+use super::{Histories, Shape, Trend};
 use crate::is_at_least;
 
-/// Sites are looked at in order of size. Massif's default threshold lets about this many through.
-const MOST_SITES: usize = 200;
 const LEAST_BYTES: i64 = 1024;
 /// With fewer detailed snapshots, the shapes of single sites are uncertain.
 pub const ENOUGH_DETAILED: usize = 5;
+/// The order of the findings, so that one kind does not crowd out the others.
+const TURNS: [Trend; 9] = {
+    use Trend::{Growth, Plateau, Sawtooth, Spike};
+    [Growth, Growth, Spike, Growth, Plateau, Sawtooth, Growth, Spike, Plateau]
+};
+const MOST_TOLD: usize = 5;
 
-/// A shape, and the function that has it; none for the whole heap.
-pub type Shaped = (Option<FunctionId>, Shape);
+#[derive(Clone, Copy)]
+pub struct Shaped {
+    /// None for the whole heap.
+    pub site: Option<usize>,
+    pub shape: Shape,
+    /// What it holds at the shape's snapshot.
+    pub bytes: i64,
+}
 
-/// Largest first.
-pub fn notable_shapes(sites: &[Site], timeline: &Timeline, is_unfiltered: bool) -> Vec<Shaped> {
-    let mut shapes = Vec::new();
-    let mut grows_unnamed = false;
-    for site in sites.iter().take(MOST_SITES) {
-        let Some(shape) = History::of_site(site, timeline).shape() else { continue };
-        let is_share =
-            |percent| is_at_least(shape.at.bytes, percent, timeline.snapshots[shape.at.index].heap);
+/// Most important first.
+pub fn notable_shapes(histories: &Histories, heap: &Snapshots) -> Vec<Shaped> {
+    let (sites, snapshots) = (&histories.sites, &heap.snapshots);
+    let (mut shapes, mut grows_unnamed) = (Vec::new(), false);
+    for (index, site) in sites.iter().enumerate() {
+        let Some(shape) = histories.shape(index) else { continue };
+        let bytes = site.bytes_at(shape.at);
+        let is_share = |percent| is_at_least(bytes, percent, histories.totals[shape.at] as i64);
         let is_notable = match shape.trend {
-            Trend::Growth => true,
-            Trend::Spike => is_share(20) && is_at_least(shape.at.bytes, 10, sites[0].largest),
-            Trend::Plateau | Trend::Sawtooth => {
-                is_share(10) && is_at_least(shape.at.bytes, 2, sites[0].largest)
-            }
+            Trend::Growth => is_share(1),
+            Trend::Spike => is_share(20) && is_at_least(bytes, 10, sites[0].largest),
+            Trend::Plateau | Trend::Sawtooth => is_share(10) && is_at_least(bytes, 2, sites[0].largest),
         };
         if site.function.is_placeholder() {
             grows_unnamed |= shape.trend == Trend::Growth && is_share(10);
-        } else if is_notable && shape.at.bytes >= LEAST_BYTES {
-            shapes.push((Some(site.function), shape));
+        } else if is_notable && bytes >= LEAST_BYTES {
+            shapes.push(Shaped { site: Some(index), shape, bytes });
         }
     }
-    order::sort_by(&mut shapes, |a, b| b.1.at.bytes.cmp(&a.1.at.bytes));
-    let detailed = timeline.snapshots.iter().filter(|snapshot| snapshot.is_detailed()).count();
+    order::sort_by(&mut shapes, |a, b| b.bytes.cmp(&a.bytes));
+    let detailed = snapshots.iter().filter(|snapshot| snapshot.is_detailed()).count();
     let lacks_names = detailed < ENOUGH_DETAILED || sites.iter().all(|it| it.function.is_placeholder());
-    if is_unfiltered
-        && timeline.snapshots.len() >= 10
-        && let Some(whole) = History::of_whole_heap(timeline).shape()
-        && (lacks_names || grows_unnamed && whole.trend == Trend::Growth)
-        && whole.at.bytes >= LEAST_BYTES
-        && !shapes.iter().any(|(_, shape)| shape.trend == whole.trend)
+    if let Some(shape) =
+        histories.whole.filter(|_| snapshots.len() >= 10 && main_chore(histories, heap).is_none())
+        && (lacks_names || grows_unnamed && shape.trend == Trend::Growth)
+        && histories.totals[shape.at] as i64 >= LEAST_BYTES
+        && !shapes.iter().any(|it| it.shape.trend == shape.trend)
     {
-        shapes.extend(with_site(whole, sites, timeline));
+        shapes.extend(of_whole_heap(shape, histories, shapes.is_empty()));
     }
-    shapes
+    let take = |trend| Some(shapes.remove(shapes.iter().position(|it: &Shaped| it.shape.trend == trend)?));
+    TURNS.into_iter().filter_map(take).take(MOST_TOLD).collect()
+}
+
+/// The site that has most of the heap, if that is memory which every program has.
+pub fn main_chore(histories: &Histories, heap: &Snapshots) -> Option<usize> {
+    let half = heap.snapshots[heap.largest()].heap / 2;
+    histories.sites.iter().position(|site| site.function.is_chore() && site.largest > half)
 }
 
 /// A growth of the whole heap is that of a site if the site holds nearly all of it late in the run.
-fn with_site(whole: Shape, sites: &[Site], timeline: &Timeline) -> Option<Shaped> {
-    let snapshots = timeline.snapshots;
-    if whole.trend != Trend::Growth {
-        return Some((None, whole));
+fn of_whole_heap(shape: Shape, histories: &Histories, is_alone: bool) -> Option<Shaped> {
+    let (totals, bytes) = (&histories.totals, histories.totals[shape.at] as i64);
+    let whole = Shaped { site: None, shape, bytes };
+    if shape.trend != Trend::Growth {
+        return is_alone.then_some(whole);
     }
     // Growth that is freed before the exit is normal in a short program, so it is not reported.
-    if snapshots[snapshots.len() - 1].heap < whole.at.bytes / 2 {
+    if totals[totals.len() - 1] < totals[shape.at] / 2.0 {
         return None;
     }
-    let of_site = snapshots.iter().rposition(|snapshot| snapshot.is_detailed()).and_then(|index| {
-        let has_most = |site: &&Site| {
-            let (bytes, heap) = (site.bytes_at(index), snapshots[index].heap);
+    let of_site = histories.detailed_around(histories.end)[0].and_then(|at| {
+        let has_most = |site: &super::Site| {
+            let held = site.bytes_at(at);
             !site.function.is_placeholder()
-                && is_at_least(bytes, 90, heap)
-                && is_at_least(bytes, 65, whole.at.bytes)
+                && is_at_least(held, 90, totals[at] as i64)
+                && is_at_least(held, 65, bytes)
         };
-        let site = sites.iter().find(has_most)?;
-        let at = Point { index, bytes: site.bytes_at(index) };
-        Some((Some(site.function), Shape { trend: Trend::Growth, at, during: 0..=index }))
+        let is_kept =
+            |&site: &usize| histories.shape(site).is_none() && histories.at_end(Some(site)).least > bytes / 2;
+        let site = histories.sites.iter().position(has_most).filter(is_kept)?;
+        let bytes = histories.sites[site].bytes_at(at);
+        Some(Shaped { site: Some(site), shape: Shape { at, since: 0, ..shape }, bytes })
     });
-    of_site.or(Some((None, whole)))
+    of_site.or(Some(whole))
+}
+
+/// At most `count` sites, from the bottom of the graph up: what lives longest comes first, so that a spike
+/// lifts no other band. The selected site and those with a finding are always among them.
+pub fn bands(
+    histories: &Histories,
+    heap: &Snapshots,
+    selected: Option<FunctionId>,
+    count: usize,
+) -> Vec<usize> {
+    let sites = &histories.sites;
+    let told = notable_shapes(histories, heap).into_iter().filter_map(|shaped| shaped.site);
+    let is_named = |site: &usize| !sites[*site].function.is_placeholder() || sites[*site].function.is_chore();
+    let at_peak = (0..sites.len()).filter(is_named).max_by_key(|&site| sites[site].bytes_at(heap.fullest()));
+    // A band thinner than a line only lengthens the legend.
+    let largest =
+        (0..sites.len()).filter(is_named).take_while(|&site| sites[site].largest > sites[0].largest / 200);
+    let mut bands = Vec::new();
+    for site in selected
+        .and_then(|function| histories.find(function))
+        .into_iter()
+        .chain(told)
+        .chain(at_peak)
+        .chain(largest)
+    {
+        if bands.len() < count && !bands.contains(&site) && sites[site].largest > 0 {
+            bands.push(site);
+        }
+    }
+    let steadiness = |site: usize| {
+        let trend = histories.shape(site).map(|shape| shape.trend);
+        let swings = matches!(trend, Some(Trend::Spike | Trend::Sawtooth));
+        (!swings, histories.spacetime(site, heap) / sites[site].largest as f64)
+    };
+    let keys: Vec<_> = bands.iter().map(|&site| steadiness(site)).collect();
+    let order = order::sorted_indices(bands.len(), &mut |a, b| {
+        keys[b].0.cmp(&keys[a].0).then(keys[b].1.total_cmp(&keys[a].1))
+    });
+    order.into_iter().map(|at| bands[at as usize]).collect()
 }

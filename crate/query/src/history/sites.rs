@@ -1,6 +1,6 @@
 //! How much each allocation site holds over time.
 
-use model::{Document, FunctionId, Result, Snapshots, add_to, order};
+use model::{Document, FunctionId, Result, add_to, order};
 
 use crate::{Rewriter, Scope, Subject};
 
@@ -46,16 +46,4 @@ pub fn sites(document: &Document, scope: &Scope) -> Result<Vec<Site>> {
         b.largest.cmp(&a.largest).then_with(by_name)
     });
     Ok(sites)
-}
-
-/// Bytes times time. A gap counts with the lower of its ends, as the heap graph draws it. `detailed` lists
-/// the detailed snapshots.
-pub fn spacetime(site: &Site, heap: &Snapshots, detailed: &[usize]) -> f64 {
-    let follows = |a: u32, b: u32| {
-        detailed.get(detailed.partition_point(|&index| index <= a as usize)) == Some(&(b as usize))
-    };
-    let time =
-        |index: u32| heap.snapshots[index as usize].time as f64 / 10_f64.powi(heap.time.decimals.into());
-    let gaps = site.points.windows(2).filter(|pair| follows(pair[0].0, pair[1].0));
-    gaps.map(|pair| pair[0].1.min(pair[1].1) as f64 * (time(pair[1].0) - time(pair[0].0))).sum()
 }

@@ -1,31 +1,20 @@
 //! The teeth of a sawtooth.
 
-pub struct Fall {
-    /// Where it ends, as an index into the values.
-    pub index: usize,
-    pub trough: f64,
-    pub depth: f64,
-}
-
-/// Each fall by at least `least`. A rise by half as much ends one.
-pub fn falls(values: &mut dyn Iterator<Item = f64>, least: f64) -> Vec<Fall> {
-    let mut falls: Vec<Fall> = Vec::new();
-    let (mut crest, mut is_falling) = (0.0_f64, false);
+/// Where each fall by at least `least` ends, as an index into the values. A rise by half as much ends one.
+pub fn falls(values: &mut dyn Iterator<Item = f64>, least: f64) -> Vec<usize> {
+    let (mut ends, mut crest, mut trough) = (Vec::new(), 0.0_f64, None);
     for (index, value) in values.enumerate() {
-        let fall = Fall { index, trough: value, depth: crest - value };
-        match falls.last_mut() {
-            Some(last) if is_falling && value < last.trough => *last = fall,
-            Some(last) if is_falling => {
-                if value - last.trough >= least / 2.0 {
-                    (crest, is_falling) = (value, false);
-                }
+        match trough {
+            Some(lowest) if value < lowest => _ = ends.pop(),
+            Some(lowest) if value - lowest < least / 2.0 => continue,
+            None if crest - value >= least => {}
+            _ => {
+                (crest, trough) = (if trough.is_some() { value } else { crest.max(value) }, None);
+                continue;
             }
-            _ if fall.depth >= least => {
-                falls.push(fall);
-                is_falling = true;
-            }
-            _ => crest = crest.max(value),
         }
+        ends.push(index);
+        trough = Some(value);
     }
-    falls
+    ends
 }

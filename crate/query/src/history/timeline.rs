@@ -2,76 +2,46 @@
 
 use model::{Snapshot, Snapshots};
 
-use super::swings::{Fall, falls};
-
-/// Freeing that starts before this share of the run is part of the program's work.
+/// A fall that starts before this share of the run is part of the program's work.
 const EARLIEST_TEARDOWN: f64 = 0.7;
 
-#[derive(Clone, Copy, Debug)]
-pub struct Point {
-    /// Of the snapshot.
-    pub index: usize,
-    pub bytes: i64,
+/// The share of the run that has passed at a snapshot.
+pub fn elapsed(snapshots: &[Snapshot], index: usize) -> f64 {
+    let (time, last) = (|index: usize| snapshots[index].time as f64, snapshots.len() - 1);
+    match time(last) > time(0) {
+        true => (time(index) - time(0)) / (time(last) - time(0)),
+        false => index as f64 / last.max(1) as f64,
+    }
 }
 
-pub struct Timeline<'a> {
-    pub snapshots: &'a [Snapshot],
-    /// The last snapshot before the program frees its memory to exit.
-    pub working_end: usize,
-    active: Vec<f64>,
+/// Massif takes snapshots only when the program allocates or frees, so in a long gap it did neither.
+pub fn is_pause(snapshots: &[Snapshot], before: usize) -> bool {
+    elapsed(snapshots, before + 1) - elapsed(snapshots, before) > 4.0 / snapshots.len() as f64
 }
 
-impl<'a> Timeline<'a> {
-    pub fn new(heap: &'a Snapshots) -> Self {
-        let snapshots = &heap.snapshots[..];
-        let mut timeline = Self { snapshots, working_end: snapshots.len() - 1, active: vec![0.0] };
-        let longest_gap = 2.0 / snapshots.len() as f64;
-        let mut sum = 0.0;
-        for index in 1..snapshots.len() {
-            sum += (timeline.elapsed(index) - timeline.elapsed(index - 1)).clamp(1e-9, longest_gap);
-            timeline.active.push(sum);
-        }
-        timeline.active.iter_mut().skip(1).for_each(|time| *time /= sum);
-        timeline.working_end = timeline.start_of_teardown();
-        timeline
-    }
+/// "The end": the last snapshot before the teardown, which is an unbroken fall up to the exit.
+pub fn end_of_work(heap: &Snapshots) -> usize {
+    let snapshots = &heap.snapshots;
+    let most = snapshots[heap.largest()].heap;
+    let falls_into = |index: usize| {
+        let (before, after) = (snapshots[index - 1].heap, snapshots[index].heap);
+        // What the runtime frees last is too little to tell.
+        let is_over = after <= snapshots[snapshots.len() - 1].heap && before < most / 50;
+        (after < before - before / 1000 || is_over && after <= before)
+            && elapsed(snapshots, index) >= EARLIEST_TEARDOWN
+    };
+    (1..snapshots.len()).rev().find(|&index| !falls_into(index)).unwrap_or(0)
+}
 
-    pub fn heap(&self, index: usize) -> f64 {
-        self.snapshots[index].heap as f64
+/// For each snapshot, how much of the program's work is done, from 0 to 1. Pauses do not count, and neither do
+/// the gaps that are `idle`, by the snapshot before them.
+pub fn work_done(snapshots: &[Snapshot], end: usize, is_idle: &dyn Fn(usize) -> bool) -> Vec<f64> {
+    let mut done = vec![0.0];
+    for before in 0..end {
+        let gap = elapsed(snapshots, before + 1) - elapsed(snapshots, before);
+        let counts = !is_pause(snapshots, before) && !is_idle(before);
+        done.push(done[before] + if counts { gap.max(1e-9) } else { 1e-9 });
     }
-
-    /// The share of the run that has passed.
-    pub fn elapsed(&self, index: usize) -> f64 {
-        let time = |index: usize| self.snapshots[index].time as f64;
-        let last = self.snapshots.len() - 1;
-        if time(last) > time(0) {
-            (time(index) - time(0)) / (time(last) - time(0))
-        } else {
-            index as f64 / last.max(1) as f64
-        }
-    }
-
-    /// Like [`elapsed`](Self::elapsed), with long gaps shortened. Massif takes snapshots only when the
-    /// program allocates or frees, and a computation in between says nothing about a site.
-    pub fn active(&self, index: usize) -> f64 {
-        self.active[index]
-    }
-
-    /// The falls of the whole heap by at least `depth`, before the teardown.
-    pub(super) fn falls(&self, depth: f64) -> Vec<Fall> {
-        falls(&mut (0..=self.working_end).map(|index| self.heap(index)), depth)
-    }
-
-    fn start_of_teardown(&self) -> usize {
-        let last = self.snapshots.len() - 1;
-        let mut top = last;
-        for index in (0..last).rev().take_while(|&index| self.elapsed(index + 1) >= EARLIEST_TEARDOWN) {
-            if self.heap(index) > self.heap(top) * 1.01 {
-                top = index;
-            } else if self.heap(index) < self.heap(top) * 0.98 {
-                break;
-            }
-        }
-        top
-    }
+    let all = done[end].max(1e-9);
+    done.into_iter().map(|done| done / all).collect()
 }

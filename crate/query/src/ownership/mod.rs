@@ -26,6 +26,7 @@ use model::{Document, FrameId, FunctionId, Section, Shape, order};
 use self::evidence::Evidence;
 pub use self::folders::is_library_file;
 pub use self::home::home_file;
+pub(crate) use self::lists::is_listed;
 pub use self::name::{Name, is_entry_point, is_nameless};
 use self::program::Program;
 pub use self::role::{Chores, Owner, Role};

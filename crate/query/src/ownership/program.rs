@@ -102,7 +102,10 @@ impl<'a> Program<'a> {
                 || is_listed(go::STARTERS, name.whole));
         let chores = match owner {
             Owner::Own => Chores::default(),
-            _ => Chores { is_dependency: owner == Owner::Dependency, ..c::chores(place) },
+            _ => Chores {
+                is_dependency: owner == Owner::Dependency && !place.module.is_empty(),
+                ..c::chores(place)
+            },
         };
         Role { owner, is_wrapper, is_nameless: is_nameless(name.whole), is_starter, chores }
     }
@@ -138,8 +141,7 @@ impl<'a> Program<'a> {
             Owner::Runtime
         } else if region == Region::CLibrary || !has_own_sign && c::is_common(place) {
             Owner::Standard
-        } else if !has_own_sign && is_nameless(name.whole) && place.module.is_empty() && place.path.is_empty()
-        {
+        } else if is_nameless(name.whole) && place.module.is_empty() && place.path.is_empty() {
             Owner::Dependency
         } else {
             self.by_neighbours(place).unwrap_or(Owner::Own)

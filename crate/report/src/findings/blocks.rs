@@ -83,7 +83,11 @@ impl Words<'_> {
     fn finding(&self, kind: &'static str, site: FunctionId, text: &str, ranking: &'static str) -> Finding {
         let symbols = self.records.symbols;
         let text = format!("{} {text}", name(site, symbols));
-        Finding::new(kind, text, Link { sort: Some(ranking), ..Link::within("blocks", self.scope) })
-            .about(site, symbols)
+        Finding::new(
+            kind,
+            text,
+            Link { sort: Some(ranking), ranking: Some(ranking), ..Link::within("blocks", self.scope) },
+        )
+        .about(site, symbols)
     }
 }

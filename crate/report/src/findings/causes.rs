@@ -9,8 +9,9 @@ use super::spending::in_calls;
 use super::{Finding, Link};
 use crate::text::{self, ChangeText};
 
-/// `calls` have the change in what each function spends in each library function.
-pub fn finding(causes: &Causes, cause: &Cause, calls: &[LibraryCall]) -> Option<Finding> {
+/// `calls` have the change in what each function spends in each library function. `metric` names it in
+/// the sentence, if it is not the one that is shown.
+pub fn finding(causes: &Causes, cause: &Cause, calls: &[LibraryCall], metric: &str) -> Option<Finding> {
     let (row, symbols) = (cause.row, causes.comparison.symbols());
     let function = causes.function(row)?;
     let is_self =
@@ -31,7 +32,7 @@ pub fn finding(causes: &Causes, cause: &Cause, calls: &[LibraryCall]) -> Option<
     let has_callers = row.inclusive.is_some() && !causes.comparison.section(1).is_allocation;
     let link = link(if has_callers { "callers" } else { "top" }, causes.comparison);
     Some(
-        Finding::new(kind, format!("{who} {predicate}{spent}{manner}.{remark}"), link)
+        Finding::new(kind, format!("{who} {predicate}{metric}{spent}{manner}.{remark}"), link)
             .about(function, symbols),
     )
 }
@@ -40,46 +41,47 @@ pub fn link(view: &'static str, comparison: &Comparison) -> Link {
     Link::within(view, &comparison.sides[1].scope)
 }
 
-/// The finding's kind, and what follows the name. `cost` is the row's self or inclusive cost.
-fn predicate(causes: &Causes, row: &ChangeRow, cost: Change) -> (&'static str, String) {
-    let (comparison, measure) = (causes.comparison, causes.comparison.measure);
-    let about = if row.is_estimated || cost != row.self_cost && row.is_approximate { "about " } else { "" };
-    let sign = if cost.delta() > 0 { "+" } else { "" };
+/// "+32M" and ", +123%".
+pub fn change_figures(cost: Change, comparison: &Comparison) -> [String; 2] {
+    let (measure, sign) = (comparison.measure, if cost.delta() > 0 { "+" } else { "" });
     let exact = format!("{} → {}", text::exact(cost.before, measure), text::exact(cost.after, measure));
     let change = figure(&format!("{sign}{}", text::rounded(cost.delta(), measure)), &exact);
-    let whole = if comparison.by_shares { " of the total" } else { "" };
-    let extent = if cost == row.self_cost { "" } else { " with what it calls" };
-    let calls = |count: i64| match count {
-        1.. => format!(" in {}", amount(count, Unit::Calls.into())),
-        _ => String::new(),
+    if comparison.by_shares {
+        return [change + " of the total", String::new()];
+    }
+    let relative = match text::rounded_percent(cost.delta().saturating_abs(), cost.before) {
+        _ if cost.before <= 0 => return [change, String::new()],
+        size if size.starts_with(['<', '>']) => size,
+        size => format!("{}{size}", if cost.delta() > 0 { '+' } else { '-' }),
     };
-    // A profiler that prunes may have left it out of the other run.
+    [change, format!(", {}", figure(&relative, &cost.phrase(measure)))]
+}
+
+/// A profiler that prunes may have left a function out of the other run.
+pub fn doubt(may_be_pruned: bool) -> &'static str {
+    if may_be_pruned { " (or crossed the profiler's threshold)" } else { "" }
+}
+
+/// The finding's kind, and what follows the name. `cost` is the row's self or inclusive cost.
+fn predicate(causes: &Causes, row: &ChangeRow, cost: Change) -> (&'static str, String) {
+    let about = if row.is_estimated || cost != row.self_cost && row.is_approximate { "about " } else { "" };
+    let extent = if cost == row.self_cost { "" } else { " with what it calls" };
+    let ([change, relative], counts) =
+        (change_figures(cost, causes.comparison), row.calls.unwrap_or_default());
     let pruned =
         causes.rows.iter().find(|it| it.subject.is_pruned()).map(|it| it.self_cost).unwrap_or_default();
-    let doubt = |pruned: i64| if pruned != 0 { " (or crossed the profiler's threshold)" } else { "" };
-    let (counts, change) = (row.calls.unwrap_or_default(), format!("{about}{change}{whole}"));
+    let alone = |word, pruned: i64, count: i64| {
+        let calls =
+            if count > 0 { format!(" in {}", amount(count, Unit::Calls.into())) } else { String::new() };
+        (word, format!("is {word}{}: {about}{change}{calls}{extent}", doubt(pruned != 0)))
+    };
     match row.status {
-        Status::New => {
-            ("new", format!("is new{}: {change}{}{extent}", doubt(pruned.before), calls(counts.after)))
-        }
-        Status::Gone => {
-            ("gone", format!("is gone{}: {change}{}{extent}", doubt(pruned.after), calls(counts.before)))
-        }
-        Status::Both => {
-            let relative = match cost.before > 0 && !comparison.by_shares {
-                true => {
-                    let size = text::rounded_percent(cost.delta().saturating_abs(), cost.before);
-                    let size = if size.starts_with('<') {
-                        size
-                    } else {
-                        format!("{}{size}", if cost.delta() > 0 { '+' } else { '-' })
-                    };
-                    format!(", {}", figure(&size, &cost.phrase(measure)))
-                }
-                false => String::new(),
-            };
-            (if cost.delta() > 0 { "increase" } else { "decrease" }, format!("{change}{relative}{extent}"))
-        }
+        Status::New => alone("new", pruned.before, counts.after),
+        Status::Gone => alone("gone", pruned.after, counts.before),
+        Status::Both => (
+            if cost.delta() > 0 { "increase" } else { "decrease" },
+            format!("{about}{change}{relative}{extent}"),
+        ),
     }
 }
 

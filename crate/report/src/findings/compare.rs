@@ -1,27 +1,29 @@
 //! Sentences that say what accounts for a change.
 
-use model::{Result, Unit};
-use query::Grouping;
-use query::compare::{
-    Causes, Change, Comparison, heap_at_end, histogram_pairs, library_changes, most_heap, site_changes,
-};
+use model::{Result, order};
+use query::compare::{Causes, Change, Comparison, histogram_pairs, library_changes};
+use query::{Grouping, is_at_least};
 
 use super::finding::MOST_FINDINGS;
-use super::phrase::name;
-use super::{Finding, Link, causes};
-use crate::text::words::clipped;
+use super::{Finding, Link, causes, heap_changes};
+use crate::text::words::{clipped, in_sentence};
 use crate::text::{ChangeText, percentile_text};
+
+/// The percentage by which a metric that is not shown must change to be told.
+const NOTABLE: u8 = 10;
 
 /// At least one and at most five: the total, then its causes by size.
 pub fn findings(comparison: &Comparison) -> Result<Vec<Finding>> {
     let comparison = &comparison.for_findings()?;
     let rows = comparison.rows(Grouping::Function);
-    let mut others = heap_findings(comparison)?;
+    let [mut found, mut others] = match comparison.heaps() {
+        Ok(heaps) => heap_changes::findings(comparison, heaps)?,
+        Err(_) => [of_causes(comparison, "")?, Vec::new()],
+    };
+    if comparison.section(1).is_allocation || found.is_empty() {
+        others.extend(in_other_metrics(comparison, &found)?);
+    }
     others.extend(histogram_finding(comparison));
-    let traced = Causes { comparison, rows: &rows };
-    let calls = library_changes(comparison)?;
-    let mut found: Vec<_> =
-        traced.largest().iter().filter_map(|cause| causes::finding(&traced, cause, &calls)).collect();
     found.truncate(MOST_FINDINGS - 1 - others.len().min(2));
     found.extend(others);
     let is_same = |change: Option<Change>| change.is_none_or(|change| change.delta() == 0);
@@ -39,33 +41,42 @@ pub fn findings(comparison: &Comparison) -> Result<Vec<Finding>> {
     Ok(found)
 }
 
-/// What the comparison at the peaks misses: the end of the run, and a maximum above the marked peak.
-fn heap_findings(comparison: &Comparison) -> Result<Vec<Finding>> {
-    let Ok(heaps) = comparison.heaps() else { return Ok(Vec::new()) };
-    let (mut found, symbols, bytes) = (Vec::new(), comparison.symbols(), Unit::Bytes.into());
-    let (most, end) = (Change::from(heaps.map(most_heap)), Change::from(heaps.map(heap_at_end)));
-    if comparison.is_filtered() {
-        return Ok(found);
+fn of_causes(comparison: &Comparison, metric: &str) -> Result<Vec<Finding>> {
+    let (rows, calls) = (comparison.rows(Grouping::Function), library_changes(comparison)?);
+    let traced = Causes { comparison, rows: &rows };
+    Ok(traced.largest().iter().filter_map(|cause| causes::finding(&traced, cause, &calls, metric)).collect())
+}
+
+/// A leak that was fixed allocates as much as before. Each function is told once, where the total changed most.
+fn in_other_metrics(comparison: &Comparison, told: &[Finding]) -> Result<Vec<Finding>> {
+    const MOST_TRACED: usize = 3;
+    let mut changed = Vec::new();
+    for metric in &comparison.section(1).metrics {
+        let before = comparison
+            .section(0)
+            .metrics
+            .iter()
+            .find(|it| it.name == metric.name && it.measure == metric.measure);
+        let Some(before) = before.filter(|_| metric.name != comparison.sides[1].formula.metric.name) else {
+            continue;
+        };
+        let (delta, larger) =
+            (metric.total.saturating_sub(before.total).saturating_abs(), metric.total.max(before.total));
+        if delta > 0 && is_at_least(delta, NOTABLE, larger) {
+            changed.push((delta as f64 / larger as f64, metric));
+        }
     }
-    if end.delta() != 0 {
-        let sites = site_changes(comparison)?;
-        let along = sites.iter().filter(|site| {
-            !site.function.is_placeholder() && site.end.delta().signum() == end.delta().signum()
-        });
-        let (text, link) =
-            (format!("Heap at the end: {}.", end.phrase(bytes)), causes::link("sites", comparison));
-        found.push(match along.max_by_key(|site| site.end.delta().unsigned_abs()) {
-            Some(site) => {
-                let (name, change) = (name(site.function, symbols), site.end.summary(comparison.measure));
-                let text = format!("{text} By the last detailed snapshot, {name} changed most ({change}).");
-                Finding::new("end", text, link).about(site.function, symbols)
-            }
-            None => Finding::new("end", text, link),
-        });
-    }
-    if most.delta() != 0 && most != comparison.absolute_total() {
-        let text = format!("The heap's true maximum, which is above a marked peak: {}.", most.phrase(bytes));
-        found.push(Finding::new("maximum", text, Link::to("heap")));
+    order::sort_by(&mut changed, |a, b| b.0.total_cmp(&a.0));
+    let mut found: Vec<Finding> = Vec::new();
+    for (_, metric) in changed.into_iter().take(MOST_TRACED) {
+        let words = format!(" in {}", in_sentence(&clipped(&metric.title)));
+        let first = of_causes(&comparison.in_metric(&metric.name)?, &words)?.into_iter().next();
+        if let Some(mut first) =
+            first.filter(|it| !told.iter().chain(&found).any(|other| other.function == it.function))
+        {
+            first.link.metric = Some(metric.name.clone());
+            found.push(first);
+        }
     }
     Ok(found)
 }

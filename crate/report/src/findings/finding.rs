@@ -38,6 +38,9 @@ pub struct Link {
     /// The column to sort by, largest first.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sort: Option<&'static str>,
+    /// What DHAT's stacks are ranked by.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ranking: Option<&'static str>,
     /// An index into the section's histograms.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub histogram: Option<u32>,

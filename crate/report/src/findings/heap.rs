@@ -1,64 +1,31 @@
 //! What grows, what spikes and what merely stays.
 
 use model::{Document, FunctionId, Result, Snapshots, sum};
-use query::history::{Shape, Shaped, Timeline, Trend, growth_callers, notable_shapes};
-use query::{Rewriter, Scope, Site, is_at_least, sites};
+use query::history::{Histories, Shaped, Trend, elapsed, growth_callers, main_chore, notable_shapes};
+use query::{Rewriter, Scope, is_at_least};
 
 use super::finding::MOST_FINDINGS;
 use super::phrase::{chain, name, share, size};
 use super::{Finding, Link, limits};
 
-/// The order of the findings, so that one kind does not crowd out the others.
-const TURNS: [Option<Trend>; 10] = {
-    let [growth, spike, plateau] = [Some(Trend::Growth), Some(Trend::Spike), Some(Trend::Plateau)];
-    // `None` is the turn of the recording's limits.
-    [growth, growth, spike, None, growth, plateau, Some(Trend::Sawtooth), growth, spike, plateau]
-};
-
 pub fn findings(document: &Document, scope: &Scope, heap: &Snapshots) -> Result<Vec<Finding>> {
-    let timeline = Timeline::new(heap);
-    let sites = sites(document, scope)?;
-    // The shape of the whole heap says nothing of a program that has less than its runtime.
-    let chore = sites
-        .iter()
-        .find(|site| site.function.is_chore() && site.largest > heap.snapshots[heap.peak()].heap / 2);
-    let mut shapes = notable_shapes(&sites, &timeline, scope.filter.rules.is_empty() && chore.is_none());
-    let mut limits = limits::findings(heap, &sites).into_iter();
-    let grows = shapes.iter().any(|(_, shape)| shape.trend == Trend::Growth);
+    let histories = Histories::new(document, scope)?;
+    let shapes = notable_shapes(&histories, heap);
+    let grows = shapes.iter().any(|it| it.shape.trend == Trend::Growth);
     let rewriter = grows.then(|| Rewriter::new(document, scope)).transpose()?;
-    let writer = HeapFindings { document, scope, heap, timeline: &timeline, rewriter };
-    let mut findings = Vec::new();
-    for turn in TURNS {
-        match shapes.iter().position(|(_, shape)| Some(shape.trend) == turn) {
-            _ if findings.len() == MOST_FINDINGS => break,
-            Some(found) => findings.push(writer.of_shape(&shapes.remove(found))),
-            None if turn.is_none() => findings.extend(limits.next()),
-            None => {}
-        }
-    }
-    if let Some(peak) = writer.peak(&sites)
-        && !findings.iter().any(|finding| finding.function == peak.function)
-    {
-        // The peak goes last if something grows, and else right after the spikes.
-        let urgent = findings.iter().take_while(|it| matches!(it.kind, "growth" | "spike")).count();
-        findings.insert(if grows { findings.len() } else { urgent }, peak);
-    }
-    if let Some(chore) = chore.filter(|_| findings.iter().all(|finding| finding.kind == "limits")) {
-        let name = document.symbols.name(chore.function).trim_matches(['(', ')']);
-        let text = format!("Nothing stands out: most of the heap, {}, is the {name}.", size(chore.largest));
-        findings.insert(0, Finding::new("none", text, Link::to("heap")));
-    }
-    findings.extend(limits);
+    let writer = HeapFindings { document, scope, heap, histories: &histories, rewriter };
+    let mut findings: Vec<_> = shapes.iter().map(|shaped| writer.of_shape(shaped)).collect();
+    let urgent = findings.iter().take_while(|it| matches!(it.kind, "growth" | "spike")).count();
+    let peak = writer.peak().filter(|peak| !findings.iter().any(|finding| finding.function == peak.function));
+    // The peak goes last if something grows, and else right after the spikes.
+    let place = if grows { findings.len() } else { urgent };
+    findings.splice(place..place, peak);
+    let limits = limits::findings(document, heap, &histories, &shapes);
     if findings.is_empty() {
-        let text = match heap.snapshots.iter().map(|snapshot| snapshot.heap).max() {
-            Some(most @ 1..) => format!(
-                "Nothing stands out: no site keeps growing or spikes, and the heap holds at most {}.",
-                size(most)
-            ),
-            _ => "Nothing stands out: the heap is empty in every snapshot.".to_owned(),
-        };
-        findings.push(Finding::new("none", text, Link::to("heap")));
+        findings.extend(writer.nothing(limits.is_empty()));
     }
+    findings.truncate(MOST_FINDINGS - limits.len().min(2));
+    findings.extend(limits);
     Ok(findings)
 }
 
@@ -66,85 +33,116 @@ struct HeapFindings<'a> {
     document: &'a Document,
     scope: &'a Scope,
     heap: &'a Snapshots,
-    timeline: &'a Timeline<'a>,
+    histories: &'a Histories,
     /// Only a growth needs it.
     rewriter: Option<Rewriter<'a>>,
 }
 
 impl HeapFindings<'_> {
-    fn of_shape(&self, (function, shape): &Shaped) -> Finding {
-        let symbols = &self.document.symbols;
+    fn of_shape(&self, shaped: &Shaped) -> Finding {
+        let (symbols, &Shaped { site, shape, bytes }) = (&self.document.symbols, shaped);
+        let function = site.map(|site| self.histories.sites[site].function);
         let who = function.map_or_else(|| "The heap".to_owned(), |function| name(function, symbols));
-        let (index, bytes) = (shape.at.index, size(shape.at.bytes));
-        let total = self.heap.snapshots[index].heap;
-        let of = |whole| function.map_or_else(String::new, |_| share(shape.at.bytes, total, whole));
-        let moment = self.moment(index);
-        let reached = format!("{bytes} at {moment}{}", of("the heap"));
+        let of_heap = function
+            .map_or_else(String::new, |_| share(bytes, self.histories.totals[shape.at] as i64, "the heap"));
+        let reached = format!("{} at {}{of_heap}", size(bytes), self.moment(shape.at));
         let text = match shape.trend {
-            Trend::Growth => format!("{who} keeps growing: {reached}.{}", self.remarks(*function, shape)),
+            // From then on, the program only computes or builds a temporary.
+            Trend::Growth if self.stops_early(shaped) => {
+                let (until, remarks) = (self.time(shape.until), self.remarks(function, shaped));
+                format!("{who} grows until {until} and frees nothing: {}{of_heap}.{remarks}", size(bytes))
+            }
+            Trend::Growth => format!("{who} keeps growing: {reached}.{}", self.remarks(function, shaped)),
+            Trend::Spike
+                if shape.at >= self.histories.end || site.is_some_and(|it| self.is_held(it, bytes)) =>
+            {
+                format!("{who} spikes: {reached}, freed as the program exits.")
+            }
             Trend::Spike => format!("{who} spikes: {reached}, freed afterwards."),
             Trend::Plateau => {
-                let [start, end] =
-                    [shape.during.start(), shape.during.end()].map(|&at| self.timeline.elapsed(at));
-                let (share, percent) = (of(&format!("the heap at {moment}")), ((end - start) * 100.0) as u8);
-                format!("{who} levels off at {bytes}{share}, and stays there for {percent}% of the run.")
+                format!("{who} levels off at {}{of_heap}, by {}.", size(bytes), self.time(shape.since))
             }
             Trend::Sawtooth => format!("{who} fills and empties repeatedly, reaching {reached}."),
         };
-        let finding = Finding::new(shape.trend.name(), text, self.link(index));
-        match *function {
-            Some(function) => finding.about(function, symbols),
-            None => finding,
-        }
+        let finding = Finding::new(shape.trend.name(), text, self.link(shape.at));
+        function.into_iter().fold(finding, |finding, function| finding.about(function, symbols))
+    }
+
+    fn stops_early(&self, &Shaped { shape, bytes, .. }: &Shaped) -> bool {
+        let unseen = self.histories.unattributed[self.histories.end];
+        elapsed(&self.heap.snapshots, shape.until) < 0.5 && unseen < bytes as f64 / 10.0
+    }
+
+    fn is_held(&self, site: usize, bytes: i64) -> bool {
+        self.histories.at_end(Some(site)).least >= bytes / 2
     }
 
     fn link(&self, snapshot: usize) -> Link {
         Link { snapshot: Some(snapshot as u32), ..Link::within("heap", self.scope) }
     }
 
+    fn time(&self, index: usize) -> String {
+        match (elapsed(&self.heap.snapshots, index) * 100.0).round() as u8 {
+            0 => "the start".to_owned(),
+            percent => format!("{}% of the run", percent.min(99)),
+        }
+    }
+
     fn moment(&self, index: usize) -> String {
-        let snapshots = &self.heap.snapshots;
-        if self.heap.marked_peak == Some(index) {
-            "the peak".to_owned()
-        } else if index + 1 == snapshots.len() {
-            "the end".to_owned()
-        } else if snapshots.iter().rposition(|snapshot| snapshot.is_detailed()) == Some(index) {
-            "the last detailed snapshot".to_owned()
-        } else {
-            format!("snapshot {}", snapshots[index].number)
+        match index {
+            _ if index == self.histories.end && self.heap.marked_peak != Some(index) => "the end".to_owned(),
+            _ if index == self.heap.largest() => "the peak".to_owned(),
+            _ => self.time(index),
         }
     }
 
     /// Which callers cause a growth, and whether it outlives the program's work.
-    fn remarks(&self, function: Option<FunctionId>, shape: &Shape) -> String {
-        let mut remarks = String::new();
+    fn remarks(&self, function: Option<FunctionId>, Shaped { shape, bytes, .. }: &Shaped) -> String {
+        let (mut remarks, snapshots) = (String::new(), &self.heap.snapshots);
         if let (Some(function), Some(rewriter)) = (function, &self.rewriter) {
             let symbols = &self.document.symbols;
-            let found = growth_callers(function, &shape.during, self.heap, rewriter, symbols);
+            let found = growth_callers(function, &(shape.since..=shape.at), self.heap, rewriter, symbols);
             if !found.callers.is_empty() {
                 let how_much = if found.explain_all { "It" } else { "Most of it" };
                 remarks = format!(" {how_much} comes through {}.", chain(&found.callers, symbols));
             }
         }
-        if self.heap.snapshots.last().is_some_and(|last| last.heap < shape.at.bytes / 2) {
+        if snapshots[snapshots.len() - 1].heap < bytes / 2 {
             remarks += " Most is freed before the program exits.";
         }
         remarks
     }
 
-    fn peak(&self, sites: &[Site]) -> Option<Finding> {
-        let index = self.heap.peak();
+    fn peak(&self) -> Option<Finding> {
+        let (index, sites) = (self.heap.fullest(), &self.histories.sites);
         let named = sites.iter().filter(|site| !site.function.is_placeholder());
         let site = named.rev().max_by_key(|site| site.bytes_at(index))?;
-        let (bytes, total) = (site.bytes_at(index), self.heap.snapshots[index].heap);
+        let (bytes, total) = (site.bytes_at(index), self.histories.totals[index] as i64);
         let chores =
             sum(sites.iter().filter(|site| site.function.is_chore()).map(|site| site.bytes_at(index)));
-        (bytes > 0 && is_at_least(bytes, 5, total) && is_at_least(bytes, 10, total.saturating_sub(chores)))
-            .then(|| {
-                let (symbols, share) = (&self.document.symbols, share(bytes, total, "the heap"));
-                let (who, moment) = (name(site.function, symbols), self.moment(index));
-                let text = format!("{who} holds the most at {moment}: {}{share}.", size(bytes));
-                Finding::new("peak", text, self.link(index)).about(site.function, symbols)
-            })
+        let is_large = is_at_least(bytes, 5, total) && is_at_least(bytes, 10, total.saturating_sub(chores));
+        (bytes > 0 && is_large).then(|| {
+            let (symbols, share) = (&self.document.symbols, share(bytes, total, "the heap"));
+            let (who, moment) = (name(site.function, symbols), self.moment(index));
+            let text = format!("{who} holds the most at {moment}: {}{share}.", size(bytes));
+            Finding::new("peak", text, self.link(index)).about(site.function, symbols)
+        })
+    }
+
+    /// With `is_all_seen`, the recording has no limit that could hide something.
+    fn nothing(&self, is_all_seen: bool) -> Option<Finding> {
+        let chore = main_chore(self.histories, self.heap).map(|site| &self.histories.sites[site]);
+        let reason = match (chore, self.heap.snapshots[self.heap.largest()].heap) {
+            (Some(chore), _) => {
+                let name = self.document.symbols.name(chore.function).trim_matches(['(', ')']);
+                format!("most of the heap, {}, is the {name}", size(chore.largest))
+            }
+            (_, ..=0) => "the heap is empty in every snapshot".to_owned(),
+            (_, most) if is_all_seen => {
+                format!("no site keeps growing or spikes, and the heap holds at most {}", size(most))
+            }
+            _ => return None,
+        };
+        Some(Finding::new("none", format!("Nothing stands out: {reason}."), Link::to("heap")))
     }
 }

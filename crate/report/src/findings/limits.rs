@@ -1,52 +1,91 @@
 //! What a heap recording cannot tell, and how to record one that can.
 
-use model::{Placeholder, Snapshots};
-use query::history::ENOUGH_DETAILED;
-use query::{Site, is_at_least};
+use model::{Document, Placeholder, Snapshots};
+use query::history::{ENOUGH_DETAILED, Histories, Shaped, Unseen, unseen_memory};
+use query::is_at_least;
 
-use super::phrase::{share, size};
+use super::phrase::{name, share, size};
 use super::{Finding, Link};
 
-/// Percentages of the heap.
-const MOST_BELOW_THRESHOLD: u8 = 20;
-const MOST_ABOVE_PEAK: u8 = 105;
+/// The percentage of the heap that must lack a site, or a shape.
+const NOTABLE: u8 = 20;
 
-pub fn findings(heap: &Snapshots, sites: &[Site]) -> Vec<Finding> {
-    let snapshots = &heap.snapshots;
-    let mut findings = Vec::new();
-    if snapshots.iter().all(|snapshot| snapshot.heap == 0) {
-        return findings;
-    }
+pub fn findings(
+    document: &Document,
+    heap: &Snapshots,
+    histories: &Histories,
+    told: &[Shaped],
+) -> Vec<Finding> {
+    let (snapshots, fullest, mut findings) = (&heap.snapshots, heap.fullest(), Vec::new());
     let mut add = |index: usize, fact: String, option: &str| {
         let text = if heap.is_converted { fact } else { format!("{fact} Record with {option}.") };
         findings.push(Finding::new("limits", text, Link::to_snapshot(index)));
     };
-    let (peak, largest) = (heap.peak(), heap.largest());
-    let detailed = snapshots.iter().filter(|snapshot| snapshot.is_detailed()).count();
-    if detailed < ENOUGH_DETAILED {
-        let fact = match detailed {
-            0 => "No snapshot is detailed, so no function can be named.".to_owned(),
-            1 => "Only one snapshot is detailed, too few to tell which site grows.".to_owned(),
-            _ => format!("Only {detailed} snapshots are detailed, too few to be sure which site grows."),
-        };
-        add(peak, fact, "--detailed-freq=1");
-    } else if !snapshots[largest].is_detailed()
-        && is_at_least(snapshots[largest].heap, MOST_ABOVE_PEAK, snapshots[peak].heap.max(1))
-    {
-        let fact = format!(
-            "The heap is largest at snapshot {} ({}), which names no functions; the largest that does has {}.",
-            snapshots[largest].number,
-            size(snapshots[largest].heap),
-            size(snapshots[peak].heap)
-        );
-        add(largest, fact, "--detailed-freq=1");
+    match unseen_memory(document, heap) {
+        Some(Unseen::PythonArenas) => {
+            add(
+                fullest,
+                "Python by default keeps small objects in arenas, which are missing here.".into(),
+                "PYTHONMALLOC=malloc",
+            );
+        }
+        Some(Unseen::Mapped) => {
+            add(fullest, "Memory that the program maps itself is missing here.".into(), "--pages-as-heap=yes")
+        }
+        None => {}
     }
-    let hidden = sites.iter().find(|site| site.function == Placeholder::BelowThreshold.function());
-    let (hidden, total) = (hidden.map_or(0, |site| site.bytes_at(peak)), snapshots[peak].heap);
-    if hidden > 0 && is_at_least(hidden, MOST_BELOW_THRESHOLD, total) {
-        let share = share(hidden, total, "the heap at the peak");
-        let fact = format!("Stacks below the profiler's threshold hide {}{share}.", size(hidden));
-        add(peak, fact, "a lower --threshold, such as 0.1");
+    let most = snapshots[heap.largest()].heap;
+    if most == 0 {
+        return findings;
+    }
+    let detailed = snapshots.iter().filter(|snapshot| snapshot.is_detailed()).count();
+    let unnamed = |index: &usize| histories.unattributed[*index] as i64;
+    let blindest =
+        (0..=histories.end).max_by_key(unnamed).filter(|index| is_at_least(unnamed(index), NOTABLE, most));
+    let is_undecided = |&site: &usize| {
+        let is_large =
+            is_at_least(histories.at_end(Some(site)).least, NOTABLE, histories.totals[histories.end] as i64);
+        let is_told = histories.shape(site).is_some() || told.iter().any(|it| it.site == Some(site));
+        is_large
+            && !is_told
+            && !histories.sites[site].function.is_placeholder()
+            && detailed < snapshots.len() / 2
+    };
+    let sparse = match (detailed, blindest, (0..histories.sites.len()).find(is_undecided)) {
+        (0, ..) => Some((fullest, "No snapshot is detailed, so no function can be named.".to_owned())),
+        (1, ..) => {
+            Some((fullest, "Only one snapshot is detailed, too few to tell which site grows.".to_owned()))
+        }
+        (..ENOUGH_DETAILED, ..) => Some((
+            fullest,
+            format!("Only {detailed} snapshots are detailed, too few to be sure which site grows."),
+        )),
+        (_, Some(index), _) => {
+            let [unnamed, total] = [unnamed(&index), snapshots[index].heap].map(size);
+            Some((
+                index,
+                format!(
+                    "No site is known for {unnamed} of the {total} at snapshot {}.",
+                    snapshots[index].number
+                ),
+            ))
+        }
+        (_, _, Some(site)) => {
+            let site = name(histories.sites[site].function, &document.symbols);
+            Some((fullest, format!("The snapshots do not tell whether {site} keeps growing or levels off.")))
+        }
+        _ => None,
+    };
+    sparse.into_iter().for_each(|(index, fact)| add(index, fact, "--detailed-freq=1"));
+    let hidden = histories.find(Placeholder::BelowThreshold.function()).map(|site| &histories.sites[site]);
+    let (hidden, total) = (hidden.map_or(0, |site| site.bytes_at(fullest)), snapshots[fullest].heap);
+    if hidden > 0 && is_at_least(hidden, NOTABLE, total) {
+        let fact = format!(
+            "Stacks below the profiler's threshold hide {}{}.",
+            size(hidden),
+            share(hidden, total, "the heap")
+        );
+        add(fullest, fact, "a lower --threshold, such as 0.1");
     }
     findings
 }

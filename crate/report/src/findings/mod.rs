@@ -8,6 +8,7 @@ mod costs;
 mod finding;
 mod functions;
 mod heap;
+mod heap_changes;
 mod limits;
 mod misses;
 mod phrase;

@@ -1,5 +1,5 @@
 use model::{Document, Measure, Result, Section, Unit};
-use query::blocks::{Kind, Quantity, Ranked, Ranking, Records, Row, TINY_BYTES, Tally, ranked};
+use query::blocks::{Kind, Quantity, Ranked, Ranking, Records, Row, TINY_BYTES, Tally, ranked, short_life};
 use query::{Scope, Subject};
 
 use super::block_callers::callers;
@@ -73,8 +73,8 @@ fn columns(records: &Records, ranking: &Ranking, Ranked { rows, total }: &Ranked
     columns
 }
 
-/// The id and title of each ranking that the section has the data for.
-pub fn rankings(section: &Section) -> Vec<(&'static str, String)> {
+/// The id, the metric and the title of each ranking that the section has the data for.
+pub fn rankings(section: &Section) -> Vec<(&'static str, &'static str, String)> {
     let titled = |ranking: &Ranking| {
         let words = match ranking.kind {
             Kind::Any => "",
@@ -84,7 +84,7 @@ pub fn rankings(section: &Section) -> Vec<(&'static str, String)> {
             Kind::LowAccess => ": low access",
             Kind::HighAccess => ": high access",
         };
-        Some((ranking.id, format!("{}{words}", ranking.by.metric(section)?.title)))
+        Some((ranking.id, ranking.by.name(), format!("{}{words}", ranking.by.metric(section)?.title)))
     };
     Ranking::offered(section).filter_map(titled).collect()
 }
@@ -98,7 +98,7 @@ fn rule(kind: Kind, Records { section, blocks, .. }: &Records) -> String {
             format!("an average size of at most {}", text::exact(TINY_BYTES as i64, size))
         }
         Kind::ShortLived => {
-            format!("an average lifetime of at most {}", text::exact(blocks.short_lived, blocks.time))
+            format!("an average lifetime of at most {}", text::exact(short_life(blocks), blocks.time))
         }
         Kind::ZeroAccess => "no reads or no writes".to_owned(),
         Kind::LowAccess => "both reads and writes, but at most 0.4 of either per byte".to_owned(),

@@ -105,7 +105,16 @@ pub fn cost_table(document: &Document, analysis: &Analysis, by: Grouping, rows: 
         filter if filter.fold_libraries => ", my code",
         _ => "",
     };
-    table.topic = format!("{}{filtered}", text::printable(if is_table { &section.title } else { title }));
+    let title = match (&section.shape, analysis.snapshot) {
+        (Shape::Snapshots(heap), Some(index))
+            if index != heap.largest() && (index != heap.peak() || index != heap.fullest()) =>
+        {
+            &title.replace("the peak", &format!("snapshot {}", heap.snapshots[index].number))
+        }
+        _ if is_table => &section.title,
+        _ => title,
+    };
+    table.topic = format!("{}{filtered}", text::printable(title));
     table
 }
 

@@ -44,7 +44,12 @@ pub fn arrange(table: &Table, symbols: &Symbols, arrangement: &Arrangement) -> V
     let directed =
         |ordering: std::cmp::Ordering| if arrangement.ascending { ordering } else { ordering.reverse() };
     if let Some(column) = table.column(&arrangement.sort) {
-        order::sort_indices(&mut shown, &mut |a, b| directed(column.compare(a, b)));
+        // A row of plain text sums up the rest, and has no rank.
+        let is_rest =
+            |row: usize| matches!(&table.rows[row], RowName::Text(text) if text.starts_with("(other: "));
+        order::sort_indices(&mut shown, &mut |a, b| {
+            is_rest(a).cmp(&is_rest(b)).then(directed(column.compare(a, b)))
+        });
     } else if arrangement.sort == "name" {
         order::sort_indices(&mut shown, &mut |a, b| {
             directed(match (&table.rows[a], &table.rows[b]) {

@@ -1,7 +1,7 @@
 //! Allocation sites over the whole run, and between two snapshots.
 
 use model::{Snapshots, Unit, order, sum};
-use query::history::{classify, spacetime};
+use query::history::{Histories, elapsed};
 use query::{Site, Subject};
 
 use super::{Amounts, Cells, RowName, Table};
@@ -9,6 +9,7 @@ use crate::text;
 
 /// Bars in a sparkline.
 pub const SPARK_BARS: usize = 40;
+const UNATTRIBUTED: &str = "(other: site not recorded)";
 
 fn bytes(values: impl Iterator<Item = i64>, whole: Option<i64>) -> Amounts {
     Amounts::new(values.map(Some), Unit::Bytes.into(), whole).additive()
@@ -18,67 +19,83 @@ fn names<'a>(sites: impl Iterator<Item = &'a Site>) -> impl Iterator<Item = RowN
     sites.map(|site| RowName::Subject(Subject::Function(site.function)))
 }
 
-/// Each bar is the most that was measured in its time, or else the lower of the measurements around it.
-fn sparkline(site: &Site, heap: &Snapshots, detailed: &[usize]) -> Vec<u8> {
-    let time = |index: usize| heap.snapshots[index].time as f64;
-    let (start, end) = (time(detailed[0]), time(detailed[detailed.len() - 1]));
-    let bar_of = |index: usize| {
-        (((time(index) - start) / (end - start).max(1.0) * SPARK_BARS as f64) as usize).min(SPARK_BARS - 1)
-    };
-    let mut bars = vec![0; SPARK_BARS];
-    for &(index, bytes) in &site.points {
-        let height = |bytes: i64| (bytes as f64 / site.largest.max(1) as f64 * 100.0).ceil() as u8;
-        let bar = bar_of(index as usize);
-        bars[bar] = bars[bar].max(height(bytes));
-        if let Some(&next) = detailed.get(detailed.partition_point(|&other| other <= index as usize)) {
-            let gap = bars.iter_mut().take(bar_of(next)).skip(bar + 1);
-            gap.for_each(|level| *level = height(bytes.min(site.bytes_at(next))));
+/// Each bar is the most that the site holds in its time.
+fn sparkline(site: usize, histories: &Histories, heap: &Snapshots) -> Vec<u8> {
+    let bar_of =
+        |index: usize| ((elapsed(&heap.snapshots, index) * SPARK_BARS as f64) as usize).min(SPARK_BARS - 1);
+    let largest = histories.sites[site].largest.max(1) as f64;
+    let (mut bars, mut last) = (vec![0; SPARK_BARS], None);
+    for index in histories.stretch(site) {
+        let (bar, height) =
+            (bar_of(index), (histories.bytes(site, index) / largest * 100.0).ceil().min(100.0) as u8);
+        if let Some((before, level)) = last.replace((bar, height)) {
+            bars.iter_mut().take(bar).skip(before + 1).for_each(|gap| *gap = height.min(level));
         }
+        bars[bar] = bars[bar].max(height);
     }
     bars
 }
 
-pub fn site_table(heap: &Snapshots, sites: &[Site]) -> Table {
-    let detailed: Vec<_> =
-        (0..heap.snapshots.len()).filter(|&index| heap.snapshots[index].is_detailed()).collect();
-    let (Some(&first), Some(&last)) = (detailed.first(), detailed.last()) else { return Table::default() };
-    let peak = heap.peak();
-    let [first_number, last_number, peak_number] =
-        [first, last, peak].map(|index| heap.snapshots[index].number);
-    let at =
-        |index: usize| bytes(sites.iter().map(|site| site.bytes_at(index)), Some(heap.snapshots[index].heap));
-    let trend = |site: &Site| match classify(site, heap).filter(|_| !site.function.is_placeholder()) {
-        Some(trend) => (trend.name().to_owned(), 4 - trend as i64),
-        None => ("–".to_owned(), 0),
+pub fn site_table(heap: &Snapshots, histories: &Histories) -> Table {
+    let (sites, end, peak) = (&histories.sites, histories.end, heap.fullest());
+    let Some(first) = histories.detailed_around(0)[1] else { return Table::default() };
+    let [first_number, end_number, peak_number] =
+        [first, end, peak].map(|index| heap.snapshots[index].number);
+    // The last row holds what the snapshot at the end gives to no site.
+    let unattributed = Some(histories.unattributed[end] as i64).filter(|&bytes| bytes > 0);
+    let rows = || (0..sites.len()).map(Some).chain(unattributed.map(|_| None));
+    let is_measured = heap.snapshots[end].is_detailed();
+    let at_end = |site: Option<usize>| match site {
+        Some(site) if is_measured => sites[site].bytes_at(end),
+        Some(_) => histories.at_end(site).least,
+        None => unattributed.unwrap_or(0),
     };
-    let areas: Vec<_> = sites.iter().map(|site| spacetime(site, heap, &detailed)).collect();
+    let measured = |site: Option<usize>, index| site.map_or(0, |site| sites[site].bytes_at(index));
+    let estimated = |amounts| Amounts { approximate: rows().map(|_| !is_measured).collect(), ..amounts };
+    let trend = |site: Option<usize>| {
+        let named = site.filter(|&site| !sites[site].function.is_placeholder());
+        match named.and_then(|site| histories.shape(site)) {
+            Some(shape) => (shape.trend.name().to_owned(), 4 - shape.trend as i64),
+            None => ("–".to_owned(), 0),
+        }
+    };
     let time_unit = match heap.time.unit {
         Unit::Instructions => "instructions",
         Unit::Bytes => "bytes allocated and freed",
         Unit::Seconds => "seconds",
         _ => "milliseconds",
     };
-    let growth = sites.iter().map(|site| site.bytes_at(last).saturating_sub(site.bytes_at(first)));
-    let sparks =
-        Cells::Sparks(sites.iter().map(|site| (sparkline(site, heap, &detailed), site.largest)).collect());
+    let spark = |site: Option<usize>| {
+        site.map_or((Vec::new(), 0), |it| (sparkline(it, histories, heap), sites[it].largest))
+    };
     let caption = format!(
-        "The end is snapshot {last_number}, the last detailed one; growth is since snapshot {first_number}, the first. \
-         Percentages are of the heap at that time, or of all spacetime (bytes × {time_unit}). \
-         A site reads 0 where it is below the profiler's threshold."
+        "The end is snapshot {end_number}, the last before the teardown{}. Percentages are of the heap at that time, \
+         or of all spacetime. A site reads 0 where it is below the profiler's threshold.",
+        if is_measured { "" } else { "; it has no tree, so ≈ marks an estimate" }
     );
-    let mut table = Table::new("Site", names(sites.iter()), caption);
-    let help = "Its size from the first detailed snapshot to the last, scaled to its own maximum.";
-    table.add("history", "History", help, sparks);
-    table.add("trend", "Trend", "The shape of its history.", Cells::Texts(sites.iter().map(trend).collect()));
+    let names = names(sites.iter()).chain(unattributed.map(|_| RowName::Text(UNATTRIBUTED.into())));
+    let mut table = Table::new("Site", names, caption);
+    let help =
+        "Its size over the run, scaled to its own maximum. Between detailed snapshots it is an estimate.";
+    table.add("history", "History", help, Cells::Sparks(rows().map(spark).collect()));
+    table.add("trend", "Trend", "The shape of its history.", Cells::Texts(rows().map(trend).collect()));
     let help = |number| format!("Its bytes at snapshot {number}, and their share of that heap.");
-    table.add("peak", "At the peak", &help(peak_number), at(peak));
-    table.add("end", "At the end", &help(last_number), at(last));
-    let help = format!("The change from snapshot {first_number} to {last_number}.");
-    table.add("growth", "Growth", &help, bytes(growth, None).signed());
-    let help = format!(
-        "Bytes × {time_unit}, counting each gap between detailed snapshots with its lower end, and its share of all sites' spacetime."
+    let whole = |index: usize| Some(histories.totals[index].round() as i64);
+    table.add(
+        "peak",
+        "At the peak",
+        &help(peak_number),
+        bytes(rows().map(|site| measured(site, peak)), whole(peak)),
     );
-    table.add("spacetime", "Spacetime", &help, Cells::Estimates(areas));
+    table.add("end", "At the end", &help(end_number), estimated(bytes(rows().map(at_end), whole(end))));
+    let help = format!("The change from snapshot {first_number}, the first detailed one, to {end_number}.");
+    let growth = rows().map(|site| at_end(site).saturating_sub(measured(site, first)));
+    table.add("growth", "Growth", &help, estimated(bytes(growth, None).signed()));
+    let help = format!(
+        "Bytes × {time_unit}, counting each gap between snapshots with its lower end, and its share of all sites' spacetime."
+    );
+    let areas = rows().map(|site| site.map_or(0.0, |site| histories.spacetime(site, heap)));
+    table.add("spacetime", "Spacetime", &help, Cells::Estimates(areas.collect()));
     table
 }
 

@@ -55,6 +55,7 @@ impl Label {
             name: printable(&demangled(&name)).into_owned(),
             short_place: places.first().map_or("", |place| telling_end(place, id, symbols)).to_owned(),
             place: places.join(" in "),
+            line: (source.1 != 0).then(|| (symbols.text(source.0).to_owned(), source.1)),
             function: (!id.is_placeholder()).then(|| FunctionKey::of(id, symbols)),
             ..Self::default()
         }

@@ -66,7 +66,7 @@ fn each_ranking_lists_the_functions_written_for_it() {
         ("writes", "count_bytes format_number keep_log open_session"),
         ("high-access-writes", "count_bytes"),
     ];
-    let offered: Vec<_> = blocks::rankings(&document.sections[0]).into_iter().map(|(id, _)| id).collect();
+    let offered: Vec<_> = blocks::rankings(&document.sections[0]).into_iter().map(|(id, ..)| id).collect();
     assert_eq!(offered, expected.map(|(id, _)| id));
     for (id, sites) in expected {
         let table = blocks::table(&document, &folded(), id).unwrap();
@@ -80,7 +80,7 @@ fn each_ranking_lists_the_functions_written_for_it() {
 #[test]
 fn rankings_need_their_data() {
     let copies = recorded("copy");
-    let titles: Vec<_> = blocks::rankings(&copies.sections[0]).into_iter().map(|(_, title)| title).collect();
+    let titles: Vec<_> = blocks::rankings(&copies.sections[0]).into_iter().map(|(.., title)| title).collect();
     assert_eq!(titles, ["Bytes copied", "Blocks copied", "Blocks copied: tiny"]);
     assert!(blocks::table(&copies, &folded(), "exit").unwrap_err().message.contains("bytes, blocks, tiny"));
     let massif = load(&fixture("massif/default.out")).unwrap();

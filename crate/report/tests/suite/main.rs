@@ -1,5 +1,6 @@
 mod blocks;
 mod contention;
 mod findings;
+mod heap_roles;
 mod own_code;
 mod properties;

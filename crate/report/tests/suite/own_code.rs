@@ -160,7 +160,7 @@ fn folding_reaches_the_last_own_frame_and_names_what_every_program_has() {
     let stdio = ["0x48CB8CB: _IO_file_doallocate (filedoalloc.c:101)", "0x48D0000: fseek (fseek.c:36)"];
     let loader = "0x4004B03: _dl_init (dl-init.c:121)";
     let document = heap(&[
-        (72704, &["0x48FB7B9: ??? (in /usr/lib/libstdc++.so.6)", loader]),
+        (72704, &["0x48FB7B9: ??? (in /usr/lib/libstdc++.so.6)", loader, "0x6: ???", "0x1FFF0008EA: ???"]),
         (9000, &[stdio[0], stdio[1], "0x109100: skip (app.c:3)"]),
         (
             8000,

@@ -25,6 +25,7 @@ pub struct SectionOverview {
     pub facts: Vec<Fact>,
     /// The detailed snapshots, each with its index as the value.
     pub snapshots: Vec<Choice>,
+    /// The snapshot that it opens on.
     pub peak: Option<u32>,
     /// A call graph's parts or threads, if it has several.
     pub parts: Vec<Choice>,
@@ -97,6 +98,21 @@ impl<'a> Context<'a> {
     pub fn detailed_snapshot(&self, index: Option<u32>) -> Option<u32> {
         let heap = self.scope.heap(&self.session.document).ok().filter(|_| self.against.is_none())?;
         index.filter(|&index| heap.snapshots.get(index as usize).is_some_and(|it| it.is_detailed()))
+    }
+
+    /// The chosen snapshot, or the fullest. A view that `centres` on the selected site takes one that has it.
+    pub fn snapshot(&self, centres: bool) -> Option<u32> {
+        let heap = self.scope.heap(&self.session.document).ok().filter(|_| self.against.is_none())?;
+        let stale = Some(heap.fullest() as u32).filter(|&index| index as usize != heap.peak());
+        let chosen = self.detailed_snapshot(self.state.snapshot).or(stale);
+        let index = chosen.map_or(heap.peak(), |index| index as usize);
+        if !centres || self.session.has_function(&self.scope, &self.state.selected, index) {
+            return chosen;
+        }
+        let histories = self.session.histories(&self.scope).ok()?;
+        let site = self.session.function(&self.state.selected).and_then(|function| histories.find(function));
+        let points = site.map_or(&[][..], |site| &histories.sites[site].points);
+        points.iter().max_by_key(|point| point.1).map(|point| point.0).or(chosen)
     }
 
     /// The scope, and the function that is selected in it.

@@ -139,7 +139,15 @@ impl<'a> Context<'a> {
 
     pub fn snapshot_picker(&self) -> Option<Control> {
         let chosen = self.scope.snapshot.or(self.overview.peak);
-        let pick = |state: &mut ViewState, index: &str| state.snapshot = index.parse().ok();
+        let (session, scope) = (self.session, self.scope.clone());
+        // A view of one function would otherwise return to a snapshot that has it.
+        let pick = move |state: &mut ViewState, index: &str| {
+            state.snapshot = index.parse().ok();
+            let is_there = |index: u32| session.has_function(&scope, &state.selected, index as usize);
+            if !state.snapshot.is_none_or(is_there) {
+                (state.selected, state.line) = (None, None);
+            }
+        };
         let has_any = !self.overview.snapshots.is_empty();
         has_any.then(|| self.picker("Snapshot", Vec::new(), chosen, pick).followed_by(List::Snapshots))
     }

@@ -122,4 +122,6 @@ state! {
     /// Modules, folders and crates that the user has marked.
     mine: Vec<String> = "texts",
     not_mine: Vec<String> = "texts",
+    /// What DHAT's stacks are ranked by. Without it, `sort` may name a ranking.
+    ranking: String = "text",
 }

@@ -10,7 +10,8 @@ use cache::Cache;
 pub use comparing::CompareRequest;
 use model::{Document, Error, FunctionId, Result};
 use query::compare::Against;
-use query::{Analysis, Grouping, Row, Scope, Site, Tree, TreeShape};
+use query::history::Histories;
+use query::{Analysis, Grouping, Row, Scope, Tree, TreeShape};
 use report::{FunctionKey, Selection, api};
 use serde::Deserialize;
 
@@ -87,6 +88,16 @@ impl Session {
         key.as_ref()?.find(&self.document.symbols)
     }
 
+    /// Whether a heap's snapshot has the function on any stack. It has, if there is none.
+    pub(crate) fn has_function(&self, scope: &Scope, key: &Option<FunctionKey>, index: usize) -> bool {
+        let (Ok(heap), Some(function)) = (scope.heap(&self.document), self.function(key)) else {
+            return true;
+        };
+        let is_it = |frame| self.document.symbols.frame(frame).function == function;
+        let has_it = |(path, _)| heap.paths.walk_back(path).any(is_it);
+        heap.snapshots.get(index).is_some_and(|snapshot| heap.entries(snapshot).any(has_it))
+    }
+
     /// The selected function's node in the scope's graph; without one, that of the largest self cost.
     pub(crate) fn centre(&self, scope: &Scope, selected: &Option<FunctionKey>) -> Result<usize> {
         let (analysis, symbols) = (self.analysis(scope)?, &self.document.symbols);
@@ -122,9 +133,9 @@ impl Session {
             .get("tree", &(scope, shape), || Ok(RefCell::new(Tree::new(&*self.analysis(scope)?, shape))))
     }
 
-    pub(crate) fn sites(&self, scope: &Scope) -> Result<Rc<Vec<Site>>> {
+    pub(crate) fn histories(&self, scope: &Scope) -> Result<Rc<Histories>> {
         let mut scope = Scope { snapshot: None, ..self.normal(scope)? };
         scope.filter.minimum = 0.0;
-        self.cache.get("sites", &scope, || query::sites(&self.document, &scope))
+        self.cache.get("histories", &scope, || Histories::new(&self.document, &scope))
     }
 }

@@ -5,22 +5,30 @@ use chart::accesses::AccessChart;
 use report::tables::blocks;
 
 use super::View;
-use crate::parts::{Context, Layout, Panel, Request, TablePanel, choice};
+use crate::parts::{Context, Control, Layout, Panel, Request, TablePanel, choice};
 
 pub const VIEW: View = View::new("blocks", "Blocks", |_, section| section.blocks.is_some(), layout);
 
 fn layout(context: &Context) -> Layout {
-    let (scope, row, rankings) =
-        (&context.scope, context.state.row.unwrap_or(0), blocks::rankings(context.section));
-    let chosen = rankings.iter().find(|(id, _)| Some(*id) == context.state.sort.as_deref());
-    let ranking = chosen.or(rankings.first()).map_or("", |(id, _)| *id);
-    let choices = rankings.into_iter().map(|(id, title)| choice(id, title)).collect();
-    let picker = context.picker("Rank by", choices, Some(ranking), |state, id| {
-        (state.sort, state.row) = (Some(id.into()), None)
+    let (scope, rankings) = (&context.scope, blocks::rankings(context.section));
+    let state = context.state;
+    // A ranking is about one metric, so the choice of another replaces it.
+    let fits = |metric: &str| state.metric.is_none() || context.overview.metric == metric;
+    let named = |id: &Option<String>| rankings.iter().find(|it| Some(it.0) == id.as_deref() && fits(it.1));
+    let of_metric = || rankings.iter().find(|it| it.1 == context.overview.metric);
+    let ranking = named(&state.ranking).or(named(&state.sort)).or_else(of_metric).map_or("", |it| it.0);
+    let choices = rankings.iter().map(|(id, _, title)| choice(id, title)).collect();
+    let picker = context.picker("Rank by", choices, Some(ranking), move |state, id| {
+        state.metric = rankings.iter().find(|it| it.0 == id).map(|it| it.1.to_owned());
+        (state.ranking, state.sort, state.row) = (Some(id.into()), None, None)
     });
     let stacks = Request::new("blocks", (scope.clone(), ranking), |session, (scope, ranking)| {
         blocks::table(&session.document, scope, ranking)
     });
+    // A filter can leave fewer rows.
+    let is_listed =
+        |&row: &u32| stacks.table(context.session).is_ok_and(|table| (row as usize) < table.rows.len());
+    let row = state.row.filter(is_listed).unwrap_or(0);
     let table =
         TablePanel::titled("Allocation stacks").or_else("No block fits this ranking.").marking_row(Some(row));
     let table = Panel::table(stacks, table)
@@ -32,5 +40,5 @@ fn layout(context: &Context) -> Layout {
             Err(error) => Box::new(EmptyChart(error.message)),
         })
     });
-    [table.with([Some(picker)]), accesses].into()
+    [table.with([Some(picker), Some(Control::Search)]), accesses].into()
 }

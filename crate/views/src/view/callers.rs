@@ -9,6 +9,7 @@ use super::top::{self, Costs};
 use crate::parts::{Context, Control, Layout, Panel, Request, TablePanel, ViewState};
 
 pub const VIEW: View = View {
+    centres: true,
     for_selection: |context, is_shown| {
         (!is_shown).then(|| context.button("Show callers", |state| state.view = Some("callers".into())))
     },

@@ -6,7 +6,10 @@ use report::Side;
 use super::{View, callers};
 use crate::parts::{Context, Layout, Panel, TablePanel};
 
-pub const VIEW: View = View::new("graph", "Call graph", |_, section| query::has_calls(section), layout);
+pub const VIEW: View = View {
+    centres: true,
+    ..View::new("graph", "Call graph", |_, section| query::has_calls(section), layout)
+};
 
 fn layout(context: &Context) -> Layout {
     let chart = Panel::chart("graph", context.selection(), |session, (scope, selected), viewport| {

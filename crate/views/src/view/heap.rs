@@ -1,12 +1,13 @@
 //! The heap over time, above the allocation tree of one snapshot.
 
-use chart::{HeapChart, HeapOverlay};
+use chart::{HeapChart, HeapOptions, HeapOverlay};
 use model::{Document, Section, Shape};
 use query::{Scope, TreeShape};
 
 use super::{View, sites, tree};
 use crate::parts::{
-    ChartPanel, Context, Layout, List, Panel, PickedHit, Request, TablePanel, ViewState, ZoomField, choice,
+    ChartPanel, Context, Control, Layout, List, Panel, PickedHit, PickedRow, Request, TablePanel, ViewState,
+    ZoomField, choice,
 };
 
 pub const VIEW: View = View::new("heap", "Heap", is_heap, layout).comparing();
@@ -33,21 +34,32 @@ fn layout(context: &Context) -> Layout {
         None => {
             let shape = TreeShape { is_inverted: true, is_by_line: true };
             let table = titled("Allocation tree", "Nothing is allocated in this snapshot.");
-            tree::panel("allocations", context, shape, table)
+            tree::panel("allocations", context, shape, table).on_row(context, pick_frame)
         }
     };
     let picker = context.picker("Compare with", vec![choice("", "None")], since, |state, index| {
         state.since = index.parse().ok()
     });
-    let controls = [context.snapshot_picker(), (snapshots > 1).then(|| picker.followed_by(List::Snapshots))];
+    let controls = [
+        context.snapshot_picker(),
+        (snapshots > 1).then(|| picker.followed_by(List::Snapshots)),
+        since.map(|_| Control::Search),
+    ];
     [graph(context), table.with(controls)].into()
+}
+
+/// A row is one line of its function, which Source then marks. A second pick clears the selection.
+fn pick_frame(state: &mut ViewState, row: PickedRow) {
+    let picked = (row.function, row.line);
+    let is_again = (&state.selected, &state.line) == (&picked.0, &picked.1);
+    (state.selected, state.line) = if is_again { (None, None) } else { picked };
 }
 
 fn changes(scope: Scope, since: u32) -> Request<report::Table> {
     Request::new("changes", (scope, since), |session, (scope, since)| {
         let heap = scope.heap(&session.document)?;
         let (a, b) = (*since as usize, scope.snapshot.map_or_else(|| heap.peak(), |index| index as usize));
-        Ok(report::change_table(heap, &session.sites(scope)?, a.min(b), a.max(b)))
+        Ok(report::change_table(heap, &session.histories(scope)?.sites, a.min(b), a.max(b)))
     })
 }
 
@@ -61,9 +73,16 @@ pub fn graph(context: &Context) -> Panel {
     } else {
         let marked =
             [scope.snapshot.or(context.overview.peak), context.detailed_snapshot(context.state.since)];
-        let graph = Panel::chart("heap", (scope, marked, zoom), |session, (scope, marked, zoom), _| {
-            let marked = marked.map(|index| Some(index? as usize));
-            Ok(Box::new(HeapChart::new(scope.section as usize, session.sites(scope)?, marked, *zoom)))
+        let asked = (scope, marked, zoom, context.state.selected.clone());
+        let graph = Panel::chart("heap", asked, |session, (scope, marked, zoom, selected), _| {
+            let (marked, selected) = (marked.map(|index| Some(index? as usize)), session.function(selected));
+            let options = HeapOptions { marked, selected, zoom: *zoom };
+            Ok(Box::new(HeapChart::new(
+                scope.section as usize,
+                scope.heap(&session.document)?,
+                session.histories(scope)?,
+                options,
+            )))
         });
         graph.on_hit(context, pick_snapshot)
     };
@@ -76,6 +95,9 @@ fn pick_snapshot(state: &mut ViewState, hit: PickedHit) {
         None => return,
         since if hit.is_extending => state.since = since,
         snapshot => (state.snapshot, state.since) = (snapshot, None),
+    }
+    if hit.function.is_some() && !hit.is_extending {
+        (state.selected, state.line) = (hit.function, None);
     }
     state.view = Some(VIEW.id.into());
 }

@@ -10,7 +10,7 @@ use super::View;
 use crate::parts::{Context, Control, Layout, Panel, PickedRow, Request, TablePanel, ViewState};
 use crate::session::Session;
 
-pub const VIEW: View = View::new("lines", "Source", has_lines, layout);
+pub const VIEW: View = View { centres: true, ..View::new("lines", "Source", has_lines, layout) };
 
 fn has_lines(document: &Document, section: &Section) -> bool {
     match &section.shape {

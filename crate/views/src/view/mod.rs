@@ -43,6 +43,8 @@ pub struct View {
     pub is_offered: fn(&Document, &Section) -> bool,
     /// It is offered for a comparison too, if both sections offer it.
     pub compares: bool,
+    /// It is about the selected function.
+    pub centres: bool,
     /// Why no filter applies to it, if none does.
     pub unfiltered: Option<&'static str>,
     pub layout: fn(&Context) -> Layout,
@@ -64,6 +66,7 @@ impl View {
             title,
             is_offered,
             compares: false,
+            centres: false,
             unfiltered: None,
             layout,
             for_selection: |_, _| None,

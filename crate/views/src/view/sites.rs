@@ -18,11 +18,11 @@ pub fn table(context: &Context) -> Panel {
             let changes = Request::new("sites", (scope, against), |session, (scope, against)| {
                 compare::site_table(&*session.comparison(scope, *against)?)
             });
-            (changes, "Change by site", "change")
+            (changes, "Change by site", "")
         }
         None => {
             let sites = Request::new("sites", scope, |session, scope| {
-                Ok(report::site_table(scope.heap(&session.document)?, &session.sites(scope)?))
+                Ok(report::site_table(scope.heap(&session.document)?, &*session.histories(scope)?))
             });
             (sites, "Sites over the whole run", "history")
         }

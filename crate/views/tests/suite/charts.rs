@@ -21,43 +21,27 @@ fn massif(snapshots: &[(i64, i64, &str)]) -> String {
     )
 }
 
-fn attribute(element: &str, name: &str) -> i32 {
-    element.split(&format!(" {name}=\"")).nth(1).unwrap().split('"').next().unwrap().parse().unwrap()
-}
-
 const PEAK: &str = "peak\nn1: 1048576 (heap allocation functions)\n n0: 1048576 0x1: f (a.c:1)";
 
 #[test]
-fn the_heap_graph_has_real_units_and_marks_a_maximum_above_the_peak() {
+fn the_heap_graph_has_real_units_and_labels_the_maximum_as_its_peak() {
     let drawn =
         svg(&massif(&[(0, 0, "empty"), (900, 1 << 20, PEAK), (2000, 4 << 20, "empty")]), "heap", (800, 300));
-    for label in [">2 MiB<", ">1.0 s<", ">Peak: 1.00 MiB in all<", ">True maximum: 4.00 MiB in all<"] {
+    for label in [">2 MiB<", ">1.0 s<", ">Peak 4.00 MiB<", "site not recorded"] {
         assert!(drawn.contains(label), "{label} is missing from {drawn}");
     }
 }
 
 #[test]
-fn a_gap_stays_at_its_lower_end() {
-    let drawn = svg(
-        &massif(&[(0, 1 << 18, "empty"), (900, 1 << 20, PEAK), (1000, 1 << 18, "empty")]),
-        "heap",
-        (800, 300),
-    );
-    let bands = || {
-        drawn
-            .lines()
-            .filter(|line| line.starts_with("<rect"))
-            .skip(1)
-            .filter(|line| !line.contains("#ffffff"))
-    };
-    let tallest = |is_wide: bool| {
-        bands()
-            .filter(|band| (attribute(band, "width") > 10) == is_wide)
-            .map(|band| attribute(band, "height"))
-            .max()
-            .unwrap()
-    };
-    assert!((tallest(false) - 4 * tallest(true)).abs() <= 4);
+fn a_single_block_is_a_step() {
+    let snapshots =
+        [(0, 1 << 18, "empty"), (100, 1 << 18, "empty"), (600, 1 << 20, PEAK), (1000, 1 << 18, "empty")];
+    let drawn = svg(&massif(&snapshots), "heap", (800, 300));
+    let outline = drawn.lines().rfind(|line| line.starts_with("<polyline")).unwrap();
+    let corners: Vec<_> =
+        outline.split('"').nth(1).unwrap().split(' ').map(|it| it.split_once(',').unwrap()).collect();
+    assert_eq!(corners.len(), 6, "{outline}");
+    assert!(corners.windows(2).all(|pair| pair[0].0 == pair[1].0 || pair[0].1 == pair[1].1), "{outline}");
 }
 
 #[test]

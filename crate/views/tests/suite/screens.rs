@@ -100,3 +100,66 @@ fn a_filter_has_a_field_a_chip_and_a_flag_only_where_it_applies() {
     let refusal = apply_flags(&heap, &ViewState::default(), &flags).unwrap_err().message;
     assert_eq!(refusal, "--min-duration needs a profile with traced calls.");
 }
+
+/// The title, and each row's name.
+fn table_of(session: &Session, state: &ViewState, panel: &str) -> (String, Vec<String>) {
+    let arrangement =
+        report::Arrangement { sort: state.sort.clone().unwrap_or_default(), ..Default::default() };
+    let request = PageRequest {
+        state: state.clone(),
+        panel: format!("{panel}-table"),
+        arrangement,
+        ..Default::default()
+    };
+    let page = views::page(session, &request).unwrap().page;
+    (page.title, page.rows.into_iter().map(|row| row.label.name).collect())
+}
+
+#[test]
+fn a_view_of_one_site_moves_to_a_snapshot_that_has_it() {
+    let session = open("examples/massif-default.out");
+    let selected = Some(report::FunctionKey { name: "export_report(int)".into(), ..Default::default() });
+    let state = ViewState { selected, snapshot: Some(50), ..in_view("callers") };
+    assert_eq!(screen(&session, &state).unwrap().scope.snapshot, Some(34));
+    assert_eq!(table_of(&session, &state, "callers").0, "Who calls export_report(int)");
+}
+
+#[test]
+fn a_stale_peak_gives_way_to_the_largest_detailed_snapshot() {
+    let snapshot = |number: usize, bytes: i64, tree: &str, name: &str| {
+        format!(
+            "snapshot={number}\ntime={number}\nmem_heap_B={bytes}\nmem_heap_extra_B=0\nmem_stacks_B=0\n\
+             heap_tree={tree}\nn1: {bytes} (heap allocation functions)\n n0: {bytes} 0x1: {name} (a.c:1)\n"
+        )
+    };
+    let text = format!(
+        "desc: (none)\ncmd: a\ntime_unit: i\n{}{}",
+        snapshot(0, 10, "peak", "early"),
+        snapshot(1, 900, "detailed", "leak")
+    );
+    let session = Session::new(formats::load(text.as_bytes()).unwrap());
+    assert_eq!(table_of(&session, &in_view("top"), "costs").1, ["leak"]);
+    assert_eq!(section(&session, &in_view("top")).unwrap().facts[0].value, "900 B");
+    assert_eq!(session.top(&Default::default()).unwrap().rows[0].name, "early");
+}
+
+#[test]
+fn blocks_keep_their_ranking_when_sorted_and_follow_the_metric() {
+    let text = r#"{"dhatFileVersion":2,"mode":"heap","verb":"Allocated","bklt":true,"bkacc":false,"tu":"instrs",
+        "Mtu":"Minstr","tuth":500,"cmd":"a","pid":1,"te":9000,"tg":5,"pps":[
+        {"tb":9000,"tbk":1,"tl":900,"mb":9000,"mbk":1,"gb":9000,"gbk":1,"eb":0,"ebk":0,"fs":[1]},
+        {"tb":400,"tbk":4,"tl":9000,"mb":400,"mbk":4,"gb":400,"gbk":4,"eb":400,"ebk":4,"fs":[2]}],
+        "ftbl":["[root]","0x1: load (a.c:1)","0x2: leak (a.c:2)"]}"#;
+    let session = Session::new(formats::load(text.as_bytes()).unwrap());
+    let leaks = ["leak", "(other: not in this ranking)"];
+    let sorted = ViewState {
+        ranking: Some("exit".into()),
+        sort: Some("total_bytes".into()),
+        row: Some(7),
+        ..in_view("blocks")
+    };
+    assert_eq!(table_of(&session, &sorted, "blocks").1, leaks);
+    assert!(!crate::draw(&session, sorted, (400, 200)).1.drawn.description.contains("no row"));
+    let by_metric = ViewState { metric: Some("end_bytes".into()), ..in_view("blocks") };
+    assert_eq!(table_of(&session, &by_metric, "blocks").1, leaks);
+}

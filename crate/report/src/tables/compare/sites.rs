@@ -1,24 +1,28 @@
 use model::Result;
 use query::Subject;
-use query::compare::{Change, Comparison, SiteChange, Status, last_detailed, site_changes};
+use query::compare::{Change, Comparison, SiteChange, Status, site_changes};
+use query::history::end_of_work;
 
-use super::{Figure, THRESHOLD_NOTE, caption, columns};
+use super::{Figure, THRESHOLD_NOTE, columns};
 use crate::{RowName, Table};
 
+/// The sites whose change the sampling cannot account for come first.
 pub fn site_table(comparison: &Comparison) -> Result<Table> {
     let (changes, heaps) = (site_changes(comparison)?, comparison.heaps()?);
     let subjects = || changes.iter().map(|site| Subject::Function(site.function));
-    let at = |what, change: fn(&SiteChange) -> Change| {
+    let ends = heaps.map(|heap| &heap.snapshots[end_of_work(heap)]);
+    let at = |what, change: fn(&SiteChange) -> Change, is_estimate: bool| {
         let status =
             |site: &SiteChange| comparison.status(Subject::Function(site.function)).unwrap_or(Status::Both);
-        let figures = changes.iter().map(|site| Figure::new(Some(change(site)), status(site), false));
-        columns(&figures.collect::<Vec<_>>(), comparison.measure, what, true)
+        let figures = changes.iter().map(|site| Figure::new(Some(change(site)), status(site), is_estimate));
+        columns(&figures.collect::<Vec<_>>(), comparison.measure, what, false)
     };
-    let mut shown = at("What it holds at the peak", |site| site.peak);
-    shown.extend(at("What it holds at the end", |site| site.end).into_iter().take(3));
+    let is_estimate = !ends.iter().all(|end| end.is_detailed());
+    let mut shown = at("The most that it was measured to hold", |site| site.largest, false);
+    shown.extend(at("What it holds at the end", |site| site.end, is_estimate).into_iter().take(3));
     let heads = [
-        ("before", "Peak before"),
-        ("after", "Peak after"),
+        ("before", "Most before"),
+        ("after", "Most after"),
         ("change", "Change"),
         ("relative", "Relative"),
         ("endBefore", "End before"),
@@ -28,10 +32,10 @@ pub fn site_table(comparison: &Comparison) -> Result<Table> {
     for (column, (id, title)) in shown.iter_mut().zip(heads) {
         (column.id, column.title) = (id, title.to_owned());
     }
-    let [before, after] = heaps.map(|heap| heap.snapshots[last_detailed(heap)].number);
+    let [before, after] = ends.map(|end| end.number);
     let caption = format!(
-        "{} The end is each run's last detailed snapshot: {before} before, {after} after.{}",
-        caption(comparison),
+        "Changes that sampling cannot explain come first. The end is the last snapshot before each run's teardown: \
+         {before} before, {after} after.{}",
         if subjects().any(Subject::is_pruned) { THRESHOLD_NOTE } else { "" }
     );
     Ok(Table { columns: shown, ..Table::new("Site", subjects().map(RowName::Subject), caption) })
