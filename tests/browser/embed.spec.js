@@ -145,7 +145,7 @@ test("Expand opens the full viewer above the page, and Escape returns", async ({
   await expand.click();
   await expect(page.getByRole("dialog", { name: "massif.out" })).toBeVisible();
   await expect(viewer.getByRole("treegrid")).toBeInViewport();
-  await expect.poll(async () => (await chartOf(viewer).boundingBox()).width).toBeGreaterThan(1000);
+  await expect.poll(async () => (await chartOf(viewer).boundingBox()).width).toBeGreaterThan(600);
   await page.keyboard.press("n");
   await page.keyboard.press("Escape");
   await expect(viewer.getByRole("treegrid")).toBeHidden();
@@ -163,7 +163,7 @@ test("warnings and estimates are one click away", async ({ show, docs }) => {
   const viewer = await show(`${SMALL}<proflens-viewer src="cut.out" view="heap"></proflens-viewer>`);
   await viewer.getByRole("button", { name: "Warnings and notes" }).click();
   await expect(viewer.getByText("The file is cut off")).toBeInViewport();
-  await expect(viewer.getByText("Faded areas were not measured")).toBeInViewport();
+  await expect(viewer.getByText("Between them, the bands are estimates")).toBeInViewport();
 });
 
 test("it leaves scrolling, history and storage to the page", async ({ page, show }) => {

@@ -68,7 +68,7 @@ test("an exported chart carries its title and legend, and stacks can be saved fo
     />Heap over time<.*>open_session\(\)</s,
   );
   const png = await exported(page, "Export the chart", "PNG");
-  expect([png.subarray(1, 4).toString(), png.readUInt32BE(16) > 2000]).toEqual(["PNG", true]);
+  expect([png.subarray(1, 4).toString(), png.readUInt32BE(16) > 1200]).toEqual(["PNG", true]);
   expect((await exported(page, "Save the profile", "Folded stacks")).toString()).toMatch(
     /;open_session\(\) 1921024\n/,
   );

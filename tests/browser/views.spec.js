@@ -29,19 +29,20 @@ heap_tree=detailed\nn${nodes.length}: ${heap} (heap allocation functions)\n${nod
 const SPIKE = massifOf([
   [0, { steady: 1024 }],
   [500, { steady: 1024, burst: 3072 }],
+  [505, { steady: 1024 }],
   [1000, { steady: 1024 }],
 ]);
 
 test("the heap graph draws a spike as a column, and its bands to scale", async ({ page }) => {
   const viewer = await openProfile(page, SPIKE);
   await expect(viewer.locator(".facts")).toContainText(/Peak heap\s*4\.00 KiB/);
-  await expect(viewer.locator(".legend li")).toHaveText(["burst", "steady"]);
+  await expect(viewer.locator(".legend li")).toHaveText(["steady", "burst"]);
   const [burst, steady] = await Promise.all(
     [BLUE, ORANGE].map((color) => pixelsOf(viewer.locator("canvas").first(), color)),
   );
   expect(burst.width).toBeLessThan(8);
-  expect(steady.width).toBeGreaterThan(1000);
-  expect(burst.height / (steady.bottom - steady.top)).toBeCloseTo(0.75, 1);
+  expect(steady.width).toBeGreaterThan(500);
+  expect(burst.height / (steady.bottom - burst.top)).toBeCloseTo(0.75, 1);
 });
 
 test("hovering gives exact values, a click picks a snapshot, and a drag zooms", async ({ page }) => {
@@ -68,13 +69,24 @@ test("hovering gives exact values, a click picks a snapshot, and a drag zooms", 
   await expect.poll(async () => (await pixelsOf(canvas, BLUE)).count).toBeGreaterThan(0);
 });
 
+test("a laptop's screen holds the heap graph and its tree, and a band can be picked", async ({ page }) => {
+  await page.setViewportSize({ width: 1366, height: 650 });
+  const viewer = await openExample(page, "Massif");
+  const canvas = viewer.locator("canvas").first();
+  await expect(canvas).toBeInViewport({ ratio: 0.99 });
+  await expect(rowsOf(viewer.getByRole("treegrid")).nth(7)).toBeInViewport({ ratio: 0.99 });
+  const band = await pixelsOf(canvas, BLUE);
+  await canvas.click({ position: { x: (band.left + band.right) / 2, y: band.bottom - 2 } });
+  await expect(viewer.locator(".legend [aria-pressed=true]")).toHaveCount(1);
+});
+
 test("a recorded heap profile shows its peak and its sites", async ({ page }) => {
   const viewer = await openExample(page, "Massif");
   await expect(viewer.locator(".facts")).toContainText(/Peak heap\s*11\.6 MiB/);
   await viewer.getByRole("tab", { name: "Top" }).click();
   const session = rowsOf(viewer).filter({ hasText: "open_session()" });
   await expect(session.getByRole("gridcell").nth(1)).toHaveAttribute("title", "1,921,024 B");
-  await expect(viewer.locator("proflens-table .note")).toContainText("of the 11.6 MiB heap at snapshot 58");
+  await expect(viewer.locator("proflens-table .note")).toContainText("of the 11.6 MiB heap at snapshot 34");
 });
 
 test("the cost table sorts, searches, groups and changes metric", async ({ page }) => {

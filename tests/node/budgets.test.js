@@ -100,7 +100,7 @@ test("diff pairs runs by command, whatever their order and their temporary files
   const chosen = ["--section", "2", "--baseline-section", "1"];
   assert.deepEqual(increases(t, before, after, ...limit, ...chosen), [1, [1, 2, 1000]]);
   const { stdout } = proflens(["diff", ...written(t, before, after), ...limit]);
-  assert.match(stdout, /^.*, section 1 → 1\n[^]*\+700\.0% +grow[^]*^Failed\. In section 1 .*b\.c/m);
+  assert.match(stdout, /^.*, section 1 → 1\n[^]*\+700\.0% .* grow[^]*^Failed\. In section 1 .*b\.c/m);
 
   const [one, other] = [dhat("a", 10) + dhat("b", 90), dhat("b", 90) + dhat("a", 20)];
   assert.deepEqual(increases(t, one, other, ...limit), [1, [1, 0, 0], [0, 1, 10]]);

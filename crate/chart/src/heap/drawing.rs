@@ -9,15 +9,14 @@ use crate::plot::SeriesChart;
 use crate::{Align, Context, Font, Painter, Rect, Rgb};
 
 impl Layout {
-    /// Says for each layer whether it can be seen.
-    pub fn draw_layers(&self, chart: &mut SeriesChart, colors: &[Rgb], outline: Rgb) -> Vec<bool> {
+    /// Whether a layer is thick enough to be seen. Pixels do not decide, since the legend takes its room from the plot.
+    pub fn shows(&self, layer: usize) -> bool {
+        let bytes = |levels: &[f64]| levels[layer] - layer.checked_sub(1).map_or(0.0, |below| levels[below]);
+        self.corners.iter().any(|corner| bytes(&corner.levels) > self.tallest / 200.0)
+    }
+
+    pub fn draw_layers(&self, chart: &mut SeriesChart, colors: &[Rgb], outline: Rgb) {
         let top = |layer: usize| self.corners.iter().map(move |corner| (corner.time, corner.levels[layer]));
-        let height = |levels: &[f64], layer: usize| {
-            self.plot.y(layer.checked_sub(1).map_or(0.0, |below| levels[below])) - self.plot.y(levels[layer])
-        };
-        // Rounding can give a layer of a few bytes one pixel.
-        let has_bytes = |layer: usize| self.corners.iter().any(|corner| height(&corner.levels, layer) > 1);
-        let is_drawn: Vec<_> = (0..colors.len()).map(has_bytes).collect();
         let ends = [self.corners.last(), self.corners.first()]
             .into_iter()
             .flatten()
@@ -32,7 +31,6 @@ impl Layout {
         }));
         let heap: Vec<_> = top(colors.len() - 2).collect();
         let _ = chart.draw_series([PathElement::new(heap, RGBColor::from(outline).stroke_width(1))]);
-        is_drawn
     }
 
     pub fn draw_marks(

@@ -31,6 +31,8 @@ pub struct Layout {
     pub columns: Vec<Column>,
     /// The corners of the outline, left to right and within the plot.
     pub corners: Vec<Corner>,
+    /// The bytes at the highest corner.
+    pub tallest: f64,
 }
 
 pub struct Column {
@@ -73,7 +75,7 @@ impl Layout {
         let plot = heap_plot((from, to), layers.heap.time, tallest as i64, painter);
         let in_view = (first..=last).filter(|&index| (from..=to).contains(&time_of(index)));
         let columns = columns(layers, in_view, &|index| plot.x(time_of(index)));
-        Self { plot, whole, columns, corners }
+        Self { plot, whole, columns, corners, tallest }
     }
 
     pub fn column_of(&self, index: usize) -> Option<&Column> {

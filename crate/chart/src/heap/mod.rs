@@ -66,11 +66,11 @@ impl Chart for HeapChart {
         let fading = |layer: &Layer| if selected.is_none_or(|it| it == *layer) { 0.0 } else { FADING };
         let colors: Vec<_> =
             looks.iter().zip(&kinds).map(|(look, it)| look.color.mix(theme.background, fading(it))).collect();
-        let is_drawn = layout.draw_layers(&mut chart, &colors, theme.text);
+        layout.draw_layers(&mut chart, &colors, theme.text);
         layout.draw_marks(painter, context, &layers, self.options.marked);
-        let listed = looks.into_iter().zip(is_drawn).zip(&kinds);
-        let listed = listed.filter(|((_, is_drawn), layer)| *is_drawn || matches!(layer, Layer::Site(_)));
-        let legend: Vec<_> = listed.map(|((look, _), _)| look).collect();
+        let is_listed = |at: usize| matches!(kinds[at], Layer::Site(_)) || layout.shows(at);
+        let legend: Vec<_> =
+            looks.into_iter().enumerate().filter_map(|(at, look)| is_listed(at).then_some(look)).collect();
         let bands: Vec<_> = legend.iter().map(|item| item.label.short.as_str()).collect();
         let largest = text::size(layers.total(layers.peak()).round() as i64);
         let drawn = Drawn {

@@ -2,8 +2,8 @@
 
 use model::{Document, FunctionId, Placeholder, Result, Snapshots};
 
+use super::course::{Course, Shape, Trend};
 use super::estimate::{Estimate, MATCH};
-use super::shape::{Course, Shape, Trend};
 use super::sites::{Site, sites};
 use super::timeline::{elapsed, end_of_work, work_done};
 use crate::Scope;

@@ -1,7 +1,9 @@
 //! One history for each allocation site, which findings, tables, the graph and comparisons all use.
 
 mod callers;
+mod course;
 mod estimate;
+mod growth;
 mod histories;
 mod notable;
 mod shape;
@@ -11,9 +13,9 @@ mod timeline;
 mod unseen;
 
 pub use self::callers::growth_callers;
+pub use self::course::{Shape, Trend};
 pub use self::histories::{Bounds, Histories};
 pub use self::notable::{ENOUGH_DETAILED, Shaped, bands, main_chore, notable_shapes};
-pub use self::shape::{Shape, Trend};
 pub use self::sites::{Site, sites};
 pub use self::timeline::{elapsed, end_of_work, is_pause};
 pub use self::unseen::{Unseen, unseen_memory};

@@ -74,3 +74,16 @@ fn extreme_values_and_sizes_still_draw() {
         }
     }
 }
+
+/// The page fits a chart into the room that its words leave, so words that followed its height could flicker forever.
+#[test]
+fn the_words_around_a_heap_graph_do_not_follow_its_height() {
+    for name in ["examples/massif.out", "examples/massif-default.out"] {
+        let session = Session::new(formats::load(&testing::fixture(name)).unwrap());
+        let words = |height| {
+            let drawn = crate::draw(&session, crate::in_view("heap"), (665, height)).1.drawn;
+            (drawn.note, drawn.legend.into_iter().map(|item| item.label.short).collect::<Vec<_>>())
+        };
+        (120..600).step_by(24).for_each(|height| assert_eq!(words(height), words(900), "{name}"));
+    }
+}
