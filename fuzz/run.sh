@@ -5,7 +5,7 @@ set -u
 cd "$(dirname "$0")/.."
 seconds=${1:-300}
 targets=("${@:2}")
-[ ${#targets[@]} -gt 0 ] || targets=(heap call_graph aggregations trace_event perf_script lttng contention raw)
+[ ${#targets[@]} -gt 0 ] || targets=(heap call_graph aggregations trace_event perf_script lttng contention raw binary)
 longest=8192
 
 family() {
@@ -20,7 +20,7 @@ family() {
   esac
 }
 
-mkdir -p fuzz/corpus/{heap,call_graph,aggregations,trace_event,perf_script,lttng,contention,raw}
+mkdir -p fuzz/corpus/{heap,call_graph,aggregations,trace_event,perf_script,lttng,contention,raw,binary}
 find fixtures ${SEEDS:-} -type f ! -path '*/programs/*' ! -name '*.md' ! -name '*.sh' | while read -r file; do
   name=seed${file//\//-}
   seed=fuzz/corpus/$(family "$file")/$name
@@ -33,6 +33,10 @@ find fixtures ${SEEDS:-} -type f ! -path '*/programs/*' ! -name '*.md' ! -name '
   { printf 'See:\r\n> ```\n' && nl -ba "$raw" | sed 's/^/> \x1b[1m/' && printf '\n> ```\nme@box:~$ \n'; } >"$raw.pasted"
 done
 
+for file in fixtures/programs/built/{mail,mail.debug,mail.stripped}.gz; do
+  gzip -dc "$file" >"fuzz/corpus/binary/seed-$(basename "$file" .gz)"
+done
+
 # A trace with the listing that names it.
 cat fixtures/threads/threads.nm.txt fuzz/corpus/lttng/*threads.lttng.txt.gz >fuzz/corpus/lttng/seed-named
 
@@ -41,7 +45,8 @@ cargo fetch --locked --manifest-path fuzz/Cargo.toml || exit
 cargo fuzz build -s none --codegen-units 16 || exit
 failed=0
 for target in "${targets[@]}"; do
+  length=$([ "$target" = binary ] && echo 32768 || echo $longest)
   cargo fuzz run -s none --codegen-units 16 "$target" -- \
-    -max_total_time="$seconds" -max_len=$longest -timeout=20 -rss_limit_mb=2048 -print_final_stats=1 || failed=1
+    -max_total_time="$seconds" -max_len="$length" -timeout=20 -rss_limit_mb=2048 -print_final_stats=1 || failed=1
 done
 exit $failed

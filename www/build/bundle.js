@@ -1,7 +1,8 @@
-// Writes dist/ from the sources and the built wasm. Usage: node www/build/bundle.js WASM [--dev]
+// Writes dist/ from the sources and the built wasm. Usage: node www/build/bundle.js WASM... [--dev]
 /** @import { Rolldown } from "vite" */
 import { createHash } from "node:crypto";
 import { copyFile, mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { basename } from "node:path";
 import { parseArgs } from "node:util";
 import { build } from "vite";
 import { bundleScript, common, forBrowsers } from "./common.js";
@@ -11,17 +12,26 @@ import { inRepository } from "./paths.js";
 import { copyAssets, dropDefaultWasmUrl, keepAssetUrls } from "./plugins.js";
 
 const { values, positionals } = parseArgs({ options: { dev: { type: "boolean" } }, allowPositionals: true });
-const [wasm] = positionals;
-if (!wasm) throw new Error("Name the built .wasm file, or run `cargo xtask build`.");
+if (positionals.length === 0) throw new Error("Name the built .wasm files, or run `cargo xtask build`.");
 const minify = !values.dev;
-const engineBuild = createHash("sha256")
-  .update(await readFile(wasm))
-  .digest("hex");
+const hash = createHash("sha256");
+for (const wasm of positionals) hash.update(await readFile(wasm));
+const engineBuild = hash.digest("hex");
+
+/** The parts of the viewer that are fetched when they are needed, by their modules' names. */
+const LATE_PARTS = new Map([
+  ["script", "proflens-export.js"],
+  ["syntax", "proflens-syntax.js"],
+]);
 
 /** @param {Parameters<typeof bundleScript>[0]} script */
 function bundleLibrary(script) {
   const plugins = [dropDefaultWasmUrl, keepAssetUrls()];
-  return bundleScript({ ...script, plugins, output: { chunkFileNames: "proflens-export.js" } });
+  return bundleScript({
+    ...script,
+    plugins,
+    output: { chunkFileNames: ({ name }) => LATE_PARTS.get(name) ?? "proflens-[name].js" },
+  });
 }
 
 function bundleSite() {
@@ -46,7 +56,7 @@ function bundleSite() {
 await rm(inRepository("dist"), { recursive: true, force: true });
 await mkdir(inRepository("dist"));
 await Promise.all([
-  copyFile(wasm, inRepository("dist/proflens.wasm")),
+  ...positionals.map((wasm) => copyFile(wasm, inRepository(`dist/${basename(wasm, "_bg.wasm")}.wasm`))),
   bundleLibrary({ entry: "www/engine/worker.ts", name: "proflens-worker.js", format: "iife", minify }),
   bundleLibrary({ entry: "www/viewer/index.ts", name: "proflens.js", minify }),
   bundleLibrary({ entry: "www/engine/node.ts", name: "node.js", minify: false }),
@@ -54,7 +64,7 @@ await Promise.all([
 // The site holds every npm package that the scripts do, and some of its own.
 const { output } = /** @type {Rolldown.RolldownOutput} */ (await bundleSite());
 const modules = output.flatMap((file) => (file.type === "chunk" ? file.moduleIds : []));
-const notices = noticesOf([...linkedCrates(), ...packagesOf(modules)]);
+const notices = noticesOf([...linkedCrates("proflens-wasm", "proflens-binary-wasm"), ...packagesOf(modules)]);
 for (const folder of ["dist", "dist/site"]) {
   await writeFile(inRepository(`${folder}/THIRD-PARTY-NOTICES.txt`), notices);
 }

@@ -15,11 +15,19 @@ const cargo = (args) =>
 
 /**
  * The crates that are linked into the wasm. Macros and build scripts leave no code of their own in it.
+ * @param {string[]} modules
  * @returns {Package[]}
  */
-export function linkedCrates() {
+export function linkedCrates(...modules) {
   const edges = ["--target", WASM_TARGET, "--edges", "normal,no-proc-macro"];
-  const tree = cargo(["tree", "--quiet", "--package", "proflens-wasm", "--prefix", "none", ...edges]);
+  const tree = cargo([
+    "tree",
+    "--quiet",
+    ...modules.map((name) => `--package=${name}`),
+    "--prefix",
+    "none",
+    ...edges,
+  ]);
   const linked = new Set(tree.match(/^\S+ v\S+/gm));
   /** @type {{ packages: (Package & { source: string | null, manifest_path: string })[] }} */
   const { packages } = JSON.parse(
@@ -67,6 +75,7 @@ function licenceText({ name, license, folder, authors }) {
   const chosen = mit.length > 0 ? mit : files;
   if (chosen.length > 0) return chosen.map((file) => readText(path.join(folder, file))).join("\n\n");
   if (mitSuffices) return mitLicence(authors?.join(", ") || `the authors of ${name}`);
+  if (license === "0BSD") return "This licence asks for no notice.";
   throw new Error(`${name} has no licence file in ${folder}, so its notice cannot be written.`);
 }
 

@@ -39,5 +39,5 @@ export const copyAssets = editing("copy-assets", ASSETS_MODULE, (code) =>
 export const dropDefaultWasmUrl = editing(
   "drop-default-wasm-url",
   /\/www\/engine\/generated\/.*\.js$/,
-  (code) => code.replace(/new URL\(['"]\w+\.wasm['"], import\.meta\.url\)/g, "undefined"),
+  (code) => code.replace(/new URL\(['"][\w-]+\.wasm['"], import\.meta\.url\)/g, "undefined"),
 );

@@ -39,7 +39,7 @@ const [{ output }] = /** @type {[Rolldown.RolldownOutput]} */ (
 );
 if (output.length > 1) throw new Error(`An exported file cannot load ${output[1]?.fileName}: inline it.`);
 
-const dependencies = [...linkedCrates(), ...packagesOf(output[0].moduleIds)];
+const dependencies = [...linkedCrates("proflens-wasm"), ...packagesOf(output[0].moduleIds)];
 const code = `${output[0].code}\n/*\n${noticesOf(dependencies).replaceAll("*/", "* /")}*/\n`
   // The HTML parser acts on these marks even in a script. They occur only in literals and comments.
   .replace(/<(?=!--|\/script)/gi, "\\x3c")

@@ -1,4 +1,4 @@
-import { wasmUrl, workerUrl } from "./assets.ts";
+import { binaryWasmUrl, wasmUrl, workerUrl } from "./assets.ts";
 import type { Platform, Thread } from "./connection.ts";
 import { messageOf, ProfileError } from "./error.ts";
 import type { Reply } from "./messages.ts";
@@ -45,14 +45,21 @@ function spawn(...[onReply, onFailure]: Parameters<Platform["spawn"]>): Thread {
   };
 }
 
-let compiled: Promise<WebAssembly.Module> | undefined;
+const compiled = new Map<URL, Promise<WebAssembly.Module>>();
 
 export const browserPlatform: Platform = {
   sharesBlobs: true,
   spawn,
-  compile: () =>
-    (compiled ??= compile(wasmUrl).catch((error: unknown) => {
-      compiled = undefined;
-      throw new ProfileError(`The engine could not be loaded from ${wasmUrl.href} (${messageOf(error)}).`);
-    })),
+  compile(module) {
+    const url = (module ? binaryWasmUrl : wasmUrl) as URL | undefined;
+    if (!url) return Promise.reject(new ProfileError("An exported file cannot read binaries."));
+    const compiling =
+      compiled.get(url) ??
+      compile(url).catch((error: unknown) => {
+        compiled.delete(url);
+        throw new ProfileError(`The engine could not be loaded from ${url.href} (${messageOf(error)}).`);
+      });
+    compiled.set(url, compiling);
+    return compiling;
+  },
 };

@@ -12,7 +12,8 @@ export interface Thread {
 export interface Platform {
   /** A worker that dies gives a `Crash` as its last reply. `onFailure` is for one that never ran. */
   spawn(onReply: (reply: Reply) => void, onFailure: (message: string) => void): Thread;
-  compile(): Promise<WebAssembly.Module>;
+  /** The engine, or the module that reads binaries. */
+  compile(module?: "binary"): Promise<WebAssembly.Module>;
   /** Node cannot hand a blob that is backed by a file to another thread. */
   readonly sharesBlobs: boolean;
 }

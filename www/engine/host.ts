@@ -1,5 +1,13 @@
 import type * as P from "./generated/protocol.ts";
-import init, { Engine, formats, Loader, markdown, relation } from "./generated/wasm/proflens.js";
+import initBinaries, { Binaries } from "./generated/proflens-binary/proflens-binary.js";
+import init, {
+  Engine,
+  formats,
+  isProgram,
+  Loader,
+  markdown,
+  relation,
+} from "./generated/proflens/proflens.js";
 import { chunksOf } from "./chunks.ts";
 import { ProfileError } from "./error.ts";
 import type { Queries } from "./queries.ts";
@@ -19,6 +27,7 @@ export type Relation = "listing" | "oneRun" | "twoRuns";
 export class Host {
   readonly #reportProgress: (bytes: number) => void;
   #loader: Loader | undefined;
+  #binaries: Binaries | undefined;
   #loaded: Engine | undefined;
   #canvas: OffscreenCanvas | undefined;
   #memory: WebAssembly.Memory | undefined;
@@ -78,14 +87,41 @@ export class Host {
     this.#surface.transferToImageBitmap().close();
   }
 
-  nameFile(name: string): void {
+  isProgram(head: Uint8Array): boolean {
+    return isProgram(head);
+  }
+
+  /** In place of `start` and `begin`: the files that follow are binaries. */
+  async beginBinaries(module: WebAssembly.Module): Promise<void> {
+    await initBinaries({ module_or_path: module });
+    this.#binaries = new Binaries();
+  }
+
+  /** Takes another worker's `save`, and gives what its `replace` takes. */
+  addBinariesTo(saved: Uint8Array): Uint8Array {
+    try {
+      return this.#binaries?.addTo(saved) ?? saved;
+    } catch (error) {
+      throw typeof error === "string" ? new ProfileError(error) : error;
+    }
+  }
+
+  replace(saved: Uint8Array): void {
+    this.#loaded?.free();
+    let end = 0;
+    const fill = (chunk: Uint8Array): void => chunk.set(saved.subarray(end, (end += chunk.length)));
+    this.#loaded = Engine.restoreFrom(saved.length, { fill });
+  }
+
+  nameFile(name: string, size = 0): void {
+    this.#binaries?.nameFile(name, size);
     this.#loader?.nameFile(name);
   }
 
   push(bytes: Uint8Array): void {
     for (let start = 0; start < bytes.length; start += PUSH_BYTES) {
       const piece = bytes.subarray(start, start + PUSH_BYTES);
-      this.#loader?.push(piece);
+      (this.#loader ?? this.#binaries)?.push(piece);
       this.#advance(piece.length);
     }
   }

@@ -1,40 +1,25 @@
+import { addBinaries } from "./binaries.ts";
 import { Connection, type Platform } from "./connection.ts";
 import { messageOf, ProfileError } from "./error.ts";
+import { readable, send, sizeOf, type SourceFile } from "./files.ts";
 
-/** A file's bytes, or its text. */
-export type SourceFile = Blob | Uint8Array | ArrayBuffer | string | ReadableStream<Uint8Array>;
+export type { SourceFile };
 /** Several files form one profile, as Callgrind's per-thread files do. */
 export type Source = SourceFile | readonly SourceFile[];
 
 export interface OpenOptions {
   /** Reads the source as this format, whatever it looks like. */
   format?: string;
+  /** Executables, libraries and debug files, which name a Valgrind profile's addresses. */
+  binaries?: readonly SourceFile[];
   /** Cancels loading; the promise then rejects with the signal's reason. */
   signal?: AbortSignal;
   /** `total` is unknown for a stream. Both count bytes before decompression. */
   onProgress?: (progress: { loaded: number; total: number | undefined }) => void;
   /** @internal Gets the formats that could be tried instead, if the engine refuses the source. */
   onRefusal?: (formats: [string, string][]) => void;
-}
-
-/** Copying more at once would hold up the page. */
-const SLICE_BYTES = 4 << 20;
-
-type Readable = Blob | Uint8Array | ReadableStream<Uint8Array>;
-
-function readable(file: SourceFile): Readable {
-  if (typeof file === "string") return new Blob([file]);
-  if (ArrayBuffer.isView(file)) return new Uint8Array(file.buffer, file.byteOffset, file.byteLength);
-  if (file instanceof ArrayBuffer) return new Uint8Array(file);
-  // By shape, because a file from another frame is no instance of this frame's classes.
-  if (typeof file === "object" && ("stream" in Object(file) || "getReader" in Object(file))) return file;
-  throw new ProfileError(
-    "A profile must be a Blob, a Uint8Array, a string or a stream, or an array of them.",
-  );
-}
-
-function sizeOf(file: Readable): number {
-  return "size" in file ? file.size : "length" in file ? file.length : NaN;
+  /** @internal With it, a binary that cannot be read leaves the profile open without any. */
+  onBinaryError?: (error: unknown) => void;
 }
 
 let spare: Connection | undefined;
@@ -75,6 +60,8 @@ export async function load(
       await connection.call("endFile");
     }
     await connection.call("finish");
+    if (options.binaries?.length)
+      await addBinaries(platform, connection, options.binaries, options.signal).catch(options.onBinaryError);
   });
 }
 
@@ -108,27 +95,4 @@ export async function startEngine(
   } finally {
     signal?.removeEventListener("abort", cancel);
   }
-}
-
-async function send(
-  connection: Connection,
-  file: Readable,
-  platform: Platform,
-  signal?: AbortSignal,
-): Promise<void> {
-  if ("stream" in file && platform.sharesBlobs) return connection.call("pushBlob", file);
-  // One slice is read while the one before it is parsed.
-  let parsing: Promise<unknown> | undefined;
-  const push = async (bytes: Uint8Array): Promise<void> => {
-    for (let start = 0; start < bytes.length; start += SLICE_BYTES) {
-      const previous = parsing;
-      parsing = connection.push(bytes.subarray(start, start + SLICE_BYTES));
-      parsing.catch(() => undefined);
-      await previous;
-    }
-  };
-  if (file instanceof Uint8Array) await push(file);
-  else
-    await ("stream" in file ? file.stream() : file).pipeTo(new WritableStream({ write: push }), { signal });
-  await parsing;
 }

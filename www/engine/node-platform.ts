@@ -1,14 +1,17 @@
 import { readFile } from "node:fs/promises";
 import { Worker } from "node:worker_threads";
-import { wasmUrl, workerUrl } from "./assets.ts";
+import { binaryWasmUrl, wasmUrl, workerUrl } from "./assets.ts";
 import type { Platform } from "./connection.ts";
 
-let compiled: Promise<WebAssembly.Module> | undefined;
+const compiled: Record<string, Promise<WebAssembly.Module>> = {};
 
 export const nodePlatform: Platform = {
   sharesBlobs: false,
 
-  compile: () => (compiled ??= readFile(wasmUrl).then((bytes) => WebAssembly.compile(bytes))),
+  compile: (module) =>
+    (compiled[module ?? "engine"] ??= readFile(module ? binaryWasmUrl : wasmUrl).then((bytes) =>
+      WebAssembly.compile(bytes),
+    )),
 
   spawn(onReply) {
     // Flags such as --input-type are meant for the caller's script, and would stop this one.

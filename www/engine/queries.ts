@@ -21,7 +21,8 @@ export interface Queries {
   act(act: P.Act): P.Acted;
   applyFlags(state: P.ViewState, flags: [name: string, value: string][]): P.ViewState;
   selection(request: P.SelectionRequest): P.Selection | null;
-  addSource(file: string, text: string): void;
+  setSource(file: string, text: string | undefined): void;
+  wantedFiles(): P.WantedFiles;
   page(request: P.PageRequest): P.Rows;
   export(request: P.PageRequest): string;
   svg(request: P.DrawRequest): string;

@@ -1,4 +1,5 @@
 import { messageOf } from "../engine/error.ts";
+import { droppedFiles } from "../viewer/input/added-files.ts";
 import { find, targetsTextField } from "./common/dom.ts";
 import type { Navigation } from "./navigation.ts";
 
@@ -23,7 +24,7 @@ export function acceptChosenFiles(navigation: Navigation): void {
 export function acceptDrops(navigation: Navigation): void {
   const cover = find("#drop-cover", HTMLElement);
   const carriesFiles = (event: DragEvent): boolean => event.dataTransfer?.types.includes("Files") ?? false;
-  // The viewer's Source view takes source files itself.
+  // The viewer's workspace takes source files itself.
   const isOverOwnTarget = (event: DragEvent): boolean =>
     event
       .composedPath()
@@ -52,7 +53,9 @@ export function acceptDrops(navigation: Navigation): void {
     const folder = [...event.dataTransfer.items]
       .map((item) => item.webkitGetAsEntry())
       .find((entry) => entry?.isDirectory);
-    if (folder)
+    if (folder && navigation.isViewing)
+      void droppedFiles(event.dataTransfer).then((files) => navigation.add(files));
+    else if (folder)
       navigation.showStart(`${folder.name} is a folder. Drop the profile files that are inside it.`);
     else openFiles(navigation, [...event.dataTransfer.files]);
   });

@@ -1,13 +1,15 @@
 import { messageOf } from "../engine/error.ts";
 import type { Retry } from "../viewer/parts/notices.ts";
+import { type AddedFile, ofFile } from "../viewer/input/added-files.ts";
 import { nameOf } from "../viewer/input/requests.ts";
 import { readState, type ViewState } from "../engine/state.ts";
-import { readingsOf } from "./pairing.ts";
+import { binariesAmong, readingsOf } from "./pairing.ts";
 import { find } from "./common/dom.ts";
 import { downloadExample } from "./examples.ts";
 import { type Files, identify, titleOf, totalSize } from "./common/files.ts";
 import { downloadHosted } from "./links/download.ts";
 import { isSameLocation, type Link, type Location, readLink } from "./links/link.ts";
+import { relatedFiles } from "./links/related.ts";
 import { unpack } from "./links/packing.ts";
 import { Trail } from "./links/trail.ts";
 import { dismiss, notify } from "./common/notices.ts";
@@ -34,8 +36,8 @@ const recentIdOf = ({ kind, values }: Location): string | undefined =>
   kind === "recent" ? values[0] : undefined;
 
 /** A recent profile's id covers its baseline, so it needs a new one. */
-const withoutBaseline = ({ kind, values }: Location): Location | undefined =>
-  kind === "recent" ? undefined : { kind, values };
+const withoutBaseline = ({ kind, values, related }: Location): Location | undefined =>
+  kind === "recent" ? undefined : { kind, values, related };
 
 /** Keeps the screen and the address in step. Every way of opening a profile ends here. */
 export class Navigation {
@@ -61,6 +63,9 @@ export class Navigation {
       const id = recentIdOf(where);
       if (id) recents.keepState(id, state);
     });
+    viewer.onSources = (added) => {
+      if (this.#profile && !this.#profile.location.related) recents.keepSources(this.#profile.files, added);
+    };
     viewer.addEventListener("proflens-error", (event) => {
       this.#loadError = (event as CustomEvent<{ message: string }>).detail.message;
     });
@@ -68,9 +73,11 @@ export class Navigation {
       const { shown } = this;
       if (!shown || this.#opening) return;
       dismiss("arrival");
-      if (this.#openBaseline.length === shown.baseline.length)
+      const hasNewBinaries =
+        !shown.location.related && this.#openBinaries.length > (shown.binaries?.length ?? 0);
+      if (this.#openBaseline.length === shown.baseline.length && !hasNewBinaries)
         this.#trail.record(shown, totalSize(shown.files) > HEAVY_BYTES);
-      else return void this.#followBaseline(shown);
+      else return void this.#followFiles(shown, hasNewBinaries);
       // The user may have had the file read as another format.
       this.#keepIndexes(shown);
     });
@@ -87,6 +94,19 @@ export class Navigation {
 
   get #openBaseline(): File[] {
     return (this.#viewer.openBaseline as File[] | undefined) ?? [];
+  }
+
+  get #openBinaries(): File[] {
+    return this.#viewer.openBinaries as File[];
+  }
+
+  get isViewing(): boolean {
+    return this.#profile !== undefined && document.body.dataset.screen === "viewer";
+  }
+
+  /** Gives source files and binaries to the profile on screen. */
+  add(files: AddedFile[]): void {
+    if (files.length > 0) this.#viewer.addFiles(files);
   }
 
   showStart(error = "", retry?: Retry): void {
@@ -119,8 +139,16 @@ export class Navigation {
   /** Opens files from this device. For several, says what it took them for and offers the other reading. */
   async receive(files: File[]): Promise<void> {
     const opening = this.#startOpening();
-    const [likely, other] = await readingsOf(files);
-    if (!opening.signal.aborted) await this.#openFiles(likely, other);
+    // One file, with no profile on screen, can only be meant as one.
+    const binaries = files.length > 1 || this.isViewing ? await binariesAmong(files) : [];
+    const profiles = files.filter((file) => !binaries.includes(file));
+    const [likely, other] = await (profiles.length > 0
+      ? readingsOf(profiles, binaries)
+      : readingsOf(files.slice(0, 1), []));
+    if (opening.signal.aborted) return;
+    if (profiles.length > 0 || !this.isViewing) return this.#openFiles(likely, other);
+    this.#opening = undefined;
+    this.add(binaries.map(ofFile));
   }
 
   /** If this fails, the profile on screen stays. */
@@ -138,22 +166,25 @@ export class Navigation {
     if (isLoaded) this.#explain(shown, other);
   }
 
-  #explain({ files, baseline }: Files, other: Files | undefined): void {
+  #explain({ files, baseline, binaries }: Files, other: Files | undefined): void {
     const isPair = baseline.length > 0;
     if (!isPair && files.length < 2) return;
     const text = isPair ? "Compared as two runs." : `${files.length} files merged as one run.`;
     const action = other && {
       label: isPair ? "Merge instead" : "Compare instead",
-      run: () => void this.#openFiles(other, { files, baseline }),
+      run: () => void this.#openFiles(other, { files, baseline, binaries }),
     };
     notify("arrival", text, { action, passing: !action });
   }
 
-  /** The user added a baseline in the viewer, or removed it. */
-  async #followBaseline({ files, location: where }: Profile): Promise<void> {
+  /** The user added binaries or a baseline in the viewer, or removed the baseline. */
+  async #followFiles({ files, location: where }: Profile, hasNewBinaries: boolean): Promise<void> {
     const opening = this.#startOpening();
-    const baseline = this.#openBaseline;
-    await this.#adopt({ files, baseline }, baseline.length > 0 ? undefined : withoutBaseline(where));
+    const [baseline, binaries] = [this.#openBaseline, this.#openBinaries];
+    await this.#adopt(
+      { files, baseline, binaries },
+      baseline.length > 0 || hasNewBinaries ? undefined : withoutBaseline(where),
+    );
     if (opening.signal.aborted) return;
     this.#opening = undefined;
     this.#trail.push(this.shown);
@@ -218,24 +249,43 @@ export class Navigation {
   }
 
   async #load(
-    { files, baseline }: Files,
+    given: Files,
     where: Location | undefined,
     state: ViewState,
     { signal }: AbortController,
   ): Promise<boolean> {
     const load = ++this.#latestLoad;
     this.#loadError = "";
-    const id = where ? undefined : idOf({ files, baseline });
-    this.#indexes.expect({ files, baseline }, where ? recentIdOf(where) : id);
-    const options = { name: nameOf(files), state, baseline: baseline.length > 0 ? baseline : undefined };
+    const { files, baseline, binaries = [] } = given;
+    const id = where ? undefined : idOf(given);
+    this.#indexes.expect(given, where ? recentIdOf(where) : id);
+    const options = {
+      name: nameOf(files),
+      state,
+      baseline: baseline.length > 0 ? baseline : undefined,
+      binaries,
+    };
     if (!(await this.#viewer.load(files, options))) return false;
-    // The viewer drops a baseline that it cannot use, and says why.
-    if (this.#openBaseline.length === baseline.length) await this.#adopt({ files, baseline }, where, id);
-    else await this.#adopt({ files, baseline: [] }, where && withoutBaseline(where));
+    // The viewer drops a baseline or binaries that it cannot use, and says why.
+    const kept = { files, baseline: this.#openBaseline, binaries: this.#openBinaries };
+    if (kept.baseline.length === baseline.length && kept.binaries.length === binaries.length)
+      await this.#adopt(given, where, id);
+    else await this.#adopt(kept, where && withoutBaseline(where));
+    void this.#addKnownFiles(files, where?.related);
     // The user went elsewhere meanwhile, perhaps back to the profile that this one has just replaced.
     const isOnViewer = document.body.dataset.screen === "viewer";
     if (signal.aborted && load === this.#latestLoad && !this.#opening && isOnViewer) this.followAddress();
     return true;
+  }
+
+  /** Adds the files that the link lists, or else the sources that the user added before. */
+  async #addKnownFiles(files: File[], related: string | undefined): Promise<void> {
+    try {
+      const found = await (related ? relatedFiles(related) : this.#recents.sourcesOf(files));
+      if (this.#profile?.files === files) this.add(found);
+    } catch (error) {
+      notify("related", `The sources and binaries of this link could not be read. ${messageOf(error)}`);
+    }
   }
 
   #startOpening(): AbortController {

@@ -1,4 +1,5 @@
 // What several files that arrive together are: parts of one run, or two runs to compare.
+import { programsAmong } from "../engine/binaries.ts";
 import { browserPlatform } from "../engine/browser-platform.ts";
 import type { Relation } from "../engine/host.ts";
 import { spareEngine } from "../engine/load.ts";
@@ -25,13 +26,22 @@ function asPair(a: File, b: File): Files {
   return isReversed ? { files: [a], baseline: [b] } : { files: [b], baseline: [a] };
 }
 
+export async function binariesAmong(files: File[]): Promise<File[]> {
+  // The viewer reports an engine that does not start.
+  return spareEngine(browserPlatform).then(
+    (engine) => programsAmong(engine, files),
+    () => [],
+  );
+}
+
 /** The likelier reading of the files, and the other one if there is one. */
-export async function readingsOf(files: File[]): Promise<[Files, Files?]> {
-  const merged = { files, baseline: [] };
+export async function readingsOf(files: File[], binaries: File[]): Promise<[Files, Files?]> {
+  const merged = { files, baseline: [], binaries };
   const [a, b] = files;
   if (!a || !b || files.length > 2) return [merged];
   // The viewer reports a file that cannot be read, and an engine that does not start.
   const relation = await relationOf(a, b).catch(() => "twoRuns");
   if (relation === "listing") return [merged];
-  return relation === "oneRun" ? [merged, asPair(a, b)] : [asPair(a, b), merged];
+  const pair = { ...asPair(a, b), binaries };
+  return relation === "oneRun" ? [merged, pair] : [pair, merged];
 }

@@ -19,6 +19,8 @@ const HOST: ProfileHost = {
   succeeded: ignore,
   reopen: ignore,
   addBaseline: ignore,
+  addBinaries: ignore,
+  sourcesChanged: ignore,
 };
 
 /** Laid out like the viewer, but neither painted nor reachable. */
@@ -38,7 +40,7 @@ async function play(engine: Connection, text: string, frame: HTMLElement): Promi
   await engine.call("pushBlob", new Blob([text]));
   await engine.call("endFile");
   await engine.call("finish");
-  const opened = await OpenProfile.create(engine, { name: "", source: [] }, {}, HOST);
+  const opened = await OpenProfile.create(engine, { name: "", source: [], binaries: [], sources: new Map() }, {}, HOST);
   render(opened.render(THEME), frame);
   const panels = [...frame.querySelectorAll(".panel")].filter((panel) => panel instanceof Panel);
   await Promise.all(panels.map((panel) => panel.settled()));

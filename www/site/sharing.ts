@@ -55,7 +55,14 @@ export function offerLinks(navigation: Navigation): void {
   find("#link-close", HTMLElement).addEventListener("click", () => dialog.close());
 }
 
-async function offerFor({ name, files, baseline, location: where, state }: Shown): Promise<Offer> {
+async function offerFor({
+  name,
+  files,
+  baseline,
+  binaries = [],
+  location: where,
+  state,
+}: Shown): Promise<Offer> {
   const all = [...files, ...baseline];
   const named = [...where.values, ...(where.baseline ?? [])];
   const reach = LOOPBACK.test(location.hostname)
@@ -66,6 +73,12 @@ async function offerFor({ name, files, baseline, location: where, state }: Shown
     return {
       explanation: `The link holds this view and the profile's address on ${[...new Set(hosts)].join(" and ")}.${reach}`,
       address: addressOf({ location: where, state }),
+    };
+  }
+  if (binaries.length > 0) {
+    return {
+      explanation:
+        "Binaries cannot travel inside a link. Export the profile as HTML instead: one file with their names and this view.",
     };
   }
   const values = where.kind === "data" ? named : await pack(all);

@@ -35,6 +35,8 @@ interface Description {
 export interface Report extends Description {
   /** Each file's original bytes, from `pack`. */
   files: { name: string; packed: string[] }[];
+  /** If binaries were added: the profile with their names, and then the baseline, as the file's own engine saves them. */
+  named?: string[][];
   baseline?: Report["files"];
 }
 
@@ -42,6 +44,7 @@ export interface Manifest extends Description {
   version: number;
   files: { name: string; element: string }[];
   baseline?: Manifest["files"];
+  named?: string[];
 }
 
 const STYLE = `
@@ -70,14 +73,16 @@ const dataBlock = (id: string, packed: string[]): string[] => [
 /** The whole file, in pieces to be written one after the other. */
 export function assemblePage(
   { script, worker, wasm }: Program,
-  { files, baseline, ...description }: Report,
+  { files, baseline, named, ...description }: Report,
 ): string[] {
   const fileId = (index: number): string => `proflens-file-${index}`;
+  const namedId = (index: number): string => `proflens-named-${index}`;
   const manifest: Manifest = {
     version: REPORT_VERSION,
     ...description,
     files: files.map(({ name }, index) => ({ name, element: fileId(index) })),
     baseline: baseline?.map(({ name }, index) => ({ name, element: fileId(files.length + index) })),
+    named: named?.map((_, index) => namedId(index)),
   };
   const title = htmlText(description.name);
   return [
@@ -101,6 +106,7 @@ export function assemblePage(
 <script type="application/json" id="${IDS.manifest}">${JSON.stringify(manifest).replaceAll("<", "\\u003c")}</script>
 `,
     ...[...files, ...(baseline ?? [])].flatMap(({ packed }, index) => dataBlock(fileId(index), packed)),
+    ...(named ?? []).flatMap((packed, index) => dataBlock(namedId(index), packed)),
     ...dataBlock(IDS.worker, worker),
     ...dataBlock(IDS.wasm, wasm),
     `<script type="module" id="${IDS.script}" data-hash="${script.hash}">${script.code}</script>\n`,

@@ -1,14 +1,20 @@
 import { browserPlatform } from "../engine/browser-platform.ts";
 import { messageOf, ProfileError } from "../engine/error.ts";
-import { load, type OpenOptions } from "../engine/load.ts";
+import type { OpenOptions } from "../engine/load.ts";
+import type { AddedFile } from "./input/added-files.ts";
 import { parseBaseline } from "./input/baseline.ts";
 import { OpenProfile, type ProfileHost } from "./open-profile.ts";
 import type { Loading } from "./parts/notices.ts";
 import { Recovery } from "./recovery.ts";
-import { type FileRequest, nameOf, type Opener, type ProfileRequest, sourceOf } from "./input/requests.ts";
+import { type FileRequest, nameOf, PARSING, type ProfileRequest, sourceOf } from "./input/requests.ts";
 import { differs, NO_COMPARISON, type ViewState } from "../engine/state.ts";
 
-type LoaderHost = Pick<ProfileHost, "requestUpdate" | "fail" | "changed"> & { clearError(): void };
+type LoaderHost = Pick<ProfileHost, "requestUpdate" | "fail" | "changed" | "sourcesChanged"> & {
+  clearError(): void;
+};
+
+/** What may name a function by its address, and so is lost with that name. */
+const ADDRESS_BOUND = { selected: undefined, expansion: undefined, span: undefined };
 
 /** Holds a viewer's open profile, and the load that may replace it. */
 export class Loader {
@@ -16,7 +22,7 @@ export class Loader {
   loading: Loading | undefined;
   /** The formats to try, if the engine refused the last file. */
   alternatives: [string, string][] | undefined;
-  opener: Opener = { load, release: (engine) => engine.close() };
+  opener = PARSING;
   /** Settles when the profile is open again after a crash, or cannot be. */
   recovering: Promise<void> | undefined;
   readonly #host: ProfileHost & LoaderHost;
@@ -43,11 +49,18 @@ export class Loader {
       host.clearError();
       announce(this.#addBaseline({ name: nameOf(source), source }));
     };
+    const addBinaries = (added: File[]): void => {
+      const { opened } = this;
+      if (!opened) return;
+      host.clearError();
+      const binaries = [...added, ...opened.origin.binaries];
+      announce(this.open({ ...opened.origin, binaries }, () => ({ ...opened.state, ...ADDRESS_BOUND })));
+    };
     const moved = (): void => this.#recovery.moved();
     const succeeded: ProfileHost["succeeded"] = (opened, view) => {
       if (opened === this.opened) this.#recovery.succeeded(view);
     };
-    this.#host = { ...host, reopen, addBaseline, moved, succeeded };
+    this.#host = { ...host, reopen, addBaseline, addBinaries, moved, succeeded, opener: () => this.opener };
   }
 
   /** What would open again the profile that is loading, or else the one on screen. */
@@ -64,12 +77,16 @@ export class Loader {
     const tell = (sequel: string): void =>
       this.#host.fail(new ProfileError(`${crash.message} ${sequel}`, undefined, crash.code));
     const giveUp = (): void => tell("Choose another view to try again.");
-    const { name, source, baseline } = opened.origin;
+    const { name, baseline } = opened.origin;
     const view = this.#recovery.next({ state: opened.state, baseline });
     this.#host.clearError();
     if (!view) return giveUp();
     tell(`${name} is reopened in its ${view.isLastGood ? "last good" : "first"} view.`);
-    const recovering = this.open({ name, source, baseline: view.baseline }, () => view.state, this.#recovery)
+    const recovering = this.open(
+      { ...opened.origin, baseline: view.baseline },
+      () => view.state,
+      this.#recovery,
+    )
       .then(
         (isOpen) => {
           if (isOpen && this.opened) this.#host.changed(this.opened.state);
@@ -126,17 +143,30 @@ export class Loader {
    * If this fails, the open profile stays. If only the baseline does, the profile opens alone.
    */
   open(request: ProfileRequest, state: () => ViewState, recovery = new Recovery()): Promise<boolean> {
-    const { name, baseline } = request;
+    const { name, baseline, sources = new Map<string, AddedFile>() } = request;
+    let { binaries = [] } = request;
     const title = baseline ? `${baseline.name} and ${name}` : name;
     return this.#track(title, request, async (signal, optionsOfFile) => {
       // The engine downloads beside the profile. `load` reports its failure.
       browserPlatform.compile().catch(() => undefined);
       let problem: unknown;
+      let binaryProblem: unknown;
+      // A profile that is open already stays as it is.
+      const onBinaryError =
+        sources === this.opened?.origin.sources
+          ? undefined
+          : (error: unknown): void => {
+              binaryProblem = error;
+              binaries = [];
+            };
       const parsing =
         baseline &&
-        parseBaseline(this.opener, baseline, { ...optionsOfFile(), format: state().format }).catch(
-          (error: unknown) => void (problem = error),
-        );
+        parseBaseline(this.opener, baseline, {
+          ...optionsOfFile(),
+          format: state().format,
+          binaries,
+          onBinaryError,
+        }).catch((error: unknown) => void (problem = error));
       const options = optionsOfFile();
       const source = await sourceOf(request, options);
       signal.throwIfAborted();
@@ -144,6 +174,8 @@ export class Loader {
       const engine = await this.opener.load(browserPlatform, source, {
         ...options,
         format: state().format,
+        binaries,
+        onBinaryError,
         onRefusal: (formats) => (this.alternatives = formats),
       });
       try {
@@ -151,7 +183,13 @@ export class Loader {
         // With no baseline, `against` would name a section of the profile itself.
         const wanted = (): ViewState => (problem ? { ...state(), ...NO_COMPARISON } : state());
         const first = wanted();
-        const opened = await OpenProfile.create(engine, { name, source }, first, this.#host, parsed);
+        const opened = await OpenProfile.create(
+          engine,
+          { name, source, binaries, sources },
+          first,
+          this.#host,
+          parsed,
+        );
         if (differs(first, wanted())) await opened.show(wanted());
         problem ??= await opened.dropUnfitBaseline();
         signal.throwIfAborted();
@@ -163,7 +201,7 @@ export class Loader {
         engine.close();
         throw error;
       }
-      if (problem) this.#host.fail(problem);
+      if (problem ?? binaryProblem) this.#host.fail(problem ?? binaryProblem);
     });
   }
 
@@ -177,6 +215,7 @@ export class Loader {
       const parsed = await parseBaseline(this.opener, baseline, {
         ...optionsOfFile(),
         format: opened.state.format,
+        binaries: opened.origin.binaries,
       });
       signal.throwIfAborted();
       await opened.addBaseline(parsed);

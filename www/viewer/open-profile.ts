@@ -1,5 +1,9 @@
 import { html, type TemplateResult } from "lit";
 import type { Connection } from "../engine/connection.ts";
+import { programsAmong } from "../engine/binaries.ts";
+import { baseName, binaryNames } from "../engine/paths.ts";
+import type { AddedFile } from "./input/added-files.ts";
+import { type Opener, PARSING } from "./input/requests.ts";
 import { ProfileError } from "../engine/error.ts";
 import type {
   Finding,
@@ -38,6 +42,10 @@ export interface ProfileHost {
   reopen(state: ViewState): void;
   /** The user chose files to compare with. */
   addBaseline(files: File[]): void;
+  addBinaries(files: File[]): void;
+  /** Gets all source files that the profile may name, whenever the user has added some. */
+  sourcesChanged(files: AddedFile[]): void;
+  opener?(): Opener;
 }
 
 /** A loaded profile with its view state, and everything that is on screen for it. */
@@ -67,7 +75,7 @@ export class OpenProfile {
     this.#host = host;
     this.#overview = overview;
     this.#answers = new Answers(engine, this.#redraw);
-    this.#sources = new Sources(engine, () => void this.#show(this.#state).catch(this.#fail));
+    this.#sources = new Sources(engine, origin.sources, () => void this.#show(this.#state).catch(this.#fail));
   }
 
   static async create(
@@ -85,6 +93,8 @@ export class OpenProfile {
     opened.#prepareTable();
     opened.#findings();
     await opened.#answers.settled();
+    // A binary brings the names of more source files.
+    if (origin.binaries.length > 0) opened.#reportSources().catch(opened.#fail);
     return opened;
   }
 
@@ -144,8 +154,27 @@ export class OpenProfile {
     this.#host.changed(this.#state);
   };
 
+  /** Takes source files and binaries. Of the binaries in a folder, only those that the profile names count. */
+  async addFiles(files: readonly AddedFile[]): Promise<void> {
+    const wanted = new Set((await this.#sources.wanted).binaries.flatMap(binaryNames));
+    const possible = files.filter(({ path }) => path === baseName(path) || wanted.has(baseName(path)));
+    const read = await Promise.all(
+      possible.map(async (file) => new File([await file.read()], baseName(file.path))),
+    );
+    const binaries = await programsAmong(this.#engine, read);
+    const taken = possible.filter((_, index) => binaries.includes(read[index] as File));
+    this.#sources.add(files.filter((file) => !taken.includes(file)));
+    if (binaries.length > 0) this.#host.addBinaries(binaries);
+    else await this.#reportSources();
+  }
+
+  async #reportSources(): Promise<void> {
+    const files = await this.#sources.relevant();
+    if (files.length > 0) this.#host.sourcesChanged(files);
+  }
+
   close(): void {
-    this.#origin.source = [];
+    this.#origin.source = this.#origin.binaries = [];
     this.#origin.baseline = undefined;
     this.#engine.close();
   }
@@ -273,6 +302,8 @@ export class OpenProfile {
           line: undefined,
         }),
       compareWith: this.#compareWith,
+      addFiles: (files) => void this.addFiles(files).catch(this.#fail),
+      opener: this.#host.opener?.() ?? PARSING,
       fail: this.#fail,
     };
     this.#context = context;

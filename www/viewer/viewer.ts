@@ -1,7 +1,8 @@
 import { html, LitElement, nothing, type PropertyValues, type TemplateResult, unsafeCSS } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import { messageOf } from "../engine/error.ts";
-import type { Source } from "../engine/load.ts";
+import type { AddedFile } from "./input/added-files.ts";
+import type { Source, SourceFile } from "../engine/load.ts";
 import { hasFallback, inlineHolder, inlineText } from "./children.ts";
 import { LayoutController } from "./layout.ts";
 import { Loader } from "./loader.ts";
@@ -23,6 +24,8 @@ export interface LoadOptions {
   format?: string;
   /** An earlier profile to compare it with. */
   baseline?: Source;
+  /** Executables, libraries and debug files, which name a Valgrind profile's addresses. */
+  binaries?: readonly SourceFile[];
 }
 
 /** The attributes that set the field of the view's state that has their name. */
@@ -78,6 +81,7 @@ export class ProflensViewer extends LitElement {
     requestUpdate: () => this.requestUpdate(),
     fail: (error) => this.#fail(error),
     clearError: () => this.#showError(""),
+    sourcesChanged: (files) => this.onSources?.(files),
     changed: (state) => this.#fire("proflens-change", { state }),
   });
   /** What to open once the element is near the screen. */
@@ -93,6 +97,20 @@ export class ProflensViewer extends LitElement {
 
   /** @internal Lets the site open a refused file again by itself, so that its address follows. */
   onRetry: ((format: string) => void) | undefined;
+
+  /** @internal Lets the site keep the source files that the user has added. */
+  onSources: ((files: AddedFile[]) => void) | undefined;
+
+  /** @internal */
+  addFiles(files: readonly AddedFile[]): void {
+    const { opened } = this.#loader;
+    opened?.addFiles(files).catch((error: unknown) => opened === this.#loader.opened && this.#fail(error));
+  }
+
+  /** @internal */
+  get openBinaries(): readonly SourceFile[] {
+    return this.#loader.opened?.origin.binaries ?? [];
+  }
 
   /** @internal */
   set opener(opener: Opener) {
@@ -122,13 +140,17 @@ export class ProflensViewer extends LitElement {
   }
 
   /** Opens a profile at once. If that fails or is cancelled, the one on screen stays and the result is false. */
-  load(source: Source, { name = "profile", state, format, baseline }: LoadOptions = {}): Promise<boolean> {
+  load(
+    source: Source,
+    { name = "profile", state, format, baseline, binaries }: LoadOptions = {},
+  ): Promise<boolean> {
     this.#catchUp();
     this.#isInline = false;
     this.#nextState = readState({ format, ...state });
     return this.#open({
       name,
       source,
+      binaries,
       baseline: baseline == null ? undefined : requestOfSource(baseline, "baseline"),
     });
   }

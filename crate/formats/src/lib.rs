@@ -31,6 +31,7 @@ mod trace_event;
 mod unsupported;
 
 pub use common::{Format, Match};
+pub use input::is_program;
 pub use loader::{Loader, load};
 pub use relation::{Relation, are_one_run};
 

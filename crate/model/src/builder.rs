@@ -136,6 +136,7 @@ impl Builder {
             truncated,
             symbols,
             sections,
+            code: Vec::new(),
         }
     }
 }

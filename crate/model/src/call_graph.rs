@@ -38,6 +38,9 @@ pub struct Part {
     pub lines: CostLog,
     /// The same costs by address, if those were recorded.
     pub instructions: Option<CostLog>,
+    /// By the address that they leave, if recorded. The columns are the distance, how often it was taken and how
+    /// often it was reached.
+    pub jumps: Option<CostLog>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

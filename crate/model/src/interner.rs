@@ -52,6 +52,12 @@ impl<T: Hash + Eq> Interner<T> {
         }
     }
 
+    /// Adds a row that is not found by its value.
+    pub fn push(&mut self, value: T) -> u32 {
+        self.rows.push(value);
+        offset(self.rows.len() - 1)
+    }
+
     /// The row is no longer found by its value.
     pub fn replace(&mut self, row: u32, value: T) {
         self.rows[row as usize] = value;

@@ -4,6 +4,7 @@ mod blocks;
 mod builder;
 pub mod bytes;
 mod call_graph;
+mod code;
 mod contention;
 mod cost_log;
 mod error;
@@ -27,6 +28,7 @@ use serde::{Deserialize, Serialize};
 pub use blocks::{AccessRun, Blocks, Life};
 pub use builder::{Builder, Detail, Loss, Warning};
 pub use call_graph::{CallGraph, DerivedEvent, Entry, Part};
+pub use code::{Instruction, Routine};
 pub use contention::*;
 pub use cost_log::{Call, CostLog, CostLogWriter, KEPT_SLOTS, KeptCosts, ShortStep, Site, short_step};
 pub use error::{Error, Result};
@@ -60,6 +62,8 @@ pub struct Document {
     pub truncated: bool,
     pub symbols: Symbols,
     pub sections: Vec<Section>,
+    /// Empty until a binary is added.
+    pub code: Vec<Routine>,
 }
 
 impl Document {

@@ -73,11 +73,15 @@ impl<T: Serialize + Hash + Eq> Serialize for Interner<T> {
     }
 }
 
-impl<'de, T: Deserialize<'de> + Hash + Eq> Deserialize<'de> for Interner<T> {
+impl<'de, T: Deserialize<'de> + Hash + Eq + Copy> Deserialize<'de> for Interner<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let mut interner = Self::default();
         for row in Vec::<T>::deserialize(deserializer)? {
-            interner.intern(row);
+            // A row may repeat, and the later ones must keep their numbers.
+            let count = interner.rows().len();
+            if (interner.intern(row) as usize) < count {
+                interner.push(row);
+            }
         }
         Ok(interner)
     }

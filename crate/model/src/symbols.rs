@@ -78,6 +78,8 @@ pub struct Symbols {
     inlined_files: Vec<Vec<StringId>>,
     /// Where Valgrind's heap tools saw each frame. Inlined frames share the address of their function.
     addresses: Vec<(FrameId, u64)>,
+    /// For each frame so far: the one that stands for it where addresses do not count.
+    joined: Vec<FrameId>,
     /// The functions that have a file, by name. Only a finished document is asked for them.
     #[serde(skip)]
     by_name: OnceLock<Vec<u32>>,
@@ -99,6 +101,7 @@ impl Default for Symbols {
             frames: Interner::default(),
             inlined_files: Vec::new(),
             addresses: Vec::new(),
+            joined: Vec::new(),
             by_name: OnceLock::new(),
         };
         symbols.strings.intern(b"");
@@ -166,6 +169,37 @@ impl Symbols {
 
     pub fn add_address(&mut self, frame: FrameId, address: u64) {
         self.addresses.push((frame, address));
+    }
+
+    /// A frame without a source line gets a copy for each address, so that a binary can place them later. One
+    /// without a name also gets a function of its own, such as `git 0x389bdb`.
+    pub fn add_frame_at(&mut self, joined: FrameId, address: u64) -> FrameId {
+        let mut frame = self.frame(joined);
+        let function = self.function(frame.function);
+        if self.bytes(function.name) == b"???" {
+            let module = self.text(function.module).rsplit('/').next().unwrap_or_default();
+            let name = self.add_string(format!("{module} {address:#x}").trim_start().as_bytes());
+            frame.function = self.add_function(Function { name, ..function });
+        }
+        let copy = FrameId(self.frames.push(frame));
+        self.joined.extend((self.joined.len() as u32..copy.0).map(FrameId).chain([joined]));
+        self.add_address(copy, address);
+        copy
+    }
+
+    pub fn has_copies(&self) -> bool {
+        !self.joined.is_empty()
+    }
+
+    /// The frame as the profiler printed it, without its address.
+    #[inline]
+    pub fn joined(&self, frame: FrameId) -> FrameId {
+        self.joined.get(frame.index()).copied().unwrap_or(frame)
+    }
+
+    /// Whether only its address tells it from other frames.
+    pub fn is_unnamed(&self, frame: FrameId) -> bool {
+        self.frame(self.joined(frame)).function != self.frame(frame).function
     }
 
     pub fn addresses(&self) -> &[(FrameId, u64)] {

@@ -105,19 +105,26 @@ fn ask_about_a_function(document: &Document, analysis: &Analysis, done: Done) {
         report::selection(document, analysis, &rows, function);
         query::neighbourhood(graph, analysis.flows(symbols), node, 0.01, 40);
         for side in [Side::Callers, Side::Callees] {
-            show(document, &report::calls_table(analysis, symbols, node, side));
+            show(
+                document,
+                &report::calls_table(analysis, symbols, node, side, &query::places(document, analysis, None)),
+            );
         }
     }
     query::marked_cost(analysis, symbols, &Search::new("a").unwrap().marks(symbols));
     done("calls");
     let places = query::places(document, analysis, None);
-    show(document, &report::hot_lines_table(document, analysis, &places));
+    for with_calls in [false, true] {
+        show(document, &report::hot_lines_table(document, analysis, &places, with_calls));
+    }
     if let Some(at) = report::hottest_line(&places, function, symbols) {
         for source in [None, Some("int main() {\n}\n")] {
             show(document, &report::source_table(document, analysis, &places, &at, source));
         }
     }
-    show(document, &report::address_table(document, analysis, &query::places(document, analysis, function)));
+    if let Some(function) = function {
+        show(document, &report::assembly_table(document, analysis, function, None, &|_| Some("a\n\tb\n")));
+    }
     done("lines");
 }
 

@@ -69,6 +69,7 @@ pub fn section_overview(document: &Document, scope: &Scope) -> Result<SectionOve
         threads: section.threads.iter().flat_map(|threads| &threads.list).map(thread_name).collect(),
         has_calls: has_calls(section),
         has_stacks: has_calls(section) && graph.is_none(),
+        takes_binaries: graph.is_some() || symbols.has_copies(),
         quantities: Vec::new(),
         findings: None,
     })

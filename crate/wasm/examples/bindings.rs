@@ -43,6 +43,7 @@ fn main() -> std::io::Result<()> {
     found.visit::<views::SectionOverview>();
     found.visit::<views::SelectionRequest>();
     found.visit::<views::TopRequest>();
+    found.visit::<views::WantedFiles>();
     let folder = std::path::PathBuf::from(std::env::args().nth(1).unwrap_or_default());
     std::fs::create_dir_all(&folder)?;
     std::fs::write(folder.join("protocol.ts"), found.0.into_values().collect::<Vec<_>>().join("\n"))?;

@@ -93,6 +93,11 @@ pub fn relation(name: &str, head: &[u8], other_name: &str, other_head: &[u8]) ->
     .to_owned()
 }
 
+#[wasm_bindgen(js_name = isProgram)]
+pub fn is_program(head: &[u8]) -> bool {
+    formats::is_program(head)
+}
+
 /// Text that stays text in Markdown.
 #[wasm_bindgen]
 pub fn markdown(text: &str) -> String {
@@ -185,9 +190,14 @@ impl Engine {
         write(&self.session.selection(&read(request)?).map_err(refusal)?)
     }
 
-    #[wasm_bindgen(js_name = addSource)]
-    pub fn add_source(&mut self, file: String, text: String) {
-        self.session.add_source(file, text);
+    #[wasm_bindgen(js_name = setSource)]
+    pub fn set_source(&mut self, file: String, text: Option<String>) {
+        self.session.set_source(file, text);
+    }
+
+    #[wasm_bindgen(js_name = wantedFiles)]
+    pub fn wanted_files(&self) -> Reply {
+        write(&self.session.wanted_files())
     }
 
     pub fn page(&self, request: JsValue) -> Reply {

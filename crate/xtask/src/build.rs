@@ -22,12 +22,12 @@ pub struct Options {
 }
 
 pub fn dist(options: Options) -> Result {
-    let config = Config::read(options.profile)?;
+    let modules = Config::read(options.profile)?;
     npm::install()?;
     let is_package = options.profile == Profile::Release && !options.is_partial;
     if !options.js_only {
-        engine(&config)?;
-    } else if !config.wasm().is_file() {
+        engine(&modules)?;
+    } else if !modules.iter().all(|module| module.wasm().is_file()) {
         return Err("--js needs the wasm of an earlier build: build once without it".into());
     }
 
@@ -35,7 +35,9 @@ pub fn dist(options: Options) -> Result {
     let dev = options.profile == Profile::Dev;
     // The viewer carries the standalone script, to write it into HTML exports.
     run(command("node www/build/standalone.js").args(dev.then_some("--dev")))?;
-    run(command("node www/build/bundle.js").arg(config.wasm()).args(dev.then_some("--dev")))?;
+    run(command("node www/build/bundle.js")
+        .args(modules.iter().map(Config::wasm))
+        .args(dev.then_some("--dev")))?;
     if is_package {
         say("Writing type declarations");
         run(&mut command("node www/build/types.js"))?;
@@ -46,12 +48,12 @@ pub fn dist(options: Options) -> Result {
 }
 
 /// Writes everything that the TypeScript takes from the Rust: the wasm, its glue and the protocol's types.
-pub fn engine(config: &Config) -> Result {
+pub fn engine(modules: &[Config]) -> Result {
     tools::install_wasm_target()?;
     // Side by side, because linking and optimizing the wasm take one core.
     std::thread::scope(|scope| {
         let types = scope.spawn(|| write_protocol_types().map_err(|error| error.to_string()));
-        wasm(config)?;
+        modules.iter().try_for_each(wasm)?;
         Ok(types.join().map_err(|_| "writing the protocol's types panicked")??)
     })
 }
@@ -76,7 +78,7 @@ fn wasm(config: &Config) -> Result {
 
 /// Compiles as wasm-pack would, to learn whether its slower steps have anything new to work on.
 fn compile(config: &Config) -> Result<PathBuf> {
-    say(&format!("Compiling the wasm ({})", config.profile.name()));
+    say(&format!("Compiling {} ({})", config.out_name, config.profile.name()));
     let messages = read(
         command("cargo build --locked --lib")
             .args(["--target", tools::WASM_TARGET, "--profile", config.profile.name(), MESSAGES])

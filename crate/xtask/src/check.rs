@@ -31,7 +31,12 @@ pub fn lint() -> Result {
         ("rustfmt for wasm-bindgen", command("cargo fmt").args([WASM_BINDGEN, "--check"])),
         ("Prettier", npm::tool("prettier")?.args(["--check", "--log-level=warn", "."])),
         ("clippy", command("cargo clippy --workspace --all-targets --all-features").args(deny)),
-        ("clippy for wasm", command("cargo clippy -p proflens-wasm --target").arg(WASM_TARGET).args(deny)),
+        (
+            "clippy for wasm",
+            command("cargo clippy -p proflens-wasm -p proflens-binary-wasm --target")
+                .arg(WASM_TARGET)
+                .args(deny),
+        ),
         ("tsc", &mut npm::tool("tsc")?),
         ("ESLint", npm::tool("eslint")?.args(["--max-warnings=0", "."])),
     ])

@@ -35,11 +35,12 @@ pub struct Config {
 }
 
 impl Config {
-    pub fn read(profile: Profile) -> Result<Self> {
+    /// One for each module.
+    pub fn read(profile: Profile) -> Result<Vec<Self>> {
         Self::parse(&read_toml(FILE)?, profile)
     }
 
-    fn parse(file: &Value, profile: Profile) -> Result<Self> {
+    fn parse(file: &Value, profile: Profile) -> Result<Vec<Self>> {
         let find = |key: &str| key.split('.').try_fold(file, |table, name| table.get(name));
         let owned = |value: &Value| value.as_str().map(str::to_owned);
         let string = |key: &str| find(key).and_then(owned).ok_or(format!("{FILE}: `{key}` must be a string"));
@@ -47,15 +48,19 @@ impl Config {
             let list = find(key).and_then(|value| value.as_array()?.iter().map(owned).collect());
             list.ok_or(format!("{FILE}: `{key}` must be a list of strings"))
         };
-        Ok(Self {
-            profile,
-            crate_dir: string("build.crate")?.into(),
-            target: string("build.target")?,
-            out_dir: string("build.out-dir")?.into(),
-            out_name: string("build.out-name")?,
-            wasm_opt: strings(&format!("profile.{}.wasm-opt", profile.name()))?,
-            wasm_pack_version: string("tools.wasm-pack")?,
-        })
+        let module = |name: &String| {
+            Ok(Self {
+                profile,
+                crate_dir: string(&format!("build.modules.{name}"))?.into(),
+                target: string("build.target")?,
+                out_dir: Path::new(&string("build.out-dir")?).join(name),
+                out_name: name.clone(),
+                wasm_opt: strings(&format!("profile.{}.wasm-opt", profile.name()))?,
+                wasm_pack_version: string("tools.wasm-pack")?,
+            })
+        };
+        let modules = find("build.modules").and_then(Value::as_table);
+        modules.ok_or(format!("{FILE}: `build.modules` must be a table"))?.keys().map(module).collect()
     }
 
     /// The module that wasm-pack writes.
@@ -75,20 +80,20 @@ mod tests {
     use super::*;
 
     const SAMPLE: &str = r#"
-        build = { crate = "c", target = "web", out-dir = "out", out-name = "n" }
+        build = { target = "web", out-dir = "out", modules.n = "c" }
         profile = { dev.wasm-opt = [], release.wasm-opt = ["-O2"] }
         tools.wasm-pack = "1.2.3"
     "#;
 
     fn parse(text: &str, profile: Profile) -> Result<Config> {
-        Config::parse(&text.parse::<Table>()?.into(), profile)
+        Ok(Config::parse(&text.parse::<Table>()?.into(), profile)?.remove(0))
     }
 
     #[test]
     fn takes_the_flags_of_the_chosen_profile() -> Result {
         let release = parse(SAMPLE, Profile::Release)?;
         assert_eq!(release.wasm_opt, ["-O2"]);
-        assert_eq!(release.wasm(), Path::new("out/n_bg.wasm"));
+        assert_eq!(release.wasm(), Path::new("out/n/n_bg.wasm"));
         assert!(parse(SAMPLE, Profile::Dev)?.wasm_opt.is_empty());
         Ok(())
     }

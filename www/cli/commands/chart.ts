@@ -17,7 +17,7 @@ export const chart: Command = {
   usage: "FILE... -o chart.svg",
   summary: "Draw a view's chart as SVG",
   details: ["The view is the one that the profile opens in, or top if --by, --sort or --limit is given."],
-  options: ["output", ...VIEW_OPTIONS, ...BASELINE_OPTIONS, "width", "height", "theme", "format"],
+  options: ["output", ...VIEW_OPTIONS, ...BASELINE_OPTIONS, "width", "height", "theme", "binary", "format"],
 
   async run(files, options) {
     const { output = STANDARD_STREAM } = options;
@@ -29,7 +29,7 @@ export const chart: Command = {
     const colors = COLORS[choiceOf("theme", options.theme, ["light", "dark"]) ?? "light"];
     const theme = { ...colors, font: "system-ui, sans-serif" };
     const top = limitOf(options);
-    await protectInputs(output, [...files, ...(options.baseline ?? [])]);
+    await protectInputs(output, [...files, ...(options.baseline ?? []), ...(options.binary ?? [])]);
 
     const { engine, baseline } = await readPair(files, options);
     const view = await viewOf(engine, options, true, baseline);

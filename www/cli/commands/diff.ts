@@ -42,6 +42,7 @@ export const diff: Command = {
     "limit",
     "top",
     ...engineFlags(({ compares }) => compares),
+    "binary",
     "format",
   ],
 

@@ -8,7 +8,7 @@ export const folded: Command = {
   usage: "FILE...",
   summary: "Print folded stacks, for other flame graph tools",
   details: ["The profile must record stacks, which Callgrind does not. Allocators are left in by default."],
-  options: [...SCOPE_OPTIONS, "format"],
+  options: [...SCOPE_OPTIONS, "binary", "format"],
 
   async run(files, options) {
     const engine = await readProfile(files, options);

@@ -16,7 +16,7 @@ export const html: Command = {
   details: [
     "It needs no server or network, and holds the whole profile. The options set the view that it opens in.",
   ],
-  options: ["output", ...VIEW_OPTIONS, ...BASELINE_OPTIONS, "format", "theme"],
+  options: ["output", ...VIEW_OPTIONS, ...BASELINE_OPTIONS, "binary", "format", "theme"],
 
   async run(paths, options) {
     const { output = STANDARD_STREAM } = options;
@@ -24,18 +24,22 @@ export const html: Command = {
       throw new UsageError("Name the file to write with -o.");
     const theme = choiceOf("theme", options.theme, ["light", "dark"] as const);
     const top = limitOf(options);
-    await protectInputs(output, [...paths, ...(options.baseline ?? [])]);
+    await protectInputs(output, [...paths, ...(options.baseline ?? []), ...(options.binary ?? [])]);
 
     const files: Report["files"] = [];
     const earlier: Report["files"] = [];
-    const { engine, baseline } = await readPair(paths, {
+    const { engine, baseline, savedBaseline } = await readPair(paths, {
       format: options.format,
       baseline: options.baseline,
+      binary: options.binary,
       read: (path) => packWhileReading(path, files),
       readBaseline: (path) => packWhileReading(path, earlier),
     });
     const view = await viewOf(engine, options, true, baseline);
     await checkSort(engine, tableOf(view));
+    const saved = options.binary && [await engine.call("save"), ...(savedBaseline ? [savedBaseline] : [])];
+    const named =
+      saved && (await Promise.all(saved.map((bytes) => pack(new Blob([bytes as Bytes]).stream()))));
     engine.close();
 
     const [worker, wasm] = await Promise.all([packAsset(workerUrl), packAsset(wasmUrl)]);
@@ -45,6 +49,7 @@ export const html: Command = {
       state: { ...view.state, top, format: options.format },
       theme,
       files,
+      named,
       baseline: baseline && earlier,
     };
     await save(output, assemblePage({ script: standaloneScript(), worker, wasm }, report));

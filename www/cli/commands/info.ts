@@ -9,7 +9,7 @@ export const info: Command = {
   usage: "FILE...",
   summary: "Print what the profile holds, and what stands out in it",
   details: [],
-  options: ["json", "format"],
+  options: ["json", "binary", "format"],
 
   async run(files, options) {
     const engine = await readProfile(files, options);

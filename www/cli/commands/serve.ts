@@ -4,10 +4,14 @@ import { stat, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { messageOf } from "../../engine/error.ts";
+import { spareEngine } from "../../engine/load.ts";
+import { nodePlatform } from "../../engine/node-platform.ts";
 import { causeOf, UsageError } from "../common/errors.ts";
 import { checkInputs, chunksOf, shortNameOf, STANDARD_STREAM } from "../common/input.ts";
 import { type Command, integerOf } from "../common/options.ts";
 import { print, tell } from "../common/output.ts";
+import { giveBinaries, readProfile } from "../common/profile.ts";
+import { findBinaries, findSources, given, isProgram, type Related, sourceFolders } from "../common/related.ts";
 import { type ServedProfile, startServer } from "../common/server.ts";
 
 /** The browser keeps the theme and the recent profiles by port, so runs share one where they can. */
@@ -17,25 +21,35 @@ const SITE = join(import.meta.dirname, "site");
 export const serve: Command = {
   usage: "FILE...",
   summary: "Open the profile in a browser",
-  details: ["With no command, the files are served to this machine alone until Ctrl+C."],
-  options: ["baseline", "port", "no-open"],
+  details: [
+    "With no command, the files are served to this machine alone until Ctrl+C.",
+    "So are the binaries that the profile names, and its sources under the current folder or --source.",
+  ],
+  options: ["baseline", "binary", "source", "port", "no-open"],
 
   async run(files, options) {
     const port = integerOf("port", options.port, 0, 65535);
-    const { baseline = [] } = options;
+    const { baseline = [], binary = [] } = options;
     if (baseline.length > 0 && files.length === 0)
       throw new UsageError("Name the profile to compare with the baseline.");
-    await checkInputs([...files, ...baseline]).catch((error: unknown) => {
+    await checkInputs([...files, ...baseline, ...binary]).catch((error: unknown) => {
       // The first word may be a mistyped command.
       throw new UsageError(messageOf(error));
     });
+    const folders = await sourceFolders(options.source);
+    for (const path of binary) {
+      if (!(await isProgram(await spareEngine(nodePlatform), path)))
+        throw new UsageError(`${path} is no ELF file. Name a Linux executable, library or debug file.`);
+    }
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => process.exit());
     const profiles = await Promise.all([
       ...files.map((path) => rereadable(path, "src")),
       ...baseline.map((path) => rereadable(path, "baseline")),
     ]);
-    const url = await startServer(SITE, profiles, port ?? USUAL_PORT).catch((error: unknown) => {
-      if (port === undefined) return startServer(SITE, profiles, 0);
+    // The page reports a profile that cannot be read.
+    const related = findRelated(profiles, binary, folders).catch(() => binary.map(given));
+    const url = await startServer(SITE, profiles, related, port ?? USUAL_PORT).catch((error: unknown) => {
+      if (port === undefined) return startServer(SITE, profiles, related, 0);
       throw new Error(`Port ${port} cannot be used: ${causeOf(error)}.`);
     });
     await print(`${url}\n`);
@@ -43,6 +57,25 @@ export const serve: Command = {
     if (!options["no-open"]) startBrowser(url);
   },
 };
+
+async function findRelated(
+  profiles: ServedProfile[],
+  binary: string[],
+  folders: string[],
+): Promise<Related[]> {
+  const paths = profiles.filter(({ parameter }) => parameter === "src").map(({ path }) => path);
+  const engine = await readProfile(paths, { isQuiet: true });
+  try {
+    const found = await findBinaries(engine, folders);
+    // They bring the names of more source files. The page reports a given one that is damaged.
+    await giveBinaries(engine, [...binary.map(given), ...found]).catch(() => undefined);
+    const { details } = await engine.call("overview");
+    const useful = found.filter(({ name }) => details.some(({ label, text }) => label === "Binary" && text === name));
+    return [...binary.map(given), ...useful, ...(await findSources(engine, folders))];
+  } finally {
+    engine.close();
+  }
+}
 
 /** A reload reads the file again, so what comes through a pipe is kept in a temporary file. */
 async function rereadable(path: string, parameter: ServedProfile["parameter"]): Promise<ServedProfile> {

@@ -1,7 +1,9 @@
+import { readFile } from "node:fs/promises";
 import { UsageError } from "../common/errors.ts";
 import { ALL_ROWS, type Command, limitOf, refuseTogether } from "../common/options.ts";
 import { print } from "../common/output.ts";
 import { readProfile } from "../common/profile.ts";
+import { sourceFolders, sureSources } from "../common/related.ts";
 import { tableLines } from "../common/table.ts";
 import { jsonOf, linesOf, printableLines } from "../common/text.ts";
 import { checkSort, pageOf, requestOf, ROWS_TO_READ, tableOf, VIEW_OPTIONS, viewOf } from "../common/view.ts";
@@ -13,7 +15,7 @@ export const top: Command = {
     `Text and Markdown have ${ROWS_TO_READ} rows by default, JSON and CSV all of them.`,
     "Allocators are folded as in the viewer, except with --json, which follows the API.",
   ],
-  options: ["json", "csv", "markdown", ...VIEW_OPTIONS, "format"],
+  options: ["json", "csv", "markdown", ...VIEW_OPTIONS, "binary", "source", "format"],
 
   async run(files, options) {
     refuseTogether(options, "json", "csv", "markdown");
@@ -34,11 +36,19 @@ export const top: Command = {
     const table = tableOf(view, state.cacheline && "cacheLine");
     if (table.name === "callers" && !state.selected) throw new UsageError("This view needs --function.");
     await checkSort(engine, table);
+    const isListing = table.name === "assembly";
+    if (options.source && !isListing) throw new UsageError("--source needs --view assembly.");
+    for (const { name, path } of options.source
+      ? await sureSources(engine, await sourceFolders(options.source))
+      : [])
+      await engine.call("setSource", name, await readFile(path, "utf8"));
     if (options.csv ?? options.markdown) {
       const format = options.csv ? "csv" : "markdown";
-      const request = requestOf(table, limit ?? (options.csv ? ALL_ROWS : ROWS_TO_READ));
+      const request = requestOf(table, limit ?? (options.csv || isListing ? ALL_ROWS : ROWS_TO_READ));
       return print(printableLines(await engine.call("export", { ...request, format })));
     }
-    await print(linesOf(tableLines(await pageOf(engine, table, limit))));
+    await print(
+      linesOf(tableLines(await pageOf(engine, table, limit ?? (isListing ? ALL_ROWS : undefined)))),
+    );
   },
 };

@@ -32,6 +32,12 @@ export const OPTIONS = {
     repeats: true,
     help: "An earlier profile to compare with; repeat it for several files",
   },
+  binary: {
+    value: "FILE",
+    repeats: true,
+    help: "An executable, library or debug file that names the addresses; may be repeated",
+  },
+  source: { value: "DIR", repeats: true, help: "A folder with the source files; may be repeated" },
   "baseline-section": { value: "N", help: "The earlier profile's section; the matching one by default" },
   shares: { help: "Compare shares of each total, for sampled runs of different length" },
   "max-increase": { value: "LIMIT", help: "Exit with 1 if the total grows by more, such as 5% or 10MiB" },

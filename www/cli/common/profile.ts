@@ -1,3 +1,5 @@
+import { stat } from "node:fs/promises";
+import { addBinaries } from "../../engine/binaries.ts";
 import type { Connection } from "../../engine/connection.ts";
 import { messageOf } from "../../engine/error.ts";
 import type { Overview, Warning } from "../../engine/generated/protocol.ts";
@@ -6,12 +8,15 @@ import { nodePlatform } from "../../engine/node-platform.ts";
 import { UsageError } from "./errors.ts";
 import { type Bytes, checkInputs, chunksOf, nameOf, streamOf } from "./input.ts";
 import { tell } from "./output.ts";
+import { given, type Related } from "./related.ts";
 
 export interface ReadOptions {
   format?: string;
+  binary?: string[];
   read?: (path: string) => AsyncIterable<Bytes>;
   /** Refuses a profile that ends early, or one that has lost data in any way. */
   refuses?: "truncated" | "lostData";
+  isQuiet?: boolean;
   /** Warnings say which profile they are about. */
   isOneOfTwo?: boolean;
 }
@@ -19,22 +24,33 @@ export interface ReadOptions {
 const warningText = ({ message, line }: Warning): string =>
   line == null ? message : `Line ${line}: ${message}`;
 
+async function binaryAt({ name, path }: Related): Promise<ReadableStream<Bytes>> {
+  const { size } = await stat(path);
+  return Object.assign(streamOf(chunksOf(path)), { name, size });
+}
+
+export async function giveBinaries(engine: Connection, files: Related[]): Promise<void> {
+  if (files.length > 0) await addBinaries(nodePlatform, engine, await Promise.all(files.map(binaryAt)));
+}
+
 /** Parses the files as one profile. An idle engine does not keep the process alive, so it needs no closing. */
 export async function readProfile(
   paths: string[],
-  { format, read = chunksOf, refuses, isOneOfTwo }: ReadOptions,
+  { format, binary = [], read = chunksOf, refuses, isQuiet, isOneOfTwo }: ReadOptions,
 ): Promise<Connection> {
   const [first] = paths;
   if (first === undefined) throw new UsageError("Name a profile, or - for standard input.");
-  await checkInputs(paths);
+  await checkInputs([...paths, ...binary]);
   const files = paths.map((path) => Object.assign(streamOf(read(path)), { name: nameOf(path) }));
   const engine = await load(nodePlatform, files, { format }).catch((error: unknown) => {
     // Given several files, the engine names the one at fault.
     throw paths.length > 1 ? error : new Error(`${nameOf(first)}: ${messageOf(error)}`);
   });
+  await giveBinaries(engine, binary.map(given));
   const name = paths.map(nameOf).join(", ");
   const { warnings } = await engine.call("overview");
-  for (const warning of warnings) tell(`warning: ${isOneOfTwo ? `${name}: ` : ""}${warningText(warning)}`);
+  for (const warning of isQuiet ? [] : warnings)
+    tell(`warning: ${isOneOfTwo ? `${name}: ` : ""}${warningText(warning)}`);
   const loss = warnings.find(({ lostData }) => lostData);
   if (refuses === "lostData" && loss) {
     // Given several files, a warning names the one at fault.
@@ -50,7 +66,7 @@ export async function readProfile(
 export async function readPair(
   paths: string[],
   options: ReadOptions & { baseline?: string[]; readBaseline?: ReadOptions["read"] },
-): Promise<{ engine: Connection; baseline?: Overview }> {
+): Promise<{ engine: Connection; baseline?: Overview; savedBaseline?: Uint8Array }> {
   if (!options.baseline) return { engine: await readProfile(paths, options) };
   await checkInputs([...options.baseline, ...paths]);
   const [earlier, engine] = await Promise.all([
@@ -59,6 +75,7 @@ export async function readPair(
   ]);
   const [baseline, saved] = await Promise.all([earlier.call("overview"), earlier.call("save")]);
   earlier.close();
+  const savedBaseline = options.binary ? saved.slice() : undefined;
   await engine.call("setBaseline", saved);
-  return { engine, baseline };
+  return { engine, baseline, savedBaseline };
 }

@@ -5,6 +5,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import type { AddressInfo } from "node:net";
 import { extname, join, relative, sep } from "node:path";
 import { pipeline } from "node:stream/promises";
+import type { Related } from "./related.ts";
 
 const LOOPBACK = "127.0.0.1";
 const BYTES = "application/octet-stream";
@@ -36,7 +37,7 @@ export interface ServedProfile {
 }
 
 /** By decoded URL path. A request only ever picks from these, so it cannot name another file. */
-type Routes = Map<string, { path: string; type: string }>;
+type Routes = Map<string, { path: string; type: string } | { json: Promise<unknown> }>;
 
 async function siteRoutes(folder: string): Promise<Routes> {
   const routes: Routes = new Map();
@@ -71,6 +72,10 @@ async function answer(request: IncomingMessage, response: ServerResponse, routes
     return refuse(405, "This server only hands out files.", { Allow: "GET, HEAD" });
   }
   const route = routes.get(routeOf(request.url));
+  if (route && "json" in route) {
+    const body = JSON.stringify(await route.json);
+    return void response.writeHead(200, { ...HEADERS, "Content-Type": TYPES[".json"] }).end(body);
+  }
   const file = route && (await open(route.path).catch(() => undefined));
   if (!file) return refuse(404, "Not found.");
   try {
@@ -84,8 +89,13 @@ async function answer(request: IncomingMessage, response: ServerResponse, routes
   }
 }
 
-/** Serves the site and the profiles until the process ends. Gives the address that opens them. */
-export async function startServer(site: string, profiles: ServedProfile[], port: number): Promise<string> {
+/** Serves the site and the profiles until the process ends, and `related` once found. Gives the address that opens them. */
+export async function startServer(
+  site: string,
+  profiles: ServedProfile[],
+  related: Promise<Related[]>,
+  port: number,
+): Promise<string> {
   const routes = await siteRoutes(site);
   // Other users of the machine cannot guess this folder, and no cache can take another run's file for ours.
   const folder = `profiles/${randomBytes(16).toString("hex")}`;
@@ -94,6 +104,12 @@ export async function startServer(site: string, profiles: ServedProfile[], port:
     routes.set(`/${folder}/${index}/${name}`, { path, type: BYTES });
     fragment.append(parameter, `${folder}/${index}/${encodeURIComponent(name)}`);
   }
+  const list = ({ name, path }: Related, index: number): { path: string; url: string } => {
+    routes.set(`/${folder}/related/${index}`, { path, type: BYTES });
+    return { path: name, url: `related/${index}` };
+  };
+  routes.set(`/${folder}/related.json`, { json: related.then((files) => ({ files: files.map(list) })) });
+  fragment.append("related", `${folder}/related.json`);
   const server = createServer((request, response) => {
     answer(request, response, routes).catch(() => response.destroy());
   });

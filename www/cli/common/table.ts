@@ -4,7 +4,11 @@ import { aligned } from "./text.ts";
 /** Deeper rows are indented no further, so that the output stays linear in size. */
 const DEEPEST_INDENT = 40;
 
-function nameOf({ label, branch }: PageRow): string {
+function nameOf({ label, branch, code }: PageRow, gutter = 0): string {
+  if (code) {
+    const text = [label.short, label.shortPlace].filter(Boolean).join("   ");
+    return `${code.gutter.padStart(gutter)} ${code.lanes} ${text}`;
+  }
   const name = label.shortPlace ? `${label.short}  (${label.shortPlace})` : label.short;
   if (!branch) return name;
   const mark = branch.open === null ? " " : branch.open ? "-" : "+";
@@ -12,7 +16,7 @@ function nameOf({ label, branch }: PageRow): string {
 }
 
 /** The numbers come first, so that a long name leaves them in line. */
-export function tableLines({ caption, columns, nameTitle, rows, count, countText }: Page): string[] {
+export function tableLines({ caption, columns, nameTitle, rows, count, countText, listing }: Page): string[] {
   // A column of small charts has no text.
   const shown = [...columns.entries()].filter(([at]) => rows.some(({ cells }) => cells[at]?.text));
   const head = shown.flatMap(([, { title, hasShare }]) => (hasShare ? [title, "%"] : [title]));
@@ -21,7 +25,7 @@ export function tableLines({ caption, columns, nameTitle, rows, count, countText
       const { text = "", share } = row.cells[at] ?? {};
       return hasShare ? [text, share ?? ""] : [text];
     }),
-    nameOf(row),
+    nameOf(row, listing?.gutter),
   ]);
   const foot =
     rows.length < count

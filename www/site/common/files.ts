@@ -4,10 +4,13 @@ import { nameOf } from "../../viewer/input/requests.ts";
 export interface Files {
   files: File[];
   baseline: File[];
+  /** They name the addresses of both. */
+  binaries?: File[];
 }
 
-export function titleOf({ files, baseline }: Files): string {
-  return baseline.length > 0 ? `${nameOf(files)} vs ${nameOf(baseline)}` : nameOf(files);
+export function titleOf({ files, baseline, binaries = [] }: Files): string {
+  const runs = baseline.length > 0 ? `${nameOf(files)} vs ${nameOf(baseline)}` : nameOf(files);
+  return binaries.length > 0 ? `${runs} with ${nameOf(binaries)}` : runs;
 }
 
 export function totalSize(files: { size: number }[]): number {
@@ -27,13 +30,17 @@ const SAMPLE_BYTES = 16 << 10;
  * The same id whenever the same files are opened, so that they are listed once. It hashes names, sizes, dates
  * and both ends of each file, which takes no longer for a large one.
  */
-export async function identify({ files, baseline }: Files): Promise<string> {
+export async function identify({ files, baseline, binaries = [] }: Files): Promise<string> {
   const partsOf = (file: File): BlobPart[] => [
     JSON.stringify([file.name, file.size, file.lastModified]),
     file.slice(0, SAMPLE_BYTES),
     file.slice(-SAMPLE_BYTES),
   ];
-  const parts = [...files.flatMap(partsOf), ...baseline.flatMap((file) => ["baseline", ...partsOf(file)])];
+  const parts = [
+    ...files.flatMap(partsOf),
+    ...baseline.flatMap((file) => ["baseline", ...partsOf(file)]),
+    ...binaries.flatMap((file) => ["binary", ...partsOf(file)]),
+  ];
   let [low, high] = [0x811c9dc5, 0x9e3779b9];
   for (const byte of new Uint8Array(await new Blob(parts).arrayBuffer())) {
     low = Math.imul(low ^ byte, 0x01000193);

@@ -1,6 +1,6 @@
 import { find, fromTemplate } from "./dom.ts";
 
-type Topic = "arrival" | "download" | "recents" | "update";
+type Topic = "arrival" | "download" | "recents" | "related" | "update";
 
 interface Options {
   action?: { label: string; run: () => void };

@@ -10,6 +10,8 @@ export interface Location {
   values: string[];
   /** The baseline's files, in the same form. A recent profile's entry lists its own. */
   baseline?: string[];
+  /** The address of a list of source files and binaries. */
+  related?: string;
 }
 
 export interface Link {
@@ -26,7 +28,8 @@ export function readLink(fragment: string): Link | undefined {
   if (!kind) return undefined;
   // In a URL typed by hand, as in `src=g++.out`, a plus is no space.
   const literal = new URLSearchParams(text.replaceAll("+", "%2B"));
-  const location = { kind, values: literal.getAll(kind), baseline: literal.getAll("baseline") };
+  const related = literal.get("related") ?? undefined;
+  const location = { kind, values: literal.getAll(kind), baseline: literal.getAll("baseline"), related };
   return { location, state: stateFromParameters(parameters) };
 }
 
@@ -39,8 +42,12 @@ function checkVersion(version: string | null): void {
   );
 }
 
-function filesOf({ kind, values, baseline = [] }: Location): string[][] {
-  return [...values.map((value) => [kind, value]), ...baseline.map((value) => ["baseline", value])];
+function filesOf({ kind, values, baseline = [], related }: Location): string[][] {
+  return [
+    ...values.map((value) => [kind, value]),
+    ...baseline.map((value) => ["baseline", value]),
+    ...(related ? [["related", related]] : []),
+  ];
 }
 
 export function writeLink({ location, state }: Link): string {

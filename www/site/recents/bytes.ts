@@ -4,7 +4,8 @@ const SLICE_BYTES = 4 << 20;
 
 /** Gives false too if either cannot be read, or once the signal aborts. */
 export async function haveSameBytes(a: Files, b: Files, signal?: AbortSignal): Promise<boolean> {
-  const whole = ({ files, baseline }: Files): Blob => new Blob([...files, ...baseline]);
+  const whole = ({ files, baseline, binaries = [] }: Files): Blob =>
+    new Blob([...files, ...baseline, ...binaries]);
   const blobs = [whole(a), whole(b)] as const;
   const { size } = blobs[0];
   if (size !== blobs[1].size) return false;

@@ -61,7 +61,8 @@ export class Indexes implements Opener {
 
   async #open(platform: Platform, files: File[], options: OpenOptions): Promise<Connection> {
     const size = totalSize(files);
-    if (size < TINY_BYTES) return load(platform, files, options);
+    // An index is of the profile alone, without the names from binaries.
+    if (size < TINY_BYTES || options.binaries?.length) return load(platform, files, options);
     const restored = await this.#restore(platform, files, options).catch(() => undefined);
     const started = performance.now();
     const engine = restored?.engine ?? (await load(platform, files, options));

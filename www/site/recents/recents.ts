@@ -1,10 +1,12 @@
 import { messageOf } from "../../engine/error.ts";
 import type { ViewState } from "../../engine/state.ts";
+import type { AddedFile } from "../../viewer/input/added-files.ts";
 import { type Files, titleOf } from "../common/files.ts";
 import { notify } from "../common/notices.ts";
 import { readSetting, writeSetting } from "../common/settings.ts";
 import { haveSameBytes } from "./bytes.ts";
 import { readIndex, removeIndexes, saveIndex, type Slot } from "./index-store.ts";
+import { keepSources, keptSources, removeSources } from "./sources.ts";
 import * as store from "./store.ts";
 
 const SWITCH_KEY = "proflens.recents.v1";
@@ -34,7 +36,10 @@ export class Recents {
     const isStored = writeSetting(SWITCH_KEY, on ? null : "off");
     this.#unstoredSwitch = isStored ? undefined : on;
     if (on) this.onChange();
-    else this.#write("The recent profiles could not be removed.", store.removeAllEntries);
+    else
+      this.#write("The recent profiles could not be removed.", () =>
+        store.removeAllEntries().then(() => removeSources()),
+      );
   }
 
   async list(): Promise<store.Entry[]> {
@@ -102,6 +107,16 @@ export class Recents {
       .catch(() => undefined);
   }
 
+  keepSources(profile: File[], added: AddedFile[]): void {
+    const failure = "The source files were not kept, so a reload will close them.";
+    if (this.isOn) this.#write(failure, () => keepSources(profile, added));
+  }
+
+  async sourcesOf(profile: File[]): Promise<AddedFile[]> {
+    await this.#writing;
+    return this.isOn ? keptSources(profile).catch(() => []) : [];
+  }
+
   keepState(id: string, state: ViewState): void {
     // The address holds the view too, and a store that fails has been reported by `keep`.
     if (this.isOn)
@@ -110,7 +125,11 @@ export class Recents {
 
   remove(id: string): void {
     this.#opened.delete(id);
-    this.#write("The profile could not be removed.", () => store.removeEntry(id));
+    const files = this.#listed?.find((entry) => entry.id === id)?.files ?? [];
+    this.#write("The profile could not be removed.", async () => {
+      await store.removeEntry(id);
+      await removeSources(files.filter(({ role }) => role === store.PROFILE));
+    });
   }
 
   /** Resolves once the writes so far have ended. */

@@ -28,6 +28,7 @@ export interface Entry {
 
 export const PROFILE = "profile";
 export const BASELINE = "baseline";
+const BINARY = "binary";
 const NEWER_ENTRY = "A newer proflens saved this profile. Open it in an up-to-date copy.";
 
 export const isReadable = (entry: Entry): boolean => entry.version === ENTRY_VERSION;
@@ -94,8 +95,8 @@ export function readFiles(id: string): Promise<Files | undefined> {
             return new File([blob], name);
           }),
       );
-    const [files, baseline] = await Promise.all([read(PROFILE), read(BASELINE)]);
-    return { files, baseline };
+    const [files, baseline, binaries] = await Promise.all([read(PROFILE), read(BASELINE), read(BINARY)]);
+    return { files, baseline, binaries };
   });
 }
 
@@ -106,15 +107,16 @@ export function readFiles(id: string): Promise<Files | undefined> {
 export async function saveEntry(
   id: string,
   name: string,
-  { files, baseline }: Files,
+  { files, baseline, binaries = [] }: Files,
   state: ViewState,
   isChanged: boolean,
 ): Promise<void> {
   const kept = [
     ...files.map((file, index) => ({ file, role: PROFILE, index })),
     ...baseline.map((file, index) => ({ file, role: BASELINE, index })),
+    ...binaries.map((file, index) => ({ file, role: BINARY, index })),
   ];
-  const size = totalSize([...files, ...baseline]);
+  const size = totalSize(kept.map(({ file }) => file));
   if (size > MOST_BYTES_EACH) throw new Error(`It is larger than ${describeSize(MOST_BYTES_EACH)}.`);
   // The browser writes a blob without the page's help. A private window, though, only points to the file,
   // which the next run of the profiler may overwrite, so what is cheap to copy is copied.

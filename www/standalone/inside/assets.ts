@@ -4,6 +4,8 @@ import { unpackPart } from "./parts.ts";
 
 export let wasmUrl: URL;
 export let workerUrl: URL;
+/** The file holds the names that binaries gave, and not the module that reads them. */
+export const binaryWasmUrl = undefined;
 
 const urlOf = async (id: string, type: string): Promise<URL> =>
   new URL(URL.createObjectURL(await unpackPart(id, type)));

@@ -8,7 +8,14 @@ const unpackFiles = (files: Manifest["files"]): Promise<File[]> =>
   Promise.all(files.map(async ({ name, element }) => new File([await unpackPart(element)], name)));
 
 async function showReport(notice: Element): Promise<void> {
-  const { version, files, baseline, theme, ...options } = JSON.parse(partOf(IDS.manifest).text) as Manifest;
+  const {
+    version,
+    files,
+    baseline,
+    named = [],
+    theme,
+    ...options
+  } = JSON.parse(partOf(IDS.manifest).text) as Manifest;
   if (version !== REPORT_VERSION) throw new Error(`Its version, ${version}, is not known to this viewer.`);
   const [source, before] = await Promise.all([
     unpackFiles(files),
@@ -20,7 +27,19 @@ async function showReport(notice: Element): Promise<void> {
   viewer.setAttribute("layout", "full");
   if (theme) viewer.theme = theme;
   notice.replaceWith(viewer);
-  await viewer.load(source, { ...options, baseline: before });
+  // They stand for the binaries, which the file does not hold.
+  const binaries = await Promise.all(named.map((element) => unpackPart(element)));
+  const { load, startEngine } = await import("../../engine/load.ts");
+  viewer.opener = {
+    release: (engine) => engine.close(),
+    load(platform, wanted, given = {}) {
+      const saved = binaries[[source, before].indexOf(wanted as File[])];
+      return saved && given.format === options.state.format
+        ? startEngine(platform, saved.size, given, (engine) => engine.call("restoreIndex", saved))
+        : load(platform, wanted, { ...given, binaries: [] });
+    },
+  };
+  await viewer.load(source, { ...options, baseline: before, binaries });
 }
 
 const notice = document.querySelector("[role=status]");

@@ -1,7 +1,8 @@
 import { browserPlatform } from "../../engine/browser-platform.ts";
 import { messageOf, ProfileError } from "../../engine/error.ts";
 import type { Overview } from "../../engine/generated/protocol.ts";
-import type { OpenOptions, Source } from "../../engine/load.ts";
+import type { OpenOptions, Source, SourceFile } from "../../engine/load.ts";
+import type { AddedFile } from "./added-files.ts";
 import { type FileRequest, type Opener, sourceOf } from "./requests.ts";
 
 /** The profile that the open one is compared with. */
@@ -16,6 +17,10 @@ export interface Origin {
   name: string;
   source: Source;
   baseline?: Baseline;
+  /** They serve the baseline too. */
+  binaries: readonly SourceFile[];
+  /** The user's source files, by path. */
+  sources: Map<string, AddedFile>;
 }
 
 export interface ParsedBaseline extends Baseline {

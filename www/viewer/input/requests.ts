@@ -1,12 +1,15 @@
 import type { Connection } from "../../engine/connection.ts";
-import type { load, OpenOptions, Source, SourceFile } from "../../engine/load.ts";
+import { load, type OpenOptions, type Source, type SourceFile } from "../../engine/load.ts";
+import type { Origin } from "./baseline.ts";
 import { fetchProfile, nameFromUrl } from "./fetch-profile.ts";
 
 /** An address to fetch, or the profile itself. */
 export type FileRequest = { name: string } & ({ url: string } | { source: Source });
 
 /** What to open, and what to compare it with. */
-export type ProfileRequest = FileRequest & { baseline?: FileRequest };
+export type ProfileRequest = FileRequest & { baseline?: FileRequest } & Partial<
+    Pick<Origin, "binaries" | "sources">
+  >;
 
 /** How a source gets into a worker. The site has a way of its own, which spares parsing a profile twice. */
 export interface Opener {
@@ -14,6 +17,8 @@ export interface Opener {
   /** Ends the worker of a baseline, which has handed over its result. */
   release(engine: Connection): void;
 }
+
+export const PARSING: Opener = { load, release: (engine) => engine.close() };
 
 export function nameOf(source: Source, unnamed = "profile"): string {
   const files = [source].flat();

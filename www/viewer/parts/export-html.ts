@@ -1,13 +1,14 @@
 import { wasmUrl, workerUrl } from "../../engine/assets.ts";
+import { browserPlatform } from "../../engine/browser-platform.ts";
 import { messageOf, ProfileError } from "../../engine/error.ts";
 import type { SourceFile } from "../../engine/load.ts";
 import { pack } from "../../standalone/packing.ts";
 import { assemblePage, type Report } from "../../standalone/page.ts";
 import type { Origin } from "../input/baseline.ts";
-import type { ViewState } from "../../engine/state.ts";
+import type { ViewContext } from "./view-context.ts";
 
 /** The profile and its view as one HTML file that needs no server. */
-export async function exportHtml(origin: Origin, state: ViewState): Promise<Blob> {
+export async function exportHtml({ origin, state, opener }: ViewContext): Promise<Blob> {
   // It is a second copy of the viewer, so only an export downloads it.
   const script = (await import("../../standalone/script.ts")).standaloneScript();
   const [worker, wasm, profile, baseline] = await Promise.all([
@@ -16,11 +17,24 @@ export async function exportHtml(origin: Origin, state: ViewState): Promise<Blob
     packProfile(origin),
     origin.baseline && packProfile(origin.baseline),
   ]);
-  const report = { ...profile, state, baseline: baseline?.files };
+  const packNamed = async ({ source }: Pick<Origin, "source">): Promise<string[]> => {
+    const engine = await opener.load(browserPlatform, source, {
+      format: state.format,
+      binaries: origin.binaries,
+    });
+    const saved = await engine.call("save").finally(() => engine.close());
+    return pack(new Blob([saved as BlobPart]).stream());
+  };
+  const runs = origin.baseline ? [origin, origin.baseline] : [origin];
+  const named = origin.binaries.length > 0 ? await Promise.all(runs.map(packNamed)) : undefined;
+  const report = { ...profile, state, named, baseline: baseline?.files };
   return new Blob(assemblePage({ script, worker, wasm }, report), { type: "text/html" });
 }
 
-async function packProfile({ name, source }: Origin): Promise<Pick<Report, "name" | "files">> {
+async function packProfile({
+  name,
+  source,
+}: Pick<Origin, "name" | "source">): Promise<Pick<Report, "name" | "files">> {
   const sources = [source].flat();
   const nameOf = (file: SourceFile, index: number): string =>
     (file as Partial<File>).name ?? (sources.length > 1 ? `File ${index + 1}` : name);

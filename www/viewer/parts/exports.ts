@@ -65,7 +65,7 @@ export function tableExports(
 }
 
 export function profileExports(context: ViewContext): TemplateResult {
-  const page = (): Promise<Blob> => exportHtml(context.origin, context.state);
+  const page = (): Promise<Blob> => exportHtml(context);
   const folded = (): Promise<Blob> =>
     textBlob(context.engine.call("folded", context.screen.scope), "text/plain");
   const items = html`${download(context, "One HTML file, with this view", ".html", page)}

@@ -1,6 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Finding } from "../../engine/generated/protocol.ts";
 import { NO_FILTERS, readState, type ViewState } from "../../engine/state.ts";
+import { renderBinaryButton } from "./source-prompt.ts";
 import type { ViewContext } from "./view-context.ts";
 
 /** What a finding's link does not set would hide what it points at. */
@@ -57,7 +58,9 @@ export function renderFindings(
     const target = section.views.find(({ value }) => value === finding.link.view && finding.kind !== "none");
     const link =
       target && html`<button class="link" @click=${() => follow(finding)}>Show in ${target.text}</button>`;
-    return html`<li class="kind-${finding.kind}">${sentence(finding)} ${link ?? nothing}</li>`;
+    const binary =
+      finding.kind === "unnamed" && section.takesBinaries ? renderBinaryButton(context, "link") : nothing;
+    return html`<li class="kind-${finding.kind}">${sentence(finding)} ${link ?? nothing} ${binary}</li>`;
   };
   const toggle = (event: Event): void => {
     event.preventDefault();

@@ -1,6 +1,7 @@
 import { html, type TemplateResult } from "lit";
 import { addRule } from "./filters.ts";
 import { menu } from "./menu.ts";
+import type { TablePanel } from "./table-panel.ts";
 import type { ViewContext } from "./view-context.ts";
 
 const SHEET: readonly (readonly [string, string])[] = [
@@ -10,6 +11,7 @@ const SHEET: readonly (readonly [string, string])[] = [
   ["h", "Hide it and what it calls"],
   ["m", "Merge it into its callers"],
   ["u", "Undo the last change of filters"],
+  ["n N", "In source or assembly: next hot line, previous"],
   ["Esc", "Clear the selection"],
   ["↑ ↓ Enter", "In a table or chart: move, select"],
   ["← → *", "In a tree: close, open, open the hot path"],
@@ -34,6 +36,7 @@ export function pressKey(event: KeyboardEvent, frame: Element, context: ViewCont
   const { selected } = context.latest();
   const view = /^[1-9]$/.test(key) ? context.section.views[Number(key) - 1]?.value : undefined;
   const action = ({ f: "focus", h: "hide", m: "merge" } as const)[key];
+  const listing = frame.querySelector<TablePanel>(".listing");
   // What had the focus may be gone after the change, and the next key would then miss the viewer.
   const keepFocus = (): void => frame.querySelector<HTMLElement>(".view")?.focus({ preventScroll: true });
   if (view) {
@@ -41,6 +44,7 @@ export function pressKey(event: KeyboardEvent, frame: Element, context: ViewCont
     context.update({ view });
   } else if (action && selected) addRule(context, action, selected);
   else if (isUndo || key === "u") context.undo?.();
+  else if (key.toLowerCase() === "n" && listing) listing.stepToMark(key === "N");
   else if (key === "/") frame.querySelector<HTMLElement>("input[type=search]")?.focus();
   else if (key === "?") frame.querySelector<HTMLElement>("[aria-controls=keys]")?.click();
   else if (key === "Escape" && selected) context.select(null);

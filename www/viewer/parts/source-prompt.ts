@@ -1,20 +1,48 @@
-import { html, type TemplateResult } from "lit";
-import { droppedSources, pickSources, type SourceFile } from "../input/sources.ts";
+// Asks for the files that a listing lacks.
+import { html, nothing, type TemplateResult } from "lit";
+import { droppedFiles, pickFiles } from "../input/added-files.ts";
+import { menu, menuItem } from "./menu.ts";
 import type { ViewContext } from "./view-context.ts";
 
-export function renderSourcePrompt({ sources }: ViewContext, file: string): TemplateResult {
-  const add = (files: SourceFile[]): void => sources.replaceNamesakes(files);
-  const { isShown, text } = sources.provide(file);
-  return html`<div class="prompt ${isShown ? "" : "wanting"}">
-    <span>${text}</span>
-    <button @click=${() => pickSources(false, add)}>Add files</button>
-    <button @click=${() => pickSources(true, add)}>Add folder</button>
+const MOST_OFFERS = 3;
+
+export function renderAddMenu({ addFiles }: ViewContext, id: string): TemplateResult {
+  const items = html`${menuItem("Source files or binaries", () => pickFiles(false, addFiles))}
+  ${menuItem("A folder", () => pickFiles(true, addFiles))}`;
+  return menu(id, "Add", "Add source files or binaries", items);
+}
+
+export const renderBinaryButton = ({ addFiles }: ViewContext, style = ""): TemplateResult =>
+  html`<button class=${style} @click=${() => pickFiles(false, addFiles)}>Add binary</button>`;
+
+export const renderBinaryPrompt = (context: ViewContext): TemplateResult =>
+  html`<div class="prompt">
+    <span>Drop the executable or library here to see its instructions. It is read on this device.</span>
+    ${renderBinaryButton(context)}
+  </div>`;
+
+export function renderSourcePrompt(
+  { sources, addFiles }: ViewContext,
+  file: string,
+): TemplateResult | typeof nothing {
+  const { shown, offers, problem } = sources.provide(file);
+  if (shown !== undefined) return nothing;
+  const text =
+    offers.length > 0
+      ? "You added a file of this name, but it may be another."
+      : `${problem ?? "It is read on this device."}`;
+  const offer = (path: string): TemplateResult =>
+    html`<button title=${path} @click=${() => addFiles(sources.accepted(file, path))}>Show ${path}</button>`;
+  return html`<div class="prompt">
+    <span>${offers.length > 0 ? "" : "Drop its source file or folder here to see the code. "}${text}</span>
+    ${offers.slice(0, MOST_OFFERS).map(offer)}
+    <button @click=${() => pickFiles(false, addFiles)}>Add files</button>
+    <button @click=${() => pickFiles(true, addFiles)}>Add folder</button>
   </div>`;
 }
 
-/** For a drag over a listing, and a drop on it. */
-export function takeSources(event: DragEvent, { sources }: ViewContext): void {
+/** For a drag over a workspace, and a drop on it. */
+export function takeFiles(event: DragEvent, { addFiles }: ViewContext): void {
   event.preventDefault();
-  if (event.type === "drop" && event.dataTransfer)
-    void droppedSources(event.dataTransfer).then((files) => sources.replaceNamesakes(files));
+  if (event.type === "drop" && event.dataTransfer) void droppedFiles(event.dataTransfer).then(addFiles);
 }

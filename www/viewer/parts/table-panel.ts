@@ -3,10 +3,12 @@ import type { Arrangement, Page, PageRow, Rows } from "../../engine/generated/pr
 import { differs } from "../../engine/state.ts";
 import { tableExports } from "./exports.ts";
 import { Panel } from "./panel.ts";
-import { renderSourcePrompt, takeSources } from "./source-prompt.ts";
-import { columnLayout, fitted, renderCells, renderColumnHeads } from "./table-rows.ts";
+import { heatStyle, LINE_HEIGHT, nextMark, renderMarks, tokensOf } from "./listing.ts";
+import { renderAddMenu, renderBinaryPrompt, renderSourcePrompt } from "./source-prompt.ts";
+import { brief, columnLayout, fitted, renderCells, renderColumnHeads } from "./table-rows.ts";
 
 const ROW_HEIGHT = 28;
+const BRIEF_ROW_HEIGHT = 22;
 /** Rows are fetched in batches of this many, so that most scrolling needs none. */
 const BATCH = 16;
 /** Of those, only the rows in view are laid out, and this many on each side once the table is scrolled. */
@@ -35,13 +37,11 @@ export class TablePanel extends Panel<Request> {
   /** What gave rows that cannot be sorted or searched. They stay as they are when another table's order changes. */
   #fixed: { name: string; arrangement: Arrangement } | undefined;
 
-  constructor() {
-    super();
-    for (const type of ["dragover", "drop"] as const)
-      this.addEventListener(
-        type,
-        (event) => this.spec.table?.takesSources && takeSources(event, this.context),
-      );
+  /** The listing's title and the row that it was last scrolled to. */
+  #focused: [string, number] | undefined;
+
+  get #rowHeight(): number {
+    return this.#page?.listing ? LINE_HEIGHT : this.spec.table?.isBrief ? BRIEF_ROW_HEIGHT : ROW_HEIGHT;
   }
 
   get #page(): Page | undefined {
@@ -69,15 +69,15 @@ export class TablePanel extends Panel<Request> {
 
   /** Rows per scrolled pixel, relative to a table short enough to be laid out whole. */
   get #stretch(): number {
-    const whole = (this.#page?.count ?? 0) * ROW_HEIGHT;
+    const whole = (this.#page?.count ?? 0) * this.#rowHeight;
     if (whole <= TALLEST_BODY) return 1;
-    const visible = this.stage.clientHeight - ROW_HEIGHT;
+    const visible = this.stage.clientHeight - this.#rowHeight;
     return (whole - visible) / (TALLEST_BODY - visible);
   }
 
   #noteRowsInView(scrolled = this.stage.scrollTop): void {
-    const top = Math.floor((scrolled * this.#stretch) / ROW_HEIGHT / MARGIN) * MARGIN;
-    const end = top + Math.ceil(this.stage.clientHeight / ROW_HEIGHT) + (scrolled > 0 ? 2 * MARGIN : 0);
+    const top = Math.floor((scrolled * this.#stretch) / this.#rowHeight / MARGIN) * MARGIN;
+    const end = top + Math.ceil(this.stage.clientHeight / this.#rowHeight) + (scrolled > 0 ? 2 * MARGIN : 0);
     const laidOut: [number, number] = [Math.max(0, top - MARGIN), end];
     if (this.#page && differs(laidOut, this.#laidOut)) this.requestUpdate();
     this.#laidOut = laidOut;
@@ -92,8 +92,8 @@ export class TablePanel extends Panel<Request> {
   protected override request(): Request | undefined {
     if (this.stage.clientHeight === 0) return undefined;
     this.#noteRowsInView();
-    const first = Math.floor((this.stage.scrollTop * this.#stretch) / ROW_HEIGHT / BATCH);
-    const limit = (Math.ceil(this.stage.clientHeight / ROW_HEIGHT / BATCH) + 3) * BATCH;
+    const first = Math.floor((this.stage.scrollTop * this.#stretch) / this.#rowHeight / BATCH);
+    const limit = (Math.ceil(this.stage.clientHeight / this.#rowHeight / BATCH) + 3) * BATCH;
     return { key: this.spec.key, arrangement: this.#order, offset: Math.max(0, first - 1) * BATCH, limit };
   }
 
@@ -110,15 +110,41 @@ export class TablePanel extends Panel<Request> {
     // The order came from a table with other columns, and the rows are asked for again.
     if (!isFixed && this.#lacksColumn(request.arrangement.sort)) return;
     this.requestUpdate();
-    if (isNew && focus !== null) {
-      const scrolled = Math.max(0, (focus + 1) * ROW_HEIGHT - this.stage.clientHeight / 2);
-      this.#noteRowsInView(scrolled);
-      this.#cursor = focus;
-      await this.updateComplete;
-      this.stage.scrollTop = scrolled;
-    }
+    if (focus !== null) await this.#follow(focus, isNew);
     if (differs(range, this.context.latest().range))
       await new Promise((resolve) => setTimeout(resolve, FOLLOW_MS));
+  }
+
+  /** A listing also follows its focus within one file, but stays put if that is in view. */
+  async #follow(focus: number, isNew: boolean): Promise<void> {
+    const [last, { scrollTop, clientHeight }] = [this.#focused, this.stage];
+    this.#focused = [`${this.#rows?.sourceFile} ${this.#page?.title} ${this.#page?.count}`, focus];
+    if (!isNew && (!this.#page?.listing || !differs(last, this.#focused))) return;
+    this.#cursor = focus;
+    const top = focus * this.#rowHeight - scrollTop;
+    if (!isNew && last?.[0] === this.#focused[0] && top >= 0 && top < clientHeight - 2 * this.#rowHeight)
+      return;
+    await this.#centre(focus);
+  }
+
+  async #centre(row: number): Promise<void> {
+    const scrolled = Math.max(0, (row + 1) * this.#rowHeight - this.stage.clientHeight / 2);
+    this.#noteRowsInView(scrolled);
+    this.requestUpdate();
+    await this.updateComplete;
+    this.stage.scrollTop = scrolled;
+  }
+
+  /** Moves a listing to its next hot line. */
+  stepToMark(isBack: boolean): void {
+    const listing = this.#page?.listing;
+    this.#goTo(listing ? nextMark(listing, this.#cursor, isBack) : undefined);
+  }
+
+  #goTo(row: number | undefined): void {
+    if (row === undefined) return;
+    this.stage.focus({ preventScroll: true });
+    void this.#centre((this.#cursor = row));
   }
 
   #sortBy(sort: string): void {
@@ -147,8 +173,8 @@ export class TablePanel extends Panel<Request> {
   #moveCursor(position: number): void {
     this.#cursor = Math.max(0, Math.min(position, (this.#page?.count ?? 0) - 1));
     const { stage } = this;
-    const top = this.#cursor * ROW_HEIGHT;
-    const least = top + 2 * ROW_HEIGHT - stage.clientHeight;
+    const top = this.#cursor * this.#rowHeight;
+    const least = top + 2 * this.#rowHeight - stage.clientHeight;
     stage.scrollTop = Math.min(Math.max(stage.scrollTop * this.#stretch, least), top) / this.#stretch;
     this.requestUpdate();
   }
@@ -156,7 +182,7 @@ export class TablePanel extends Panel<Request> {
   #press(event: KeyboardEvent): void {
     if (event.target !== this.stage || !this.#page || event.altKey || event.ctrlKey || event.metaKey) return;
     const cursor = this.#cursor;
-    const screen = Math.max(1, Math.floor(this.stage.clientHeight / ROW_HEIGHT) - 2);
+    const screen = Math.max(1, Math.floor(this.stage.clientHeight / this.#rowHeight) - 2);
     const steps: Record<string, number> = {
       ArrowUp: -1,
       ArrowDown: 1,
@@ -187,6 +213,11 @@ export class TablePanel extends Panel<Request> {
       this.#rows?.chosen?.includes(row.index) ??
       (selected !== undefined && !differs(row.label.function, selected));
     const toggle = (): void => this.#setOpen(row, !row.branch?.open);
+    const [file, line] = (this.spec.name === "source" && row.label.line) || [];
+    const tokens =
+      file && line
+        ? tokensOf(this.context.sources.provide(file), line, () => this.requestUpdate())
+        : undefined;
     return html`<div
       role="row"
       class="row ${position === this.#cursor ? "cursor" : ""}"
@@ -195,19 +226,20 @@ export class TablePanel extends Panel<Request> {
       aria-selected=${isChosen}
       aria-level=${row.branch ? row.branch.depth + 1 : nothing}
       aria-expanded=${row.branch?.open ?? nothing}
+      .style=${row.code ? heatStyle(row.code.heat) : ""}
       @click=${() => this.#pick(row, position)}
       @dblclick=${toggle}
     >
-      ${renderCells(row, this.#page?.columns ?? [], toggle)}
+      ${renderCells(row, this.#page?.columns ?? [], toggle, tokens)}
     </div>`;
   }
 
   #renderRows(page: Page): TemplateResult {
     const first = Math.max(page.offset, this.#laidOut[0]);
     const rows = page.rows.slice(first - page.offset, Math.max(0, this.#laidOut[1] - page.offset));
-    const isStretched = page.count * ROW_HEIGHT > TALLEST_BODY;
-    const above = first * ROW_HEIGHT - (isStretched ? this.stage.scrollTop * (this.#stretch - 1) : 0);
-    const height = Math.min(page.count * ROW_HEIGHT, TALLEST_BODY);
+    const isStretched = page.count * this.#rowHeight > TALLEST_BODY;
+    const above = first * this.#rowHeight - (isStretched ? this.stage.scrollTop * (this.#stretch - 1) : 0);
+    const height = Math.min(page.count * this.#rowHeight, TALLEST_BODY);
     return html`${renderColumnHeads(page, this.#order, (id) => this.#sortBy(id))}
       <div class="body" .style=${`height: ${height}px`}>
         <div role="rowgroup" .style=${`translate: 0 ${above}px`}>
@@ -218,7 +250,9 @@ export class TablePanel extends Panel<Request> {
 
   protected override render(): TemplateResult {
     const isCompact = this.closest("[data-layout=compact]") !== null;
-    const page = this.#page && isCompact ? fitted(this.#page, this.clientWidth) : this.#page;
+    const isBrief = this.spec.table?.isBrief;
+    const whole = this.#page && isBrief ? brief(this.#page) : this.#page;
+    const page = whole && (isCompact || isBrief) && !whole.listing ? fitted(whole, this.clientWidth) : whole;
     const [first, end] = this.#laidOut;
     const isInView = this.#cursor >= first && this.#cursor < end;
     const hasCursor = isInView && page?.rows[this.#cursor - page.offset] !== undefined;
@@ -229,20 +263,25 @@ export class TablePanel extends Panel<Request> {
     }));
     const file = this.#rows?.sourceFile;
     const heading = [page?.title, file, this.spec.table?.heading].find(Boolean) ?? "";
-    return html`${this.renderHead(heading, exports)}
-      ${file ? renderSourcePrompt(this.context, file) : nothing}
-      <div
-        class="stage grid"
-        role=${page?.isTree ? "treegrid" : "grid"}
-        tabindex="0"
-        aria-label=${heading}
-        aria-rowcount=${(page?.count ?? 0) + 1}
-        aria-activedescendant=${hasCursor ? this.#rowId : nothing}
-        .style=${page ? columnLayout(page) : ""}
-        @scroll=${() => this.#followScroll()}
-        @keydown=${(event: KeyboardEvent) => this.#press(event)}
-      >
-        ${page ? this.#renderRows(page) : nothing}
+    const prompt = file ? renderSourcePrompt(this.context, file) : nothing;
+    const add = this.matches(".listing") ? renderAddMenu(this.context, `add-${this.serial}`) : nothing;
+    return html`${this.renderHead(heading, html`${add}${exports}`)}
+      ${page?.listing?.lacksCode ? renderBinaryPrompt(this.context) : prompt}
+      <div class="scroller">
+        <div
+          class="stage grid"
+          role=${page?.isTree ? "treegrid" : "grid"}
+          tabindex="0"
+          aria-label=${heading}
+          aria-rowcount=${(page?.count ?? 0) + 1}
+          aria-activedescendant=${hasCursor ? this.#rowId : nothing}
+          .style=${page ? columnLayout(page) : ""}
+          @scroll=${() => this.#followScroll()}
+          @keydown=${(event: KeyboardEvent) => this.#press(event)}
+        >
+          ${page ? this.#renderRows(page) : nothing}
+        </div>
+        ${page?.listing ? renderMarks(page.listing, page.count, (row) => this.#goTo(row)) : nothing}
       </div>
       ${page?.count === 0 ? html`<p class="empty">${isSearched ? "Nothing matches the search." : (this.spec.table?.empty ?? "No rows.")}</p>` : nothing}
       <p class="note">${page ? `${page.isFixed ? "" : `${page.countText}. `}${page.caption}` : "\u00a0"}</p>`;

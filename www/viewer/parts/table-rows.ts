@@ -8,6 +8,8 @@ import type {
   Page,
   PageRow,
 } from "../../engine/generated/protocol.ts";
+import { renderCode } from "./listing.ts";
+import type { Token } from "./syntax.ts";
 
 /** Deeper rows show their depth as a number, or the name would leave the screen. */
 const DEEPEST_INDENT = 24;
@@ -29,11 +31,19 @@ export function fitted(page: Page, pixels: number): Page {
   return { ...page, rows, columns: page.columns.slice(0, count) };
 }
 
+/** With rounded figures. */
+export function brief(page: Page): Page {
+  const rounded = (cell: Cell): Cell => ({ ...cell, text: cell.brief ?? cell.text });
+  const rows = page.rows.map((row) => ({ ...row, cells: row.cells.map(rounded) }));
+  return { ...page, rows, columns: page.columns.map((it) => ({ ...it, characters: it.briefCharacters })) };
+}
+
 /** The CSS variables that all rows lay themselves out by. */
-export function columnLayout({ columns }: Page): string {
+export function columnLayout({ columns, listing }: Page): string {
   const widths = columns.map(widthOf);
   const total = widths.reduce((sum, width) => sum + width, 0);
-  return `--columns: ${widths.map((width) => `${width}ch`).join(" ") || 0}; --columns-width: ${total}ch`;
+  const code = listing ? `--gutter: ${listing.gutter}ch; --longest: ${listing.longest}ch` : "";
+  return `--columns: ${widths.map((width) => `${width}ch`).join(" ") || 0}; --columns-width: ${total}ch; ${code}`;
 }
 
 export function renderColumnHeads(
@@ -99,19 +109,17 @@ function renderTwisty({ depth, open }: Branch, toggle: () => void): TemplateResu
 }
 
 export function renderCells(
-  { label, branch, cells }: PageRow,
+  { label, branch, cells, code }: PageRow,
   columns: readonly ColumnHead[],
   toggle: () => void,
+  tokens?: Token[],
 ): TemplateResult {
-  return html`<div
-      role="gridcell"
-      class="name ${label.isCode ? "code" : ""}"
-      title=${`${label.name}\n${label.place}`.trim()}
-    >
+  const figures = cells.map((cell, index) => renderCell(cell, columns[index]));
+  if (code) return html`${renderCode(label, code, tokens)}${figures}`;
+  return html`<div role="gridcell" class="name" title=${`${label.name}\n${label.place}`.trim()}>
       ${branch ? renderTwisty(branch, toggle) : nothing}
-      ${label.isCode ? html`<span class="gutter">${label.line?.[1]}</span>` : nothing}
       <span class="short">${label.short}</span>
       <span class="place">${label.shortPlace}</span>
     </div>
-    ${cells.map((cell, index) => renderCell(cell, columns[index]))}`;
+    ${figures}`;
 }

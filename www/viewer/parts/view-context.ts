@@ -2,6 +2,8 @@ import type { Connection } from "../../engine/connection.ts";
 import type { FunctionKey, Input, Screen, SectionOverview, Theme } from "../../engine/generated/protocol.ts";
 import type { ViewState } from "../../engine/state.ts";
 import type { Ask } from "./answers.ts";
+import type { AddedFile } from "../input/added-files.ts";
+import type { Opener } from "../input/requests.ts";
 import type { Origin } from "../input/baseline.ts";
 import type { Sources } from "../input/sources.ts";
 
@@ -36,5 +38,8 @@ export interface ViewContext {
   readonly select: (key: FunctionKey | null | undefined) => void;
   /** Compares with these files, or with none stops comparing. */
   readonly compareWith: (files?: File[]) => void;
+  /** Takes source files and binaries. */
+  readonly addFiles: (files: AddedFile[]) => void;
+  readonly opener: Opener;
   readonly fail: (error: unknown) => void;
 }

@@ -2,14 +2,17 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import type { Panel } from "../../engine/generated/protocol.ts";
+import { takeFiles } from "./source-prompt.ts";
 import type { ViewContext } from "./view-context.ts";
+
+const isListing = ({ name }: Panel): boolean => name === "source" || name === "assembly";
 
 function renderPanel(context: ViewContext, spec: Panel): TemplateResult {
   return spec.chart
     ? html`<proflens-chart .context=${context} .spec=${spec}></proflens-chart>`
     : html`<proflens-table
         data-name=${spec.name}
-        ?data-accepts-drops=${spec.table?.takesSources}
+        class=${isListing(spec) ? "panel listing" : "panel"}
         .context=${context}
         .spec=${spec}
       ></proflens-table>`;
@@ -24,8 +27,13 @@ export function renderView(context: ViewContext): TemplateResult {
     html`<div class="stack" tabindex="0" role="group" aria-label=${title ?? nothing}>
       ${shown.splice(0, stack.count)}${stack.note ? html`<p class="note">${stack.note}</p>` : nothing}
     </div>`;
+  const isWorkspace = panels.some(isListing);
+  const take = (event: DragEvent): void => void (isWorkspace && takeFiles(event, context));
   return html`<div
-    class="view view-${view}"
+    class="view view-${view} ${isWorkspace ? "workspace" : ""}"
+    ?data-accepts-drops=${isWorkspace}
+    @dragover=${take}
+    @drop=${take}
     id="view"
     role="tabpanel"
     aria-labelledby="tab-${view}"

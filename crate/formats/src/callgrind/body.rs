@@ -5,7 +5,7 @@ use model::{Builder, Call, Entry, Error, Function, FunctionId, Loss, Placeholder
 use super::callees::Stated;
 use super::cost_cache::Key;
 use super::cost_line::Flaw;
-use super::grammar::{Specification, position};
+use super::grammar::{Specification, jump, position};
 use super::header::Producer;
 use super::names::{Name, Table};
 use super::part::PartWriter;
@@ -34,6 +34,8 @@ pub struct Context {
     callee: Option<Name>,
     /// The count of a `calls=` line that waits for its cost line.
     open_call: Option<i64>,
+    /// The target and counts of a jump that waits for its position.
+    open_jump: Option<(u64, [u64; 2])>,
 }
 
 /// A `fi=` that no self cost has followed yet. Valgrind writes every position and file relative to its last
@@ -89,7 +91,11 @@ impl FileState {
     pub(super) fn read_cached_lines(&mut self, lines: &mut Lines) -> Option<Key> {
         let Self { header, context, cost_line, part, cost_cache, stretch, last_line, .. } = self;
         let (entry, part) = (context.entry?, part.as_mut()?);
-        if context.open_call.is_some() || context.file_change.is_some() || header.is_closed {
+        if context.open_call.is_some()
+            || context.open_jump.is_some()
+            || context.file_change.is_some()
+            || header.is_closed
+        {
             return None;
         }
         let mut site =
@@ -98,6 +104,14 @@ impl FileState {
         let uncached = loop {
             if part.is_at(site) {
                 stretch.read(lines.rest(), site.line, cost_cache);
+                for (distance, line) in &stretch.jumps {
+                    let address = site.address.wrapping_add((*distance).into());
+                    if let Ok((_, jump)) = jump(&lines.rest()[line.clone()])
+                        && let Ok((_, target)) = position(jump.target, address)
+                    {
+                        part.add_jump(Site { address, ..site }, target, [jump.taken, jump.reached]);
+                    }
+                }
                 if stretch.lines > 0 {
                     *last_line = lines.pass(stretch.lines, stretch.bytes);
                 }
@@ -121,7 +135,7 @@ impl FileState {
 
 impl Callgrind {
     pub(super) fn read_specification(&mut self, specification: Specification, line: u64, out: &mut Builder) {
-        let FileState { header, names, context, .. } = &mut self.state;
+        let FileState { header, names, context, cost_line, .. } = &mut self.state;
         let mut name = |table, value| names.read(table, value, line, out);
         match specification {
             Specification::Object(value) => {
@@ -169,6 +183,11 @@ impl Callgrind {
             }
             Specification::JumpFile(value) => _ = name(Table::File, value),
             Specification::JumpFunction(value) => _ = name(Table::Function, value),
+            Specification::Jump(jump) => {
+                let target = position(jump.target, cost_line.address()).ok();
+                let target = target.filter(|_| cost_line.is_by_instruction());
+                context.open_jump = target.map(|(_, target)| (target, [jump.taken, jump.reached]));
+            }
             Specification::Ignored => {}
             Specification::Unknown => self.skip_line(line, out),
         }
@@ -221,8 +240,12 @@ impl Callgrind {
         let is_self_cost = context.open_call.is_none() && !cost_line.costs().is_empty();
         context.settle_file((!is_self_cost).then_some((address, number)));
         let site = Site { entry, file: context.source_file, line: number, address };
+        let jump = context.open_jump.take();
         if context.open_call.is_some() {
             self.add_call(site, line.number, out);
+        } else if let (false, Some((target, counts)), Some(part)) = (is_self_cost, jump, &mut self.state.part)
+        {
+            part.add_jump(site, target, counts);
         } else if is_self_cost
             && let FileState { part: Some(part), cost_line, cost_cache, .. } = &mut self.state
         {

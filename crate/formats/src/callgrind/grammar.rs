@@ -56,9 +56,20 @@ pub enum Specification<'a> {
     /// Jumps carry no cost, but their names can define ids.
     JumpFile(Name<'a>),
     JumpFunction(Name<'a>),
-    /// A jump, or another line without a cost or a name.
+    /// The next line is the position that the jump leaves.
+    Jump(Jump<'a>),
+    /// A line without a cost or a name.
     Ignored,
     Unknown,
+}
+
+/// `jump=3 +20 *`, or `jcnd=3/5 +20 *` for one that has a condition.
+#[derive(Clone, Copy)]
+pub struct Jump<'a> {
+    pub taken: u64,
+    pub reached: u64,
+    /// The target's positions.
+    pub target: &'a [u8],
 }
 
 #[derive(Clone, Copy)]
@@ -170,6 +181,7 @@ fn specification(line: &[u8]) -> Parsed<'_, Specification<'_>> {
     let count = || preceded(blanks, opt(terminated(number, end_of_word)));
     alt((
         preceded(tag("calls="), count()).map(Specification::Calls),
+        jump.map(Specification::Jump),
         preceded(tag("cfn="), name).map(Specification::Callee),
         preceded(alt((tag("cfi="), tag("cfl="))), name).map(Specification::CalleeFile),
         preceded(tag("cob="), name).map(Specification::CalleeObject),
@@ -185,6 +197,17 @@ fn specification(line: &[u8]) -> Parsed<'_, Specification<'_>> {
         value(Specification::Unknown, (alpha1, char('='))),
     ))
     .parse(line)
+}
+
+/// Valgrind writes `taken/reached`, and its manual says `reached taken`.
+#[inline]
+pub fn jump(line: &[u8]) -> Parsed<'_, Jump<'_>> {
+    let swapped = separated_pair(number, char(' '), number).map(|(reached, taken)| (taken, reached));
+    let counts = alt((
+        preceded(tag("jcnd="), alt((separated_pair(number, char('/'), number), swapped))),
+        preceded(tag("jump="), number.map(|taken| (taken, taken))),
+    ));
+    (counts, text).map(|((taken, reached), target)| Jump { taken, reached, target }).parse(line)
 }
 
 pub fn name(input: &[u8]) -> Parsed<'_, Name<'_>> {

@@ -11,6 +11,7 @@ pub struct PartWriter {
     edges: Interner<(u32, u32)>,
     lines: CostLogWriter,
     instructions: Option<CostLogWriter>,
+    jumps: Option<CostLogWriter>,
     open: OpenLine,
     has_overflowed: bool,
 }
@@ -31,6 +32,7 @@ impl PartWriter {
         Self {
             lines: CostLogWriter::new(metrics.len(), false),
             instructions: has_addresses.then(|| CostLogWriter::new(metrics.len(), true)),
+            jumps: None,
             open: OpenLine { costs: vec![0; metrics.len()], ..OpenLine::default() },
             part: Part { metrics, ..Part::default() },
             entries: Interner::default(),
@@ -129,6 +131,13 @@ impl PartWriter {
         }
     }
 
+    #[inline(never)]
+    pub fn add_jump(&mut self, site: Site, target: u64, [taken, reached]: [u64; 2]) {
+        let site = Site { entry: site.entry, address: site.address, ..Site::default() };
+        let columns = [target.wrapping_sub(site.address), taken, reached].map(|value| value as i64);
+        self.jumps.get_or_insert_with(|| CostLogWriter::new(columns.len(), true)).push(site, None, &columns);
+    }
+
     /// The sum of self costs in each column.
     pub fn totals(&mut self) -> Vec<i64> {
         self.close_line();
@@ -148,7 +157,14 @@ impl PartWriter {
         self.part.edge_costs.shrink_to_fit();
         let (entries, edges) = (self.entries.rows().to_vec(), self.edges.rows().to_vec());
         let (lines, instructions) = (self.lines.finish(), self.instructions.map(CostLogWriter::finish));
-        Part { entries, edges, lines, instructions, ..self.part }
+        Part {
+            entries,
+            edges,
+            lines,
+            instructions,
+            jumps: self.jumps.map(CostLogWriter::finish),
+            ..self.part
+        }
     }
 }
 

@@ -3,6 +3,8 @@
 //!
 //! Without this, opening such a file takes 10 to 16% longer in wasm.
 
+use std::ops::Range;
+
 use model::bytes::find_newline;
 use model::{KeptCosts, ShortStep, short_step};
 
@@ -19,11 +21,21 @@ pub struct Stretch {
     /// What it takes of the text, jumps included.
     pub bytes: usize,
     pub lines: u64,
+    /// Each jump's distance from the address before the stretch, and its line in the text.
+    pub jumps: Vec<(u32, Range<usize>)>,
 }
 
 impl Default for Stretch {
     fn default() -> Self {
-        Self { steps: [[0; 3]; _], count: 0, costs: [0; _], distance: 0, bytes: 0, lines: 0 }
+        Self {
+            steps: [[0; 3]; _],
+            count: 0,
+            costs: [0; _],
+            distance: 0,
+            bytes: 0,
+            lines: 0,
+            jumps: Vec::new(),
+        }
     }
 }
 
@@ -37,7 +49,8 @@ impl Stretch {
     #[inline(never)]
     pub fn read(&mut self, text: &[u8], line: u64, cost_cache: &CostCache) {
         let (mut rest, mut costs) = (text, KeptCosts::default());
-        let (mut count, mut jumps, mut distance) = (0, 0, 0);
+        let (mut count, mut distance) = (0, 0);
+        self.jumps.clear();
         while let (Some(head), Some(record)) = (rest.first_chunk::<20>(), self.steps.get_mut(count)) {
             let (step, start) = match *head {
                 [b'+', digit @ b'0'..=b'9', b' ', ..] => (digit - b'0', 3),
@@ -55,7 +68,9 @@ impl Stretch {
                         [b'*', b' ', b'0', b' ', b'\n', after @ ..] if line == 0 => after,
                         _ => break,
                     };
-                    (rest, jumps) = (after, jumps + 2);
+                    let start = text.len() - rest.len();
+                    self.jumps.push((distance, start..start + end));
+                    rest = after;
                     continue;
                 }
                 _ => break,
@@ -70,6 +85,6 @@ impl Stretch {
             rest = &rest[start + length..];
         }
         (self.count, self.costs, self.distance) = (count, costs, distance.into());
-        (self.bytes, self.lines) = (text.len() - rest.len(), count as u64 + jumps);
+        (self.bytes, self.lines) = (text.len() - rest.len(), (count + 2 * self.jumps.len()) as u64);
     }
 }

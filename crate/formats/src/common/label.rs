@@ -36,15 +36,19 @@ impl<'a> Label<'a> {
         }
     }
 
-    /// The address is no part of the frame: inlined frames share one, and it moves from run to run.
+    /// The address is no part of a frame that has a line: inlined frames share one, and it moves from run to run.
     pub fn frame(text: &'a [u8], symbols: &mut Symbols) -> FrameId {
         let Self::Frame { name, location } = Self::parse(text) else {
             return Placeholder::BelowThreshold.frame();
         };
         let Location { module, file, line } = location.unwrap_or_default();
         let frame = symbols.add_stack_frame(name, module, file, line);
-        if let Some(address) = split_address(text).0 {
-            symbols.add_address(frame, address);
+        match split_address(text).0 {
+            Some(address) if file.is_empty() && (name == b"???" || !module.is_empty()) => {
+                return symbols.add_frame_at(frame, address);
+            }
+            Some(address) => symbols.add_address(frame, address),
+            None => {}
         }
         frame
     }

@@ -3,13 +3,14 @@
 use model::Error;
 
 const UNPACK: &str = "Unpack it and open the profile inside.";
-const PROFILE_IT: &str = "Run it under a profiler and open the file that the profiler writes.";
+const PROFILE_IT: &str = "Open the file that a profiler wrote of it, and then add the program for its names.";
+const ELF: &[u8] = b"\x7fELF";
 
 /// Magic bytes, what they mean, and the way on.
 const BINARIES: &[(&[u8], &str, &str)] = &[
     (b"PERFILE2", "a binary perf.data file", "Run `perf script > perf.txt` to turn it into text."),
     (b"2ELIFREP", "a binary perf.data file", "Run `perf script > perf.txt` to turn it into text."),
-    (b"\x7fELF", "a program, not a profile", PROFILE_IT),
+    (ELF, "a program, not a profile", PROFILE_IT),
     (b"\x1f\x8b", "compressed with gzip twice", UNPACK),
     (b"PK\x03\x04", "a zip archive", UNPACK),
     (b"BZh91AY", "compressed with bzip2", UNPACK),
@@ -20,6 +21,11 @@ const BINARIES: &[(&[u8], &str, &str)] = &[
     (b"%PDF-", "a PDF document", "Open the profiler's own output instead."),
     (b"gmon\x01", "gprof's binary output", "Record with `valgrind --tool=callgrind` instead."),
 ];
+
+/// Whether a file's first bytes are those of an executable, a library or a debug file. A core dump is none.
+pub fn is_program(head: &[u8]) -> bool {
+    head.starts_with(ELF) && !matches!(head.get(16..18), Some([4, 0] | [0, 4]))
+}
 
 pub(crate) fn explain_binary(head: &[u8]) -> Option<Error> {
     let (kind, way) = match BINARIES.iter().find(|(magic, ..)| head.starts_with(magic)) {

@@ -8,6 +8,7 @@ pub mod limits;
 mod lines;
 
 pub(crate) use binary::explain_binary;
+pub use binary::is_program;
 pub(crate) use compression::Decompressor;
 pub(crate) use encoding::Transcoder;
 pub(crate) use lines::LineSplitter;

@@ -17,7 +17,7 @@ use rustc_hash::FxHashMap;
 
 pub use self::lines::{WorstLine, visit_places, worst_line};
 pub use self::paths::{frequent_call, heaviest_path};
-pub use self::places::{Place, PlaceCost, places};
+pub use self::places::{Place, PlaceCost, places, with_calls};
 pub use self::search::{Search, marked_cost};
 pub use self::spending::{LibraryCall, SpentAt, costly_lines, library_calls, summed_calls};
 pub use self::tree::{DEEPEST_ESTIMATE, Tree, TreeNode, TreeShape};

@@ -66,3 +66,15 @@ pub fn places(document: &Document, analysis: &Analysis, addresses_of: Option<Fun
     }
     sums.values
 }
+
+/// Each line once, with the cost of its calls as its own.
+pub fn with_calls(places: &[PlaceCost]) -> Vec<PlaceCost> {
+    let mut sums = Keyed::<Place, PlaceCost>::new();
+    for found in places {
+        let place = Place { callee: None, ..found.place };
+        let sum = sums.entry(place, || PlaceCost { place, cost: 0, calls: None, is_estimated: false });
+        add_to(&mut sum.cost, found.cost);
+        sum.is_estimated |= found.is_estimated;
+    }
+    sums.values
+}

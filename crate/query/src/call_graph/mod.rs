@@ -1,7 +1,9 @@
 //! Inclusive costs, callers and source lines from a [`CallGraph`].
 
+mod code;
 mod lines;
 
+pub use self::code::{CodeAt, Jump, machine_code};
 pub use self::lines::{AtLine, CallSite, LineCost, Wanted, replay};
 use model::{CallGraph, Interner, Part, add_to};
 

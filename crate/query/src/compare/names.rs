@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use crate::demangled;
+use crate::ownership::is_placed_address;
 
 /// Stands for all code of a module that has no name.
 pub const UNRESOLVED: &str = "???";
@@ -22,7 +23,10 @@ fn is_hex(text: &str) -> bool {
 
 pub fn stable_name(name: &str) -> Cow<'_, str> {
     let name = without_suffixes(name);
-    if matches!(name, "" | "??" | "[unknown]") || name.strip_prefix("0x").is_some_and(is_hex) {
+    if matches!(name, "" | "??" | "[unknown]")
+        || name.strip_prefix("0x").is_some_and(is_hex)
+        || is_placed_address(name)
+    {
         return UNRESOLVED.into();
     }
     let name = demangled(name);

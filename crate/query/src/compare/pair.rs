@@ -47,6 +47,7 @@ impl Pair {
             truncated: sides.iter().any(|(document, _)| document.truncated),
             symbols,
             sections: rewritten.into(),
+            code: Vec::new(),
         };
         Ok(Self { document, names })
     }
@@ -191,6 +192,7 @@ impl Rewriting<'_> {
             edge_costs: old.edge_costs.clone(),
             lines: if self.by_place { self.log(old) } else { CostLog::default() },
             instructions: None,
+            jumps: None,
         };
         for (&(from, to), calls) in old.edges.iter().zip(&mut part.edge_calls) {
             if self.are_pieces(old.entries[from as usize].function, old.entries[to as usize].function) {

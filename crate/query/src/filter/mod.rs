@@ -1,5 +1,6 @@
 //! Applies a filter to stacks or to a call graph.
 
+mod branches;
 mod graph;
 mod lines;
 mod merge;
@@ -11,7 +12,7 @@ pub(super) use lines::LineFilter;
 use model::{Error, Function, FunctionId, Result, StringId, Symbols};
 use regex_lite::RegexBuilder;
 
-use crate::ownership::home_file;
+use crate::ownership::{home_file, is_placed_address};
 use crate::{Action, Rule, Target, base_name, demangled};
 pub use stacks::Rewriter;
 
@@ -79,7 +80,8 @@ impl<'a> Matcher<'a> {
                 (_, Target::Module) => rule.text == module || rule.text == base_name(module),
                 _ => {
                     let bare = shown.split('(').next().unwrap_or_default();
-                    [name, &shown, bare].contains(&rule.text.as_str())
+                    ([name, &shown, bare].contains(&rule.text.as_str())
+                        || rule.text == "???" && is_placed_address(name))
                         && rule.file.as_ref().is_none_or(|it| it == file || it == filed)
                 }
             };

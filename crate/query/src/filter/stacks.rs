@@ -2,6 +2,7 @@
 
 use model::{Document, FrameId, FunctionId, Placeholder, Result, StackId, Stacks, Symbols, add_to};
 
+use super::branches::branches;
 use super::{Marks, Matcher};
 use crate::ownership::{Chores, Owners, Role};
 use crate::{Filter, FrameTree, Scope};
@@ -14,6 +15,7 @@ pub struct Rewriter<'a> {
     focus_bits: u32,
     collapses: bool,
     separates_buffers: bool,
+    joins_unnamed: bool,
     /// The outermost frame of each stack is its thread, which no rule touches.
     has_thread_roots: bool,
 }
@@ -27,11 +29,13 @@ struct Treatment {
     chores: Chores,
 }
 
-/// A stack's cost goes to its innermost frame with a full claim, or else to the outermost with the best.
+/// A stack's cost goes to the frame with the best claim: the innermost of the first two kinds, else the outermost.
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
 enum Claim {
     #[default]
     Full,
+    /// A site among frames that have no names.
+    Branch,
     OwnWrapper,
     Named,
     Any,
@@ -54,7 +58,7 @@ impl Treatment {
 
     /// Whether it takes the cost from the frames further out, the best of which has this claim.
     fn takes_from(self, outer: Claim) -> bool {
-        !self.marks.is_merged && (self.claim == Claim::Full || self.claim < outer)
+        !self.marks.is_merged && (self.claim < outer || self.claim == outer && outer <= Claim::Branch)
     }
 }
 
@@ -84,14 +88,14 @@ impl Progress {
 
 impl<'a> Rewriter<'a> {
     pub fn new(document: &'a Document, scope: &'a Scope) -> Result<Self> {
-        let Filter { rules, collapse_recursion, separates_buffers, .. } = scope.filter.clone();
+        let Filter { rules, collapse_recursion, separates_buffers, joins_unnamed, .. } = scope.filter.clone();
         let (symbols, section) = (&document.symbols, scope.section(document)?);
         let folds_allocators = scope.filter.fold_allocators && section.has_plumbing();
         let owners =
             (folds_allocators || scope.filter.fold_libraries).then(|| Owners::new(document, &scope.filter));
         let matcher = Matcher::new(&rules, symbols)?;
         let mut frames = Vec::new();
-        if owners.is_some() || collapse_recursion || !rules.is_empty() {
+        if owners.is_some() || collapse_recursion || !rules.is_empty() || symbols.has_copies() {
             for (id, frame) in (0..).map(FrameId).zip(symbols.frames()) {
                 let marks = matcher.marks(frame.function, frame.file);
                 let folded = owners.as_ref().filter(|_| marks.focus == 0).map(|owners| {
@@ -101,13 +105,32 @@ impl<'a> Rewriter<'a> {
                 frames.push(Treatment { marks, ..folded.unwrap_or_default() });
             }
         }
+        if folds_allocators && !joins_unnamed && symbols.has_copies() {
+            let is_unnamed = |frame: FrameId| {
+                frames[frame.index()].claim == Claim::OwnWrapper && symbols.is_unnamed(frame)
+            };
+            let sites = branches(section, frames.len(), &is_unnamed);
+            frames.iter_mut().zip(sites).filter(|it| it.1).for_each(|(frame, _)| frame.claim = Claim::Branch);
+        }
         let has_thread_roots = scope.apart && section.threads.is_some();
         let (focus_bits, collapses) = (matcher.focus_bits(), collapse_recursion);
-        Ok(Self { symbols, frames, focus_bits, collapses, separates_buffers, has_thread_roots })
+        Ok(Self {
+            symbols,
+            frames,
+            focus_bits,
+            collapses,
+            separates_buffers,
+            joins_unnamed,
+            has_thread_roots,
+        })
     }
 
     fn of(&self, frame: FrameId) -> Treatment {
         self.frames.get(frame.index()).copied().unwrap_or_default()
+    }
+
+    fn shown(&self, frame: FrameId) -> FrameId {
+        if !self.joins_unnamed && self.symbols.is_unnamed(frame) { frame } else { self.symbols.joined(frame) }
     }
 
     /// Whether the frame has the cost of what it calls, if nothing further in claims it.
@@ -127,7 +150,7 @@ impl<'a> Rewriter<'a> {
     }
 
     fn step(&self, mut at: Progress, frame: FrameId, stacks: &mut Stacks) -> Progress {
-        let treatment = self.of(frame);
+        let (treatment, frame) = (self.of(frame), self.shown(frame));
         let marks = treatment.marks.under(at.marks);
         if at.marks.focus != self.focus_bits && marks.focus == self.focus_bits {
             at = Progress::at(at.root);
@@ -230,8 +253,9 @@ impl<'a> Rewriter<'a> {
         for (path, parent, frame) in paths.iter() {
             let treatment = self.of(frame);
             let (seen, chores, mut site, mut claim) = states[parent.index()];
-            if claim != Claim::Full && !treatment.marks.is_merged && treatment.claim <= claim {
-                (site, claim) = (self.symbols.frame(frame).function, treatment.claim);
+            let is_better = treatment.claim < claim || treatment.claim == claim && claim > Claim::Branch;
+            if is_better && !treatment.marks.is_merged {
+                (site, claim) = (self.symbols.frame(self.shown(frame)).function, treatment.claim);
             }
             states[path.index()] = (treatment.marks.under(seen), chores.and(treatment.chores), site, claim);
         }

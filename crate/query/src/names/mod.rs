@@ -3,12 +3,14 @@
 mod demangle;
 mod key;
 mod subject;
+mod wanted;
 
 use std::borrow::Cow;
 
 pub use demangle::demangled;
 pub use key::FunctionKey;
 pub use subject::Subject;
+pub use wanted::{WantedFiles, wanted_files};
 
 /// Replaces what would act on a terminal, break XML or reorder the text around it.
 pub fn printable(text: &str) -> Cow<'_, str> {

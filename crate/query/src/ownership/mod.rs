@@ -27,7 +27,7 @@ use self::evidence::Evidence;
 pub use self::folders::is_library_file;
 pub use self::home::home_file;
 pub(crate) use self::lists::is_listed;
-pub use self::name::{Name, is_entry_point, is_nameless};
+pub use self::name::{Name, is_entry_point, is_nameless, is_placed_address};
 use self::program::Program;
 pub use self::role::{Chores, Owner, Role};
 use crate::{Filter, demangled};

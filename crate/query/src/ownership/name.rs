@@ -82,9 +82,20 @@ impl<'a> Name<'a> {
 
 /// An address, or a profiler's word for having no symbol.
 pub fn is_nameless(name: &str) -> bool {
-    let digits =
-        name.strip_prefix("0x").filter(|digits| digits.bytes().all(|digit| digit.is_ascii_hexdigit()));
-    digits.is_some() || matches!(name, "???" | "[unknown]" | "<unknown>" | "UnknownInlinedFun")
+    name.strip_prefix("0x").is_some_and(is_hex)
+        || is_placed_address(name)
+        || matches!(name, "???" | "[unknown]" | "<unknown>" | "UnknownInlinedFun")
+}
+
+/// `git 0x389bdb`
+pub fn is_placed_address(name: &str) -> bool {
+    name.trim_end_matches(|c: char| c.is_ascii_hexdigit())
+        .strip_suffix(" 0x")
+        .is_some_and(|module| !module.contains(' '))
+}
+
+fn is_hex(digits: &str) -> bool {
+    digits.bytes().all(|digit| digit.is_ascii_hexdigit())
 }
 
 /// Where a program in C, C++, Rust, Go, Python or PHP begins.

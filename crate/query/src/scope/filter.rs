@@ -23,6 +23,9 @@ pub struct Filter {
     /// With allocators folded, stdio's buffers are not given to the function that first read or wrote.
     #[serde(skip)]
     pub separates_buffers: bool,
+    /// A module's frames without a name are one function, `???`, as the profiler printed them.
+    #[serde(skip)]
+    pub joins_unnamed: bool,
     #[cfg_attr(feature = "bindings", ts(as = "Option<Vec<Rule>>", optional))]
     pub rules: Vec<Rule>,
     /// Joins a function's direct calls to itself.

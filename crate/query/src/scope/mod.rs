@@ -46,6 +46,11 @@ impl Scope {
         })
     }
 
+    /// For results that programs read, whose rows do not depend on addresses.
+    pub fn as_printed(&self) -> Self {
+        Self { filter: Filter { joins_unnamed: true, ..self.filter.clone() }, ..self.clone() }
+    }
+
     pub fn heap<'a>(&self, document: &'a Document) -> Result<&'a Snapshots> {
         match &self.section(document)?.shape {
             Shape::Snapshots(heap) => Ok(heap),

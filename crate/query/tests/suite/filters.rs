@@ -131,7 +131,7 @@ fn callers_add_up_under_recursion() {
     let (symbols, analysis) = (&document.symbols, Analysis::new(&document, &Scope::default()).unwrap());
     let even =
         analysis.graph(symbols).nodes.iter().position(|node| symbols.name(node.function) == "even").unwrap();
-    let table = calls_table(&analysis, symbols, even, Side::Callers);
+    let table = calls_table(&analysis, symbols, even, Side::Callers, &[]);
     let csv = export(&table, symbols, &[0, 1], TextFormat::Csv);
     assert_eq!(csv, "name,place,cost,approximate\r\n\"main\",\"x\",6,\r\n\"odd\",\"x\",3,\r\n");
     assert!(table.caption.contains("in a cycle with odd"));

@@ -34,7 +34,7 @@ pub struct TopRow {
 /// All rows of a scope.
 pub fn top(document: &Document, scope: &Scope, by: Grouping) -> Result<Top> {
     by.check(scope.section(document)?)?;
-    let analysis = Analysis::new(document, scope)?;
+    let analysis = Analysis::new(document, &scope.as_printed())?;
     Ok(top_of(&document.symbols, &analysis, &query::rows(document, &analysis, by)))
 }
 

@@ -142,10 +142,7 @@ fn markdown(table: &Table, columns: &[&Column], symbols: &Symbols, shown: &[u32]
     for row in shown.iter().map(|&row| row as usize) {
         let label = table.rows[row].label(symbols);
         let indent = "· ".repeat(table.branches.get(row).map_or(0, |branch| branch.depth.min(40) as usize));
-        let line = match &label.line {
-            Some((_, line)) if label.is_code => format!("{line}: "),
-            _ => String::new(),
-        };
+        let line = table.rows[row].code().map(|line| format!("{}: ", line.gutter)).unwrap_or_default();
         let place =
             if label.short_place.is_empty() { String::new() } else { format!(" ({})", label.short_place) };
         text += &format!("| {indent}{line}{} |", markdown_cell(&(label.short + &place)));

@@ -6,6 +6,7 @@ use super::phrase::{FindingPart, parts};
 use crate::FunctionKey;
 
 pub const MOST_FINDINGS: usize = 5;
+pub const ADD_BINARY: &str = "To name it, add the binary with its symbols, or its debug file.";
 
 /// One sentence about a profile, and the view that shows it.
 #[derive(Clone, Debug, PartialEq, Serialize)]

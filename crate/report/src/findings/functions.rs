@@ -1,15 +1,14 @@
 //! The user's functions that cost most, and the cost that has no such function.
 
-use model::{FunctionId, Result, sum};
+use model::{FunctionId, Result, Shape, sum};
 use query::ownership::{Owner, Owners, is_entry_point};
 use query::{Analysis, costly_lines, library_calls};
 
-use super::finding::{Finding, Link};
+use super::finding::{ADD_BINARY, Finding, Link};
 use super::phrase::name;
 use super::shares::{Cost, CostFindings, HEAVY, NOTABLE, before_tie, ranked};
 use super::spending::{from_lines, in_calls};
-use crate::text::base_name;
-use crate::text::words::clipped;
+use crate::text::words::unnamed_code;
 
 /// The percentage of the total that the first function needs.
 const LEADING: u8 = 5;
@@ -118,13 +117,12 @@ impl CostFindings<'_> {
     }
 
     fn unnamed(&self, largest: FunctionId, cost: i64, calls: &[Cost]) -> Finding {
-        let place = match base_name(self.symbols.text(self.symbols.function(largest).module)) {
-            "" | "???" => String::new(),
-            module => format!(" in {}", clipped(module)),
-        };
+        let who = unnamed_code(self.symbols.text(self.symbols.function(largest).module));
         let (takes, calls) = (self.takes(cost, false), in_calls(calls, cost, self.symbols));
-        let text =
-            format!("Unnamed code{place} {takes}{calls}. Record with its symbols to see the functions.");
-        Finding::new("unnamed", text, self.link("top"))
+        // Only Valgrind's addresses can be named afterwards.
+        let section = self.analysis.section(self.document);
+        let is_valgrind = section.blocks.is_some() || matches!(section.shape, Shape::CallGraph(_));
+        let advice = if is_valgrind { ADD_BINARY } else { "Record with its symbols to see the functions." };
+        Finding::new("unnamed", format!("{who} {takes}{calls}. {advice}"), self.link("top"))
     }
 }

@@ -4,9 +4,12 @@ use model::{Document, FunctionId, Result, Snapshots, sum};
 use query::history::{Histories, Shaped, Trend, elapsed, growth_callers, main_chore, notable_shapes};
 use query::{Rewriter, Scope, is_at_least};
 
-use super::finding::MOST_FINDINGS;
+use super::finding::{ADD_BINARY, MOST_FINDINGS};
 use super::phrase::{chain, name, share, size};
+use super::shares::HEAVY;
 use super::{Finding, Link, limits};
+use crate::text::words;
+use query::ownership::is_nameless;
 
 pub fn findings(document: &Document, scope: &Scope, heap: &Snapshots) -> Result<Vec<Finding>> {
     let histories = Histories::new(document, scope)?;
@@ -23,6 +26,13 @@ pub fn findings(document: &Document, scope: &Scope, heap: &Snapshots) -> Result<
     let limits = limits::findings(document, heap, &histories, &shapes);
     if findings.is_empty() {
         findings.extend(writer.nothing(limits.is_empty()));
+    }
+    if let Some((unnamed, is_most)) = writer.unnamed() {
+        // An address is worth a sentence only where it grows or spikes.
+        findings.retain(|it| {
+            matches!(it.kind, "growth" | "spike") || !it.function.as_deref().is_some_and(is_nameless)
+        });
+        findings.insert(if is_most { 0 } else { findings.len().min(2) }, unnamed);
     }
     findings.truncate(MOST_FINDINGS - limits.len().min(2));
     findings.extend(limits);
@@ -126,6 +136,24 @@ impl HeapFindings<'_> {
             let (who, moment) = (name(site.function, symbols), self.moment(index));
             let text = format!("{who} holds the most at {moment}: {}{share}.", size(bytes));
             Finding::new("peak", text, self.link(index)).about(site.function, symbols)
+        })
+    }
+
+    /// With whether that is most of the heap.
+    fn unnamed(&self) -> Option<(Finding, bool)> {
+        let (symbols, index) = (&self.document.symbols, self.heap.fullest());
+        let sites = self.histories.sites.iter().filter(|site| is_nameless(symbols.name(site.function)));
+        let module = symbols.function(sites.clone().max_by_key(|site| site.bytes_at(index))?.function).module;
+        let sites = sites.filter(|site| symbols.function(site.function).module == module);
+        let (bytes, total) =
+            (sum(sites.map(|site| site.bytes_at(index))), self.histories.totals[index] as i64);
+        (bytes > 0 && is_at_least(bytes, HEAVY, total) && symbols.has_copies()).then(|| {
+            let (who, held) = (
+                words::unnamed_code(symbols.text(module)),
+                [size(bytes), share(bytes, total, "the heap")].concat(),
+            );
+            let text = format!("{who} holds {held}. {ADD_BINARY}");
+            (Finding::new("unnamed", text, self.link(index)), bytes > total / 2)
         })
     }
 

@@ -3,6 +3,7 @@
 use model::{Document, Placeholder, Snapshots};
 use query::history::{ENOUGH_DETAILED, Histories, Shaped, Unseen, unseen_memory};
 use query::is_at_least;
+use query::ownership::is_nameless;
 
 use super::phrase::{name, share, size};
 use super::{Finding, Link};
@@ -49,6 +50,7 @@ pub fn findings(
         is_large
             && !is_told
             && !histories.sites[site].function.is_placeholder()
+            && !is_nameless(document.symbols.name(histories.sites[site].function))
             && detailed < snapshots.len() / 2
     };
     let sparse = match (detailed, blindest, (0..histories.sites.len()).find(is_undecided)) {

@@ -1,7 +1,7 @@
 //! The callers or callees of one function.
 
 use model::{Symbols, order, sum};
-use query::{Analysis, CostGraph, GraphEdge, Side, Subject};
+use query::{Analysis, CostGraph, GraphEdge, PlaceCost, Side, Subject};
 
 use super::{Amounts, Column, RowName, Table};
 use crate::text;
@@ -9,18 +9,37 @@ use crate::text;
 /// How many members of a cycle are named.
 const NAMED_MEMBERS: usize = 4;
 
-/// `node` indexes the analysis' graph.
-pub fn calls_table(analysis: &Analysis, symbols: &Symbols, node: usize, side: Side) -> Table {
+/// `node` indexes the analysis' graph. With `places`, a caller has a row for each line that it calls from.
+pub fn calls_table(
+    analysis: &Analysis,
+    symbols: &Symbols,
+    node: usize,
+    side: Side,
+    places: &[PlaceCost],
+) -> Table {
     let graph = analysis.graph(symbols);
     let function = &graph.nodes[node];
     let subject = |edge: &GraphEdge| Subject::Function(graph.nodes[side.ends(edge).1].function);
-    let mut edges: Vec<_> = graph.edges.iter().filter(|edge| side.ends(edge).0 == node).cloned().collect();
-    order::sort_by(&mut edges, |a, b| {
+    let is_call = |it: &&PlaceCost| side == Side::Callers && it.place.callee == Some(function.function);
+    let calls: Vec<_> = places.iter().filter(is_call).collect();
+    let mut named = Vec::new();
+    for edge in graph.edges.iter().filter(|edge| side.ends(edge).0 == node) {
+        let sites = calls.iter().filter(|it| Subject::Function(it.place.frame.function) == subject(edge));
+        // The lines of an estimate need not add up, and then the costliest stands for all.
+        if sum(sites.clone().map(|it| it.cost)) == edge.cost && sites.clone().count() > 1 {
+            let edge_of = |it: &PlaceCost| GraphEdge { cost: it.cost, calls: it.calls, ..edge.clone() };
+            named.extend(sites.map(|it| (RowName::Caller(it.place.frame), edge_of(it))));
+        } else {
+            let site = sites.max_by_key(|it| it.cost).map(|it| RowName::Caller(it.place.frame));
+            named.push((site.unwrap_or(RowName::Subject(subject(edge))), edge.clone()));
+        }
+    }
+    order::sort_by(&mut named, |(_, a), (_, b)| {
         order::by_magnitude(a.cost, b.cost)
             .then(b.calls.cmp(&a.calls))
             .then_with(|| subject(a).compare(subject(b), symbols))
     });
-    let mut rows: Vec<_> = edges.iter().map(|edge| RowName::Subject(subject(edge))).collect();
+    let (mut rows, mut edges): (Vec<_>, Vec<_>) = named.into_iter().unzip();
     let listed = sum(edges.iter().map(|edge| edge.cost));
     let rest = side.rest(function, listed);
     let (title, name_title, rest_name) = headings(side, symbols.name(function.function));

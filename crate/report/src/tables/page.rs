@@ -1,6 +1,6 @@
 //! Sorts and searches a table, and formats the few rows that are on screen.
 
-use model::{Symbols, order, sum};
+use model::{Symbols, Unit, order, sum};
 use query::{Search, Subject};
 use serde::{Deserialize, Serialize};
 
@@ -9,6 +9,9 @@ use crate::{Label, text};
 
 /// How wide a sparkline is drawn.
 const SPARK_CHARACTERS: usize = 11;
+/// A line is marked as hot if the hottest has less than this many times its cost.
+const MARKED_HEAT: f32 = 20.0;
+const MOST_MARKS: usize = 500;
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
@@ -83,6 +86,31 @@ pub struct Page {
     pub count_text: String,
     pub offset: u32,
     pub rows: Vec<PageRow>,
+    pub listing: Option<ListingOutline>,
+}
+
+/// What a page of source or instructions shows of all the others.
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct ListingOutline {
+    /// The characters of the widest gutter, and of the longest line.
+    pub gutter: u32,
+    pub longest: u32,
+    /// The hot rows in order, each with its heat.
+    pub marks: Vec<(u32, f32)>,
+    /// It has addresses without their instructions.
+    pub lacks_code: bool,
+}
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct CodeRow {
+    pub gutter: String,
+    pub lanes: String,
+    pub heat: f32,
+    pub is_idle: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -96,6 +124,7 @@ pub struct ColumnHead {
     pub is_words: bool,
     /// The length of its longest value, so that the layout stays fixed while scrolling.
     pub characters: u32,
+    pub brief_characters: u32,
 }
 
 #[derive(Debug, Serialize)]
@@ -108,12 +137,15 @@ pub struct PageRow {
     /// What picking it chooses, where its name does not tell.
     pub key: Option<String>,
     pub cells: Vec<Cell>,
+    pub code: Option<CodeRow>,
 }
 
 #[derive(Debug, Default, Serialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 pub struct Cell {
     pub text: String,
+    /// Rounded, for a narrow column.
+    pub brief: Option<String>,
     pub exact: String,
     pub share: Option<String>,
     /// The share from 0 to 1, for a bar.
@@ -132,6 +164,12 @@ pub fn page(table: &Table, symbols: &Symbols, shown: &[u32], offset: usize, limi
         branch: table.branches.get(row as usize).copied(),
         key: table.keys.get(row as usize).filter(|key| !key.is_empty()).cloned(),
         cells: cells(row as usize).collect(),
+        code: table.rows[row as usize].code().map(|line| CodeRow {
+            gutter: line.gutter.clone(),
+            lanes: line.lanes.clone(),
+            heat: line.heat,
+            is_idle: line.is_idle,
+        }),
     });
     Page {
         title: table.title.clone(),
@@ -145,6 +183,20 @@ pub fn page(table: &Table, symbols: &Symbols, shown: &[u32], offset: usize, limi
         count_text: count_text(table, shown),
         offset: offset as u32,
         rows: rows.collect(),
+        listing: table.rows.first().and_then(RowName::code).map(|_| outline(table)),
+    }
+}
+
+fn outline(table: &Table) -> ListingOutline {
+    let lines = || (0..).zip(table.rows.iter().filter_map(RowName::code));
+    let least = lines().map(|(_, line)| line.heat.abs()).fold(0.0, f32::max) / MARKED_HEAT;
+    let hot = lines().filter(|(_, line)| line.heat.abs() > least).map(|(row, line)| (row, line.heat));
+    let longest = lines().map(|(_, it)| it.lanes.chars().count() + it.text.len() + it.remark.len()).max();
+    ListingOutline {
+        gutter: lines().map(|(_, line)| line.gutter.len() as u32).max().unwrap_or(0),
+        longest: longest.unwrap_or(0) as u32,
+        lacks_code: lines().any(|(_, line)| line.gutter.starts_with("0x") && line.text.is_empty()),
+        marks: hot.take(MOST_MARKS).collect(),
     }
 }
 
@@ -170,6 +222,12 @@ fn head(column: &Column, rows: usize) -> ColumnHead {
             || matches!(&column.cells, Cells::Amounts(amounts) if amounts.whole.is_some_and(|whole| whole != 0)),
         is_words: column.is_words,
         characters: characters as u32,
+        brief_characters: match &column.cells {
+            Cells::Amounts(amounts) if amounts.measure.unit != Unit::Bytes => {
+                5 + u32::from(amounts.is_signed) + 2 * u32::from(amounts.approximate.contains(&true))
+            }
+            _ => characters as u32,
+        },
     }
 }
 
@@ -195,6 +253,7 @@ pub fn cell(column: &Column, row: usize, estimated_whole: f64) -> Cell {
             let sign = if amounts.is_signed && value > 0 { "+" } else { "" };
             Cell {
                 text: format!("{mark}{sign}{}", text::readable(value, amounts.measure)),
+                brief: Some(format!("{mark}{sign}{}", text::rounded(value, amounts.measure))),
                 exact: text::exact(value, amounts.measure) + remark,
                 share: text::percent(value, whole),
                 bar: if whole == 0 { 0.0 } else { (value as f32 / whole as f32).abs().min(1.0) },

@@ -3,12 +3,14 @@
 use std::borrow::Cow;
 use std::cmp::Ordering;
 
-use model::{Frame, FunctionId, Measure, Symbols, Unit};
+use model::{Frame, Measure, Symbols, Unit};
 use query::compare::Relative;
-use query::{Analysis, Subject};
+use query::{Analysis, FunctionKey, Subject};
 use serde::Serialize;
 
+use super::CodeLine;
 use crate::Label;
+use crate::text::{base_name, printable};
 
 /// Every column has one cell for each of `rows`, which are in the table's natural order.
 #[derive(Debug, Default)]
@@ -39,24 +41,29 @@ pub enum RowName {
     Text(Box<str>),
     /// A source line, within one function.
     Place(Frame),
-    /// A line of a listing, with its number or 0.
-    Code(u32, Box<str>),
-    /// A call that the line above makes.
-    Call(FunctionId),
+    /// A function, with the line that it calls from.
+    Caller(Frame),
+    Code(Box<CodeLine>),
 }
 
 impl RowName {
     pub fn text<'a>(&'a self, symbols: &'a Symbols) -> Cow<'a, str> {
         match self {
             Self::Subject(subject) => subject.name(symbols),
-            Self::Text(text) | Self::Code(_, text) => Cow::Borrowed(text),
+            Self::Text(text) => Cow::Borrowed(text),
+            Self::Code(line) => {
+                format!("{} {} {}", line.gutter, line.lanes, line.text).trim().to_owned().into()
+            }
             Self::Place(frame) => Subject::Line(frame.file, frame.line).name(symbols),
-            Self::Call(function) => symbols.name(*function).into(),
+            Self::Caller(frame) => symbols.name(frame.function).into(),
         }
     }
 
     pub fn label(&self, symbols: &Symbols) -> Label {
         match self {
+            Self::Subject(subject @ Subject::Line(file, line @ 1..)) => {
+                Label { line: Some((symbols.text(*file).to_owned(), *line)), ..Label::of(*subject, symbols) }
+            }
             Self::Subject(subject) => Label::of(*subject, symbols),
             Self::Text(text) => Label::plain(text),
             Self::Place(frame) => {
@@ -69,24 +76,37 @@ impl RowName {
                     ..Label::of(Subject::Line(frame.file, frame.line), symbols)
                 }
             }
-            Self::Code(line, text) => Label {
-                line: (*line > 0).then(|| (String::new(), *line)),
-                is_code: true,
-                ..Label::plain(text)
-            },
-            Self::Call(function) => {
-                let label = Label::of(Subject::Function(*function), symbols);
-                let short = format!("→ {}", label.short);
-                Label { short, short_place: String::new(), is_code: true, ..label }
+            Self::Caller(frame) => {
+                let place = Label::of(Subject::Line(frame.file, frame.line), symbols).name;
+                Label {
+                    short_place: base_name(&place).to_owned(),
+                    place,
+                    line: Some((symbols.text(frame.file).to_owned(), frame.line)),
+                    ..Label::of(Subject::Function(frame.function), symbols)
+                }
+            }
+            Self::Code(code) => {
+                let function = code.frame.map(|frame| frame.function).filter(|it| !it.is_placeholder());
+                Label {
+                    place: printable(&code.remark).into_owned(),
+                    short_place: printable(&code.remark).into_owned(),
+                    function: function.map(|function| FunctionKey::of(function, symbols)),
+                    line: code.frame.map(|frame| (symbols.text(frame.file).to_owned(), frame.line)),
+                    ..Label::plain(&code.text)
+                }
             }
         }
+    }
+
+    pub fn code(&self) -> Option<&CodeLine> {
+        if let Self::Code(line) = self { Some(line) } else { None }
     }
 
     pub fn subject(&self) -> Option<Subject> {
         match self {
             Self::Subject(subject) => Some(*subject),
-            Self::Place(Frame { function, .. }) | Self::Call(function) => Some(Subject::Function(*function)),
-            Self::Text(_) | Self::Code(..) => None,
+            Self::Place(frame) | Self::Caller(frame) => Some(Subject::Function(frame.function)),
+            Self::Text(_) | Self::Code(_) => None,
         }
     }
 }

@@ -1,5 +1,5 @@
 use model::{FunctionId, StringId, Symbols};
-use query::ownership::home_file;
+use query::ownership::{home_file, is_placed_address};
 use query::{FunctionKey, Subject, base_name, demangled, printable};
 use serde::Serialize;
 
@@ -17,10 +17,8 @@ pub struct Label {
     pub short_place: String,
     /// Set if it can be selected.
     pub function: Option<FunctionKey>,
-    /// The file and number of a source line; in a listing, the number alone.
+    /// The file and number of a source line.
     pub line: Option<(String, u32)>,
-    /// It is part of a listing, where white space counts.
-    pub is_code: bool,
 }
 
 impl Label {
@@ -53,7 +51,11 @@ impl Label {
         Self {
             short: short_name(&name),
             name: printable(&demangled(&name)).into_owned(),
-            short_place: places.first().map_or("", |place| telling_end(place, id, symbols)).to_owned(),
+            short_place: places
+                .first()
+                .filter(|_| !is_placed_address(&name))
+                .map_or("", |place| telling_end(place, id, symbols))
+                .to_owned(),
             place: places.join(" in "),
             line: (source.1 != 0).then(|| (symbols.text(source.0).to_owned(), source.1)),
             function: (!id.is_placeholder()).then(|| FunctionKey::of(id, symbols)),

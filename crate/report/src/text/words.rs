@@ -13,14 +13,20 @@ const CLONES: [&str; 4] = [" [clone ", ".constprop.", ".isra.", ".lto_priv."];
 pub fn name(function: FunctionId, symbols: &Symbols) -> String {
     let function = symbols.function(function);
     match (symbols.text(function.name), base_name(symbols.text(function.module))) {
-        (name, _) if !is_nameless(name) || name.starts_with("0x") => {
+        (name, _) if !is_nameless(name) || name.contains("0x") => {
             let short = short_name(name);
             clipped(
                 CLONES.iter().fold(&short, |name: &str, suffix| name.split(suffix).next().unwrap_or(name)),
             )
         }
-        (_, "" | "???" | "[unknown]") => "Unnamed code".to_owned(),
-        (_, module) => format!("Unnamed code in {}", clipped(module)),
+        (_, module) => unnamed_code(module),
+    }
+}
+
+pub fn unnamed_code(module: &str) -> String {
+    match base_name(module) {
+        "" | "???" | "[unknown]" => "Unnamed code".to_owned(),
+        module => format!("Unnamed code in {}", clipped(module)),
     }
 }
 

@@ -99,9 +99,9 @@ const MINIMUM_COST: Filter = Filter {
         let chosen = context.scope.filter.minimum;
         let shares = USUAL.into_iter().chain((!USUAL.contains(&chosen)).then_some(chosen));
         let text = |share| if share > 0.0 { format!("{share}% of the total") } else { "None".to_owned() };
-        let choices = shares.map(|share| choice(share, text(share))).collect();
-        Some(context.picker("Minimum cost", choices, Some(chosen), |state, share| {
-            state.minimum = share.parse().ok().filter(|&share| share > 0.0);
+        let choices = shares.clone().map(|share| choice(share, text(share))).collect();
+        Some(context.picker("Minimum cost", choices, Some(chosen), move |state, picked| {
+            state.minimum = shares.clone().find(|share| *share > 0.0 && share.to_string() == picked);
         }))
     },
     ..Filter::PLAIN

@@ -35,6 +35,8 @@ pub struct SectionOverview {
     pub threads: Vec<String>,
     pub has_calls: bool,
     pub has_stacks: bool,
+    /// A binary can name its addresses.
+    pub takes_binaries: bool,
     /// What a comparison can rank by.
     pub quantities: Vec<Quantity>,
     /// What accounts for a comparison's change.

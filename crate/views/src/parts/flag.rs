@@ -59,7 +59,8 @@ pub fn parse_time(text: &str) -> Option<f64> {
     let is_grouped = whole.split_once(',').is_none_or(|(first, rest)| {
         (1..=3).contains(&first.len()) && rest.split(',').all(|group| group.len() == 3)
     });
-    // Through the exponent, since 1.1 * 1000 is not 1100.
-    let time: f64 = format!("{}.{fraction}e{power}", whole.replace(',', "")).parse().ok()?;
+    // In whole numbers, since 1.1 * 1000 is not 1100. A parser of floats would also add 13 kB to the gzipped wasm.
+    let digits: u64 = [&whole.replace(',', ""), fraction].concat().parse().ok()?;
+    let time = (u128::from(digits) * 10_u128.pow(power)) as f64 / 10_f64.powi(fraction.len() as i32);
     (is_grouped && !whole.is_empty() && !fraction.is_empty() && time.is_finite()).then_some(time)
 }

@@ -59,8 +59,8 @@ pub struct TablePanel {
     pub ignores_search: bool,
     /// The scroll position lasts as long as this does.
     pub listing: String,
-    /// Files that are dropped on it are source files.
-    pub takes_sources: bool,
+    /// It has little room, so its figures are rounded and its last columns may be left out.
+    pub is_brief: bool,
     #[serde(skip)]
     pub request: Option<Request<Table>>,
     /// Without it, the rows of the selected function are marked.
@@ -148,6 +148,10 @@ impl Panel {
     pub fn with(mut self, controls: impl IntoIterator<Item = Option<Control>>) -> Self {
         self.controls.extend(controls.into_iter().flatten());
         self
+    }
+
+    pub fn brief(self) -> Self {
+        Self { table: self.table.map(|table| TablePanel { is_brief: true, ..table }), ..self }
     }
 
     pub fn hidden(self) -> Self {

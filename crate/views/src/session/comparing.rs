@@ -78,7 +78,12 @@ impl Session {
         self.comparison_by(scope, against, Grouping::Function)
     }
 
-    fn comparison_by(&self, scope: &Scope, against: Against, by: Grouping) -> Result<Rc<Comparison>> {
+    pub(crate) fn comparison_by(
+        &self,
+        scope: &Scope,
+        against: Against,
+        by: Grouping,
+    ) -> Result<Rc<Comparison>> {
         let compute = || Comparison::new(self.pair(scope, against, by)?, scope, against);
         self.pair_cache.get("comparison", &(scope, against, by), compute)
     }

@@ -11,7 +11,7 @@ pub use comparing::CompareRequest;
 use model::{Document, Error, FunctionId, Result};
 use query::compare::Against;
 use query::history::Histories;
-use query::{Analysis, Grouping, Row, Scope, Tree, TreeShape};
+use query::{Analysis, Grouping, Row, Scope, Tree, TreeShape, WantedFiles};
 use report::{FunctionKey, Selection, api};
 use serde::Deserialize;
 
@@ -53,7 +53,8 @@ impl Session {
     }
 
     pub fn top(&self, request: &TopRequest) -> Result<api::Top> {
-        let (analysis, rows) = (self.analysis(&request.scope)?, self.rows(&request.scope, request.by)?);
+        let scope = request.scope.as_printed();
+        let (analysis, rows) = (self.analysis(&scope)?, self.rows(&scope, request.by)?);
         let count = request.limit.map_or(rows.len(), |limit| rows.len().min(limit as usize));
         Ok(api::top_of(&self.document.symbols, &analysis, &rows[..count]))
     }
@@ -71,12 +72,16 @@ impl Session {
     }
 
     pub fn folded(&self, scope: &Scope) -> Result<String> {
-        report::folded(&*self.analysis(scope)?, &self.document.symbols)
+        report::folded(&*self.analysis(&scope.as_printed())?, &self.document.symbols)
     }
 
-    pub fn add_source(&mut self, file: String, text: String) {
+    pub fn wanted_files(&self) -> WantedFiles {
+        query::wanted_files(&self.document)
+    }
+
+    pub fn set_source(&mut self, file: String, text: Option<String>) {
         self.sources.retain(|(known, _)| *known != file);
-        self.sources.push((file, text));
+        self.sources.extend(text.map(|text| (file, text)));
         self.sources_revision += 1;
     }
 

@@ -24,11 +24,9 @@ pub fn centre(state: &mut ViewState, function: Option<FunctionKey>) {
 }
 
 fn layout(context: &Context) -> Layout {
-    let callers = TablePanel::titled("Callers").or_else("No caller was recorded.");
-    let callees = TablePanel::titled("Callees").or_else("It calls nothing.");
     let panels = [
-        Panel::table(calls(context, Side::Callers), callers),
-        Panel::table(calls(context, Side::Callees), callees),
+        Panel::table(calls(context, Side::Callers), panel(Side::Callers)),
+        Panel::table(calls(context, Side::Callees), panel(Side::Callees)),
         Costs::new(context, Grouping::Function)
             .panel("Functions")
             .with([context.snapshot_picker(), Some(Control::Search)]),
@@ -37,14 +35,24 @@ fn layout(context: &Context) -> Layout {
     Layout { toolbar: top::quantity_picker(context), ..panels.into() }
 }
 
+pub fn name(side: Side) -> &'static str {
+    if side == Side::Callers { "callers" } else { "callees" }
+}
+
+pub fn panel(side: Side) -> TablePanel {
+    match side {
+        Side::Callers => TablePanel::titled("Callers").or_else("No caller was recorded."),
+        Side::Callees => TablePanel::titled("Callees").or_else("It calls nothing."),
+    }
+}
+
 pub fn calls(context: &Context, side: Side) -> Request<Table> {
-    let name = if side == Side::Callers { "callers" } else { "callees" };
     let asked = (context.selection(), context.against, side);
-    Request::new(name, asked, |session, ((scope, selected), against, side)| {
+    Request::new(name(side), asked, |session, ((scope, selected), against, side)| {
         let Some(against) = *against else {
             let (analysis, node) = (session.analysis(scope)?, session.centre(scope, selected).ok());
             let table =
-                node.map(|node| report::calls_table(&analysis, &session.document.symbols, node, *side));
+                node.map(|node| report::calls_table(&analysis, &session.document.symbols, node, *side, &[]));
             return Ok(table.unwrap_or_default());
         };
         let (comparison, rows) = session.changes(scope, against, Grouping::Function)?;

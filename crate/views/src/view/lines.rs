@@ -1,16 +1,24 @@
-//! The hot lines, beside the source or the addresses of one function.
+//! The workspace of one function: its source, beside the hot lines, its callers and its callees.
 
 use std::rc::Rc;
 
-use model::{Document, Result, Section, Shape};
-use query::{PlaceCost, Scope};
-use report::{FunctionKey, Location, PageRow, Table};
+use model::{Document, FunctionId, Result, Section, Shape};
+use query::compare::Against;
+use query::{Grouping, PlaceCost, Scope, formulas};
+use report::{FunctionKey, Location, PageRow, Side, Table};
 
-use super::View;
+use super::top::Costs;
+use super::{View, assembly, callers};
 use crate::parts::{Context, Control, Layout, Panel, PickedRow, Request, TablePanel, ViewState};
 use crate::session::Session;
 
-pub const VIEW: View = View { centres: true, ..View::new("lines", "Source", has_lines, layout) };
+pub const VIEW: View = View {
+    centres: true,
+    for_selection: |context, is_shown| {
+        (!is_shown).then(|| context.button("Show source", |state| state.view = Some("lines".into())))
+    },
+    ..View::new("lines", "Source", has_lines, layout).comparing()
+};
 
 fn has_lines(document: &Document, section: &Section) -> bool {
     match &section.shape {
@@ -21,19 +29,108 @@ fn has_lines(document: &Document, section: &Section) -> bool {
 
 /// What decides on the line in view.
 #[derive(Clone, Debug)]
-struct Focus {
-    scope: Scope,
+pub struct Focus {
+    pub scope: Scope,
+    against: Option<Against>,
     selected: Option<FunctionKey>,
     line: Option<(String, u32)>,
+    starts_at_function: bool,
 }
 
 impl Focus {
-    fn location(&self, session: &Session) -> Result<Option<Location>> {
+    pub fn new(context: &Context) -> Self {
+        let (scope, selected) = context.selection();
+        Self {
+            scope,
+            against: context.against,
+            selected,
+            line: context.state.line.clone(),
+            starts_at_function: false,
+        }
+    }
+
+    /// With nothing selected, it is on the costliest function, which may have no lines.
+    pub fn on_function(context: &Context) -> Self {
+        let (mut focus, session) = (Self::new(context), context.session);
+        focus.starts_at_function = focus.line.is_none() && session.function(&focus.selected).is_none();
+        focus
+    }
+
+    fn selected(&self, session: &Session) -> Option<FunctionId> {
+        if self.starts_at_function { self.costliest(session) } else { session.function(&self.selected) }
+    }
+
+    fn costliest(&self, session: &Session) -> Option<FunctionId> {
+        let node = session.centre(&self.scope, &None).ok()?;
+        Some(session.analysis(&self.scope).ok()?.graph(&session.document.symbols).nodes[node].function)
+    }
+
+    /// A function that has no cost in this metric, or under this filter, is still found by another.
+    pub fn location(&self, session: &Session) -> Result<Option<Location>> {
         if let Some((file, line)) = self.line.clone() {
             return Ok(Some(Location { file, line }));
         }
+        if let Some(against) = self.against {
+            let (pair, places) =
+                (session.pair(&self.scope, against, Grouping::Line)?, self.runs(session, against)?);
+            let (comparison, rows) = session.changes(&self.scope, against, Grouping::Function)?;
+            let first = rows.iter().find_map(|row| row.subject.function(comparison.symbols()));
+            let key = self.selected.clone().or(first.map(|it| FunctionKey::of(it, comparison.symbols())));
+            let hottest = |run| {
+                report::hottest_line(run, key.as_ref().and_then(|key| pair.find(key)), &pair.document.symbols)
+            };
+            return Ok(hottest(&places[1]).or_else(|| hottest(&places[0])));
+        }
+        let (function, whole) =
+            (self.selected(session), Scope { filter: Default::default(), ..self.scope.clone() });
+        let metrics =
+            formulas(self.scope.section(&session.document)?).into_iter().filter(|_| function.is_some());
+        let others =
+            metrics.take(3).map(|formula| Scope { metric: Some(formula.metric.name), ..whole.clone() });
+        for scope in [self.scope.clone()].into_iter().chain(others) {
+            let found = report::hottest_line(&places(session, &scope)?, function, &session.document.symbols);
+            if found.is_some() {
+                return Ok(found);
+            }
+        }
+        Ok(None)
+    }
+
+    /// The selected function, or else that of the line in view.
+    pub fn function(&self, session: &Session) -> Result<Option<FunctionId>> {
+        let (at, symbols) = (self.location(session)?, &session.document.symbols);
+        let is_there = |found: &&PlaceCost| {
+            let frame = found.place.frame;
+            at.as_ref().is_some_and(|at| at.line == frame.line && at.file == symbols.text(frame.file))
+        };
         let places = places(session, &self.scope)?;
-        Ok(report::hottest_line(&places, session.function(&self.selected), &session.document.symbols))
+        let of_line =
+            || Some(places.iter().filter(is_there).max_by_key(|found| found.cost)?.place.frame.function);
+        Ok(self.selected(session).or_else(of_line).or_else(|| self.costliest(session)))
+    }
+
+    /// The places of the run before and of the run after.
+    fn runs(&self, session: &Session, against: Against) -> Result<Rc<[Vec<PlaceCost>; 2]>> {
+        session.pair_cache.get("places", &(&self.scope, against), || {
+            let comparison = session.comparison_by(&self.scope, against, Grouping::Line)?;
+            Ok(comparison.sides.each_ref().map(|side| query::places(&comparison.pair.document, side, None)))
+        })
+    }
+
+    /// Marks the rows of the line in view.
+    pub fn chosen(&self, panel: TablePanel) -> TablePanel {
+        panel.marking(Request::new("line", self.clone(), |session, focus| {
+            let line = focus.location(session)?.map(|at| (at.file, at.line));
+            Ok(Box::new(move |row: &PageRow| line.is_some() && row.label.line == line) as _)
+        }))
+    }
+
+    /// A listing, which shows the user's source files.
+    pub fn listing(&self, panel: TablePanel) -> TablePanel {
+        let file = Request::new("file", self.clone(), |session, focus| {
+            Ok(focus.location(session)?.map(|at| at.file))
+        });
+        TablePanel { source_file: Some(file), listing: "code".into(), is_brief: true, ..panel }
     }
 }
 
@@ -43,60 +140,74 @@ fn places(session: &Session, scope: &Scope) -> Result<Rc<Vec<PlaceCost>>> {
 }
 
 fn pick(state: &mut ViewState, row: PickedRow) {
-    if row.function.is_some() {
-        (state.selected, state.line) = (row.function, row.line);
+    if row.function.is_some() || row.line.is_some() {
+        (state.selected, state.line) = (row.function.or(state.selected.take()), row.line);
     }
 }
 
 fn layout(context: &Context) -> Layout {
-    let (scope, selected) = context.selection();
-    let focus = Focus { scope, selected, line: context.state.line.clone() };
-    let lines = Request::new("hotLines", context.scope.clone(), |session, scope| {
-        Ok(report::hot_lines_table(&session.document, &*session.analysis(scope)?, &places(session, scope)?))
-    });
-    let chosen = Request::new("line", focus.clone(), |session, focus| {
-        let line = focus.location(session)?.map(|at| (at.file, at.line));
-        Ok(Box::new(move |row: &PageRow| line.is_some() && row.label.line == line) as _)
-    });
-    let table = TablePanel::titled("Hot lines").sorted_by("self").marking(chosen);
-    let lines = Panel::table(lines, table).with([context.snapshot_picker(), Some(Control::Search)]);
-    [lines, listing(context, focus)].map(|panel| panel.on_row(context, pick)).into()
+    let focus = Focus::new(context);
+    // Links from before the Assembly view ask for it in this way.
+    let is_by_address = context.state.addresses == Some(true) && assembly::has_addresses(context);
+    let listing = if is_by_address { assembly::listing(context, &focus) } else { source(context, &focus) };
+    workspace(context, &focus, [hot_lines(context, &focus), listing])
 }
 
-fn listing(context: &Context, focus: Focus) -> Panel {
-    let has_addresses = matches!(&context.section.shape, Shape::CallGraph(graph)
-        if graph.parts.iter().any(|part| part.instructions.is_some()));
-    let is_by_address = has_addresses && context.state.addresses == Some(true);
-    let chosen = Request::new("line", focus.clone(), |session, focus| {
-        let line = focus.location(session)?.map_or(0, |at| at.line);
-        Ok(Box::new(move |row: &PageRow| row.label.line.as_ref().is_some_and(|at| at.1 == line)) as _)
+/// The command prints the first panel.
+pub fn workspace(context: &Context, focus: &Focus, panels: [Panel; 2]) -> Layout {
+    let calls = [Side::Callers, Side::Callees].map(|side| {
+        let request =
+            if context.against.is_some() { callers::calls(context, side) } else { calls(focus, side) };
+        Panel::table(request, TablePanel { is_brief: true, ..callers::panel(side) })
     });
-    let empty = "No source line was recorded for this function. Build with -g and record again.";
-    let table =
-        TablePanel { takes_sources: true, ..TablePanel::titled("Source").or_else(empty).marking(chosen) };
-    let panel = if is_by_address {
-        let addresses = Request::new("addresses", context.selection(), addresses);
-        Panel::table(addresses, TablePanel { heading: "Addresses", ..table })
-    } else {
-        let file = Request::new("file", focus.clone(), |session, focus| {
-            Ok(focus.location(session)?.map(|at| at.file))
+    let panels = panels.into_iter().chain(calls).map(|panel| panel.on_row(context, pick));
+    Layout { panels: panels.collect(), ..Layout::default() }
+}
+
+fn calls(focus: &Focus, side: Side) -> Request<Table> {
+    Request::new(callers::name(side), (focus.clone(), side), |session, (focus, side)| {
+        let (analysis, symbols) = (session.analysis(&focus.scope)?, &session.document.symbols);
+        let node = focus.function(session)?.and_then(|function| analysis.graph(symbols).node_of(function));
+        let places = places(session, &focus.scope)?;
+        Ok(node.map(|node| report::calls_table(&analysis, symbols, node, *side, &places)).unwrap_or_default())
+    })
+}
+
+fn hot_lines(context: &Context, focus: &Focus) -> Panel {
+    if context.against.is_some() {
+        return Costs::new(context, Grouping::Line).panel("Changed lines").brief();
+    }
+    let with_calls = context.state.sort.as_deref() == Some("inclusive");
+    let lines =
+        Request::new("hotLines", (focus.scope.clone(), with_calls), |session, (scope, with_calls)| {
+            let (analysis, places) = (session.analysis(scope)?, places(session, scope)?);
+            Ok(report::hot_lines_table(&session.document, &analysis, &places, *with_calls))
         });
-        let source =
-            Request::new("source", (focus, context.session.sources_revision), |session, (focus, _)| {
-                let Some(at) = focus.location(session)? else { return Ok(Table::default()) };
-                let (analysis, places) = (session.analysis(&focus.scope)?, places(session, &focus.scope)?);
-                Ok(report::source_table(&session.document, &analysis, &places, &at, session.source(&at.file)))
-            });
-        Panel::table(source, TablePanel { source_file: Some(file), ..table })
-    };
-    let checkbox =
-        context.checkbox("By address", is_by_address, |state, on| state.addresses = on.then_some(true));
-    panel.with([has_addresses.then_some(checkbox)])
+    let ranking = context.checkbox("With calls", with_calls, |state, on| {
+        (state.sort, state.ascending) = (on.then(|| "inclusive".into()), None)
+    });
+    let table = TablePanel::titled("Hot lines").sorted_by(if with_calls { "inclusive" } else { "self" });
+    let controls = [context.overview.has_calls.then_some(ranking), Some(Control::Search)];
+    Panel::table(lines, focus.chosen(table)).with(controls).brief()
 }
 
-fn addresses(session: &Session, (scope, selected): &(Scope, Option<FunctionKey>)) -> Result<Table> {
-    let (document, analysis) = (&session.document, session.analysis(scope)?);
-    let Ok(node) = session.centre(scope, selected) else { return Ok(Table::default()) };
-    let function = analysis.graph(&document.symbols).nodes[node].function;
-    Ok(report::address_table(document, &analysis, &query::places(document, &analysis, Some(function))))
+fn source(context: &Context, focus: &Focus) -> Panel {
+    let source =
+        Request::new("source", (focus.clone(), context.session.sources_revision), |session, (focus, _)| {
+            let Some(at) = focus.location(session)? else { return Ok(Table::default()) };
+            let (scope, text) = (&focus.scope, session.source(&at.file));
+            let Some(against) = focus.against else {
+                let (analysis, places) = (session.analysis(scope)?, places(session, scope)?);
+                return Ok(report::source_table(&session.document, &analysis, &places, &at, text));
+            };
+            let (comparison, runs) =
+                (session.comparison_by(scope, against, Grouping::Line)?, focus.runs(session, against)?);
+            Ok(report::compared_source_table(&comparison, [&runs[0], &runs[1]], &at, text))
+        });
+    let empty =
+        "No source line was recorded for this function. Add its binary, or build with -g and record again.";
+    let table = focus.listing(focus.chosen(TablePanel::titled("Source").or_else(empty)));
+    let to_assembly = context.button("Assembly", |state| state.view = Some(assembly::VIEW.id.into()));
+    let controls = [context.snapshot_picker(), assembly::has_addresses(context).then_some(to_assembly)];
+    Panel { by: Grouping::Line, ..Panel::table(source, table) }.with(controls)
 }

@@ -1,5 +1,6 @@
 //! One file a view. To add one, write its file and list it in [`VIEWS`].
 
+mod assembly;
 mod blocks;
 mod callers;
 mod contention;
@@ -34,6 +35,7 @@ pub const VIEWS: &[View] = &[
     callers::VIEW,
     graph::VIEW,
     lines::VIEW,
+    assembly::VIEW,
 ];
 
 pub struct View {

@@ -1,6 +1,7 @@
 mod charts;
 mod compare;
 mod screens;
+mod workspace;
 
 use chart::SvgSurface;
 use views::{DrawRequest, Drawings, Picture, PreparedChart, Session, ViewState};

@@ -51,6 +51,15 @@ fn columns(figures: &[Figure], measure: Measure, what: &str, is_additive: bool) 
     ]
 }
 
+/// For each line of a listing: its change if it has a cost, and whether that is estimated.
+pub(super) fn line_columns(lines: &[(Option<Change>, bool)], comparison: &Comparison) -> Vec<Column> {
+    let figures: Vec<_> =
+        lines.iter().map(|&(change, is_estimated)| Figure::new(change, Status::Both, is_estimated)).collect();
+    let mut columns = columns(&figures, comparison.measure, "The cost with calls", false);
+    columns.pop();
+    columns
+}
+
 /// How the total changed, and what the values are.
 pub fn caption(comparison: &Comparison) -> String {
     let total = comparison.absolute_total().phrase(comparison.absolute.0);

@@ -1,0 +1,64 @@
+//! Disassembles what ran.
+
+use std::ops::Range;
+
+use model::{Instruction, Routine, StringId, Symbols};
+
+use crate::decode::{Decoded, Flow};
+use crate::program::Program;
+
+/// Without symbols, instructions that ran belong together up to this distance.
+const WIDEST_GAP: u64 = 256;
+
+/// Data can lie between instructions, so decoding starts anew at each of `known`, which are in order.
+pub fn sweep(program: &Program, range: Range<u64>, known: &[u64]) -> Vec<Decoded> {
+    let (mut all, mut address) = (Vec::new(), range.start);
+    while address < range.end && program.code_at(address).is_some() {
+        let decoded = program.decode(address);
+        let next_known = known.get(known.partition_point(|&it| it <= address)).copied();
+        all.extend(decoded);
+        address = decoded.map_or(address + 1, Decoded::end).min(next_known.unwrap_or(u64::MAX));
+    }
+    all
+}
+
+/// One for each symbol that has any of these addresses, which are in order.
+pub fn routines(
+    program: &Program,
+    module: StringId,
+    mut executed: &[u64],
+    symbols: &mut Symbols,
+) -> Vec<Routine> {
+    let Some(mut print) = program.machine().map(|machine| machine.printer()) else { return Vec::new() };
+    let (table, mut routines) = (program.symbols(), Vec::new());
+    while let Some(&first) = executed.first() {
+        let range = table.at(first).map(|symbol| symbol.range.clone()).unwrap_or_else(|| {
+            let is_apart = |pair: &[u64]| pair[1] - pair[0] > WIDEST_GAP || table.at(pair[1]).is_some();
+            first
+                ..executed[executed.windows(2).position(is_apart).unwrap_or(executed.len() - 1)]
+                    .saturating_add(1)
+        });
+        let (known, rest) = executed.split_at(executed.partition_point(|&it| it < range.end).max(1));
+        executed = rest;
+        let instruction = |decoded: Decoded| {
+            let mut text = print(program.code_at(decoded.address).unwrap_or_default(), decoded.address);
+            let elsewhere = decoded.target.filter(|target| !range.contains(target));
+            if let Some(callee) = elsewhere.and_then(|target| table.at(target)) {
+                text += &format!(" <{}>", callee.shown());
+            }
+            let (file, line) = program.debug_info().line(decoded.address);
+            let target = decoded.target.filter(|_| decoded.flow == Flow::Jump).unwrap_or(0);
+            Instruction {
+                address: decoded.address,
+                text,
+                target,
+                file: symbols.add_string(file.as_bytes()),
+                line,
+            }
+        };
+        let instructions: Vec<_> =
+            sweep(program, range.clone(), known).into_iter().map(instruction).collect();
+        routines.extend((!instructions.is_empty()).then_some(Routine { module, instructions }));
+    }
+    routines
+}

@@ -1,0 +1,110 @@
+//! The files of one build: the one with the best names, and one with its code.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+
+use object::{Object, ObjectKind};
+use query::base_name;
+
+use crate::debug_info::DebugInfo;
+use crate::decode::{Decoded, Machine};
+use crate::elf::Binary;
+use crate::symbols::SymbolTable;
+
+/// What people and tools add to a program's name.
+const ENDINGS: [&str; 6] = [".debug", ".dbg", ".sym", ".unstripped", ".stripped", ".full"];
+
+pub struct Program<'a> {
+    /// Never empty. The first has the best names.
+    files: Vec<&'a Binary<'a>>,
+    supplement: Option<&'a Binary<'a>>,
+    code: Option<(&'a Binary<'a>, Machine)>,
+    symbols: OnceCell<SymbolTable<'a>>,
+    debug_info: OnceCell<DebugInfo<'a>>,
+}
+
+pub fn programs<'a>(binaries: &'a [Binary<'a>]) -> Vec<Program<'a>> {
+    let mut builds: Vec<Vec<&Binary>> = Vec::new();
+    for binary in binaries.iter().filter(|binary| !binary.text().is_empty()) {
+        let is_same = |other: &Binary| match (binary.build_id(), other.build_id()) {
+            (Some(ours), Some(theirs)) => ours == theirs,
+            _ => binary.text() == other.text(),
+        };
+        match builds.iter_mut().find(|files| is_same(files[0])) {
+            Some(files) => files.push(binary),
+            None => builds.push(vec![binary]),
+        }
+    }
+    let program = |mut files: Vec<&'a Binary<'a>>| {
+        files.sort_by_key(|it| (!it.file.has_debug_symbols(), it.file.symbol_table().is_none()));
+        let link = files[0].file.gnu_debugaltlink().ok().flatten();
+        Program {
+            supplement: link.and_then(|(_, id)| binaries.iter().find(|it| it.build_id() == Some(id))),
+            code: files.iter().find_map(|&file| Some((file, file.machine()?))),
+            files,
+            symbols: OnceCell::new(),
+            debug_info: OnceCell::new(),
+        }
+    };
+    let mut programs: Vec<_> = builds.into_iter().map(program).collect();
+    programs.sort_by_key(Program::is_stripped);
+    programs
+}
+
+/// `libz` for `/lib/libz.so.1.3` and for `libz.so.debug`.
+fn stem(path: &str) -> &str {
+    let name = base_name(path);
+    let name = ENDINGS.iter().find_map(|ending| name.strip_suffix(ending)).unwrap_or(name);
+    name.strip_suffix(".so").or(name.split(".so.").next()).unwrap_or(name)
+}
+
+impl<'a> Program<'a> {
+    pub fn name(&self) -> &str {
+        &self.files[0].name
+    }
+
+    pub fn file_names(&self) -> impl Iterator<Item = &str> {
+        self.files.iter().map(|file| file.name.as_str())
+    }
+
+    pub fn is_named_like(&self, module: &str) -> bool {
+        self.file_names().any(|name| stem(name) == stem(module))
+    }
+
+    pub fn text(&self) -> Range<u64> {
+        self.files[0].text()
+    }
+
+    pub fn is_movable(&self) -> bool {
+        self.files[0].file.kind() == ObjectKind::Dynamic
+    }
+
+    /// It has no names but those that the profiler saw.
+    pub fn is_stripped(&self) -> bool {
+        self.files[0].file.symbol_table().is_none()
+    }
+
+    pub fn is_damaged(&self) -> bool {
+        self.debug_info.get().is_some_and(|info| info.is_damaged.get())
+    }
+
+    pub fn symbols(&self) -> &SymbolTable<'a> {
+        self.symbols.get_or_init(|| SymbolTable::new(&self.files[0].file))
+    }
+
+    pub fn debug_info(&self) -> &DebugInfo<'a> {
+        self.debug_info.get_or_init(|| DebugInfo::new(self.files[0], self.supplement))
+    }
+
+    pub fn machine(&self) -> Option<Machine> {
+        self.code.map(|(_, machine)| machine)
+    }
+
+    pub fn code_at(&self, address: u64) -> Option<&'a [u8]> {
+        self.code?.0.code_at(address)
+    }
+
+    pub fn decode(&self, address: u64) -> Option<Decoded> {
+        self.machine()?.decode(self.code_at(address)?, address)
+    }
+}

@@ -1,0 +1,73 @@
+//! A function's machine code, as far as the profile and its binaries tell it.
+
+use model::{CallGraph, Document, FunctionId, Instruction, StringId, add_to, order};
+
+use super::{Wanted, replay};
+use crate::numbers::Keyed;
+use crate::ownership::is_nameless;
+
+pub struct CodeAt<'a> {
+    pub address: u64,
+    pub file: StringId,
+    pub line: u32,
+    /// None without the binary.
+    pub instruction: Option<&'a Instruction>,
+    pub has_run: bool,
+    /// Empty without `--collect-jumps=yes`.
+    pub jumps: Vec<Jump>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Jump {
+    pub target: u64,
+    pub taken: i64,
+    pub reached: i64,
+}
+
+/// In order of address.
+pub fn machine_code<'a>(
+    document: &'a Document,
+    graph: &CallGraph,
+    part: Option<usize>,
+    function: FunctionId,
+) -> Vec<CodeAt<'a>> {
+    let mut code = Keyed::<u64, CodeAt>::new();
+    let at = |address, file, line, has_run| CodeAt {
+        address,
+        file,
+        line,
+        instruction: None,
+        has_run,
+        jumps: Vec::new(),
+    };
+    replay(graph, &[(1, 0)], part, Wanted::AddressesOf(function), &mut |found| {
+        let place = found.place();
+        if let Some(address) = place.address {
+            code.entry(address, || at(address, place.file, place.line, true));
+        }
+    });
+    let (ran, symbols) = (code.keys.rows().to_vec(), &document.symbols);
+    // Without symbols, a routine can hold the next function too.
+    let span = match is_nameless(symbols.name(function)) {
+        true => ran.iter().min().zip(ran.iter().max()).map_or(0..=0, |(&low, &high)| low..=high),
+        false => 0..=u64::MAX,
+    };
+    let routines = document.code.iter().filter(|routine| routine.module == symbols.function(function).module);
+    for routine in routines.filter(|routine| ran.iter().any(|&address| routine.holds(address))) {
+        for it in routine.instructions.iter().filter(|it| span.contains(&it.address)) {
+            code.entry(it.address, || at(it.address, it.file, it.line, false)).instruction = Some(it);
+        }
+    }
+    for (part, log) in graph.selected(part).iter().filter_map(|part| Some((part, part.jumps.as_ref()?))) {
+        log.replay(&|entry| part.entries[entry as usize].function == function, &mut |site, _, columns| {
+            let jumps = &mut code.entry(site.address, || at(site.address, StringId::EMPTY, 0, true)).jumps;
+            let target = site.address.wrapping_add_signed(columns[0]);
+            let known = jumps.iter().position(|jump| jump.target == target).unwrap_or(jumps.len());
+            jumps.resize(jumps.len().max(known + 1), Jump { target, taken: 0, reached: 0 });
+            add_to(&mut jumps[known].taken, columns[1]);
+            add_to(&mut jumps[known].reached, columns[2]);
+        });
+    }
+    order::sort_by(&mut code.values, |a, b| a.address.cmp(&b.address));
+    code.values
+}

@@ -1,0 +1,48 @@
+//! The workspace of one function, with its instructions in place of its source.
+
+use model::{Document, Section, Shape, StringId};
+use query::Grouping;
+use report::Table;
+
+use super::View;
+use super::lines::{self, Focus};
+use super::top::Costs;
+use crate::parts::{Context, Control, Layout, Panel, Request, TablePanel};
+
+pub const VIEW: View = View { centres: true, ..View::new("assembly", "Assembly", is_native, layout) };
+
+/// Callgrind can record its instructions.
+fn is_native(document: &Document, section: &Section) -> bool {
+    let Shape::CallGraph(graph) = &section.shape else { return false };
+    let has_modules =
+        || document.symbols.functions().iter().any(|function| function.module != StringId::EMPTY);
+    graph.parts.iter().any(|part| part.instructions.is_some())
+        || graph.records_lines && graph.counts_calls && has_modules()
+}
+
+pub fn has_addresses(context: &Context) -> bool {
+    matches!(&context.section.shape, Shape::CallGraph(graph)
+        if context.against.is_none() && graph.parts.iter().any(|part| part.instructions.is_some()))
+}
+
+fn layout(context: &Context) -> Layout {
+    let focus = Focus::on_function(context);
+    let functions = Costs::new(context, Grouping::Function).panel("Functions").with([Some(Control::Search)]);
+    lines::workspace(context, &focus, [listing(context, &focus), functions.brief()])
+}
+
+pub fn listing(context: &Context, focus: &Focus) -> Panel {
+    let code =
+        Request::new("assembly", (focus.clone(), context.session.sources_revision), |session, (focus, _)| {
+            let Some(function) = focus.function(session)? else { return Ok(Table::default()) };
+            let (analysis, at) = (session.analysis(&focus.scope)?, focus.location(session)?);
+            Ok(report::assembly_table(&session.document, &analysis, function, at.as_ref(), &|file| {
+                session.source(file)
+            }))
+        });
+    let table = TablePanel::titled("Assembly").or_else("This profile has no costs by instruction.");
+    let table = if has_addresses(context) { focus.listing(focus.chosen(table)) } else { table };
+    let to_source =
+        context.button("Source", |state| (state.view, state.addresses) = (Some(lines::VIEW.id.into()), None));
+    Panel::table(code, table).with([Some(to_source)])
+}

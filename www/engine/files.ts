@@ -1,0 +1,49 @@
+// Gets a file's bytes into a worker.
+import type { Connection, Platform } from "./connection.ts";
+import { ProfileError } from "./error.ts";
+
+/** A file's bytes, or its text. */
+export type SourceFile = Blob | Uint8Array | ArrayBuffer | string | ReadableStream<Uint8Array>;
+
+/** Copying more at once would hold up the page. */
+const SLICE_BYTES = 4 << 20;
+
+type Readable = Blob | Uint8Array | ReadableStream<Uint8Array>;
+
+export function readable(file: SourceFile): Readable {
+  if (typeof file === "string") return new Blob([file]);
+  if (ArrayBuffer.isView(file)) return new Uint8Array(file.buffer, file.byteOffset, file.byteLength);
+  if (file instanceof ArrayBuffer) return new Uint8Array(file);
+  // By shape, because a file from another frame is no instance of this frame's classes.
+  if (typeof file === "object" && ("stream" in Object(file) || "getReader" in Object(file))) return file;
+  throw new ProfileError(
+    "A profile must be a Blob, a Uint8Array, a string or a stream, or an array of them.",
+  );
+}
+
+export function sizeOf(file: Readable): number {
+  return "size" in file ? file.size : "length" in file ? file.length : NaN;
+}
+
+export async function send(
+  connection: Connection,
+  file: Readable,
+  platform: Platform,
+  signal?: AbortSignal,
+): Promise<void> {
+  if ("stream" in file && platform.sharesBlobs) return connection.call("pushBlob", file);
+  // One slice is read while the one before it is parsed.
+  let parsing: Promise<unknown> | undefined;
+  const push = async (bytes: Uint8Array): Promise<void> => {
+    for (let start = 0; start < bytes.length; start += SLICE_BYTES) {
+      const previous = parsing;
+      parsing = connection.push(bytes.subarray(start, start + SLICE_BYTES));
+      parsing.catch(() => undefined);
+      await previous;
+    }
+  };
+  if (file instanceof Uint8Array) await push(file);
+  else
+    await ("stream" in file ? file.stream() : file).pipeTo(new WritableStream({ write: push }), { signal });
+  await parsing;
+}

@@ -1,0 +1,61 @@
+// The source files that the user added, so that they last through a reload. docs/self-hosting.md describes the store.
+import { type DBSchema, type IDBPDatabase, openDB } from "idb";
+import type { AddedFile } from "../../viewer/input/added-files.ts";
+import { LARGEST_SOURCE } from "../../viewer/input/sources.ts";
+import { identify } from "../common/files.ts";
+
+const DATABASE = "proflens-sources";
+const MOST_PROFILES = 10;
+const MOST_BYTES_EACH = 64 << 20;
+
+interface Kept {
+  /** Tells the profile from another with the same names and sizes. */
+  id: string;
+  saved: number;
+  files: { path: string; blob: Blob }[];
+}
+
+interface Schema extends DBSchema {
+  sources: { key: string; value: Kept; indexes: { saved: number } };
+}
+
+type Listed = { name: string; size: number }[];
+
+const keyOf = (profile: Listed): string => JSON.stringify(profile.map(({ name, size }) => [name, size]));
+
+/** A file has another date once it is downloaded or stored. */
+const idOf = (profile: File[]): Promise<string> =>
+  identify({ files: profile.map((file) => new File([file], file.name, { lastModified: 0 })), baseline: [] });
+
+async function using<T>(work: (database: IDBPDatabase<Schema>) => Promise<T>): Promise<T> {
+  const database = await openDB<Schema>(DATABASE, 1, {
+    upgrade: (created) => void created.createObjectStore("sources").createIndex("saved", "saved"),
+  });
+  return work(database).finally(() => database.close());
+}
+
+/** Copies are kept, since the user goes on editing the files that were profiled. */
+export async function keepSources(profile: File[], added: AddedFile[]): Promise<void> {
+  const kept: Kept = { id: await idOf(profile), saved: Date.now(), files: [] };
+  let room = MOST_BYTES_EACH;
+  for (const file of added) {
+    const blob = await file.read();
+    if (blob.size <= LARGEST_SOURCE && (room -= blob.size) >= 0)
+      kept.files.push({ path: file.path, blob: new Blob([await blob.arrayBuffer()]) });
+  }
+  await using(async (database) => {
+    await database.put("sources", kept, keyOf(profile));
+    for (const key of (await database.getAllKeysFromIndex("sources", "saved")).slice(0, -MOST_PROFILES))
+      await database.delete("sources", key);
+  });
+}
+
+export async function keptSources(profile: File[]): Promise<AddedFile[]> {
+  const kept = await using((database) => database.get("sources", keyOf(profile)));
+  if (!kept || kept.id !== (await idOf(profile))) return [];
+  return kept.files.map(({ path, blob }) => ({ path, read: () => Promise.resolve(blob) }));
+}
+
+/** Those of one profile, or of all. */
+export const removeSources = (profile?: Listed): Promise<void> =>
+  using((database) => (profile ? database.delete("sources", keyOf(profile)) : database.clear("sources")));

@@ -1,0 +1,47 @@
+// Source files and binaries that the user adds to an open profile, by themselves or in folders.
+import { SKIPPED_FOLDERS } from "../../engine/paths.ts";
+
+export interface AddedFile {
+  path: string;
+  read(): Promise<Blob>;
+}
+
+export const ofFile = (file: File): AddedFile => ({
+  path: file.webkitRelativePath || file.name,
+  read: () => Promise.resolve(file),
+});
+
+export function pickFiles(isFolder: boolean, onPicked: (files: AddedFile[]) => void): void {
+  const input = Object.assign(document.createElement("input"), {
+    type: "file",
+    multiple: true,
+    webkitdirectory: isFolder,
+  });
+  input.onchange = () => onPicked([...(input.files ?? [])].map(ofFile));
+  input.click();
+}
+
+/** Must be called while the drop event is being handled. */
+export async function droppedFiles(transfer: DataTransfer): Promise<AddedFile[]> {
+  const pending = [...transfer.items]
+    .map((item) => item.webkitGetAsEntry())
+    .filter((entry) => entry !== null);
+  if (pending.length === 0) return [...transfer.files].map(ofFile);
+  const files: AddedFile[] = [];
+  for (let entry = pending.pop(); entry; entry = pending.pop()) {
+    if (entry.isFile) {
+      const file = entry as FileSystemFileEntry;
+      files.push({
+        path: file.fullPath.slice(1),
+        read: () => new Promise((resolve, reject) => file.file(resolve, reject)),
+      });
+    } else if (!SKIPPED_FOLDERS.has(entry.name)) {
+      const reader = (entry as FileSystemDirectoryEntry).createReader();
+      // A folder is listed in batches, until an empty one.
+      const next = (): Promise<FileSystemEntry[]> =>
+        new Promise((resolve) => reader.readEntries(resolve, () => resolve([])));
+      for (let batch = await next(); batch.length > 0; batch = await next()) pending.push(...batch);
+    }
+  }
+  return files;
+}
