@@ -12,6 +12,7 @@ const NEEDS = {
   "massif-big.out": ["valgrind", "perl"],
   "massif-wide.out": ["valgrind", "g++"],
   "dtrace-big.txt": ["perl"],
+  "large-program": ["valgrind", "g++"],
 };
 
 /** @typedef {keyof typeof NEEDS} Name */
@@ -31,9 +32,9 @@ export function recording(name) {
   return file;
 }
 
-/** Those that this machine can record. */
+/** The profiles that this machine can record. */
 export function recordings() {
-  const names = /** @type {Name[]} */ (Object.keys(NEEDS));
+  const names = /** @type {Name[]} */ (Object.keys(NEEDS)).filter((name) => name !== "large-program");
   return names.flatMap((name) => {
     const file = recording(name);
     return file ? [{ name, file }] : [];

@@ -7,8 +7,9 @@ use model::transfer;
 
 /// Saved, since each run changes its copy.
 static PROFILES: LazyLock<[Vec<u8>; 3]> = LazyLock::new(|| {
-    ["mail.massif", "mail.callgrind", "mail-plain.callgrind"]
-        .map(|name| transfer::save(&formats::load(&testing::fixture(&format!("stripped/{name}.gz"))).unwrap()))
+    ["mail.massif", "mail.callgrind", "mail-plain.callgrind"].map(|name| {
+        transfer::save(&formats::load(&testing::fixture(&format!("stripped/{name}.gz"))).unwrap())
+    })
 });
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

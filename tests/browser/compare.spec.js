@@ -22,7 +22,7 @@ test("two builds show the regression, though lines and addresses moved", async (
   await page.getByLabel("Change in").selectOption("inclusive");
   await expect(row(page, "find_coupon")).toContainText(/298,189\s+6,393,697\s+\+6,095,508/);
   await expect(row(page, "audit_order")).toContainText(/\+3,881,143\s+new/);
-  await expect(page.getByRole("tab")).toHaveText(["Top", "Flame graph", "Callers"]);
+  await expect(page.getByRole("tab")).toHaveText(["Top", "Flame graph", "Callers", "Source"]);
 
   await button(page, "Swap").click();
   await expect(row(page, "audit_order")).toContainText("gone");

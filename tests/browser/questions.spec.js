@@ -61,12 +61,13 @@ test("who calls it so often is one click away", async ({ page }) => {
 test("the line that misses the cache is one click away, and gets its source", async ({ page }) => {
   const viewer = await openExample(page, "Callgrind");
   await finding(viewer, "shop.cc:145").first().getByRole("button").click();
-  await expect(grid(viewer, "Hot lines").first()).toContainText(/shop\.cc:145.*843,748/s);
+  await expect(grid(viewer, "Hot lines").first()).toContainText(/shop\.cc:145.*844k/s);
   const choosing = page.waitForEvent("filechooser");
   await viewer.getByRole("button", { name: "Add folder" }).click();
   await (await choosing).setFiles(fixture("programs"));
   const line = grid(viewer, /shop\.cc$/).and(page.locator("[aria-selected=true]"));
-  await expect(line).toContainText(/145.*stock.*843,748/s);
+  await expect(line).toContainText(/145.*stock.*844k/s);
+  await expect(line.getByTitle("843,748").first()).toBeVisible();
   await expect(line).toBeInViewport();
 });
 
@@ -75,8 +76,12 @@ test("costs are listed by address where they were recorded", async ({ page }) =>
   await viewer.getByRole("searchbox").fill("fibonacci");
   await rowsOf(viewer).filter({ hasText: "fibonacci" }).click();
   await tab(viewer, "Source");
-  await viewer.getByLabel("By address").check();
-  await expect(grid(viewer, /^Addresses of \w/).first()).toContainText(/0x[0-9a-f]+\s+calls\.c:\d+\s+1,973/);
+  // As a link from before the Assembly view asks for them.
+  await viewer.evaluate((element) => (element.state = { ...element.state, addresses: true }));
+  const rows = grid(viewer, /^Assembly of fibonacci/);
+  await expect(rows.first()).toContainText(/calls\.c:\d+/);
+  await expect(rows.nth(1).getByTitle("1,973").first()).toBeVisible();
+  await expect(viewer.getByRole("button", { name: "Add binary" })).toBeVisible();
 });
 
 test("a flame graph from Callgrind says which paths may never have run", async ({ page }) => {

@@ -1,14 +1,18 @@
 // Runs the built command as a user would.
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { createInterface } from "node:readline";
+import { gunzipSync } from "node:zlib";
 
 export const ROOT = path.resolve(import.meta.dirname, "../..");
 export const CLI = path.join(ROOT, "dist/cli.js");
 export const fixture = (name) => path.join(ROOT, "fixtures", name);
+
+/** The bytes of one of the fixtures' binaries. */
+export const built = (name) => gunzipSync(readFileSync(fixture(`programs/built/${name}.gz`)));
 
 /** Gives `{ status, stdout, stderr }`. */
 export const proflens = (args, options) =>

@@ -40,7 +40,12 @@ async function play(engine: Connection, text: string, frame: HTMLElement): Promi
   await engine.call("pushBlob", new Blob([text]));
   await engine.call("endFile");
   await engine.call("finish");
-  const opened = await OpenProfile.create(engine, { name: "", source: [], binaries: [], sources: new Map() }, {}, HOST);
+  const opened = await OpenProfile.create(
+    engine,
+    { name: "", source: [], binaries: [], sources: new Map() },
+    {},
+    HOST,
+  );
   render(opened.render(THEME), frame);
   const panels = [...frame.querySelectorAll(".panel")].filter((panel) => panel instanceof Panel);
   await Promise.all(panels.map((panel) => panel.settled()));

@@ -3,6 +3,8 @@
 use std::ops::Range;
 
 use model::{Instruction, Routine, StringId, Symbols};
+use query::demangled;
+use rustc_hash::FxHashMap;
 
 use crate::decode::{Decoded, Flow};
 use crate::program::Program;
@@ -22,6 +24,18 @@ pub fn sweep(program: &Program, range: Range<u64>, known: &[u64]) -> Vec<Decoded
     all
 }
 
+/// A function of another module is called through its slot, or through a stub that jumps there.
+fn callee(program: &Program, call: Decoded, imports: &FxHashMap<u64, &str>) -> Option<String> {
+    if let Some(symbol) = call.target.and_then(|target| program.symbols().at(target)) {
+        return Some(symbol.shown());
+    }
+    let stub = || {
+        let first = program.decode(call.target?)?;
+        first.slot.or_else(|| program.decode(first.end()).filter(|_| first.flow == Flow::Next)?.slot)
+    };
+    Some(demangled(imports.get(&call.slot.or_else(stub)?)?).into_owned())
+}
+
 /// One for each symbol that has any of these addresses, which are in order.
 pub fn routines(
     program: &Program,
@@ -31,6 +45,7 @@ pub fn routines(
 ) -> Vec<Routine> {
     let Some(mut print) = program.machine().map(|machine| machine.printer()) else { return Vec::new() };
     let (table, mut routines) = (program.symbols(), Vec::new());
+    let imports = program.imports();
     while let Some(&first) = executed.first() {
         let range = table.at(first).map(|symbol| symbol.range.clone()).unwrap_or_else(|| {
             let is_apart = |pair: &[u64]| pair[1] - pair[0] > WIDEST_GAP || table.at(pair[1]).is_some();
@@ -42,9 +57,9 @@ pub fn routines(
         executed = rest;
         let instruction = |decoded: Decoded| {
             let mut text = print(program.code_at(decoded.address).unwrap_or_default(), decoded.address);
-            let elsewhere = decoded.target.filter(|target| !range.contains(target));
-            if let Some(callee) = elsewhere.and_then(|target| table.at(target)) {
-                text += &format!(" <{}>", callee.shown());
+            let is_elsewhere = decoded.target.is_none_or(|target| !range.contains(&target));
+            if let Some(callee) = callee(program, decoded, &imports).filter(|_| is_elsewhere) {
+                text += &format!(" <{callee}>");
             }
             let (file, line) = program.debug_info().line(decoded.address);
             let target = decoded.target.filter(|_| decoded.flow == Flow::Jump).unwrap_or(0);

@@ -3,8 +3,9 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use object::{Object, ObjectKind};
+use object::{Object, ObjectKind, ObjectSymbol, ObjectSymbolTable, Relocation, RelocationTarget};
 use query::base_name;
+use rustc_hash::FxHashMap;
 
 use crate::debug_info::DebugInfo;
 use crate::decode::{Decoded, Machine};
@@ -102,6 +103,16 @@ impl<'a> Program<'a> {
 
     pub fn code_at(&self, address: u64) -> Option<&'a [u8]> {
         self.code?.0.code_at(address)
+    }
+
+    /// The function that the loader puts in each slot.
+    pub fn imports(&self) -> FxHashMap<u64, &'a str> {
+        let Some((Binary { file, .. }, _)) = self.code else { return FxHashMap::default() };
+        let name = |(slot, relocation): (u64, Relocation)| {
+            let RelocationTarget::Symbol(index) = relocation.target() else { return None };
+            Some((slot, file.dynamic_symbol_table()?.symbol_by_index(index).ok()?.name().ok()?))
+        };
+        file.dynamic_relocations().into_iter().flatten().filter_map(name).collect()
     }
 
     pub fn decode(&self, address: u64) -> Option<Decoded> {

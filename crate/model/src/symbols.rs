@@ -177,7 +177,7 @@ impl Symbols {
         let mut frame = self.frame(joined);
         let function = self.function(frame.function);
         if self.bytes(function.name) == b"???" {
-            let module = self.text(function.module).rsplit('/').next().unwrap_or_default();
+            let module = self.text(function.module).rsplit('/').next().unwrap_or_default().replace(' ', "_");
             let name = self.add_string(format!("{module} {address:#x}").trim_start().as_bytes());
             frame.function = self.add_function(Function { name, ..function });
         }

@@ -11,7 +11,14 @@ import { checkInputs, chunksOf, shortNameOf, STANDARD_STREAM } from "../common/i
 import { type Command, integerOf } from "../common/options.ts";
 import { print, tell } from "../common/output.ts";
 import { giveBinaries, readProfile } from "../common/profile.ts";
-import { findBinaries, findSources, given, isProgram, type Related, sourceFolders } from "../common/related.ts";
+import {
+  findBinaries,
+  findSources,
+  given,
+  isProgram,
+  type Related,
+  sourceFolders,
+} from "../common/related.ts";
 import { type ServedProfile, startServer } from "../common/server.ts";
 
 /** The browser keeps the theme and the recent profiles by port, so runs share one where they can. */
@@ -70,7 +77,9 @@ async function findRelated(
     // They bring the names of more source files. The page reports a given one that is damaged.
     await giveBinaries(engine, [...binary.map(given), ...found]).catch(() => undefined);
     const { details } = await engine.call("overview");
-    const useful = found.filter(({ name }) => details.some(({ label, text }) => label === "Binary" && text === name));
+    const useful = found.filter(({ name }) =>
+      details.some(({ label, text }) => label === "Binary" && text === name),
+    );
     return [...binary.map(given), ...useful, ...(await findSources(engine, folders))];
   } finally {
     engine.close();

@@ -91,13 +91,12 @@ export async function viewOf(
     (value) => value !== undefined,
   );
   // Lines are a grouping in the API, and a view of their own in the viewer.
-  const groupings = values(offered.views).includes("lines")
-    ? [...offered.groupings, "line" as const]
-    : offered.groupings;
+  const hasLines = !isComparing && values(offered.views).includes("lines");
+  const groupings = hasLines ? [...offered.groupings, "line" as const] : offered.groupings;
   const view = choiceOf("view", options.view, values(offered.views)) ?? (isAboutRows ? "top" : undefined);
   const state: ViewState = {
     ...(await applyFlags(engine, first, options)),
-    view: view === "top" && options.by === "line" ? "lines" : view,
+    view: view === "top" && options.by === "line" && hasLines ? "lines" : view,
     metric: choiceOf("metric", options.metric, values(offered.metrics)),
     snapshot: snapshot === undefined ? undefined : Number(snapshot),
     by: choiceOf("by", options.by, groupings),

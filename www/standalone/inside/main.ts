@@ -33,7 +33,7 @@ async function showReport(notice: Element): Promise<void> {
   viewer.opener = {
     release: (engine) => engine.close(),
     load(platform, wanted, given = {}) {
-      const saved = binaries[[source, before].indexOf(wanted as File[])];
+      const saved = binaries[[source[0], before?.[0]].indexOf((wanted as File[])[0])];
       return saved && given.format === options.state.format
         ? startEngine(platform, saved.size, given, (engine) => engine.call("restoreIndex", saved))
         : load(platform, wanted, { ...given, binaries: [] });

@@ -267,7 +267,7 @@ export class TablePanel extends Panel<Request> {
     const add = this.matches(".listing") ? renderAddMenu(this.context, `add-${this.serial}`) : nothing;
     return html`${this.renderHead(heading, html`${add}${exports}`)}
       ${page?.listing?.lacksCode ? renderBinaryPrompt(this.context) : prompt}
-      <div class="scroller">
+      <div class="scroller" title=${isBrief && !page?.listing ? (page?.caption ?? "") : nothing}>
         <div
           class="stage grid"
           role=${page?.isTree ? "treegrid" : "grid"}

@@ -31,11 +31,26 @@ export function fitted(page: Page, pixels: number): Page {
   return { ...page, rows, columns: page.columns.slice(0, count) };
 }
 
-/** With rounded figures. */
+/** With rounded figures. A listing leaves more room to its code, and a ranking of changes leaves out both runs. */
 export function brief(page: Page): Page {
-  const rounded = (cell: Cell): Cell => ({ ...cell, text: cell.brief ?? cell.text });
-  const rows = page.rows.map((row) => ({ ...row, cells: row.cells.map(rounded) }));
-  return { ...page, rows, columns: page.columns.map((it) => ({ ...it, characters: it.briefCharacters })) };
+  const isKept = (_: unknown, at: number): boolean =>
+    !!page.listing || !["before", "after"].includes(page.columns[at]?.id ?? "");
+  const isShare = (column?: ColumnHead): boolean => !!page.listing && column?.id === "inclusive";
+  const rounded = (cell: Cell, at: number): Cell => ({
+    ...cell,
+    text:
+      isShare(page.columns[at]) && cell.share
+        ? cell.text.startsWith("≈")
+          ? "≈"
+          : ""
+        : (cell.brief ?? cell.text),
+  });
+  const narrow = (column: ColumnHead): ColumnHead => ({
+    ...column,
+    characters: isShare(column) && column.hasShare ? 0 : column.briefCharacters + (page.listing ? 1 : 0),
+  });
+  const rows = page.rows.map((row) => ({ ...row, cells: row.cells.map(rounded).filter(isKept) }));
+  return { ...page, rows, columns: page.columns.map(narrow).filter(isKept) };
 }
 
 /** The CSS variables that all rows lay themselves out by. */

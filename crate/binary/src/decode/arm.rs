@@ -30,7 +30,7 @@ pub fn decode(code: &[u8], address: u64) -> Option<Decoded> {
         _ => Flow::Next,
     };
     let target = instruction.filter(|_| flow != Flow::Next).and_then(|it| place(&it, address));
-    Some(Decoded { address, length: LENGTH, flow, target })
+    Some(Decoded { address, length: LENGTH, flow, target, slot: None })
 }
 
 pub fn print(code: &[u8], address: u64) -> String {

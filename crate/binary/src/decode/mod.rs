@@ -30,6 +30,8 @@ pub struct Decoded {
     pub flow: Flow,
     /// Of a direct call or jump.
     pub target: Option<u64>,
+    /// Where an indirect one reads its target, if that is fixed.
+    pub slot: Option<u64>,
 }
 
 impl Decoded {

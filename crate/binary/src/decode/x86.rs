@@ -18,7 +18,9 @@ pub fn decode(bits: u32, code: &[u8], address: u64) -> Option<Decoded> {
         | FlowControl::XbeginXabortXend => Flow::Jump,
     };
     let target = Some(instruction.near_branch_target()).filter(|&target| target != 0);
-    Some(Decoded { address, length: instruction.len() as u8, flow, target })
+    let is_indirect = flow != Flow::Next && instruction.is_ip_rel_memory_operand();
+    let slot = is_indirect.then(|| instruction.ip_rel_memory_address());
+    Some(Decoded { address, length: instruction.len() as u8, flow, target, slot })
 }
 
 pub fn printer(bits: u32) -> Printer {

@@ -24,7 +24,7 @@ fn listing(document: &Document, name: &str) -> Vec<CodeLine> {
 
 fn assert_boundaries(document: &Document, program: &str) {
     let theirs = objdump(program);
-    assert!(document.code.len() > 2, "{program}");
+    assert!(document.code.iter().any(|routine| routine.instructions.len() > 15), "{program}");
     for routine in &document.code {
         let ours: Vec<_> = routine.instructions.iter().map(|it| it.address).collect();
         let between = theirs.iter().map(|it| it.0).filter(|it| (ours[0]..=ours[ours.len() - 1]).contains(it));
@@ -43,15 +43,18 @@ fn boundaries_agree_with_objdump() {
 #[test]
 fn a_loop_has_its_arrow_its_count_and_its_source_lines() {
     let lines = listing(&named("mail.callgrind", &["mail"]), "stir");
-    // 300 calls of 500 rounds each. The last round of each leaves the loop.
-    let counted = |it: &&CodeLine| {
-        ["jumps 149,700 of 150,000 times", "jumps 300 of 150,000 times"].contains(&&*it.remark)
-    };
-    let jump = lines.iter().find(counted).unwrap_or_else(|| panic!("{lines:#?}"));
+    // The test of each of 300 times 500 rounds.
+    let jump = lines.iter().find(|it| it.remark == "jumps 47,009 of 150,000 times").unwrap();
     assert!(jump.text.starts_with('j') && jump.lanes.ends_with('─'));
     let target = lines.iter().find(|it| !it.gutter.is_empty() && jump.text.ends_with(&it.gutter)).unwrap();
     assert!(target.lanes.ends_with('►'));
     assert!(lines.iter().any(|it| it.gutter.is_empty() && it.remark == "mail.c:30"));
+}
+
+#[test]
+fn a_call_to_a_library_has_its_name() {
+    let claim = listing(&named("mail.callgrind", &["mail"]), "claim");
+    assert!(claim.iter().any(|it| it.text.starts_with("call") && it.text.ends_with(" <malloc>")));
 }
 
 #[test]

@@ -32,12 +32,13 @@ fn frames_agree_with_addr2line() {
 
 #[test]
 fn a_program_and_its_library_name_a_heap() {
-    for profile in ["mail.massif", "mail.dhat"] {
+    // Massif's last detailed snapshot comes a little before the end.
+    for (profile, letters, shelved) in [("mail.massif", 285_000, 56_800), ("mail.dhat", 300_000, 60_000)] {
         let document = named(profile, &["libarchive.so", "mail"]);
         let found = costs(&document, &Scope::default());
         let inclusive =
             ["envelope", "post_letter", "load_routes", "shelve", "main"].map(|name| found[name].1);
-        assert_eq!(inclusive, [300_000, 300_000, 150_000, 60_000, 510_000], "{profile}");
+        assert_eq!(inclusive, [letters, letters, 150_000, shelved, letters + 150_000 + shelved], "{profile}");
         // The profiler knew its name, but not its line.
         assert_eq!(places(&document, "archive"), [("/src/archive.c", 11)]);
     }

@@ -200,14 +200,16 @@ fn specification(line: &[u8]) -> Parsed<'_, Specification<'_>> {
 }
 
 /// Valgrind writes `taken/reached`, and its manual says `reached taken`.
-#[inline]
+#[inline(always)]
 pub fn jump(line: &[u8]) -> Parsed<'_, Jump<'_>> {
-    let swapped = separated_pair(number, char(' '), number).map(|(reached, taken)| (taken, reached));
-    let counts = alt((
-        preceded(tag("jcnd="), alt((separated_pair(number, char('/'), number), swapped))),
-        preceded(tag("jump="), number.map(|taken| (taken, taken))),
-    ));
-    (counts, text).map(|((taken, reached), target)| Jump { taken, reached, target }).parse(line)
+    let (after, has_condition) = alt((value(true, tag("jcnd=")), value(false, tag("jump=")))).parse(line)?;
+    let (after, first) = number(after)?;
+    let (after, (taken, reached)) = match (has_condition, after) {
+        (true, [b'/', after @ ..]) => number(after).map(|(after, reached)| (after, (first, reached)))?,
+        (true, [b' ', after @ ..]) => number(after).map(|(after, taken)| (after, (taken, first)))?,
+        _ => (after, (first, first)),
+    };
+    Ok((&[], Jump { taken, reached, target: end_of_column(after)?.0 }))
 }
 
 pub fn name(input: &[u8]) -> Parsed<'_, Name<'_>> {

@@ -131,7 +131,7 @@ impl PartWriter {
         }
     }
 
-    #[inline(never)]
+    #[inline]
     pub fn add_jump(&mut self, site: Site, target: u64, [taken, reached]: [u64; 2]) {
         let site = Site { entry: site.entry, address: site.address, ..Site::default() };
         let columns = [target.wrapping_sub(site.address), taken, reached].map(|value| value as i64);

@@ -133,7 +133,7 @@ fn takes_a_location_off_a_label_only_if_it_is_one() {
     for (label, name, module, file, line) in cases {
         let document = open(&[tree(0, "peak", 8, &[&format!(" n0: 8 {label}")])]);
         let (symbols, heap) = (&document.symbols, heap(&document));
-        let frame = symbols.frame(heap.paths.node(heap.entry_path[0]).1);
+        let frame = symbols.frame(symbols.joined(heap.paths.node(heap.entry_path[0]).1));
         let function = symbols.function(frame.function);
         let texts = [function.name, function.module, frame.file].map(|id| symbols.text(id));
         assert_eq!((texts, frame.line), ([name, module, file], line));

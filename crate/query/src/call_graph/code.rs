@@ -2,7 +2,7 @@
 
 use model::{CallGraph, Document, FunctionId, Instruction, StringId, add_to, order};
 
-use super::{Wanted, replay};
+use super::{AtLine, Wanted, replay};
 use crate::numbers::Keyed;
 use crate::ownership::is_nameless;
 
@@ -13,6 +13,8 @@ pub struct CodeAt<'a> {
     /// None without the binary.
     pub instruction: Option<&'a Instruction>,
     pub has_run: bool,
+    /// Its cost in the first event, which in Callgrind is how often it ran.
+    runs: i64,
     /// Empty without `--collect-jumps=yes`.
     pub jumps: Vec<Jump>,
 }
@@ -38,12 +40,14 @@ pub fn machine_code<'a>(
         line,
         instruction: None,
         has_run,
+        runs: 0,
         jumps: Vec::new(),
     };
     replay(graph, &[(1, 0)], part, Wanted::AddressesOf(function), &mut |found| {
         let place = found.place();
         if let Some(address) = place.address {
-            code.entry(address, || at(address, place.file, place.line, true));
+            let runs = &mut code.entry(address, || at(address, place.file, place.line, true)).runs;
+            add_to(runs, if matches!(found, AtLine::SelfCost(_)) { place.cost } else { 0 });
         }
     });
     let (ran, symbols) = (code.keys.rows().to_vec(), &document.symbols);
@@ -67,6 +71,10 @@ pub fn machine_code<'a>(
             add_to(&mut jumps[known].taken, columns[1]);
             add_to(&mut jumps[known].reached, columns[2]);
         });
+    }
+    // Callgrind leaves a jump out of each basic block in which it was never taken.
+    for CodeAt { runs, jumps, .. } in &mut code.values {
+        jumps.iter_mut().for_each(|jump| jump.reached = jump.reached.max(*runs));
     }
     order::sort_by(&mut code.values, |a, b| a.address.cmp(&b.address));
     code.values

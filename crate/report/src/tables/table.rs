@@ -61,9 +61,6 @@ impl RowName {
 
     pub fn label(&self, symbols: &Symbols) -> Label {
         match self {
-            Self::Subject(subject @ Subject::Line(file, line @ 1..)) => {
-                Label { line: Some((symbols.text(*file).to_owned(), *line)), ..Label::of(*subject, symbols) }
-            }
             Self::Subject(subject) => Label::of(*subject, symbols),
             Self::Text(text) => Label::plain(text),
             Self::Place(frame) => {

@@ -1,13 +1,11 @@
 //! The workspace of one function, with its instructions in place of its source.
 
 use model::{Document, Section, Shape, StringId};
-use query::Grouping;
 use report::Table;
 
 use super::View;
 use super::lines::{self, Focus};
-use super::top::Costs;
-use crate::parts::{Context, Control, Layout, Panel, Request, TablePanel};
+use crate::parts::{Context, Layout, Panel, Request, TablePanel};
 
 pub const VIEW: View = View { centres: true, ..View::new("assembly", "Assembly", is_native, layout) };
 
@@ -27,8 +25,7 @@ pub fn has_addresses(context: &Context) -> bool {
 
 fn layout(context: &Context) -> Layout {
     let focus = Focus::on_function(context);
-    let functions = Costs::new(context, Grouping::Function).panel("Functions").with([Some(Control::Search)]);
-    lines::workspace(context, &focus, [listing(context, &focus), functions.brief()])
+    lines::workspace(context, &focus, [listing(context, &focus), lines::functions(context)])
 }
 
 pub fn listing(context: &Context, focus: &Focus) -> Panel {

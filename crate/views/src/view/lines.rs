@@ -150,7 +150,9 @@ fn layout(context: &Context) -> Layout {
     // Links from before the Assembly view ask for it in this way.
     let is_by_address = context.state.addresses == Some(true) && assembly::has_addresses(context);
     let listing = if is_by_address { assembly::listing(context, &focus) } else { source(context, &focus) };
-    workspace(context, &focus, [hot_lines(context, &focus), listing])
+    // Lines may have moved between two runs, so their functions are ranked.
+    let ranking = if context.against.is_some() { functions(context) } else { hot_lines(context, &focus) };
+    workspace(context, &focus, [ranking, listing])
 }
 
 /// The command prints the first panel.
@@ -173,10 +175,11 @@ fn calls(focus: &Focus, side: Side) -> Request<Table> {
     })
 }
 
+pub fn functions(context: &Context) -> Panel {
+    Costs::new(context, Grouping::Function).panel("Functions").with([Some(Control::Search)]).brief()
+}
+
 fn hot_lines(context: &Context, focus: &Focus) -> Panel {
-    if context.against.is_some() {
-        return Costs::new(context, Grouping::Line).panel("Changed lines").brief();
-    }
     let with_calls = context.state.sort.as_deref() == Some("inclusive");
     let lines =
         Request::new("hotLines", (focus.scope.clone(), with_calls), |session, (scope, with_calls)| {

@@ -58,7 +58,7 @@ fn every_offered_view_has_a_table_and_all_its_panels_answer() {
             seen.insert(view.value.clone());
         }
     }
-    assert_eq!(seen.len(), 13, "{seen:?}");
+    assert_eq!(seen.len(), 14, "{seen:?}");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! One function's instructions, each stretch under its source line.
 
-use model::{Document, Frame, FunctionId, Shape, StringId, order, sum};
+use model::{Document, Frame, FunctionId, Shape, StringId, order};
 use query::{Analysis, CodeAt, Jump, PlaceCost, machine_code};
 
 use super::lanes::lanes;
@@ -66,7 +66,9 @@ pub fn assembly_table<'a>(
         frame.zip(at).is_some_and(|(frame, at)| frame.line == at.line && symbols.text(frame.file) == at.file)
     };
     let focus = rows.iter().rev().copied().max_by_key(|&row| (is_at(row), listing.values[row].1));
-    let hottest = sum(places.iter().map(|found| found.cost)) / 4;
+    let costliest = listing.values.iter().filter_map(|figures| figures.1).max().unwrap_or(0);
+    // It is then shaded as a line with a fifth of the total would be.
+    let hottest = costliest.saturating_mul(5);
     let mut table = listing.finish(document, analysis, "Instruction", hottest);
     if code.is_empty() {
         table.caption =

@@ -51,7 +51,7 @@ pub fn compared_source_table(
     });
     let delta = |row: &(Option<Change>, bool)| row.0.map_or(0, Change::delta);
     let largest = changes.iter().map(|row| delta(row).saturating_abs()).max().unwrap_or(0);
-    let hottest = largest.max(comparison.value(1, comparison.sides[1].total) / 100);
+    let hottest = largest.saturating_mul(5).max(comparison.value(1, comparison.sides[1].total) / 20);
     lines.iter_mut().zip(&changes).for_each(|(line, row)| line.heat = heat(delta(row), hottest));
     let table = table_of(lines, "Source", format!("Each line's cost is with what it calls.{remark}"));
     Table { focus, columns: line_columns(&changes, comparison), ..table }
