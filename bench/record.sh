@@ -24,16 +24,15 @@ case $1 in
       --max-snapshots=1000 --depth=100 perl "$programs/nest.pl" ;;
   large-program)
     # Copies of one unit with much debug information, all of which the profiles touch.
-    g++ -O2 -g -c "$programs/unit.cc" -o unit.o
+    g++ -O2 -g -fno-gnu-unique -c "$programs/unit.cc" -o unit.o
     ld -r --force-group-allocation unit.o -o whole.o
-    copies=$((210000000 / $(g++ -shared -fPIC -O2 -g "$programs/unit.cc" -o unit.so && stat -c %s unit.so) * 5 / 4))
-    for copy in $(seq "$copies"); do
+    for copy in $(seq 160); do
       objcopy --redefine-sym "unit=unit$copy" -G "unit$copy" whole.o "unit$copy.o"
       echo "extern \"C\" int unit$copy(); static int used$copy = unit$copy();"
     done > main.cc
     echo 'int main() {}' >> main.cc
     g++ main.cc unit[0-9]*.o -o "$part"
-    rm unit*.o unit.so whole.o main.cc
+    rm unit*.o whole.o main.cc
     mkdir -p stripped && strip "$part" -o "stripped/$1"
     valgrind -q --tool=massif --massif-out-file="$1.massif" --threshold=0 "stripped/$1"
     valgrind -q --tool=callgrind --callgrind-out-file="$1.callgrind" --dump-instr=yes --collect-jumps=yes "stripped/$1" ;;

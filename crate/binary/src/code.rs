@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use model::{Instruction, Routine, StringId, Symbols};
-use query::demangled;
+use report::text::short_name;
 use rustc_hash::FxHashMap;
 
 use crate::decode::{Decoded, Flow};
@@ -25,7 +25,7 @@ pub fn sweep(program: &Program, range: Range<u64>, known: &[u64]) -> Vec<Decoded
 }
 
 /// A function of another module is called through its slot, or through a stub that jumps there.
-fn callee(program: &Program, call: Decoded, imports: &FxHashMap<u64, &str>) -> Option<String> {
+fn callee<'a>(program: &'a Program, call: Decoded, imports: &'a FxHashMap<u64, String>) -> Option<&'a str> {
     if let Some(symbol) = call.target.and_then(|target| program.symbols().at(target)) {
         return Some(symbol.shown());
     }
@@ -33,7 +33,7 @@ fn callee(program: &Program, call: Decoded, imports: &FxHashMap<u64, &str>) -> O
         let first = program.decode(call.target?)?;
         first.slot.or_else(|| program.decode(first.end()).filter(|_| first.flow == Flow::Next)?.slot)
     };
-    Some(demangled(imports.get(&call.slot.or_else(stub)?)?).into_owned())
+    imports.get(&call.slot.or_else(stub)?).map(String::as_str)
 }
 
 /// One for each symbol that has any of these addresses, which are in order.
@@ -45,7 +45,7 @@ pub fn routines(
 ) -> Vec<Routine> {
     let Some(mut print) = program.machine().map(|machine| machine.printer()) else { return Vec::new() };
     let (table, mut routines) = (program.symbols(), Vec::new());
-    let imports = program.imports();
+    let (imports, mut short_names) = (program.imports(), FxHashMap::default());
     while let Some(&first) = executed.first() {
         let range = table.at(first).map(|symbol| symbol.range.clone()).unwrap_or_else(|| {
             let is_apart = |pair: &[u64]| pair[1] - pair[0] > WIDEST_GAP || table.at(pair[1]).is_some();
@@ -57,9 +57,10 @@ pub fn routines(
         executed = rest;
         let instruction = |decoded: Decoded| {
             let mut text = print(program.code_at(decoded.address).unwrap_or_default(), decoded.address);
-            let is_elsewhere = decoded.target.is_none_or(|target| !range.contains(&target));
-            if let Some(callee) = callee(program, decoded, &imports).filter(|_| is_elsewhere) {
-                text += &format!(" <{callee}>");
+            if decoded.target.is_none_or(|target| !range.contains(&target))
+                && let Some(callee) = callee(program, decoded, &imports)
+            {
+                text += &format!(" <{}>", short_names.entry(callee).or_insert_with(|| short_name(callee)));
             }
             let (file, line) = program.debug_info().line(decoded.address);
             let target = decoded.target.filter(|_| decoded.flow == Flow::Jump).unwrap_or(0);

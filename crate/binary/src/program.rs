@@ -106,11 +106,11 @@ impl<'a> Program<'a> {
     }
 
     /// The function that the loader puts in each slot.
-    pub fn imports(&self) -> FxHashMap<u64, &'a str> {
+    pub fn imports(&self) -> FxHashMap<u64, String> {
         let Some((Binary { file, .. }, _)) = self.code else { return FxHashMap::default() };
         let name = |(slot, relocation): (u64, Relocation)| {
             let RelocationTarget::Symbol(index) = relocation.target() else { return None };
-            Some((slot, file.dynamic_symbol_table()?.symbol_by_index(index).ok()?.name().ok()?))
+            Some((slot, file.dynamic_symbol_table()?.symbol_by_index(index).ok()?.name().ok()?.to_owned()))
         };
         file.dynamic_relocations().into_iter().flatten().filter_map(name).collect()
     }

@@ -86,7 +86,8 @@ fn source_frames(
     let address = caller.address.wrapping_sub(base);
     let mut frames = program.debug_info().frames(address);
     let mut outermost = frames.pop().unwrap_or_default();
-    outermost.name = caller.name.clone().or(program.symbols().at(address).map(|symbol| symbol.shown()));
+    outermost.name =
+        caller.name.clone().or(program.symbols().at(address).map(|symbol| symbol.shown().to_owned()));
     let mut added = Vec::new();
     for frame in frames.into_iter().chain([outermost]) {
         let Some(name) = frame.name.as_deref().map(demangled) else { continue };

@@ -1,5 +1,6 @@
 //! The functions of a symbol table.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use object::{Architecture, File, Object, ObjectSection, ObjectSymbol, SymbolKind};
@@ -9,6 +10,8 @@ pub struct Symbol<'a> {
     pub range: Range<u64>,
     /// As they are stored. The first is the one to show.
     pub names: Vec<&'a str>,
+    /// Demangling a long C++ name takes as long as decoding a thousand instructions.
+    shown: OnceCell<String>,
 }
 
 /// In order of address, without overlaps.
@@ -40,7 +43,7 @@ impl<'a> SymbolTable<'a> {
                 Some(last) if last.range.start == start => last.names.push(name),
                 last => {
                     last.into_iter().for_each(|last| last.range.end = last.range.end.min(start));
-                    symbols.push(Symbol { range: start..end, names: vec![name] });
+                    symbols.push(Symbol { range: start..end, names: vec![name], shown: OnceCell::new() });
                 }
             }
         }
@@ -54,8 +57,8 @@ impl<'a> SymbolTable<'a> {
 }
 
 impl Symbol<'_> {
-    pub fn shown(&self) -> String {
-        demangled(self.names[0]).into_owned()
+    pub fn shown(&self) -> &str {
+        self.shown.get_or_init(|| demangled(self.names[0]).into_owned())
     }
 
     /// It is the rarely run part of another function.
@@ -68,9 +71,10 @@ impl Symbol<'_> {
         let words =
             || printed.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|it| it.len() > 2);
         let is_plain = !printed.contains(['(', ':', '<']);
-        self.names.iter().any(|name| match is_plain {
-            true => Some(*name) == printed.split('@').next() || demangled(name) == printed,
-            false => words().any(|word| demangled(name).contains(word)) || words().next().is_none(),
-        })
+        let is_like = |shown: &str| match is_plain {
+            true => Some(shown) == printed.split('@').next(),
+            false => words().any(|word| shown.contains(word)) || words().next().is_none(),
+        };
+        is_like(self.shown()) || self.names.iter().any(|name| *name == printed || is_like(&demangled(name)))
     }
 }

@@ -1,5 +1,7 @@
 //! Machine code, which a binary adds to a profile that has costs by instruction.
 
+use std::ops::RangeInclusive;
+
 use serde::{Deserialize, Serialize};
 
 use super::StringId;
@@ -24,7 +26,10 @@ pub struct Instruction {
 }
 
 impl Routine {
-    pub fn holds(&self, address: u64) -> bool {
-        self.instructions.binary_search_by_key(&address, |instruction| instruction.address).is_ok()
+    pub fn overlaps(&self, addresses: &RangeInclusive<u64>) -> bool {
+        let ends = self.instructions.first().zip(self.instructions.last());
+        ends.is_some_and(|(first, last)| {
+            first.address <= *addresses.end() && *addresses.start() <= last.address
+        })
     }
 }

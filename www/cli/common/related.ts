@@ -94,8 +94,11 @@ export async function sureSources(engine: Connection, folders: string[]): Promis
 
 export async function isProgram(engine: Connection, path: string): Promise<boolean> {
   const file = await open(path).catch(() => undefined);
-  const head = await file?.read(new Uint8Array(HEAD_BYTES)).finally(() => file.close());
-  return head !== undefined && engine.call("isProgram", head.buffer);
+  try {
+    return !!file && (await engine.call("isProgram", (await file.read(new Uint8Array(HEAD_BYTES))).buffer));
+  } finally {
+    await file?.close();
+  }
 }
 
 /** For each module that lacks something: its own file, and those with its name beside it and in the folders. */

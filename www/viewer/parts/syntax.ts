@@ -25,7 +25,7 @@ function tokenize(language: string, text: string): Token[][] {
   const lines: Token[][] = [[]];
   const visit = (node: Node, kind: string): void => {
     if (node.type === "element") {
-      const own = String((node.properties.className as string[] | undefined)?.[0]);
+      const own = String(node.properties.className?.[0]);
       for (const child of node.children) visit(child, own);
     } else if (node.type === "text") {
       for (const [index, piece] of node.value.split("\n").entries()) {

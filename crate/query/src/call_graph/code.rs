@@ -1,6 +1,6 @@
 //! A function's machine code, as far as the profile and its binaries tell it.
 
-use model::{CallGraph, Document, FunctionId, Instruction, StringId, add_to, order};
+use model::{CallGraph, Document, FunctionId, Instruction, Routine, StringId, add_to, order};
 
 use super::{AtLine, Wanted, replay};
 use crate::numbers::Keyed;
@@ -50,14 +50,15 @@ pub fn machine_code<'a>(
             add_to(runs, if matches!(found, AtLine::SelfCost(_)) { place.cost } else { 0 });
         }
     });
-    let (ran, symbols) = (code.keys.rows().to_vec(), &document.symbols);
+    let (mut ran, symbols) = (code.keys.rows().to_vec(), &document.symbols);
+    order::sort_by(&mut ran, |a, b| a.cmp(b));
+    let reach = ran.first().zip(ran.last()).map_or(0..=0, |(&low, &high)| low..=high);
     // Without symbols, a routine can hold the next function too.
-    let span = match is_nameless(symbols.name(function)) {
-        true => ran.iter().min().zip(ran.iter().max()).map_or(0..=0, |(&low, &high)| low..=high),
-        false => 0..=u64::MAX,
-    };
+    let span = if is_nameless(symbols.name(function)) { reach.clone() } else { 0..=u64::MAX };
     let routines = document.code.iter().filter(|routine| routine.module == symbols.function(function).module);
-    for routine in routines.filter(|routine| ran.iter().any(|&address| routine.holds(address))) {
+    let has_run =
+        |routine: &&Routine| routine.instructions.iter().any(|it| ran.binary_search(&it.address).is_ok());
+    for routine in routines.filter(|routine| routine.overlaps(&reach)).filter(has_run) {
         for it in routine.instructions.iter().filter(|it| span.contains(&it.address)) {
             code.entry(it.address, || at(it.address, it.file, it.line, false)).instruction = Some(it);
         }

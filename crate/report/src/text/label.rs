@@ -59,7 +59,6 @@ impl Label {
             place: places.join(" in "),
             line: (source.1 != 0).then(|| (symbols.text(source.0).to_owned(), source.1)),
             function: (!id.is_placeholder()).then(|| FunctionKey::of(id, symbols)),
-            ..Self::default()
         }
     }
 }
