@@ -20,7 +20,7 @@ const engineBuild = hash.digest("hex");
 
 /** The parts of the viewer that are fetched when they are needed, by their modules' names. */
 const LATE_PARTS = new Map([
-  ["script", "proflens-export.js"],
+  ["writer", "proflens-export.js"],
   ["syntax", "proflens-syntax.js"],
 ]);
 

@@ -32,7 +32,7 @@ export function mainHelp(serve: Command, commands: Map<string, Command>): string
       ...[...commands].map(([name, { usage, summary }]) => [`proflens ${name} ${usage}`, summary]),
     ]),
     "",
-    "Several files form one profile. A file may be compressed, and - is standard input.",
+    "Several files form one profile, or a trend. A file may be compressed, and - is standard input.",
     ...serve.details,
     "",
     ...optionLines([...serve.options, "help", "version"]),

@@ -9,13 +9,14 @@ import { html } from "./commands/html.ts";
 import { info } from "./commands/info.ts";
 import { serve } from "./commands/serve.ts";
 import { top } from "./commands/top.ts";
+import { trend } from "./commands/trend.ts";
 import { causeOf, FAILURE, UsageError } from "./common/errors.ts";
 import { commandHelp, mainHelp } from "./help.ts";
 import { parseArguments } from "./common/options.ts";
 import { print, tell } from "./common/output.ts";
 import { linesOf } from "./common/text.ts";
 
-const COMMANDS = new Map(Object.entries({ info, top, diff, check, chart, html, folded }));
+const COMMANDS = new Map(Object.entries({ info, top, diff, trend, check, chart, html, folded }));
 
 async function run(args: string[]): Promise<void> {
   const [name = "", ...rest] = args;

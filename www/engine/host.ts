@@ -7,6 +7,7 @@ import init, {
   Loader,
   markdown,
   relation,
+  Runs,
 } from "./generated/proflens/proflens.js";
 import { chunksOf } from "./chunks.ts";
 import { ProfileError } from "./error.ts";
@@ -21,7 +22,7 @@ const CHUNKS_AHEAD = 8;
 /** Only a browser's workers have it. */
 declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
 
-export type Relation = "listing" | "oneRun" | "twoRuns";
+export type Relation = "listing" | "oneRun" | "processes" | "trend";
 
 /** Runs in the worker and owns one wasm instance. The page calls its methods through a `Connection`. */
 export class Host {
@@ -29,6 +30,7 @@ export class Host {
   #loader: Loader | undefined;
   #binaries: Binaries | undefined;
   #loaded: Engine | undefined;
+  #runs: Runs | undefined;
   #canvas: OffscreenCanvas | undefined;
   #memory: WebAssembly.Memory | undefined;
   #bytesRead = 0;
@@ -62,6 +64,7 @@ export class Host {
 
   /** `format` overrides detection. */
   begin(format: string | undefined): void {
+    this.#loader?.free();
     this.#loader = new Loader(format);
   }
 
@@ -74,9 +77,28 @@ export class Host {
     return markdown(text);
   }
 
-  /** What two files are to each other, by their names and their first bytes. */
-  relation(name: string, head: Uint8Array, otherName: string, otherHead: Uint8Array): Relation {
-    return relation(name, head, otherName, otherHead) as Relation;
+  /** What files are to each other, by their names and their first bytes, which lie end to end. */
+  relation(names: string[], heads: Uint8Array, lengths: number[]): Relation {
+    return relation(names, heads, Uint32Array.from(lengths)) as Relation;
+  }
+
+  beginTrend(state: P.ViewState, flags: [string, string][]): void {
+    this.#runs = new Runs(state, flags);
+  }
+
+  /** Keeps a summary of the profile that has just loaded. */
+  addRun(name: string): void {
+    const run = this.#engine;
+    this.#loaded = undefined;
+    this.#runs?.add(name, run);
+  }
+
+  skipRun(name: string, problem: string): void {
+    this.#runs?.skip(name, problem);
+  }
+
+  finishTrend(): void {
+    this.#loaded = this.#runs?.finish();
   }
 
   /** A worker's first text takes tens of milliseconds, to find the font. */

@@ -1,10 +1,17 @@
-import { load, type OpenOptions, type Source } from "./load.ts";
+import { load, type OpenOptions, type Source, type SourceFile } from "./load.ts";
 import { nodePlatform } from "./node-platform.ts";
+import type { Trend } from "./generated/protocol.ts";
 import { Profile } from "./profile.ts";
+import { trendOf, type TrendOptions } from "./trend.ts";
 
 export * from "./public.ts";
 
 /** Parses a profile in a worker of its own. Rejects with a `ProfileError` if it cannot be read. */
 export async function open(source: Source, options?: OpenOptions): Promise<Profile> {
-  return new Profile(await load(nodePlatform, source, options));
+  return new Profile(await load(nodePlatform, source, options), source);
+}
+
+/** Totals and functions over runs, in the order given, or over the intervals or dumps of a single profile. */
+export function trend(profiles: readonly (Profile | SourceFile)[], options?: TrendOptions): Promise<Trend> {
+  return trendOf(nodePlatform, profiles, options);
 }

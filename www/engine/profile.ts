@@ -49,7 +49,8 @@ export interface CompareOptions extends Omit<TopOptions, "snapshot" | "by" | "fr
   beforeSection?: number;
 }
 
-const filterOf = ({
+/** @internal */
+export const filterOf = ({
   foldAllocators = false,
   foldLibraries = false,
   mine = [],
@@ -64,10 +65,17 @@ const filterOf = ({
 /** An open profile. It holds a worker and its memory until it is closed. */
 export class Profile {
   readonly #connection: Connection;
+  readonly #file: { name?: string };
 
   /** @internal */
-  constructor(connection: Connection) {
+  constructor(connection: Connection, source: unknown) {
     this.#connection = connection;
+    this.#file = { name: ([source].flat()[0] as Partial<File>).name };
+  }
+
+  /** @internal */
+  static fileOf(profile: Profile): { name?: string } {
+    return profile.#file;
   }
 
   /** @internal */

@@ -11,7 +11,11 @@ export type {
   Timeline,
   Top,
   TopRow,
+  Trend,
+  TrendFunction,
+  TrendRun,
 } from "./generated/protocol.ts";
 export type { OpenOptions, Source } from "./load.ts";
 export { compare } from "./profile.ts";
 export type { CompareOptions, OwnershipOptions, Profile, SectionOptions, TopOptions } from "./profile.ts";
+export type { TrendOptions } from "./trend.ts";

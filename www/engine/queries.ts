@@ -11,6 +11,10 @@ export interface Queries {
   findings(scope: P.Scope): P.Finding[];
   folded(scope: P.Scope): string;
   compare(request: P.CompareRequest): P.Compared;
+  trend(request: P.TrendRequest): P.Trend;
+  /** What the runs of a trend were summed by. */
+  trendState(): P.ViewState;
+  trendBudget(scope: P.Scope, limit: string): P.Budget;
   budget(request: P.BudgetRequest): P.Budget;
   /** The parsed profile, for another worker's `setBaseline`. */
   save(): Uint8Array;

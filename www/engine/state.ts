@@ -9,6 +9,7 @@ export const NO_COMPARISON: ViewState = {
   swapped: undefined,
   shares: undefined,
   quantity: undefined,
+  step: undefined,
 };
 
 /** Also those that are absent, so that spreading the result clears them. */
@@ -57,6 +58,7 @@ const CHECKS: Record<(typeof FIELDS)[keyof ViewState], Check> = {
   range,
   texts: listOf(text),
   indices: listOf(index),
+  pair: (value) => range(value) && listOf(index)(value),
   risingRange: (value) => range(value) && (value as [number, number])[0] <= (value as [number, number])[1],
   percent: (value) => typeof value === "number" && value >= 0 && value <= 100,
   duration: (value) => Number.isFinite(value) && Number(value) >= 0,
@@ -109,7 +111,7 @@ export function stateFromParameters(parameters: URLSearchParams): ViewState {
 /** What means nothing in another section is dropped. */
 export function inSection(state: ViewState, section: number): ViewState {
   const shown = pick(state, ["range", "format", "view", "metric", "top", "search", "selected", "inverted"]);
-  const pair = pick(state, ["against", "swapped", "shares"]);
+  const pair = pick(state, ["against", "swapped", "shares", "runs", "order"]);
   return { ...filtersOf(state), key: undefined, threads: undefined, ...shown, ...pair, section };
 }
 

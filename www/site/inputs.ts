@@ -1,4 +1,5 @@
 import { messageOf } from "../engine/error.ts";
+import { naturally } from "../engine/runs.ts";
 import { droppedFiles } from "../viewer/input/added-files.ts";
 import { find, targetsTextField } from "./common/dom.ts";
 import type { Navigation } from "./navigation.ts";
@@ -109,6 +110,6 @@ function wasReloaded(): boolean {
 
 function openFiles(navigation: Navigation, files: File[]): void {
   // A drop lists its files in no particular order.
-  files.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
+  files.sort((a, b) => naturally(a.name, b.name));
   if (files.length > 0) void navigation.receive(files);
 }

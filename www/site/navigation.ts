@@ -142,11 +142,11 @@ export class Navigation {
     // One file, with no profile on screen, can only be meant as one.
     const binaries = files.length > 1 || this.isViewing ? await binariesAmong(files) : [];
     const profiles = files.filter((file) => !binaries.includes(file));
-    const [likely, other] = await (profiles.length > 0
+    const [likely, other, state] = await (profiles.length > 0
       ? readingsOf(profiles, binaries)
       : readingsOf(files.slice(0, 1), []));
     if (opening.signal.aborted) return;
-    if (profiles.length > 0 || !this.isViewing) return this.#openFiles(likely, other);
+    if (profiles.length > 0 || !this.isViewing) return this.#openFiles(likely, other, state);
     this.#opening = undefined;
     this.add(binaries.map(ofFile));
   }
@@ -156,7 +156,7 @@ export class Navigation {
     const opening = this.#startOpening();
     // The viewer shows the progress, and needs its size to paint.
     this.#screens.showViewer();
-    this.#viewer.onRetry = (format) => void this.#openFiles(files, other, { format });
+    this.#viewer.onRetry = (format) => void this.#openFiles(files, other, { ...state, format });
     const isLoaded = await this.#load(files, undefined, state, opening);
     if (opening.signal.aborted) return;
     this.#opening = undefined;
@@ -168,7 +168,8 @@ export class Navigation {
 
   #explain({ files, baseline, binaries }: Files, other: Files | undefined): void {
     const isPair = baseline.length > 0;
-    if (!isPair && files.length < 2) return;
+    // The viewer says what it takes more files for.
+    if (!isPair && files.length !== 2) return;
     const text = isPair ? "Compared as two runs." : `${files.length} files merged as one run.`;
     const action = other && {
       label: isPair ? "Merge instead" : "Compare instead",

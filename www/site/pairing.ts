@@ -1,22 +1,15 @@
-// What several files that arrive together are: parts of one run, or two runs to compare.
+// What several files that arrive together are: parts of one run, processes, or runs.
 import { programsAmong } from "../engine/binaries.ts";
 import { browserPlatform } from "../engine/browser-platform.ts";
-import type { Relation } from "../engine/host.ts";
 import { spareEngine } from "../engine/load.ts";
+import { relationOf } from "../engine/runs.ts";
+import type { ViewState } from "../engine/state.ts";
 import type { Files } from "./common/files.ts";
 
-const HEAD_BYTES = 64 << 10;
 /** Files that were copied or unpacked together differ by less, in no meaningful order. */
 const LEAST_AGE_GAP_MS = 2000;
 const EARLIER = /(?<![a-z])(before|old|base|baseline)(?![a-z])/i;
 const LATER = /(?<![a-z])(after|new)(?![a-z])/i;
-
-async function relationOf(a: File, b: File): Promise<Relation> {
-  const headOf = async (file: File): Promise<Uint8Array> =>
-    new Uint8Array(await file.slice(0, HEAD_BYTES).arrayBuffer());
-  const [engine, headA, headB] = await Promise.all([spareEngine(browserPlatform), headOf(a), headOf(b)]);
-  return engine.call("relation", a.name, headA, b.name, headB);
-}
 
 /** "Before" is the file whose name says so, or else the older, or else `a`. */
 function asPair(a: File, b: File): Files {
@@ -34,14 +27,18 @@ export async function binariesAmong(files: File[]): Promise<File[]> {
   );
 }
 
-/** The likelier reading of the files, and the other one if there is one. */
-export async function readingsOf(files: File[], binaries: File[]): Promise<[Files, Files?]> {
+/** The likelier reading of the files with the state that it opens in, and the other one if there is one. */
+export async function readingsOf(files: File[], binaries: File[]): Promise<[Files, Files?, ViewState?]> {
   const merged = { files, baseline: [], binaries };
   const [a, b] = files;
-  if (!a || !b || files.length > 2) return [merged];
+  if (!a || !b) return [merged];
+  const named = files.map((file): [string, File] => [file.name, file]);
   // The viewer reports a file that cannot be read, and an engine that does not start.
-  const relation = await relationOf(a, b).catch(() => "twoRuns");
+  const relation = await spareEngine(browserPlatform)
+    .then((engine) => relationOf(engine, named))
+    .catch(() => "trend");
   if (relation === "listing") return [merged];
+  if (files.length > 2) return [merged, undefined, relation === "oneRun" ? {} : { runs: relation }];
   const pair = { ...asPair(a, b), binaries };
   return relation === "oneRun" ? [merged, pair] : [pair, merged];
 }

@@ -1,8 +1,11 @@
 import { browserPlatform } from "../engine/browser-platform.ts";
+import type { Connection } from "../engine/connection.ts";
 import { messageOf, ProfileError } from "../engine/error.ts";
-import type { OpenOptions } from "../engine/load.ts";
+import type { OpenOptions, Source } from "../engine/load.ts";
+import { loadTrend } from "../engine/runs.ts";
 import type { AddedFile } from "./input/added-files.ts";
-import { parseBaseline } from "./input/baseline.ts";
+import { parseBaseline, type ParsedBaseline } from "./input/baseline.ts";
+import { readingKey, readingOf } from "./input/readings.ts";
 import { OpenProfile, type ProfileHost } from "./open-profile.ts";
 import type { Loading } from "./parts/notices.ts";
 import { Recovery } from "./recovery.ts";
@@ -30,6 +33,8 @@ export class Loader {
   /** The last crash that the user was told of. */
   #reported: ProfileError | undefined;
   #loadingFrom: ProfileRequest | undefined;
+  /** A trend's engine outlives its view while a step is shown, so that going back reads no file. */
+  #parked: { source: Source; key: string; engine: Connection } | undefined;
 
   constructor(host: LoaderHost) {
     const announce = (opening: Promise<boolean>): void =>
@@ -143,7 +148,9 @@ export class Loader {
    * If this fails, the open profile stays. If only the baseline does, the profile opens alone.
    */
   open(request: ProfileRequest, state: () => ViewState, recovery = new Recovery()): Promise<boolean> {
-    const { name, baseline, sources = new Map<string, AddedFile>() } = request;
+    const { name, sources = new Map<string, AddedFile>() } = request;
+    // That of a step is one of the runs.
+    const baseline = "step" in request && request.step ? undefined : request.baseline;
     let { binaries = [] } = request;
     const title = baseline ? `${baseline.name} and ${name}` : name;
     return this.#track(title, request, async (signal, optionsOfFile) => {
@@ -159,25 +166,34 @@ export class Loader {
               binaryProblem = error;
               binaries = [];
             };
-      const parsing =
-        baseline &&
-        parseBaseline(this.opener, baseline, {
+      const parse = (earlier: FileRequest | undefined): Promise<ParsedBaseline | undefined> | undefined =>
+        earlier &&
+        parseBaseline(this.opener, earlier, {
           ...optionsOfFile(),
           format: state().format,
           binaries,
           onBinaryError,
         }).catch((error: unknown) => void (problem = error));
+      let parsing = parse(baseline);
       const options = optionsOfFile();
       const source = await sourceOf(request, options);
       signal.throwIfAborted();
       this.#loadingFrom = { ...request, source };
-      const engine = await this.opener.load(browserPlatform, source, {
-        ...options,
-        format: state().format,
-        binaries,
-        onBinaryError,
-        onRefusal: (formats) => (this.alternatives = formats),
-      });
+      const asked = state();
+      const [{ trend, step }, key] = [readingOf(source, asked), readingKey(source, asked)];
+      if (trend ?? step) parsing = parse(step?.before);
+      const parked = this.#parked?.source === source && this.#parked.key === key && this.#parked.engine;
+      const engine = trend
+        ? parked && !parked.isClosed
+          ? parked
+          : await loadTrend(browserPlatform, trend, { state: asked }, { ...options, format: asked.format })
+        : await this.opener.load(browserPlatform, step?.after.source ?? source, {
+            ...options,
+            format: asked.format,
+            binaries,
+            onBinaryError,
+            onRefusal: (formats) => (this.alternatives = formats),
+          });
       try {
         const parsed = await parsing;
         // With no baseline, `against` would name a section of the profile itself.
@@ -185,7 +201,7 @@ export class Loader {
         const first = wanted();
         const opened = await OpenProfile.create(
           engine,
-          { name, source, binaries, sources },
+          { name, source, binaries, sources, step },
           first,
           this.#host,
           parsed,
@@ -193,7 +209,8 @@ export class Loader {
         if (differs(first, wanted())) await opened.show(wanted());
         problem ??= await opened.dropUnfitBaseline();
         signal.throwIfAborted();
-        this.opened?.close();
+        this.#park(step ? source : undefined, engine);
+        if (trend) this.#parked = { source, key, engine };
         this.opened = opened;
         this.#recovery = recovery;
         engine.onCrash = this.#recover;
@@ -203,6 +220,16 @@ export class Loader {
       }
       if (problem ?? binaryProblem) this.#host.fail(problem ?? binaryProblem);
     });
+  }
+
+  /** Closes what is open, but for the engine that comes next, and the trend of a source whose step does. */
+  #park(source?: Source, next?: Connection): void {
+    const parked = this.#parked;
+    const kept = parked && (parked.source === source || parked.engine === next) ? parked.engine : undefined;
+    this.opened?.close(kept);
+    if (kept) return;
+    parked?.engine.close();
+    this.#parked = undefined;
   }
 
   /** The open profile is parsed again only if its engine has crashed. */
@@ -228,7 +255,7 @@ export class Loader {
   close(): ProfileRequest | undefined {
     const { request } = this;
     this.loading?.controller.abort();
-    this.opened?.close();
+    this.#park();
     this.opened = this.loading = this.#loadingFrom = undefined;
     this.#host.requestUpdate();
     return request;

@@ -3,6 +3,7 @@ import type { Connection } from "../engine/connection.ts";
 import { programsAmong } from "../engine/binaries.ts";
 import { baseName, binaryNames } from "../engine/paths.ts";
 import type { AddedFile } from "./input/added-files.ts";
+import { readingKey } from "./input/readings.ts";
 import { type Opener, PARSING } from "./input/requests.ts";
 import { ProfileError } from "../engine/error.ts";
 import type {
@@ -22,6 +23,7 @@ import { type FindingsStrip, renderFindings } from "./parts/findings.ts";
 import { renderHeader, renderSelection, renderToolbar } from "./parts/header.ts";
 import { renderWarnings } from "./parts/notices.ts";
 import { Panel } from "./parts/panel.ts";
+import type { WriteUp } from "./parts/save.ts";
 import { renderTimeStrip, renderView } from "./parts/view.ts";
 import type { View } from "./recovery.ts";
 import { pressKey } from "./parts/shortcuts.ts";
@@ -57,6 +59,7 @@ export class OpenProfile {
   readonly #answers: Answers;
   readonly #sources: Sources;
   readonly #strip: FindingsStrip = {};
+  readonly #writeUp: WriteUp = {};
   /** The filters before each change of them. */
   readonly #undoable: ViewState[] = [];
   /** Says that the last change cleared filters. */
@@ -94,7 +97,7 @@ export class OpenProfile {
     opened.#findings();
     await opened.#answers.settled();
     // A binary brings the names of more source files.
-    if (origin.binaries.length > 0) opened.#reportSources().catch(opened.#fail);
+    if (origin.binaries.length > 0 || origin.sources.size > 0) opened.#reportSources().catch(opened.#fail);
     return opened;
   }
 
@@ -146,6 +149,10 @@ export class OpenProfile {
 
   readonly #compareWith = (files?: File[]): void => {
     if (files) return this.#host.addBaseline(files);
+    if (this.#state.step) {
+      const left = { sort: undefined, search: undefined, span: undefined, line: undefined };
+      return this.#change({ ...this.#state, ...NO_COMPARISON, ...left, view: "trend" });
+    }
     if (this.crash) {
       this.#origin.baseline = undefined;
       return void this.show({ ...this.#state, ...NO_COMPARISON });
@@ -171,22 +178,31 @@ export class OpenProfile {
   async #reportSources(): Promise<void> {
     const files = await this.#sources.relevant();
     if (files.length > 0) this.#host.sourcesChanged(files);
+    this.#redraw();
   }
 
-  close(): void {
+  close(spared?: Connection): void {
     this.#origin.source = this.#origin.binaries = [];
-    this.#origin.baseline = undefined;
-    this.#engine.close();
+    this.#origin.baseline = this.#origin.step = undefined;
+    if (this.#engine !== spared) this.#engine.close();
   }
 
   async show(state: ViewState): Promise<void> {
     this.#host.moved();
-    if (state.format !== this.#state.format || this.crash) this.#host.reopen(state);
+    if (this.#needsReading(state)) this.#host.reopen(state);
     else await this.#show(state).catch(this.#fail);
   }
 
+  #needsReading(state: ViewState): boolean {
+    const { source } = this.#origin;
+    return !!this.crash || readingKey(source, state) !== readingKey(source, this.#state);
+  }
+
   async #show(wanted: ViewState): Promise<void> {
-    const state = (wanted.section ?? 0) < this.#overview.sections.length ? wanted : inSection(wanted, 0);
+    const { sections, largest } = this.#overview;
+    let state = (wanted.section ?? 0) < sections.length ? wanted : inSection(wanted, 0);
+    if (largest && state.runs === "processes" && state.section === undefined)
+      state = { ...state, section: largest[0], part: largest[1] ?? undefined };
     this.#state = state;
     const screen = await this.#engine.call("screen", state);
     if (this.#state !== state) return;
@@ -261,8 +277,9 @@ export class OpenProfile {
 
   #change(state: ViewState): void {
     if (!differs(state, this.#state)) return;
+    const needsReading = this.#needsReading(state);
     void this.show(state);
-    if (this.#state.format === state.format && !this.crash) this.#host.changed(this.#state);
+    if (!needsReading) this.#host.changed(this.#state);
   }
 
   /** Follows each rendering. Lit's `ref` would do, but under `keyed` it keeps every closed profile's elements alive. */
@@ -290,6 +307,7 @@ export class OpenProfile {
       undo: this.#undoable.length > 0 ? this.#undo : undefined,
       cleared: this.#cleared === undefined ? undefined : { text: this.#cleared, dismiss: this.#dismiss },
       redraw: this.#redraw,
+      writeUp: this.#writeUp,
       theme,
       update: this.#update,
       act: async (effect, input) => {

@@ -9,7 +9,7 @@ import { Loader } from "./loader.ts";
 import { renderError, renderFallback, renderLoading, type Retry } from "./parts/notices.ts";
 import { Panel } from "./parts/panel.ts";
 import { VisibilityController } from "./visibility.ts";
-import { type Opener, type ProfileRequest, requestOf, requestOfSource } from "./input/requests.ts";
+import { type Opener, type ProfileRequest, requestOf, requestOfRuns, requestOfSource } from "./input/requests.ts";
 import { inSection, NO_COMPARISON, readState, type ViewState } from "../engine/state.ts";
 import compactStyles from "./styles/compact.css?inline";
 import styles from "./styles/index.css?inline";
@@ -44,6 +44,7 @@ export class ProflensViewer extends LitElement {
     src: {},
     source: { attribute: false },
     baseline: {},
+    trend: {},
     format: {},
     view: {},
     metric: {},
@@ -59,6 +60,8 @@ export class ProflensViewer extends LitElement {
   declare source: Source | null | undefined;
   /** An earlier profile to compare with: its address if it is a string, or else the profile itself. */
   declare baseline: Source | null | undefined;
+  /** The addresses of runs, oldest first and parted by spaces, to show as a trend in place of `src`. */
+  declare trend: string | null | undefined;
   /** Overrides the detected format. */
   declare format: string | null | undefined;
   declare view: string | null | undefined;
@@ -124,7 +127,8 @@ export class ProflensViewer extends LitElement {
 
   /** @internal The baseline on screen, which the user may have added or removed. */
   get openBaseline(): Source | undefined {
-    return this.#loader.opened?.origin.baseline?.source;
+    const { baseline, step } = this.#loader.opened?.origin ?? {};
+    return step ? undefined : baseline?.source;
   }
 
   /** All that the user has chosen, as plain JSON. Their changes fire `proflens-change`; setting it does not. */
@@ -201,7 +205,8 @@ export class ProflensViewer extends LitElement {
   }
 
   #openingState(): ViewState {
-    return { ...readState(this.#attributeValues(STATE_ATTRIBUTES)), ...this.#nextState };
+    const runs = this.trend?.trim() ? "trend" : undefined;
+    return { ...readState({ runs, ...this.#attributeValues(STATE_ATTRIBUTES) }), ...this.#nextState };
   }
 
   #attributeValues(names: readonly (typeof STATE_ATTRIBUTES)[number][]): ViewState {
@@ -247,7 +252,7 @@ export class ProflensViewer extends LitElement {
 
   #followSource(changed: PropertyValues): void {
     const { src, source } = this;
-    const fromSrc = requestOf(src, "profile");
+    const fromSrc = requestOfRuns(this.trend) ?? requestOf(src, "profile");
     const fromSource = source == null ? undefined : requestOfSource(source, "profile");
     const request = changed.has("source") ? (fromSource ?? fromSrc) : (fromSrc ?? fromSource);
     if (!request && !this.hasUpdated) return;
@@ -320,7 +325,7 @@ export class ProflensViewer extends LitElement {
   }
 
   protected override willUpdate(changed: PropertyValues): void {
-    if (changed.has("src") || changed.has("source")) this.#followSource(changed);
+    if (["src", "source", "trend"].some((name) => changed.has(name))) this.#followSource(changed);
     else if (changed.has("baseline")) this.#followBaseline();
     if (this.hasUpdated) this.#followAttributes(changed);
   }

@@ -3,7 +3,7 @@
 use crate::{Align, Drawn, Font, Paint, Painter, Point, Rect, Rgb, Surface, Theme};
 
 const MARGIN: i32 = 16;
-const TITLE_HEIGHT: i32 = 40;
+const TITLE_HEIGHT: i32 = 54;
 const LINE_HEIGHT: i32 = 19;
 
 /// A text, where its middle is below the chart, and the colour of its swatch if it is in the legend.
@@ -11,6 +11,7 @@ type Item = (String, Point, Option<Rgb>);
 
 pub struct Frame {
     title: String,
+    subject: String,
     items: Vec<Item>,
     /// Where the chart goes.
     pub chart: Rect,
@@ -22,8 +23,8 @@ impl Frame {
         width.saturating_sub(2 * MARGIN as u32).max(1)
     }
 
-    /// `painter` only measures text.
-    pub fn new(drawn: &Drawn, (width, height): (u32, u32), painter: &Painter) -> Self {
+    /// `subject` names the program or the runs. `painter` only measures text.
+    pub fn new(drawn: &Drawn, subject: &str, (width, height): (u32, u32), painter: &Painter) -> Self {
         let chart = Rect::new(MARGIN, TITLE_HEIGHT, MARGIN + width as i32, TITLE_HEIGHT + height as i32);
         let mut items: Vec<Item> = Vec::new();
         let (mut x, mut y) = (chart.right, chart.bottom - LINE_HEIGHT / 4);
@@ -41,7 +42,8 @@ impl Frame {
             items.push((line, (MARGIN, y), None));
         }
         let title = painter.fit(&drawn.title, Font::BOLD, chart.width());
-        Self { title, items, chart, height: (y + LINE_HEIGHT) as u32 }
+        let subject = painter.fit(subject, Font::SMALL, chart.width());
+        Self { title, subject, items, chart, height: (y + LINE_HEIGHT) as u32 }
     }
 
     /// Draws after the chart, and covers what that drew past its edges.
@@ -55,7 +57,8 @@ impl Frame {
         ] {
             painter.fill(side, theme.background);
         }
-        painter.text(&self.title, (MARGIN, TITLE_HEIGHT / 2), Align::Left, Font::BOLD, theme.text);
+        painter.text(&self.title, (MARGIN, 20), Align::Left, Font::BOLD, theme.text);
+        painter.text(&self.subject, (MARGIN, 37), Align::Left, Font::SMALL, theme.muted);
         for (text, (x, y), swatch) in &self.items {
             if let Some(color) = swatch {
                 painter.fill(Rect::new(*x, y - 5, x + 10, y + 5), *color);

@@ -21,6 +21,7 @@ mod svg;
 mod theme;
 mod timeline;
 mod top;
+mod trend;
 
 pub use chart::{Chart, Context, Drawn, EmptyChart, Hit, LegendItem, TipLine};
 pub use flame::{FlameChart, Matches};
@@ -35,3 +36,4 @@ pub use svg::SvgSurface;
 pub use theme::{Rgb, Theme};
 pub use timeline::{ActivityStrip, TimelineChart, TimelineOptions};
 pub use top::TopChart;
+pub use trend::TrendChart;

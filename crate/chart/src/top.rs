@@ -19,6 +19,7 @@ const ROW_HEIGHTS: (i32, i32) = (20, 28);
 const GAP: i32 = 10;
 /// A canvas cannot be much taller, at three device pixels to one.
 const MOST_ROWS: usize = 200;
+const MOST_FITTED_ROWS: usize = 20;
 
 pub struct TopChart {
     table: Rc<Table>,
@@ -80,7 +81,7 @@ impl TopChart {
     }
 
     fn choose_entries(&self, amounts: &Amounts, bounds: Rect, context: &Context) -> Vec<Entry> {
-        let fitting = (bounds.height() / ROW_HEIGHTS.0 - 1).clamp(1, 20) as usize;
+        let fitting = (bounds.height() / ROW_HEIGHTS.0 - 1).clamp(1, MOST_FITTED_ROWS as i32) as usize;
         let (rows, rest) = self.split(amounts, self.count.unwrap_or(fitting));
         let entry = |row: usize| Entry {
             row: Some(row),
@@ -179,6 +180,14 @@ impl Chart for TopChart {
     fn height(&self, offered: u32) -> u32 {
         let entries = self.count.map_or(0, |count| (count + 1).min(self.table.rows.len()));
         offered.max(entries as u32 * ROW_HEIGHTS.0 as u32)
+    }
+
+    fn whole_height(&self, _: u32, offered: u32, _: &Context) -> u32 {
+        let filled = self
+            .amounts()
+            .map_or(0, |it| it.values.iter().filter(|value| value.is_some_and(|it| it != 0)).count());
+        let entries = filled.min(self.count.unwrap_or(MOST_FITTED_ROWS) + 1) + 1;
+        self.height(offered).min(entries as u32 * ROW_HEIGHTS.1 as u32)
     }
 
     fn draw(&mut self, painter: &Painter, context: &Context) -> Drawn {

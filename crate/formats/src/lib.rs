@@ -33,7 +33,7 @@ mod unsupported;
 pub use common::{Format, Match};
 pub use input::is_program;
 pub use loader::{Loader, load};
-pub use relation::{Relation, are_one_run};
+pub use relation::{Relation, relation};
 
 /// Where two formats are equally sure of a file, the earlier one reads it.
 pub const FORMATS: &[Format] = &[

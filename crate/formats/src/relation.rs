@@ -1,4 +1,4 @@
-//! Tells what two files that arrive together are, from their names and first bytes.
+//! Tells what files that arrive together are, from their names and first bytes.
 
 use model::Error;
 
@@ -9,30 +9,65 @@ use crate::lttng::listing::is_symbol;
 /// How much of a file's text is looked at.
 const HEAD_SIZE: usize = 8 << 10;
 
+/// A fork's process ids lie this close together. A build between two runs takes more.
+const NEAR_PROCESSES: u64 = 16;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Relation {
-    /// One of them is an `nm` listing, which names the addresses in the other.
+    /// One of them is an `nm` listing, which names the addresses in another.
     Listing,
     /// They are dumps or threads of one Callgrind run, to be added up.
     OneRun,
-    TwoRuns,
+    /// Three or more processes of one command.
+    Processes,
+    Runs,
 }
 
 /// Each file is its name and its first 64 KiB, which may be compressed.
-pub fn are_one_run(files: [(&str, &[u8]); 2]) -> Relation {
-    let [first_name, second_name] = files.map(|(name, _)| name);
-    let heads = files.map(|(_, bytes)| head(bytes));
+pub fn relation(files: &[(&str, &[u8])]) -> Relation {
+    let heads: Vec<_> = files.iter().map(|(_, bytes)| head(bytes)).collect();
     if heads.iter().any(|head| is_listing(head)) {
         return Relation::Listing;
     }
-    let [first, second] = heads.each_ref().map(|head| Origin::read(head));
-    // In a container every run may get the same pid, so that alone says nothing.
-    let are_parts = first.process.is_some() && (first.dump, first.thread) != (second.dump, second.thread);
-    // zstd gives no text before its first block is whole, and that may take more than 64 KiB.
-    let may_be_callgrind = first.is_callgrind || heads[0].is_empty() && first_name.ends_with(".zst");
-    let are_named_as_parts = first_name != second_name && stem(first_name) == stem(second_name);
-    let is_one_run = first.process == second.process && (are_parts || may_be_callgrind && are_named_as_parts);
-    if is_one_run { Relation::OneRun } else { Relation::TwoRuns }
+    let mut origins: Vec<_> =
+        files.iter().zip(&heads).map(|(file, head)| Origin::read(file.0, head)).collect();
+    // Beside its threads' files, Callgrind leaves an empty one.
+    if files.len() > 2 {
+        let mut is_empty = files.iter().map(|file| file.1.is_empty());
+        origins.retain(|_| is_empty.next() == Some(false));
+    }
+    match origins.split_first() {
+        Some((first, others)) if !others.iter().all(|other| first.is_part_like(other)) => {
+            if origins.len() > 2 && are_processes(&origins) { Relation::Processes } else { Relation::Runs }
+        }
+        _ => Relation::OneRun,
+    }
+}
+
+/// Valgrind names each process's file by its id. They run several programs, or were forked in quick succession.
+fn are_processes(origins: &[Origin]) -> bool {
+    let is_in_name = |origin: &Origin, id: u64| origin.name.contains(&id.to_string());
+    let id = |it: &Origin| it.process.or_else(|| process_in_name(it.name)).filter(|&id| is_in_name(it, id));
+    let Some(mut ids) =
+        origins.iter().map(|it| id(it).filter(|_| !it.program.is_empty())).collect::<Option<Vec<_>>>()
+    else {
+        return false;
+    };
+    model::order::sort_by(&mut ids, Ord::cmp);
+    // Builds may be named `app-1` and `app-2`, and a history `run-100` and `run-101`.
+    let has_programs = origins.iter().any(|origin| origin.program != origins[0].program);
+    let is_default_name = |origin: &Origin| origin.process.is_some() || origin.name.contains(".out.");
+    has_programs
+        || origins.iter().all(is_default_name) && ids.windows(2).all(|it| it[1] - it[0] <= NEAR_PROCESSES)
+}
+
+/// 19584 for `massif.out.19584.gz`. A shorter number counts something else.
+pub(crate) fn process_in_name(name: &str) -> Option<u64> {
+    let name = name.rsplit(['/', '\\']).next()?;
+    let number = name
+        .rsplit(['.', '-', '_'])
+        .find(|it| it.len() > 2 && it.bytes().all(|byte| byte.is_ascii_digit()))?;
+    number.parse().ok().filter(|&id| !number.starts_with('0') && id <= 1 << 22)
 }
 
 /// As much text as is readable. Opening the file reports any damage.
@@ -55,21 +90,33 @@ fn is_listing(head: &[u8]) -> bool {
     2 * lines.clone().filter(|line| is_symbol(line.text)).count() >= lines.count().max(1)
 }
 
-/// What a Callgrind file says about its first part.
+/// What a file of Valgrind's says about its first part.
 #[derive(Default)]
-struct Origin {
-    is_callgrind: bool,
+struct Origin<'a> {
+    name: &'a str,
+    may_be_callgrind: bool,
+    /// The letters of its name.
+    program: Vec<u8>,
     process: Option<u64>,
     dump: Option<u64>,
     thread: Option<u64>,
 }
 
-impl Origin {
-    fn read(head: &[u8]) -> Self {
-        let mut origin = Self::default();
+impl<'a> Origin<'a> {
+    fn read(name: &'a str, head: &[u8]) -> Self {
+        // zstd gives no text before its first block is whole, and that may take more than 64 KiB.
+        let mut origin =
+            Self { name, may_be_callgrind: head.is_empty() && name.ends_with(".zst"), ..Self::default() };
         for line in Lines::new(head) {
-            match statement(line.text) {
-                Statement::Mark | Statement::Header(Header::Events(_)) => origin.is_callgrind = true,
+            // DHAT writes its command as JSON.
+            let command = line.text.strip_prefix(b",\"cmd\":\"").map(Header::Command).map(Statement::Header);
+            match command.unwrap_or_else(|| statement(line.text)) {
+                Statement::Mark | Statement::Header(Header::Events(_)) => origin.may_be_callgrind = true,
+                Statement::Header(Header::Command(command)) if origin.program.is_empty() => {
+                    let path = command.split(|byte| b" \"".contains(byte)).next().unwrap_or_default();
+                    let name = path.rsplit(|&byte| byte == b'/').next().unwrap_or_default();
+                    origin.program = name.iter().copied().filter(u8::is_ascii_alphabetic).collect();
+                }
                 Statement::Header(Header::Process(pid)) => origin.process = origin.process.or(pid),
                 Statement::Header(Header::Part(dump)) => origin.dump = origin.dump.or(dump),
                 Statement::Header(Header::Thread(thread)) => origin.thread = origin.thread.or(thread),
@@ -77,6 +124,13 @@ impl Origin {
             }
         }
         origin
+    }
+
+    fn is_part_like(&self, other: &Self) -> bool {
+        // In a container every run may get the same pid, so that alone says nothing.
+        let are_parts = self.process.is_some() && (self.dump, self.thread) != (other.dump, other.thread);
+        let are_named_as_parts = self.name != other.name && stem(self.name) == stem(other.name);
+        self.process == other.process && (are_parts || self.may_be_callgrind && are_named_as_parts)
     }
 }
 

@@ -1,5 +1,7 @@
 //! Costs summed by function and by pair of caller and callee. There are no stacks.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use super::{CostLog, FunctionId};
@@ -15,6 +17,9 @@ pub struct CallGraph {
     /// Some producers write every call count as 0.
     pub counts_calls: bool,
     pub derived_events: Vec<DerivedEvent>,
+    /// The parts of each process and of each dump that has several, with its label. A group can be chosen like a part,
+    /// by the indices that follow those of the parts.
+    pub groups: Vec<(String, Range<usize>)>,
 }
 
 /// One dump, thread or run.
@@ -22,6 +27,10 @@ pub struct CallGraph {
 pub struct Part {
     /// Differs from that of every other part.
     pub label: String,
+    /// Empty if unknown.
+    pub command: String,
+    pub process: Option<u64>,
+    pub dump: Option<u64>,
     pub thread: Option<u64>,
     /// The section's metric that each cost column holds; never empty.
     pub metrics: Vec<usize>,
@@ -60,9 +69,34 @@ pub struct DerivedEvent {
 }
 
 impl CallGraph {
-    /// One part, or all of them.
+    /// One part or group, or all parts. Empty if there is no such choice.
     pub fn selected(&self, part: Option<usize>) -> &[Part] {
-        part.map_or(&self.parts, |index| self.parts.get(index..=index).unwrap_or_default())
+        match part.map(|index| (index, index.checked_sub(self.parts.len()))) {
+            None => &self.parts,
+            Some((index, None)) => &self.parts[index..=index],
+            Some((_, Some(group))) => self.groups.get(group).map_or(&[], |it| &self.parts[it.1.clone()]),
+        }
+    }
+
+    /// Those of the parts, and then those of the groups.
+    pub fn labels(&self) -> impl Iterator<Item = &str> {
+        self.parts.iter().map(|part| part.label.as_str()).chain(self.groups.iter().map(|it| it.0.as_str()))
+    }
+
+    pub fn label(&self, index: usize) -> String {
+        let group = || Some(self.groups.get(index.checked_sub(self.parts.len())?)?.0.clone());
+        self.parts.get(index).map(|part| part.label.clone()).or_else(group).unwrap_or_default()
+    }
+
+    /// For each stretch of parts that agree in something: the index that chooses it, and its first part.
+    pub fn stretches<K: PartialEq>(&self, key: fn(&Part) -> K) -> impl Iterator<Item = (usize, &Part)> {
+        let mut end = 0;
+        self.parts.chunk_by(move |a, b| key(a) == key(b)).filter_map(move |parts| {
+            let range = end..end + parts.len();
+            end = range.end;
+            let group = || Some(self.parts.len() + self.groups.iter().position(|it| it.1 == range)?);
+            Some((if parts.len() == 1 { range.start } else { group()? }, &parts[0]))
+        })
     }
 }
 

@@ -78,6 +78,8 @@ pub struct Section {
     pub title: String,
     /// The command line of its run, in formats that give each run a section.
     pub command: Option<String>,
+    /// The id of that run's process.
+    pub process: Option<u64>,
     /// Never empty.
     pub metrics: Vec<Metric>,
     pub default_metric: usize,
@@ -106,6 +108,7 @@ impl Section {
         Self {
             title,
             command: None,
+            process: None,
             metrics,
             default_metric: 0,
             shape,

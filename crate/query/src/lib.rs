@@ -12,6 +12,7 @@ mod names;
 mod numbers;
 pub mod ownership;
 mod rows;
+pub mod runs;
 mod scope;
 pub mod timed;
 

@@ -22,11 +22,15 @@ fn fact(label: &str, value: String, help: &str) -> Fact {
 
 pub fn total_facts(section: &Section, formula: &Formula, scope: &Scope) -> Vec<Fact> {
     let part = match &section.shape {
-        Shape::CallGraph(graph) => scope.part.and_then(|part| graph.parts.get(part as usize)),
+        Shape::CallGraph(graph) => {
+            scope.part.map(|part| graph.selected(Some(part as usize))).filter(|it| !it.is_empty())
+        }
         _ => None,
     };
     let total_of = |formula: &Formula| match part {
-        Some(part) => weigh(&formula.terms, |metric| sum(part.self_costs_in(metric))),
+        Some(parts) => {
+            weigh(&formula.terms, |metric| sum(parts.iter().flat_map(|it| it.self_costs_in(metric))))
+        }
         None => formula.metric.total,
     };
     let (metric, total) = (&formula.metric, total_of(formula));

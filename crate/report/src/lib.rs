@@ -10,6 +10,7 @@ mod line_map;
 mod selection;
 pub mod tables;
 pub mod text;
+pub mod trend;
 
 pub use export::{TextFormat, export, folded, markdown_text};
 pub use facts::{Fact, compared_facts, heap_facts, total_facts};
@@ -19,7 +20,7 @@ pub use selection::{Selection, compared_selection, selection};
 pub use tables::{
     Amounts, Arrangement, Branch, Cells, Column, ESTIMATE_NOTE, Expansion, Location, PERCENTILES, Page,
     PageRow, RowName, Table, add_miss_rates, arrange, assembly_table, calls_table, change_table,
-    compared_source_table, cost_table, duration_table, histogram_table, hot_lines_table, hottest_line, page,
+    compared_source_table, cost_table, duration_table, histogram_table, hot_lines_table, hottest_line, page, process_table, short_command,
     site_table, source_table, total_phrase, tree_table,
 };
 pub use text::Label;

@@ -6,7 +6,7 @@ use chart::HeapChart;
 use chart::{
     Chart, Context, Drawn, Frame, Hit, Painter, Palette, Point, Rect, Shifted, Surface, SvgSurface, Theme,
 };
-use model::{Document, Error, Result};
+use model::{Document, Error, Result, Shape};
 use query::compare::Pair;
 use query::history::bands;
 use query::{Grouping, Scope};
@@ -34,6 +34,8 @@ pub struct DrawRequest {
     pub theme: Theme,
     /// Draws all of it, with its title, legend and note. An SVG is framed unless this is false.
     pub framed: Option<bool>,
+    /// The name of the profile's files, and of the baseline's, for the frame.
+    pub names: Option<Vec<String>>,
 }
 
 #[derive(Debug, Serialize)]
@@ -83,13 +85,46 @@ impl PreparedChart {
         let height = chart.whole_height(inner, request.height, &context).clamp(1, LONGEST_SIDE);
         let mut draft = SvgSurface::new(inner, height, &theme);
         let painter = Painter::new(&mut draft, inner, height);
-        let frame = Frame::new(&chart.draw(&painter, &context), (inner, height), &painter);
+        let frame = Frame::new(
+            &chart.draw(&painter, &context),
+            &subject(session, request, &scope)?,
+            (inner, height),
+            &painter,
+        );
         Ok(Self { slot: None, chart, size: (width, frame.height), theme, palette, frame: Some(frame), pair })
     }
 
     pub fn size(&self) -> (u32, u32) {
         self.size
     }
+}
+
+/// The program, or both runs.
+fn subject(session: &Session, request: &DrawRequest, scope: &Scope) -> Result<String> {
+    let (screen, names) =
+        (crate::screen(session, &request.state)?, request.names.as_deref().unwrap_or_default());
+    let run = |document: &Document, name: Option<&String>, section: u32, part: Option<u32>| {
+        let chosen = &document.sections[section as usize];
+        let within = match (&chosen.shape, part) {
+            (Shape::CallGraph(graph), Some(part)) => Some(graph.label(part as usize)),
+            _ => (document.sections.len() > 1 && screen.view != "trend").then(|| chosen.title.clone()),
+        };
+        name.cloned().into_iter().chain(within).collect::<Vec<_>>().join(", ")
+    };
+    let (document, ours) =
+        (&session.document, run(&session.document, names.first(), scope.section, scope.part));
+    let runs = screen.against.map_or(ours.clone(), |against| {
+        let name = if session.baseline().is_some() { names.get(1) } else { None };
+        let theirs = run(session.baseline().unwrap_or(document), name, against.section, against.part);
+        if against.swapped == Some(true) {
+            format!("{ours} → {theirs}")
+        } else {
+            format!("{theirs} → {ours}")
+        }
+    });
+    let command = crate::overview::command(document, scope).map(|command| report::short_command(command, 60));
+    let words: Vec<_> = command.into_iter().chain((!runs.is_empty()).then_some(runs)).collect();
+    Ok(report::text::printable(&words.join(" · ")).into_owned())
 }
 
 pub fn document_of<'a>(session: &'a Session, pair: &'a Option<Rc<Pair>>) -> &'a Document {

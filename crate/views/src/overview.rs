@@ -5,15 +5,16 @@ use model::{
     Warning, add_to, order,
 };
 use query::compare::Against;
+use query::runs::processes;
 use query::{Grouping, Scope, formulas, has_calls};
 use report::api::{self, Detail};
 use report::text::{self, printable};
-use report::{compared_facts, findings, heap_facts, total_facts};
+use report::{compared_facts, findings, heap_facts, short_command, total_facts};
 use serde::Serialize;
 
-use crate::parts::{Choice, Quantity, SectionOverview, choice};
+use crate::parts::{Choice, Quantity, SectionOverview, ViewState, choice};
 use crate::session::Session;
-use crate::view::{VIEWS, View};
+use crate::view::{VIEWS, View, trend};
 
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
@@ -25,19 +26,31 @@ pub struct Overview {
     pub warnings: Vec<Warning>,
     /// Each with its index as the value.
     pub sections: Vec<Choice>,
+    /// The section and the part of the largest process, if there are several.
+    pub largest: Option<(u32, Option<u32>)>,
     /// Findings would hold up the first view noticeably.
     pub is_large: bool,
 }
 
 pub fn overview(document: &Document) -> Overview {
-    let info = api::info(document);
+    let (info, processes) = (api::info(document), processes(document, None).unwrap_or_default());
+    let mut sections: Vec<_> =
+        (0..).zip(&document.sections).map(|(at, it)| choice(at, printable(&it.title))).collect();
+    // A process is known by its command, where that tells it from the others.
+    for it in processes.iter().filter(|it| {
+        it.place.part.is_none() && processes[0].command != processes[processes.len() - 1].command
+    }) {
+        let title = &mut sections[it.place.section as usize].text;
+        *title = format!("{} ({title})", short_command(it.command.split(' ').next().unwrap_or_default(), 30));
+    }
     Overview {
         format: document.format_title.clone(),
         command: info.command.map(|command| printable(&command).into_owned()),
         details: info.details,
         is_large: document.symbols.string_count() > 3000 || document.sections.iter().any(has_many_stacks),
         warnings: info.warnings,
-        sections: (0..).zip(&document.sections).map(|(at, it)| choice(at, printable(&it.title))).collect(),
+        sections,
+        largest: processes.first().map(|it| (it.place.section, it.place.part)),
     }
 }
 
@@ -57,6 +70,7 @@ pub fn section_overview(document: &Document, scope: &Scope) -> Result<SectionOve
     let thread_name =
         |thread: &Thread| printable(symbols.name(symbols.frame(thread.frame).function)).into_owned();
     Ok(SectionOverview {
+        command: command(document, scope).map(|command| printable(command).into_owned()),
         views: views(&|view| (view.is_offered)(document, section)),
         groupings: groupings(document, section),
         metric: formula.metric.name.clone(),
@@ -69,10 +83,41 @@ pub fn section_overview(document: &Document, scope: &Scope) -> Result<SectionOve
         threads: section.threads.iter().flat_map(|threads| &threads.list).map(thread_name).collect(),
         has_calls: has_calls(section),
         has_stacks: has_calls(section) && graph.is_none(),
+        step: None,
         takes_binaries: graph.is_some() || symbols.has_copies(),
         quantities: Vec::new(),
         findings: None,
     })
+}
+
+/// That of the scope's own process.
+pub fn command<'a>(document: &'a Document, scope: &Scope) -> Option<&'a str> {
+    let section = scope.section(document).ok()?;
+    let of_part = match &section.shape {
+        Shape::CallGraph(graph) => {
+            graph.selected(scope.part.map(|it| it as usize)).first().map(|it| &it.command)
+        }
+        _ => None,
+    };
+    of_part
+        .filter(|it| !it.is_empty())
+        .or(section.command.as_ref())
+        .or(document.command.as_ref())
+        .map(String::as_str)
+}
+
+pub fn trend_overview(session: &Session, scope: &Scope, state: &ViewState) -> Result<SectionOverview> {
+    let mut overview = section_overview(
+        &session.document,
+        &Scope { section: scope.section, metric: scope.metric.clone(), ..Scope::default() },
+    )?;
+    let scope = Scope { metric: Some(overview.metric.clone()), ..scope.clone() };
+    let found = session.trend(&scope, state.order.as_deref().unwrap_or_default())?;
+    if session.runs.is_some() {
+        (overview.views, overview.has_stacks) = (views(&|view| view.id == trend::VIEW.id), false);
+    }
+    let (facts, findings) = (report::trend::facts(&found), Some(report::trend::findings(&found)));
+    Ok(SectionOverview { facts, findings, parts: Vec::new(), snapshots: Vec::new(), ..overview })
 }
 
 /// Refuses a pair that cannot be compared.
@@ -96,6 +141,13 @@ pub fn comparison_overview(session: &Session, scope: &Scope, against: Against) -
     let mut groupings = groupings(document, section);
     groupings.retain(|by| !matches!(by, Grouping::Thread | Grouping::CacheLine));
     Ok(SectionOverview {
+        command: command(document, &scope).map(|command| printable(command).into_owned()),
+        step: against.part.zip(scope.part).and_then(|parts| match &section.shape {
+            Shape::CallGraph(graph) => {
+                Some(<[u32; 2]>::from(parts).map(|it| printable(&graph.label(it as usize)).into_owned()))
+            }
+            _ => None,
+        }),
         views: views(&|view| view.compares && both(&|section| (view.is_offered)(&pair.document, section))),
         groupings,
         metric,
@@ -120,8 +172,14 @@ fn metric_choice(metric: &Metric) -> Choice {
 }
 
 fn part_choices(graph: &CallGraph) -> Vec<Choice> {
-    let parts = graph.parts.iter().enumerate().filter(|_| graph.parts.len() > 1);
-    parts.map(|(index, part)| choice(index, printable(&part.label))).collect()
+    let has_programs = graph.parts.iter().any(|part| part.command != graph.parts[0].command);
+    let text = |index: usize, label: &str| match graph.selected(Some(index)).first().filter(|_| has_programs)
+    {
+        Some(part) => format!("{label}: {}", short_command(&part.command, 30)),
+        None => label.to_owned(),
+    };
+    let labels = graph.labels().enumerate().filter(|_| graph.parts.len() > 1);
+    labels.map(|(index, label)| choice(index, printable(&text(index, label)))).collect()
 }
 
 fn keys(document: &Document, section: &Section) -> Vec<Choice> {

@@ -8,12 +8,12 @@ use query::compare::{Against, Pair};
 use serde::{Deserialize, Serialize};
 
 use crate::filters::{filters, time_strip};
-use crate::overview::{comparison_overview, section_overview};
+use crate::overview::{comparison_overview, section_overview, trend_overview};
 use crate::parts::{
     Chip, Context, Control, FIELDS, Flag, Input, List, Panel, SectionOverview, Stack, ViewState, all,
 };
 use crate::session::Session;
-use crate::view::{VIEWS, View};
+use crate::view::{VIEWS, View, trend};
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
@@ -63,8 +63,13 @@ pub fn find_panel(
 }
 
 fn lay_out<'a>(session: &'a Session, state: &'a ViewState) -> Result<(Screen, Context<'a>)> {
-    let against = session.counterpart(state.section.unwrap_or(0), state.against);
-    let against = against.map(|section| Against { section, swapped: state.swapped, shares: state.shares });
+    let before = session.step(state).map(|[before, _]| before);
+    let against = before
+        .map(|it| it.section)
+        .or_else(|| session.counterpart(state.section.unwrap_or(0), state.against));
+    let (part, swapped, shares) = (before.and_then(|it| it.part), state.swapped, state.shares);
+    let against =
+        against.filter(|_| session.runs.is_none()).map(|section| Against { section, part, swapped, shares });
     let ((context, section_key), refusal) = match context(session, state, against) {
         Err(error) if against.is_some() => (context(session, state, None)?, Some(error.message)),
         found => (found?, None),
@@ -127,8 +132,14 @@ fn context<'a>(
     state: &'a ViewState,
     against: Option<Against>,
 ) -> Result<(Context<'a>, String)> {
-    let mut scope =
-        Scope { section: state.section.unwrap_or(0), metric: state.metric.clone(), ..Scope::default() };
+    let after = session.step(state).map(|[_, after]| after);
+    let section = after.map_or(state.section.unwrap_or(0), |it| it.section);
+    let mut scope = Scope {
+        section,
+        part: after.and_then(|it| it.part),
+        metric: state.metric.clone(),
+        ..Scope::default()
+    };
     let whole = Scope { part: state.part, ..scope.clone() };
     let section = scope.section(&session.document)?;
     let (overview, effects) = Default::default();
@@ -142,13 +153,19 @@ fn context<'a>(
         key = format!("{scope:?} {against:?} {}", session.revision);
         context.overview =
             session.pair_cache.get("overview", &key, || comparison_overview(session, &scope, against))?;
+    } else if session.runs.is_some()
+        || state.view.as_deref() == Some(trend::VIEW.id)
+            && (trend::VIEW.is_offered)(&session.document, section)
+    {
+        key = format!("trend {scope:?} {:?}", state.order);
+        context.overview = session.cache.get("overview", &key, || trend_overview(session, &scope, state))?;
     } else {
         key = format!("{whole:?}");
         context.overview =
             session.cache.get("overview", &key, || section_overview(&session.document, &whole))?;
     }
     scope.metric = Some(context.overview.metric.clone());
-    scope.part = state.part.filter(|&part| (part as usize) < context.overview.parts.len());
+    scope.part = scope.part.or(state.part.filter(|&part| (part as usize) < context.overview.parts.len()));
     context.scope = scope;
     let centres = VIEWS.iter().any(|view| view.centres && Some(view.id) == state.view.as_deref());
     context.scope.snapshot = context.snapshot(centres);

@@ -43,6 +43,8 @@ fn main() -> std::io::Result<()> {
     found.visit::<views::SectionOverview>();
     found.visit::<views::SelectionRequest>();
     found.visit::<views::TopRequest>();
+    found.visit::<report::trend::TrendResult>();
+    found.visit::<views::TrendRequest>();
     found.visit::<views::WantedFiles>();
     let folder = std::path::PathBuf::from(std::env::args().nth(1).unwrap_or_default());
     std::fs::create_dir_all(&folder)?;

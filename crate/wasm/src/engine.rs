@@ -3,7 +3,7 @@ use model::{Document, transfer};
 use report::{api, findings};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use views::{DrawRequest, Drawings, PreparedChart, Session};
+use views::{DrawRequest, Drawings, PreparedChart, Session, TrendBuilder};
 use wasm_bindgen::prelude::*;
 use web_sys::OffscreenCanvas;
 
@@ -82,15 +82,41 @@ pub fn formats() -> Reply {
     write(&FORMATS.iter().map(|format| (format.name, format.title)).collect::<Vec<_>>())
 }
 
-/// "listing", "oneRun" or "twoRuns".
+/// "listing", "oneRun", "processes" or "trend". The heads lie end to end.
 #[wasm_bindgen]
-pub fn relation(name: &str, head: &[u8], other_name: &str, other_head: &[u8]) -> String {
-    match formats::are_one_run([(name, head), (other_name, other_head)]) {
+pub fn relation(names: Vec<String>, mut heads: &[u8], lengths: &[u32]) -> String {
+    let heads = lengths.iter().map(|&length| heads.split_off(..length as usize).unwrap_or_default());
+    match formats::relation(&names.iter().map(String::as_str).zip(heads).collect::<Vec<_>>()) {
         formats::Relation::Listing => "listing",
         formats::Relation::OneRun => "oneRun",
-        formats::Relation::TwoRuns => "twoRuns",
+        formats::Relation::Processes => "processes",
+        formats::Relation::Runs => "trend",
     }
     .to_owned()
+}
+
+/// Takes the runs of a trend.
+#[wasm_bindgen]
+pub struct Runs(TrendBuilder);
+
+#[wasm_bindgen]
+impl Runs {
+    #[wasm_bindgen(constructor)]
+    pub fn new(state: JsValue, flags: JsValue) -> Reply<Self> {
+        Ok(Self(TrendBuilder::new(read(state)?, read(flags)?)))
+    }
+
+    pub fn add(&mut self, name: &str, run: Engine) {
+        self.0.add(name, run.session);
+    }
+
+    pub fn skip(&mut self, name: &str, problem: &str) {
+        self.0.skip(name, problem);
+    }
+
+    pub fn finish(self) -> Reply<Engine> {
+        Ok(Engine { session: self.0.finish().map_err(refusal)?, drawings: Drawings::default() })
+    }
 }
 
 #[wasm_bindgen(js_name = isProgram)]
@@ -145,6 +171,20 @@ impl Engine {
 
     pub fn compare(&self, request: JsValue) -> Reply {
         write(&self.session.compare(&read(request)?).map_err(refusal)?)
+    }
+
+    pub fn trend(&self, request: JsValue) -> Reply {
+        write(&self.session.trend_result(&read(request)?).map_err(refusal)?)
+    }
+
+    #[wasm_bindgen(js_name = trendState)]
+    pub fn trend_state(&self) -> Reply {
+        write_sparse(&self.session.trend_state())
+    }
+
+    #[wasm_bindgen(js_name = trendBudget)]
+    pub fn trend_budget(&self, scope: JsValue, limit: &str) -> Reply {
+        write(&self.session.trend_budget(&read(scope)?, limit).map_err(refusal)?)
     }
 
     pub fn budget(&self, request: JsValue) -> Reply {

@@ -1,9 +1,9 @@
 import { OVER_BUDGET, UsageError } from "../common/errors.ts";
-import { type Command, integerOf } from "../common/options.ts";
+import { type Command, engineFlags, integerOf } from "../common/options.ts";
 import { print } from "../common/output.ts";
 import { readProfile } from "../common/profile.ts";
 import { jsonOf, linesOf } from "../common/text.ts";
-import { verdictLines } from "../common/verdict.ts";
+import { heldOf, verdictLines } from "../common/verdict.ts";
 
 function splitBudget(text: string): [metric: string, limit: string] {
   const at = text.lastIndexOf("=");
@@ -13,13 +13,14 @@ function splitBudget(text: string): [metric: string, limit: string] {
 
 export const check: Command = {
   usage: "FILE... --max NAME=LIMIT",
-  summary: "Hold the profile's totals to a budget",
+  summary: "Hold the profile's totals, or one function, to a budget",
   details: [
     "Without --section, each run or other section that has the metric is held to the limit.",
     "A heap is held to its true maximum, which may be above the marked peak.",
-    "The exit code is 1 over budget, and 2 if the profile is unreadable or has lost data.",
+    "--function takes a whole name, with or without its parameters, and counts its self cost.",
+    "The exit code is 1 over budget, and 2 if the profile is unreadable, has lost data or lacks the function.",
   ],
-  options: ["max", "json", "section", "format"],
+  options: ["max", "function", "inclusive", "json", "section", ...engineFlags(({ compares }) => compares), "binary", "format"],
 
   async run(files, options) {
     const wanted = (options.max ?? []).map(splitBudget);
@@ -28,9 +29,10 @@ export const check: Command = {
     const engine = await readProfile(files, { ...options, refuses: "lostData" });
     const { sections } = await engine.call("overview");
     const section = integerOf("section", options.section, 0, sections.length - 1);
+    const held = await heldOf(engine, options, section);
     const budgets = [];
     for (const [metric, limit] of wanted) {
-      budgets.push({ metric, ...(await engine.call("budget", { section, metric, limit })) });
+      budgets.push({ metric, ...(await engine.call("budget", { ...held, section, metric, limit })) });
     }
     const passes = budgets.every((budget) => budget.passes);
     // Before printing, since a reader that closes the pipe ends the process.

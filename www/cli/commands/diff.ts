@@ -1,12 +1,13 @@
 import type { Budget } from "../../engine/generated/protocol.ts";
 import { OVER_BUDGET, UsageError } from "../common/errors.ts";
 import { shortNameOf } from "../common/input.ts";
+import { markdownOf, paragraphsOf } from "../common/markdown.ts";
 import { type Command, engineFlags, limitOf, type Options, refuseTogether } from "../common/options.ts";
 import { print } from "../common/output.ts";
 import { readPair } from "../common/profile.ts";
 import { tableLines } from "../common/table.ts";
-import { aligned, jsonOf, linesOf, printableLines } from "../common/text.ts";
-import { verdictLines, verdictOf } from "../common/verdict.ts";
+import { aligned, jsonOf, printableLines } from "../common/text.ts";
+import { heldOf, verdictLines, verdictOf } from "../common/verdict.ts";
 import { pageOf, requestOf, ROWS_TO_READ, sectionsOf, tableOf, type View, viewOf } from "../common/view.ts";
 
 /** The sections whose rows are listed: the first pair that fails. JSON is always about the first section. */
@@ -26,11 +27,14 @@ export const diff: Command = {
   details: [
     `Text and Markdown have ${ROWS_TO_READ} rows by default, JSON all of them.`,
     "Without --section, --max-increase holds each run or other section to its counterpart.",
+    "With --function it holds that function's self cost. A name that neither run has exits with 2.",
     "The exit code is 1 past --max-increase, and 2 if a profile is unreadable or cut off.",
     "With --max-increase it is also 2 if a profile has lost data in any other way.",
   ],
   options: [
     "max-increase",
+    "function",
+    "inclusive",
     "json",
     "markdown",
     "section",
@@ -55,23 +59,27 @@ export const diff: Command = {
     const limit = limitOf(options);
 
     const most = options["max-increase"];
+    if (most === undefined && (options.function ?? options.inclusive))
+      throw new UsageError("--function and --inclusive need --max-increase.");
 
     const { engine, baseline } = await readPair([after], {
       ...options,
       baseline: [before],
       refuses: most === undefined ? "truncated" : "lostData",
     });
+    const sections = await sectionsOf(engine, options, baseline);
     const budget =
       most === undefined
         ? undefined
         : await engine.call("budget", {
-            ...(await sectionsOf(engine, options, baseline)),
+            ...sections,
+            ...(await heldOf(engine, options, sections.section)),
             metric: options.metric,
             limit: most,
           });
     const listed = listedSections(budget, options);
     const open = (view: string): Promise<View> =>
-      viewOf(engine, { ...options, ...listed, view }, !options.json, baseline);
+      viewOf(engine, { ...options, ...listed, view, function: undefined }, !options.json, baseline);
     const rows = await open("top");
     // Two peaks can be different moments, so heaps are ranked over the whole run.
     const isByRun =
@@ -93,18 +101,13 @@ export const diff: Command = {
     const which = budget?.sections ? `, section ${pair.against.section} → ${state.section}` : "";
     const verdicts = budget ? verdictLines(budget) : [];
     if (options.markdown) {
-      const escaped = (text: string): Promise<string> => engine.call("markdown", text);
-      const listOf = (texts: string[]): Promise<string[]> =>
-        Promise.all(texts.map(async (text) => `- ${await escaped(text)}`));
-      const figures = await Promise.all(
-        facts.map(async ({ label, value }) => `${label}: **${await escaped(value)}**`),
-      );
+      const markdown = markdownOf(engine);
       const paragraphs = [
-        [`### ${await escaped(`${metric}: ${shortNameOf(before)} → ${shortNameOf(after)}${which}`)}`],
-        budget ? [`**${verdictOf(budget)}.** ${await escaped(budget.text)}`] : [],
-        await listOf(verdicts.length > 1 ? verdicts : []),
-        [figures.join(" · ")],
-        await listOf(findings.map(({ text }) => text)),
+        await markdown.heading(`${metric}: ${shortNameOf(before)} → ${shortNameOf(after)}${which}`),
+        budget ? [`**${verdictOf(budget)}.** ${await markdown.text(budget.text)}`] : [],
+        await markdown.list(verdicts.length > 1 ? verdicts : []),
+        await markdown.facts(facts),
+        await markdown.list(findings.map(({ text }) => text)),
       ];
       const exported = await engine.call("export", { ...requestOf(table, limit), format: "markdown" });
       return print(`${paragraphsOf(paragraphs)}\n${printableLines(exported)}`);
@@ -123,5 +126,3 @@ export const diff: Command = {
     );
   },
 };
-
-const paragraphsOf = (paragraphs: string[][]): string => paragraphs.map(linesOf).filter(Boolean).join("\n");

@@ -4,19 +4,21 @@ import { pack } from "../../standalone/packing.ts";
 import { assemblePage, type Report } from "../../standalone/page.ts";
 import { standaloneScript } from "../../standalone/script.ts";
 import { UsageError } from "../common/errors.ts";
-import { type Bytes, chunksOf, shortNameOf, STANDARD_STREAM, streamOf } from "../common/input.ts";
+import { type Bytes, chunksOf, shortNameOf, STANDARD_STREAM, streamOf, titleOf } from "../common/input.ts";
 import { choiceOf, type Command, limitOf } from "../common/options.ts";
-import { protectInputs, save } from "../common/output.ts";
-import { readPair } from "../common/profile.ts";
-import { BASELINE_OPTIONS, checkSort, tableOf, VIEW_OPTIONS, viewOf } from "../common/view.ts";
+import { protectInputs, save, tell } from "../common/output.ts";
+import { sourceFolders, sureSources } from "../common/related.ts";
+import { readView } from "../common/runs.ts";
+import { BASELINE_OPTIONS, VIEW_OPTIONS } from "../common/view.ts";
 
 export const html: Command = {
   usage: "FILE... -o report.html",
   summary: "Write the profile and the viewer as one HTML file",
   details: [
     "It needs no server or network, and holds the whole profile. The options set the view that it opens in.",
+    "It holds source code only with --source.",
   ],
-  options: ["output", ...VIEW_OPTIONS, ...BASELINE_OPTIONS, "binary", "format", "theme"],
+  options: ["output", "title", "note", ...VIEW_OPTIONS, ...BASELINE_OPTIONS, "binary", "source", "format", "theme"],
 
   async run(paths, options) {
     const { output = STANDARD_STREAM } = options;
@@ -28,27 +30,28 @@ export const html: Command = {
 
     const files: Report["files"] = [];
     const earlier: Report["files"] = [];
-    const { engine, baseline, savedBaseline } = await readPair(paths, {
-      format: options.format,
-      baseline: options.baseline,
-      binary: options.binary,
+    const { engine, view, baseline, savedBaseline } = await readView(paths, {
+      ...options,
       read: (path) => packWhileReading(path, files),
       readBaseline: (path) => packWhileReading(path, earlier),
     });
-    const view = await viewOf(engine, options, true, baseline);
-    await checkSort(engine, tableOf(view));
+    const found = options.source ? await sureSources(engine, await sourceFolders(options.source)) : [];
+    const sources = await Promise.all(found.map(async ({ name, path }) => ({ name, packed: await packFile(path) })));
+    if (options.source) tell(`The file holds the whole text of: ${found.map(({ path }) => path).join(", ") || "no source"}.`);
     const saved = options.binary && [await engine.call("save"), ...(savedBaseline ? [savedBaseline] : [])];
     const named =
       saved && (await Promise.all(saved.map((bytes) => pack(new Blob([bytes as Bytes]).stream()))));
     engine.close();
 
-    const [worker, wasm] = await Promise.all([packAsset(workerUrl), packAsset(wasmUrl)]);
-    const name = `${files[0]?.name}${files.length > 1 ? ` and ${files.length - 1} more` : ""}`;
+    const [worker, wasm] = await Promise.all([packFile(fileURLToPath(workerUrl)), packFile(fileURLToPath(wasmUrl))]);
     const report = {
-      name,
+      name: titleOf(files.map(({ name }) => name)),
       state: { ...view.state, top, format: options.format },
+      title: options.title,
+      note: options.note,
       theme,
       files,
+      sources,
       named,
       baseline: baseline && earlier,
     };
@@ -56,7 +59,7 @@ export const html: Command = {
   },
 };
 
-const packAsset = (url: URL): Promise<string[]> => pack(streamOf(chunksOf(fileURLToPath(url))));
+const packFile = (path: string): Promise<string[]> => pack(streamOf(chunksOf(path)));
 
 /** A pipe can be read only once, and a file may change between two readings. */
 async function* packWhileReading(path: string, files: Report["files"]): AsyncGenerator<Bytes> {

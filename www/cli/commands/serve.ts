@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { messageOf } from "../../engine/error.ts";
 import { spareEngine } from "../../engine/load.ts";
 import { nodePlatform } from "../../engine/node-platform.ts";
+import { naturally } from "../../engine/runs.ts";
 import { causeOf, UsageError } from "../common/errors.ts";
 import { checkInputs, chunksOf, shortNameOf, STANDARD_STREAM } from "../common/input.ts";
 import { type Command, integerOf } from "../common/options.ts";
@@ -19,6 +20,7 @@ import {
   type Related,
   sourceFolders,
 } from "../common/related.ts";
+import { runsOf } from "../common/runs.ts";
 import { type ServedProfile, startServer } from "../common/server.ts";
 
 /** The browser keeps the theme and the recent profiles by port, so runs share one where they can. */
@@ -32,7 +34,7 @@ export const serve: Command = {
     "With no command, the files are served to this machine alone until Ctrl+C.",
     "So are the binaries that the profile names, and its sources under the current folder or --source.",
   ],
-  options: ["baseline", "binary", "source", "port", "no-open"],
+  options: ["baseline", "binary", "source", "keep-order", "port", "no-open"],
 
   async run(files, options) {
     const port = integerOf("port", options.port, 0, 65535);
@@ -49,14 +51,14 @@ export const serve: Command = {
         throw new UsageError(`${path} is no ELF file. Name a Linux executable, library or debug file.`);
     }
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => process.exit());
-    const profiles = await Promise.all([
-      ...files.map((path) => rereadable(path, "src")),
-      ...baseline.map((path) => rereadable(path, "baseline")),
-    ]);
+    const served = await Promise.all(files.map((path) => rereadable(path, "src")));
+    const runs = baseline.length > 0 ? undefined : await runsOf(served);
+    if (runs === "trend" && !options["keep-order"]) served.sort((a, b) => naturally(a.path, b.path));
+    const profiles = [...served, ...(await Promise.all(baseline.map((path) => rereadable(path, "baseline"))))];
     // The page reports a profile that cannot be read.
-    const related = findRelated(profiles, binary, folders).catch(() => binary.map(given));
-    const url = await startServer(SITE, profiles, related, port ?? USUAL_PORT).catch((error: unknown) => {
-      if (port === undefined) return startServer(SITE, profiles, related, 0);
+    const related = findRelated(runs === "trend" ? served.slice(-1) : served, binary, folders).catch(() => binary.map(given));
+    const url = await startServer(SITE, profiles, related, port ?? USUAL_PORT, runs).catch((error: unknown) => {
+      if (port === undefined) return startServer(SITE, profiles, related, 0, runs);
       throw new Error(`Port ${port} cannot be used: ${causeOf(error)}.`);
     });
     await print(`${url}\n`);
@@ -70,7 +72,7 @@ async function findRelated(
   binary: string[],
   folders: string[],
 ): Promise<Related[]> {
-  const paths = profiles.filter(({ parameter }) => parameter === "src").map(({ path }) => path);
+  const paths = profiles.map(({ path }) => path);
   const engine = await readProfile(paths, { isQuiet: true });
   try {
     const found = await findBinaries(engine, folders);

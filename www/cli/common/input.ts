@@ -14,6 +14,9 @@ export const nameOf = (path: string): string => (path === STANDARD_STREAM ? "sta
 /** For what is shared with others, who need not see the folders. */
 export const shortNameOf = (path: string): string => basename(nameOf(path));
 
+export const titleOf = ([first = "", ...more]: string[]): string =>
+  shortNameOf(first) + (more.length > 0 ? ` and ${more.length} more` : "");
+
 /** Fails on the first file that cannot be read, before time is spent on the others. */
 export async function checkInputs(paths: string[]): Promise<void> {
   if (paths.indexOf(STANDARD_STREAM) !== paths.lastIndexOf(STANDARD_STREAM)) {

@@ -40,7 +40,11 @@ export const OPTIONS = {
   source: { value: "DIR", repeats: true, help: "A folder with the source files; may be repeated" },
   "baseline-section": { value: "N", help: "The earlier profile's section; the matching one by default" },
   shares: { help: "Compare shares of each total, for sampled runs of different length" },
-  "max-increase": { value: "LIMIT", help: "Exit with 1 if the total grows by more, such as 5% or 10MiB" },
+  "max-increase": { value: "LIMIT", help: "Exit with 1 if the cost grows by more, such as 5% or 10MiB" },
+  inclusive: { help: "Count what the --function calls too" },
+  "keep-order": { help: "Take the runs in the order given, not by name" },
+  title: { value: "TEXT", help: "A heading for the page" },
+  note: { value: "TEXT", help: "A note for the reader, under the heading" },
   max: {
     value: "NAME=LIMIT",
     repeats: true,

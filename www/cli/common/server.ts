@@ -95,6 +95,7 @@ export async function startServer(
   profiles: ServedProfile[],
   related: Promise<Related[]>,
   port: number,
+  runs?: string,
 ): Promise<string> {
   const routes = await siteRoutes(site);
   // Other users of the machine cannot guess this folder, and no cache can take another run's file for ours.
@@ -110,6 +111,7 @@ export async function startServer(
   };
   routes.set(`/${folder}/related.json`, { json: related.then((files) => ({ files: files.map(list) })) });
   fragment.append("related", `${folder}/related.json`);
+  if (runs) fragment.append("runs", runs);
   const server = createServer((request, response) => {
     answer(request, response, routes).catch(() => response.destroy());
   });

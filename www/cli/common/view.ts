@@ -108,17 +108,19 @@ export async function viewOf(
   return show(engine, readState(state));
 }
 
-async function show(engine: Connection, state: ViewState): Promise<View> {
+export async function show(engine: Connection, state: ViewState): Promise<View> {
   const [screen, section] = await Promise.all([engine.call("screen", state), engine.call("section", state)]);
   if (screen.refusal) throw new Error(screen.refusal);
   return { state, screen, section };
 }
 
-function applyFlags(engine: Connection, state: ViewState, options: Options): Promise<ViewState> {
-  const flags = engineFlags(() => true).flatMap((name) =>
+export const flagsOf = (options: Options): [string, string][] =>
+  engineFlags(() => true).flatMap((name) =>
     [options[name] ?? []].flat().map((value): [string, string] => [name, String(value)]),
   );
-  return engine.call("applyFlags", state, flags).catch((error: unknown) => {
+
+export function applyFlags(engine: Connection, state: ViewState, options: Options): Promise<ViewState> {
+  return engine.call("applyFlags", state, flagsOf(options)).catch((error: unknown) => {
     throw new UsageError(messageOf(error));
   });
 }

@@ -13,6 +13,7 @@ async function showReport(notice: Element): Promise<void> {
     files,
     baseline,
     named = [],
+    sources = [],
     theme,
     ...options
   } = JSON.parse(partOf(IDS.manifest).text) as Manifest;
@@ -40,6 +41,7 @@ async function showReport(notice: Element): Promise<void> {
     },
   };
   await viewer.load(source, { ...options, baseline: before, binaries });
+  viewer.addFiles(sources.map(({ name, element }) => ({ path: name, read: () => unpackPart(element) })));
 }
 
 const notice = document.querySelector("[role=status]");

@@ -3,6 +3,7 @@ import { messageOf, ProfileError } from "../../engine/error.ts";
 import type { Overview } from "../../engine/generated/protocol.ts";
 import type { OpenOptions, Source, SourceFile } from "../../engine/load.ts";
 import type { AddedFile } from "./added-files.ts";
+import type { Reading } from "./readings.ts";
 import { type FileRequest, type Opener, sourceOf } from "./requests.ts";
 
 /** The profile that the open one is compared with. */
@@ -17,6 +18,8 @@ export interface Origin {
   name: string;
   source: Source;
   baseline?: Baseline;
+  /** Set if the engine holds two of the source's files, as a step of their trend. */
+  step?: Reading["step"];
   /** They serve the baseline too. */
   binaries: readonly SourceFile[];
   /** The user's source files, by path. */

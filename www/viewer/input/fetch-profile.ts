@@ -1,4 +1,4 @@
-import { ProfileError } from "../../engine/error.ts";
+import { messageOf, ProfileError } from "../../engine/error.ts";
 import type { OpenOptions } from "../../engine/load.ts";
 
 /** By content, because hosts label files of an unknown kind in every way, `text/html` included. */
@@ -76,4 +76,13 @@ export async function fetchProfile(url: string | URL, options: OpenOptions = {})
     fail(`${address.href} is an HTML page, not a profile. Use the address of the raw file.`);
   }
   return new File([blob], nameFromUrl(address));
+}
+
+/** A run that cannot be fetched becomes an empty file, which its trend shows as a gap. */
+export function fetchRuns(urls: string[], { signal }: OpenOptions): Promise<File[]> {
+  const gap = (url: string) => (error: unknown) => {
+    signal?.throwIfAborted();
+    return Object.assign(new File([], nameFromUrl(url)), { problem: messageOf(error) });
+  };
+  return Promise.all(urls.map((url) => fetchProfile(url, { signal }).catch(gap(url))));
 }

@@ -1,10 +1,10 @@
 import type { Connection } from "../../engine/connection.ts";
 import { load, type OpenOptions, type Source, type SourceFile } from "../../engine/load.ts";
 import type { Origin } from "./baseline.ts";
-import { fetchProfile, nameFromUrl } from "./fetch-profile.ts";
+import { fetchProfile, fetchRuns, nameFromUrl } from "./fetch-profile.ts";
 
 /** An address to fetch, or the profile itself. */
-export type FileRequest = { name: string } & ({ url: string } | { source: Source });
+export type FileRequest = { name: string } & ({ url: string | string[] } | { source: Source });
 
 /** What to open, and what to compare it with. */
 export type ProfileRequest = FileRequest & { baseline?: FileRequest } & Partial<
@@ -39,9 +39,18 @@ export function requestOf(value: Source | null | undefined, unnamed: string): Fi
     : requestOfSource(value, unnamed);
 }
 
+/** The addresses are parted by spaces. */
+export function requestOfRuns(addresses: string | null | undefined): FileRequest | undefined {
+  const url = addresses?.match(/\S+/g);
+  return url ? { name: nameOf(url.map((each) => new File([], nameFromUrl(each)))), url } : undefined;
+}
+
 /** Exports and re-insertion read a profile again, so a stream is kept as a blob. */
 export async function sourceOf(request: FileRequest, options: OpenOptions): Promise<Source> {
-  if (!("source" in request)) return fetchProfile(request.url, options);
+  if (!("source" in request)) {
+    const { url } = request;
+    return Array.isArray(url) ? fetchRuns(url, options) : fetchProfile(url, options);
+  }
   const [{ source }, { signal }] = [request, options];
   const keep = async (file: SourceFile): Promise<SourceFile> =>
     "getReader" in Object(file)

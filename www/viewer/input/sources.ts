@@ -17,6 +17,8 @@ export interface Outcome {
 }
 
 export class Sources {
+  /** The files that surely are the profile's, by its paths, as of the last `relevant()`. */
+  named: AddedFile[] = [];
   readonly #engine: Connection;
   readonly #files: Map<string, AddedFile>;
   readonly #onChange: () => void;
@@ -37,8 +39,15 @@ export class Sources {
   /** The files that have the name of one in the profile. */
   async relevant(): Promise<AddedFile[]> {
     if (this.#files.size === 0) return [];
-    const names = new Set((await this.wanted).sources.map(([path]) => baseName(path)));
-    return [...this.#files.values()].filter(({ path }) => names.has(baseName(path)));
+    const { sources } = await this.wanted;
+    const names = new Set(sources.map(([path]) => baseName(path)));
+    const files = [...this.#files.values()].filter(({ path }) => names.has(baseName(path)));
+    const paths = files.map(({ path }) => path);
+    this.named = sources.flatMap(([wanted]) => {
+      const { best, isSure } = matchPath(wanted, paths, sources);
+      return isSure ? this.accepted(wanted, best[0] ?? "") : [];
+    });
+    return files;
   }
 
   /** A file that is given by itself replaces all of its name. */

@@ -11,7 +11,7 @@ function pickBaseline({ compareWith }: ViewContext): void {
 }
 
 export function renderCompareMenu(sections: Choice[], context: ViewContext): TemplateResult | typeof nothing {
-  if (context.screen.against) return nothing;
+  if (context.screen.against || context.screen.view === "trend") return nothing;
   if (sections.length < 2) {
     const help = "Choose an earlier profile to compare this one with";
     return html`<button class="quiet" title=${help} @click=${() => pickBaseline(context)}>Compare</button>`;
@@ -32,12 +32,13 @@ export function renderCompareBar(overview: Overview, context: ViewContext): Temp
   if (!against) return nothing;
   const side = (role: string, isOwn: boolean): TemplateResult => {
     const { sections } = isOwn ? overview : (baseline?.overview ?? overview);
-    const name = isOwn ? origin.name : baseline?.name;
+    const { step } = context.section;
+    const name = step ? step[Number(isOwn)] : isOwn ? (origin.step?.after ?? origin).name : baseline?.name;
     const choose = (index: string): void => update({ [isOwn ? "section" : "against"]: Number(index) });
     const chosen = String(isOwn ? scope.section : against.section);
     return html`<div class="side" role="group" aria-label=${role}>
       <span class="role">${role}</span>
-      ${baseline ? html`<strong title=${name}>${name}</strong>` : nothing}
+      ${(baseline ?? step) ? html`<strong title=${name}>${name}</strong>` : nothing}
       ${sections.length > 1 ? picker(`${role}: section`, sections, chosen, choose) : nothing}
     </div>`;
   };
@@ -52,7 +53,9 @@ export function renderCompareBar(overview: Overview, context: ViewContext): Temp
         <span title="Compare shares of each total, for sampled runs of different length">
           ${checkbox("Shares", against.shares === true, (on) => update({ shares: on || undefined }))}
         </span>
-        <button class="quiet" @click=${() => context.compareWith()}>Stop comparing</button>
+        <button class="quiet" @click=${() => context.compareWith()}>
+          ${context.state.step ? "Back to the trend" : "Stop comparing"}
+        </button>
       </div>
     </div>
     ${

@@ -2,20 +2,31 @@ import { wasmUrl, workerUrl } from "../../engine/assets.ts";
 import { browserPlatform } from "../../engine/browser-platform.ts";
 import { messageOf, ProfileError } from "../../engine/error.ts";
 import type { SourceFile } from "../../engine/load.ts";
-import { pack } from "../../standalone/packing.ts";
-import { assemblePage, type Report } from "../../standalone/page.ts";
+import type { Report } from "../../standalone/page.ts";
+import type { AddedFile } from "../input/added-files.ts";
 import type { Origin } from "../input/baseline.ts";
 import type { ViewContext } from "./view-context.ts";
 
+const writer = (): Promise<typeof import("../../standalone/writer.ts")> => import("../../standalone/writer.ts");
+
+const pack = async (bytes: ReadableStream<Uint8Array<ArrayBuffer>>): Promise<string[]> =>
+  (await writer()).pack(bytes);
+
 /** The profile and its view as one HTML file that needs no server. */
-export async function exportHtml({ origin, state, opener }: ViewContext): Promise<Blob> {
-  // It is a second copy of the viewer, so only an export downloads it.
-  const script = (await import("../../standalone/script.ts")).standaloneScript();
-  const [worker, wasm, profile, baseline] = await Promise.all([
+export async function exportHtml(
+  { origin, state, opener, writeUp: { title, note } }: ViewContext,
+  added: readonly AddedFile[],
+): Promise<Blob> {
+  const { assemblePage, standaloneScript } = await writer();
+  // The runs of a trend are all in the source, and take no binaries.
+  const isTrend = state.runs === "trend";
+  const earlier = isTrend ? undefined : origin.baseline;
+  const [worker, wasm, profile, baseline, sources] = await Promise.all([
     packAsset(workerUrl),
     packAsset(wasmUrl),
     packProfile(origin),
-    origin.baseline && packProfile(origin.baseline),
+    earlier && packProfile(earlier),
+    Promise.all(added.map(async (file) => packFile(await file.read(), file.path))),
   ]);
   const packNamed = async ({ source }: Pick<Origin, "source">): Promise<string[]> => {
     const engine = await opener.load(browserPlatform, source, {
@@ -25,10 +36,10 @@ export async function exportHtml({ origin, state, opener }: ViewContext): Promis
     const saved = await engine.call("save").finally(() => engine.close());
     return pack(new Blob([saved as BlobPart]).stream());
   };
-  const runs = origin.baseline ? [origin, origin.baseline] : [origin];
-  const named = origin.binaries.length > 0 ? await Promise.all(runs.map(packNamed)) : undefined;
-  const report = { ...profile, state, named, baseline: baseline?.files };
-  return new Blob(assemblePage({ script, worker, wasm }, report), { type: "text/html" });
+  const runs = earlier ? [origin, earlier] : [origin];
+  const named = origin.binaries.length > 0 && !isTrend ? await Promise.all(runs.map(packNamed)) : undefined;
+  const report = { ...profile, state, title, note, named, sources, baseline: baseline?.files };
+  return new Blob(assemblePage({ script: standaloneScript(), worker, wasm }, report), { type: "text/html" });
 }
 
 async function packProfile({

@@ -1,6 +1,5 @@
-import { html, nothing, type TemplateResult } from "lit";
+import { type TemplateResult } from "lit";
 import type { DrawRequest, PageRequest } from "../../engine/generated/protocol.ts";
-import { exportHtml } from "./export-html.ts";
 import type { ViewContext } from "./view-context.ts";
 import { menu, menuItem } from "./menu.ts";
 
@@ -12,7 +11,7 @@ const TABLE_FORMATS = [
   { format: "markdown", text: "Markdown", extension: "md", type: "text/markdown" },
 ] as const;
 
-function download(
+export function download(
   context: ViewContext,
   text: string,
   ending: string,
@@ -28,15 +27,17 @@ function download(
   return menuItem(text, () => make().then(save).catch(context.fail));
 }
 
-const textBlob = async (text: Promise<string>, type: string): Promise<Blob> =>
+export const textBlob = async (text: Promise<string>, type: string): Promise<Blob> =>
   new Blob([await text], { type });
 
 export function chartExports(
   id: string,
   context: ViewContext,
   kind: string,
-  request: () => DrawRequest,
+  drawing: () => DrawRequest,
 ): TemplateResult {
+  const { name, step, baseline } = context.origin;
+  const request = (): DrawRequest => ({ ...drawing(), names: [step?.after.name ?? name, baseline?.name ?? ""] });
   const png = async (): Promise<Blob> => {
     const { bitmap } = await context.engine.call("draw", { ...request(), framed: true }, PNG_PIXEL_RATIO);
     const canvas = new OffscreenCanvas(bitmap.width, bitmap.height);
@@ -62,13 +63,4 @@ export function tableExports(
     ),
   );
   return menu(id, "Export", "Export the table", items);
-}
-
-export function profileExports(context: ViewContext): TemplateResult {
-  const page = (): Promise<Blob> => exportHtml(context);
-  const folded = (): Promise<Blob> =>
-    textBlob(context.engine.call("folded", context.screen.scope), "text/plain");
-  const items = html`${download(context, "One HTML file, with this view", ".html", page)}
-  ${context.section.hasStacks ? download(context, "Folded stacks", ".folded", folded) : nothing}`;
-  return menu("save", "Save", "Save the profile", items);
 }

@@ -47,7 +47,7 @@ export function renderFindings(
   context: ViewContext,
 ): TemplateResult {
   const { state, section, screen } = context;
-  const isOpen = strip.isOpen ?? screen.view === section.views[0]?.value;
+  const isOpen = strip.isOpen ?? [section.views[0]?.value, "trend"].includes(screen.view);
   const follow = ({ text, link }: Finding): void => {
     strip.followed = text;
     const { wrappers, mine, notMine } = state;
@@ -56,8 +56,12 @@ export function renderFindings(
   };
   const item = (finding: Finding): TemplateResult => {
     const target = section.views.find(({ value }) => value === finding.link.view && finding.kind !== "none");
-    const link =
-      target && html`<button class="link" @click=${() => follow(finding)}>Show in ${target.text}</button>`;
+    const { step } = finding.link;
+    const link = step
+      ? html`<button class="link" @click=${() => context.update({ ...RESET, view: undefined, step })}>
+          Compare
+        </button>`
+      : target && html`<button class="link" @click=${() => follow(finding)}>Show in ${target.text}</button>`;
     const binary =
       finding.kind === "unnamed" && section.takesBinaries ? renderBinaryButton(context, "link") : nothing;
     return html`<li class="kind-${finding.kind}">${sentence(finding)} ${link ?? nothing} ${binary}</li>`;

@@ -4,12 +4,14 @@ import { renderShortcuts } from "./shortcuts.ts";
 import type { ViewContext } from "./view-context.ts";
 import { renderCompareMenu } from "./compare.ts";
 import { closeButton, picker, renderControls } from "./controls.ts";
-import { profileExports } from "./exports.ts";
 import { addRule, renderFilterMenu } from "./filters.ts";
+import { renderReadings } from "./readings.ts";
+import { renderSaveMenu } from "./save.ts";
 import { renderThreadMenu } from "./threads.ts";
 
-export function renderHeader({ format, command, details }: Overview, context: ViewContext): TemplateResult {
-  const { section, state, update } = context;
+export function renderHeader({ format, details }: Overview, context: ViewContext): TemplateResult {
+  const { section, state, screen, origin, update } = context;
+  const [{ command }, readings] = [section, renderReadings(context)];
   const listed = command ? [{ label: "Command", text: command }, ...details] : details;
   const choices = [
     { value: "", text: "As detected" },
@@ -18,7 +20,8 @@ export function renderHeader({ format, command, details }: Overview, context: Vi
   return html`<div class="summary">
     <details>
       <summary class="command" title="Show the file's header">
-        <span class="badge">${format}</span><code>${command ?? context.origin.name}</code>
+        <span class="badge">${format}</span><code>${command ?? origin.name}</code>
+        ${command && !screen.against && readings === nothing ? html`<span class="place" title=${origin.name}>${origin.name}</span>` : nothing}
       </summary>
       <dl class="details" tabindex="0">
         ${listed.map(
@@ -29,6 +32,7 @@ export function renderHeader({ format, command, details }: Overview, context: Vi
       </dl>
       ${picker("Read as", choices, state.format ?? "", (name) => update({ format: name || undefined }))}
     </details>
+    ${readings}
     <dl class="facts">
       ${section.facts.map(
         ({ label, value, help }) =>
@@ -70,17 +74,17 @@ function renderTabs(context: ViewContext): TemplateResult {
 }
 
 export function renderToolbar({ sections }: Overview, context: ViewContext): TemplateResult {
-  const { screen, update } = context;
+  const { screen, state, update } = context;
   const sectionPicker = picker("Section", sections, String(screen.scope.section), (index) =>
     update({ section: Number(index) }),
   );
   return html`<div class="toolbar">
     ${renderTabs(context)}
     <div class="controls">
-      ${sections.length > 1 && !screen.against ? sectionPicker : nothing}
+      ${sections.length > 1 && !screen.against && !(screen.view === "trend" && state.runs === "trend") ? sectionPicker : nothing}
       ${renderControls(context, screen.toolbar)}
       <div class="actions">
-        ${renderCompareMenu(sections, context)}${renderThreadMenu(context)}${renderFilterMenu(context)}${profileExports(context)}${renderShortcuts()}
+        ${renderCompareMenu(sections, context)}${renderThreadMenu(context)}${renderFilterMenu(context)}${renderSaveMenu(context)}${renderShortcuts()}
       </div>
     </div>
   </div>`;

@@ -2,6 +2,7 @@ import type { Connection } from "../../engine/connection.ts";
 import type { FunctionKey, Input, Screen, SectionOverview, Theme } from "../../engine/generated/protocol.ts";
 import type { ViewState } from "../../engine/state.ts";
 import type { Ask } from "./answers.ts";
+import type { WriteUp } from "./save.ts";
 import type { AddedFile } from "../input/added-files.ts";
 import type { Opener } from "../input/requests.ts";
 import type { Origin } from "../input/baseline.ts";
@@ -24,6 +25,7 @@ export interface ViewContext {
   readonly formats: readonly [string, string][];
   readonly sources: Sources;
   readonly ask: Ask;
+  readonly writeUp: WriteUp;
   /** Takes back the last change of filters, if there is one. */
   readonly undo: (() => void) | undefined;
   /** The notice that the last change of filters cleared them. */

@@ -68,7 +68,7 @@ pub fn place(part: &mut Part, namer: &mut Namer) -> Vec<FunctionId> {
         }
         callees.push(sums.entries.rows()[call.callee as usize].function);
     }
-    let jumps = old.jumps.map(|log| {
+    let jumps = old.jumps.as_ref().map(|log| {
         let mut writer = CostLogWriter::new(3, true);
         log.replay(&|_| true, &mut |site, _, columns| {
             let entry = moved.get(&(site.entry, site.address)).unwrap_or(&hosts[site.entry as usize]);
@@ -76,7 +76,8 @@ pub fn place(part: &mut Part, namer: &mut Namer) -> Vec<FunctionId> {
         });
         writer.finish()
     });
-    *part = Part { label: old.label, thread: old.thread, metrics: old.metrics, jumps, ..sums.finish() };
+    let Part { label, command, process, dump, thread, metrics, .. } = old;
+    *part = Part { label, command, process, dump, thread, metrics, jumps, ..sums.finish() };
     callees
 }
 

@@ -156,6 +156,10 @@ impl Chart for AccessChart {
         offered.max((above + (self.shown_frames() as i32 + 1) * LINE_HEIGHT + 3 * MARGIN) as u32)
     }
 
+    fn whole_height(&self, _: u32, _: u32, _: &Context) -> u32 {
+        self.height(0)
+    }
+
     fn draw(&mut self, painter: &Painter, context: &Context) -> Drawn {
         let (explanation, summary) = (self.explanation(), self.detail.summary.clone());
         let (bottom, note) = if self.grid.lines.is_empty() {

@@ -196,6 +196,11 @@ impl Chart for GraphChart {
         offered.max((last_top + BOX_HEIGHT + MARGINS.1) as u32)
     }
 
+    fn whole_height(&self, _: u32, offered: u32, _: &Context) -> u32 {
+        let last_top = MARGINS.0 + (self.layers.rows.len() as i32 - 1) * ROW_PITCHES.1;
+        self.height(offered).min((last_top + BOX_HEIGHT + MARGINS.1) as u32)
+    }
+
     fn draw(&mut self, painter: &Painter, context: &Context) -> Drawn {
         let analysis = self.analysis.clone();
         let graph = analysis.graph(&context.document.symbols);

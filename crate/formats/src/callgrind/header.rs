@@ -1,6 +1,6 @@
 //! `key: value` lines. They may stand anywhere, and some of them begin a new part.
 
-use model::{Builder, Error, Loss, Part, Result};
+use model::{Builder, CallGraph, Error, Loss, Result};
 use rustc_hash::FxHashSet;
 
 use super::Callgrind;
@@ -38,6 +38,7 @@ impl Producer {
 /// What tells one part from the others.
 #[derive(Clone, Default)]
 pub struct Origin {
+    command: String,
     process: Option<u64>,
     dump: Option<u64>,
     thread: Option<u64>,
@@ -89,7 +90,12 @@ impl PartHeader {
     /// Events, positions and the producer apply to the next part too, unless it names its own.
     pub fn leave_part(&mut self) -> (Origin, Option<(u64, Vec<u8>)>) {
         self.is_closed = false;
-        let next = Origin { process: self.origin.process, dump: self.origin.dump, ..Origin::default() };
+        let next = Origin {
+            command: self.origin.command.clone(),
+            process: self.origin.process,
+            dump: self.origin.dump,
+            ..Origin::default()
+        };
         (std::mem::replace(&mut self.origin, next), self.totals.take())
     }
 }
@@ -116,6 +122,7 @@ impl Callgrind {
             }
             Header::Command(value @ [_, ..]) => {
                 let command = String::from_utf8_lossy(value);
+                header.origin.command = command.to_string();
                 if *out.command.get_or_insert_with(|| command.to_string()) != command {
                     out.add_detail("Other command", value);
                 }
@@ -160,7 +167,7 @@ pub fn check_dumps(origins: &[Origin], out: &mut Builder) {
 }
 
 /// Names each part by what differs between them: "Dump 2, thread 1".
-pub fn label_parts(parts: &mut [Part], origins: &[Origin], out: &mut Builder) {
+pub fn label_parts(CallGraph { parts, groups, .. }: &mut CallGraph, origins: &[Origin], out: &mut Builder) {
     type Field = fn(&Origin) -> Option<u64>;
     let fields: [(&str, Field); 3] =
         [("process", |from| from.process), ("dump", |from| from.dump), ("thread", |from| from.thread)];
@@ -179,7 +186,22 @@ pub fn label_parts(parts: &mut [Part], origins: &[Origin], out: &mut Builder) {
         if differs[1] && !origin.trigger.is_empty() {
             part.label += &format!(" ({})", origin.trigger);
         }
-        part.thread = origin.thread;
+        (part.process, part.dump, part.thread) = (origin.process, origin.dump, origin.thread);
+        part.command = origin.command.clone();
+    }
+    // By process, and then by dump.
+    for depth in [1, 2] {
+        let (fields, mut end) = (&fields[..depth], 0);
+        for group in origins.chunk_by(|a, b| fields.iter().all(|(_, field)| field(a) == field(b))) {
+            let range = end..end + group.len();
+            end = range.end;
+            if (2..origins.len()).contains(&group.len()) && groups.iter().rev().all(|it| it.1 != range) {
+                let named = fields.iter().zip(differs).filter(|it| it.1);
+                let words =
+                    named.filter_map(|((word, field), _)| Some(format!("{word} {}", field(&group[0])?)));
+                groups.push((format!("All of {}", words.collect::<Vec<_>>().join(", ")), range));
+            }
+        }
     }
     match origins {
         [] => {}

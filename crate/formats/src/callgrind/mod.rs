@@ -105,7 +105,7 @@ impl Parser for Callgrind {
             ));
         }
         self.callees.resolve(&mut self.graph, &out.symbols);
-        header::label_parts(&mut self.graph.parts, &self.origins, out);
+        header::label_parts(&mut self.graph, &self.origins, out);
         let (metrics, derived_events) = self.events.finish(&self.graph, out);
         let default_metric = self.events.default_metric(&metrics);
         header::check_dumps(&self.origins, out);

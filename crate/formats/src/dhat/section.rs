@@ -60,6 +60,7 @@ pub fn section(
     };
     Section {
         command: header.command.clone(),
+        process: header.process.and_then(|id| id.try_into().ok()),
         is_allocation,
         blocks: Some(blocks),
         ..Section::new(title, metrics, Shape::Samples(samples))

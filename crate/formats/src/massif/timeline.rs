@@ -107,7 +107,8 @@ impl Timeline {
             (None, _, 0) => "Heap".to_owned(),
             (None, _, earlier) => format!("Heap, run {}", earlier + 1),
         };
-        let section = Section { command: self.command.take(), ..self.into_section(title, out) };
+        let process = out.file_prefix.strip_suffix(": ").and_then(crate::relation::process_in_name);
+        let section = Section { command: self.command.take(), process, ..self.into_section(title, out) };
         out.sections.push(section);
     }
 

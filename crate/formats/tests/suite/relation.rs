@@ -1,5 +1,4 @@
-use formats::Relation::{self, Listing, OneRun, TwoRuns};
-use formats::are_one_run;
+use formats::Relation::{self, Listing, OneRun, Processes, Runs};
 use testing::{fixture, gzip, utf16, zstd};
 
 fn callgrind(header: &str) -> Vec<u8> {
@@ -8,7 +7,7 @@ fn callgrind(header: &str) -> Vec<u8> {
 }
 
 fn relation(first: (&str, &[u8]), second: (&str, &[u8])) -> Relation {
-    are_one_run([first, second].map(|(name, bytes)| (name, &bytes[..bytes.len().min(64 << 10)])))
+    formats::relation(&[first, second].map(|(name, bytes)| (name, &bytes[..bytes.len().min(64 << 10)])))
 }
 
 #[test]
@@ -22,8 +21,8 @@ fn dumps_and_threads_of_one_process_are_one_run_however_they_are_stored() {
         let with = |header| relation(("a", &first), ("b", &store(&callgrind(header))));
         assert_eq!(with("pid: 7\npart: 2\nthread: 1"), OneRun);
         assert_eq!(with("pid: 7\npart: 1\nthread: 2"), OneRun);
-        assert_eq!(with("pid: 7\npart: 1\nthread: 1"), TwoRuns);
-        assert_eq!(with("pid: 8\npart: 2\nthread: 1"), TwoRuns);
+        assert_eq!(with("pid: 7\npart: 1\nthread: 1"), Runs);
+        assert_eq!(with("pid: 8\npart: 2\nthread: 1"), Runs);
     }
 }
 
@@ -35,19 +34,19 @@ fn names_decide_where_headers_do_not() {
         assert_eq!(named("out.4101", part), OneRun, "{part}");
     }
     for other in ["out.4101", "out.4102", "out.4101.123", "out.4101-2", "other"] {
-        assert_eq!(named("out.4101", other), TwoRuns, "{other}");
+        assert_eq!(named("out.4101", other), Runs, "{other}");
     }
-    assert_eq!(relation(("out.1", &callgrind("pid: 7")), ("out.2", &callgrind("pid: 8"))), TwoRuns);
+    assert_eq!(relation(("out.1", &callgrind("pid: 7")), ("out.2", &callgrind("pid: 8"))), Runs);
 }
 
 #[test]
 fn only_callgrind_files_are_named_as_parts() {
     let massif = fixture("massif/default.out");
-    assert_eq!(relation(("out.1", &massif), ("out.2", &massif)), TwoRuns);
-    assert_eq!(relation(("out.1.zst", &zstd(&massif)), ("out.2.zst", &zstd(&massif))), TwoRuns);
+    assert_eq!(relation(("out.1", &massif), ("out.2", &massif)), Runs);
+    assert_eq!(relation(("out.1.zst", &zstd(&massif)), ("out.2.zst", &zstd(&massif))), Runs);
     let unreadable = &zstd(&callgrind(""))[..100];
     assert_eq!(relation(("out.1.zst", unreadable), ("out.2.zst", unreadable)), OneRun);
-    assert_eq!(relation(("out.1", b""), ("out.2", b"\x1f\x8b\xff\xff")), TwoRuns);
+    assert_eq!(relation(("out.1", b""), ("out.2", b"\x1f\x8b\xff\xff")), Runs);
 }
 
 #[test]
@@ -61,5 +60,32 @@ fn a_listing_may_come_first_or_second() {
         assert_eq!(relation(("a", listing.as_bytes()), ("b", &other)), Listing);
         assert_eq!(relation(("a", &other), ("b", &gzip(listing.as_bytes()))), Listing);
     }
-    assert_eq!(relation(("a", b"Results:\nw 5\n"), ("b", &other)), TwoRuns);
+    assert_eq!(relation(("a", b"Results:\nw 5\n"), ("b", &other)), Runs);
+}
+
+#[test]
+fn many_files_are_parts_processes_or_runs() {
+    let of = |files: &[(&str, String)]| {
+        formats::relation(&files.iter().map(|(name, text)| (*name, text.as_bytes())).collect::<Vec<_>>())
+    };
+    let part = |pid: u32, thread: u32| {
+        format!("# callgrind format\npid: {pid}\ncmd: ./app\nthread: {thread}\nevents: Ir\n")
+    };
+    let heap = |command: &str| format!("desc: (none)\ncmd: {command}\ntime_unit: i\n");
+    let threads = [("out.700", String::new()), ("out.700-01", part(700, 1)), ("out.700-02", part(700, 2))];
+    assert_eq!(of(&threads), OneRun);
+    assert_eq!(
+        of(&[("out.700", part(700, 1)), ("out.701", part(701, 1)), ("out.703", part(703, 1))]),
+        Processes
+    );
+    assert_eq!(of(&[("out.700", part(700, 1)), ("out.790", part(790, 1)), ("out.860", part(860, 1))]), Runs);
+    assert_eq!(of(&[("a", part(700, 1)), ("b", part(701, 1)), ("c", part(702, 1))]), Runs);
+    let named = |names: [&'static str; 3], commands: [&str; 3]| {
+        of(&[0, 1, 2].map(|at| (names[at], heap(commands[at]))))
+    };
+    let by_id = ["massif.out.500", "massif.out.530", "massif.out.999.gz"];
+    assert_eq!(named(by_id, ["g++ a.cc", "/lib/cc1plus a.cc", "as"]), Processes);
+    assert_eq!(named(by_id, ["./app-1", "./app-2", "old/app-3"]), Runs);
+    assert_eq!(named(["massif.out.500", "massif.out.501", "massif.out.502"], ["./app"; 3]), Processes);
+    assert_eq!(named(["build-500", "build-501", "build-502"], ["./app"; 3]), Runs);
 }

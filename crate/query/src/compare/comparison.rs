@@ -20,6 +20,8 @@ use crate::{printable, units};
 pub struct Against {
     /// A section of the baseline; with no baseline, another of the same profile.
     pub section: u32,
+    /// One of that section's parts; that which stands for the scope's own if absent.
+    pub part: Option<u32>,
     /// This profile is "before".
     pub swapped: Option<bool>,
     /// Compares shares of each run's total.
@@ -144,7 +146,8 @@ impl Comparison {
                 rule.text = stable_name(&rule.text).into();
             }
         }
-        let part = scope.part.map(|part| pair.partner_of_part(part)).transpose()?;
+        let part =
+            scope.part.map(|part| against.part.map_or_else(|| pair.partner_of_part(part), Ok)).transpose()?;
         let theirs = Scope { section: 1, part, ..ours.clone() };
         let mut sides = [Analysis::new(&pair.document, &theirs)?, Analysis::new(&pair.document, &ours)?];
         if against.swapped == Some(true) {

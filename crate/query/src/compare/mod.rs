@@ -25,5 +25,6 @@ pub use counterparts::{Covered, counterparts};
 pub use heaps::{SiteChange, heap_at_end, most_heap, site_changes, slack_at_end};
 pub use histograms::{HistogramPair, histogram_pairs};
 pub use lines::is_same_file;
+pub use names::{UNRESOLVED, stable_module, stable_name};
 pub use pair::Pair;
 pub use tree::ChangeTree;

@@ -174,6 +174,7 @@ impl Rewriting<'_> {
         CallGraph {
             parts: graph.parts.iter().map(|part| self.part(part, &mut first_member)).collect(),
             derived_events: graph.derived_events.clone(),
+            groups: graph.groups.clone(),
             ..*graph
         }
     }
@@ -183,6 +184,9 @@ impl Rewriting<'_> {
             |entry: &Entry| Entry { function: self.mapping.functions[entry.function.index()], ..*entry };
         let mut part = Part {
             label: old.label.clone(),
+            command: String::new(),
+            process: old.process,
+            dump: old.dump,
             thread: old.thread,
             metrics: old.metrics.clone(),
             entries: old.entries.iter().map(joint).collect(),

@@ -60,7 +60,9 @@ impl Scope {
 
     pub fn part(&self, graph: &CallGraph) -> Result<Option<usize>> {
         match self.part.map(|part| part as usize) {
-            Some(part) if part >= graph.parts.len() => Err(Error::new(format!("There is no part {part}."))),
+            Some(part) if graph.selected(Some(part)).is_empty() => {
+                Err(Error::new(format!("There is no part {part}.")))
+            }
             part => Ok(part),
         }
     }

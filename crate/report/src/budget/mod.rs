@@ -4,16 +4,17 @@ mod limit;
 
 use std::rc::Rc;
 
-use model::{Document, Error, Measure, Metric, Result, Section, Shape, TextInterner};
-use query::compare::{Against, Change, Comparison, Covered, counterparts, most_heap};
-use query::{Scope, formulas};
+use model::{Document, Error, Measure, Metric, Result, Shape, TextInterner};
+use query::compare::{Against, Change, Comparison, Covered, counterparts};
+use query::runs::{Figure, Held, Trend};
+use query::{Filter, Scope, formulas};
 use serde::{Deserialize, Serialize};
 
 use crate::api::Amount;
 use crate::text;
-use crate::text::{ChangeText, base_name, printable};
+use crate::text::{ChangeText, printable};
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
 #[serde(default, rename_all = "camelCase")]
 pub struct BudgetRequest {
@@ -24,6 +25,11 @@ pub struct BudgetRequest {
     /// What an increase is measured from; each section's counterpart if absent.
     pub baseline_section: Option<u32>,
     pub limit: String,
+    /// Holds this function's cost to the limit, in place of the total.
+    pub function: Option<String>,
+    /// The function's cost is with what it calls.
+    pub inclusive: Option<bool>,
+    pub filter: Option<Filter>,
 }
 
 /// The figures are those of the section that is furthest over its limit, or else nearest to it.
@@ -60,20 +66,42 @@ pub struct SectionBudget {
 /// Enough to tell runs apart. A linker's command line has thousands of characters.
 const LONGEST_COMMAND: usize = 60;
 
-/// What a limit applies to in a section: a heap's true maximum, or else the metric's total.
-fn limited(section: &Section, metric: Metric) -> Metric {
-    match &section.shape {
-        Shape::Snapshots(heap) => {
-            Metric { title: "Heap at its maximum".into(), total: most_heap(heap), ..metric }
-        }
-        _ => metric,
-    }
-}
-
 impl BudgetRequest {
-    fn metric_of(&self, section: &Section) -> Result<Metric> {
-        let scope = Scope { metric: self.metric.clone(), ..Scope::default() };
-        Ok(limited(section, scope.formula(section)?.metric))
+    fn held(&self) -> Option<Held<'_>> {
+        self.function.as_deref().map(|name| Held { name, is_inclusive: self.inclusive == Some(true) })
+    }
+
+    /// What the limit applies to in a section: the function's cost, a heap's true maximum, or the metric's total.
+    fn metric_of(&self, document: &Document, section: u32) -> Result<Metric> {
+        let filter = self.filter.clone().unwrap_or_default();
+        let scope = Scope { section, metric: self.metric.clone(), filter, ..Scope::default() }.as_printed();
+        let (section, is_whole) =
+            (scope.section(document)?, scope.filter.rules.is_empty() && self.function.is_none());
+        let mut metric = scope.formula(section)?.metric;
+        let is_heap = matches!(section.shape, Shape::Snapshots(_));
+        if is_heap {
+            metric.title = "Heap at its maximum".into();
+        } else if is_whole {
+            return Ok(metric);
+        }
+        let Figure { value, is_estimated } = Figure::new(document, &scope, self.held())?;
+        metric.title += &match self.held() {
+            Some(Held { name, is_inclusive }) => {
+                format!(" in {name}{}", if is_inclusive { ", with what it calls" } else { "" })
+            }
+            None if is_whole => String::new(),
+            None => " that the filters keep".to_owned(),
+        };
+        metric.title += if is_estimated { " (an estimate)" } else { "" };
+        Ok(Metric { total: value, ..metric })
+    }
+
+    /// A name with a typing error would cost 0, and pass.
+    fn check_function(&self, documents: &[&Document]) -> Result<()> {
+        match self.held().filter(|held| !documents.iter().any(|document| held.is_in(document))) {
+            Some(held) => Err(Error::new(format!("No function is named \"{}\".", printable(held.name)))),
+            None => Ok(()),
+        }
     }
 
     /// The chosen section, or else all that have the metric. Never empty.
@@ -92,8 +120,8 @@ impl BudgetRequest {
             Some(section) => vec![(section, Scope { section, ..Scope::default() }.section(document)?)],
             None => (0..).zip(&document.sections).collect(),
         };
-        let cover = |&(index, section): &(u32, &'a Section)| {
-            Some(Covered { index, section, total: self.metric_of(section).ok()?.total })
+        let cover = |&(index, section): &(u32, &'a model::Section)| {
+            Some(Covered { index, section, total: self.metric_of(document, index).ok()?.total })
         };
         let covered: Vec<_> = sections.iter().filter_map(cover).collect();
         if !covered.is_empty() {
@@ -136,9 +164,7 @@ impl BudgetRequest {
 fn name_of(Covered { index, section, .. }: Covered) -> String {
     let mut name = section.title.clone();
     if let Some(command) = &section.command {
-        let program = command.split(' ').next().unwrap_or_default();
-        let short = [base_name(program), &command[program.len()..]].concat();
-        name = format!("{name}: {}", text::cut(&short, LONGEST_COMMAND));
+        name = format!("{name}: {}", crate::short_command(command, LONGEST_COMMAND));
     }
     format!("section {index} ({})", printable(&name))
 }
@@ -161,9 +187,10 @@ fn overall(sections: Vec<SectionBudget>, has_several: bool) -> Result<Budget> {
 
 /// Checks each section against the limit.
 pub fn greatest_total(document: &Document, request: &BudgetRequest) -> Result<Budget> {
+    request.check_function(&[document])?;
     let has_several = document.sections.len() > 1;
     let judge = |covered: Covered| {
-        let Metric { title, total, measure, .. } = request.metric_of(covered.section)?;
+        let Metric { title, total, measure, .. } = request.metric_of(document, covered.index)?;
         let figures = format!("{}: {}", printable(&title), text::readable(total, measure));
         let verdict = request.verdict([None, Some(covered)], figures, (total, measure), None);
         if has_several { placed(&format!("In {}", name_of(covered)), verdict) } else { verdict }
@@ -180,6 +207,7 @@ pub fn greatest_increase(
     request: &BudgetRequest,
     compare: Compare,
 ) -> Result<Budget> {
+    request.check_function(&[before, after])?;
     let has_several = before.sections.len() > 1 || after.sections.len() > 1;
     let earlier = request.covered(before, request.baseline_section, "The profile before")?;
     let later = request.covered(after, request.section, "The profile after")?;
@@ -194,7 +222,7 @@ pub fn greatest_increase(
         _ => later.into_iter().map(|covered| [earlier.first().copied(), Some(covered)]).collect(),
     };
     let judge = |pair: [Option<Covered>; 2]| {
-        let verdict = increase(pair, request, compare);
+        let verdict = increase([before, after], pair, request, compare);
         let place = match pair.map(|covered| covered.map(name_of)) {
             _ if !has_several => return verdict,
             [Some(old), Some(new)] if old == new => format!("In {new}"),
@@ -207,22 +235,40 @@ pub fn greatest_increase(
     overall(pairs.into_iter().map(judge).collect::<Result<_>>()?, has_several)
 }
 
-fn increase(pair: [Option<Covered>; 2], request: &BudgetRequest, compare: Compare) -> Result<SectionBudget> {
+/// Checks the change from a trend's last run but one to its last.
+pub fn last_increase(trend: &Trend, request: &BudgetRequest) -> Result<Budget> {
+    if let Some(run) = trend.runs.iter().find(|run| run.total.is_err()) {
+        return Err(Error::new(format!("{} is left out, so the trend cannot be held to a limit.", run.name)));
+    }
+    let [.., (_, before), (last, after)] = trend.totals()[..] else {
+        return Err(Error::new("A limit needs two runs."));
+    };
+    let (change, measure) = (Change { before, after }, trend.metric.measure);
+    let figures =
+        format!("{} in {}: {}", crate::trend::title(trend), crate::trend::short_names(trend)[last], change.phrase(measure));
+    overall(vec![request.verdict([None; 2], figures, (change.delta(), measure), Some(before))?], false)
+}
+
+fn increase(
+    documents: [&Document; 2],
+    pair: [Option<Covered>; 2],
+    request: &BudgetRequest,
+    compare: Compare,
+) -> Result<SectionBudget> {
     let (mut change, mut title, mut measure) = (Change::default(), String::new(), Measure::default());
+    let (mut request_of_both, mut common) = (request.clone(), None);
     if let [Some(before), Some(after)] = pair {
         let scope = Scope { section: after.index, metric: request.metric.clone(), ..Scope::default() };
         let comparison = compare(&scope, Against { section: before.index, ..Against::default() })?;
-        for (side, analysis) in comparison.sides.iter().enumerate() {
-            let metric = limited(comparison.section(side), analysis.formula.metric.clone());
-            *change.side(side) = metric.total.saturating_mul(comparison.absolute.1[side]);
-            (title, measure) = (metric.title, comparison.absolute.0);
-        }
-    } else {
-        for (side, covered) in pair.iter().enumerate() {
-            let Some(covered) = covered else { continue };
-            let metric = request.metric_of(covered.section)?;
-            (*change.side(side), title, measure) = (metric.total, metric.title, metric.measure);
-        }
+        (request_of_both.metric, common) =
+            (Some(comparison.sides[1].formula.metric.name.clone()), Some(comparison.absolute));
+    }
+    for (side, covered) in pair.iter().enumerate() {
+        let Some(covered) = covered else { continue };
+        let metric = request_of_both.metric_of(documents[side], covered.index)?;
+        let (unit, factors) = common.unwrap_or((metric.measure, [1; 2]));
+        (*change.side(side), title, measure) =
+            (metric.total.saturating_mul(factors[side]), metric.title, unit);
     }
     let figures = format!("{}: {}", printable(&title), change.phrase(measure));
     request.verdict(pair, figures, (change.delta(), measure), Some(change.before))

@@ -51,6 +51,9 @@ pub struct Link {
     /// Names a cache line.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cacheline: Option<String>,
+    /// Two runs of a trend to compare, by the order that they were given in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub step: Option<(u32, u32)>,
     /// Turns My code on or off.
     #[serde(rename = "foldLibraries", skip_serializing_if = "Option::is_none")]
     pub fold_libraries: Option<bool>,

@@ -11,12 +11,12 @@ mod heap;
 mod heap_changes;
 mod limits;
 mod misses;
-mod phrase;
+pub(crate) mod phrase;
 mod shares;
 mod spending;
 mod tails;
 
-use finding::MOST_FINDINGS;
+pub(crate) use finding::MOST_FINDINGS;
 pub use finding::{Finding, Link};
 use model::{Document, Result, Shape};
 use query::Scope;

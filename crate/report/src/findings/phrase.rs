@@ -41,18 +41,19 @@ pub fn parts(sentence: &str) -> Vec<FindingPart> {
     parts
 }
 
-fn named(shown: &str, function: FunctionId, symbols: &Symbols) -> String {
-    let whole = text::cut(&demangled(symbols.name(function)), LONGEST_DETAIL);
+/// `printed` is the profiler's name, which a tooltip gives whole.
+pub fn marked_name(shown: &str, printed: &str) -> String {
+    let whole = text::cut(&demangled(printed), LONGEST_DETAIL);
     format!("{NAME}{shown}{DETAIL}{}{END}", printable(&whole))
 }
 
 pub fn name(function: FunctionId, symbols: &Symbols) -> String {
-    named(&words::name(function, symbols), function, symbols)
+    marked_name(&words::name(function, symbols), symbols.name(function))
 }
 
 /// A library function, as its caller wrote it.
 pub fn call(function: FunctionId, symbols: &Symbols) -> String {
-    named(&words::clipped(&text::call_name(symbols.name(function))), function, symbols)
+    marked_name(&words::clipped(&text::call_name(symbols.name(function))), symbols.name(function))
 }
 
 /// One of several names in a row, which leave no room for a long one's namespaces.

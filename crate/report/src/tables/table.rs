@@ -44,6 +44,8 @@ pub enum RowName {
     /// A function, with the line that it calls from.
     Caller(Frame),
     Code(Box<CodeLine>),
+    /// What no document has a symbol for.
+    Labelled(Box<Label>),
 }
 
 impl RowName {
@@ -51,6 +53,7 @@ impl RowName {
         match self {
             Self::Subject(subject) => subject.name(symbols),
             Self::Text(text) => Cow::Borrowed(text),
+            Self::Labelled(label) => Cow::Borrowed(&label.name),
             Self::Code(line) => {
                 format!("{} {} {}", line.gutter, line.lanes, line.text).trim().to_owned().into()
             }
@@ -63,6 +66,7 @@ impl RowName {
         match self {
             Self::Subject(subject) => Label::of(*subject, symbols),
             Self::Text(text) => Label::plain(text),
+            Self::Labelled(label) => Label::clone(label),
             Self::Place(frame) => {
                 let function = Label::of(Subject::Function(frame.function), symbols);
                 Label {
@@ -103,7 +107,7 @@ impl RowName {
         match self {
             Self::Subject(subject) => Some(*subject),
             Self::Place(frame) | Self::Caller(frame) => Some(Subject::Function(frame.function)),
-            Self::Text(_) | Self::Code(_) => None,
+            Self::Text(_) | Self::Code(_) | Self::Labelled(_) => None,
         }
     }
 }

@@ -11,16 +11,15 @@ const LONGEST_NAME: usize = 56;
 const CLONES: [&str; 4] = [" [clone ", ".constprop.", ".isra.", ".lto_priv."];
 
 pub fn name(function: FunctionId, symbols: &Symbols) -> String {
-    let function = symbols.function(function);
-    match (symbols.text(function.name), base_name(symbols.text(function.module))) {
-        (name, _) if !is_nameless(name) || name.contains("0x") => {
-            let short = short_name(name);
-            clipped(
-                CLONES.iter().fold(&short, |name: &str, suffix| name.split(suffix).next().unwrap_or(name)),
-            )
-        }
-        (_, module) => unnamed_code(module),
+    match symbols.name(function) {
+        name if !is_nameless(name) || name.contains("0x") => name_of(name),
+        _ => unnamed_code(symbols.text(symbols.function(function).module)),
     }
+}
+
+pub fn name_of(printed: &str) -> String {
+    let short = short_name(printed);
+    clipped(CLONES.iter().fold(&short, |name: &str, suffix| name.split(suffix).next().unwrap_or(name)))
 }
 
 pub fn unnamed_code(module: &str) -> String {

@@ -1,9 +1,10 @@
 //! The filters that go by functions and their costs.
 
-use query::{Action, Target, matches_any};
+use model::{Error, Result};
+use query::{Action, Rule, Target, matches_any};
 
 use super::Filter;
-use crate::parts::{Control, Flag, List, all, choice, set};
+use crate::parts::{Context, Control, Flag, List, ViewState, all, choice, set};
 
 pub const FILTERS: &[Filter] = &[KEY, FOLD, RULES, COLLAPSE, MINIMUM_COST, WRAPPERS];
 
@@ -57,11 +58,7 @@ const RULES: Filter = Filter {
                 Target::Module => "module ",
                 Target::Pattern => "pattern ",
             };
-            let document = &context.session.document;
-            let documents = [document].into_iter().chain(context.session.baseline());
-            let test = || Ok(documents.into_iter().any(|document| matches_any(rule, &document.symbols)));
-            let matches = context.session.pair_cache.get("matches", rule, test).is_ok_and(|it| *it);
-            let remark = if matches { "" } else { " (matches nothing)" };
+            let remark = if matches(context, rule) { "" } else { " (matches nothing)" };
             context.chip(format!("{action} {target}{}{remark}", rule.text), move |state| {
                 state.rules.iter_mut().for_each(|rules| _ = rules.remove(index));
                 state.rules.take_if(|rules| rules.is_empty());
@@ -69,8 +66,61 @@ const RULES: Filter = Filter {
         });
         chips.collect()
     },
+    flags: &[
+        rule_flag("only", "Give all other cost to its callers", |at, state, text| {
+            add_rule(at, state, Action::Only, text)
+        }),
+        rule_flag("hide", "Remove the cost in and under it", |at, state, text| {
+            add_rule(at, state, Action::Hide, text)
+        }),
+        rule_flag("focus", "Keep only the cost in and under it", |at, state, text| {
+            add_rule(at, state, Action::Focus, text)
+        }),
+        rule_flag("merge", "Give its own cost to its callers", |at, state, text| {
+            add_rule(at, state, Action::Merge, text)
+        }),
+    ],
     ..Filter::PLAIN
 };
+
+fn matches(context: &Context, rule: &Rule) -> bool {
+    let mut documents = [&context.session.document].into_iter().chain(context.session.baseline());
+    let test = || Ok(documents.any(|document| matches_any(rule, &document.symbols)));
+    context.session.pair_cache.get("matches", rule, test).is_ok_and(|it| *it)
+}
+
+const fn rule_flag(
+    name: &'static str,
+    help: &'static str,
+    read: fn(&Context, &mut ViewState, &str) -> Result<()>,
+) -> Flag {
+    Flag { repeats: true, ..Flag::new(name, "NAME", help, read) }
+}
+
+/// The text is a function's name, or else a module's, or else a regular expression.
+fn add_rule(context: &Context, state: &mut ViewState, action: Action, text: &str) -> Result<()> {
+    let rules = [Target::Function, Target::Module, Target::Pattern].map(|target| Rule {
+        action,
+        target,
+        text: text.into(),
+        file: None,
+    });
+    let refusal = || {
+        Error::new(format!(
+            "\"{text}\" names no function or module, and matches none as a regular expression."
+        ))
+    };
+    let rule = rules.into_iter().find(|rule| matches(context, rule)).ok_or_else(refusal)?;
+    state.rules.get_or_insert_default().push(rule);
+    Ok(())
+}
+
+/// What one of the rules' flags means if its text is a function's name.
+pub fn function_rule(flag: &str, text: &str) -> Option<Rule> {
+    let actions = [Action::Only, Action::Hide, Action::Focus, Action::Merge];
+    let (_, action) = RULES.flags.iter().zip(actions).find(|(known, _)| known.name == flag)?;
+    Some(Rule { action, target: Target::Function, text: text.into(), file: None })
+}
 
 const COLLAPSE: Filter = Filter {
     field: "collapse",

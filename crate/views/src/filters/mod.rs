@@ -4,6 +4,7 @@ mod costs;
 mod ownership;
 mod time;
 
+pub use costs::function_rule;
 use query::Scope;
 pub use time::time_strip;
 

@@ -16,6 +16,10 @@ use crate::session::Session;
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
 #[serde(rename_all = "camelCase")]
 pub struct SectionOverview {
+    /// The command line of its process.
+    pub command: Option<String>,
+    /// The labels of the part before and the part after, if two are compared.
+    pub step: Option<[String; 2]>,
     /// The views that its data supports; the first is the default.
     pub views: Vec<Choice>,
     pub groupings: Vec<Grouping>,
@@ -39,7 +43,7 @@ pub struct SectionOverview {
     pub takes_binaries: bool,
     /// What a comparison can rank by.
     pub quantities: Vec<Quantity>,
-    /// What accounts for a comparison's change.
+    /// Those of a comparison or a trend.
     pub findings: Option<Vec<Finding>>,
 }
 

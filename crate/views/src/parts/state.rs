@@ -78,7 +78,7 @@ state! {
     line: (String, u32) = "line",
     /// Costs are listed by address in place of source.
     addresses: bool = "flag",
-    /// A row of DHAT's ranked stacks.
+    /// A row of DHAT's ranked stacks, or a run of a trend.
     row: u32 = "index",
     /// An index into a call graph's parts or threads.
     part: u32 = "index",
@@ -124,4 +124,10 @@ state! {
     not_mine: Vec<String> = "texts",
     /// What DHAT's stacks are ranked by. Without it, `sort` may name a ranking.
     ranking: String = "text",
+    /// What several files are: "trend" for runs over time, or "processes". Without it they are one profile.
+    runs: String = "text",
+    /// A trend's runs in the order to show them, each by its place among those that were given.
+    order: Vec<u32> = "indices",
+    /// Two runs of a trend that are compared, by the same places.
+    step: (u32, u32) = "pair",
 }

@@ -2,6 +2,7 @@
 
 mod cache;
 mod comparing;
+mod trending;
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -11,13 +12,17 @@ pub use comparing::CompareRequest;
 use model::{Document, Error, FunctionId, Result};
 use query::compare::Against;
 use query::history::Histories;
+use query::runs::Runs;
 use query::{Analysis, Grouping, Row, Scope, Tree, TreeShape, WantedFiles};
 use report::{FunctionKey, Selection, api};
 use serde::Deserialize;
+pub use trending::{TrendBuilder, TrendRequest};
 
 pub struct Session {
     pub document: Document,
     baseline: Option<Document>,
+    /// Set for a trend of several files, of which the document is the last, with the state that they were summed by.
+    pub(crate) runs: Option<(Rc<Runs>, crate::ViewState)>,
     /// Counts the changes of the baseline.
     pub(crate) revision: u32,
     /// Source files by the name that the profile gives them. A later one replaces an earlier.
@@ -49,7 +54,16 @@ pub struct SelectionRequest {
 impl Session {
     pub fn new(document: Document) -> Self {
         let (cache, pair_cache, sources) = Default::default();
-        Self { document, baseline: None, revision: 0, sources, sources_revision: 0, cache, pair_cache }
+        Self {
+            document,
+            baseline: None,
+            runs: None,
+            revision: 0,
+            sources,
+            sources_revision: 0,
+            cache,
+            pair_cache,
+        }
     }
 
     pub fn top(&self, request: &TopRequest) -> Result<api::Top> {

@@ -10,10 +10,12 @@ mod graph;
 mod heap;
 mod histogram;
 mod lines;
+mod processes;
 mod sites;
 mod timeline;
 mod top;
 mod tree;
+pub mod trend;
 
 use model::{Document, Section};
 
@@ -36,6 +38,8 @@ pub const VIEWS: &[View] = &[
     graph::VIEW,
     lines::VIEW,
     assembly::VIEW,
+    trend::VIEW,
+    processes::VIEW,
 ];
 
 pub struct View {

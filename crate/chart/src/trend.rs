@@ -1,0 +1,178 @@
+//! The total of each run as a line, over a column of its largest functions.
+
+use std::rc::Rc;
+
+use model::sum;
+use plotters::prelude::{Circle, Color, PathElement, RGBColor, Rectangle};
+use query::compare::Change;
+use query::runs::{Trend, movements};
+use report::text::{self, ChangeText};
+use report::{FunctionKey, Label, trend};
+
+use crate::axis::Axis;
+use crate::plot::{Plot, Spacing};
+use crate::{
+    Align, Chart, Context, Drawn, Font, Hit, LegendItem, Painter, Palette, Point, Rect, Rgb, Theme, TipLine,
+};
+
+const MOST_BANDS: usize = 7;
+/// How far the other bands fade towards the background while one is selected.
+const FADING: f32 = 0.55;
+const LONGEST_NAME: i32 = 130;
+
+struct Band {
+    label: Label,
+    /// For each run.
+    values: Vec<i64>,
+}
+
+pub struct TrendChart {
+    trend: Rc<Trend>,
+    /// Bottom first. The last has the rest of each total.
+    bands: Vec<Band>,
+    selected: Option<usize>,
+    plot: Option<Plot>,
+}
+
+impl TrendChart {
+    /// The selected function and the causes of steps always have a band.
+    pub fn new(trend: Rc<Trend>, folds_libraries: bool, selected: Option<&FunctionKey>) -> Self {
+        let ranked = trend.ranked(folds_libraries);
+        let causes: Vec<_> =
+            movements(&trend).iter().filter_map(|it| Some(&it.cause?.0.key)).take(2).collect();
+        let wanted = selected.into_iter().chain(causes.into_iter().filter(|_| folds_libraries));
+        let mut places: Vec<_> =
+            wanted.filter_map(|key| ranked.iter().position(|row| row.key == *key)).collect();
+        places.retain(|&place| place >= MOST_BANDS - 3);
+        let largest =
+            (0..ranked.len()).filter(|place| !places.contains(place)).take(MOST_BANDS - places.len());
+        places = largest.chain(places.iter().copied()).collect();
+        places.dedup();
+        let band = |place: usize| Band {
+            label: trend::label(ranked[place]),
+            values: ranked[place].values(folds_libraries).collect(),
+        };
+        let mut bands: Vec<_> = places.into_iter().map(band).collect();
+        let rest = |(at, run): (usize, &query::runs::Run)| {
+            run.total
+                .as_ref()
+                .map_or(0, |total| total.saturating_sub(sum(bands.iter().map(|it| it.values[at]))))
+        };
+        let values: Vec<_> = trend.runs.iter().enumerate().map(rest).collect();
+        bands.extend(values.iter().any(|&it| it != 0).then(|| Band { label: Label::plain("other"), values }));
+        let selected =
+            selected.and_then(|key| bands.iter().position(|it| it.label.function.as_ref() == Some(key)));
+        Self { trend, bands, selected, plot: None }
+    }
+
+    fn color(&self, band: usize, theme: &Theme) -> Rgb {
+        if self.bands[band].label.function.is_some() { Palette::nth(band, theme) } else { theme.other() }
+    }
+
+    /// The bottom and the top of each band.
+    fn levels(&self, run: usize) -> impl Iterator<Item = (f64, f64)> {
+        self.bands.iter().scan(0.0, move |top, band| {
+            let bottom = *top;
+            *top += band.values[run].max(0) as f64;
+            Some((bottom, *top))
+        })
+    }
+
+    /// As many names as have room, each under the middle of its run.
+    fn run_axis(&self, rect: Rect, painter: &Painter) -> Axis {
+        let names = trend::short_names(&self.trend);
+        let widest =
+            names.iter().map(|name| painter.width(name, Font::SMALL)).max().unwrap_or(0).min(LONGEST_NAME);
+        let every = (names.len() * (widest as usize + 12)).div_ceil(rect.width().max(1) as usize).max(1);
+        let tick =
+            |(run, name): (usize, &&str)| (run as f64 + 0.5, painter.fit(name, Font::SMALL, LONGEST_NAME));
+        Axis {
+            range: 0.0..names.len() as f64,
+            ticks: names.iter().enumerate().step_by(every).map(tick).collect(),
+        }
+    }
+}
+
+impl Chart for TrendChart {
+    fn draw(&mut self, painter: &Painter, context: &Context) -> Drawn {
+        let (theme, totals) = (context.theme, self.trend.totals());
+        let tallest = totals.iter().map(|it| it.1).max().unwrap_or(0) as f64;
+        let spacing = Spacing { top: 22, right: 24, bottom: 4, grid: 32 };
+        let plot = Plot::new(painter, spacing, 0.0..tallest, self.trend.metric.measure, &|rect| {
+            self.run_axis(rect, painter)
+        });
+        let mut chart = plot.chart_with_axes("", painter, theme);
+        // Many runs leave no room for gaps.
+        let gap = if plot.rect.width() as usize > 8 * self.trend.runs.len() { 0.16 } else { 0.0 };
+        for &(run, _) in &totals {
+            let _ = chart.draw_series(self.levels(run).enumerate().map(|(band, (bottom, top))| {
+                let fading = if self.selected.is_none_or(|it| it == band) { 0.0 } else { FADING };
+                let color = RGBColor::from(self.color(band, theme).mix(theme.background, fading));
+                Rectangle::new([(run as f64 + gap, top), (run as f64 + 1.0 - gap, bottom)], color.filled())
+            }));
+        }
+        let point = |&(run, total): &(usize, i64)| (run as f64 + 0.5, total as f64);
+        let (ink, stretches) = (RGBColor::from(theme.text), totals.chunk_by(|a, b| a.0 + 1 == b.0));
+        let _ = chart
+            .draw_series(stretches.map(|it| PathElement::new(it.iter().map(point).collect::<Vec<_>>(), ink)));
+        let _ = chart.draw_series(
+            totals.iter().filter(|_| gap > 0.0).map(|it| Circle::new(point(it), 3, ink.filled())),
+        );
+        let mut taken: Vec<i32> = Vec::new();
+        for step in movements(&self.trend).iter().filter(|it| !it.is_creep) {
+            let (x, y) =
+                (plot.x(step.to as f64 + 0.5), plot.y(step.total.after.max(step.total.before) as f64));
+            if taken.iter().all(|other| (other - x).abs() > 48) {
+                painter.text(
+                    &trend::relative(step.total),
+                    (x, y - 12),
+                    Align::Center,
+                    Font::BOLD,
+                    theme.text,
+                );
+                taken.push(x);
+            }
+        }
+        let item = |(at, band): (usize, &Band)| LegendItem {
+            label: band.label.clone(),
+            color: self.color(at, theme),
+        };
+        let legend = self.bands.iter().enumerate().map(item).collect();
+        let (title, rect) = (format!("{} in each run", trend::title(&self.trend)), plot.rect);
+        let has_gaps = totals.len() < self.trend.runs.len();
+        self.plot = Some(plot);
+        Drawn {
+            description: format!("{title}. {}", trend::findings(&self.trend)[0].text),
+            title,
+            note: format!(
+                "The line is the total.{}",
+                if has_gaps { " A gap is a run that could not be read." } else { "" }
+            ),
+            legend,
+            plot: rect,
+            ..Drawn::default()
+        }
+    }
+
+    fn hit(&self, (x, y): Point, context: &Context) -> Option<Hit> {
+        let (plot, trend) = (self.plot.as_ref().filter(|plot| plot.rect.contains((x, y)))?, &self.trend);
+        let at = (x - plot.rect.left) as usize * trend.runs.len() / plot.rect.width() as usize;
+        let (run, measure) = (&trend.runs[at], trend.metric.measure);
+        let rect = Rect { left: plot.x(at as f64), right: plot.x(at as f64 + 1.0), ..plot.rect };
+        let total = match &run.total {
+            Ok(total) => *total,
+            Err(problem) => return Some(Hit::new(rect, Label::plain(&run.name), Vec::new(), problem)),
+        };
+        let mut lines = vec![TipLine { strong: true, ..TipLine::new("Total", text::exact(total, measure)) }];
+        let before = trend.before(at).and_then(|before| trend.runs[before].total.as_ref().ok());
+        lines.extend(
+            before.map(|&before| TipLine::new("Change", Change { before, after: total }.summary(measure))),
+        );
+        for (index, band) in self.bands.iter().enumerate().rev().filter(|(_, band)| band.values[at] != 0) {
+            let line = TipLine::new(&band.label.short, text::exact(band.values[at], measure));
+            lines.push(TipLine { color: Some(self.color(index, context.theme)), ..line });
+        }
+        let hint = if before.is_some() { "Click to compare it with the run before." } else { "" };
+        Some(Hit { snapshot: Some(run.index), ..Hit::new(rect, Label::plain(&run.name), lines, hint) })
+    }
+}

@@ -1,0 +1,50 @@
+//! All that a trend keeps of a run.
+
+use model::{Document, FunctionId, Measure, Result, Shape, sum};
+
+use super::figure::largest_heap;
+use crate::ownership::Owners;
+use crate::{Analysis, Scope, weigh};
+
+/// Without any filter. For a heap, the true maximum.
+pub fn total(document: &Document, scope: &Scope) -> Result<(i64, Measure)> {
+    let section = scope.section(document)?;
+    let formula = scope.formula(section)?;
+    let total = match &section.shape {
+        Shape::Snapshots(heap) => crate::compare::most_heap(heap),
+        Shape::CallGraph(graph) => {
+            let parts = graph.selected(scope.part(graph)?);
+            weigh(&formula.terms, |metric| sum(parts.iter().flat_map(|part| part.self_costs_in(metric))))
+        }
+        _ => formula.metric.total,
+    };
+    Ok((total, formula.metric.measure))
+}
+
+pub struct Summary {
+    pub total: i64,
+    /// Each function's self cost: as recorded, and with libraries folded. A heap's are those of its fullest snapshot.
+    pub costs: Vec<(FunctionId, [i64; 2])>,
+    pub is_estimated: bool,
+}
+
+pub fn summary(document: &Document, scope: &Scope) -> Result<Summary> {
+    let (section, symbols, heap) = (scope.section(document)?, &document.symbols, scope.heap(document).ok());
+    let mut plain = Scope { snapshot: heap.map(|heap| heap.fullest() as u32), ..scope.as_printed() };
+    plain.filter.fold_libraries = false;
+    let filter = Owners::new(document, &plain.filter).folding(section, &plain.filter);
+    let own = Analysis::new(document, &Scope { filter, ..plain.clone() })?;
+    let analysis = Analysis::new(document, &plain)?;
+    let total = match heap {
+        Some(_) => largest_heap(document, &plain, None)?,
+        None => analysis.total,
+    };
+    let costs = analysis.self_costs(symbols).into_iter().zip(own.self_costs(symbols)).map(<[i64; 2]>::from);
+    let costs = (0..)
+        .map(FunctionId)
+        .zip(costs)
+        .filter(|(function, costs)| *costs != [0; 2] && !function.is_placeholder());
+    let is_estimated =
+        matches!(&own.costs, crate::Costs::Graph(graph) if graph.nodes.iter().any(|node| node.is_estimated));
+    Ok(Summary { total, costs: costs.collect(), is_estimated })
+}

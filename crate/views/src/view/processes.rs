@@ -1,0 +1,52 @@
+//! The processes of one command, largest first.
+
+use model::{Document, Section, Shape};
+use query::Scope;
+use query::runs::processes;
+use report::PageRow;
+
+use super::View;
+use crate::parts::{Context, Control, Layout, Panel, Request, TablePanel, ViewState};
+
+pub const VIEW: View = View {
+    unfiltered: Some("Filters do not apply to this list."),
+    ..View::new("processes", "Processes", has_several, layout)
+};
+
+fn has_several(document: &Document, section: &Section) -> bool {
+    match &section.shape {
+        Shape::CallGraph(graph) => {
+            graph.stretches(|part| part.process).filter(|it| it.1.process.is_some()).count() > 1
+        }
+        _ => document.sections.iter().filter(|it| it.command.is_some()).nth(1).is_some(),
+    }
+}
+
+fn layout(context: &Context) -> Layout {
+    let (document, Scope { section, part, metric, .. }) = (&context.session.document, context.scope.clone());
+    let table = Request::new("processes", (section, metric.clone()), |session, (section, metric)| {
+        let is_heap = matches!(session.document.sections[*section as usize].shape, Shape::Snapshots(_));
+        let found = processes(&session.document, metric.as_deref())?;
+        Ok(report::process_table(&found, if is_heap { "Peak" } else { "Total" }))
+    });
+    let places: Vec<_> =
+        processes(document, metric.as_deref()).unwrap_or_default().iter().map(|it| it.place).collect();
+    let open =
+        places.iter().position(|place| (place.section, place.part) == (section, part)).map(|at| at as u32);
+    let is_open =
+        Request::new("row", open, |_, &open| Ok(Box::new(move |row: &PageRow| Some(row.index) == open) as _));
+    let panel = Panel::table(table, TablePanel::titled("Processes").sorted_by("cost").marking(is_open));
+    let panel = panel.with([Some(Control::Search)]).on_row(context, move |state, row| {
+        let Some(place) = places.get(row.index as usize) else { return };
+        let ViewState { format, runs, metric, .. } = state.clone();
+        *state = ViewState {
+            format,
+            runs,
+            metric,
+            section: Some(place.section),
+            part: place.part,
+            ..ViewState::default()
+        };
+    });
+    [panel].into()
+}

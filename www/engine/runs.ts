@@ -1,0 +1,70 @@
+// Several files: what they are to each other, and their trend.
+import type { Connection, Platform } from "./connection.ts";
+import { messageOf } from "./error.ts";
+import { readable, send, sizeOf, type SourceFile } from "./files.ts";
+import type { Relation } from "./host.ts";
+import { type OpenOptions, startEngine } from "./load.ts";
+import type { ViewState } from "./state.ts";
+
+export const HEAD_BYTES = 64 << 10;
+
+/** "run-2" comes before "run-10". */
+export const naturally = (a: string, b: string): number => a.localeCompare(b, "en", { numeric: true });
+
+/** Each file is its name and its first `HEAD_BYTES`. */
+export async function relationOf(engine: Connection, files: [string, Blob][]): Promise<Relation> {
+  const heads = files.map(([, file]) => file.slice(0, HEAD_BYTES));
+  return engine.call(
+    "relation",
+    files.map(([name]) => name),
+    new Uint8Array(await new Blob(heads).arrayBuffer()),
+    heads.map(({ size }) => size),
+  );
+}
+
+export interface Run {
+  name: string;
+  /** A function gives what another worker has parsed and saved. */
+  file: SourceFile | (() => Promise<Uint8Array>);
+}
+
+/** What a trend keeps of each run: the state's section, metric and filters, and those of the command's flags. */
+export interface Summed {
+  state: ViewState;
+  flags?: [name: string, value: string][];
+}
+
+export const runName = (file: unknown, index: number): string =>
+  (file as Partial<File>).name ?? `Run ${index + 1}`;
+
+/** Parses one run after the other in one worker, which keeps a summary of each. */
+export function loadTrend(
+  platform: Platform,
+  runs: readonly Run[],
+  { state, flags = [] }: Summed,
+  options: OpenOptions = {},
+): Promise<Connection> {
+  const files = runs.map(({ file }) => (typeof file === "function" ? file : readable(file)));
+  const total = files.reduce((sum, file) => sum + (typeof file === "function" ? NaN : sizeOf(file)), 0);
+  return startEngine(platform, total, options, async (engine) => {
+    await engine.call("beginTrend", state, flags);
+    for (const [index, file] of files.entries()) {
+      const name = runs[index]?.name ?? "";
+      if (typeof file === "function") await engine.call("replace", await file());
+      else await engine.call("begin", options.format);
+      try {
+        if ("problem" in file) throw file.problem;
+        if (typeof file !== "function") {
+          await send(engine, file, platform, options.signal);
+          await engine.call("endFile");
+          await engine.call("finish");
+        }
+        await engine.call("addRun", name);
+      } catch (error) {
+        // This fails too if the worker has ended.
+        await engine.call("skipRun", name, messageOf(error));
+      }
+    }
+    await engine.call("finishTrend");
+  });
+}
