@@ -22,6 +22,23 @@ export function timeToExit(program, args) {
   return performance.now() - start;
 }
 
+const REPORT_MEMORY = `data:text/javascript,process.on("exit", () => console.error("kB", process.resourceUsage().maxRSS))`;
+
+/**
+ * The time and the peak resident memory of a Node script. What it prints is dropped.
+ * @param {string[]} args
+ */
+export function costOfNode(args) {
+  const start = performance.now();
+  const { status, stderr } = spawnSync(process.execPath, ["--import", REPORT_MEMORY, ...args], {
+    stdio: ["ignore", "ignore", "pipe"],
+    encoding: "utf8",
+    maxBuffer: Infinity,
+  });
+  if (status !== 0) throw new Error(`${args.join(" ")} failed: ${stderr}`);
+  return { ms: performance.now() - start, bytes: Number(/kB (\d+)\n$/.exec(stderr)?.[1]) * 1024 };
+}
+
 export const DESKTOP = ["xvfb-run", "dbus-run-session", "xdotool"];
 
 /**

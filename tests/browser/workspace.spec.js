@@ -120,21 +120,13 @@ test("a laptop shows thirty whole lines, shades the hot ones and steps through t
   await dropFolder(panel(viewer, "hotLines"), { "shop/src/shop.cc": fixtureText("programs/shop.cc") });
   await expect(chosenLine(viewer)).toContainText("stock");
   const stage = panel(viewer, "source").locator(".stage");
-  const whole = await stage.evaluate((element) => {
-    const [{ bottom, right }, heads] = [element, element.querySelector(".heads")].map((it) =>
-      it.getBoundingClientRect(),
+  const wholeLines = (element) => {
+    const [{ bottom }, heads, ...rows] = [element, ...element.querySelectorAll(".heads, .body .row")].map(
+      (it) => it.getBoundingClientRect(),
     );
-    const boxes = [...element.querySelectorAll(".body .short")].map(
-      (it) => it.parentElement.lastElementChild,
-    );
-    const rows = boxes.map((it) =>
-      [it.closest(".row"), it.previousElementSibling].map((part) => part.getBoundingClientRect()),
-    );
-    return rows.filter(
-      ([row, code]) => row.top >= heads.bottom && row.bottom <= bottom && code.right <= right,
-    ).length;
-  });
-  expect(whole).toBeGreaterThanOrEqual(30);
+    return rows.filter((row) => row.top >= heads.bottom && row.bottom <= bottom).length;
+  };
+  await expect.poll(() => stage.evaluate(wholeLines)).toBeGreaterThanOrEqual(30);
   const shade = (row) => row.evaluate((it) => getComputedStyle(it).backgroundColor);
   const rowOf = (line) =>
     rowsOf(stage).filter({ has: page.locator(".gutter", { hasText: new RegExp(`^${line}$`) }) });

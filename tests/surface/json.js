@@ -1,7 +1,7 @@
 // The keys of every result, from profiles that between them make each optional key appear.
 import { readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { compare, open } from "proflens";
+import { compare, open, trend } from "proflens";
 import { fixture } from "../node/command.js";
 import { printed } from "./run.js";
 
@@ -67,6 +67,7 @@ export async function describeResults() {
     "histograms()": [await histogram.histograms()],
     "findings()": await ofAll("findings"),
     "compare()": [await compare(calls, calls), await compare(table, table)],
+    "trend()": [await trend([CALLS, "Dear diary,", CALLS, SLOWER_CALLS])],
   };
   await Promise.all(profiles.map((profile) => profile.close()));
   return describe(results);
@@ -99,6 +100,7 @@ export function describeOutputs(folder) {
       json("diff", table, tables, ...limit),
       json("diff", tables, table, ...limit),
     ],
+    "trend --json": [json("trend", calls, slower), json("trend", calls, slower, ...limit)],
     "check --json": [json("check", calls, "--max", "Ir=1"), json("check", tables, "--max", "value=1")],
     "html, in #proflens-report": [manifest(calls), manifest(slower, "--baseline", calls, "--theme", "dark")],
   });

@@ -8,7 +8,10 @@ import { loadTrend, type Run, runName } from "./runs.ts";
 
 export interface TrendOptions
   extends
-    Pick<TopOptions, "section" | "metric" | "limit" | "foldAllocators" | "foldLibraries" | "mine" | "notMine">,
+    Pick<
+      TopOptions,
+      "section" | "metric" | "limit" | "foldAllocators" | "foldLibraries" | "mine" | "notMine"
+    >,
     Pick<OpenOptions, "format" | "signal" | "onProgress"> {
   /** What to call each run; its file's name by default. */
   names?: readonly string[];
@@ -19,7 +22,8 @@ export async function trendOf(
   profiles: readonly (Profile | SourceFile)[],
   options: TrendOptions = {},
 ): Promise<Trend> {
-  const [first, second] = Array.isArray(profiles) ? (profiles as typeof profiles) : [];
+  const isArray: boolean = Array.isArray(profiles);
+  const [first, second] = isArray ? profiles : [];
   if (first === undefined) throw new ProfileError("A trend takes an array of profiles or files.");
   const { section = 0, metric, limit, foldAllocators: fold = false, mine, notMine } = options;
   const request = {

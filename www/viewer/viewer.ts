@@ -9,7 +9,13 @@ import { Loader } from "./loader.ts";
 import { renderError, renderFallback, renderLoading, type Retry } from "./parts/notices.ts";
 import { Panel } from "./parts/panel.ts";
 import { VisibilityController } from "./visibility.ts";
-import { type Opener, type ProfileRequest, requestOf, requestOfRuns, requestOfSource } from "./input/requests.ts";
+import {
+  type Opener,
+  type ProfileRequest,
+  requestOf,
+  requestOfRuns,
+  requestOfSource,
+} from "./input/requests.ts";
 import { inSection, NO_COMPARISON, readState, type ViewState } from "../engine/state.ts";
 import compactStyles from "./styles/compact.css?inline";
 import styles from "./styles/index.css?inline";

@@ -6,31 +6,25 @@
 //!    annotate reports use Callgrind, ms_print uses Massif, and perf mem uses perf script.
 //! 4. The files beside this one, which put the layers together.
 //!
+//! The first two layers and the formats whose files grow large are in `hot/`, which is compiled for speed.
 //! To add a format, write its module and list it in [`FORMATS`].
 
 mod annotate;
 mod bpftrace;
 mod cachegrind;
-mod callgrind;
-mod common;
 mod dhat;
-mod dtrace;
-mod folded;
-pub mod input;
 mod loader;
-mod lttng;
-mod massif;
 mod massif_legacy;
 mod ms_print;
 mod paste;
 mod perf_c2c;
 mod perf_mem;
-mod perf_script;
 mod relation;
-mod trace_event;
 mod unsupported;
 
 pub use common::{Format, Match};
+pub use hot_formats::input;
+use hot_formats::{callgrind, common, dtrace, folded, lttng, massif, perf_script, trace_event};
 pub use input::is_program;
 pub use loader::{Loader, load};
 pub use relation::{Relation, relation};

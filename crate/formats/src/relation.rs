@@ -3,6 +3,7 @@
 use model::Error;
 
 use crate::callgrind::grammar::{Header, Statement, statement};
+use crate::common::names::process_in_name;
 use crate::input::{Decompressor, Lines, Transcoder};
 use crate::lttng::listing::is_symbol;
 
@@ -59,15 +60,6 @@ fn are_processes(origins: &[Origin]) -> bool {
     let is_default_name = |origin: &Origin| origin.process.is_some() || origin.name.contains(".out.");
     has_programs
         || origins.iter().all(is_default_name) && ids.windows(2).all(|it| it[1] - it[0] <= NEAR_PROCESSES)
-}
-
-/// 19584 for `massif.out.19584.gz`. A shorter number counts something else.
-pub(crate) fn process_in_name(name: &str) -> Option<u64> {
-    let name = name.rsplit(['/', '\\']).next()?;
-    let number = name
-        .rsplit(['.', '-', '_'])
-        .find(|it| it.len() > 2 && it.bytes().all(|byte| byte.is_ascii_digit()))?;
-    number.parse().ok().filter(|&id| !number.starts_with('0') && id <= 1 << 22)
 }
 
 /// As much text as is readable. Opening the file reports any damage.

@@ -27,6 +27,12 @@ fn throw_on_panic() {
     std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
 }
 
+/// The release build calls this in place of a panic, to leave out their details.
+#[wasm_bindgen(js_name = throwBug)]
+pub fn throw_bug() {
+    wasm_bindgen::throw_str("an internal check failed");
+}
+
 fn read<T: DeserializeOwned>(value: JsValue) -> Reply<T> {
     serde_wasm_bindgen::from_value(value).map_err(|error| {
         let cause = js_sys::Error::from(JsValue::from(error)).message();

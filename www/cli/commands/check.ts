@@ -20,7 +20,16 @@ export const check: Command = {
     "--function takes a whole name, with or without its parameters, and counts its self cost.",
     "The exit code is 1 over budget, and 2 if the profile is unreadable, has lost data or lacks the function.",
   ],
-  options: ["max", "function", "inclusive", "json", "section", ...engineFlags(({ compares }) => compares), "binary", "format"],
+  options: [
+    "max",
+    "function",
+    "inclusive",
+    "json",
+    "section",
+    ...engineFlags(({ compares }) => compares),
+    "binary",
+    "format",
+  ],
 
   async run(files, options) {
     const wanted = (options.max ?? []).map(splitBudget);

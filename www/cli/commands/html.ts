@@ -18,7 +18,17 @@ export const html: Command = {
     "It needs no server or network, and holds the whole profile. The options set the view that it opens in.",
     "It holds source code only with --source.",
   ],
-  options: ["output", "title", "note", ...VIEW_OPTIONS, ...BASELINE_OPTIONS, "binary", "source", "format", "theme"],
+  options: [
+    "output",
+    "title",
+    "note",
+    ...VIEW_OPTIONS,
+    ...BASELINE_OPTIONS,
+    "binary",
+    "source",
+    "format",
+    "theme",
+  ],
 
   async run(paths, options) {
     const { output = STANDARD_STREAM } = options;
@@ -36,14 +46,20 @@ export const html: Command = {
       readBaseline: (path) => packWhileReading(path, earlier),
     });
     const found = options.source ? await sureSources(engine, await sourceFolders(options.source)) : [];
-    const sources = await Promise.all(found.map(async ({ name, path }) => ({ name, packed: await packFile(path) })));
-    if (options.source) tell(`The file holds the whole text of: ${found.map(({ path }) => path).join(", ") || "no source"}.`);
+    const sources = await Promise.all(
+      found.map(async ({ name, path }) => ({ name, packed: await packFile(path) })),
+    );
+    if (options.source)
+      tell(`The file holds the whole text of: ${found.map(({ path }) => path).join(", ") || "no source"}.`);
     const saved = options.binary && [await engine.call("save"), ...(savedBaseline ? [savedBaseline] : [])];
     const named =
       saved && (await Promise.all(saved.map((bytes) => pack(new Blob([bytes as Bytes]).stream()))));
     engine.close();
 
-    const [worker, wasm] = await Promise.all([packFile(fileURLToPath(workerUrl)), packFile(fileURLToPath(wasmUrl))]);
+    const [worker, wasm] = await Promise.all([
+      packFile(fileURLToPath(workerUrl)),
+      packFile(fileURLToPath(wasmUrl)),
+    ]);
     const report = {
       name: titleOf(files.map(({ name }) => name)),
       state: { ...view.state, top, format: options.format },

@@ -33,7 +33,9 @@ export const info: Command = {
     const header = [
       ["Format", format],
       ...(command ? [["Command", command]] : []),
-      ...details.filter(({ label }) => !largest || label !== "Other command").map(({ label, text }) => [label, text]),
+      ...details
+        .filter(({ label }) => !largest || label !== "Other command")
+        .map(({ label, text }) => [label, text]),
     ];
     const processes = largest && tableOf(await show(engine, { section: largest[0], view: "processes" }));
     if (options.markdown) return printMarkdown(engine, titleOf(files), header, processes, sections);
@@ -53,7 +55,9 @@ async function printMarkdown(
   sections: Section[],
 ): Promise<void> {
   const markdown = markdownOf(engine);
-  await print(paragraphsOf([await markdown.heading(name), await markdown.list(header.map((row) => row.join(": ")))]));
+  await print(
+    paragraphsOf([await markdown.heading(name), await markdown.list(header.map((row) => row.join(": ")))]),
+  );
   if (processes) {
     const exported = await engine.call("export", { ...requestOf(processes, ALL_ROWS), format: "markdown" });
     await print(`\n${printableLines(exported)}`);
@@ -68,7 +72,11 @@ async function printMarkdown(
   }
 }
 
-async function sectionLines(engine: Connection, section: number, { title, findings }: Section): Promise<string[]> {
+async function sectionLines(
+  engine: Connection,
+  section: number,
+  { title, findings }: Section,
+): Promise<string[]> {
   const { facts, metric, metrics, views } = await engine.call("section", { section });
   const names = metrics.map(({ value }) =>
     value === metric && metrics.length > 1 ? `${value} (default)` : value,

@@ -54,13 +54,20 @@ export const serve: Command = {
     const served = await Promise.all(files.map((path) => rereadable(path, "src")));
     const runs = baseline.length > 0 ? undefined : await runsOf(served);
     if (runs === "trend" && !options["keep-order"]) served.sort((a, b) => naturally(a.path, b.path));
-    const profiles = [...served, ...(await Promise.all(baseline.map((path) => rereadable(path, "baseline"))))];
+    const profiles = [
+      ...served,
+      ...(await Promise.all(baseline.map((path) => rereadable(path, "baseline")))),
+    ];
     // The page reports a profile that cannot be read.
-    const related = findRelated(runs === "trend" ? served.slice(-1) : served, binary, folders).catch(() => binary.map(given));
-    const url = await startServer(SITE, profiles, related, port ?? USUAL_PORT, runs).catch((error: unknown) => {
-      if (port === undefined) return startServer(SITE, profiles, related, 0, runs);
-      throw new Error(`Port ${port} cannot be used: ${causeOf(error)}.`);
-    });
+    const related = findRelated(runs === "trend" ? served.slice(-1) : served, binary, folders).catch(() =>
+      binary.map(given),
+    );
+    const url = await startServer(SITE, profiles, related, port ?? USUAL_PORT, runs).catch(
+      (error: unknown) => {
+        if (port === undefined) return startServer(SITE, profiles, related, 0, runs);
+        throw new Error(`Port ${port} cannot be used: ${causeOf(error)}.`);
+      },
+    );
     await print(`${url}\n`);
     tell("Serving at this address until Ctrl+C.");
     if (!options["no-open"]) startBrowser(url);

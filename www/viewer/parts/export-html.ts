@@ -7,7 +7,8 @@ import type { AddedFile } from "../input/added-files.ts";
 import type { Origin } from "../input/baseline.ts";
 import type { ViewContext } from "./view-context.ts";
 
-const writer = (): Promise<typeof import("../../standalone/writer.ts")> => import("../../standalone/writer.ts");
+const writer = (): Promise<typeof import("../../standalone/writer.ts")> =>
+  import("../../standalone/writer.ts");
 
 const pack = async (bytes: ReadableStream<Uint8Array<ArrayBuffer>>): Promise<string[]> =>
   (await writer()).pack(bytes);

@@ -37,7 +37,10 @@ export function chartExports(
   drawing: () => DrawRequest,
 ): TemplateResult {
   const { name, step, baseline } = context.origin;
-  const request = (): DrawRequest => ({ ...drawing(), names: [step?.after.name ?? name, baseline?.name ?? ""] });
+  const request = (): DrawRequest => ({
+    ...drawing(),
+    names: [step?.after.name ?? name, baseline?.name ?? ""],
+  });
   const png = async (): Promise<Blob> => {
     const { bitmap } = await context.engine.call("draw", { ...request(), framed: true }, PNG_PIXEL_RATIO);
     const canvas = new OffscreenCanvas(bitmap.width, bitmap.height);

@@ -9,10 +9,21 @@ const READINGS: [ViewState["runs"], text: string, help: string][] = [
 ];
 
 /** Says what three or more files are taken for, and changes that. */
-export function renderReadings({ origin, state, screen, update }: ViewContext): TemplateResult | typeof nothing {
+export function renderReadings({
+  origin,
+  state,
+  screen,
+  update,
+}: ViewContext): TemplateResult | typeof nothing {
   const { length } = [origin.source].flat();
   if (length < (state.runs ? 2 : 3) || screen.against) return nothing;
-  const cleared = { ...NO_COMPARISON, section: undefined, part: undefined, view: undefined, order: undefined };
+  const cleared = {
+    ...NO_COMPARISON,
+    section: undefined,
+    part: undefined,
+    view: undefined,
+    order: undefined,
+  };
   const choose = (runs: ViewState["runs"]): void =>
     update({ ...cleared, snapshot: undefined, row: undefined, sort: undefined, runs });
   return html`<div class="readings" role="group" aria-label="${length} files, read as">

@@ -31,8 +31,11 @@ pub struct Runs {
     is_estimated: bool,
     strings: Symbols,
     /// For each function: its key in the latest run, and its costs in each run that has it.
-    functions: Keyed<Identity, (FunctionKey, Vec<(u32, [i64; 2])>)>,
+    functions: Keyed<Identity, (FunctionKey, Vec<RunCosts>)>,
 }
+
+/// A run, and a function's costs in it without and with those of its libraries.
+type RunCosts = (u32, [i64; 2]);
 
 pub struct Trend {
     pub metric: Metric,

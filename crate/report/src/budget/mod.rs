@@ -244,8 +244,12 @@ pub fn last_increase(trend: &Trend, request: &BudgetRequest) -> Result<Budget> {
         return Err(Error::new("A limit needs two runs."));
     };
     let (change, measure) = (Change { before, after }, trend.metric.measure);
-    let figures =
-        format!("{} in {}: {}", crate::trend::title(trend), crate::trend::short_names(trend)[last], change.phrase(measure));
+    let figures = format!(
+        "{} in {}: {}",
+        crate::trend::title(trend),
+        crate::trend::short_names(trend)[last],
+        change.phrase(measure)
+    );
     overall(vec![request.verdict([None; 2], figures, (change.delta(), measure), Some(before))?], false)
 }
 

@@ -54,7 +54,8 @@ pub fn function_table(trend: &Trend, folds_libraries: bool) -> Table {
         Some(totals.iter().map(rest).collect::<Vec<_>>()).filter(|rest| rest.iter().any(|&it| it != 0));
     let rows = ranked.iter().map(|row| RowName::Labelled(Box::new(label(row))));
     let rows = rows.chain(other.as_ref().map(|_| RowName::Text("(other: in no function)".into())));
-    let mut caption = format!("Self costs{}.", if folds_libraries { ", with those of the libraries called" } else { "" });
+    let mut caption =
+        format!("Self costs{}.", if folds_libraries { ", with those of the libraries called" } else { "" });
     if trend.is_heap {
         caption += " A site's bytes are those of its run's fullest detailed snapshot.";
     }

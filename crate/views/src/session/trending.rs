@@ -111,7 +111,10 @@ impl Session {
     }
 
     pub fn trend_budget(&self, scope: &Scope, limit: &str) -> Result<Budget> {
-        last_increase(&*self.trend(scope, &[])?, &BudgetRequest { limit: limit.into(), ..BudgetRequest::default() })
+        last_increase(
+            &*self.trend(scope, &[])?,
+            &BudgetRequest { limit: limit.into(), ..BudgetRequest::default() },
+        )
     }
 
     /// The two runs of a step within the document. Those of two files come as the document and its baseline.

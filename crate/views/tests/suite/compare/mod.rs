@@ -5,6 +5,7 @@ mod fixtures;
 mod matching;
 mod panels;
 mod properties;
+mod trends;
 
 use formats::load;
 use model::transfer;

@@ -9,7 +9,7 @@ const NAMES: [&str; 9] =
 const FILES: [&str; 4] = ["/1/a.c", "/2/a.c", "/1/b.c", "???"];
 const MODULES: [&str; 3] = ["app", "libc.so.6", "libc.so.7"];
 
-struct Random(u64);
+pub struct Random(pub u64);
 
 impl Random {
     fn below(&mut self, end: usize) -> usize {
@@ -22,7 +22,7 @@ impl Random {
     }
 
     /// A profile and its total.
-    fn profile(&mut self, is_graph: bool) -> (String, i64) {
+    pub fn profile(&mut self, is_graph: bool) -> (String, i64) {
         let (mut text, mut total) = (if is_graph { "events: Ir\n" } else { "" }.to_owned(), 0);
         for _ in 0..2 + self.below(12) {
             let cost = 1 + self.below(1000);

@@ -9,7 +9,7 @@ use super::{Prefix, Sink};
 
 const MAGIC_LENGTH: usize = 4;
 
-pub(crate) trait Decoder {
+pub trait Decoder {
     fn push(&mut self, bytes: &[u8], sink: Sink) -> Result<()>;
 
     /// Gives out all that is readable, and returns what is wrong with the stream, if anything.
@@ -17,7 +17,7 @@ pub(crate) trait Decoder {
 }
 
 /// Recognises compression by its magic bytes.
-pub(crate) struct Decompressor {
+pub struct Decompressor {
     prefix: Option<Prefix>,
     decoder: Option<Box<dyn Decoder>>,
     guard: Guard,

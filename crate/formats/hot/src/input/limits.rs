@@ -26,9 +26,9 @@ pub const LONGEST_REPEATED_TEXT: usize = 8 << 20;
 pub const ENGINE_MEMORY: u64 = 1536 << 20;
 
 /// The most text that is parsed between two checks of the memory.
-pub(crate) const STEP: usize = 1 << 20;
+pub const STEP: usize = 1 << 20;
 
-pub(crate) fn check_memory() -> Result<()> {
+pub fn check_memory() -> Result<()> {
     if memory_in_use() <= ENGINE_MEMORY {
         return Ok(());
     }
@@ -51,6 +51,6 @@ fn memory_in_use() -> u64 {
     0
 }
 
-pub(crate) fn line_too_long(line: u64) -> Error {
+pub fn line_too_long(line: u64) -> Error {
     Error::at(line, format!("this line is longer than {} MiB, the limit.", LONGEST_LINE >> 20))
 }

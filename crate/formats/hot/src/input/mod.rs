@@ -7,21 +7,21 @@ pub mod json;
 pub mod limits;
 mod lines;
 
-pub(crate) use binary::explain_binary;
+pub use binary::explain_binary;
 pub use binary::is_program;
-pub(crate) use compression::Decompressor;
-pub(crate) use encoding::Transcoder;
-pub(crate) use lines::LineSplitter;
+pub use compression::Decompressor;
+pub use encoding::Transcoder;
+pub use lines::LineSplitter;
 pub use lines::{Line, Lines};
 
 use model::Result;
 
 /// Where a stage sends its output.
-pub(crate) type Sink<'a> = &'a mut dyn FnMut(&[u8]) -> Result<()>;
+pub type Sink<'a> = &'a mut dyn FnMut(&[u8]) -> Result<()>;
 
 /// Holds back the first bytes of a stream until there are enough to tell what it is.
 #[derive(Default)]
-pub(crate) struct Prefix(pub Vec<u8>);
+pub struct Prefix(pub Vec<u8>);
 
 impl Prefix {
     /// Takes from `bytes` up to a length of `wanted`, and says whether that was reached.

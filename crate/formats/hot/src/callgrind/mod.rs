@@ -5,13 +5,13 @@ mod callees;
 mod checks;
 mod cost_cache;
 mod cost_line;
-pub(super) mod detect;
-pub(super) mod events;
-pub(super) mod grammar;
+pub mod detect;
+pub mod events;
+pub mod grammar;
 mod header;
-pub(super) mod names;
+pub mod names;
 mod number;
-pub(super) mod part;
+pub mod part;
 mod stretch;
 
 use model::{Builder, CallGraph, Error, Loss, Result, Section, Shape};
@@ -34,7 +34,7 @@ pub const FORMAT: Format =
     Format::new("callgrind", "Callgrind", detect::detect, || Box::<Callgrind>::default());
 
 /// Cachegrind's format is a subset of this one, in which a function is its name alone.
-pub(super) fn cachegrind_parser() -> Box<dyn Parser> {
+pub fn cachegrind_parser() -> Box<dyn Parser> {
     let mut parser = Callgrind { implied_producer: Producer::Cachegrind, ..Callgrind::default() };
     parser.start_run();
     Box::new(parser)

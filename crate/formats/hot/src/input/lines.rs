@@ -72,7 +72,7 @@ impl<'a> Iterator for Lines<'a> {
 
 /// Copies only the lines that straddle two chunks.
 #[derive(Default)]
-pub(crate) struct LineSplitter {
+pub struct LineSplitter {
     partial: Vec<u8>,
     passed: u64,
 }

@@ -27,7 +27,7 @@ pub fn is_program(head: &[u8]) -> bool {
     head.starts_with(ELF) && !matches!(head.get(16..18), Some([4, 0] | [0, 4]))
 }
 
-pub(crate) fn explain_binary(head: &[u8]) -> Option<Error> {
+pub fn explain_binary(head: &[u8]) -> Option<Error> {
     let (kind, way) = match BINARIES.iter().find(|(magic, ..)| head.starts_with(magic)) {
         Some(&(_, kind, way)) => (kind, way),
         None if head.get(257..262) == Some(b"ustar") && head[99] == 0 => ("a tar archive", UNPACK),

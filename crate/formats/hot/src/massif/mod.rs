@@ -1,13 +1,13 @@
 //! Massif's output, and what vgdb, `--xtree-memory` and heaptrack write in the same form.
 
-pub(crate) mod grammar;
+pub mod grammar;
 mod outline;
 mod paths;
 mod reader;
 mod time;
-pub(crate) mod timeline;
-pub(crate) mod tree;
-pub(crate) mod xtree;
+pub mod timeline;
+pub mod tree;
+pub mod xtree;
 
 use memchr::{memmem, memrchr};
 

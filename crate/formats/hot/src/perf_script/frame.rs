@@ -11,7 +11,7 @@ use crate::common::text::{opening_bracket, rsplit_once};
 const INLINED: &[u8] = b"inlined";
 
 #[derive(Clone, Copy)]
-pub(crate) struct FrameText<'a> {
+pub struct FrameText<'a> {
     pub address: u64,
     /// Without its offset. The address, if no symbol was printed.
     pub symbol: &'a [u8],
@@ -53,7 +53,7 @@ impl<'a> FrameText<'a> {
 
 /// Where the frame starts that a sample without a call graph has on its header's line. A payload or a
 /// data address may come first.
-pub(crate) fn in_header<'a>(header: &Header<'a>) -> Option<&'a [u8]> {
+pub fn in_header<'a>(header: &Header<'a>) -> Option<&'a [u8]> {
     let rest = header.rest;
     let (first, after) = words::first(rest);
     let padded = words::each(after).filter(|(_, word, after)| {
@@ -91,7 +91,7 @@ fn without_offset(symbol: &[u8]) -> &[u8] {
 }
 
 /// The file and line of `pool.c:13`. Both are empty for `??:0` and `[kernel.kallsyms][ffffffff8230b72d]`.
-pub(crate) fn source_line(line: &[u8]) -> Option<(&[u8], u32)> {
+pub fn source_line(line: &[u8]) -> Option<(&[u8], u32)> {
     let mut text = line.trim_ascii_start();
     text = text.strip_suffix(b" (inlined)").unwrap_or(text);
     if text.ends_with(b")") {

@@ -107,7 +107,7 @@ impl Timeline {
             (None, _, 0) => "Heap".to_owned(),
             (None, _, earlier) => format!("Heap, run {}", earlier + 1),
         };
-        let process = out.file_prefix.strip_suffix(": ").and_then(crate::relation::process_in_name);
+        let process = out.file_prefix.strip_suffix(": ").and_then(crate::common::names::process_in_name);
         let section = Section { command: self.command.take(), process, ..self.into_section(title, out) };
         out.sections.push(section);
     }

@@ -1,8 +1,8 @@
 //! The text of `perf script`, and of Android's simpleperf, with any choice of fields.
 
 mod detect;
-pub(crate) mod frame;
-pub(crate) mod header;
+pub mod frame;
+pub mod header;
 mod reader;
 mod sections;
 mod stack;

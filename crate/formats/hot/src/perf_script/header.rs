@@ -12,7 +12,7 @@ const PERIOD_WIDTH: usize = 10;
 
 /// A field that was not printed is empty, or `None`.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Header<'a> {
+pub struct Header<'a> {
     pub comm: &'a [u8],
     pub pid: &'a [u8],
     pub tid: &'a [u8],

@@ -12,3 +12,12 @@ pub fn is_unfinished(name: &[u8]) -> bool {
     let has_open_template = count(b"<") > count(b">") && !contains(name, b"operator<");
     name.ends_with(b",") || count(b"([{") > count(b")]}") || has_open_template
 }
+
+/// 19584 for `massif.out.19584.gz`. A shorter number counts something else.
+pub fn process_in_name(name: &str) -> Option<u64> {
+    let name = name.rsplit(['/', '\\']).next()?;
+    let number = name
+        .rsplit(['.', '-', '_'])
+        .find(|it| it.len() > 2 && it.bytes().all(|byte| byte.is_ascii_digit()))?;
+    number.parse().ok().filter(|&id| !number.starts_with('0') && id <= 1 << 22)
+}

@@ -12,7 +12,7 @@ use super::Sink;
 const LONGEST_MARK: usize = 3;
 
 #[derive(Default)]
-pub(crate) struct Transcoder {
+pub struct Transcoder {
     encoding: Option<&'static Encoding>,
     /// The start of the mark or of a UTF-16 character, left from the last chunk.
     pending: Vec<u8>,

@@ -1,0 +1,11 @@
+//! The part of `formats` that is compiled for speed: what every byte passes, and the formats whose files grow large.
+
+pub mod callgrind;
+pub mod common;
+pub mod dtrace;
+pub mod folded;
+pub mod input;
+pub mod lttng;
+pub mod massif;
+pub mod perf_script;
+pub mod trace_event;
