@@ -20,7 +20,7 @@ test("two builds show the regression, though lines and addresses moved", async (
   await expect(side(page, "After")).toContainText("shop-after.out.gz");
   await expect(page.locator(".findings")).toContainText("find_coupon");
   await page.getByLabel("Change in").selectOption("inclusive");
-  await expect(row(page, "find_coupon")).toContainText(/298,189\s+6,393,697\s+\+6,095,508/);
+  await expect(row(page, "find_coupon")).toContainText(/\+6,095,508\s+\S+%\s+298,189\s+6,393,697/);
   await expect(row(page, "audit_order")).toContainText(/\+3,881,143\s+new/);
   await expect(page.getByRole("tab")).toHaveText(["Top", "Flame graph", "Callers", "Source"]);
 
@@ -83,7 +83,7 @@ test("two sections of one file are compared", async ({ page }) => {
   );
   await button(page, "Compare").click();
   await button(page, "With another section of this one").click();
-  await expect(row(page, "read")).toContainText(/20\s+50\s+\+30/);
+  await expect(row(page, "read")).toContainText(/\+30\s+\+150.0%\s+20\s+50/);
   await button(page, "Stop comparing").click();
   expect((await stateOf(page)).against).toBeUndefined();
 });

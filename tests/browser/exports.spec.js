@@ -35,7 +35,9 @@ test("names stay text in every view, and in the picture of each chart", async ({
   await inEachView(viewer, async () => {
     await expect(viewer.locator("img")).toHaveCount(0);
     if ((await viewer.locator("canvas").count()) === 0) return;
-    const svg = (await exported(page, "Export the chart", "SVG")).toString();
+    const menu =
+      (await viewer.locator("proflens-chart").count()) > 0 ? "Export the chart" : "Export the table";
+    const svg = (await exported(page, menu, "SVG")).toString();
     const found = await page.evaluate((text) => {
       const picture = new DOMParser().parseFromString(text, "image/svg+xml");
       return {

@@ -148,8 +148,8 @@ test("a large local file gets no link, but the way to share it", async ({ page }
   const noise = randomBytes(80_000).toString("hex").replace(/.{80}/g, "# $&\n");
   await openProfile(page, fileOf("large.out", TINY + noise));
   await button(page, "Copy link").click();
-  await expect(page.getByRole("dialog")).toContainText(
-    /too large to travel inside a link.*Export it as HTML/,
-  );
+  await expect(page.getByRole("dialog")).toContainText("too large to travel inside a link");
   await expect(button(page, "Copy")).toBeHidden();
+  const [file] = await Promise.all([page.waitForEvent("download"), button(page, "Save as HTML").click()]);
+  expect(file.suggestedFilename()).toBe("large.out.html");
 });

@@ -90,6 +90,21 @@ test("after one visit, examples, files and reloads work with the server stopped"
   expect(statuses).toEqual(files.map(() => 200));
 });
 
+test("an update warns before it closes a profile that is not kept", async ({ page, host }) => {
+  const site = path.join(host.root, "site");
+  await deploy(site, "one");
+  await install(page, `${host.url}site/`);
+  await button(page, "Turn off").click();
+  await openProfile(page, fileOf("a.out", TINY));
+  await deploy(site, "two");
+  await lookForUpdate(page);
+  await button(page, "Reload").click();
+  await expect(page.getByText("a.out is not kept in this browser, so reloading closes it.")).toBeVisible();
+  await expectOpen(page, "a.out");
+  await Promise.all([page.waitForEvent("load"), button(page, "Reload anyway").click()]);
+  expect(await releasesOf(page)).toEqual(["two"]);
+});
+
 test("an update is offered, and an old tab keeps its own version", async ({ page, context, host }) => {
   const [site, url] = [path.join(host.root, "site"), `${host.url}site/`];
   await deploy(site, "one");

@@ -46,7 +46,7 @@ test("two snapshots show what changed between them", async ({ page }) => {
   const viewer = await openExample(page, "Massif");
   await viewer.getByLabel("Compare with").selectOption("50");
   await expect(grid(viewer, "What changed").first()).toContainText(
-    /export_report.*5\.00 MiB\s+0 B\s+-5\.00 MiB/s,
+    /export_report.*-5\.00 MiB\s+5\.00 MiB\s+0 B/s,
   );
 });
 

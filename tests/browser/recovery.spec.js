@@ -42,12 +42,12 @@ test("a comparison comes back in its last good view, each time", async ({ show, 
     element(`view="top" top="3" src="massif/shop-after.out.gz" baseline="${PROFILE}"`),
   );
   await expectLoads(viewer);
-  const rows = await rowsOf(viewer).allTextContents();
+  const rows = (await rowsOf(viewer).allTextContents()).slice(0, 3);
   for (const crashes of [1, 2, 3]) {
     await tabOf(viewer, "Flame graph").click();
     await expect.poll(() => outcomesOf(viewer)).toHaveLength(1 + crashes);
     await expectReopened(viewer, "top");
-    await expect(rowsOf(viewer)).toHaveText(rows);
+    await expect(rowsOf(viewer)).toContainText(rows);
     expect(await viewer.evaluate(({ state }) => state)).toEqual({ view: "top", top: 3 });
   }
 });
@@ -93,17 +93,18 @@ test("an exported file comes back too", async ({ page }, info) => {
   await expectReopened(viewerOf(page), "top");
 });
 
-siteTest("the site's address follows, and a file that is gone is reported", async ({ page }, info) => {
-  const file = info.outputPath("massif.out");
-  copyFileSync(fixture(PROFILE), file);
-  const viewer = await openProfile(page, file);
-  await crashInFlameGraph(page);
-  await expectReopened(viewer, "heap");
-  await expect(page).not.toHaveURL(/flame/);
+siteTest(
+  "the site's address follows, and a file that is gone opens from its copy",
+  async ({ page }, info) => {
+    const file = info.outputPath("massif.out");
+    copyFileSync(fixture(PROFILE), file);
+    const viewer = await openProfile(page, file);
+    await crashInFlameGraph(page);
+    await expectReopened(viewer, "heap");
+    await expect(page).not.toHaveURL(/flame/);
 
-  rmSync(file);
-  await crashInFlameGraph(page);
-  await expect(viewer.getByRole("alert")).toContainText(
-    /out of memory.*could not be reopened.*changed or moved/,
-  );
-});
+    rmSync(file);
+    await crashInFlameGraph(page);
+    await expectReopened(viewer, "heap");
+  },
+);

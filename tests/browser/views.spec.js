@@ -110,18 +110,6 @@ test("the cost table sorts, searches, groups and changes metric", async ({ page 
   await expect(viewer.locator(".facts")).toContainText("1,315,204");
 });
 
-test("top-N bars are to scale, and a function keeps its colour in another metric", async ({ page }) => {
-  const viewer = await openProfile(page, fileOf("a", "events: A B\nfn=f\n1 900 10\nfn=g\n1 300 20\n"));
-  const bars = () =>
-    Promise.all([BLUE, ORANGE].map((color) => pixelsOf(viewer.locator("canvas").first(), color)));
-  const [f, g] = await bars();
-  expect(g.width / f.width).toBeCloseTo(1 / 3, 1);
-  await viewer.getByLabel("Metric").selectOption("B");
-  await expect.poll(async () => bars().then(([f, g]) => f.width / g.width)).toBeCloseTo(0.5, 1);
-  await viewer.getByLabel("Show").selectOption("5");
-  await expect(viewer.getByRole("img", { name: "B: top 2 by self. g: 20; f: 10." })).toBeVisible();
-});
-
 test("a long table keeps few rows in the page, and the keyboard reaches its end", async ({ page }) => {
   const functions = Array.from({ length: 400_000 }, (_, index) => `fn=f${index}\n1 ${index + 1}\n`);
   const viewer = await openProfile(page, fileOf("many", `events: Ir\n${functions.join("")}`));

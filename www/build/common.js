@@ -2,8 +2,8 @@
 import { build } from "vite";
 import { inRepository } from "./paths.js";
 
-/** Named, since Vite's default moves on. Safari 16.4 is the first with wasm SIMD and `OffscreenCanvas`. */
-const BROWSERS = ["chrome111", "edge111", "firefox114", "safari16.4", "ios16.4"];
+/** The first with all of wasm SIMD, `OffscreenCanvas`, `color-mix()` and `:has()`. */
+const BROWSERS = ["chrome111", "edge111", "firefox121", "safari16.4", "ios16.4"];
 
 /**
  * Build options for what runs in a browser. Minifying is what rewrites nested CSS and `light-dark()`.

@@ -4,6 +4,7 @@ import { messageOf } from "../engine/error.ts";
 import { chart } from "./commands/chart.ts";
 import { check } from "./commands/check.ts";
 import { diff } from "./commands/diff.ts";
+import { embed } from "./commands/embed.ts";
 import { folded } from "./commands/folded.ts";
 import { html } from "./commands/html.ts";
 import { info } from "./commands/info.ts";
@@ -16,7 +17,7 @@ import { parseArguments } from "./common/options.ts";
 import { print, tell } from "./common/output.ts";
 import { linesOf } from "./common/text.ts";
 
-const COMMANDS = new Map(Object.entries({ info, top, diff, trend, check, chart, html, folded }));
+const COMMANDS = new Map(Object.entries({ info, top, diff, trend, check, chart, html, embed, folded }));
 
 async function run(args: string[]): Promise<void> {
   const [name = "", ...rest] = args;

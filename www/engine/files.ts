@@ -10,12 +10,18 @@ const SLICE_BYTES = 4 << 20;
 
 type Readable = Blob | Uint8Array | ReadableStream<Uint8Array>;
 
+/** A browser refuses to read a file again once the profiler has overwritten it. The site puts its copies here. */
+export const copies = new WeakMap<object, File>();
+
+export const lasting = <T extends object>(file: T): T | File => copies.get(file) ?? file;
+
 export function readable(file: SourceFile): Readable {
   if (typeof file === "string") return new Blob([file]);
   if (ArrayBuffer.isView(file)) return new Uint8Array(file.buffer, file.byteOffset, file.byteLength);
   if (file instanceof ArrayBuffer) return new Uint8Array(file);
   // By shape, because a file from another frame is no instance of this frame's classes.
-  if (typeof file === "object" && ("stream" in Object(file) || "getReader" in Object(file))) return file;
+  if (typeof file === "object" && ("stream" in Object(file) || "getReader" in Object(file)))
+    return lasting(file);
   throw new ProfileError(
     "A profile must be a Blob, a Uint8Array, a string or a stream, or an array of them.",
   );

@@ -4,7 +4,8 @@ import { droppedFiles } from "../viewer/input/added-files.ts";
 import { find, targetsTextField } from "./common/dom.ts";
 import type { Navigation } from "./navigation.ts";
 
-const PASTED = "Pasted text";
+/** Without a date, so that the same text is the same profile. */
+const pasted = (text: string): File => new File([text], "Pasted text", { lastModified: 0 });
 
 interface LaunchQueue {
   setConsumer(consumer: (launch: { files: FileSystemFileHandle[] }) => void): void;
@@ -69,7 +70,7 @@ export function acceptPastes(navigation: Navigation): void {
     if (targetsTextField(event) || (files.length === 0 && text === "")) return;
     event.preventDefault();
     closeDialogs();
-    openFiles(navigation, files.length > 0 ? files : [new File([text], PASTED)]);
+    openFiles(navigation, files.length > 0 ? files : [pasted(text)]);
   });
 
   const box = find("#paste-text", HTMLTextAreaElement);
@@ -82,7 +83,18 @@ export function acceptPastes(navigation: Navigation): void {
   find("#paste-form", HTMLFormElement).addEventListener("submit", (event) => {
     event.preventDefault();
     closeDialogs();
-    openFiles(navigation, [new File([box.value], PASTED)]);
+    openFiles(navigation, [pasted(box.value)]);
+  });
+}
+
+/** The viewer's shortcuts work wherever the focus is on its screen. */
+export function acceptShortcuts(
+  viewer: HTMLElementTagNameMap["proflens-viewer"],
+  navigation: Navigation,
+): void {
+  document.addEventListener("keydown", (event) => {
+    const isElsewhere = event.target !== viewer && !document.querySelector("dialog[open]");
+    if (isElsewhere && navigation.isViewing) viewer.pressKey(event);
   });
 }
 

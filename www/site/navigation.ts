@@ -1,16 +1,17 @@
 import { messageOf } from "../engine/error.ts";
 import type { Retry } from "../viewer/parts/notices.ts";
 import { type AddedFile, ofFile } from "../viewer/input/added-files.ts";
+import { nameFromUrl } from "../viewer/input/fetch-profile.ts";
 import { nameOf } from "../viewer/input/requests.ts";
 import { readState, type ViewState } from "../engine/state.ts";
 import { binariesAmong, readingsOf } from "./pairing.ts";
 import { find } from "./common/dom.ts";
 import { downloadExample } from "./examples.ts";
-import { type Files, identify, titleOf, totalSize } from "./common/files.ts";
+import { allOf, type Files, titleOf, totalSize } from "./common/files.ts";
 import { downloadHosted } from "./links/download.ts";
-import { isSameLocation, type Link, type Location, readLink } from "./links/link.ts";
+import { hasCutView, isSameLocation, type Link, type Location, readLink } from "./links/link.ts";
 import { relatedFiles } from "./links/related.ts";
-import { unpack } from "./links/packing.ts";
+import { isCutShort, unpack } from "./links/packing.ts";
 import { Trail } from "./links/trail.ts";
 import { dismiss, notify } from "./common/notices.ts";
 import { Indexes } from "./recents/indexes.ts";
@@ -29,8 +30,7 @@ interface Profile extends Files {
 /** The profile in the viewer, with its view. */
 export type Shown = Profile & Link;
 
-/** The viewer reports a file that cannot be read. */
-const idOf = (files: Files): Promise<string> => identify(files).catch(() => String(Date.now()));
+const CUT_SHORT = "This link was cut short on its way, as some chat and mail programs do. Ask for it again.";
 
 const recentIdOf = ({ kind, values }: Location): string | undefined =>
   kind === "recent" ? values[0] : undefined;
@@ -90,6 +90,17 @@ export class Navigation {
 
   get shown(): Shown | undefined {
     return this.#profile && { ...this.#profile, state: readState(this.#viewer.state) };
+  }
+
+  /** The name of the open profile, if a reload would lose it. */
+  get unkept(): string | undefined {
+    const [profile, id] = [this.#profile, this.#profile && recentIdOf(this.#profile.location)];
+    return profile && id && !this.#recents.isKept(id, profile) ? profile.name : undefined;
+  }
+
+  /** The viewer reports a file that cannot be read. */
+  #idOf(files: Files): Promise<string> {
+    return this.#recents.idOf(files).catch(() => String(Date.now()));
   }
 
   get #openBaseline(): File[] {
@@ -163,7 +174,21 @@ export class Navigation {
     const { shown } = this;
     if (!shown) return this.showStart(this.#loadError, this.#viewer.retry);
     this.#trail.push(shown);
-    if (isLoaded) this.#explain(shown, other);
+    if (!isLoaded) return;
+    if (!document.querySelector("dialog[open]")) this.#viewer.focusView();
+    this.#explain(shown, other);
+    await this.#offerEarlierRun(shown).catch(() => undefined);
+  }
+
+  async #offerEarlierRun({ files, baseline, binaries, location: where }: Profile): Promise<void> {
+    const [file, id] = [files[0], recentIdOf(where)];
+    const earlier =
+      file && id && files.length + baseline.length === 1 && (await this.#recents.earlierRun(id, file));
+    if (!earlier || this.#profile?.files !== files || this.#opening) return;
+    const run = (): void => void this.#openFiles({ files, baseline: [earlier], binaries });
+    notify("arrival", `You opened another ${earlier.name} before.`, {
+      action: { label: "Compare with it", run },
+    });
   }
 
   #explain({ files, baseline, binaries }: Files, other: Files | undefined): void {
@@ -194,7 +219,7 @@ export class Navigation {
   /** Notes what the viewer holds. Files with no location get one among the recent profiles. */
   async #adopt(files: Files, where: Location | undefined, knownId?: Promise<string>): Promise<void> {
     const name = titleOf(files);
-    const id = where ? "" : await (knownId ?? idOf(files));
+    const id = where ? "" : await (knownId ?? this.#idOf(files));
     if (!where) this.#recents.keep(id, files, readState(this.#viewer.state));
     this.#profile = { ...files, name, location: where ?? { kind: "recent", values: [id] } };
     this.#screens.setOpenName(name);
@@ -209,18 +234,25 @@ export class Navigation {
   async #openLink({ location: where, state }: Link): Promise<void> {
     const opening = this.#startOpening();
     let error: string;
+    let isCut = hasCutView(location.hash);
+    this.#screens.wait(
+      where.kind === "src" ? `Downloading ${where.values.map(nameFromUrl).join(", ")}…` : "Opening…",
+    );
     let retry: Retry | undefined;
     this.#viewer.onRetry = (format) => this.go({ location: where, state: { ...state, format } });
     try {
       const files = await this.#filesAt(where, opening);
+      if (where.kind === "data") isCut ||= (await Promise.all(allOf(files).map(isCutShort))).includes(true);
       opening.signal.throwIfAborted();
+      this.#screens.wait();
       const isLoaded = await this.#load(files, where, state, opening);
       if (isLoaded && this.#opening === opening) {
         this.#opening = undefined;
+        if (isCut) notify("link", `${CUT_SHORT} What arrived is shown.`);
         return this.#trail.replace(this.shown);
       }
-      error = this.#loadError;
-      retry = this.#viewer.retry;
+      error = isCut && this.#loadError ? CUT_SHORT : this.#loadError;
+      retry = isCut ? undefined : this.#viewer.retry;
     } catch (failure) {
       error = opening.signal.aborted ? "" : messageOf(failure);
     }
@@ -258,7 +290,7 @@ export class Navigation {
     const load = ++this.#latestLoad;
     this.#loadError = "";
     const { files, baseline, binaries = [] } = given;
-    const id = where ? undefined : idOf(given);
+    const id = where ? undefined : this.#idOf(given);
     this.#indexes.expect(given, where ? recentIdOf(where) : id);
     const options = {
       name: nameOf(files),
@@ -297,7 +329,9 @@ export class Navigation {
   }
 
   #stopOpening(): void {
-    dismiss("arrival");
+    for (const topic of ["arrival", "link", "related"] as const) dismiss(topic);
+    this.#screens.wait();
+    this.#viewer.dismissError();
     this.#opening?.abort();
     this.#opening = undefined;
   }

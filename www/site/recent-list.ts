@@ -25,10 +25,17 @@ export function offerRecents(recents: Recents, navigation: Navigation): void {
       navigation.go({ location: { kind: "recent", values: [entry.id] }, state: readState(entry.state) });
     });
     remove.setAttribute("aria-label", `Remove ${name}`);
-    remove.addEventListener("click", () => {
+    remove.addEventListener("click", ({ detail }) => {
+      // The second click of a double click would land on the row that has moved up.
+      if (detail > 1) return;
+      const neighbour = row.nextElementSibling ?? row.previousElementSibling;
+      (
+        neighbour?.querySelector<HTMLElement>("button:enabled") ??
+        find('.start [data-action="choose"]', HTMLElement)
+      ).focus({ preventScroll: true });
       recents.remove(entry.id);
-      toggle.focus({ preventScroll: true });
     });
+    row.dataset.id = entry.id;
     return row;
   };
 
@@ -43,7 +50,15 @@ export function offerRecents(recents: Recents, navigation: Navigation): void {
       problem = `Recent profiles are not available. ${messageOf(error)}`;
     }
     // Replacing the rows needlessly would take the focus from them, or lose a click.
-    if (listed !== JSON.stringify(entries)) list.replaceChildren(...entries.map(rowOf));
+    if (listed !== JSON.stringify(entries)) {
+      const focused = list.querySelector<HTMLElement>("li:focus-within")?.dataset.id;
+      const rows = entries.map(rowOf);
+      list.replaceChildren(...rows);
+      rows
+        .find((row) => row.dataset.id === focused)
+        ?.querySelector("button")
+        ?.focus({ preventScroll: true });
+    }
     listed = JSON.stringify(entries);
     find("#recent-title", HTMLElement).hidden = list.hidden = entries.length === 0;
     note.textContent =

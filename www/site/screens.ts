@@ -1,14 +1,16 @@
 import type { Retry } from "../viewer/parts/notices.ts";
 import { find } from "./common/dom.ts";
 
+type Viewer = HTMLElementTagNameMap["proflens-viewer"];
+
 /** Shows either the start screen or the viewer. */
 export class Screens {
-  readonly #viewer: HTMLElement;
+  readonly #viewer: Viewer;
   readonly #error = find("#error", HTMLElement);
   readonly #retry = find("#retry", HTMLElement);
   #openName: string | undefined;
 
-  constructor(viewer: HTMLElement) {
+  constructor(viewer: Viewer) {
     this.#viewer = viewer;
   }
 
@@ -20,6 +22,11 @@ export class Screens {
 
   showViewer(): void {
     this.#show("viewer");
+  }
+
+  /** Says what is on its way, in place of the viewer's last profile. Without a text, uncovers the viewer. */
+  wait(text = ""): void {
+    Object.assign(find("#waiting", HTMLElement), { hidden: text === "", textContent: text });
   }
 
   showStart(error = "", retry?: Retry): void {
@@ -40,11 +47,12 @@ export class Screens {
   #show(screen: "start" | "viewer"): void {
     if (document.body.dataset.screen === screen) return;
     document.body.dataset.screen = screen;
-    this.#error.hidden = true;
+    this.#error.hidden = this.#retry.hidden = true;
     this.#error.textContent = "";
     this.#updateLabels();
     // The control that had the focus has just been hidden.
-    (screen === "viewer" ? this.#viewer : find("#headline", HTMLElement)).focus({ preventScroll: true });
+    if (screen === "viewer") this.#viewer.focusView();
+    else find("#headline", HTMLElement).focus({ preventScroll: true });
   }
 
   #updateLabels(): void {

@@ -12,13 +12,16 @@ interface Offer {
   address?: string;
   /** Such a link is copied only once the user has been told. */
   holdsProfile?: boolean;
+  /** An HTML file can take the link's place. */
+  offersFile?: boolean;
 }
 
 /** Wires "Copy link", whose dialog says what the link carries. */
-export function offerLinks(navigation: Navigation): void {
+export function offerLinks(navigation: Navigation, saveHtml: () => void): void {
   const dialog = find("#link-dialog", HTMLDialogElement);
   const field = find("#link-address", HTMLInputElement);
   const button = find("#link-copy", HTMLElement);
+  const save = find("#link-save", HTMLElement);
   const status = find("#link-status", HTMLElement);
 
   const copy = async (): Promise<void> => {
@@ -32,13 +35,15 @@ export function offerLinks(navigation: Navigation): void {
       status.textContent = "Press Ctrl+C to copy.";
     }
   };
-  const show = ({ explanation, address, holdsProfile }: Offer): void => {
+  const show = ({ explanation, address, holdsProfile, offersFile }: Offer): void => {
     find("#link-title", HTMLElement).textContent = address ? "Link to this view" : "No link for this profile";
     find("#link-explanation", HTMLElement).textContent = explanation;
     field.value = address ?? "";
     field.hidden = button.hidden = !address;
+    save.hidden = !offersFile;
     status.textContent = "";
     dialog.showModal();
+    if (offersFile) save.focus();
     if (!address) return;
     button.focus();
     if (!holdsProfile) void copy();
@@ -52,6 +57,10 @@ export function offerLinks(navigation: Navigation): void {
     });
   });
   button.addEventListener("click", () => void copy());
+  save.addEventListener("click", () => {
+    dialog.close();
+    saveHtml();
+  });
   find("#link-close", HTMLElement).addEventListener("click", () => dialog.close());
 }
 
@@ -78,7 +87,8 @@ async function offerFor({
   if (binaries.length > 0) {
     return {
       explanation:
-        "Binaries cannot travel inside a link. Export the profile as HTML instead: one file with their names and this view.",
+        "Binaries cannot travel inside a link. Save as HTML instead: one file with the whole profile, their names and this view.",
+      offersFile: true,
     };
   }
   const values = where.kind === "data" ? named : await pack(all);
@@ -86,7 +96,8 @@ async function offerFor({
     return {
       explanation:
         `${name} (${describeSize(totalSize(all))}) is only on this device, and is too large to travel ` +
-        "inside a link. Export it as HTML instead: one file with the profile and this view, which opens anywhere.",
+        "inside a link. Save as HTML instead: one file with the whole profile and this view, which opens anywhere.",
+      offersFile: true,
     };
   }
   const address = addressOf({

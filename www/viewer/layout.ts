@@ -10,6 +10,9 @@ import { Overlay } from "./overlay.ts";
 /** Below this height, toolbars would leave a chart no room. */
 const LEAST_FULL_HEIGHT = 420;
 
+/** The style sheets have the same limit. */
+const LEAST_ROOMY_WIDTH = 600;
+
 const ICONS = {
   expand: "M9.5 2.5h4v4m0-4L9.5 6.5M6.5 13.5h-4v-4m0 4 4-4",
   close: "m3.5 3.5 9 9m0-9-9 9",
@@ -28,6 +31,7 @@ export class LayoutController implements ReactiveController {
   readonly #resizes = new ResizeObserver(() => this.#measure());
   #overlay: Overlay | undefined;
   #isLow = false;
+  #isNarrow = false;
   #isExpanded = false;
   #showsNotes = false;
 
@@ -45,11 +49,16 @@ export class LayoutController implements ReactiveController {
   }
 
   #measure(): void {
-    const height = this.#host.offsetHeight;
+    const { offsetHeight: height, offsetWidth: width } = this.#host;
+    const [isLow, isNarrow] = [height < LEAST_FULL_HEIGHT, width < LEAST_ROOMY_WIDTH];
     // A hidden element has no size to go by.
-    if (height === 0 || this.#isLow === height < LEAST_FULL_HEIGHT) return;
-    this.#isLow = !this.#isLow;
+    if (height === 0 || (isLow === this.#isLow && isNarrow === this.#isNarrow)) return;
+    [this.#isLow, this.#isNarrow] = [isLow, isNarrow];
     this.#host.requestUpdate();
+  }
+
+  get isNarrow(): boolean {
+    return this.#isExpanded ? innerWidth < LEAST_ROOMY_WIDTH : this.#isNarrow;
   }
 
   get name(): "compact" | "full" | "expanded" {

@@ -48,7 +48,8 @@ export class Loader {
         if (this.loading && !this.recovering) return;
         host.clearError();
       }
-      if (this.opened) announce(this.open({ ...this.opened.origin }, () => state, this.#recovery));
+      if (this.opened?.isAsleep) this.wake(state);
+      else if (this.opened) announce(this.open({ ...this.opened.origin }, () => state, this.#recovery));
     };
     const addBaseline = (source: File[]): void => {
       host.clearError();
@@ -220,6 +221,24 @@ export class Loader {
       }
       if (problem ?? binaryProblem) this.#host.fail(problem ?? binaryProblem);
     });
+  }
+
+  /** Ends the workers of an idle profile. */
+  sleep(): void {
+    if (this.loading || this.opened?.crash) return;
+    this.opened?.sleep();
+    this.#parked?.engine.close();
+  }
+
+  /** Reads it again, in the same view or in another, behind what it has drawn. */
+  wake(state?: ViewState): void {
+    const { opened } = this;
+    if (!opened?.isAsleep) return;
+    opened.sleep(state);
+    if (this.loading) return;
+    this.open({ ...opened.origin }, () => opened.state, this.#recovery).catch((error: unknown) =>
+      this.#host.fail(error),
+    );
   }
 
   /** Closes what is open, but for the engine that comes next, and the trend of a source whose step does. */

@@ -6,14 +6,7 @@ import type { AddedFile } from "./input/added-files.ts";
 import { readingKey } from "./input/readings.ts";
 import { type Opener, PARSING } from "./input/requests.ts";
 import { ProfileError } from "../engine/error.ts";
-import type {
-  Finding,
-  Overview,
-  Scope,
-  Screen,
-  SectionOverview,
-  Theme,
-} from "../engine/generated/protocol.ts";
+import type { Finding, Overview, Scope, Screen, SectionOverview } from "../engine/generated/protocol.ts";
 import { differs, fieldsAt, filtersOf, inSection, NO_COMPARISON, type ViewState } from "../engine/state.ts";
 import { Answers } from "./parts/answers.ts";
 import type { Origin, ParsedBaseline } from "./input/baseline.ts";
@@ -23,9 +16,10 @@ import { type FindingsStrip, renderFindings } from "./parts/findings.ts";
 import { renderHeader, renderSelection, renderToolbar } from "./parts/header.ts";
 import { renderWarnings } from "./parts/notices.ts";
 import { Panel } from "./parts/panel.ts";
-import type { WriteUp } from "./parts/save.ts";
-import { renderTimeStrip, renderView } from "./parts/view.ts";
+import { saveHtml, type WriteUp } from "./parts/save.ts";
+import { renderTimeStrip, renderView, reveal } from "./parts/view.ts";
 import type { View } from "./recovery.ts";
+import { ViewMemory } from "./view-memory.ts";
 import { pressKey } from "./parts/shortcuts.ts";
 import { Sources } from "./input/sources.ts";
 import type { ViewContext } from "./parts/view-context.ts";
@@ -60,6 +54,8 @@ export class OpenProfile {
   readonly #sources: Sources;
   readonly #strip: FindingsStrip = {};
   readonly #writeUp: WriteUp = {};
+  readonly #views = new ViewMemory();
+  #isRevealing = false;
   /** The filters before each change of them. */
   readonly #undoable: ViewState[] = [];
   /** Says that the last change cleared filters. */
@@ -119,6 +115,21 @@ export class OpenProfile {
 
   get crash(): ProfileError | undefined {
     return this.#engine.crash;
+  }
+
+  /** Its engine was ended to save memory. What it has drawn stays on screen. */
+  get isAsleep(): boolean {
+    return this.#engine.isClosed && !this.crash;
+  }
+
+  /** `state` is the view to wake in. */
+  sleep(state = this.#state): void {
+    this.#state = state;
+    this.#engine.close();
+  }
+
+  saveHtml(): void {
+    if (this.#context) saveHtml(this.#context);
   }
 
   async #takeBaseline({ saved, ...baseline }: ParsedBaseline): Promise<void> {
@@ -195,7 +206,7 @@ export class OpenProfile {
 
   #needsReading(state: ViewState): boolean {
     const { source } = this.#origin;
-    return !!this.crash || readingKey(source, state) !== readingKey(source, this.#state);
+    return this.#engine.isClosed || readingKey(source, state) !== readingKey(source, this.#state);
   }
 
   async #show(wanted: ViewState): Promise<void> {
@@ -252,7 +263,9 @@ export class OpenProfile {
 
   readonly #update = (change: ViewState, notice?: string): void => {
     const base = change.section === undefined ? this.#state : inSection(this.#state, change.section);
-    const state = { ...base, ...change };
+    const from = this.#shown?.state === this.#state ? this.#shown.screen.view : this.#state.view;
+    const remembered = from && change.view && this.#views.switch(base, from, change.view);
+    const state = { ...base, ...(change.view !== from && remembered), ...change };
     // A range changes with every zoom, so it is undone only where it was cleared along with the filters.
     const undoable = (from: ViewState): ViewState => ({
       ...filtersOf(from),
@@ -287,10 +300,14 @@ export class OpenProfile {
     const [context, view] = [this.#context, frame.querySelector(".view")];
     if (!context || !view) return;
     frame.onkeydown = (event) => pressKey(event, frame, context);
+    if (this.#isRevealing && context.state === this.#state) {
+      this.#isRevealing = false;
+      reveal(view, frame);
+    }
     void this.#onceDrawn(view);
   }
 
-  render(theme: Theme): TemplateResult | undefined {
+  render(look: Pick<ViewContext, "theme" | "isCompact" | "isNarrow">): TemplateResult | undefined {
     if (!this.#shown) return undefined;
     const { state, hadBaseline, screen, section } = this.#shown;
     const context: ViewContext = {
@@ -299,7 +316,7 @@ export class OpenProfile {
       state,
       screen,
       latest: () => this.#state,
-      isOutdated: () => hadBaseline && !this.#origin.baseline,
+      isOutdated: () => this.isAsleep || (hadBaseline && !this.#origin.baseline),
       origin: this.#origin,
       formats: this.#formats,
       sources: this.#sources,
@@ -308,7 +325,11 @@ export class OpenProfile {
       cleared: this.#cleared === undefined ? undefined : { text: this.#cleared, dismiss: this.#dismiss },
       redraw: this.#redraw,
       writeUp: this.#writeUp,
-      theme,
+      ...look,
+      reveal: () => {
+        this.#isRevealing = true;
+        this.#redraw();
+      },
       update: this.#update,
       act: async (effect, input) => {
         const acted = await this.#engine.call("act", { state, effect, input });

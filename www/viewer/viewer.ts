@@ -4,6 +4,7 @@ import { messageOf } from "../engine/error.ts";
 import type { AddedFile } from "./input/added-files.ts";
 import type { Source, SourceFile } from "../engine/load.ts";
 import { hasFallback, inlineHolder, inlineText } from "./children.ts";
+import { FocusController } from "./focus.ts";
 import { LayoutController } from "./layout.ts";
 import { Loader } from "./loader.ts";
 import { renderError, renderFallback, renderLoading, type Retry } from "./parts/notices.ts";
@@ -58,6 +59,7 @@ export class ProflensViewer extends LitElement {
     top: { type: Number },
     theme: {},
     layout: { reflect: true },
+    loading: {},
   };
 
   /** The profile's address, relative to the page. */
@@ -76,13 +78,18 @@ export class ProflensViewer extends LitElement {
   declare top: number | string | null | undefined;
   /** "full", "compact", or anything else to go by the element's height. */
   declare layout: string | null | undefined;
+  /** With "interaction", the profile and the engine are fetched once the reader points at or focuses it. */
+  declare loading: string | null | undefined;
   /** "light", "dark", or anything else to follow the page. */
   theme = "auto";
 
   readonly #themes = new ThemeController(this);
   readonly #layout = new LayoutController(this);
+  readonly #focus = new FocusController(this);
   readonly #visibility = new VisibilityController(this, {
-    near: () => this.#openDue(),
+    near: () => (this.#awaitsReader ? undefined : this.#openDue()),
+    away: () => (this.#layout.name === "expanded" || !this.#isPainted ? undefined : this.#loader.sleep()),
+    back: () => this.#loader.wake(),
     childrenChanged: () => this.#childrenChanged(),
     removed: () => this.#suspend(),
   });
@@ -100,6 +107,9 @@ export class ProflensViewer extends LitElement {
   #isInline = false;
   #name = "";
   #isPainted = false;
+  #isTouched = false;
+  /** The profile that the scroll position belongs to. */
+  #scrolled: unknown;
   #connections = 0;
   #error = "";
   #retry: Retry | undefined;
@@ -114,6 +124,28 @@ export class ProflensViewer extends LitElement {
   addFiles(files: readonly AddedFile[]): void {
     const { opened } = this.#loader;
     opened?.addFiles(files).catch((error: unknown) => opened === this.#loader.opened && this.#fail(error));
+  }
+
+  /** @internal */
+  focusView(): void {
+    this.#catchUp();
+    this.#focus.focus();
+  }
+
+  /** @internal Takes a shortcut that was pressed elsewhere on the site. */
+  pressKey(event: KeyboardEvent): void {
+    const frame = this.renderRoot.querySelector<HTMLElement>(".frame");
+    frame?.onkeydown?.(event);
+  }
+
+  /** @internal */
+  saveHtml(): void {
+    this.#loader.opened?.saveHtml();
+  }
+
+  /** @internal */
+  dismissError(): void {
+    this.#showError("");
   }
 
   /** @internal */
@@ -193,6 +225,7 @@ export class ProflensViewer extends LitElement {
     }
     if (!this.#loader.opened) return false;
     this.#isPainted = true;
+    this.#visibility.measure();
     // The bar learns of warnings from the first rendering.
     this.requestUpdate();
     await this.updateComplete;
@@ -223,6 +256,18 @@ export class ProflensViewer extends LitElement {
         : this[name];
     return Object.fromEntries(names.map((name) => [name, valueOf(name)]));
   }
+
+  get #awaitsReader(): boolean {
+    return this.loading === "interaction" && !this.#isTouched;
+  }
+
+  readonly #touch = (): void => {
+    this.#loader.wake();
+    if (!this.#awaitsReader) return;
+    this.#isTouched = true;
+    this.#visibility.watch();
+    this.requestUpdate();
+  };
 
   #openDue(): void {
     if (this.#due !== "inline") return void (this.#due && this.#open(this.#due));
@@ -334,27 +379,45 @@ export class ProflensViewer extends LitElement {
     if (["src", "source", "trend"].some((name) => changed.has(name))) this.#followSource(changed);
     else if (changed.has("baseline")) this.#followBaseline();
     if (this.hasUpdated) this.#followAttributes(changed);
+    if (changed.has("loading")) this.#visibility.watch();
   }
 
   protected override updated(): void {
     const frame = this.renderRoot.querySelector<HTMLElement>(".frame");
     if (!frame) return;
     frame.onkeydown = null;
+    const source = [this.#loader.opened?.origin.source].flat()[0];
+    if (source !== this.#scrolled) frame.scrollTop = 0;
+    this.#scrolled = source;
     this.#loader.opened?.attach(frame);
   }
 
   protected override render(): TemplateResult {
     const { opened, loading } = this.#loader;
     const { colors } = this.#themes;
-    const showsFallback = !this.#isPainted && hasFallback(this);
+    const invites = this.#awaitsReader && !opened && !loading;
+    const showsFallback = !this.#isPainted && (invites || hasFallback(this));
+    const look = colors && {
+      theme: colors,
+      isCompact: this.#layout.name === "compact",
+      isNarrow: this.#layout.isNarrow,
+    };
     const hasWarnings = this.renderRoot.querySelector(".frame > .warning") !== null;
     return html`<div class="holder">
       <div class="shell">
-        <div class="frame" data-layout=${this.#layout.name} @keydown=${keepTyping}>
+        <div
+          class="frame"
+          tabindex="-1"
+          data-layout=${this.#layout.name}
+          @keydown=${keepTyping}
+          @pointerover=${this.#touch}
+          @focusin=${this.#touch}
+          @click=${this.#touch}
+        >
           ${this.#isPainted ? this.#layout.renderBar(this.#name, hasWarnings) : nothing}
           ${this.#error ? renderError(this.#error, () => this.#showError(""), this.#retry) : nothing}
-          ${opened && colors ? keyed(opened, keyed(this.#connections, opened.render(colors))) : nothing}
-          ${showsFallback ? renderFallback(loading) : loading ? renderLoading(loading) : nothing}
+          ${opened && look ? keyed(opened, keyed(this.#connections, opened.render(look))) : nothing}
+          ${showsFallback ? renderFallback(loading, invites) : loading ? renderLoading(loading) : nothing}
         </div>
       </div>
     </div>`;

@@ -3,17 +3,31 @@ use query::Subject;
 use report::Label;
 use serde::Serialize;
 
-use crate::{Align, Font, Painter, Palette, Point, Rect, Rgb, Theme};
+use crate::{Align, Font, OwnerColors, Painter, Palette, Point, Rect, Rgb, Theme};
 
 pub struct Context<'a> {
     pub document: &'a Document,
     pub theme: &'a Theme,
     pub palette: &'a Palette,
+    /// Set where code is coloured by its owner, and not each function for itself.
+    pub owners: Option<&'a OwnerColors>,
 }
 
 impl Context<'_> {
     pub fn color(&self, subject: Subject) -> Rgb {
-        self.palette.color(subject, &self.document.symbols, self.theme)
+        let symbols = &self.document.symbols;
+        match self.owners {
+            Some(owners) => owners.color(subject, symbols, self.theme),
+            None => self.palette.color(subject, symbols, self.theme),
+        }
+    }
+
+    /// Explains the colours of these subjects, which are drawn `paleness` of the way to the background.
+    pub fn legend(&self, subjects: &mut dyn Iterator<Item = Subject>, paleness: f32) -> Vec<LegendItem> {
+        let tint = |color: Rgb| color.mix(self.theme.background, paleness);
+        let legend =
+            |owners: &OwnerColors| owners.legend(subjects, &self.document.symbols, self.theme, &tint);
+        self.owners.map(legend).unwrap_or_default()
     }
 
     pub fn label(&self, subject: Subject) -> Label {
@@ -30,6 +44,11 @@ pub trait Chart {
     /// Its height in an export, where nothing scrolls.
     fn whole_height(&self, _width: u32, offered: u32, _: &Context) -> u32 {
         self.height(offered)
+    }
+
+    /// It lies over something on the page, and gets no background.
+    fn is_transparent(&self) -> bool {
+        false
     }
 
     /// Draws over the background.

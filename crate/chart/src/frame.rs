@@ -41,8 +41,8 @@ impl Frame {
             y += LINE_HEIGHT;
             items.push((line, (MARGIN, y), None));
         }
-        let title = painter.fit(&drawn.title, Font::BOLD, chart.width());
-        let subject = painter.fit(subject, Font::SMALL, chart.width());
+        let title = painter.cut(&drawn.title, Font::BOLD, chart.width());
+        let subject = painter.cut(subject, Font::SMALL, chart.width());
         Self { title, subject, items, chart, height: (y + LINE_HEIGHT) as u32 }
     }
 

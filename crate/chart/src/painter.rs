@@ -94,21 +94,23 @@ impl<'a> Painter<'a> {
         size.map_or(0, |(width, _)| width as i32)
     }
 
-    /// Shortens a name to a width: first its outer namespaces, then its end.
-    pub fn fit(&self, text: &str, font: Font, room: i32) -> String {
+    /// Shortens a name to a width, down to what identifies it.
+    pub fn fit(&self, name: &str, font: Font, room: i32) -> String {
+        if self.width(name, font) <= room {
+            return name.to_owned();
+        }
+        let forms = report::text::shortenings(name);
+        let fitting = forms.iter().find(|form| self.width(form, font) <= room);
+        self.cut(fitting.or(forms.last()).map_or(name, String::as_str), font, room)
+    }
+
+    /// Drops the end of a text that is too wide.
+    pub fn cut(&self, text: &str, font: Font, room: i32) -> String {
         if self.width(text, font) <= room {
             return text.to_owned();
         }
-        let qualified = &text[..text.find('(').unwrap_or(text.len())];
-        let mut shortest = text.to_owned();
-        for (at, _) in qualified.match_indices("::") {
-            shortest = format!("…{}", &text[at + 2..]);
-            if self.width(&shortest, font) <= room {
-                return shortest;
-            }
-        }
-        let cuts: Vec<_> = shortest.char_indices().map(|(at, _)| at).skip(1).collect();
-        let cut_at = |at: usize| format!("{}…", &shortest[..at]);
+        let cuts: Vec<_> = text.char_indices().map(|(at, _)| at).skip(1).collect();
+        let cut_at = |at: usize| format!("{}…", &text[..at]);
         let fitting = cuts.partition_point(|&at| self.width(&cut_at(at), font) <= room);
         fitting.checked_sub(1).map(|last| cut_at(cuts[last])).unwrap_or_default()
     }

@@ -3,17 +3,14 @@
 use std::rc::Rc;
 
 use model::{order, sum};
-use plotters::prelude::{EmptyElement, RGBColor, Text};
+use plotters::prelude::{EmptyElement, Text};
 use query::Subject;
 use report::text::signed;
 use report::{Amounts, Cells, Label, Table, text};
 
-use crate::axis::Axis;
-use crate::bar::Bar;
-use crate::changes::change_color;
 use crate::painter::aligned_style;
-use crate::plot::Plot;
-use crate::{Align, Chart, Context, Drawn, EmptyChart, Font, Hit, LegendItem, Painter, Point, Rect, TipLine};
+use crate::ranking::{Ranking, amounts_of};
+use crate::{Align, Chart, Context, Drawn, EmptyChart, Font, Hit, Painter, Point, Rect, TipLine};
 
 const ROW_HEIGHTS: (i32, i32) = (20, 28);
 const GAP: i32 = 10;
@@ -41,8 +38,7 @@ struct Entry {
 impl TopChart {
     /// Falls back on the first column if `column` names none with amounts.
     pub fn new(table: Rc<Table>, column: &str, count: Option<usize>, selected: Option<Subject>) -> Self {
-        let found =
-            table.columns.iter().position(|it| it.id == column && matches!(it.cells, Cells::Amounts(_)));
+        let found = amounts_of(&table, column).map(|(index, _)| index);
         let count = count.map(|count| count.clamp(1, MOST_ROWS));
         Self { column: found.unwrap_or(0), table, count, selected, entries: Vec::new() }
     }
@@ -133,31 +129,18 @@ impl TopChart {
         let name_room = widest(&name).min((bars_right - name_left) * 3 / 5);
         let bars_left = name_left + name_room + GAP;
 
-        let lowest = entries.iter().map(|entry| entry.value).min().unwrap_or(0).min(0) as f64;
-        let highest = entries.iter().map(|entry| entry.value).max().unwrap_or(0).max(0) as f64;
-        // Entry `i` lies from `i` to `i + 1`, downwards.
-        let rows = Axis { range: entries.len() as f64..0.0, ticks: Vec::new() };
-        let zero = (lowest < 0.0 || amounts.is_signed).then(|| (0.0, String::new()));
-        let values = Axis { range: lowest..highest, ticks: zero.into_iter().collect() };
-        let rect = Rect::new(bars_left, 0, bars_right.max(bars_left + 1), last.rect.bottom);
-        let mut chart = Plot { rect, x: values, y: rows }.chart(painter);
-
         let subject = |entry: &Entry| entry.row.and_then(|row| self.table.rows[row].subject());
         for entry in entries.iter().filter(|entry| self.selected.is_some() && subject(entry) == self.selected)
         {
             painter.fill(entry.rect, theme.background.mix(theme.accent, 0.14));
         }
+        let rect = Rect::new(bars_left, 0, bars_right.max(bars_left + 1), last.rect.bottom);
+        let rows: Vec<_> = entries.iter().map(|entry| entry.row).collect();
+        let ranking = Ranking { table: &self.table, amounts };
+        let range = ranking.range(&mut rows.iter().flatten().copied());
+        let lowest = range.start;
+        let mut chart = ranking.draw(&rows, range, rect, painter, context);
         let middles = || entries.iter().enumerate().map(|(index, entry)| (index as f64 + 0.5, entry));
-        let _ = chart.draw_series(middles().map(|(middle, entry)| Bar {
-            corners: [(0.0, middle), (entry.value as f64, middle)],
-            color: match subject(entry) {
-                None => theme.grey(0.35),
-                Some(_) if amounts.is_signed => change_color(entry.value, theme),
-                Some(subject) => context.color(subject),
-            },
-            padding: (0, entry.rect.height() * 3 / 10),
-            least: (1, 0),
-        }));
         let _ = chart.draw_series(middles().map(|(middle, entry)| {
             let cell = |text: String, x: i32, align, font, color| {
                 Text::new(text, (x - bars_left, 0), aligned_style(align, font, color))
@@ -171,8 +154,6 @@ impl TopChart {
                 + cell(value(entry), value_right, Align::Right, Font::NORMAL, ink)
                 + cell(share(entry), share_right, Align::Right, Font::NORMAL, theme.muted)
         }));
-        let zero_line = RGBColor::from(theme.grey(0.6));
-        let _ = chart.configure_mesh().disable_axes().bold_line_style(zero_line).draw();
     }
 }
 
@@ -206,12 +187,12 @@ impl Chart for TopChart {
         let told = |it: &Entry| format!("{}: {}", it.label.short, text::with_unit(it.value, amounts.measure));
         let first: Vec<_> = entries.iter().take(5).map(told).collect();
         let has_note = amounts.whole.is_some() || amounts.is_signed;
-        let item = |name, delta| LegendItem::plain(name, change_color(delta, context.theme));
+        let ranking = Ranking { table: &self.table, amounts };
         let drawn = Drawn {
             description: format!("{title}. {}.", first.join("; ")),
             note: if has_note { self.table.caption.clone() } else { String::new() },
             title,
-            legend: if amounts.is_signed { vec![item("less", -1), item("more", 1)] } else { Vec::new() },
+            legend: ranking.legend(&mut entries.iter().filter_map(|entry| entry.row), context),
             plot: bounds,
             ..Drawn::default()
         };

@@ -19,8 +19,8 @@ pub use query::{FunctionKey, Side};
 pub use selection::{Selection, compared_selection, selection};
 pub use tables::{
     Amounts, Arrangement, Branch, Cells, Column, ESTIMATE_NOTE, Expansion, Location, PERCENTILES, Page,
-    PageRow, RowName, Table, add_miss_rates, arrange, assembly_table, calls_table, change_table,
-    compared_source_table, cost_table, duration_table, histogram_table, hot_lines_table, hottest_line, page,
-    process_table, short_command, site_table, source_table, total_phrase, tree_table,
+    PageRow, RowName, Sought, Table, add_miss_rates, ancestors, arrange, assembly_table, calls_table,
+    change_table, compared_source_table, cost_table, duration_table, histogram_table, hot_lines_table,
+    hottest_line, page, process_table, short_command, site_table, source_table, total_phrase, tree_table,
 };
 pub use text::Label;

@@ -82,7 +82,10 @@ pub fn ask(document: &Document, scope: &Scope, done: Done) {
     for (is_inverted, is_by_line) in [(false, false), (true, false), (true, true)] {
         let mut tree = Tree::new(&analysis, TreeShape { is_inverted, is_by_line });
         let expansion = Expansion { hot: vec![0], ..Expansion::default() };
-        show(document, &report::tree_table(document, &analysis, &mut tree, &expansion));
+        show(
+            document,
+            &report::tree_table(document, &analysis, &mut tree, &expansion, &report::Sought::default()),
+        );
     }
     done("trees");
     let _ = report::folded(&analysis, &document.symbols);

@@ -4,13 +4,15 @@ use std::rc::Rc;
 
 use chart::HeapChart;
 use chart::{
-    Chart, Context, Drawn, Frame, Hit, Painter, Palette, Point, Rect, Shifted, Surface, SvgSurface, Theme,
+    Chart, Context, Drawn, Frame, Hit, OwnerColors, Painter, Palette, Point, Rect, Shifted, Surface,
+    SvgSurface, Theme,
 };
 use model::{Document, Error, Result, Shape};
 use query::compare::Pair;
 use query::history::bands;
-use query::{Grouping, Scope};
-use report::FunctionKey;
+use query::ownership::Owners;
+use query::{Filter, Grouping, Scope};
+use report::{Arrangement, FunctionKey};
 use serde::{Deserialize, Serialize};
 
 use crate::parts::{ViewState, Viewport};
@@ -19,7 +21,7 @@ use crate::session::Session;
 
 #[derive(Debug, Default, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 pub struct DrawRequest {
     /// Keeps the drawing for hit testing, in place of the slot's last one.
     pub slot: Option<u32>,
@@ -28,12 +30,17 @@ pub struct DrawRequest {
     pub panel: String,
     /// How far a chart with a content height is scrolled.
     pub scroll: Option<u32>,
+    /// For the bars of a table: the first of its rows and how many, and how they are arranged.
+    pub rows: Option<(u32, u32)>,
+    pub arrangement: Option<Arrangement>,
     pub width: u32,
     /// What is free. The chart may take more.
     pub height: u32,
     pub theme: Theme,
     /// Draws all of it, with its title, legend and note. An SVG is framed unless this is false.
     pub framed: Option<bool>,
+    /// With its frame it is no higher than `height`, and shows what the page would at first.
+    pub is_cropped: Option<bool>,
     /// The name of the profile's files, and of the baseline's, for the frame.
     pub names: Option<Vec<String>>,
 }
@@ -52,6 +59,7 @@ pub struct PreparedChart {
     size: (u32, u32),
     theme: Theme,
     palette: Palette,
+    owners: Option<Rc<OwnerColors>>,
     frame: Option<Frame>,
     /// Whose symbols a comparison speaks in.
     pair: Option<Rc<Pair>>,
@@ -64,34 +72,42 @@ impl PreparedChart {
     /// The first of two steps, since a surface needs the chart's size.
     pub fn new(session: &Session, request: &DrawRequest) -> Result<Self> {
         let (panel, scope, pair) = find_panel(session, &request.state, &request.panel)?;
-        let asked = panel.chart.and_then(|chart| chart.request);
-        let make = asked.ok_or_else(|| Error::new("This panel is no chart."))?.answer;
-        let chart = |width| make(session, Viewport { width, scroll: request.scroll.unwrap_or(0) });
-        let palette = if pair.is_some() {
-            Palette::default()
-        } else {
-            palette(session, &scope, &request.state.selected)?
+        let options = panel.chart.unwrap_or_default();
+        let make = options.request.ok_or_else(|| Error::new("This panel is no chart."))?.answer;
+        let chart = |width| {
+            let (rows, arrangement) =
+                (request.rows.unwrap_or_default(), request.arrangement.clone().unwrap_or_default());
+            make(session, Viewport { width, scroll: request.scroll.unwrap_or(0), rows, arrangement })
+        };
+        let owners = options.shows_owners.then(|| owner_colors(session, &scope, &pair)).transpose()?;
+        let palette = match pair.is_some() || owners.is_some() {
+            true => Palette::default(),
+            false => palette(session, &scope, &request.state.selected)?,
         };
         let (width, theme) = (request.width.clamp(1, LONGEST_SIDE), request.theme.clone());
         if request.framed != Some(true) {
             let chart = chart(width)?;
             let size = (width, chart.height(request.height).clamp(1, LONGEST_SIDE));
-            return Ok(Self { slot: request.slot, chart, size, theme, palette, frame: None, pair });
+            return Ok(Self { slot: request.slot, chart, size, theme, palette, owners, frame: None, pair });
         }
         // Only a drawing tells what its legend and note are, so a first one is thrown away.
-        let context = Context { document: document_of(session, &pair), theme: &theme, palette: &palette };
+        let document = document_of(session, &pair);
+        let context = Context { document, theme: &theme, palette: &palette, owners: owners.as_deref() };
         let inner = Frame::chart_width(width);
         let mut chart = chart(inner)?;
         let height = chart.whole_height(inner, request.height, &context).clamp(1, LONGEST_SIDE);
         let mut draft = SvgSurface::new(inner, height, &theme);
         let painter = Painter::new(&mut draft, inner, height);
-        let frame = Frame::new(
-            &chart.draw(&painter, &context),
-            &subject(session, request, &scope)?,
-            (inner, height),
-            &painter,
-        );
-        Ok(Self { slot: None, chart, size: (width, frame.height), theme, palette, frame: Some(frame), pair })
+        let (subject, mut drawn) = (subject(session, request, &scope)?, chart.draw(&painter, &context));
+        let mut frame = Frame::new(&drawn, &subject, (inner, height), &painter);
+        if request.is_cropped == Some(true) && frame.height > request.height {
+            let height = height.saturating_sub(frame.height - request.height).max(1);
+            drawn = chart
+                .draw(&Painter::new(&mut SvgSurface::new(inner, height, &theme), inner, height), &context);
+            frame = Frame::new(&drawn, &subject, (inner, height), &painter);
+        }
+        let size = (width, frame.height);
+        Ok(Self { slot: None, chart, size, theme, palette, owners, frame: Some(frame), pair })
     }
 
     pub fn size(&self) -> (u32, u32) {
@@ -143,11 +159,13 @@ impl Drawings {
         surface: &mut dyn Surface,
     ) -> Picture {
         let ((width, height), theme) = (prepared.size, &prepared.theme);
-        let context =
-            Context { document: document_of(session, &prepared.pair), theme, palette: &prepared.palette };
+        let (palette, owners) = (&prepared.palette, prepared.owners.as_deref());
+        let context = Context { document: document_of(session, &prepared.pair), theme, palette, owners };
         let mut draw = |surface: &mut dyn Surface, width, height| {
             let painter = Painter::new(surface, width, height);
-            painter.fill(painter.bounds(), theme.background);
+            if !prepared.chart.is_transparent() {
+                painter.fill(painter.bounds(), theme.background);
+            }
             prepared.chart.draw(&painter, &context)
         };
         let drawn = match &prepared.frame {
@@ -176,9 +194,12 @@ impl Drawings {
     }
 
     pub fn hit(&self, session: &Session, slot: u32, point: Point) -> Option<Hit> {
-        let PreparedChart { chart, theme, palette, pair, .. } =
+        let PreparedChart { chart, theme, palette, owners, pair, .. } =
             self.0.iter().find(|kept| kept.slot == Some(slot))?;
-        chart.hit(point, &Context { document: document_of(session, pair), theme, palette })
+        chart.hit(
+            point,
+            &Context { document: document_of(session, pair), theme, palette, owners: owners.as_deref() },
+        )
     }
 
     /// For the keyboard: the nearest point in a direction at which something else is hit. It probes, so
@@ -212,6 +233,26 @@ impl Drawings {
     pub fn release_comparisons(&mut self) {
         self.0.retain(|kept| kept.pair.is_none());
     }
+}
+
+/// Modules are ranked without the filters, so that they keep their colours.
+fn owner_colors(session: &Session, scope: &Scope, pair: &Option<Rc<Pair>>) -> Result<Rc<OwnerColors>> {
+    let Filter { wrappers, mine, not_mine, .. } = scope.filter.clone();
+    let marks = Filter { wrappers, mine, not_mine, ..Filter::default() };
+    let key = (&marks, scope.section, pair.as_ref().map(Rc::as_ptr));
+    let colors = session.pair_cache.get("owners", &key, || {
+        let (document, mut whole) =
+            (document_of(session, pair), Scope { section: scope.section, ..Scope::default() });
+        whole.filter.fold_allocators = scope.filter.fold_allocators;
+        let rows = if pair.is_some() { Rc::default() } else { session.rows(&whole, Grouping::Function)? };
+        let ranked: Vec<_> = rows.iter().filter_map(|row| row.subject.function(&document.symbols)).collect();
+        // Holding the pair keeps another from taking its address.
+        Ok((
+            Rc::new(OwnerColors::new(Owners::new(document, &marks), &ranked, &document.symbols)),
+            pair.clone(),
+        ))
+    })?;
+    Ok(colors.0.clone())
 }
 
 /// Colours are ranked once, by the first view, so that they stay with their functions whatever is

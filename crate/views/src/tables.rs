@@ -1,7 +1,5 @@
 //! The rows of a panel's table, a page at a time or as an export.
 
-use std::rc::Rc;
-
 use model::{Error, Result, Symbols};
 use report::{Arrangement, Page, Table, TextFormat};
 use serde::{Deserialize, Serialize};
@@ -66,7 +64,6 @@ fn arranged<T>(
     let mut panel = panel.table.unwrap_or_default();
     let rows = panel.request.take().ok_or_else(|| Error::new("This panel is no table."))?;
     let (table, symbols) = (rows.table(session)?, &document_of(session, &pair).symbols);
-    let arrange = || Ok(report::arrange(&table, symbols, &request.arrangement));
-    let shown: Rc<Vec<u32>> = session.pair_cache.get("order", &(&rows.key, &request.arrangement), arrange)?;
+    let shown = rows.arranged(session, symbols, &request.arrangement)?;
     Ok((show(&table, symbols, &shown), panel))
 }

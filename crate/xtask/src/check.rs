@@ -65,11 +65,14 @@ fn install_optional_tools() {
     let has_firefox = std::env::var_os("FIREFOX").is_some_and(|path| !path.is_empty())
         || find_on_path("firefox-esr").is_some();
     let has_venv = command("python3 -c").arg("import ensurepip").output().is_ok_and(|it| it.status.success());
-    for (is_present, package, test) in
-        [(has_firefox, "firefox-esr", "Firefox"), (has_venv, "python3-venv", "MkDocs")]
-    {
-        if !is_present && let Err(reason) = apt::install(&[package]) {
-            say(&format!("Skipping the {test} test: {package} cannot be installed, because {reason}"));
+    let has_webkit = ["WebKitWebDriver", "Xvfb"].iter().all(|program| find_on_path(program).is_some());
+    for (is_present, packages, test) in [
+        (has_firefox, &["firefox-esr"][..], "Firefox"),
+        (has_webkit, &["webkit2gtk-driver", "xvfb"], "WebKit"),
+        (has_venv, &["python3-venv"], "MkDocs"),
+    ] {
+        if !is_present && let Err(reason) = apt::install(packages) {
+            say(&format!("Skipping the {test} test: {} cannot be installed, because {reason}", packages[0]));
         }
     }
 }

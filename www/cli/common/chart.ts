@@ -13,7 +13,7 @@ const COLORS: Record<"light" | "dark", Omit<Theme, "font">> = {
   dark: { background: [20, 23, 28], text: [230, 233, 238], muted: [154, 164, 178], accent: [125, 177, 255] },
 };
 
-type Frame = Pick<DrawRequest, "width" | "height" | "theme">;
+type Frame = Pick<DrawRequest, "width" | "height" | "theme" | "isCropped">;
 
 export function chartOptions(options: Options): Frame {
   if (/\.(png|jpe?g|gif|webp|pdf)$/i.test(options.output ?? "")) {

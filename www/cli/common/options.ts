@@ -15,6 +15,7 @@ interface Option {
 export const OPTIONS = {
   ...FLAGS,
   output: { value: "FILE", short: "o", help: "Where to write; standard output by default" },
+  base: { value: "URL", help: "The folder that a page fetches the profile from; its own by default" },
   json: { help: "Print JSON, in the shapes of the JavaScript API" },
   csv: { help: "Print CSV" },
   markdown: { help: "Print a Markdown table" },
@@ -50,8 +51,8 @@ export const OPTIONS = {
     repeats: true,
     help: "A metric's budget, such as heap=200MiB; may be repeated",
   },
-  width: { value: "PIXELS", help: "900 by default" },
-  height: { value: "PIXELS", help: "420 by default; a chart that needs more takes it" },
+  width: { value: "PIXELS", help: "900 by default, and 720 for an embed" },
+  height: { value: "PIXELS", help: "420 by default, and a chart that needs more takes it; 320 for an embed" },
   theme: { value: "NAME", help: "light or dark" },
   format: { value: "NAME", help: "Read the files as this format, in place of detecting it" },
   port: { value: "N", help: "The port on 127.0.0.1 to serve at; 0 takes any free one" },

@@ -1,3 +1,4 @@
+import { lasting } from "../../engine/files.ts";
 import { nameOf } from "../../viewer/input/requests.ts";
 
 /** A profile's files, and those of the profile that it is compared with, if any. */
@@ -7,6 +8,12 @@ export interface Files {
   /** They name the addresses of both. */
   binaries?: File[];
 }
+
+export const allOf = ({ files, baseline, binaries = [] }: Files): File[] => [
+  ...files,
+  ...baseline,
+  ...binaries,
+];
 
 export function titleOf({ files, baseline, binaries = [] }: Files): string {
   const runs = baseline.length > 0 ? `${nameOf(files)} vs ${nameOf(baseline)}` : nameOf(files);
@@ -33,8 +40,8 @@ const SAMPLE_BYTES = 16 << 10;
 export async function identify({ files, baseline, binaries = [] }: Files): Promise<string> {
   const partsOf = (file: File): BlobPart[] => [
     JSON.stringify([file.name, file.size, file.lastModified]),
-    file.slice(0, SAMPLE_BYTES),
-    file.slice(-SAMPLE_BYTES),
+    lasting(file).slice(0, SAMPLE_BYTES),
+    lasting(file).slice(-SAMPLE_BYTES),
   ];
   const parts = [
     ...files.flatMap(partsOf),

@@ -1,6 +1,6 @@
 import { find, fromTemplate } from "./dom.ts";
 
-type Topic = "arrival" | "download" | "recents" | "related" | "update";
+type Topic = "arrival" | "download" | "link" | "recents" | "related" | "removal" | "update";
 
 interface Options {
   action?: { label: string; run: () => void };

@@ -33,6 +33,16 @@ export function readLink(fragment: string): Link | undefined {
   return { location, state: stateFromParameters(parameters) };
 }
 
+/** Whether a fragment ends in the middle of a value of the view. */
+export function hasCutView(fragment: string): boolean {
+  const [name, value = ""] = [...new URLSearchParams(fragment.replace(/^#/, ""))].at(-1) ?? [];
+  return (
+    /^[[{]/.test(value) &&
+    !/[\]}]$/.test(value) &&
+    !(String(name) in stateFromParameters(new URLSearchParams([[String(name), value]])))
+  );
+}
+
 function checkVersion(version: string | null): void {
   if (version === null || version === String(VERSION)) return;
   throw new Error(

@@ -1,4 +1,5 @@
 // Files that travel inside a link, each as `NAME:BASE64URL`. The engine undoes the compression.
+import { lasting } from "../../engine/files.ts";
 import { totalSize } from "../common/files.ts";
 
 /** Browsers take more, but little else that carries a link does. */
@@ -24,16 +25,29 @@ export async function pack(files: File[]): Promise<string[] | undefined> {
 }
 
 async function compress(file: File): Promise<Uint8Array> {
-  const bytes = new Uint8Array(await file.arrayBuffer());
+  const bytes = new Uint8Array(await lasting(file).arrayBuffer());
   const magic = ((bytes[0] ?? 0) << 8) | (bytes[1] ?? 0);
   if (magic === GZIP_MAGIC || magic === ZSTD_MAGIC) return bytes;
   const stream = new Blob([bytes]).stream().pipeThrough(new CompressionStream("gzip"));
   return new Uint8Array(await new Response(stream).arrayBuffer());
 }
 
+/** Whether an unpacked file ends before its compressed data does. */
+export async function isCutShort(file: File): Promise<boolean> {
+  const [first = 0x1f, second = 0x8b] = new Uint8Array(await file.slice(0, 2).arrayBuffer());
+  if (((first << 8) | second) !== GZIP_MAGIC) return false;
+  const reading = file.stream().pipeThrough(new DecompressionStream("gzip")).pipeTo(new WritableStream());
+  return reading.then(
+    () => false,
+    () => true,
+  );
+}
+
 export function unpack(packed: string): File {
   const colon = packed.lastIndexOf(":");
-  const base64 = packed.slice(colon + 1);
+  const text = packed.slice(colon + 1);
+  // One character alone is no byte, and only a cut leaves it.
+  const base64 = text.length % 4 === 1 ? text.slice(0, -1) : text;
   try {
     const binary = atob(base64.replaceAll("-", "+").replaceAll("_", "/"));
     const bytes = Uint8Array.from(binary, (character) => character.charCodeAt(0));

@@ -3,19 +3,22 @@ import type { WorkerRequest } from "./service-worker.ts";
 
 const CHECK_EVERY_MS = 60 * 60 * 1000;
 
+/** Gives the name of the open profile, if a reload would lose it. */
+type Unkept = () => string | undefined;
+
 /** Installs the service worker once the page has loaded, and offers each later version. */
-export function workOffline(): void {
+export function workOffline(unkept: Unkept): void {
   // Plain HTTP, some private windows and some hosts allow no worker. The site then needs its server.
-  window.addEventListener("load", () => void register().catch(() => undefined));
+  window.addEventListener("load", () => void register(unkept).catch(() => undefined));
 }
 
-async function register(): Promise<void> {
+async function register(unkept: Unkept): Promise<void> {
   const registration = await navigator.serviceWorker.register("./service-worker.js", {
     updateViaCache: "none",
   });
   const watch = (): void => {
     const { installing, waiting, active } = registration;
-    if (waiting && active && waiting.state === "installed") offer(registration);
+    if (waiting && active && waiting.state === "installed") offer(registration, unkept);
     // The very first worker is no update.
     if (active) installing?.addEventListener("statechange", watch, { once: true });
   };
@@ -26,8 +29,8 @@ async function register(): Promise<void> {
   setInterval(() => void registration.update().catch(() => undefined), CHECK_EVERY_MS);
 }
 
-function offer(registration: ServiceWorkerRegistration): void {
-  const run = (): void => {
+function offer(registration: ServiceWorkerRegistration, unkept: Unkept): void {
+  const reload = (): void => {
     const { waiting } = registration;
     // Another tab has accepted it already.
     if (!waiting) return location.reload();
@@ -35,6 +38,13 @@ function offer(registration: ServiceWorkerRegistration): void {
       if (waiting.state === "activated") location.reload();
     });
     waiting.postMessage({ type: "activate" } satisfies WorkerRequest);
+  };
+  const run = (): void => {
+    const name = unkept();
+    if (name === undefined) return reload();
+    notify("update", `${name} is not kept in this browser, so reloading closes it.`, {
+      action: { label: "Reload anyway", run: reload },
+    });
   };
   notify("update", "A new version of proflens is ready.", { action: { label: "Reload", run } });
 }

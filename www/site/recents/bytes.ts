@@ -1,11 +1,11 @@
-import type { Files } from "../common/files.ts";
+import { lasting } from "../../engine/files.ts";
+import { allOf, type Files } from "../common/files.ts";
 
 const SLICE_BYTES = 4 << 20;
 
 /** Gives false too if either cannot be read, or once the signal aborts. */
 export async function haveSameBytes(a: Files, b: Files, signal?: AbortSignal): Promise<boolean> {
-  const whole = ({ files, baseline, binaries = [] }: Files): Blob =>
-    new Blob([...files, ...baseline, ...binaries]);
+  const whole = (files: Files): Blob => new Blob(allOf(files).map(lasting));
   const blobs = [whole(a), whole(b)] as const;
   const { size } = blobs[0];
   if (size !== blobs[1].size) return false;

@@ -1,10 +1,11 @@
 import { messageOf } from "../../engine/error.ts";
 import type { ViewState } from "../../engine/state.ts";
 import type { AddedFile } from "../../viewer/input/added-files.ts";
-import { type Files, titleOf } from "../common/files.ts";
-import { notify } from "../common/notices.ts";
+import { allOf, type Files, identify, titleOf, totalSize } from "../common/files.ts";
+import { dismiss, notify } from "../common/notices.ts";
 import { readSetting, writeSetting } from "../common/settings.ts";
 import { haveSameBytes } from "./bytes.ts";
+import { copyToMemory, standIn } from "./copies.ts";
 import { readIndex, removeIndexes, saveIndex, type Slot } from "./index-store.ts";
 import { keepSources, keptSources, removeSources } from "./sources.ts";
 import * as store from "./store.ts";
@@ -35,11 +36,53 @@ export class Recents {
   switchTo(on: boolean): void {
     const isStored = writeSetting(SWITCH_KEY, on ? null : "off");
     this.#unstoredSwitch = isStored ? undefined : on;
-    if (on) this.onChange();
-    else
-      this.#write("The recent profiles could not be removed.", () =>
-        store.removeAllEntries().then(() => removeSources()),
-      );
+    if (on) return this.onChange();
+    const count = this.#listed?.length ?? 0;
+    this.#write("The recent profiles could not be removed.", async () => {
+      const restorers = [await store.removeEntries(), await removeSources(), () => this.switchTo(true)];
+      if (count > 0) this.#offerUndo("All recent profiles were removed.", restorers);
+    });
+  }
+
+  #offerUndo(text: string, restorers: (() => unknown)[]): void {
+    const run = (): void => {
+      dismiss("removal");
+      this.#write("The removal could not be undone.", async () => {
+        for (const restore of restorers) await restore();
+      });
+    };
+    notify("removal", text, { action: { label: "Undo", run }, passing: true });
+  }
+
+  /** The id of an entry with these very files, which may have come with another date, or else a new one. */
+  async idOf(files: Files): Promise<string> {
+    const id = await identify(files);
+    const findTwin = async (): Promise<string> => {
+      const isAlike = (entry: store.Entry): boolean =>
+        entry.name === titleOf(files) && totalSize(entry.files) === totalSize(allOf(files));
+      const alike = this.isOn ? (await this.list()).filter(store.isReadable).filter(isAlike) : [];
+      if (alike.some((entry) => entry.id === id)) return id;
+      for (const entry of alike) if (await this.#hasSameBytes(entry.id, files)) return entry.id;
+      return id;
+    };
+    return Promise.race([
+      findTwin().catch(() => id),
+      new Promise<string>((resolve) => setTimeout(resolve, LOOKUP_MS, id)),
+    ]);
+  }
+
+  /** The latest other profile of this name, but for a process id at its end. */
+  async earlierRun(id: string, { name }: File): Promise<File | undefined> {
+    const stem = (text: string): string => text.replace(/\.\d+$/, "");
+    const opened = [...this.#opened].reverse().map(([other, files]) => ({ id: other, name: titleOf(files) }));
+    const known = [...opened, ...(this.isOn ? (this.#listed ?? []).filter(store.isReadable) : [])];
+    const found = known.find((other) => other.id !== id && stem(other.name) === stem(name));
+    return found && (await this.filesOf(found.id)).files[0];
+  }
+
+  /** Whether it would open again after a reload. */
+  isKept(id: string, { files }: Files): boolean {
+    return this.isOn && this.#proven.get(files) === id && this.#opened.has(id);
   }
 
   async list(): Promise<store.Entry[]> {
@@ -58,6 +101,8 @@ export class Recents {
     const files = await store.readFiles(id).catch(explained);
     if (files) {
       this.#proven.set(files.files, id);
+      this.#opened.set(id, files);
+      standIn(files, files);
       return files;
     }
     throw new Error(
@@ -67,11 +112,14 @@ export class Recents {
   }
 
   keep(id: string, files: Files, state: ViewState): void {
+    this.#opened.delete(id);
     this.#opened.set(id, files);
+    const copying = copyToMemory(files);
     if (!this.isOn) return;
     const name = titleOf(files);
     this.#write(`${name} was not kept in recent profiles, so a reload will close it.`, async () => {
-      const isChanged = !(await this.#isKept(id, files));
+      await copying;
+      const isChanged = !(await this.#hasSameBytes(id, files));
       const save = (): Promise<void> => store.saveEntry(id, name, files, state, isChanged);
       await save().catch(async (error: unknown) => {
         // An original goes before any index.
@@ -79,10 +127,12 @@ export class Recents {
         await save();
       });
       this.#proven.set(files.files, id);
+      const stored = await store.readFiles(id).catch(() => undefined);
+      if (stored) standIn(stored, files);
     });
   }
 
-  async #isKept(id: string, files: Files, signal?: AbortSignal): Promise<boolean> {
+  async #hasSameBytes(id: string, files: Files, signal?: AbortSignal): Promise<boolean> {
     if (this.#proven.get(files.files) === id) return true;
     const kept = await store.readFiles(id).catch(() => undefined);
     if (!kept || !(await haveSameBytes(kept, files, signal))) return false;
@@ -97,7 +147,7 @@ export class Recents {
     if (this.#proven.get(files.files) !== slot.id)
       lookups.push(new Promise((resolve) => setTimeout(resolve, LOOKUP_MS, undefined)));
     const index = await Promise.race(lookups);
-    return index && (await this.#isKept(slot.id, files, signal)) ? index : undefined;
+    return index && (await this.#hasSameBytes(slot.id, files, signal)) ? index : undefined;
   }
 
   /** A failure is no news to the user: the profile will be parsed again. */
@@ -125,10 +175,10 @@ export class Recents {
 
   remove(id: string): void {
     this.#opened.delete(id);
-    const files = this.#listed?.find((entry) => entry.id === id)?.files ?? [];
+    const { name = "The profile", files = [] } = this.#listed?.find((entry) => entry.id === id) ?? {};
     this.#write("The profile could not be removed.", async () => {
-      await store.removeEntry(id);
-      await removeSources(files.filter(({ role }) => role === store.PROFILE));
+      const own = files.filter(({ role }) => role === store.PROFILE);
+      this.#offerUndo(`${name} was removed.`, [await store.removeEntries(id), await removeSources(own)]);
     });
   }
 
@@ -155,6 +205,8 @@ function reasonOf(error: unknown): string {
     case "SecurityError":
     case "InvalidStateError":
       return "The browser does not let this site store anything.";
+    case "UnknownError":
+      return "The browser would not store the file. Safari's private windows store none.";
     case "VersionError":
       return "A newer proflens wrote the list of recent profiles. It is left as it is; update this copy to use it.";
     default:

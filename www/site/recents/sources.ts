@@ -1,5 +1,6 @@
 // The source files that the user added, so that they last through a reload. docs/self-hosting.md describes the store.
 import { type DBSchema, type IDBPDatabase, openDB } from "idb";
+import { lasting } from "../../engine/files.ts";
 import type { AddedFile } from "../../viewer/input/added-files.ts";
 import { LARGEST_SOURCE } from "../../viewer/input/sources.ts";
 import { identify } from "../common/files.ts";
@@ -25,7 +26,10 @@ const keyOf = (profile: Listed): string => JSON.stringify(profile.map(({ name, s
 
 /** A file has another date once it is downloaded or stored. */
 const idOf = (profile: File[]): Promise<string> =>
-  identify({ files: profile.map((file) => new File([file], file.name, { lastModified: 0 })), baseline: [] });
+  identify({
+    files: profile.map((file) => new File([lasting(file)], file.name, { lastModified: 0 })),
+    baseline: [],
+  });
 
 async function using<T>(work: (database: IDBPDatabase<Schema>) => Promise<T>): Promise<T> {
   const database = await openDB<Schema>(DATABASE, 1, {
@@ -56,6 +60,17 @@ export async function keptSources(profile: File[]): Promise<AddedFile[]> {
   return kept.files.map(({ path, blob }) => ({ path, read: () => Promise.resolve(blob) }));
 }
 
-/** Those of one profile, or of all. */
-export const removeSources = (profile?: Listed): Promise<void> =>
-  using((database) => (profile ? database.delete("sources", keyOf(profile)) : database.clear("sources")));
+/** Those of one profile, or of all. Gives a function that puts them back. */
+export const removeSources = (profile?: Listed): Promise<() => Promise<void>> =>
+  using(async (database) => {
+    const key = profile && keyOf(profile);
+    const [keys, rows] = await Promise.all([
+      database.getAllKeys("sources", key),
+      database.getAll("sources", key),
+    ]);
+    await (key ? database.delete("sources", key) : database.clear("sources"));
+    return () =>
+      using(async (reopened) => {
+        for (const [at, row] of rows.entries()) await reopened.put("sources", row, keys[at]);
+      });
+  });

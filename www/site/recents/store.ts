@@ -1,4 +1,5 @@
 // Recent profiles in IndexedDB. What is stored is kept readable for good: docs/self-hosting.md describes it.
+import { lasting } from "../../engine/files.ts";
 import type { ViewState } from "../../engine/state.ts";
 import { type DBSchema, type IDBPObjectStore, openDB } from "idb";
 import { describeSize, type Files, totalSize } from "../common/files.ts";
@@ -12,7 +13,6 @@ const MOST_BYTES = 512 << 20;
 /** Of the entries above this size only the latest is kept, beside the others, which it would crowd out. */
 const OUTSIZE_BYTES = 256 << 20;
 const MOST_BYTES_EACH = 1 << 30;
-const MOST_BYTES_TO_COPY = 8 << 20;
 
 /** A row of `entries`. Fields and roles that this release does not know are left as they are. */
 export interface Entry {
@@ -69,10 +69,12 @@ export async function newestFirst({ entries }: Stores): Promise<Entry[]> {
   return (await entries.getAll()).sort((a, b) => (b.opened || 0) - (a.opened || 0));
 }
 
+/** An array sorts after every string, so this takes the blobs of every role. */
+const blobsOf = (id: string): IDBKeyRange => IDBKeyRange.bound([id], [id, []]);
+
 async function erase({ entries, blobs }: Stores<"readwrite">, id: string): Promise<void> {
   await entries.delete(id);
-  // An array sorts after every string, so this takes the blobs of every role.
-  await blobs.delete(IDBKeyRange.bound([id], [id, []]));
+  await blobs.delete(blobsOf(id));
 }
 
 export function listEntries(): Promise<Entry[]> {
@@ -118,14 +120,10 @@ export async function saveEntry(
   ];
   const size = totalSize(kept.map(({ file }) => file));
   if (size > MOST_BYTES_EACH) throw new Error(`It is larger than ${describeSize(MOST_BYTES_EACH)}.`);
-  // The browser writes a blob without the page's help. A private window, though, only points to the file,
-  // which the next run of the profiler may overwrite, so what is cheap to copy is copied.
-  const contents = await Promise.all(
-    kept.map(async ({ file, role, index }) => ({
-      key: [id, role, index],
-      blob: new Blob([size <= MOST_BYTES_TO_COPY ? await file.arrayBuffer() : file]),
-    })),
-  );
+  const contents = kept.map(({ file, role, index }) => ({
+    key: [id, role, index],
+    blob: new Blob([lasting(file)]),
+  }));
   await transact("readwrite", async (stores) => {
     const all = await newestFirst(stores);
     const known = all.find((entry) => entry.id === id);
@@ -158,13 +156,21 @@ export function saveState(id: string, state: ViewState): Promise<void> {
   });
 }
 
-export function removeEntry(id: string): Promise<void> {
-  return transact("readwrite", (stores) => erase(stores, id));
-}
-
-export function removeAllEntries(): Promise<void> {
+/** Removes one entry, or all. Gives a function that puts them back. */
+export function removeEntries(id?: string): Promise<() => Promise<void>> {
   return transact("readwrite", async ({ entries, blobs }) => {
-    await entries.clear();
-    await blobs.clear();
+    const range = id === undefined ? undefined : blobsOf(id);
+    const [rows, keys, values] = await Promise.all([
+      entries.getAll(id),
+      blobs.getAllKeys(range),
+      blobs.getAll(range),
+    ]);
+    await (id === undefined ? entries.clear() : entries.delete(id));
+    await (range ? blobs.delete(range) : blobs.clear());
+    return () =>
+      transact("readwrite", async (stores) => {
+        for (const row of rows) await stores.entries.put(row);
+        for (const [at, key] of keys.entries()) await stores.blobs.put(values[at], key);
+      });
   });
 }

@@ -1,10 +1,12 @@
 import { html, type LitElement, nothing, type TemplateResult } from "lit";
-import type { Drawn, DrawRequest, Hit, LegendItem, Rect } from "../../engine/generated/protocol.ts";
+import type { Drawn, DrawRequest, Hit, Rect } from "../../engine/generated/protocol.ts";
 import { differs } from "../../engine/state.ts";
 import { chartExports } from "./exports.ts";
 import * as gestures from "./gestures.ts";
+import { countHiddenEntries, renderLegend } from "./legend.ts";
+import { paint } from "./picture.ts";
 import { Panel } from "./panel.ts";
-import { placeTooltip, renderTooltip, swatch } from "./tooltip.ts";
+import { placeTooltip, renderTooltip } from "./tooltip.ts";
 
 type Point = [number, number];
 
@@ -33,6 +35,8 @@ export class ChartPanel extends Panel<Request> {
   #hit: Hit | null = null;
   /** Where the pointer or the keyboard's cursor is on the canvas. */
   #point: Point | undefined;
+  /** The keys put it there. */
+  #isCursor = false;
   #isAskingHit = false;
   #drag: gestures.Drag | undefined;
   #centred = "";
@@ -80,12 +84,8 @@ export class ChartPanel extends Panel<Request> {
     const canvas = this.querySelector("canvas");
     if (!canvas?.parentElement?.parentElement) return;
     if (!this.#drawn && (await this.#makesRoomFor(drawn, draw))) return bitmap.close();
-    if (canvas.width !== bitmap.width || canvas.height !== bitmap.height)
-      Object.assign(canvas, { width: bitmap.width, height: bitmap.height });
-    Object.assign(canvas.style, { width: `${width}px`, height: `${height}px` });
+    paint(canvas, { bitmap, width, height });
     canvas.parentElement.parentElement.style.height = `${Math.max(height, drawn.contentHeight ?? 0)}px`;
-    canvas.getContext("2d")?.drawImage(bitmap, 0, 0);
-    bitmap.close();
     // Moving to a screen of another density changes no CSS size, so no resize is observed.
     this.#watchDensity(this.isConnected ? matchMedia(`(resolution: ${pixelRatio}dppx)`) : undefined);
     const framing = `${drawn.title} ${draw.height} ${anchor}`;
@@ -155,13 +155,17 @@ export class ChartPanel extends Panel<Request> {
   #press(event: PointerEvent): void {
     if (event.button !== 0) return;
     const pans = this.#pans && (event.shiftKey || !this.spec.chart?.selects);
+    if (event.pointerType === "touch") this.#hideOnTouch();
     this.#drag = gestures.startDrag(this.#position(event), this.#drawn, this.stage.scrollTop, pans);
     (event.target as Element).setPointerCapture(event.pointerId);
   }
 
   #move(event: PointerEvent): void {
     const [drag, plot] = [this.#drag, this.#drawn?.plot];
+    this.#isCursor = false;
     if (drag) gestures.moveDrag(drag, this.#position(event));
+    if (drag && event.pointerType === "touch" && gestures.isSwipe(drag)) return this.#leave();
+    if (!drag && event.pointerType === "touch") return;
     if (drag?.hasMoved && plot && drag.isOnMinimap) {
       this.#zoom(gestures.draggedOnMinimap(drag, plot, this.#whole));
     } else if (drag?.hasMoved && plot && drag.pans) {
@@ -169,6 +173,13 @@ export class ChartPanel extends Panel<Request> {
       this.#zoom(gestures.panned(drag.range, (drag.from[0] - drag.to[0]) / (plot.right - plot.left)));
     }
     void this.#hover(this.#position(event));
+  }
+
+  #hideOnTouch(): void {
+    this.ownerDocument.addEventListener("pointerdown", () => void this.#hover(undefined), {
+      capture: true,
+      once: true,
+    });
   }
 
   #leave(): void {
@@ -185,6 +196,8 @@ export class ChartPanel extends Panel<Request> {
     const valueAt = (x: number): number => gestures.valueAt(gestures.shareAt(x, plot), drag.range);
     if (brush) return this.#zoom([valueAt(brush.left), valueAt(brush.right)]);
     if (drag.hasMoved) return;
+    // A finger cannot hover, so its tooltip stays until the next touch.
+    if (event.pointerType === "touch") void this.#hover(drag.to);
     if (!drag.isOnMinimap) return this.#pick(await this.#hitAt(drag.to), event.shiftKey);
     const centre = gestures.valueAt(gestures.shareAt(drag.to[0], plot), this.#whole);
     const half = (drag.range[1] - drag.range[0]) / 2;
@@ -206,7 +219,7 @@ export class ChartPanel extends Panel<Request> {
     passive: false,
     handleEvent: (event: WheelEvent): void => {
       const [plot, range] = [this.#drawn?.plot, this.#range];
-      if (!plot || !range || this.closest("[data-layout=compact]")) return;
+      if (!plot || !range || this.context.isCompact) return;
       if (event.ctrlKey || event.metaKey) {
         const factor = Math.exp(-Math.max(-50, Math.min(50, event.deltaY)) / 100);
         this.#zoom(gestures.zoomed(range, factor, gestures.shareAt(this.#position(event)[0], plot)));
@@ -219,8 +232,11 @@ export class ChartPanel extends Panel<Request> {
 
   #key(event: KeyboardEvent): void {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    const span = this.#range;
-    const [range, arrow] = [span && gestures.rangeAfterKey(event, span), ARROWS[event.key]];
+    const [span, plot, rect] = [this.#range, this.#drawn?.plot, this.#hit?.rect];
+    // What is marked stays in its place.
+    if (rect && this.#point && this.#isCursor) this.#point = [(rect.left + rect.right) >> 1, this.#point[1]];
+    const share = rect && plot && gestures.shareAt((rect.left + rect.right) / 2, plot);
+    const [range, arrow] = [span && gestures.rangeAfterKey(event, span, share), ARROWS[event.key]];
     if (range && event.key === "+" && this.#hit?.span) this.#zoomTo(this.#hit);
     else if (range) this.#zoom(range);
     else if (arrow) void this.#step(arrow);
@@ -242,6 +258,7 @@ export class ChartPanel extends Panel<Request> {
     ) {
       this.stage.scrollTop = y - this.stage.clientHeight / 2;
     }
+    this.#isCursor = true;
     if (next) await this.#hover(next);
   }
 
@@ -254,26 +271,13 @@ export class ChartPanel extends Panel<Request> {
 
   protected override updated(): void {
     super.updated();
+    const legend = this.querySelector<HTMLElement>(".legend");
+    if (legend) countHiddenEntries(legend, this.context.isCompact);
     const tooltip = this.querySelector<HTMLElement>(".tooltip");
     const point = this.#hit ? this.#point : undefined;
     const origin = point && this.#origin();
     if (tooltip?.isConnected)
       placeTooltip(tooltip, origin && { x: origin.left + point[0], y: origin.top + point[1] });
-  }
-
-  #renderLegendItem({ label, color }: LegendItem): TemplateResult {
-    const content = html`${swatch(color)}<span>${label.short}</span>`;
-    if (!label.function) return html`<li>${content}</li>`;
-    const isSelected = !differs(label.function, this.context.state.selected);
-    return html`<li>
-      <button
-        title=${label.name}
-        aria-pressed=${isSelected}
-        @click=${() => this.context.select(label.function)}
-      >
-        ${content}
-      </button>
-    </li>`;
   }
 
   protected override render(): TemplateResult {
@@ -304,22 +308,19 @@ export class ChartPanel extends Panel<Request> {
               @pointerdown=${(event: PointerEvent) => this.#press(event)}
               @pointermove=${(event: PointerEvent) => this.#move(event)}
               @pointerup=${(event: PointerEvent) => this.#release(event)}
-              @pointerleave=${() => this.#leave()}
+              @pointerleave=${(event: PointerEvent) => event.pointerType === "touch" || this.#leave()}
+              @pointercancel=${() => this.#leave()}
               @dblclick=${async (event: MouseEvent) => this.#zoomTo(await this.#hitAt(this.#position(event)))}
               @wheel=${this.#wheel}
             ></canvas>
-            ${marked ? html`<div class=${brush ? "brush" : "highlight"} .style=${box(marked)}></div>` : nothing}
+            ${marked ? html`<div class=${brush ? "brush" : this.#isCursor ? "highlight cursor" : "highlight"} .style=${box(marked)}></div>` : nothing}
           </div>
         </div>
       </div>
-      ${
-        hasLegend
-          ? html`<ul class="legend">
-              ${legend.map((item) => this.#renderLegendItem(item))}
-            </ul>`
-          : nothing
-      }
-      <p class="note">${note}</p>
+      <div class="foot">
+        ${hasLegend ? renderLegend(legend, this.context) : nothing}
+        <p class="note">${note}</p>
+      </div>
       ${renderTooltip(this.#hit)}`;
   }
 }

@@ -1,7 +1,7 @@
 import { wasmUrl, workerUrl } from "../../engine/assets.ts";
 import { browserPlatform } from "../../engine/browser-platform.ts";
 import { messageOf, ProfileError } from "../../engine/error.ts";
-import type { SourceFile } from "../../engine/load.ts";
+import { readable, type SourceFile } from "../../engine/files.ts";
 import type { Report } from "../../standalone/page.ts";
 import type { AddedFile } from "../input/added-files.ts";
 import type { Origin } from "../input/baseline.ts";
@@ -71,7 +71,7 @@ async function packFile(file: SourceFile, name: string): Promise<Report["files"]
     throw new ProfileError(`${name} was read from a stream, so its bytes are not kept for an HTML file.`);
   }
   try {
-    return { name, packed: await pack(new Blob([file as BlobPart]).stream()) };
+    return { name, packed: await pack(new Blob([readable(file) as BlobPart]).stream()) };
   } catch (error) {
     throw new ProfileError(`${name} could not be read (${messageOf(error)}). It may have changed or moved.`);
   }

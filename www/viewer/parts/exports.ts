@@ -5,18 +5,15 @@ import { menu, menuItem } from "./menu.ts";
 
 /** Sharp in a document, whatever this screen is. */
 const PNG_PIXEL_RATIO = 2;
+const RANKING_SIZE = { width: 900, height: 600 };
 const TABLE_FORMATS = [
   { format: "csv", text: "CSV", extension: "csv", type: "text/csv" },
   { format: "json", text: "JSON", extension: "json", type: "application/json" },
   { format: "markdown", text: "Markdown", extension: "md", type: "text/markdown" },
 ] as const;
 
-export function download(
-  context: ViewContext,
-  text: string,
-  ending: string,
-  make: () => Promise<Blob>,
-): TemplateResult {
+/** Downloads what `make` gives, under the profile's name. */
+export function saveAs(context: ViewContext, ending: string, make: () => Promise<Blob>): void {
   const save = (blob: Blob): void => {
     const link = document.createElement("a");
     link.href = URL.createObjectURL(blob);
@@ -24,18 +21,20 @@ export function download(
     link.click();
     setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
   };
-  return menuItem(text, () => make().then(save).catch(context.fail));
+  make().then(save).catch(context.fail);
 }
+
+export const download = (
+  context: ViewContext,
+  text: string,
+  ending: string,
+  make: () => Promise<Blob>,
+): TemplateResult => menuItem(text, () => saveAs(context, ending, make));
 
 export const textBlob = async (text: Promise<string>, type: string): Promise<Blob> =>
   new Blob([await text], { type });
 
-export function chartExports(
-  id: string,
-  context: ViewContext,
-  kind: string,
-  drawing: () => DrawRequest,
-): TemplateResult {
+function pictureItems(context: ViewContext, kind: string, drawing: () => DrawRequest): TemplateResult[] {
   const { name, step, baseline } = context.origin;
   const request = (): DrawRequest => ({
     ...drawing(),
@@ -48,22 +47,26 @@ export function chartExports(
     return canvas.convertToBlob();
   };
   const svg = (): Promise<Blob> => textBlob(context.engine.call("svg", request()), "image/svg+xml");
-  return menu(id, "Export", "Export the chart", [
-    download(context, "PNG", `-${kind}.png`, png),
-    download(context, "SVG", `-${kind}.svg`, svg),
-  ]);
+  return [download(context, "PNG", `-${kind}.png`, png), download(context, "SVG", `-${kind}.svg`, svg)];
 }
+
+export const chartExports = (id: string, ...picture: Parameters<typeof pictureItems>): TemplateResult =>
+  menu(id, "Export", "Export the chart", pictureItems(...picture));
 
 export function tableExports(
   id: string,
   context: ViewContext,
   name: string,
   request: () => PageRequest,
+  chart?: string,
 ): TemplateResult {
   const items = TABLE_FORMATS.map(({ format, text, extension, type }) =>
     download(context, text, `-${name}.${extension}`, () =>
       textBlob(context.engine.call("export", { ...request(), format }), type),
     ),
   );
+  const { state, theme } = context;
+  if (chart)
+    items.push(...pictureItems(context, chart, () => ({ state, panel: chart, theme, ...RANKING_SIZE })));
   return menu(id, "Export", "Export the table", items);
 }

@@ -1,6 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Finding } from "../../engine/generated/protocol.ts";
 import { NO_FILTERS, readState, type ViewState } from "../../engine/state.ts";
+import { isPartial } from "./header.ts";
 import { renderBinaryButton } from "./source-prompt.ts";
 import type { ViewContext } from "./view-context.ts";
 
@@ -47,12 +48,15 @@ export function renderFindings(
   context: ViewContext,
 ): TemplateResult {
   const { state, section, screen } = context;
-  const isOpen = strip.isOpen ?? [section.views[0]?.value, "trend"].includes(screen.view);
+  const isOpen =
+    strip.isOpen ?? (!context.isNarrow && [section.views[0]?.value, "trend"].includes(screen.view));
   const follow = ({ text, link }: Finding): void => {
     strip.followed = text;
+    if (context.isNarrow) strip.isOpen = undefined;
     const { wrappers, mine, notMine } = state;
     const notice = "Findings are about the whole run, so the filters and the time range were cleared.";
     context.update({ ...RESET, ...NO_FILTERS, wrappers, mine, notMine, ...readState(link) }, notice);
+    context.reveal();
   };
   const item = (finding: Finding): TemplateResult => {
     const target = section.views.find(({ value }) => value === finding.link.view && finding.kind !== "none");
@@ -74,7 +78,8 @@ export function renderFindings(
   const lead = findings?.find(({ text }) => text === strip.followed) ?? findings?.[0];
   return html`<details class="findings" .open=${isOpen}>
     <summary @click=${toggle}>
-      <strong>Findings</strong><span>${findings ? (isOpen || !lead ? "" : sentence(lead)) : "Looking…"}</span>
+      <strong>Findings${isPartial(context) ? html`<small>whole run</small>` : nothing}</strong
+      ><span>${findings ? (isOpen || !lead ? "" : sentence(lead)) : "Looking…"}</span>
     </summary>
     <ul>
       ${findings?.map(item)}

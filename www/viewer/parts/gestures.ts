@@ -35,6 +35,10 @@ export function moveDrag(drag: Drag, to: [number, number]): void {
   drag.hasMoved ||= Math.hypot(to[0] - drag.from[0], to[1] - drag.from[1]) >= LEAST_DRAG;
 }
 
+/** A finger that moves more up or down than sideways scrolls the page. */
+export const isSwipe = ({ from, to, hasMoved }: Drag): boolean =>
+  hasMoved && Math.abs(to[1] - from[1]) > Math.abs(to[0] - from[0]);
+
 export const shareAt = (x: number, { left, right }: Rect): number => (x - left) / (right - left);
 export const valueAt = (share: number, [from, to]: Range): number => from + share * (to - from);
 
@@ -73,9 +77,14 @@ export function within([from, to]: Range, [least, most]: Range): Range | undefin
   return width >= (most - least) * (1 - 1e-9) ? undefined : [start, start + width];
 }
 
-export function rangeAfterKey({ key, shiftKey }: KeyboardEvent, range: Range): Range | undefined {
-  if (key === "+" || key === "=") return zoomed(range, 2);
-  if (key === "-") return zoomed(range, 0.5);
+/** `share` is where the zoom is anchored. */
+export function rangeAfterKey(
+  { key, shiftKey }: KeyboardEvent,
+  range: Range,
+  share?: number,
+): Range | undefined {
+  if (key === "+" || key === "=") return zoomed(range, 2, share);
+  if (key === "-") return zoomed(range, 0.5, share);
   if (key === "0") return [-Infinity, Infinity];
   if (shiftKey && key === "ArrowLeft") return panned(range, -0.2);
   if (shiftKey && key === "ArrowRight") return panned(range, 0.2);

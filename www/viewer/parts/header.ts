@@ -9,6 +9,10 @@ import { renderReadings } from "./readings.ts";
 import { renderSaveMenu } from "./save.ts";
 import { renderThreadMenu } from "./threads.ts";
 
+/** The views are about a part of the run, and the header and the findings about all of it. */
+export const isPartial = ({ state, screen }: ViewContext): boolean =>
+  !!screen.timeStrip && (state.range !== undefined || state.threads !== undefined);
+
 export function renderHeader({ format, details }: Overview, context: ViewContext): TemplateResult {
   const { section, state, screen, origin, update } = context;
   const [{ command }, readings] = [section, renderReadings(context)];
@@ -33,6 +37,7 @@ export function renderHeader({ format, details }: Overview, context: ViewContext
       ${picker("Read as", choices, state.format ?? "", (name) => update({ format: name || undefined }))}
     </details>
     ${readings}
+    ${isPartial(context) ? html`<span class="whole-run" title="The picked time and threads do not change these figures">Whole run:</span>` : nothing}
     <dl class="facts">
       ${section.facts.map(
         ({ label, value, help }) =>

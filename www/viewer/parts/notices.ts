@@ -21,9 +21,11 @@ export function renderLoading({ name, controller, share }: Loading): TemplateRes
 }
 
 /** The page's own children, which stand in for the profile until it is painted. */
-export function renderFallback(loading: Loading | undefined): TemplateResult {
+export function renderFallback(loading: Loading | undefined, invites: boolean): TemplateResult {
+  // The viewer starts loading on the focus or a click, wherever they are.
   return html`<div class="fallback">
     <slot></slot>
+    ${invites ? html`<button class="invitation">Explore</button>` : nothing}
     ${loading ? html`<progress aria-label="Reading ${loading.name}" value=${loading.share ?? nothing}></progress>` : nothing}
   </div>`;
 }

@@ -3,8 +3,8 @@ import { html, nothing, type TemplateResult } from "lit";
 import type { AddedFile } from "../input/added-files.ts";
 import { checkbox } from "./controls.ts";
 import { exportHtml } from "./export-html.ts";
-import { download, textBlob } from "./exports.ts";
-import { menu } from "./menu.ts";
+import { download, saveAs, textBlob } from "./exports.ts";
+import { menu, menuItem } from "./menu.ts";
 import type { ViewContext } from "./view-context.ts";
 
 /** What the user has entered for the HTML file. */
@@ -29,6 +29,12 @@ function contentsOf({ origin, writeUp }: ViewContext, sources: readonly AddedFil
     .join(" ");
 }
 
+export function saveHtml(context: ViewContext): void {
+  saveAs(context, ".html", () =>
+    exportHtml(context, context.writeUp.holdsSources ? context.sources.named : []),
+  );
+}
+
 export function renderSaveMenu(context: ViewContext): TemplateResult {
   const { writeUp, redraw } = context;
   const sources = context.sources.named;
@@ -38,7 +44,6 @@ export function renderSaveMenu(context: ViewContext): TemplateResult {
     writeUp.holdsSources = isOn;
     redraw();
   };
-  const page = (): Promise<Blob> => exportHtml(context, writeUp.holdsSources ? sources : []);
   const folded = (): Promise<Blob> =>
     textBlob(context.engine.call("folded", context.screen.scope), "text/plain");
   const form = html`<div class="form">
@@ -53,7 +58,7 @@ export function renderSaveMenu(context: ViewContext): TemplateResult {
       ${sources.length > 0 ? checkbox("Include the source", !!writeUp.holdsSources, tick) : nothing}
       <p class="place">${contentsOf(context, sources)}</p>
     </div>
-    ${download(context, "One HTML file, with this view", ".html", page)}
+    ${menuItem("One HTML file, with this view", () => saveHtml(context))}
     ${context.section.hasStacks ? download(context, "Folded stacks", ".folded", folded) : nothing}`;
   return menu("save", "Save", "Save the profile", form);
 }

@@ -1,13 +1,30 @@
 import { html, nothing, type TemplateResult } from "lit";
-import type { Arrangement, Page, PageRow, Rows } from "../../engine/generated/protocol.ts";
+import type {
+  Arrangement,
+  Page,
+  PageRequest,
+  PageRow,
+  Rows,
+  Theme,
+} from "../../engine/generated/protocol.ts";
 import { differs } from "../../engine/state.ts";
 import { tableExports } from "./exports.ts";
 import { Panel } from "./panel.ts";
 import { heatStyle, LINE_HEIGHT, nextMark, renderMarks, tokensOf } from "./listing.ts";
 import { renderAddMenu, renderBinaryPrompt, renderSourcePrompt } from "./source-prompt.ts";
-import { brief, columnLayout, fitted, renderCells, renderColumnHeads } from "./table-rows.ts";
+import { renderLegend } from "./legend.ts";
+import { TableBars } from "./table-bars.ts";
+import {
+  changeFirst,
+  columnLayout,
+  columnsBeforeBars,
+  cutColumns,
+  fitted,
+  rounded,
+} from "./table-columns.ts";
+import { renderCells, renderColumnHeads } from "./table-rows.ts";
 
-const ROW_HEIGHT = 28;
+const ROW_HEIGHT = 24;
 const BRIEF_ROW_HEIGHT = 22;
 /** Rows are fetched in batches of this many, so that most scrolling needs none. */
 const BATCH = 16;
@@ -17,12 +34,16 @@ const MARGIN = 4;
 const FOLLOW_MS = 200;
 /** Browsers cap an element's height. A longer table scrolls by more than a pixel per pixel. */
 const TALLEST_BODY = 8_000_000;
+/** A narrower table rounds its figures. */
+const LEAST_EXACT_WIDTH = 520;
 
 interface Request {
   key: string;
   arrangement: Arrangement;
   offset: number;
   limit: number;
+  /** What its bars depend on beside the rows. */
+  bars?: [width: number, Theme];
 }
 
 /** A table or tree of any length. The engine sorts and searches it; only the rows on screen are here. */
@@ -39,6 +60,8 @@ export class TablePanel extends Panel<Request> {
 
   /** The listing's title and the row that it was last scrolled to. */
   #focused: [string, number] | undefined;
+  readonly #bars = new TableBars();
+  #cut: boolean[] = [];
 
   get #rowHeight(): number {
     return this.#page?.listing ? LINE_HEIGHT : this.spec.table?.isBrief ? BRIEF_ROW_HEIGHT : ROW_HEIGHT;
@@ -61,7 +84,8 @@ export class TablePanel extends Panel<Request> {
   get #order(): Arrangement {
     if (this.#fixed?.name === this.spec.name) return this.#fixed.arrangement;
     const { sort, ascending = false, search: typed = "" } = this.context.state;
-    const search = this.spec.table?.ignoresSearch ? "" : typed;
+    // A search holds only where its box shows it.
+    const search = this.spec.controls.some(({ kind }) => kind === "search") ? typed : "";
     return sort && !this.#lacksColumn(sort)
       ? { sort, ascending, search }
       : { sort: this.#natural, ascending: false, search };
@@ -83,7 +107,19 @@ export class TablePanel extends Panel<Request> {
     this.#laidOut = laidOut;
   }
 
+  #noteCutColumns(): void {
+    const cut = cutColumns(this.stage, !this.#page?.listing);
+    if (differs(cut, this.#cut)) this.requestUpdate();
+    this.#cut = cut;
+  }
+
+  protected override updated(): void {
+    super.updated();
+    this.#noteCutColumns();
+  }
+
   #followScroll(): void {
+    this.#noteCutColumns();
     this.#noteRowsInView();
     if (this.#stretch > 1) this.requestUpdate();
     else this.refresh();
@@ -94,7 +130,14 @@ export class TablePanel extends Panel<Request> {
     this.#noteRowsInView();
     const first = Math.floor((this.stage.scrollTop * this.#stretch) / this.#rowHeight / BATCH);
     const limit = (Math.ceil(this.stage.clientHeight / this.#rowHeight / BATCH) + 3) * BATCH;
-    return { key: this.spec.key, arrangement: this.#order, offset: Math.max(0, first - 1) * BATCH, limit };
+    const bars: Request["bars"] = this.spec.table?.charts && [this.stage.clientWidth, this.context.theme];
+    return {
+      key: this.spec.key,
+      arrangement: this.#order,
+      offset: Math.max(0, first - 1) * BATCH,
+      limit,
+      bars,
+    };
   }
 
   protected override async fetch(request: Request): Promise<void> {
@@ -111,8 +154,24 @@ export class TablePanel extends Panel<Request> {
     if (!isFixed && this.#lacksColumn(request.arrangement.sort)) return;
     this.requestUpdate();
     if (focus !== null) await this.#follow(focus, isNew);
+    if (table?.charts) await this.#drawBars(table.charts[0], this.#rows.page, arrangement);
     if (differs(range, this.context.latest().range))
       await new Promise((resolve) => setTimeout(resolve, FOLLOW_MS));
+  }
+
+  async #drawBars(panel: string, { offset, rows }: Page, arrangement: Arrangement): Promise<void> {
+    await this.updateComplete;
+    if (this.spec.table?.charts?.[0] !== panel || this.context.isOutdated()) return;
+    const { state } = this.context;
+    const height = rows.length * this.#rowHeight;
+    await this.#bars.draw(this, this.context, {
+      state,
+      panel,
+      arrangement,
+      rows: [offset, rows.length],
+      height,
+    });
+    this.requestUpdate();
   }
 
   /** A listing also follows its focus within one file, but stays put if that is in view. */
@@ -207,7 +266,7 @@ export class TablePanel extends Panel<Request> {
     return `cursor-${this.serial}`;
   }
 
-  #renderRow(row: PageRow, position: number): TemplateResult {
+  #renderRow({ columns }: Page, row: PageRow, position: number): TemplateResult {
     const { selected } = this.context.state;
     const isChosen =
       this.#rows?.chosen?.includes(row.index) ??
@@ -230,7 +289,7 @@ export class TablePanel extends Panel<Request> {
       @click=${() => this.#pick(row, position)}
       @dblclick=${toggle}
     >
-      ${renderCells(row, this.#page?.columns ?? [], toggle, tokens)}
+      ${renderCells(row, columns, this.#cut, toggle, tokens)}
     </div>`;
   }
 
@@ -242,30 +301,36 @@ export class TablePanel extends Panel<Request> {
     const height = Math.min(page.count * this.#rowHeight, TALLEST_BODY);
     return html`${renderColumnHeads(page, this.#order, (id) => this.#sortBy(id))}
       <div class="body" .style=${`height: ${height}px`}>
+        ${this.spec.table?.charts ? this.#bars.render(above - (first - page.offset) * this.#rowHeight) : nothing}
         <div role="rowgroup" .style=${`translate: 0 ${above}px`}>
-          ${rows.map((row, index) => this.#renderRow(row, first + index))}
+          ${rows.map((row, index) => this.#renderRow(page, row, first + index))}
         </div>
       </div>`;
   }
 
+  /** The page, with the columns that there is room for. */
+  #shownPage(): Page | undefined {
+    if (!this.#page) return undefined;
+    const [isBrief, width] = [!!this.spec.table?.isBrief, this.clientWidth];
+    const ordered = changeFirst(this.#page, isBrief);
+    const page = isBrief || width < LEAST_EXACT_WIDTH ? rounded(ordered) : ordered;
+    return (this.context.isCompact || isBrief) && !page.listing ? fitted(page, width) : page;
+  }
+
   protected override render(): TemplateResult {
-    const isCompact = this.closest("[data-layout=compact]") !== null;
-    const isBrief = this.spec.table?.isBrief;
-    const whole = this.#page && isBrief ? brief(this.#page) : this.#page;
-    const page = whole && (isCompact || isBrief) && !whole.listing ? fitted(whole, this.clientWidth) : whole;
+    const [page, { isBrief, charts } = {}] = [this.#shownPage(), this.spec.table];
+    const drawn = charts && this.#bars.drawn;
     const [first, end] = this.#laidOut;
     const isInView = this.#cursor >= first && this.#cursor < end;
     const hasCursor = isInView && page?.rows[this.#cursor - page.offset] !== undefined;
     const isSearched = this.#order.search !== "" && !page?.isFixed;
-    const exports = tableExports(`export-${this.serial}`, this.context, this.spec.name, () => ({
-      ...this.address,
-      arrangement: this.#order,
-    }));
+    const rows = (): PageRequest => ({ ...this.address, arrangement: this.#order });
+    const exports = tableExports(`export-${this.serial}`, this.context, this.spec.name, rows, charts?.[1]);
     const file = this.#rows?.sourceFile;
     const heading = [page?.title, file, this.spec.table?.heading].find(Boolean) ?? "";
     const prompt = file ? renderSourcePrompt(this.context, file) : nothing;
     const add = this.matches(".listing") ? renderAddMenu(this.context, `add-${this.serial}`) : nothing;
-    return html`${this.renderHead(heading, html`${add}${exports}`)}
+    return html`${this.renderHead(drawn?.title || heading, html`${add}${exports}`)}
       ${page?.listing?.lacksCode ? renderBinaryPrompt(this.context) : prompt}
       <div class="scroller" title=${isBrief && !page?.listing ? (page?.caption ?? "") : nothing}>
         <div
@@ -275,7 +340,8 @@ export class TablePanel extends Panel<Request> {
           aria-label=${heading}
           aria-rowcount=${(page?.count ?? 0) + 1}
           aria-activedescendant=${hasCursor ? this.#rowId : nothing}
-          .style=${page ? columnLayout(page) : ""}
+          .style=${page ? columnLayout(page, !!charts) : ""}
+          data-bars-after=${charts && page ? columnsBeforeBars(page) : nothing}
           @scroll=${() => this.#followScroll()}
           @keydown=${(event: KeyboardEvent) => this.#press(event)}
         >
@@ -284,6 +350,9 @@ export class TablePanel extends Panel<Request> {
         ${page?.listing ? renderMarks(page.listing, page.count, (row) => this.#goTo(row)) : nothing}
       </div>
       ${page?.count === 0 ? html`<p class="empty">${isSearched ? "Nothing matches the search." : (this.spec.table?.empty ?? "No rows.")}</p>` : nothing}
-      <p class="note">${page ? `${page.isFixed ? "" : `${page.countText}. `}${page.caption}` : "\u00a0"}</p>`;
+      <div class="foot">
+        ${charts ? renderLegend(drawn?.legend ?? [], this.context) : nothing}
+        <p class="note">${page ? `${page.isFixed ? "" : `${page.countText}. `}${page.caption}` : "\u00a0"}</p>
+      </div>`;
   }
 }

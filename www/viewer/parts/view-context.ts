@@ -15,11 +15,15 @@ export interface ViewContext {
   readonly state: ViewState;
   /** Ahead of `state` while the next screen is on its way. */
   readonly latest: () => ViewState;
-  /** `screen` compares with a baseline that the engine has dropped, so its panels must ask nothing more. */
+  /** The engine is asleep, or has dropped the baseline of `screen`, so its panels must ask nothing more. */
   readonly isOutdated: () => boolean;
   readonly screen: Screen;
   readonly section: SectionOverview;
   readonly theme: Theme;
+  /** Only the view's first panel is shown. */
+  readonly isCompact: boolean;
+  /** A phone, on which the header leaves the first screen to the view. */
+  readonly isNarrow: boolean;
   readonly origin: Origin;
   /** Every format's name and title. */
   readonly formats: readonly [string, string][];
@@ -32,6 +36,8 @@ export interface ViewContext {
   readonly cleared: { text: string; dismiss: () => void } | undefined;
   /** Renders again after a change that is not part of the state. */
   readonly redraw: () => void;
+  /** Scrolls to the view once it is that of the latest state. */
+  readonly reveal: () => void;
   /** A change that clears filters has a notice, which says so. */
   readonly update: (change: ViewState, notice?: string) => void;
   /** Runs one of the screen's effects. Rejects if that refuses the input. */

@@ -20,7 +20,11 @@ function renderPanel(context: ViewContext, spec: Panel): TemplateResult {
 
 export function renderView(context: ViewContext): TemplateResult {
   const { view, stack, panels } = context.screen;
-  const shown = panels.filter(({ isHidden }) => !isHidden).map((panel) => renderPanel(context, panel));
+  // A table with bars stands for its chart, unless only one panel has room.
+  const replaced = context.isCompact ? [] : panels.map(({ table }) => table?.charts?.[1]);
+  const shown = panels
+    .filter(({ isHidden }) => !isHidden)
+    .map((panel) => (replaced.includes(panel.id) ? nothing : renderPanel(context, panel)));
   const title = context.section.views.find(({ value }) => value === view)?.text;
   const stacked =
     stack &&
@@ -41,6 +45,12 @@ export function renderView(context: ViewContext): TemplateResult {
   >
     ${keyed(view, html`${stacked}${shown}`)}
   </div>`;
+}
+
+/** Scrolls the viewer, and not the page around it, if the view starts far down. */
+export function reveal(view: Element, frame: HTMLElement): void {
+  const top = view.getBoundingClientRect().top - frame.getBoundingClientRect().top;
+  if (top < 0 || top > frame.clientHeight / 3) frame.scrollTop += top;
 }
 
 export function renderTimeStrip(context: ViewContext): TemplateResult | typeof nothing {

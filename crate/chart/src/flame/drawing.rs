@@ -4,7 +4,7 @@ use query::TreeNode;
 use report::text;
 
 use super::layout::Box;
-use super::{FlameChart, changes};
+use super::{FlameChart, PALENESS, changes};
 use crate::{Context, Painter, Rgb};
 
 impl FlameChart {
@@ -13,11 +13,7 @@ impl FlameChart {
         let function = node.subject.and_then(|subject| subject.function(&context.document.symbols));
         let matches = self.matches.as_ref();
         let is_match = matches.map(|it| function.is_some_and(|function| it.is_match[function.index()]));
-        let paleness = match node.split_at {
-            Some(_) => 0.78,
-            None if theme.background.is_dark() => 0.55,
-            None => 0.5,
-        };
+        let paleness = if node.split_at.is_some() { 0.65 } else { PALENESS };
         match (self.changes(), node.subject) {
             // Grey already means "the same" there.
             (Some(_), _) if is_match == Some(false) => theme.grey(0.04),
@@ -33,6 +29,7 @@ impl FlameChart {
 
     pub(super) fn draw_boxes(&self, painter: &Painter, context: &Context) {
         let (tree, theme, symbols) = (self.tree.borrow(), context.theme, &context.document.symbols);
+        let root = if self.has_skipped() { "all, below the start-up frames" } else { "all" };
         for found in &self.boxes {
             let mut rect = self.rect(found);
             rect.bottom -= 1;
@@ -51,7 +48,7 @@ impl FlameChart {
             }
             painter.fill(rect, self.color(found, node, context));
             painter.box_name(rect, theme.text, || {
-                let name = node.subject.map_or("all".to_owned(), |it| text::short_name(&it.name(symbols)));
+                let name = node.subject.map_or(root.to_owned(), |it| text::short_name(&it.name(symbols)));
                 match self.changes() {
                     Some(it) => changes::labelled(it, &tree, found.nodes.start, &name),
                     None => name,

@@ -11,7 +11,7 @@ use std::rc::Rc;
 use layout::{Box, boxes};
 use model::FunctionId;
 use query::compare::ChangeTree;
-use query::{Analysis, DEEPEST_ESTIMATE, Tree, TreeNode};
+use query::{Analysis, DEEPEST_ESTIMATE, Tree, TreeNode, is_start_up};
 use report::{ESTIMATE_NOTE, Label, text, total_phrase};
 
 use crate::axis::zoomed;
@@ -23,6 +23,9 @@ const MINIMAP_HEIGHT: i32 = 40;
 const LEAST_HEIGHT_WITH_MINIMAP: i32 = 300;
 /// A chart that grows to fit its stacks stops here.
 const MOST_FITTED_ROWS: u32 = 300;
+
+/// How far a box's colour is towards the background, which keeps its name readable.
+const PALENESS: f32 = 0.45;
 
 /// What a search found.
 pub struct Matches {
@@ -47,6 +50,8 @@ pub struct FlameChart {
     pub scroll: u32,
     pub selected: Option<FunctionId>,
     pub matches: Option<Rc<Matches>>,
+    /// Leaves out the frames that only start the program and its threads.
+    pub skips_start_up: bool,
     plot: Rect,
     boxes: Vec<Box>,
 }
@@ -64,7 +69,8 @@ impl FlameChart {
 
     fn of(source: Source, tree: Rc<RefCell<Tree>>, span: Option<(f64, f64)>) -> Self {
         let (span, plot) = (zoomed(span, (0.0, 1.0)), Rect::default());
-        Self { source, tree, span, scroll: 0, selected: None, matches: None, plot, boxes: Vec::new() }
+        let (scroll, selected, matches, skips_start_up, boxes) = Default::default();
+        Self { source, tree, span, scroll, selected, matches, skips_start_up, plot, boxes }
     }
 
     fn changes(&self) -> Option<&ChangeTree> {
@@ -84,16 +90,37 @@ impl FlameChart {
 
     fn layout(&self, span: (f64, f64), width: i32, context: &Context) -> Vec<Box> {
         let (mut tree, analysis) = (self.tree.borrow_mut(), self.analysis());
-        if let Some(changes) = self.changes() {
-            changes.renew_if_full(&mut tree);
-            let is_listed = |node: &TreeNode| node.span.end - node.span.start >= changes.least_span();
-            return boxes(&mut tree, &|tree, node| changes.children(tree, node), &is_listed, span, width);
+        let symbols = &context.document.symbols;
+        match self.changes() {
+            Some(changes) => changes.renew_if_full(&mut tree),
+            None if tree.is_full() => *tree = Tree::new(analysis, tree.shape),
+            None => {}
         }
-        if tree.is_full() {
-            *tree = Tree::new(analysis, tree.shape);
-        }
-        let grow = |tree: &mut Tree, node| tree.children(node, analysis, &context.document.symbols);
-        boxes(&mut tree, &grow, &|node| node.cost.unsigned_abs() >= analysis.least_cost(), span, width)
+        let grow = |tree: &mut Tree, node| match self.changes() {
+            Some(changes) => changes.children(tree, node),
+            None => tree.children(node, analysis, symbols),
+        };
+        let is_listed = |node: &TreeNode| match self.changes() {
+            Some(changes) => node.span.end - node.span.start >= changes.least_span(),
+            None => node.cost.unsigned_abs() >= analysis.least_cost(),
+        };
+        let owners = context.owners.filter(|_| self.skips_start_up && !tree.shape.is_inverted);
+        let is_skipped = |tree: &mut Tree, node: usize, follows_one| {
+            let function = tree.nodes[node].subject.and_then(|subject| subject.function(symbols));
+            let is_match =
+                function.zip(self.matches.as_ref()).is_some_and(|(it, all)| all.is_match[it.index()]);
+            let is_sought = is_match || function == self.selected;
+            owners.is_some_and(|it| {
+                !is_sought && is_start_up(tree, &grow, (node, follows_one), &it.owners, symbols)
+            })
+        };
+        boxes(&mut tree, &grow, &is_listed, &is_skipped, span, width)
+    }
+
+    /// Whether start-up frames are left out above a box in view.
+    fn has_skipped(&self) -> bool {
+        let tree = self.tree.borrow();
+        self.boxes.iter().any(|found| tree.nodes[found.nodes.start].depth > found.depth)
     }
 
     fn rect(&self, found: &Box) -> Rect {
@@ -118,7 +145,8 @@ impl FlameChart {
             note = format!("{note} {ESTIMATE_NOTE} Such boxes are faded.");
         }
         if tree.is_full()
-            || tree.is_estimate && self.boxes.iter().any(|found| found.depth >= DEEPEST_ESTIMATE)
+            || tree.is_estimate
+                && self.boxes.iter().any(|it| tree.nodes[it.nodes.start].depth >= DEEPEST_ESTIMATE)
         {
             note += " It is cut off at its size limit.";
         }
@@ -167,6 +195,8 @@ impl Chart for FlameChart {
             Source::Single(_) => "The call tree view has the same data",
         };
         let title = format!("{kind}{}", if tree.is_estimate { " (estimate)" } else { "" });
+        let mut subjects =
+            whole.iter().filter(|it| !it.is_merged).filter_map(|it| tree.nodes[it.nodes.start].subject);
         Drawn {
             description: format!("{title}, {} levels deep. {table} as a table.", rows(&whole) - 1),
             note: self.note(context),
@@ -176,7 +206,10 @@ impl Chart for FlameChart {
             whole: Some((0.0, 1.0)),
             content_height: Some(content_height),
             minimap,
-            legend: self.changes().map(|_| changes::key(context.theme)).unwrap_or_default(),
+            legend: match self.changes() {
+                Some(_) => changes::key(context.theme),
+                None => context.legend(&mut subjects, PALENESS),
+            },
             ..Drawn::default()
         }
     }

@@ -12,7 +12,9 @@ use report::{Label, text, total_phrase};
 use crate::{Align, Chart, Context, Drawn, Font, Hit, Painter, Point, Rect, TipLine};
 
 const BOX_HEIGHT: i32 = 38;
-const BOX_WIDTHS: (i32, i32) = (110, 210);
+const LEAST_BOX_WIDTH: i32 = 110;
+/// Around the texts in a box.
+const BOX_PADDING: i32 = 20;
 const ROW_PITCHES: (i32, i32) = (76, 104);
 /// Above the first row, for the label of a loop, and below the last.
 const MARGINS: (i32, i32) = (20, 8);
@@ -44,8 +46,10 @@ impl GraphChart {
             let ends = |&edge: &usize| (local(graph.edges[edge].caller), local(graph.edges[edge].callee));
             let edges: Vec<_> = part.edges.iter().map(ends).collect();
             let layers = layers(part.nodes.len(), &edges);
-            let fits =
-                layers.rows.iter().all(|row| box_width(row, part.nodes.len(), width as i32) >= BOX_WIDTHS.0);
+            let fits = layers
+                .rows
+                .iter()
+                .all(|row| box_width(row, part.nodes.len(), width as i32) >= LEAST_BOX_WIDTH);
             if fits || part.nodes.len() <= 2 {
                 return Self { analysis, part, layers, boxes: Vec::new(), labels: Vec::new() };
             }
@@ -53,12 +57,20 @@ impl GraphChart {
         }
     }
 
-    fn place(&mut self, bounds: Rect) {
+    /// `wanted` has the width of each node's texts.
+    fn place(&mut self, wanted: &[i32], bounds: Rect) {
         let (count, rows) = (self.part.nodes.len(), self.layers.rows.len() as i32);
         let mut widths = vec![f64::from(BEND_WIDTH); self.layers.vertex_count()];
         for row in &self.layers.rows {
-            let width = f64::from(box_width(row, count, bounds.width()) + GAP);
-            row.iter().filter(|&&vertex| vertex < count).for_each(|&node| widths[node] = width);
+            // What a short name leaves of its share goes to the longer ones.
+            let mut nodes: Vec<_> = row.iter().copied().filter(|&vertex| vertex < count).collect();
+            order::sort_by(&mut nodes, |&a, &b| wanted[a].cmp(&wanted[b]));
+            let mut room = box_width(row, count, bounds.width()) * nodes.len() as i32;
+            for (left, &node) in (1..=nodes.len() as i32).rev().zip(&nodes) {
+                let width = (wanted[node] + BOX_PADDING).max(LEAST_BOX_WIDTH).min(room / left);
+                widths[node] = f64::from(width + GAP);
+                room -= width;
+            }
         }
         let middles = self.layers.spread(&widths, bounds.width().into());
         let pitch = ((bounds.height() - BOX_HEIGHT - MARGINS.0 - MARGINS.1) / (rows - 1).max(1))
@@ -152,23 +164,29 @@ impl GraphChart {
         }
     }
 
+    /// The name and the shares in the box at this place of the part.
+    fn texts(&self, index: usize, graph: &CostGraph, context: &Context) -> [(String, Font); 2] {
+        let node = &graph.nodes[self.part.nodes[index]];
+        let share = |cost| text::percent(cost, self.analysis.total).unwrap_or_default();
+        let (mark, cycle) = (text::mark(node.is_approximate), node.cycle.map_or("", |_| " · cycle"));
+        let shares = format!("{mark}{} · self {}{cycle}", share(node.inclusive), share(node.self_cost));
+        let font = if index == 0 { Font::BOLD } else { Font::NORMAL };
+        [(context.label(Subject::Function(node.function)).short, font), (shares, Font::SMALL)]
+    }
+
     fn draw_nodes(&self, graph: &CostGraph, painter: &Painter, context: &Context) {
         let theme = context.theme;
         for (index, (&node, &rect)) in self.part.nodes.iter().zip(&self.boxes).enumerate() {
-            let node = &graph.nodes[node];
-            let subject = Subject::Function(node.function);
+            let subject = Subject::Function(graph.nodes[node].function);
             let (border, inset) = if index == 0 { (theme.text, 2) } else { (theme.grey(0.35), 1) };
             let inner = rect.inset(inset);
             painter.fill(rect, border);
-            painter.fill(inner, context.color(subject).mix(theme.background, 0.88));
+            painter.fill(inner, context.color(subject).mix(theme.background, 0.82));
             painter.fill(Rect { right: inner.left + 4, ..inner }, context.color(subject));
-            let share = |cost| text::percent(cost, self.analysis.total).unwrap_or_default();
-            let (mark, cycle) = (text::mark(node.is_approximate), node.cycle.map_or("", |_| " · cycle"));
-            let shares = format!("{mark}{} · self {}{cycle}", share(node.inclusive), share(node.self_cost));
             let (left, room) = (rect.left + 11, rect.width() - 16);
-            let font = if index == 0 { Font::BOLD } else { Font::NORMAL };
-            painter.fitted_text(&context.label(subject).short, (left, rect.top + 12), room, font, theme.text);
-            painter.fitted_text(&shares, (left, rect.top + 27), room, Font::SMALL, theme.muted);
+            let [(name, font), (shares, small)] = self.texts(index, graph, context);
+            painter.fitted_text(&name, (left, rect.top + 12), room, font, theme.text);
+            painter.fitted_text(&shares, (left, rect.top + 27), room, small, theme.muted);
         }
     }
 }
@@ -187,7 +205,7 @@ fn least_share(analysis: &Analysis) -> f64 {
 
 fn box_width(row: &[usize], node_count: usize, room: i32) -> i32 {
     let nodes = row.iter().filter(|&&vertex| vertex < node_count).count() as i32;
-    ((room - (row.len() as i32 - nodes) * BEND_WIDTH) / nodes.max(1) - GAP).clamp(0, BOX_WIDTHS.1)
+    ((room - (row.len() as i32 - nodes) * BEND_WIDTH) / nodes.max(1) - GAP).max(0)
 }
 
 impl Chart for GraphChart {
@@ -204,7 +222,14 @@ impl Chart for GraphChart {
     fn draw(&mut self, painter: &Painter, context: &Context) -> Drawn {
         let analysis = self.analysis.clone();
         let graph = analysis.graph(&context.document.symbols);
-        self.place(painter.bounds());
+        let wanted = |index| {
+            let [name, shares] =
+                self.texts(index, graph, context).map(|(text, font)| painter.width(&text, font));
+            name.max(shares)
+        };
+        self.place(&(0..self.part.nodes.len()).map(wanted).collect::<Vec<_>>(), painter.bounds());
+        let mut subjects = self.part.nodes.iter().map(|&node| Subject::Function(graph.nodes[node].function));
+        let legend = context.legend(&mut subjects, 0.0);
         self.labels.clear();
         self.draw_edges(graph, painter, context);
         self.draw_nodes(graph, painter, context);
@@ -228,6 +253,7 @@ impl Chart for GraphChart {
                 "Call graph of {} functions around {name}. The callers view has the same data as tables.",
                 self.part.nodes.len()
             ),
+            legend,
             plot: painter.bounds(),
             focus: Some(self.boxes[0]),
             ..Drawn::default()

@@ -14,7 +14,7 @@ fn draw(
     (x, y): (i32, i32),
 ) -> (Drawn, String, Option<[String; 2]>) {
     let (theme, palette) = (Theme::default(), Palette::default());
-    let context = Context { document, theme: &theme, palette: &palette };
+    let context = Context { document, theme: &theme, palette: &palette, owners: None };
     let mut chart = AccessChart::new(document, &Scope::default(), ranking, 0).unwrap();
     let height = chart.height(0);
     let mut surface = SvgSurface::new(width, height, &theme);

@@ -13,7 +13,7 @@ fn draw(threads: u32, width: u32, scroll: u32) -> (Drawn, String, Option<Hit>) {
     let analysis = Analysis::new(&document, &Scope::default()).unwrap();
     let mut chart = LineMapChart::new(report::line_map(&document, &analysis, None).unwrap().unwrap(), scroll);
     let (theme, palette) = (Theme::default(), Palette::default());
-    let context = Context { document: &document, theme: &theme, palette: &palette };
+    let context = Context { document: &document, theme: &theme, palette: &palette, owners: None };
     let mut surface = SvgSurface::new(width, 300, &theme);
     let drawn = chart.draw(&Painter::new(&mut surface, width, 300), &context);
     let hit = (0..width as i32).find_map(|x| chart.hit((x, drawn.plot.top + 10), &context));

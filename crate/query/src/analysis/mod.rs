@@ -1,10 +1,12 @@
 //! Reduces every shape of section to stacks or to a graph, in one metric.
 
 mod lines;
+mod occurrences;
 mod paths;
 mod places;
 mod search;
 mod spending;
+mod start_up;
 mod tree;
 
 use std::cell::OnceCell;
@@ -16,10 +18,12 @@ use model::{
 use rustc_hash::FxHashMap;
 
 pub use self::lines::{WorstLine, visit_places, worst_line};
+pub use self::occurrences::{Occurrences, occurrences};
 pub use self::paths::{frequent_call, heaviest_path};
 pub use self::places::{Place, PlaceCost, places, with_calls};
 pub use self::search::{Search, marked_cost};
 pub use self::spending::{LibraryCall, SpentAt, costly_lines, library_calls, summed_calls};
+pub use self::start_up::is_start_up;
 pub use self::tree::{DEEPEST_ESTIMATE, Tree, TreeNode, TreeShape};
 use crate::costs::Unrolled;
 use crate::filter::{Changes, filter_graph};

@@ -101,8 +101,10 @@ impl Histories {
             of_sites(true) > (of_sites(false) * 10.0).max(self.totals[before] / 2000.0)
         };
         let second = shapes(&work_done(snapshots, end, &is_idle));
+        let hidden = self.hidden_size(known);
+        let spike = |site: usize| first[site].filter(|_| self.sites[site].largest as f64 > hidden);
         let shapes =
-            (0..listed).map(|site| if is_spike(site) { first[site] } else { second[site] }).collect();
+            (0..listed).map(|site| if is_spike(site) { spike(site) } else { second[site] }).collect();
 
         let (all, none) = ((0..=end).collect::<Vec<_>>(), vec![0.0; end + 1]);
         let torn_down = 1.0 - self.totals[self.totals.len() - 1] / self.totals[end].max(1.0);
@@ -119,6 +121,14 @@ impl Histories {
             doubt: 0.0,
         };
         (self.whole, self.shapes) = (whole.shape(&work), shapes);
+    }
+
+    /// A site of this size may be missing at the end only because of the profiler's threshold.
+    fn hidden_size(&self, known: &[usize]) -> f64 {
+        let Some(&last) = known.last() else { return 0.0 };
+        let pooled =
+            self.sites.iter().filter(|site| site.function.is_placeholder()).map(|site| site.bytes_at(last));
+        (model::sum(pooled) as f64).min(self.totals[last] / 50.0)
     }
 
     /// For each site, the share of it that is gone at exit. A fall of the total is taken to be that of a site

@@ -27,4 +27,4 @@ pub use page::{Arrangement, Page, PageRow, arrange, page};
 pub use processes::{process_table, short_command};
 pub use sites::{change_table, site_table};
 pub use table::{Amounts, Branch, Cells, Column, RowName, Table};
-pub use tree::{ESTIMATE_NOTE, Expansion, tree_table};
+pub use tree::{ESTIMATE_NOTE, Expansion, Sought, ancestors, tree_table};

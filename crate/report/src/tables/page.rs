@@ -1,6 +1,6 @@
 //! Sorts and searches a table, and formats the few rows that are on screen.
 
-use model::{Symbols, Unit, order, sum};
+use model::{Symbols, order, sum};
 use query::{Search, Subject};
 use serde::{Deserialize, Serialize};
 
@@ -74,6 +74,8 @@ pub struct Page {
     pub title: String,
     pub caption: String,
     pub name_title: &'static str,
+    /// The room that the first rows' names need, so that the figures can stand beside them.
+    pub name_characters: u32,
     pub columns: Vec<ColumnHead>,
     pub is_tree: bool,
     /// It cannot be sorted or searched.
@@ -175,6 +177,7 @@ pub fn page(table: &Table, symbols: &Symbols, shown: &[u32], offset: usize, limi
         title: table.title.clone(),
         caption: table.caption.clone(),
         name_title: table.name_title,
+        name_characters: name_characters(table, symbols, shown),
         columns: table.columns.iter().map(|column| head(column, table.rows.len())).collect(),
         is_tree: !table.branches.is_empty(),
         is_fixed: table.is_fixed,
@@ -185,6 +188,16 @@ pub fn page(table: &Table, symbols: &Symbols, shown: &[u32], offset: usize, limi
         rows: rows.collect(),
         listing: table.rows.first().and_then(RowName::code).map(|_| outline(table)),
     }
+}
+
+fn name_characters(table: &Table, symbols: &Symbols, shown: &[u32]) -> u32 {
+    const MEASURED_ROWS: usize = 48;
+    let length = |&row: &u32| {
+        let Label { short, short_place, .. } = table.rows[row as usize].label(symbols);
+        short.chars().count() + short_place.chars().count()
+    };
+    let indentation = table.branches.iter().map(|branch| 2 * branch.depth + 3).max().unwrap_or(0);
+    shown.iter().take(MEASURED_ROWS).map(length).max().unwrap_or(0) as u32 + indentation
 }
 
 fn outline(table: &Table) -> ListingOutline {
@@ -223,7 +236,8 @@ fn head(column: &Column, rows: usize) -> ColumnHead {
         is_words: column.is_words,
         characters: characters as u32,
         brief_characters: match &column.cells {
-            Cells::Amounts(amounts) if amounts.measure.unit != Unit::Bytes => {
+            // A size or a time keeps its unit.
+            Cells::Amounts(amounts) if !text::rounded(1_234_567, amounts.measure).contains(' ') => {
                 5 + u32::from(amounts.is_signed) + 2 * u32::from(amounts.approximate.contains(&true))
             }
             _ => characters as u32,

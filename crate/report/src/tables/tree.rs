@@ -40,8 +40,41 @@ struct Visit {
     is_hot: bool,
 }
 
-pub fn tree_table(document: &Document, analysis: &Analysis, tree: &mut Tree, expansion: &Expansion) -> Table {
+/// Nodes that a tree is opened down to.
+#[derive(Default)]
+pub struct Sought {
+    pub nodes: Vec<usize>,
+    /// Only the paths to them are listed.
+    pub is_search: bool,
+}
+
+/// Ids follow the file's order, so a key is valid for as long as the file and the engine are the same.
+fn key_of(parent_key: u32, subject: Option<Subject>) -> u32 {
+    subject.map_or(0, |subject| (FxBuildHasher.hash_one((parent_key, subject)) >> 8) as u32)
+}
+
+/// The nodes above this one, from the root down, each with its key.
+pub fn ancestors(tree: &Tree, node: usize) -> Vec<(usize, u32)> {
+    let above = |&at: &usize| (at != 0).then(|| tree.nodes[at].parent as usize);
+    let mut path: Vec<_> = std::iter::successors(above(&node), above).map(|at| (at, 0)).collect();
+    path.reverse();
+    for index in 1..path.len() {
+        path[index].1 = key_of(path[index - 1].1, tree.nodes[path[index].0].subject);
+    }
+    path
+}
+
+pub fn tree_table(
+    document: &Document,
+    analysis: &Analysis,
+    tree: &mut Tree,
+    expansion: &Expansion,
+    sought: &Sought,
+) -> Table {
     let symbols = &document.symbols;
+    let mut leads_on = vec![false; if sought.nodes.is_empty() { 0 } else { tree.nodes.len() }];
+    sought.nodes.iter().flat_map(|&node| ancestors(tree, node)).for_each(|(node, _)| leads_on[node] = true);
+    let leads_on = |node: usize| leads_on.get(node) == Some(&true);
     let mut table = Table { is_fixed: true, ..Table::default() };
     let mut shown: Vec<Figures> = Vec::new();
     let mut pending = vec![Visit { node: Ok(0), depth: 0, parent_key: 0, is_heaviest: true, is_hot: false }];
@@ -54,12 +87,11 @@ pub fn tree_table(document: &Document, analysis: &Analysis, tree: &mut Tree, exp
         };
         let children = tree.children(node, analysis, symbols);
         let TreeNode { subject, cost, self_cost, calls, ref span, .. } = tree.nodes[node];
-        // Ids follow the file's order, so a key is valid for as long as the file and the engine are the same.
-        let key = subject.map_or(0, |subject| (FxBuildHasher.hash_one((parent_key, subject)) >> 8) as u32);
+        let key = key_of(parent_key, subject);
         let is_hot = is_hot || expansion.hot.contains(&key);
         let is_trunk = !tree.shape.is_inverted && depth <= TRUNK_DEPTH && span.end - span.start > 0.5;
-        let is_wanted =
-            is_hot || is_trunk || is_heaviest && depth <= FIRST_DEPTH || expansion.opened.contains(&key);
+        let is_first = !sought.is_search && (is_trunk || is_heaviest && depth <= FIRST_DEPTH);
+        let is_wanted = is_hot || is_first || leads_on(node) || expansion.opened.contains(&key);
         let is_open = node == 0 || is_wanted && !expansion.closed.contains(&key);
         if let Some(subject) = subject {
             table.rows.push(RowName::Subject(subject));
@@ -78,8 +110,11 @@ pub fn tree_table(document: &Document, analysis: &Analysis, tree: &mut Tree, exp
             let nodes = &tree.nodes[children.clone()];
             let listed = nodes.partition_point(|child| child.cost.unsigned_abs() >= analysis.least_cost());
             let small = sum(nodes[listed..].iter().map(|child| child.cost));
-            pending.extend((listed < nodes.len()).then(|| visit(Err(small), false)));
-            pending.extend((0..listed).rev().map(|index| visit(Ok(children.start + index), index == 0)));
+            let is_narrowed = sought.is_search && (node == 0 || leads_on(node));
+            let is_kept = |&child: &usize| !is_narrowed || leads_on(child) || sought.nodes.contains(&child);
+            pending.extend((listed < nodes.len() && !is_narrowed).then(|| visit(Err(small), false)));
+            let kept = (children.start..children.start + listed).rev().filter(is_kept);
+            pending.extend(kept.map(|child| visit(Ok(child), child == children.start)));
         }
     }
     describe(&mut table, document, analysis, tree, &shown);

@@ -3,7 +3,7 @@ use query::ownership::{home_file, is_placed_address};
 use query::{FunctionKey, Subject, base_name, demangled, printable};
 use serde::Serialize;
 
-use super::names::short_name;
+use super::names::{scope_length, short_name};
 
 /// How a row or a box is named on screen.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -12,6 +12,8 @@ use super::names::short_name;
 pub struct Label {
     pub name: String,
     pub short: String,
+    /// The UTF-16 length of the namespaces and classes that `short` starts with. They give way first.
+    pub scope_length: u32,
     /// Source location and module, with their folders.
     pub place: String,
     pub short_place: String,
@@ -48,8 +50,10 @@ impl Label {
             .filter(|&(text, _)| text != StringId::EMPTY && symbols.text(text) != "???")
             .map(|(text, line)| printable(&Subject::Line(text, line).name(symbols)).into_owned())
             .collect();
+        let short = short_name(&name);
         Self {
-            short: short_name(&name),
+            scope_length: scope_length(&short),
+            short,
             name: printable(&demangled(&name)).into_owned(),
             short_place: places
                 .first()

@@ -11,7 +11,7 @@ pub mod words;
 pub use calls::call_name;
 pub use changes::{ChangeText, percentile_text, relative_text, signed};
 pub use label::Label;
-pub use names::{cut, ending, short_name};
+pub use names::{cut, ending, scope_length, short_name, shortenings};
 pub use numbers::{
     Scale, add_noun, average, bucket_range, compact, counted, exact, grouped, mark, of_total, percent,
     readable, rounded, rounded_percent, size, time_range, with_unit,

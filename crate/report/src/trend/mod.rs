@@ -34,9 +34,11 @@ pub fn title(trend: &Trend) -> String {
 pub fn label(row: &TrendRow) -> Label {
     let key = &row.key;
     let place = printable(if key.file.is_empty() { &key.module } else { &key.file }).into_owned();
+    let short = short_name(&key.name);
     Label {
+        scope_length: crate::text::scope_length(&short),
         name: printable(&demangled(&key.name)).into_owned(),
-        short: short_name(&key.name),
+        short,
         short_place: base_name(&place).to_owned(),
         place,
         function: Some(key.clone()),

@@ -4,9 +4,9 @@ use std::fmt::Debug;
 use std::rc::Rc;
 
 use chart::Chart;
-use model::Result;
+use model::{Result, Symbols};
 use query::Grouping;
-use report::{PageRow, Table};
+use report::{Arrangement, PageRow, Table};
 use serde::Serialize;
 
 use super::{Context, Control, Input, PickedHit, PickedRow, ViewState};
@@ -22,10 +22,13 @@ pub struct Request<T, Extra = ()> {
 }
 
 /// The part of a chart that is in view.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Viewport {
     pub width: u32,
     pub scroll: u32,
+    /// For the bars of a table: the first of its rows, and how many.
+    pub rows: (u32, u32),
+    pub arrangement: Arrangement,
 }
 
 impl<T: 'static> Request<T> {
@@ -40,6 +43,17 @@ impl<T: 'static> Request<T> {
 }
 
 impl Request<Table> {
+    /// Its rows, as they are sorted and searched.
+    pub fn arranged(
+        &self,
+        session: &Session,
+        symbols: &Symbols,
+        arrangement: &Arrangement,
+    ) -> Result<Rc<Vec<u32>>> {
+        let arrange = || Ok(report::arrange(&*self.table(session)?, symbols, arrangement));
+        session.pair_cache.get("order", &(&self.key, arrangement), arrange)
+    }
+
     pub fn table(&self, session: &Session) -> Result<Rc<Table>> {
         session.pair_cache.get("table", &self.key, || (self.answer)(session, ()))
     }
@@ -56,7 +70,8 @@ pub struct TablePanel {
     pub empty: Option<&'static str>,
     /// The column that the rows are sorted by until the user picks another.
     pub natural: Option<String>,
-    pub ignores_search: bool,
+    /// The id of the panel that draws its bars, and of the one that draws it for an export.
+    pub charts: Option<[&'static str; 2]>,
     /// The scroll position lasts as long as this does.
     pub listing: String,
     /// It has little room, so its figures are rounded and its last columns may be left out.
@@ -92,6 +107,9 @@ pub struct ChartPanel {
     pub has_legend: bool,
     /// The chart scrolls to its focus again when this changes.
     pub anchor: Option<u32>,
+    /// Code is coloured by whose it is.
+    #[serde(skip)]
+    pub shows_owners: bool,
     #[serde(skip)]
     pub request: Option<Request<Box<dyn Chart>, Viewport>>,
 }

@@ -130,4 +130,6 @@ state! {
     order: Vec<u32> = "indices",
     /// Two runs of a trend that are compared, by the same places.
     step: (u32, u32) = "pair",
+    /// The flame graph has the frames that start the program and its threads.
+    start_up: bool = "flag",
 }

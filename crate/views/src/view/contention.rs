@@ -54,9 +54,7 @@ fn layout(context: &Context) -> Layout {
     let accesses = Request::new("cacheLine", line, |session, (scope, line)| {
         contention::line_table(&session.document, &*session.analysis(scope)?, line.as_deref())
     });
-    // The search is for lines. It would hide the accesses to the line that it found.
-    let accesses =
-        Panel::table(accesses, TablePanel { ignores_search: true, ..TablePanel::titled("Accesses") });
+    let accesses = Panel::table(accesses, TablePanel::titled("Accesses"));
     [ranking(context), map, accesses].into()
 }
 

@@ -20,16 +20,26 @@ struct Flame {
     span: Option<(f64, f64)>,
     search: String,
     selected: Option<FunctionKey>,
+    has_start_up: bool,
 }
 
 fn layout(context: &Context) -> Layout {
     let (state, (scope, shape)) = (context.state, tree::scope_and_shape(context));
     let (search, selected) = (state.search.clone().unwrap_or_default(), state.selected.clone());
-    let flame = Flame { scope, against: context.against, shape, span: state.span, search, selected };
+    let has_start_up = state.start_up == Some(true);
+    let start_up =
+        context.checkbox("Start-up frames", has_start_up, |state, on| state.start_up = on.then_some(true));
+    let flame =
+        Flame { scope, against: context.against, shape, span: state.span, search, selected, has_start_up };
     let chart = Panel::chart("flame", flame, draw)
-        .with_options(ChartPanel::zooming(ZoomField::Span))
+        .with_options(ChartPanel {
+            has_legend: true,
+            shows_owners: true,
+            ..ChartPanel::zooming(ZoomField::Span)
+        })
         .on_hit(context, |state, hit| (state.selected, state.line) = (hit.function, None))
         .with([state.span.map(|_| context.button("Reset zoom", |state| state.span = None))])
+        .with([(!shape.is_inverted).then_some(start_up)])
         .with(tree::controls(context))
         .with([Some(Control::Search)]);
     let table = match context.against {
@@ -40,7 +50,7 @@ fn layout(context: &Context) -> Layout {
 }
 
 fn draw(session: &Session, flame: &Flame, viewport: Viewport) -> Result<Box<dyn Chart>> {
-    let Flame { scope, against, shape, span, search, selected } = flame;
+    let Flame { scope, against, shape, span, search, selected, has_start_up } = flame;
     let matches = |symbols, costs: &dyn Fn(&[bool]) -> [i64; 2]| {
         let Some(finder) = Search::new(search) else { return Ok(None) };
         let find = || {
@@ -66,6 +76,6 @@ fn draw(session: &Session, flame: &Flame, viewport: Viewport) -> Result<Box<dyn 
         chart.selected = session.function(selected);
         chart.matches = matches(symbols, &|marks| [0, query::marked_cost(&analysis, symbols, marks)])?;
     }
-    chart.scroll = viewport.scroll;
+    (chart.scroll, chart.skips_start_up) = (viewport.scroll, !has_start_up);
     Ok(Box::new(chart))
 }

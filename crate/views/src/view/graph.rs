@@ -4,7 +4,7 @@ use chart::{EmptyChart, GraphChart};
 use report::Side;
 
 use super::{View, callers};
-use crate::parts::{Context, Layout, Panel, TablePanel};
+use crate::parts::{ChartPanel, Context, Layout, Panel, TablePanel};
 
 pub const VIEW: View = View {
     centres: true,
@@ -22,6 +22,7 @@ fn layout(context: &Context) -> Layout {
         })
     });
     let chart = chart
+        .with_options(ChartPanel { has_legend: true, shows_owners: true, ..ChartPanel::default() })
         .on_hit(context, |state, hit| callers::centre(state, hit.function))
         .with([context.snapshot_picker()]);
     [chart, Panel::table(callers::calls(context, Side::Callers), TablePanel::default()).hidden()].into()

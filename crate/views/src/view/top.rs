@@ -1,17 +1,21 @@
-//! The costliest rows as a chart, beside all of them.
+//! One ranking: a table of all rows with their bars, or where there is little room a chart of the first.
 
-use chart::TopChart;
+use chart::{RowBars, TopChart};
 use model::Result;
 use query::compare::Against;
 use query::{Analysis, Grouping, Scope, Subject};
 use report::Table;
 use report::tables::compare;
 
-use super::View;
-use crate::parts::{Context, Control, Layout, Panel, Quantity, Request, TablePanel, choice};
+use super::{View, heap};
+use crate::drawing::document_of;
+use crate::parts::{ChartPanel, Context, Control, Layout, Panel, Quantity, Request, TablePanel, choice};
 use crate::session::Session;
 
 pub const VIEW: View = View::new("top", "Top", |_, _| true, layout).comparing();
+
+/// A canvas has no room for more.
+const MOST_BARS: u32 = 280;
 
 /// The rows of a scope, or their changes.
 #[derive(Clone, Debug)]
@@ -75,10 +79,9 @@ fn layout(context: &Context) -> Layout {
     if let Err(place) = counts.binary_search(&state.top.unwrap_or(10)) {
         counts.insert(place, state.top.unwrap_or(10));
     }
-    let counts =
-        [choice("", "What fits")].into_iter().chain(counts.into_iter().map(|count| choice(count, count)));
+    let counts = [choice("", "All")].into_iter().chain(counts.into_iter().map(|count| choice(count, count)));
     let count =
-        context.picker("Show", counts.collect(), state.top, |state, count| state.top = count.parse().ok());
+        context.picker("Bars", counts.collect(), state.top, |state, count| state.top = count.parse().ok());
     let name = |by: Grouping| by.title().to_lowercase().replace(' ', "");
     let choices: Vec<_> = groupings.iter().map(|&by| choice(name(by), by.title().to_lowercase())).collect();
     let group = (choices.len() > 1).then(|| {
@@ -86,9 +89,32 @@ fn layout(context: &Context) -> Layout {
             state.by = groupings.iter().copied().find(|&by| name(by) == picked);
         })
     });
-    let chart = Panel { by, ..chart }.with([context.snapshot_picker(), Some(count)]);
-    let table = costs.panel("All rows").with([group, Some(Control::Search)]);
-    Layout { toolbar: quantity_picker(context), ..[chart, table].into() }
+    // A heap's sites keep the colours of their bands.
+    let is_heap = heap::is_heap(&context.session.document, context.section);
+    let shows_owners = !is_heap && context.against.is_none();
+    let [chart, bars] = [chart, bars(costs.clone(), state.top)].map(|chart| {
+        Panel { by, ..chart }.with_options(ChartPanel { shows_owners, ..ChartPanel::default() })
+    });
+    let mut table =
+        costs.panel("All rows").with([context.snapshot_picker(), group, Some(count), Some(Control::Search)]);
+    table.key += &bars.key;
+    table.table.iter_mut().for_each(|table| table.charts = Some([bars.name, chart.name]));
+    Layout { toolbar: quantity_picker(context), ..[chart, table, bars.hidden()].into() }
+}
+
+fn bars(costs: Costs, count: Option<u32>) -> Panel {
+    Panel::chart("bars", (costs, count), |session, (costs, count), viewport| {
+        let (request, (first, length)) = (costs.clone().request(), viewport.rows);
+        let pair =
+            costs.change.map(|(against, _)| session.pair(&costs.scope, against, costs.by)).transpose()?;
+        Ok(Box::new(RowBars {
+            table: request.table(session)?,
+            shown: request.arranged(session, &document_of(session, &pair).symbols, &viewport.arrangement)?,
+            column: if pair.is_some() { "change".to_owned() } else { viewport.arrangement.sort },
+            window: first as usize..first.saturating_add(length.min(MOST_BARS)) as usize,
+            count: count.map_or(usize::MAX, |count| count as usize),
+        }))
+    })
 }
 
 pub fn cost_table(session: &Session, scope: &Scope, by: Grouping) -> Result<Table> {

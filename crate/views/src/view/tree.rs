@@ -1,10 +1,14 @@
 //! The call tree, and what it shares with the flame graph and the heap's tree.
 
-use query::{Scope, TreeShape};
-use report::Expansion;
+use model::Result;
+use query::{Occurrences, Scope, Search, Subject, TreeShape, occurrences};
+use report::{Expansion, FunctionKey, Sought, Table};
 
 use super::View;
-use crate::parts::{Context, Control, Layout, Panel, Request, TablePanel, choice};
+use crate::parts::{Context, Control, Layout, Panel, PickedRow, Request, TablePanel, ViewState, choice};
+use crate::session::Session;
+
+const MOST_MATCHES: usize = 50;
 
 pub const VIEW: View = View::new("tree", "Call tree", |_, section| query::has_calls(section), layout);
 
@@ -13,7 +17,17 @@ fn layout(context: &Context) -> Layout {
         let opened = state.expansion.take().unwrap_or_default().opened;
         state.expansion = Some(Expansion { opened, closed: Vec::new(), hot: vec![0] });
     });
-    [call_tree(context).with(controls(context)).with([Some(hot_path)])].into()
+    let (session, listed) = (context.session, Listed::of_calls(context));
+    let tree = call_tree(context).with(controls(context)).with([Some(hot_path), Some(Control::Search)]);
+    // The path to the last selection stays open, or the row that was picked would move.
+    let pick = move |state: &mut ViewState, row: PickedRow| {
+        let keys = listed.revealed_keys(session).unwrap_or_default();
+        if !keys.is_empty() {
+            state.expansion.get_or_insert_default().opened.extend(keys);
+        }
+        (state.selected, state.line) = (row.function.filter(|it| Some(it) != state.selected.as_ref()), None);
+    };
+    [tree.on_row(context, pick)].into()
 }
 
 pub fn scope_and_shape(context: &Context) -> (Scope, TreeShape) {
@@ -23,22 +37,97 @@ pub fn scope_and_shape(context: &Context) -> (Scope, TreeShape) {
 }
 
 pub fn call_tree(context: &Context) -> Panel {
-    let (_, shape) = scope_and_shape(context);
+    let listed = Listed::of_calls(context);
     let heading = if context.overview.has_stacks { "Call tree" } else { "Call tree (estimate)" };
-    let name = if shape.is_inverted { "bottomUp" } else { "topDown" };
-    panel(name, context, shape, TablePanel::titled(heading))
+    let name = if listed.shape.is_inverted { "bottomUp" } else { "topDown" };
+    listed.panel(name, TablePanel::titled(heading))
 }
 
 pub fn panel(name: &'static str, context: &Context, shape: TreeShape, table: TablePanel) -> Panel {
-    let (scope, _) = scope_and_shape(context);
-    // Opening a node must not scroll the table.
-    let listing = format!("{scope:?} {shape:?}");
-    let expansion = context.state.expansion.clone().unwrap_or_default();
-    let request = Request::new(name, (scope, shape, expansion), |session, (scope, shape, expansion)| {
-        let (analysis, tree) = (session.analysis(scope)?, session.tree(scope, *shape)?);
-        Ok(report::tree_table(&session.document, &analysis, &mut tree.borrow_mut(), expansion))
-    });
-    Panel::table(request, TablePanel { listing, ..table })
+    Listed { shape, search: String::new(), selected: None, ..Listed::of_calls(context) }.panel(name, table)
+}
+
+/// All that the rows of a tree depend on.
+#[derive(Debug)]
+struct Listed {
+    scope: Scope,
+    shape: TreeShape,
+    expansion: Expansion,
+    search: String,
+    selected: Option<FunctionKey>,
+}
+
+impl Listed {
+    fn of_calls(context: &Context) -> Self {
+        let (state, (scope, shape)) = (context.state, scope_and_shape(context));
+        let (expansion, search) =
+            (state.expansion.clone().unwrap_or_default(), state.search.clone().unwrap_or_default());
+        Self { scope, shape, expansion, search, selected: state.selected.clone() }
+    }
+
+    fn panel(self, name: &'static str, table: TablePanel) -> Panel {
+        // Opening a node must not scroll the table.
+        let listing = format!("{:?} {:?} {}", self.scope, self.shape, self.search);
+        let empty = if self.search.is_empty() { table.empty } else { Some("No path leads to a match.") };
+        let request = Request::new(name, self, |session, listed| listed.table(session));
+        Panel::table(request, TablePanel { listing, empty, ..table })
+    }
+
+    fn rows(&self, session: &Session, expansion: &Expansion, sought: &Sought) -> Result<Table> {
+        let (analysis, tree) = (session.analysis(&self.scope)?, session.tree(&self.scope, self.shape)?);
+        Ok(report::tree_table(&session.document, &analysis, &mut tree.borrow_mut(), expansion, sought))
+    }
+
+    fn find(&self, session: &Session, marks: &[bool], limit: usize) -> Result<Occurrences> {
+        let (analysis, tree) = (session.analysis(&self.scope)?, session.tree(&self.scope, self.shape)?);
+        Ok(occurrences(&mut tree.borrow_mut(), &analysis, &session.document.symbols, marks, limit))
+    }
+
+    fn selected_row(&self, session: &Session, table: &Table) -> Option<usize> {
+        let selected = Subject::Function(session.function(&self.selected)?);
+        table.rows.iter().position(|row| row.subject() == Some(selected))
+    }
+
+    /// The costliest node of the selected function, unless the tree is open to one anyway.
+    fn revealed(&self, session: &Session) -> Result<Option<usize>> {
+        let Some(function) = session.function(&self.selected).filter(|_| self.search.is_empty()) else {
+            return Ok(None);
+        };
+        // Closing a node above the selection must not open another path to it.
+        let unclosed = Expansion { closed: Vec::new(), ..self.expansion.clone() };
+        if self.selected_row(session, &self.rows(session, &unclosed, &Sought::default())?).is_some() {
+            return Ok(None);
+        }
+        let mut marks = vec![false; session.document.symbols.functions().len()];
+        marks[function.index()] = true;
+        Ok(self.find(session, &marks, 1)?.nodes.pop())
+    }
+
+    fn revealed_keys(&self, session: &Session) -> Result<Vec<u32>> {
+        let (node, tree) = (self.revealed(session)?, session.tree(&self.scope, self.shape)?);
+        let path = node.map(|node| report::ancestors(&tree.borrow(), node)).unwrap_or_default();
+        Ok(path
+            .into_iter()
+            .skip(1)
+            .map(|(_, key)| key)
+            .filter(|key| !self.expansion.opened.contains(key))
+            .collect())
+    }
+
+    fn table(&self, session: &Session) -> Result<Table> {
+        let Some(search) = Search::new(&self.search) else {
+            let sought = Sought { nodes: self.revealed(session)?.into_iter().collect(), is_search: false };
+            let table = self.rows(session, &self.expansion, &sought)?;
+            return Ok(Table { focus: self.selected_row(session, &table), ..table });
+        };
+        let Occurrences { nodes, is_cut } =
+            self.find(session, &search.marks(&session.document.symbols), MOST_MATCHES)?;
+        let count = report::text::counted(nodes.len(), "path");
+        let mut table = self.rows(session, &self.expansion, &Sought { nodes, is_search: true })?;
+        let rest = if is_cut { " Cheaper ones may be left out." } else { "" };
+        table.caption = format!("{count} to a match.{rest} {}", table.caption);
+        Ok(table)
+    }
 }
 
 pub fn controls(context: &Context) -> [Option<Control>; 3] {

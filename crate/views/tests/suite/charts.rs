@@ -87,3 +87,27 @@ fn the_words_around_a_heap_graph_do_not_follow_its_height() {
         (120..600).step_by(24).for_each(|height| assert_eq!(words(height), words(900), "{name}"));
     }
 }
+
+#[test]
+fn a_site_that_the_threshold_may_hide_is_no_spike() {
+    let mut text = "desc: (none)\ncmd: a\ntime_unit: i\n".to_owned();
+    for (at, [leak, small, pool]) in
+        (0..).zip([[9000, 1000, 3000], [90_000, 1000, 3000], [200_000, 0, 1500], [300_000, 0, 1500]])
+    {
+        let total = leak + small + pool;
+        let small = if small > 0 { format!(" n0: {small} 0x2: small (a.c:2)\n") } else { String::new() };
+        text += &format!(
+            "snapshot={at}\ntime={at}000\nmem_heap_B={total}\nmem_heap_extra_B=0\nmem_stacks_B=0\nheap_tree=detailed\n\
+             n{}: {total} (heap allocation functions)\n n0: {leak} 0x1: leak (a.c:1)\n{small} \
+             n0: {pool} in 9 places, all below massif's threshold (1.00%)\n",
+            2 + small.lines().count()
+        );
+    }
+    let request = views::PageRequest {
+        state: crate::in_view("sites"),
+        panel: "sites-table".into(),
+        ..Default::default()
+    };
+    let table = views::export(&crate::open(&text), &request).unwrap();
+    assert!(table.contains("small") && !table.contains("spike"), "{table}");
+}

@@ -1,10 +1,16 @@
 mod charts;
 mod compare;
+mod ownership;
 mod screens;
+mod trees;
 mod workspace;
 
 use chart::SvgSurface;
 use views::{DrawRequest, Drawings, Picture, PreparedChart, Session, ViewState};
+
+fn open(profile: &str) -> Session {
+    Session::new(formats::load(profile.as_bytes()).unwrap())
+}
 
 fn in_view(view: &str) -> ViewState {
     ViewState { view: Some(view.into()), ..ViewState::default() }
