@@ -36,6 +36,13 @@ case $1 in
     mkdir -p stripped && strip "$part" -o "stripped/$1"
     valgrind -q --tool=massif --massif-out-file="$1.massif" --threshold=0 "stripped/$1"
     valgrind -q --tool=callgrind --callgrind-out-file="$1.callgrind" --dump-instr=yes --collect-jumps=yes "stripped/$1" ;;
+  heaptrack-perl.zst)
+    PERL_HASH_SEED=0 heaptrack -o "$part" perl "$programs/sessions.pl" >&2
+    mv "$part.zst" "$part" ;;
+  heaptrack-random.zst)
+    gcc -g "$programs/churn.c" -o churn
+    heaptrack -o "$part" ./churn >&2
+    mv "$part.zst" "$part" ;;
   dtrace-big.txt)
     perl "$programs/stacks.pl" > "$part" ;;
   *)

@@ -12,6 +12,8 @@ const NEEDS = {
   "massif-big.out": ["valgrind", "perl"],
   "massif-wide.out": ["valgrind", "g++"],
   "dtrace-big.txt": ["perl"],
+  "heaptrack-perl.zst": ["heaptrack", "perl"],
+  "heaptrack-random.zst": ["heaptrack", "gcc"],
   "large-program": ["valgrind", "g++"],
 };
 
@@ -34,7 +36,7 @@ export function recording(name) {
 
 /** The profiles that this machine can record. */
 export function recordings() {
-  const names = /** @type {Name[]} */ (Object.keys(NEEDS)).filter((name) => name !== "large-program");
+  const names = /** @type {Name[]} */ (Object.keys(NEEDS)).filter((name) => /\.(out|txt)$/.test(name));
   return names.flatMap((name) => {
     const file = recording(name);
     return file ? [{ name, file }] : [];

@@ -5,11 +5,14 @@ set -u
 cd "$(dirname "$0")/.."
 seconds=${1:-300}
 targets=("${@:2}")
-[ ${#targets[@]} -gt 0 ] || targets=(heap call_graph aggregations trace_event perf_script lttng contention raw binary)
+[ ${#targets[@]} -gt 0 ] || targets=(heap call_graph aggregations trace_event perf_script lttng contention heaptrack pprof memcheck raw binary)
 longest=8192
 
 family() {
   case $1 in
+    *heaptrack*) echo heaptrack ;;
+    *.pb.gz) echo pprof ;;
+    *memcheck* | *neighbours/*.log | *.xml) echo memcheck ;;
     *annotate* | *inclusive* | *grind*) echo call_graph ;;
     *massif* | *dhat* | *ms_print*) echo heap ;;
     *c2c* | *contention* | */mem-*) echo contention ;;
@@ -20,11 +23,12 @@ family() {
   esac
 }
 
-mkdir -p fuzz/corpus/{heap,call_graph,aggregations,trace_event,perf_script,lttng,contention,raw,binary}
+mkdir -p fuzz/corpus/{heap,call_graph,aggregations,trace_event,perf_script,lttng,contention,heaptrack,pprof,memcheck,raw,binary}
 find fixtures ${SEEDS:-} -type f ! -path '*/programs/*' ! -name '*.md' ! -name '*.sh' | while read -r file; do
   name=seed${file//\//-}
   seed=fuzz/corpus/$(family "$file")/$name
-  gzip -dcf "$file" 2>/dev/null | head -c $longest >"$seed"
+  unpack=$([[ $file = *.zst ]] && echo zstd || echo gzip)
+  "$unpack" -dcf "$file" 2>/dev/null | head -c $longest >"$seed"
   raw=fuzz/corpus/raw/$name
   [[ $file = fixtures/* ]] || continue
   head -c 1500 "$seed" >"$raw"

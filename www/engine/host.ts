@@ -22,7 +22,7 @@ const CHUNKS_AHEAD = 8;
 /** Only a browser's workers have it. */
 declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
 
-export type Relation = "listing" | "oneRun" | "processes" | "trend";
+export type Relation = "addition" | "oneRun" | "processes" | "trend";
 
 /** Runs in the worker and owns one wasm instance. The page calls its methods through a `Connection`. */
 export class Host {

@@ -4,7 +4,7 @@ import { type AddedFile, ofFile } from "../viewer/input/added-files.ts";
 import { nameFromUrl } from "../viewer/input/fetch-profile.ts";
 import { nameOf } from "../viewer/input/requests.ts";
 import { readState, type ViewState } from "../engine/state.ts";
-import { binariesAmong, readingsOf } from "./pairing.ts";
+import { addsTo, binariesAmong, readingsOf } from "./pairing.ts";
 import { find } from "./common/dom.ts";
 import { downloadExample } from "./examples.ts";
 import { allOf, type Files, titleOf, totalSize } from "./common/files.ts";
@@ -153,6 +153,11 @@ export class Navigation {
     // One file, with no profile on screen, can only be meant as one.
     const binaries = files.length > 1 || this.isViewing ? await binariesAmong(files) : [];
     const profiles = files.filter((file) => !binaries.includes(file));
+    const [open, [added]] = [this.isViewing ? this.#profile : undefined, profiles];
+    if (open?.baseline.length === 0 && added && files.length === 1 && (await addsTo(open.files, added))) {
+      const together = { files: [...open.files, added], baseline: [], binaries: open.binaries };
+      return opening.signal.aborted ? undefined : this.#openFiles(together, { files, baseline: [] });
+    }
     const [likely, other, state] = await (profiles.length > 0
       ? readingsOf(profiles, binaries)
       : readingsOf(files.slice(0, 1), []));
@@ -195,9 +200,14 @@ export class Navigation {
     const isPair = baseline.length > 0;
     // The viewer says what it takes more files for.
     if (!isPair && files.length !== 2) return;
-    const text = isPair ? "Compared as two runs." : `${files.length} files merged as one run.`;
+    const isAddition = !isPair && !other?.baseline.length;
+    const text = isPair
+      ? "Compared as two runs."
+      : isAddition
+        ? "2 files opened together."
+        : "2 files merged as one run.";
     const action = other && {
-      label: isPair ? "Merge instead" : "Compare instead",
+      label: isPair ? "Merge instead" : isAddition ? `Open ${nameOf(other.files)} alone` : "Compare instead",
       run: () => void this.#openFiles(other, { files, baseline, binaries }),
     };
     notify("arrival", text, { action, passing: !action });

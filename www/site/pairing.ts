@@ -1,6 +1,7 @@
 // What several files that arrive together are: parts of one run, processes, or runs.
 import { programsAmong } from "../engine/binaries.ts";
 import { browserPlatform } from "../engine/browser-platform.ts";
+import { lasting } from "../engine/files.ts";
 import { spareEngine } from "../engine/load.ts";
 import { relationOf } from "../engine/runs.ts";
 import type { ViewState } from "../engine/state.ts";
@@ -8,6 +9,7 @@ import type { Files } from "./common/files.ts";
 
 /** Files that were copied or unpacked together differ by less, in no meaningful order. */
 const LEAST_AGE_GAP_MS = 2000;
+const LARGEST_ADDITION = 64 << 20;
 const EARLIER = /(?<![a-z])(before|old|base|baseline)(?![a-z])/i;
 const LATER = /(?<![a-z])(after|new)(?![a-z])/i;
 
@@ -27,6 +29,14 @@ export async function binariesAmong(files: File[]): Promise<File[]> {
   );
 }
 
+/** Whether a file only adds to the open ones, as Memcheck's output does to a heap profile. */
+export async function addsTo(open: File[], file: File): Promise<boolean> {
+  const named = [...open, file].map((each): [string, File] => [each.name, lasting(each)]);
+  if (open.length !== 1 || file.size > LARGEST_ADDITION) return false;
+  const relation = spareEngine(browserPlatform).then((engine) => relationOf(engine, named));
+  return (await relation.catch(() => undefined)) === "addition";
+}
+
 /** The likelier reading of the files with the state that it opens in, and the other one if there is one. */
 export async function readingsOf(files: File[], binaries: File[]): Promise<[Files, Files?, ViewState?]> {
   const merged = { files, baseline: [], binaries };
@@ -37,7 +47,7 @@ export async function readingsOf(files: File[], binaries: File[]): Promise<[File
   const relation = await spareEngine(browserPlatform)
     .then((engine) => relationOf(engine, named))
     .catch(() => "trend");
-  if (relation === "listing") return [merged];
+  if (relation === "addition") return [merged];
   if (files.length > 2) return [merged, undefined, relation === "oneRun" ? {} : { runs: relation }];
   const pair = { ...asPair(a, b), binaries };
   return relation === "oneRun" ? [merged, pair] : [pair, merged];

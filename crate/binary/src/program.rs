@@ -3,7 +3,10 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use object::{Object, ObjectKind, ObjectSymbol, ObjectSymbolTable, Relocation, RelocationTarget};
+use object::{
+    Object, ObjectKind, ObjectSection, ObjectSegment, ObjectSymbol, ObjectSymbolTable, Relocation,
+    RelocationTarget,
+};
 use query::base_name;
 use rustc_hash::FxHashMap;
 
@@ -74,6 +77,25 @@ impl<'a> Program<'a> {
 
     pub fn text(&self) -> Range<u64> {
         self.files[0].text()
+    }
+
+    /// In hexadecimal.
+    pub fn build_id(&self) -> Option<String> {
+        Some(self.files[0].build_id()?.iter().map(|byte| format!("{byte:02x}")).collect())
+    }
+
+    /// What a place in the file may exceed its address by, in wrapping arithmetic. Only a file with code tells for sure.
+    pub fn file_bases(&self) -> Vec<u64> {
+        let exact = self.files.iter().find_map(|it| {
+            let text = it.file.section_by_name(".text")?;
+            Some(text.file_range()?.0.wrapping_sub(text.address()))
+        });
+        let lowest = self.files[0].file.segments().map(|segment| segment.address()).min().unwrap_or(0);
+        // lld leaves a page between the segments.
+        exact.map_or_else(
+            || [0, 4096].map(|gap| lowest.wrapping_add(gap).wrapping_neg()).into(),
+            |base| vec![base],
+        )
     }
 
     pub fn is_movable(&self) -> bool {

@@ -1,4 +1,4 @@
-//! Names the frames of Valgrind's heap tools.
+//! Names the frames of recorded stacks that have addresses.
 
 use std::collections::BTreeMap;
 
@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::Outcomes;
 use crate::fit::callers::{Caller, Checker};
+use crate::fit::mapped;
 use crate::program::Program;
 
 /// For each module: its frames that have an address and no line.
@@ -15,9 +16,9 @@ type Callers = BTreeMap<StringId, BTreeMap<FrameId, Caller>>;
 
 pub fn name(section: &mut Section, symbols: &mut Symbols, outcomes: &mut Outcomes) {
     let (stacks, ends, runs_outwards) = match &mut section.shape {
-        Shape::Snapshots(heap) => (&mut heap.paths, &mut heap.entry_path, true),
-        Shape::Samples(samples) if section.blocks.is_some() => {
-            (&mut samples.stacks, &mut samples.stack, false)
+        Shape::Snapshots(heap) => (&mut heap.paths, vec![&mut heap.entry_path, &mut heap.run_paths], true),
+        Shape::Samples(samples) if symbols.has_copies() => {
+            (&mut samples.stacks, vec![&mut samples.stack], false)
         }
         _ => return,
     };
@@ -29,6 +30,16 @@ pub fn name(section: &mut Section, symbols: &mut Symbols, outcomes: &mut Outcome
         let mut callers: Vec<_> = callers.into_iter().collect();
         callers.sort_by_key(|(_, caller)| caller.address);
         let (frames, callers): (Vec<_>, Vec<_>) = callers.into_iter().unzip();
+        if let Some(&(_, build_id)) = symbols.mappings().iter().find(|mapping| mapping.0 == module) {
+            let build_id = symbols.text(build_id).to_owned();
+            let fit = |program: &Program, is_namesake| mapped::fit(program, &callers, &build_id, is_namesake);
+            let Some((program, fit)) = outcomes.find((module, path), &paths, fit) else { continue };
+            for (frame, caller) in frames.into_iter().zip(&callers) {
+                named.insert(frame, source_frames(program, path, caller, fit.base_of(caller), symbols));
+            }
+            named.retain(|_, frames| !frames.is_empty());
+            continue;
+        }
         let fit = |program: &Program, is_namesake| Checker::new(program).base(&callers, is_namesake);
         let Some((program, base)) = outcomes.find((module, path), &paths, fit) else { continue };
         let checker = Checker::new(program);
@@ -45,7 +56,7 @@ pub fn name(section: &mut Section, symbols: &mut Symbols, outcomes: &mut Outcome
         moved[stack.index()] =
             frames.into_iter().fold(moved[parent.index()], |at, it| rewritten.child(at, it));
     }
-    ends.iter_mut().for_each(|end| *end = moved[end.index()]);
+    ends.into_iter().flatten().for_each(|end| *end = moved[end.index()]);
     *stacks = rewritten;
 }
 
@@ -58,12 +69,22 @@ fn callers(stacks: &Stacks, runs_outwards: bool, symbols: &Symbols) -> Callers {
         if let Some(&address) = addresses.get(&frame) {
             let name = Some(symbols.text(function(frame).name));
             let name = name.filter(|&name| !symbols.is_unnamed(frame) && name != "(below main)");
-            let caller =
-                || Caller { address, name: name.map(str::to_owned), callee: None, is_above_start: false };
+            let caller = || Caller {
+                address,
+                name: name.map(str::to_owned),
+                callee: None,
+                calls: false,
+                is_above_start: false,
+            };
             modules.entry(function(frame).module).or_default().entry(frame).or_insert_with(caller);
         }
         let Some(before) = stacks.walk_back(parent).next() else { continue };
         let (inner, outer) = if runs_outwards { (before, frame) } else { (frame, before) };
+        if let Some(caller) =
+            modules.get_mut(&function(outer).module).and_then(|callers| callers.get_mut(&outer))
+        {
+            caller.calls = true;
+        }
         let Some(callers) = modules.get_mut(&function(inner).module) else { continue };
         if let Some(caller) = callers.get_mut(&outer) {
             caller.callee = caller.callee.or(addresses.get(&inner).copied());

@@ -14,23 +14,29 @@ mod bpftrace;
 mod cachegrind;
 mod dhat;
 mod loader;
+mod lttng;
 mod massif_legacy;
+mod memcheck;
 mod ms_print;
 mod paste;
 mod perf_c2c;
 mod perf_mem;
+mod pprof;
 mod relation;
+mod trace_event;
 mod unsupported;
 
 pub use common::{Format, Match};
 pub use hot_formats::input;
-use hot_formats::{callgrind, common, dtrace, folded, lttng, massif, perf_script, trace_event};
+use hot_formats::{callgrind, common, dtrace, folded, heaptrack, massif, perf_script};
 pub use input::is_program;
 pub use loader::{Loader, load};
 pub use relation::{Relation, relation};
 
 /// Where two formats are equally sure of a file, the earlier one reads it.
 pub const FORMATS: &[Format] = &[
+    pprof::FORMAT,
+    heaptrack::FORMAT,
     dhat::FORMAT,
     trace_event::FORMAT,
     massif::FORMAT,
@@ -38,6 +44,7 @@ pub const FORMATS: &[Format] = &[
     callgrind::FORMAT,
     ms_print::FORMAT,
     massif_legacy::FORMAT,
+    memcheck::FORMAT,
     lttng::FORMAT,
     perf_c2c::FORMAT,
     perf_mem::FORMAT,

@@ -10,10 +10,15 @@ use crate::common::{Format, Match, Parser};
 use crate::input::limits::LONGEST_LINE;
 use crate::input::{Decompressor, LineSplitter, Sink, Transcoder, explain_binary, limits};
 use crate::paste::Cleaner;
-use crate::unsupported::explain_text;
+use crate::unsupported::{explain_other, explain_text};
 
 /// How much text detection sees, in growing tries. The sizes are fixed so that chunking cannot matter.
 const HEAD_SIZES: [usize; 3] = [64 << 10, 2 << 20, 40 << 20];
+
+/// It may be opened together with a profile of another format.
+fn is_addition(format: &Format) -> bool {
+    format.name == crate::memcheck::FORMAT.name
+}
 
 /// Opens a profile that is already in memory.
 pub fn load(bytes: &[u8]) -> Result<Document> {
@@ -81,7 +86,10 @@ impl Loader {
     }
 
     pub fn finish(self) -> Result<Document> {
-        let TextReader { chosen, mut out, empty_files, forced, .. } = self.reader;
+        let TextReader { mut chosen, mut beside, mut out, empty_files, forced, .. } = self.reader;
+        if beside.as_ref().is_some_and(|(format, _)| !is_addition(format)) {
+            std::mem::swap(&mut chosen, &mut beside);
+        }
         let Some((format, parser)) = chosen else {
             return Err(Error::new(
                 "The file is empty. A profiler leaves an empty file when its program is killed or still runs: \
@@ -93,6 +101,9 @@ impl Loader {
         if out.sections.is_empty() {
             let how = if forced.is_some() { "was read as" } else { "looks like" };
             return Err(Error::new(format!("This {how} {} output, but it holds no data.", format.title)));
+        }
+        if let Some((_, addition)) = beside {
+            addition.finish(&mut out)?;
         }
         if empty_files > 0 {
             out.add_detail("Empty files skipped", empty_files.to_string().as_bytes());
@@ -141,6 +152,8 @@ struct TextReader {
     is_detected: bool,
     splitter: LineSplitter,
     chosen: Option<(&'static Format, Box<dyn Parser>)>,
+    /// Of a heap profile and Memcheck's output that were opened together, the one that is not being read.
+    beside: Option<(&'static Format, Box<dyn Parser>)>,
     empty_files: usize,
     out: Builder,
 }
@@ -189,13 +202,21 @@ impl TextReader {
         if let Some(error) = explain_binary(head) {
             return Err(error);
         }
-        Ok(self.forced.or_else(|| {
-            let verdict = self.detector().judge(judged);
-            verdict.format.filter(|_| verdict.certainty >= enough)
-        }))
+        if self.forced.is_some() {
+            return Ok(self.forced);
+        }
+        let verdict = self.detector().judge(judged);
+        match (!verdict.has_mark()).then(|| explain_other(head)).flatten() {
+            Some(error) => Err(error),
+            None => Ok(verdict.format.filter(|_| verdict.certainty >= enough)),
+        }
     }
 
     fn start(&mut self, format: &'static Format) -> Result<()> {
+        let other = self.chosen.as_ref().map(|chosen| chosen.0).filter(|other| other.name != format.name);
+        if other.is_some_and(|other| is_addition(other) || is_addition(format)) {
+            std::mem::swap(&mut self.chosen, &mut self.beside);
+        }
         let (first, _) = self.chosen.get_or_insert_with(|| (format, (format.parser)()));
         if first.name != format.name {
             let (this, that) = (format.title, first.title);

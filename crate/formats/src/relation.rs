@@ -4,8 +4,10 @@ use model::Error;
 
 use crate::callgrind::grammar::{Header, Statement, statement};
 use crate::common::names::process_in_name;
+use crate::common::{Format, Match};
 use crate::input::{Decompressor, Lines, Transcoder};
 use crate::lttng::listing::is_symbol;
+use crate::{heaptrack, massif, memcheck, ms_print};
 
 /// How much of a file's text is looked at.
 const HEAD_SIZE: usize = 8 << 10;
@@ -15,8 +17,8 @@ const NEAR_PROCESSES: u64 = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Relation {
-    /// One of them is an `nm` listing, which names the addresses in another.
-    Listing,
+    /// One adds to another: an `nm` listing names its addresses, and Memcheck's output proves its leaks.
+    Addition,
     /// They are dumps or threads of one Callgrind run, to be added up.
     OneRun,
     /// Three or more processes of one command.
@@ -27,8 +29,8 @@ pub enum Relation {
 /// Each file is its name and its first 64 KiB, which may be compressed.
 pub fn relation(files: &[(&str, &[u8])]) -> Relation {
     let heads: Vec<_> = files.iter().map(|(_, bytes)| head(bytes)).collect();
-    if heads.iter().any(|head| is_listing(head)) {
-        return Relation::Listing;
+    if heads.iter().any(|head| is_listing(head)) || is_checked_heap(&heads) {
+        return Relation::Addition;
     }
     let mut origins: Vec<_> =
         files.iter().zip(&heads).map(|(file, head)| Origin::read(file.0, head)).collect();
@@ -75,6 +77,25 @@ fn head(bytes: &[u8]) -> Vec<u8> {
     };
     _ = decompressor.push(bytes, &mut keep).and_then(|()| decompressor.finish(&mut keep));
     head
+}
+
+/// A heap profile and Memcheck's output, unless they name different programs.
+fn is_checked_heap(heads: &[Vec<u8>]) -> bool {
+    let is = |format: &Format, head: &[u8]| (format.detect)(head) == Match::Certain;
+    let program = |head: &[u8]| {
+        let after = |key: &&str| Some(memchr::memmem::find(head, key.as_bytes())? + key.len());
+        let command = &head[["cmd: ", "Command: ", "\nX "].iter().find_map(after)?..];
+        let path = command.split(|byte| b" <\r\n".contains(byte)).next()?;
+        path.rsplit(|&byte| byte == b'/').next().map(<[u8]>::to_vec)
+    };
+    let is_heap =
+        |head| [massif::FORMAT, ms_print::FORMAT, heaptrack::FORMAT].iter().any(|format| is(format, head));
+    let [a, b] = heads else { return false };
+    let (leaks, other) = if is(&memcheck::FORMAT, a) { (a, b) } else { (b, a) };
+    // zstd may give no text yet, and heaptrack uses it.
+    is(&memcheck::FORMAT, leaks)
+        && (other.is_empty() || is_heap(other))
+        && program(a).zip(program(b)).is_none_or(|(a, b)| a == b)
 }
 
 fn is_listing(head: &[u8]) -> bool {

@@ -87,6 +87,8 @@ pub struct Section {
     pub histograms: Vec<Histogram>,
     /// The stacks end in an allocator, so that allocator folding applies.
     pub is_allocation: bool,
+    /// Its metrics are the bytes that are definitely, indirectly and possibly lost, and still reachable if known.
+    pub is_leak_check: bool,
     /// Set for DHAT, whose shape is [`Shape::Samples`].
     pub blocks: Option<Blocks>,
     pub threads: Option<Threads>,
@@ -114,6 +116,7 @@ impl Section {
             shape,
             histograms: Vec::new(),
             is_allocation: false,
+            is_leak_check: false,
             blocks: None,
             threads: None,
             contention: None,

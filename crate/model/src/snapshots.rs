@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Measure, StackId, Stacks};
 
-/// The heap over time. Its section has one metric, whose total is the peak's `heap`.
+/// The heap over time. The total of its section's first metric is the peak's `heap`.
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Snapshots {
     pub time: Measure,
@@ -12,7 +12,9 @@ pub struct Snapshots {
     pub snapshots: Vec<Snapshot>,
     /// The snapshot that the profiler marked as the peak, as an index.
     pub marked_peak: Option<usize>,
-    /// Converted from another profiler's data, so Massif's options for recording do not apply.
+    /// The section with Memcheck's leaks of the same program.
+    pub leak_check: Option<u32>,
+    /// It is another profiler's data, so Massif's options for recording do not apply.
     pub is_converted: bool,
     /// It holds all mapped pages, and not only what `malloc` gave.
     pub counts_pages: bool,
@@ -22,6 +24,9 @@ pub struct Snapshots {
     /// a snapshot add up to its `heap`. Zero entries are left out.
     pub entry_path: Vec<StackId>,
     pub entry_bytes: Vec<i64>,
+    /// What each path did over the whole run, with a column for each metric after the first.
+    pub run_paths: Vec<StackId>,
+    pub run_values: Vec<Vec<i64>>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -78,6 +78,8 @@ pub struct Symbols {
     inlined_files: Vec<Vec<StringId>>,
     /// Where Valgrind's heap tools saw each frame. Inlined frames share the address of their function.
     addresses: Vec<(FrameId, u64)>,
+    /// The modules whose addresses are places in their files, each with its build id in hexadecimal, if known.
+    mappings: Vec<(StringId, StringId)>,
     /// For each frame so far: the one that stands for it where addresses do not count.
     joined: Vec<FrameId>,
     /// The functions that have a file, by name. Only a finished document is asked for them.
@@ -101,6 +103,7 @@ impl Default for Symbols {
             frames: Interner::default(),
             inlined_files: Vec::new(),
             addresses: Vec::new(),
+            mappings: Vec::new(),
             joined: Vec::new(),
             by_name: OnceLock::new(),
         };
@@ -185,6 +188,34 @@ impl Symbols {
         self.joined.extend((self.joined.len() as u32..copy.0).map(FrameId).chain([joined]));
         self.add_address(copy, address);
         copy
+    }
+
+    /// A frame of a profiler that gives each part apart, or leaves it out.
+    pub fn add_code(
+        &mut self,
+        name: StringId,
+        module: StringId,
+        (file, line): (StringId, u32),
+        address: u64,
+    ) -> FrameId {
+        let is_unnamed = name == StringId::EMPTY;
+        let name = if is_unnamed { self.add_string(b"???") } else { name };
+        let function = self.add_function(Function { name, module, file: StringId::EMPTY });
+        let frame = self.add_frame(Frame { function, file, line });
+        if is_unnamed || file == StringId::EMPTY && module != StringId::EMPTY {
+            self.add_frame_at(frame, address)
+        } else {
+            frame
+        }
+    }
+
+    pub fn add_mapping(&mut self, module: StringId, build_id: &[u8]) {
+        let build_id = self.add_string(build_id);
+        self.mappings.push((module, build_id));
+    }
+
+    pub fn mappings(&self) -> &[(StringId, StringId)] {
+        &self.mappings
     }
 
     pub fn has_copies(&self) -> bool {

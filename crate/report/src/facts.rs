@@ -91,7 +91,7 @@ pub fn heap_facts(heap: &Snapshots) -> Vec<Fact> {
     facts.push(size("Heap at end", end.heap, end, " It is the last before the teardown."));
     let detailed = heap.snapshots.iter().filter(|snapshot| snapshot.is_detailed()).count();
     let [all, detailed] = [heap.snapshots.len(), detailed].map(|count| text::grouped(count as i64));
-    let help = "Only a detailed snapshot records who allocated. Record more with --detailed-freq=1.";
+    let help = "Only a detailed snapshot records who allocated. Massif takes more with --detailed-freq=1.";
     facts.push(fact("Snapshots", format!("{all} ({detailed} detailed)"), help));
     facts
 }

@@ -1,5 +1,6 @@
 //! Opening fixtures and reading results, for the tests that go through the public functions.
 
+pub mod protobuf;
 pub mod questions;
 pub mod wrappers;
 
@@ -19,15 +20,18 @@ pub fn fixtures_folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures")
 }
 
-/// A fixture's bytes, unpacked if it is stored with gzip.
+/// A fixture's bytes, unpacked if it is stored with gzip or zstd.
 pub fn fixture(name: &str) -> Vec<u8> {
     let stored =
         std::fs::read(fixtures_folder().join(name)).unwrap_or_else(|error| panic!("{name}: {error}"));
-    if !name.ends_with(".gz") {
-        return stored;
-    }
     let mut plain = Vec::new();
-    MultiGzDecoder::new(&stored[..]).read_to_end(&mut plain).unwrap();
+    match name.rsplit('.').next() {
+        Some("gz") => MultiGzDecoder::new(&stored[..]).read_to_end(&mut plain).unwrap(),
+        Some("zst") => {
+            ruzstd::decoding::StreamingDecoder::new(&stored[..]).unwrap().read_to_end(&mut plain).unwrap()
+        }
+        _ => return stored,
+    };
     plain
 }
 
@@ -46,7 +50,7 @@ pub fn fixtures() -> Vec<(String, Vec<u8>)> {
             }
         }
     }
-    // The summaries of perf and uftrace, which results are compared with, and the names for a trace.
+    // The reports of other tools, which results are compared with, and the names for a trace.
     names.retain(|name| !name.ends_with(".report.txt") && !name.ends_with(".nm.txt"));
     names.sort();
     assert!(names.len() > 15);

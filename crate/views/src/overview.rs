@@ -71,7 +71,9 @@ pub fn section_overview(document: &Document, scope: &Scope) -> Result<SectionOve
         |thread: &Thread| printable(symbols.name(symbols.frame(thread.frame).function)).into_owned();
     Ok(SectionOverview {
         command: command(document, scope).map(|command| printable(command).into_owned()),
-        views: views(&|view| (view.is_offered)(document, section)),
+        views: views(&|view| {
+            (view.is_offered)(document, section) && (heap.is_some() || !view.needs_snapshots)
+        }),
         groupings: groupings(document, section),
         metric: formula.metric.name.clone(),
         metrics: formulas(section).iter().map(|formula| metric_choice(&formula.metric)).collect(),
@@ -148,7 +150,11 @@ pub fn comparison_overview(session: &Session, scope: &Scope, against: Against) -
             }
             _ => None,
         }),
-        views: views(&|view| view.compares && both(&|section| (view.is_offered)(&pair.document, section))),
+        views: views(&|view| {
+            view.compares
+                && (comparison.heaps().is_ok() || !view.needs_snapshots)
+                && both(&|section| (view.is_offered)(&pair.document, section))
+        }),
         groupings,
         metric,
         metrics: pair.metrics()?.iter().map(metric_choice).collect(),

@@ -88,12 +88,12 @@ pub fn formats() -> Reply {
     write(&FORMATS.iter().map(|format| (format.name, format.title)).collect::<Vec<_>>())
 }
 
-/// "listing", "oneRun", "processes" or "trend". The heads lie end to end.
+/// "addition", "oneRun", "processes" or "trend". The heads lie end to end.
 #[wasm_bindgen]
 pub fn relation(names: Vec<String>, mut heads: &[u8], lengths: &[u32]) -> String {
     let heads = lengths.iter().map(|&length| heads.split_off(..length as usize).unwrap_or_default());
     match formats::relation(&names.iter().map(String::as_str).zip(heads).collect::<Vec<_>>()) {
-        formats::Relation::Listing => "listing",
+        formats::Relation::Addition => "addition",
         formats::Relation::OneRun => "oneRun",
         formats::Relation::Processes => "processes",
         formats::Relation::Runs => "trend",

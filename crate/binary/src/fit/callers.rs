@@ -20,12 +20,15 @@ const MOST_BASES: usize = 1 << 18;
 /// Another build is the same up to its first change, and has few rows in the right places from there on.
 const MOST_ROWLESS: usize = 10;
 
+#[derive(Clone)]
 pub struct Caller {
     pub address: u64,
     /// As the profiler printed it, if it had one.
     pub name: Option<String>,
     /// An address in the same module that it called.
     pub callee: Option<u64>,
+    /// It has a frame under it. A sample's innermost frame is at any instruction.
+    pub calls: bool,
     pub is_above_start: bool,
 }
 
@@ -68,7 +71,7 @@ impl<'p, 'a> Checker<'p, 'a> {
         })
     }
 
-    fn choose(
+    pub fn choose(
         &self,
         bases: &[u64],
         callers: &[Caller],

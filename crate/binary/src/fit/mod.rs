@@ -2,6 +2,7 @@
 
 pub mod callers;
 pub mod executed;
+pub mod mapped;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Misfit {

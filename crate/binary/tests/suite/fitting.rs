@@ -1,6 +1,7 @@
 use binary::Binary;
 use model::Document;
 use query::Scope;
+use testing::protobuf::{message, strings};
 use testing::{assert_warns, costs, fixture};
 
 use crate::{built, named, with_files};
@@ -75,4 +76,32 @@ fn damage_anywhere_changes_no_total() {
             assert_eq!(total(&with_files(&profiles[which], &[("mail", bytes)])), totals[which], "at {at}");
         }
     }
+}
+
+/// A pprof profile without names, of `post_letter` allocating. The offsets are in the program's file.
+fn unsymbolized(offsets: [u64; 3], build_id: &str) -> Vec<u8> {
+    let start = 0x55d3_a7c9_b000;
+    let location = |(id, offset): (u64, u64)| message(4, &[(1, id), (2, 1), (3, start - 0x1000 + offset)]);
+    [
+        message(1, &[(1, 1), (2, 2)]),
+        message(2, &[(1, 1), (1, 2), (1, 3), (2, 7)]),
+        message(3, &[(1, 1), (2, start), (4, 0x1000), (5, 3), (6, 4)]),
+        (1..).zip(offsets).flat_map(location).collect(),
+        strings(6, &["", "samples", "count", "/srv/mail", build_id]),
+    ]
+    .concat()
+}
+
+#[test]
+fn pprof_is_named_through_its_mappings_if_the_build_id_is_the_same() {
+    let build_id = "62f5cbb2dca5ab1769d11805e4d514ca03db1319";
+    // Callers are given by the last byte of the call, or by where it returns to.
+    for offsets in [[0x1234, 0x128d, 0x10ac], [0x1234, 0x128e, 0x10ad]] {
+        let document = with_files(&unsymbolized(offsets, build_id), &[("mail", built("mail"))]);
+        let costs = costs(&document, &Scope::default());
+        assert_eq!((costs["post_letter"], costs["main"], &document.warnings), ((0, 7), (0, 7), &vec![]));
+    }
+    let other = with_files(&unsymbolized([0x1234, 0x128d, 0x10ac], "00ff"), &[("mail", built("mail"))]);
+    assert!(!has_names(&other));
+    assert_warns(&other, "mail does not fit");
 }

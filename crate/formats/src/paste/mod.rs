@@ -16,6 +16,7 @@ use memchr::{memchr, memrchr};
 use model::{Builder, Loss, Result};
 
 use crate::common::detector::{Detector, Verdict};
+use crate::common::{Layout, Match};
 use crate::input::{Prefix, Sink, explain_binary};
 
 const HEAD_SIZE: usize = 64 << 10;
@@ -92,7 +93,9 @@ impl Cleaner {
 
     fn decide(&mut self, is_whole: bool, sink: Sink) -> Result<()> {
         let Some(Prefix(head)) = self.head.take() else { return Ok(()) };
-        if memchr(0, &head).is_none() && explain_binary(&head).is_none() {
+        let mut verbatim = self.detector.0.iter().filter(|format| format.layout == Layout::Verbatim);
+        let is_verbatim = verbatim.any(|format| (format.detect)(&head) == Match::Certain);
+        if !is_verbatim && memchr(0, &head).is_none() && explain_binary(&head).is_none() {
             self.characters = Characters::find(&head, self.detector);
             let text = self.characters.clone().map_or_else(|| head.clone(), |mut found| found.clean(&head));
             self.lines.layers = find_layers(text, self.detector, is_whole)?;

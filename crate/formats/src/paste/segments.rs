@@ -74,7 +74,9 @@ fn is_prompt(line: &[u8]) -> bool {
     let ends_prompt =
         |&at: &usize| matches!(start[at..], [b'$' | b'#' | b'%'] | [b'$' | b'#' | b'%', b' ', ..]);
     let Some(sign) = (0..start.len()).find(ends_prompt) else {
+        // In heaptrack's text, `+ a1` is an allocation.
         return matches!(line, [b'+', b' ', b'a'..=b'z' | b'.' | b'/', ..])
+            && !line[2..].iter().all(u8::is_ascii_hexdigit)
             || line.starts_with(b"##[")
             || line.starts_with("❯".as_bytes());
     };

@@ -25,6 +25,8 @@ fn removed(document: &Document) -> Option<&str> {
 fn texts() -> impl Iterator<Item = (String, String)> {
     fixtures()
         .into_iter()
+        // Only programs handle these.
+        .filter(|(name, _)| !name.ends_with(".pb.gz") && !name.ends_with(".heaptrack.zst"))
         .map(|(name, bytes)| (name, String::from_utf8(bytes).unwrap().trim_end().to_owned() + "\n"))
 }
 

@@ -1,4 +1,4 @@
-use formats::Relation::{self, Listing, OneRun, Processes, Runs};
+use formats::Relation::{self, Addition, OneRun, Processes, Runs};
 use testing::{fixture, gzip, utf16, zstd};
 
 fn callgrind(header: &str) -> Vec<u8> {
@@ -57,8 +57,8 @@ fn a_listing_may_come_first_or_second() {
         "app:00001139 0000002a t f(int)\n",
         "\napp:\n                 U malloc\n                 w __gmon_start__\n",
     ] {
-        assert_eq!(relation(("a", listing.as_bytes()), ("b", &other)), Listing);
-        assert_eq!(relation(("a", &other), ("b", &gzip(listing.as_bytes()))), Listing);
+        assert_eq!(relation(("a", listing.as_bytes()), ("b", &other)), Addition);
+        assert_eq!(relation(("a", &other), ("b", &gzip(listing.as_bytes()))), Addition);
     }
     assert_eq!(relation(("a", b"Results:\nw 5\n"), ("b", &other)), Runs);
 }
@@ -88,4 +88,13 @@ fn many_files_are_parts_processes_or_runs() {
     assert_eq!(named(by_id, ["./app-1", "./app-2", "old/app-3"]), Runs);
     assert_eq!(named(["massif.out.500", "massif.out.501", "massif.out.502"], ["./app"; 3]), Processes);
     assert_eq!(named(["build-500", "build-501", "build-502"], ["./app"; 3]), Runs);
+}
+
+#[test]
+fn memcheck_adds_to_a_heap_profile_of_its_program_only() {
+    let [heap, log] = ["leaks.massif.gz", "full.log"].map(|name| fixture(&format!("neighbours/{name}")));
+    assert_eq!(relation(("a", &heap), ("b", &log)), Addition);
+    assert_eq!(relation(("a", &log), ("b", &fixture("neighbours/leaks.heaptrack.zst"))), Addition);
+    assert_eq!(relation(("a", &fixture("examples/massif.out")), ("b", &log)), Runs);
+    assert_eq!(relation(("a", &log), ("b", &log)), Runs);
 }

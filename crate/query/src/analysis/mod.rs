@@ -12,8 +12,8 @@ mod tree;
 use std::cell::OnceCell;
 
 use model::{
-    Document, Error, Measure, Result, Samples, Section, Shape, Snapshot, Snapshots, StackId, Stacks,
-    StringId, Symbols, add_to, sum,
+    Document, Error, Measure, Result, Samples, Section, Shape, Snapshots, StackId, Stacks, StringId, Symbols,
+    add_to, sum,
 };
 use rustc_hash::FxHashMap;
 
@@ -91,13 +91,17 @@ impl Analysis {
                 }
                 Costs::Graph(graph)
             }
+            Shape::Snapshots(heap) if let metric @ 1.. = formula.terms[0].1 => {
+                let entries = heap.run_paths.iter().copied().zip(heap.run_values[metric - 1].iter().copied());
+                filtered(allocated(heap, &mut entries.filter(|entry| entry.1 != 0)))?
+            }
             Shape::Snapshots(heap) => {
                 let index = scope.snapshot.map_or_else(|| heap.peak(), |index| index as usize);
                 let last = heap.snapshots.len() - 1;
                 let missing = || Error::new(format!("There is no snapshot {index}: the last is {last}."));
                 let chosen = heap.snapshots.get(index).ok_or_else(missing)?;
                 (unfiltered, snapshot) = (chosen.heap, Some(index));
-                filtered(allocated(heap, chosen))?
+                filtered(allocated(heap, &mut heap.entries(chosen)))?
             }
         };
         let total = match &costs {
@@ -173,13 +177,13 @@ fn sampled(samples: &Samples, metric: usize, key: Option<Option<StringId>>) -> F
     if key.is_some() { tree.without_idle_rows() } else { tree }
 }
 
-fn allocated(heap: &Snapshots, snapshot: &Snapshot) -> FrameTree {
+fn allocated(heap: &Snapshots, entries: &mut dyn Iterator<Item = (StackId, i64)>) -> FrameTree {
     let mut stacks = Stacks::default();
     let mut stack_cost = vec![0];
     // The heap's paths are those of all snapshots, so this one's are copied out, each row once.
     let mut copies = FxHashMap::from_iter([(StackId::EMPTY, StackId::EMPTY)]);
     let mut missing = Vec::new();
-    for (mut path, bytes) in heap.entries(snapshot) {
+    for (mut path, bytes) in entries {
         while !copies.contains_key(&path) {
             missing.push(path);
             path = heap.paths.node(path).0;

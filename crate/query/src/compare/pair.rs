@@ -112,6 +112,9 @@ impl Rewriting<'_> {
                     entry_path: heap.entry_path.iter().map(|path| moved[path.index()]).collect(),
                     entry_bytes: heap.entry_bytes.clone(),
                     snapshots: heap.snapshots.clone(),
+                    run_paths: heap.run_paths.iter().map(|path| moved[path.index()]).collect(),
+                    run_values: heap.run_values.clone(),
+                    leak_check: None,
                     ..*heap
                 })
             }

@@ -45,7 +45,7 @@ impl Addresses {
 
         let is_static = seen().any(|(_, place, at)| at < FIRST_LIBRARY && c::is_reserved(&places[place]));
         let mut regions = vec![Region::Unknown; place_of.len()];
-        if is_static || seen().all(|(.., at)| at >= FIRST_LIBRARY) {
+        if is_static || !symbols.mappings().is_empty() || seen().all(|(.., at)| at >= FIRST_LIBRARY) {
             return Self { regions, hosts };
         }
         // One function of a file shows that the file is the C library's, and so is all between two such.

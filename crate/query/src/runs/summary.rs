@@ -11,7 +11,7 @@ pub fn total(document: &Document, scope: &Scope) -> Result<(i64, Measure)> {
     let section = scope.section(document)?;
     let formula = scope.formula(section)?;
     let total = match &section.shape {
-        Shape::Snapshots(heap) => crate::compare::most_heap(heap),
+        _ if let Ok(heap) = scope.heap(document) => crate::compare::most_heap(heap),
         Shape::CallGraph(graph) => {
             let parts = graph.selected(scope.part(graph)?);
             weigh(&formula.terms, |metric| sum(parts.iter().flat_map(|part| part.self_costs_in(metric))))

@@ -81,7 +81,7 @@ impl Runs {
         }
         let (found, run) = (summary(document, &scope)?, self.runs.len() as u32);
         self.metric.get_or_insert(metric);
-        self.is_heap |= matches!(section.shape, Shape::Snapshots(_));
+        self.is_heap |= scope.heap(document).is_ok();
         self.is_estimated |= found.is_estimated;
         for (function, costs) in found.costs {
             let key = FunctionKey::of(function, symbols);

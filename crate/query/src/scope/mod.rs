@@ -52,7 +52,13 @@ impl Scope {
     }
 
     pub fn heap<'a>(&self, document: &'a Document) -> Result<&'a Snapshots> {
-        match &self.section(document)?.shape {
+        let section = self.section(document)?;
+        match &section.shape {
+            Shape::Snapshots(_)
+                if section.metrics[1..].iter().any(|it| Some(&it.name) == self.metric.as_ref()) =>
+            {
+                Err(Error::new("This metric is of the whole run, so it has no timeline."))
+            }
             Shape::Snapshots(heap) => Ok(heap),
             _ => Err(Error::new("This profile has no heap snapshots, so it has no timeline.")),
         }

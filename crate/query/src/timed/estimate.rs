@@ -22,9 +22,9 @@ impl Estimate {
         let by_thread = || sorted.chunk_by(|&a, &b| thread[a as usize] == thread[b as usize]);
         let pairs = by_thread().flat_map(|run| run.windows(2));
         let gaps = pairs.map(|pair| time[pair[1] as usize] - time[pair[0] as usize]);
-        let mut gaps: Vec<_> = gaps.filter(|&gap| gap > 0).collect();
-        let middle = gaps.len() / 2;
-        let usual_gap = if gaps.is_empty() { 1 } else { *gaps.select_nth_unstable(middle).1 };
+        let gaps: Vec<_> = gaps.filter(|&gap| gap > 0).collect();
+        let by_size = order::sorted_indices(gaps.len(), &mut |a, b| gaps[a].cmp(&gaps[b]));
+        let usual_gap = by_size.get(gaps.len() / 2).map_or(1, |&at| gaps[at as usize]);
         let mut builder = TraceBuilder::default();
         for run in by_thread() {
             let stacks = run.iter().map(|&sample| (time[sample as usize], samples.stack[sample as usize]));

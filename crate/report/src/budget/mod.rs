@@ -4,7 +4,7 @@ mod limit;
 
 use std::rc::Rc;
 
-use model::{Document, Error, Measure, Metric, Result, Shape, TextInterner};
+use model::{Document, Error, Measure, Metric, Result, TextInterner};
 use query::compare::{Against, Change, Comparison, Covered, counterparts};
 use query::runs::{Figure, Held, Trend};
 use query::{Filter, Scope, formulas};
@@ -78,7 +78,7 @@ impl BudgetRequest {
         let (section, is_whole) =
             (scope.section(document)?, scope.filter.rules.is_empty() && self.function.is_none());
         let mut metric = scope.formula(section)?.metric;
-        let is_heap = matches!(section.shape, Shape::Snapshots(_));
+        let is_heap = scope.heap(document).is_ok();
         if is_heap {
             metric.title = "Heap at its maximum".into();
         } else if is_whole {

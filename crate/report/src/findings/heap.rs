@@ -5,6 +5,7 @@ use query::history::{Histories, Shaped, Trend, elapsed, growth_callers, main_cho
 use query::{Rewriter, Scope, is_at_least};
 
 use super::finding::{ADD_BINARY, MOST_FINDINGS};
+use super::leaks::{self, Verdict};
 use super::phrase::{chain, name, share, size};
 use super::shares::HEAVY;
 use super::{Finding, Link, limits};
@@ -24,6 +25,8 @@ pub fn findings(document: &Document, scope: &Scope, heap: &Snapshots) -> Result<
     let place = if grows { findings.len() } else { urgent };
     findings.splice(place..place, peak);
     let limits = limits::findings(document, heap, &histories, &shapes);
+    let place = findings.len().min(MOST_FINDINGS - 2);
+    findings.splice(place..place, leaks::temporary(document, scope)?);
     if findings.is_empty() {
         findings.extend(writer.nothing(limits.is_empty()));
     }
@@ -56,7 +59,24 @@ impl HeapFindings<'_> {
         let of_heap = function
             .map_or_else(String::new, |_| share(bytes, self.histories.totals[shape.at] as i64, "the heap"));
         let reached = format!("{} at {}{of_heap}", size(bytes), self.moment(shape.at));
-        let text = match shape.trend {
+        let checked = self.heap.leak_check.zip(function).filter(|_| shape.trend == Trend::Growth);
+        let verdict = checked.and_then(|(section, site)| {
+            leaks::verdict(self.document, self.scope, section, (site, bytes)).ok()
+        });
+        let mut text = match shape.trend {
+            _ if let Some(Verdict::Leaks(lost)) = verdict => {
+                format!(
+                    "{who} leaks: {reached}. Memcheck finds {} lost.{}",
+                    size(lost),
+                    self.remarks(function, shaped)
+                )
+            }
+            _ if let Some(Verdict::Reachable) = verdict => {
+                format!(
+                    "{who} grows, but is still reachable at exit: {reached}.{}",
+                    self.remarks(function, shaped)
+                )
+            }
             // From then on, the program only computes or builds a temporary.
             Trend::Growth if self.stops_early(shaped) => {
                 let (until, remarks) = (self.time(shape.until), self.remarks(function, shaped));
@@ -74,6 +94,9 @@ impl HeapFindings<'_> {
             }
             Trend::Sawtooth => format!("{who} fills and empties repeatedly, reaching {reached}."),
         };
+        if let Some(Verdict::Remark(remark)) = verdict {
+            text = format!("{text} {remark}");
+        }
         let finding = Finding::new(shape.trend.name(), text, self.link(shape.at));
         function.into_iter().fold(finding, |finding, function| finding.about(function, symbols))
     }

@@ -9,6 +9,7 @@ mod finding;
 mod functions;
 mod heap;
 mod heap_changes;
+mod leaks;
 mod limits;
 mod misses;
 pub(crate) mod phrase;
@@ -18,7 +19,7 @@ mod tails;
 
 pub(crate) use finding::MOST_FINDINGS;
 pub use finding::{Finding, Link};
-use model::{Document, Result, Shape};
+use model::{Document, Result};
 use query::Scope;
 use query::ownership::Owners;
 
@@ -27,9 +28,10 @@ pub fn findings(document: &Document, scope: &Scope) -> Result<Vec<Finding>> {
     let owners = Owners::new(document, &scope.filter);
     let filter = owners.folding(scope.section(document)?, &scope.filter);
     let scope = Scope { snapshot: None, filter, ..scope.clone() };
-    let mut findings = match &scope.section(document)?.shape {
-        Shape::Snapshots(snapshots) => heap::findings(document, &scope, snapshots)?,
-        _ => costs::findings(document, &scope, &owners)?,
+    let mut findings = match scope.heap(document) {
+        Ok(snapshots) => heap::findings(document, &scope, snapshots)?,
+        Err(_) if scope.section(document)?.is_leak_check => leaks::findings(document, &scope)?,
+        Err(_) => costs::findings(document, &scope, &owners)?,
     };
     findings.truncate(MOST_FINDINGS);
     Ok(findings)

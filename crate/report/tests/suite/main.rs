@@ -2,5 +2,6 @@ mod blocks;
 mod contention;
 mod findings;
 mod heap_roles;
+mod leaks;
 mod own_code;
 mod properties;

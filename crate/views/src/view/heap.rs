@@ -10,7 +10,8 @@ use crate::parts::{
     ZoomField, choice,
 };
 
-pub const VIEW: View = View::new("heap", "Heap", is_heap, layout).comparing();
+pub const VIEW: View =
+    View { needs_snapshots: true, ..View::new("heap", "Heap", is_heap, layout).comparing() };
 
 pub const NO_TREES: &str = "No snapshot of this profile has an allocation tree. Record with --detailed-freq=1 and without --heap=no.";
 

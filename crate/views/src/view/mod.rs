@@ -49,6 +49,8 @@ pub struct View {
     pub is_offered: fn(&Document, &Section) -> bool,
     /// It is offered for a comparison too, if both sections offer it.
     pub compares: bool,
+    /// It is not offered for a heap's metrics of the whole run.
+    pub needs_snapshots: bool,
     /// It is about the selected function.
     pub centres: bool,
     /// Why no filter applies to it, if none does.
@@ -72,6 +74,7 @@ impl View {
             title,
             is_offered,
             compares: false,
+            needs_snapshots: false,
             centres: false,
             unfiltered: None,
             layout,

@@ -25,7 +25,9 @@ fn has_several(document: &Document, section: &Section) -> bool {
 fn layout(context: &Context) -> Layout {
     let (document, Scope { section, part, metric, .. }) = (&context.session.document, context.scope.clone());
     let table = Request::new("processes", (section, metric.clone()), |session, (section, metric)| {
-        let is_heap = matches!(session.document.sections[*section as usize].shape, Shape::Snapshots(_));
+        let is_heap = Scope { section: *section, metric: metric.clone(), ..Scope::default() }
+            .heap(&session.document)
+            .is_ok();
         let found = processes(&session.document, metric.as_deref())?;
         Ok(report::process_table(&found, if is_heap { "Peak" } else { "Total" }))
     });

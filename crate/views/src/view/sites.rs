@@ -6,10 +6,13 @@ use report::tables::compare;
 use super::{View, heap};
 use crate::parts::{Context, Control, Panel, Request, TablePanel};
 
-pub const VIEW: View = View::new("sites", "Sites", heap::is_heap, |context| {
-    [table(context), heap::graph(context).hidden()].into()
-})
-.comparing();
+pub const VIEW: View = View {
+    needs_snapshots: true,
+    ..View::new("sites", "Sites", heap::is_heap, |context| {
+        [table(context), heap::graph(context).hidden()].into()
+    })
+    .comparing()
+};
 
 pub fn table(context: &Context) -> Panel {
     let scope = Scope { snapshot: None, ..context.scope.clone() };

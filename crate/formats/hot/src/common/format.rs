@@ -43,6 +43,8 @@ pub enum Layout {
     FreeForm,
     /// Only the shell command above the text tells which options it was made with.
     BelowCommand,
+    /// Only programs handle it, and nothing in it is wrapping.
+    Verbatim,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -36,14 +36,20 @@ impl<'a> Label<'a> {
         }
     }
 
-    /// The address is no part of a frame that has a line: inlined frames share one, and it moves from run to run.
     pub fn frame(text: &'a [u8], symbols: &mut Symbols) -> FrameId {
         let Self::Frame { name, location } = Self::parse(text) else {
             return Placeholder::BelowThreshold.frame();
         };
-        let Location { module, file, line } = location.unwrap_or_default();
+        location.unwrap_or_default().frame(name, split_address(text).0, symbols)
+    }
+}
+
+impl Location<'_> {
+    /// The address is no part of a frame that has a line: inlined frames share one, and it moves from run to run.
+    pub fn frame(self, name: &[u8], address: Option<u64>, symbols: &mut Symbols) -> FrameId {
+        let Self { module, file, line } = self;
         let frame = symbols.add_stack_frame(name, module, file, line);
-        match split_address(text).0 {
+        match address {
             Some(address) if file.is_empty() && (name == b"???" || !module.is_empty()) => {
                 return symbols.add_frame_at(frame, address);
             }

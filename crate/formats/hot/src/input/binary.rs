@@ -4,6 +4,8 @@ use model::Error;
 
 const UNPACK: &str = "Unpack it and open the profile inside.";
 const PROFILE_IT: &str = "Open the file that a profiler wrote of it, and then add the program for its names.";
+const GPERFTOOLS: &str = "Convert it with `pprof -proto PROGRAM FILE > cpu.pb.gz`.";
+const CPROFILE: &str = "Convert it with `pyprof2calltree -i FILE -o callgrind.out`.";
 const ELF: &[u8] = b"\x7fELF";
 
 /// Magic bytes, what they mean, and the way on.
@@ -19,6 +21,12 @@ const BINARIES: &[(&[u8], &str, &str)] = &[
     (b"7z\xbc\xaf", "a 7-Zip archive", UNPACK),
     (b"\x89PNG", "a picture", "Open the profiler's own output instead."),
     (b"%PDF-", "a PDF document", "Open the profiler's own output instead."),
+    (b"\0\0\0\0\0\0\0\0\x03\0\0\0\0\0\0\0", "a gperftools CPU profile", GPERFTOOLS),
+    (b"\0\0\0\0\x03\0\0\0\0\0\0\0", "a gperftools CPU profile", GPERFTOOLS),
+    (b"FLR\0", "a Java Flight Recorder file", "Convert it with `jfrconv -o collapsed FILE out.folded`."),
+    (b"\xfb\xa9\x03", "a Python cProfile file", CPROFILE),
+    (b"\xfb\x29\x03", "a Python cProfile file", CPROFILE),
+    (b"memray\0", "a Memray capture", "Open it with `memray flamegraph FILE`."),
     (b"gmon\x01", "gprof's binary output", "Record with `valgrind --tool=callgrind` instead."),
 ];
 

@@ -115,7 +115,10 @@ impl Guard {
         let taken = bytes.len().min(2 * longest - self.sample.len());
         self.sample.extend_from_slice(&bytes[..taken]);
         if self.sample.len() == 2 * longest {
-            match memmem::find(&self.sample[1..], &self.sample[..longest]) {
+            // Preparing the long search takes most of its time, and a short one usually rules it out.
+            let find =
+                |length: usize| memmem::find(&self.sample[1..longest + length], &self.sample[..length]);
+            match find(FIRST_PERIOD).and_then(|_| find(longest)) {
                 Some(found) => {
                     let at = 2 * longest % (found + 1);
                     self.sample.truncate(2 * longest - at);

@@ -1,0 +1,65 @@
+//! The leak records of Valgrind's Memcheck, from its log or its XML.
+
+mod grammar;
+mod log;
+mod process;
+mod xml;
+
+use model::{Builder, Result};
+
+use crate::common::text::contains;
+use crate::common::{Format, Match, Parser};
+use crate::input::{Line, Lines};
+use process::Processes;
+
+pub const FORMAT: Format = Format::new("memcheck", "Memcheck", detect, || Box::new(Reader::default()));
+
+fn detect(head: &[u8]) -> Match {
+    let marks = [
+        "Memcheck, a memory error detector",
+        "<protocoltool>memcheck<",
+        " in loss record ",
+        " blocks are definitely lost",
+        "== LEAK SUMMARY:",
+    ];
+    Match::certain_if(marks.iter().any(|mark| contains(head, mark.as_bytes())))
+}
+
+#[derive(Default)]
+struct Reader {
+    processes: Processes,
+    log: log::Log,
+    xml: Option<xml::Xml>,
+}
+
+impl Reader {
+    fn read_line(&mut self, line: Line, out: &mut Builder) {
+        if contains(line.text, b"<valgrindoutput>") {
+            self.xml = Some(xml::Xml::default());
+        }
+        match &mut self.xml {
+            Some(xml) => xml.read(line, &mut self.processes, out),
+            None => self.log.read(line, &mut self.processes, out),
+        }
+    }
+}
+
+impl Parser for Reader {
+    fn read(&mut self, lines: &mut Lines, out: &mut Builder) -> Result<()> {
+        lines.for_each(|line| self.read_line(line, out));
+        Ok(())
+    }
+
+    fn end_file(&mut self, unfinished: Option<Line>, out: &mut Builder) -> Result<()> {
+        // A paste often lacks its last newline. Of a line that was cut, the grammar takes no figure.
+        unfinished.into_iter().for_each(|line| self.read_line(line, out));
+        std::mem::take(&mut self.log).end(&mut self.processes, out);
+        self.xml = None;
+        self.processes.end_file(out);
+        Ok(())
+    }
+
+    fn finish(self: Box<Self>, out: &mut Builder) -> Result<()> {
+        self.processes.add_sections(out)
+    }
+}
