@@ -59,11 +59,11 @@ export const SMALL_FILE = { name: "small", mimeType: "text/plain", buffer: Buffe
 export const choose = (page, file) => page.locator("#files").setInputFiles(file);
 
 /**
- * Shows the site's start screen in a new browser profile. That is on disk, since a private window stores in memory.
+ * Gives an empty tab of a new browser profile, and the site's address. The profile is on disk, since a private window stores in memory.
  * @template T
  * @param {(page: Page, url: string) => Promise<T>} work
  */
-export async function onSite(work) {
+export async function inEmptyTab(work) {
   const site = await serveSite({ port: 0 });
   const profile = await mkdtemp(path.join(FOLDER, "browser-"));
   try {
@@ -77,8 +77,6 @@ export async function onSite(work) {
       await context.addInitScript(watchLoads);
       await context.addInitScript(installProbe);
       const page = await context.newPage();
-      await page.goto(site.url);
-      await page.evaluate(() => navigator.serviceWorker.ready.then(() => undefined));
       await untilIdle(page);
       return await work(page, site.url);
     } finally {
@@ -89,3 +87,16 @@ export async function onSite(work) {
     await rm(profile, { recursive: true, force: true });
   }
 }
+
+/**
+ * The same, with the start screen open and at rest.
+ * @template T
+ * @param {(page: Page, url: string) => Promise<T>} work
+ */
+export const onSite = (work) =>
+  inEmptyTab(async (page, url) => {
+    await page.goto(url);
+    await page.evaluate(() => navigator.serviceWorker.ready.then(() => undefined));
+    await untilIdle(page);
+    return work(page, url);
+  });

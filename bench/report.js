@@ -40,6 +40,13 @@ export const speedupRow = (measure, ms, slowerMs, least) => ({
   target: least === undefined ? undefined : { text: `at least ${least}x`, isMet: slowerMs / ms >= least },
 });
 
+/** @type {(measure: string, ms: number, quickerMs: number, most?: number) => Row} */
+export const slowdownRow = (measure, ms, quickerMs, most) => ({
+  measure,
+  result: `${rounded(ms)} ms, ${rounded(ms / quickerMs)} times as long`,
+  target: most === undefined ? undefined : { text: `at most ${most} times`, isMet: ms / quickerMs <= most },
+});
+
 /**
  * Browsers report no task below 50 ms.
  * @type {(ms: number) => Row}

@@ -3,32 +3,10 @@
 /** @import { Row, Table } from "../report.js" */
 import { statSync } from "node:fs";
 import { choose, onSite, timeToLoad } from "../browser.js";
+import { peerOf } from "../peers.js";
 import { takeLongestTask, untilQuiet, wasmMemory } from "../probe.js";
-import { DESKTOP, isInstalled, timeToExit, timeToWindow } from "../programs.js";
 import { recordings } from "../recordings.js";
 import { longTaskRow, median, megabytes, RUNS, say, speedupRow, timeRow } from "../report.js";
-
-/** @typedef {{ title: string, needs: string[], least: number, time: (file: string) => number }} Peer */
-
-/** @type {(title: string, program: string) => Peer} */
-const desktop = (title, program) => ({
-  title,
-  needs: [program, ...DESKTOP],
-  least: 4,
-  time: (file) => timeToWindow(program, file),
-});
-
-/** @type {Record<string, Peer>} */
-const PEERS = {
-  callgrind: desktop("KCachegrind", "kcachegrind"),
-  massif: desktop("Massif Visualizer", "massif-visualizer"),
-  dtrace: {
-    title: "inferno",
-    needs: ["inferno-collapse-dtrace", "inferno-flamegraph"],
-    least: 1.5,
-    time: (file) => timeToExit("sh", ["-c", 'inferno-collapse-dtrace "$0" | inferno-flamegraph', file]),
-  },
-};
 
 /**
  * The limit of any page: a worker that streams the file and does nothing with it.
@@ -69,7 +47,7 @@ export default async function firstView() {
   const rows = [];
   let longestTask = 0;
   for (const { name, file } of recordings()) {
-    const peer = PEERS[name.split("-")[0] ?? ""];
+    const peer = peerOf(name);
     const [ours, theirs] = [
       /** @type {Awaited<ReturnType<typeof openOnce>>[]} */ ([]),
       /** @type {number[]} */ ([]),
@@ -78,16 +56,16 @@ export default async function firstView() {
     for (let run = 1; run <= RUNS; run++) {
       say(`Opening ${name}, run ${run} of ${RUNS}`);
       ours.push(await openOnce(file));
-      if (peer?.needs.every(isInstalled)) theirs.push(peer.time(file));
+      if (peer) theirs.push(peer.time(file));
     }
     const [ms, { size }] = [median(ours.map((run) => run.ms)), statSync(file)];
     const measure = `${name}, ${megabytes(size)}: first view`;
-    if (peer && theirs.length > 0) {
+    if (peer) {
       rows.push(
-        speedupRow(measure, ms, median(theirs), peer.least),
+        speedupRow(measure, ms, median(theirs), peer.warm),
         timeRow(`· ${peer.title}`, median(theirs)),
       );
-    } else rows.push(timeRow(measure, ms), { measure: `· ${peer?.title}`, result: "not installed" });
+    } else rows.push(timeRow(measure, ms), { measure: "· Its peer", result: "not installed" });
     const memory = Math.max(...ours.map((run) => run.memory));
     rows.push(timeRow("· Chromium only reading it", median(ours.map((run) => run.read))), {
       measure: "· Peak wasm memory",

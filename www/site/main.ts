@@ -30,4 +30,4 @@ acceptDrops(navigation);
 acceptPastes(navigation);
 acceptLaunches(navigation);
 acceptShortcuts(viewer, navigation);
-workOffline(() => navigation.unkept);
+workOffline(() => navigation.unkept, navigation.linkOpening);

@@ -43,6 +43,8 @@ const withoutBaseline = ({ kind, values, related }: Location): Location | undefi
 export class Navigation {
   /** Called once, when the first profile is about to be read. */
   onFirstOpening: (() => void) | undefined;
+  /** Ends when the latest link is on screen, or has failed. */
+  linkOpening = Promise.resolve();
   readonly #viewer: Viewer;
   readonly #recents: Recents;
   readonly #indexes: Indexes;
@@ -141,7 +143,7 @@ export class Navigation {
       this.#screens.showViewer();
       if (this.#profile && isSameLocation(this.#profile.location, link.location))
         this.#viewer.state = link.state;
-      else void this.#openLink(link);
+      else this.linkOpening = this.#openLink(link);
     } catch (error) {
       this.#screens.showStart(messageOf(error));
     }

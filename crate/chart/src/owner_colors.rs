@@ -1,5 +1,7 @@
 //! Colours code by whose it is. The user's own stands out, and each large library has a quiet colour.
 
+use std::rc::Rc;
+
 use model::{FunctionId, StringId, Symbols};
 use query::ownership::{Owner, Owners};
 use query::{Subject, base_name};
@@ -21,7 +23,7 @@ pub enum Group {
 }
 
 pub struct OwnerColors {
-    pub owners: Owners,
+    pub owners: Rc<Owners>,
     /// Those of the program itself, in which a library's code is inlined or linked statically.
     own_modules: Vec<StringId>,
     modules: Vec<StringId>,
@@ -29,7 +31,7 @@ pub struct OwnerColors {
 
 impl OwnerColors {
     /// `ranked` has the costliest functions first. Their modules get the colours.
-    pub fn new(owners: Owners, ranked: &[FunctionId], symbols: &Symbols) -> Self {
+    pub fn new(owners: Rc<Owners>, ranked: &[FunctionId], symbols: &Symbols) -> Self {
         let (mut own_modules, mut modules) = (vec![StringId::EMPTY], Vec::new());
         for &function in ranked.iter().filter(|it| owners.is_mixed && owners.of(**it).is_own()) {
             let module = symbols.function(function).module;

@@ -116,7 +116,7 @@ impl Chart for RowBars {
             format!("{}: {value}", self.table.rows[row].label(&context.document.symbols).short)
         };
         let first: Vec<_> = ranked().take(5).map(told).collect();
-        let column = self.table.columns[column].title.to_lowercase();
+        let column = self.table.columns[column].title.to_ascii_lowercase();
         Drawn {
             description: format!(
                 "{}: top {} by {}. {}.",

@@ -182,7 +182,7 @@ impl Chart for TopChart {
             EmptyChart(if amounts.is_signed { unchanged } else { no_cost }.to_owned()).draw(painter, context);
         }
         let ranked = entries.iter().filter(|entry| entry.row.is_some()).count();
-        let column = self.table.columns[self.column].title.to_lowercase();
+        let column = self.table.columns[self.column].title.to_ascii_lowercase();
         let title = format!("{}: top {ranked} by {column}", self.table.topic);
         let told = |it: &Entry| format!("{}: {}", it.label.short, text::with_unit(it.value, amounts.measure));
         let first: Vec<_> = entries.iter().take(5).map(told).collect();

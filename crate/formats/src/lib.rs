@@ -1,17 +1,18 @@
 //! Reads the bytes of a profile into the model. Each layer uses only those before it:
 //!
 //! 1. `input`: compression, encodings, lines and JSON.
-//! 2. `common`: what a format is, and the parts that several formats share.
+//! 2. `common` and `call_log`: what a format is, and the parts that several formats share.
 //! 3. `paste`, and one module for each format. Only a dialect uses another format: Cachegrind and the
 //!    annotate reports use Callgrind, ms_print uses Massif, and perf mem uses perf script.
 //! 4. The files beside this one, which put the layers together.
 //!
-//! The first two layers and the formats whose files grow large are in `hot/`, which is compiled for speed.
+//! `input`, `common` and the formats whose files grow large are in `hot/`, which is compiled for speed.
 //! To add a format, write its module and list it in [`FORMATS`].
 
 mod annotate;
 mod bpftrace;
 mod cachegrind;
+mod call_log;
 mod dhat;
 mod loader;
 mod lttng;

@@ -11,6 +11,7 @@ mod error;
 mod histogram;
 mod ids;
 mod interner;
+mod memo;
 mod metric;
 pub mod order;
 mod samples;
@@ -35,6 +36,7 @@ pub use error::{Error, Result};
 pub use histogram::{Bucket, Histogram};
 pub use ids::{FrameId, FunctionId, StackId, StringId};
 pub use interner::{Interner, TextInterner};
+pub use memo::Memo;
 pub use metric::{Measure, Metric, Unit};
 pub use samples::Samples;
 pub use snapshots::{Snapshot, Snapshots};
@@ -64,6 +66,8 @@ pub struct Document {
     pub sections: Vec<Section>,
     /// Empty until a binary is added.
     pub code: Vec<Routine>,
+    #[serde(skip)]
+    pub memo: Memo,
 }
 
 impl Document {

@@ -25,8 +25,10 @@ pub use call_graph::{AtLine, CallSite, CodeAt, Jump, LineCost, Wanted, cost_grap
 pub use costs::{CostGraph, Flows, FrameTree, GraphEdge, GraphNode, Neighbourhood, Side, neighbourhood};
 pub use filter::{Rewriter, matches_any};
 pub use history::{Site, sites};
-pub use names::{FunctionKey, Subject, WantedFiles, base_name, demangled, printable, wanted_files};
-pub use numbers::{histogram_count, is_at_least, long_tail, percentile_bucket, units};
+pub use names::{
+    FunctionKey, Located, Subject, WantedFiles, base_name, demangled, located, printable, wanted_files,
+};
+pub use numbers::{Paged, histogram_count, is_at_least, long_tail, percentile_bucket, units};
 pub use rows::{Grouping, Row, rows};
 pub use scope::{
     Action, Filter, Formula, Rule, Scope, Target, Term, Window, attempts, formulas, line_sizes, weigh,

@@ -191,26 +191,24 @@ fn part_choices(graph: &CallGraph) -> Vec<Choice> {
 fn keys(document: &Document, section: &Section) -> Vec<Choice> {
     const MOST_KEYS: usize = 500;
     let Shape::Samples(samples) = &section.shape else { return Vec::new() };
-    let mut sums = vec![None; document.symbols.string_count()];
+    let mut sums = query::Paged::<Option<i64>>::new(document.symbols.string_count());
     for (label, &value) in samples.label.iter().zip(&samples.values[section.default_metric]) {
         add_to(sums[label.index()].get_or_insert(0), value);
     }
-    let mut labels: Vec<_> = (1..sums.len() as u32).filter(|&label| sums[label as usize].is_some()).collect();
+    let mut labels: Vec<_> =
+        sums.written().filter(|it| it.0 > 0 && it.1.is_some()).map(|it| it.0 as u32).collect();
     order::sort_indices(&mut labels, &mut |a, b| sums[b].cmp(&sums[a]));
     let keys = labels.into_iter().take(MOST_KEYS).map(|label| document.symbols.text(StringId(label)));
     keys.map(|key| choice(key, key)).collect()
 }
 
 fn groupings(document: &Document, section: &Section) -> Vec<Grouping> {
-    let symbols = &document.symbols;
+    let located = query::located(document);
     let is_table = matches!(section.shape, Shape::Table(_));
-    let has_files = symbols.frames().iter().any(|frame| frame.file != StringId::EMPTY)
-        || symbols.functions().iter().any(|function| function.file != StringId::EMPTY);
-    let has_modules = symbols.functions().iter().any(|function| function.module != StringId::EMPTY);
     let offers = [
         (Grouping::Function, true),
-        (Grouping::File, has_files && !is_table),
-        (Grouping::Module, has_modules),
+        (Grouping::File, located.files && !is_table),
+        (Grouping::Module, located.modules),
         (Grouping::Thread, section.threads.is_some()),
         (Grouping::CacheLine, section.contention.is_some()),
     ];

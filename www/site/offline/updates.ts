@@ -6,10 +6,13 @@ const CHECK_EVERY_MS = 60 * 60 * 1000;
 /** Gives the name of the open profile, if a reload would lose it. */
 type Unkept = () => string | undefined;
 
-/** Installs the service worker once the page has loaded, and offers each later version. */
-export function workOffline(unkept: Unkept): void {
+/** Installs the service worker, and offers each later version. A link's first view goes ahead of that. */
+export function workOffline(unkept: Unkept, opening: Promise<unknown>): void {
+  const loading = new Promise((resolve) => window.addEventListener("load", resolve));
   // Plain HTTP, some private windows and some hosts allow no worker. The site then needs its server.
-  window.addEventListener("load", () => void register(unkept).catch(() => undefined));
+  Promise.all([loading, opening])
+    .then(() => register(unkept))
+    .catch(() => undefined);
 }
 
 async function register(unkept: Unkept): Promise<void> {

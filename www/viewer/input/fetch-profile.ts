@@ -4,6 +4,11 @@ import type { OpenOptions } from "../../engine/load.ts";
 /** By content, because hosts label files of an unknown kind in every way, `text/html` included. */
 const HTML_PAGE = /^\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|!--|(?:html|head|body|meta|title|script)[\s>])/i;
 
+/** Each report is painted, which takes a core from the download. */
+const PROGRESS_MS = 150;
+/** A browser may keep a blob on disk, but not the chunks that wait for one. */
+const PART_BYTES = 8 << 20;
+
 function resolve(url: string | URL): URL {
   try {
     return new URL(url, document.baseURI);
@@ -45,18 +50,20 @@ function explainStatus(href: string, status: number): string {
   return `The server answered HTTP ${status} for ${href}.`;
 }
 
-function download({ body, headers }: Response, onProgress: OpenOptions["onProgress"]): Promise<Blob> {
+async function download({ body, headers }: Response, onProgress: OpenOptions["onProgress"]): Promise<Blob> {
   // The length counts compressed bytes if the server compressed them, which CORS may also hide from us.
   const length = headers.has("content-encoding") ? 0 : Number(headers.get("content-length"));
-  let loaded = 0;
-  const counter = new TransformStream<Uint8Array, Uint8Array>({
-    transform(bytes, next) {
-      loaded += bytes.length;
-      onProgress?.({ loaded, total: length >= loaded ? length : undefined });
-      next.enqueue(bytes);
-    },
-  });
-  return new Response(body?.pipeThrough(counter)).blob();
+  const [reader, parts, chunks] = [body?.getReader(), [] as Blob[], [] as BlobPart[]];
+  let [loaded, reportedAt] = [0, -Infinity];
+  for (let bytes; (bytes = (await reader?.read())?.value);) {
+    chunks.push(bytes);
+    loaded += bytes.length;
+    if (loaded > (parts.length + 1) * PART_BYTES) parts.push(new Blob(chunks.splice(0)));
+    if (performance.now() - reportedAt < PROGRESS_MS && loaded !== length) continue;
+    reportedAt = performance.now();
+    onProgress?.({ loaded, total: length >= loaded ? length : undefined });
+  }
+  return new Blob([...parts, ...chunks]);
 }
 
 /** Downloads a profile. Rejects with a `ProfileError` that names the cause, or with the signal's reason. */

@@ -1,6 +1,6 @@
 //! The times of events: of day, with a date, in seconds, or in cycles.
 
-use crate::common::call_log::FURTHEST_TIME;
+use crate::call_log::FURTHEST_TIME;
 use crate::common::parsing::*;
 use crate::common::text::rsplit_once;
 

@@ -7,8 +7,8 @@ use super::event::{Event, field, number};
 use super::listing::{Listing, Row};
 use super::naming::Mapping;
 use super::{event, listing, naming};
-use crate::common::call_log::{Exit, ThreadLog};
-use crate::common::{Parser, call_log};
+use crate::call_log::{self, Exit, ThreadLog};
+use crate::common::Parser;
 use crate::input::{Line, Lines};
 
 /// Each is tried on every address.

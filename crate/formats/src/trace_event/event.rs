@@ -1,6 +1,6 @@
 //! Gathers the fields of one event, which come in any order, in buffers that are used again.
 
-use crate::common::call_log::FURTHEST_TIME;
+use crate::call_log::FURTHEST_TIME;
 use crate::common::parsing::*;
 use crate::input::json::Token;
 

@@ -4,8 +4,8 @@ use model::{Builder, Error, FrameId, Loss, Result, StringId, Symbols, TextIntern
 use rustc_hash::FxHashMap;
 
 use super::event::{Event, Time};
-use crate::common::call_log;
-use crate::common::call_log::{Exit, FURTHEST_TIME, ThreadLog};
+use crate::call_log;
+use crate::call_log::{Exit, FURTHEST_TIME, ThreadLog};
 use crate::common::text::{opening_bracket, rsplit_once};
 
 #[derive(Default)]

@@ -27,7 +27,7 @@ pub use self::start_up::is_start_up;
 pub use self::tree::{DEEPEST_ESTIMATE, Tree, TreeNode, TreeShape};
 use crate::costs::Unrolled;
 use crate::filter::{Changes, filter_graph};
-use crate::{CostGraph, Flows, Formula, FrameTree, Rewriter, Scope, Window, cost_graph, timed};
+use crate::{CostGraph, Flows, Formula, FrameTree, Paged, Rewriter, Scope, Window, cost_graph, timed};
 
 #[derive(Debug)]
 pub enum Costs {
@@ -142,8 +142,8 @@ impl Analysis {
     }
 
     /// For each function.
-    pub fn self_costs(&self, symbols: &Symbols) -> Vec<i64> {
-        let mut costs = vec![0; symbols.functions().len()];
+    pub fn self_costs(&self, symbols: &Symbols) -> Paged<i64> {
+        let mut costs = Paged::new(symbols.functions().len());
         match &self.costs {
             Costs::Graph(graph) => {
                 graph.nodes.iter().for_each(|it| add_to(&mut costs[it.function.index()], it.self_cost))

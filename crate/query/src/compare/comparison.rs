@@ -237,7 +237,8 @@ impl Comparison {
 
     /// Largest change in self cost first. The self costs add up to each run's total.
     pub fn rows(&self, by: Grouping) -> Vec<ChangeRow> {
-        let listed = [0, 1].map(|side| crate::rows(&self.pair.document, &self.sides[side], by));
+        let listed =
+            [0, 1].map(|side| crate::rows::unsorted_rows(&self.pair.document, &self.sides[side], by));
         let has_calls = (0..2).all(|side| crate::has_calls(self.section(side)));
         let counts_calls = listed.iter().all(|rows| rows.iter().any(|row| row.calls.is_some()));
         let (mut rows, mut seen) = (Keyed::new(), Vec::new());

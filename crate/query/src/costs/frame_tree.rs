@@ -119,7 +119,7 @@ impl FrameTree {
         // The rows from the root to the latest, each with what `nearest` held for its function before.
         let mut open: Vec<(usize, usize, Option<u32>)> = Vec::new();
         // For each function, its deepest place in `open`.
-        let mut nearest = vec![None; symbols.functions().len()];
+        let mut nearest = crate::Paged::<Option<u32>>::new(symbols.functions().len());
         for row in self.rows() {
             while let Some((_, function, before)) =
                 open.pop_if(|&mut (above, ..)| self.end[above] as usize <= row)

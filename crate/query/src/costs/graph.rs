@@ -51,7 +51,7 @@ impl CostGraph {
     /// inclusive cost.
     pub fn of_stacks(tree: &FrameTree, symbols: &Symbols) -> Self {
         let mut graph = Self::default();
-        let mut node_of_function = vec![None; symbols.functions().len()];
+        let mut node_of_function = crate::Paged::<Option<_>>::new(symbols.functions().len());
         let (mut node_of_row, mut covered_until) = (vec![0; tree.parent.len()], Vec::new());
         let nodes = &mut graph.nodes;
         for row in tree.rows() {

@@ -1,5 +1,7 @@
 //! Filters on recorded stacks, where every result is exact.
 
+use std::rc::Rc;
+
 use model::{Document, FrameId, FunctionId, Placeholder, Result, StackId, Stacks, Symbols, add_to};
 
 use super::branches::branches;
@@ -11,7 +13,7 @@ use crate::{Filter, FrameTree, Scope};
 pub struct Rewriter<'a> {
     symbols: &'a Symbols,
     /// Empty if the filter changes no stack.
-    frames: Vec<Treatment>,
+    frames: Rc<Vec<Treatment>>,
     focus_bits: u32,
     collapses: bool,
     separates_buffers: bool,
@@ -94,23 +96,29 @@ impl<'a> Rewriter<'a> {
         let owners =
             (folds_allocators || scope.filter.fold_libraries).then(|| Owners::new(document, &scope.filter));
         let matcher = Matcher::new(&rules, symbols)?;
-        let mut frames = Vec::new();
+        let treat = |(id, frame): (FrameId, &model::Frame)| {
+            let marks = matcher.marks(frame.function, frame.file);
+            let folded = owners.as_ref().filter(|_| marks.focus == 0).map(|owners| {
+                let folds_libraries = scope.filter.fold_libraries && owners.is_mixed;
+                Treatment::folded(owners.of_frame(id), folds_allocators, folds_libraries)
+            });
+            Treatment { marks, ..folded.unwrap_or_default() }
+        };
+        let mut frames = Rc::<Vec<_>>::default();
         if owners.is_some() || collapse_recursion || !rules.is_empty() || symbols.has_copies() {
-            for (id, frame) in (0..).map(FrameId).zip(symbols.frames()) {
-                let marks = matcher.marks(frame.function, frame.file);
-                let folded = owners.as_ref().filter(|_| marks.focus == 0).map(|owners| {
-                    let folds_libraries = scope.filter.fold_libraries && owners.is_mixed;
-                    Treatment::folded(owners.of_frame(id), folds_allocators, folds_libraries)
-                });
-                frames.push(Treatment { marks, ..folded.unwrap_or_default() });
-            }
+            let treat_all = || (0..).map(FrameId).zip(symbols.frames()).map(treat).collect();
+            frames = document.memo.get((scope.filter.clone(), folds_allocators), treat_all);
         }
         if folds_allocators && !joins_unnamed && symbols.has_copies() {
             let is_unnamed = |frame: FrameId| {
                 frames[frame.index()].claim == Claim::OwnWrapper && symbols.is_unnamed(frame)
             };
             let sites = branches(section, frames.len(), &is_unnamed);
-            frames.iter_mut().zip(sites).filter(|it| it.1).for_each(|(frame, _)| frame.claim = Claim::Branch);
+            Rc::make_mut(&mut frames)
+                .iter_mut()
+                .zip(sites)
+                .filter(|it| it.1)
+                .for_each(|(frame, _)| frame.claim = Claim::Branch);
         }
         let has_thread_roots = scope.apart && section.threads.is_some();
         let (focus_bits, collapses) = (matcher.focus_bits(), collapse_recursion);

@@ -29,6 +29,8 @@ pub struct Histories {
     estimate: Estimate,
     shapes: Vec<Option<Shape>>,
     detailed: Vec<usize>,
+    /// Up to the end.
+    most_unattributed: f64,
 }
 
 /// The least and the most that a size can be.
@@ -49,11 +51,12 @@ impl Histories {
         let totals: Vec<_> =
             (0..count).map(|index| (heap_at(index) - estimate.rows[listed + 1][index]).max(0.0)).collect();
         let attributed = |index: usize| estimate.rows[..=listed].iter().map(|row| row[index]).sum::<f64>();
-        let unattributed =
+        let unattributed: Vec<_> =
             (0..count).map(|index| (totals[index] - attributed(index)).round().max(0.0)).collect();
         let is_whole = estimate.rows[listed + 1].iter().all(|&bytes| bytes == 0.0);
         let mut histories = Self {
             is_whole,
+            most_unattributed: unattributed[..=end].iter().copied().fold(0.0, f64::max),
             sites,
             end,
             totals,
@@ -200,7 +203,8 @@ impl Histories {
     pub fn at_most(&self, site: Option<usize>) -> Bounds {
         let size = |index| site.map_or(0.0, |site| self.bytes(site, index)) + self.unattributed[index];
         let least = site.map_or(0, |site| self.sites[site].largest);
-        Bounds { least, most: least.max((0..=self.end).map(size).fold(0.0, f64::max) as i64) }
+        let stretch = site.map_or(0..0, |site| self.stretch(site)).take_while(|&index| index <= self.end);
+        Bounds { least, most: least.max(stretch.map(size).fold(self.most_unattributed, f64::max) as i64) }
     }
 
     /// Bytes times time. A gap between snapshots counts with the lower of its ends.

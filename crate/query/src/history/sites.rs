@@ -24,7 +24,7 @@ pub fn sites(document: &Document, scope: &Scope) -> Result<Vec<Site>> {
     let (heap, symbols) = (scope.heap(document)?, &document.symbols);
     let function_of_path = Rewriter::new(document, scope)?.sites(&heap.paths);
     let mut sites: Vec<Site> = Vec::new();
-    let mut site_of_function = vec![None; symbols.functions().len()];
+    let mut site_of_function = crate::Paged::<Option<_>>::new(symbols.functions().len());
     for (index, snapshot) in heap.snapshots.iter().enumerate() {
         for (path, bytes) in heap.entries(snapshot) {
             let Some(function) = function_of_path[path.index()] else { continue };

@@ -2,6 +2,7 @@
 
 mod demangle;
 mod key;
+mod located;
 mod subject;
 mod wanted;
 
@@ -9,6 +10,7 @@ use std::borrow::Cow;
 
 pub use demangle::demangled;
 pub use key::FunctionKey;
+pub use located::{Located, located};
 pub use subject::Subject;
 pub use wanted::{WantedFiles, wanted_files};
 

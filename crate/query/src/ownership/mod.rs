@@ -21,6 +21,8 @@ mod role;
 mod rust;
 mod wrappers;
 
+use std::rc::Rc;
+
 use model::{Document, FrameId, FunctionId, Section, Shape, order};
 
 use self::evidence::Evidence;
@@ -38,6 +40,8 @@ pub struct Owners {
     of_frame: Vec<Role>,
     /// Some code is the user's, and some is not.
     pub is_mixed: bool,
+    /// Folding allocators alone leaves some frame that is not the user's.
+    has_libraries: bool,
 }
 
 /// A module, folder or crate that the user can mark.
@@ -50,7 +54,12 @@ pub struct Package {
 
 impl Owners {
     /// The filter gives the user's marks and wrappers.
-    pub fn new(document: &Document, filter: &Filter) -> Self {
+    pub fn new(document: &Document, filter: &Filter) -> Rc<Self> {
+        let marks = [&filter.mine, &filter.not_mine, &filter.wrappers].map(Vec::clone);
+        document.memo.get(marks, || Self::decide(document, filter))
+    }
+
+    fn decide(document: &Document, filter: &Filter) -> Self {
         let symbols = &document.symbols;
         let mut of_function: Vec<Option<Role>> = vec![None; symbols.functions().len()];
         let mut of_frame = vec![Role::default(); symbols.frames().len()];
@@ -63,7 +72,8 @@ impl Owners {
             *known = known.filter(|known| known.is_own()).or(Some(role));
         });
         let of_function = of_function.into_iter().map(Option::unwrap_or_default).collect();
-        Self { of_function, of_frame, is_mixed: has_own && has_other }
+        let has_libraries = of_frame.iter().any(|role| !role.is_own() && !role.is_plumbing());
+        Self { of_function, of_frame, is_mixed: has_own && has_other, has_libraries }
     }
 
     /// The filter with all cost given to the user's code. Libraries are folded only where that moves cost.
@@ -71,9 +81,7 @@ impl Owners {
         let moves_cost = match &section.shape {
             // An access to memory belongs to the code that made it.
             _ if section.contention.is_some() => false,
-            _ if section.is_allocation && !matches!(section.shape, Shape::CallGraph(_)) => {
-                self.of_frame.iter().any(|role| !role.is_own() && !role.is_plumbing())
-            }
+            _ if section.is_allocation && !matches!(section.shape, Shape::CallGraph(_)) => self.has_libraries,
             Shape::CallGraph(graph) => graph.parts.iter().any(|part| !part.edges.is_empty()),
             shape => !matches!(shape, Shape::Table(_)),
         };

@@ -92,6 +92,16 @@ impl Row {
 
 /// All rows, largest first. Their self costs add up to the total, if the profile breaks it down at all.
 pub fn rows(document: &Document, analysis: &Analysis, by: Grouping) -> Vec<Row> {
+    let mut rows = unsorted_rows(document, analysis, by);
+    order::sort_by(&mut rows, |a, b| {
+        by_magnitude(a.self_cost, b.self_cost)
+            .then_with(|| by_magnitude(a.inclusive.unwrap_or(0), b.inclusive.unwrap_or(0)))
+            .then_with(|| a.subject.compare(b.subject, &document.symbols))
+    });
+    rows
+}
+
+pub(crate) fn unsorted_rows(document: &Document, analysis: &Analysis, by: Grouping) -> Vec<Row> {
     let symbols = &document.symbols;
     let mut rows = match &analysis.costs {
         _ if by == Grouping::CacheLine => accesses::rows(document, analysis),
@@ -104,11 +114,6 @@ pub fn rows(document: &Document, analysis: &Analysis, by: Grouping) -> Vec<Row> 
     };
     accesses::mark_estimates(document, analysis, by, &mut rows);
     sum_small_rows(&mut rows, analysis.least_cost());
-    order::sort_by(&mut rows, |a, b| {
-        by_magnitude(a.self_cost, b.self_cost)
-            .then_with(|| by_magnitude(a.inclusive.unwrap_or(0), b.inclusive.unwrap_or(0)))
-            .then_with(|| a.subject.compare(b.subject, symbols))
-    });
     rows
 }
 

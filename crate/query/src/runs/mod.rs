@@ -9,6 +9,6 @@ mod trend;
 
 pub use figure::{Figure, Held};
 pub use processes::{Process, processes};
-pub use series::{Place, series};
+pub use series::{Place, series, series_length};
 pub use steps::{Movement, movements};
 pub use trend::{Run, Runs, Trend, TrendRow};

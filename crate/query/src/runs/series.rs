@@ -1,8 +1,9 @@
 //! The runs within one document.
 
 use std::mem::discriminant;
+use std::rc::Rc;
 
-use model::{Document, Section, Shape};
+use model::{Document, Section, Shape, TextInterner};
 
 use crate::{Scope, base_name};
 
@@ -39,17 +40,48 @@ pub fn series(document: &Document, index: u32) -> Vec<(String, Place)> {
         let alike = dumps.filter(|(_, part)| program(&part.command) == program(&graph.parts[0].command));
         return alike.map(|(part, _)| (graph.label(part), place(part))).collect();
     }
-    let alike = (0..).zip(&document.sections).filter(|(_, other)| are_alike(chosen, other));
-    alike.map(|(section, it)| (it.title.clone(), Place { section, part: None })).collect()
+    let place =
+        |&section: &u32| (document.sections[section as usize].title.clone(), Place { section, part: None });
+    Kinds::of(document).like(index).iter().map(place).collect()
 }
 
-/// They measure the same, and are runs of one program or differ only in the figures of their titles.
-fn are_alike(a: &Section, b: &Section) -> bool {
-    let [ours, theirs] = [a, b].map(|section| {
-        let metric = &section.metrics[section.default_metric];
-        let name = section.command.as_deref().map(|it| base_name(it.split(' ').next().unwrap_or_default()));
-        let letters: String = name.unwrap_or(&section.title).chars().filter(|c| c.is_alphabetic()).collect();
-        (discriminant(&section.shape), &metric.name, metric.measure, letters)
-    });
-    ours == theirs && a.histograms.is_empty()
+pub fn series_length(document: &Document, index: u32) -> usize {
+    match document.sections.get(index as usize).map(|section| &section.shape) {
+        None | Some(Shape::CallGraph(_)) => series(document, index).len(),
+        _ => Kinds::of(document).like(index).len(),
+    }
+}
+
+/// Sections are of one kind if they measure the same, and are runs of one program or differ only in the figures
+/// of their titles.
+struct Kinds {
+    /// One with histograms is like no other.
+    of_section: Vec<Option<usize>>,
+    sections: Vec<Vec<u32>>,
+}
+
+impl Kinds {
+    fn of(document: &Document) -> Rc<Self> {
+        document.memo.get((), || {
+            let (mut kinds, mut of_section, mut sections) = (TextInterner::default(), Vec::new(), Vec::new());
+            for (index, section) in (0..).zip(&document.sections) {
+                let kind = kinds.intern(likeness(section).as_bytes()) as usize;
+                sections.resize(sections.len().max(kind + 1), Vec::new());
+                sections[kind].push(index);
+                of_section.push(section.histograms.is_empty().then_some(kind));
+            }
+            Self { of_section, sections }
+        })
+    }
+
+    fn like(&self, section: u32) -> &[u32] {
+        self.of_section[section as usize].map_or(&[], |kind| &self.sections[kind])
+    }
+}
+
+fn likeness(section: &Section) -> String {
+    let metric = &section.metrics[section.default_metric];
+    let name = section.command.as_deref().map(|it| base_name(it.split(' ').next().unwrap_or_default()));
+    let letters: String = name.unwrap_or(&section.title).chars().filter(|c| c.is_alphabetic()).collect();
+    format!("{letters} {:?} {:?} {}", discriminant(&section.shape), metric.measure, metric.name)
 }

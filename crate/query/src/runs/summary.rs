@@ -39,7 +39,8 @@ pub fn summary(document: &Document, scope: &Scope) -> Result<Summary> {
         Some(_) => largest_heap(document, &plain, None)?,
         None => analysis.total,
     };
-    let costs = analysis.self_costs(symbols).into_iter().zip(own.self_costs(symbols)).map(<[i64; 2]>::from);
+    let both = [&analysis, &own].map(|analysis| analysis.self_costs(symbols));
+    let costs = (0..symbols.functions().len()).map(|index| [both[0][index], both[1][index]]);
     let costs = (0..)
         .map(FunctionId)
         .zip(costs)

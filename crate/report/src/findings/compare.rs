@@ -1,7 +1,7 @@
 //! Sentences that say what accounts for a change.
 
 use model::{Result, order};
-use query::compare::{Causes, Change, Comparison, histogram_pairs, library_changes};
+use query::compare::{Causes, Change, ChangeRow, Comparison, histogram_pairs, library_changes};
 use query::{Grouping, is_at_least};
 
 use super::finding::MOST_FINDINGS;
@@ -18,7 +18,7 @@ pub fn findings(comparison: &Comparison) -> Result<Vec<Finding>> {
     let rows = comparison.rows(Grouping::Function);
     let [mut found, mut others] = match comparison.heaps() {
         Ok(heaps) => heap_changes::findings(comparison, heaps)?,
-        Err(_) => [of_causes(comparison, "")?, Vec::new()],
+        Err(_) => [of_causes(comparison, &rows, "")?, Vec::new()],
     };
     if comparison.section(1).is_allocation || found.is_empty() {
         others.extend(in_other_metrics(comparison, &found)?);
@@ -41,9 +41,8 @@ pub fn findings(comparison: &Comparison) -> Result<Vec<Finding>> {
     Ok(found)
 }
 
-fn of_causes(comparison: &Comparison, metric: &str) -> Result<Vec<Finding>> {
-    let (rows, calls) = (comparison.rows(Grouping::Function), library_changes(comparison)?);
-    let traced = Causes { comparison, rows: &rows };
+fn of_causes(comparison: &Comparison, rows: &[ChangeRow], metric: &str) -> Result<Vec<Finding>> {
+    let (traced, calls) = (Causes { comparison, rows }, library_changes(comparison)?);
     Ok(traced.largest().iter().filter_map(|cause| causes::finding(&traced, cause, &calls, metric)).collect())
 }
 
@@ -70,7 +69,8 @@ fn in_other_metrics(comparison: &Comparison, told: &[Finding]) -> Result<Vec<Fin
     let mut found: Vec<Finding> = Vec::new();
     for (_, metric) in changed.into_iter().take(MOST_TRACED) {
         let words = format!(" in {}", in_sentence(&clipped(&metric.title)));
-        let first = of_causes(&comparison.in_metric(&metric.name)?, &words)?.into_iter().next();
+        let other = comparison.in_metric(&metric.name)?;
+        let first = of_causes(&other, &other.rows(Grouping::Function), &words)?.into_iter().next();
         if let Some(mut first) =
             first.filter(|it| !told.iter().chain(&found).any(|other| other.function == it.function))
         {

@@ -25,7 +25,8 @@ pub struct CostFindings<'a> {
 
 /// The functions whose self cost is not 0, largest first and then by name.
 pub fn ranked(analysis: &Analysis, symbols: &Symbols) -> Vec<Cost> {
-    let costs = (0..).map(FunctionId).zip(analysis.self_costs(symbols));
+    let costs = analysis.self_costs(symbols);
+    let costs = costs.written().map(|(index, &cost)| (FunctionId(index as u32), cost));
     let mut functions: Vec<_> = costs.filter(|(it, cost)| *cost != 0 && !it.is_placeholder()).collect();
     order::sort_by(&mut functions, |a, b| {
         order::by_magnitude(a.1, b.1).then_with(|| symbols.name(a.0).cmp(symbols.name(b.0)))

@@ -29,7 +29,7 @@ pub fn line_name(line: &Line, accesses: &Accesses) -> String {
 pub fn verdict_phrase(verdict: Verdict) -> String {
     let is_likeness =
         !matches!(verdict, Verdict::OneThread | Verdict::ReadOnly | Verdict::Quiet | Verdict::Unknown);
-    format!("{}{}", if is_likeness { "looks like " } else { "" }, verdict_title(verdict).to_lowercase())
+    format!("{}{}", if is_likeness { "looks like " } else { "" }, verdict_title(verdict).to_ascii_lowercase())
 }
 
 pub fn verdict_title(verdict: Verdict) -> &'static str {

@@ -1,6 +1,6 @@
 //! The workspace of one function, with its instructions in place of its source.
 
-use model::{Document, Section, Shape, StringId};
+use model::{Document, Section, Shape};
 use report::Table;
 
 use super::View;
@@ -12,10 +12,8 @@ pub const VIEW: View = View { centres: true, ..View::new("assembly", "Assembly",
 /// Callgrind can record its instructions.
 fn is_native(document: &Document, section: &Section) -> bool {
     let Shape::CallGraph(graph) = &section.shape else { return false };
-    let has_modules =
-        || document.symbols.functions().iter().any(|function| function.module != StringId::EMPTY);
     graph.parts.iter().any(|part| part.instructions.is_some())
-        || graph.records_lines && graph.counts_calls && has_modules()
+        || graph.records_lines && graph.counts_calls && query::located(document).modules
 }
 
 pub fn has_addresses(context: &Context) -> bool {

@@ -23,7 +23,7 @@ pub const VIEW: View = View {
 fn has_lines(document: &Document, section: &Section) -> bool {
     match &section.shape {
         Shape::CallGraph(graph) => graph.records_lines,
-        _ => query::has_calls(section) && document.symbols.frames().iter().any(|frame| frame.line != 0),
+        _ => query::has_calls(section) && query::located(document).lines,
     }
 }
 

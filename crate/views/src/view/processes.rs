@@ -18,7 +18,12 @@ fn has_several(document: &Document, section: &Section) -> bool {
         Shape::CallGraph(graph) => {
             graph.stretches(|part| part.process).filter(|it| it.1.process.is_some()).count() > 1
         }
-        _ => document.sections.iter().filter(|it| it.command.is_some()).nth(1).is_some(),
+        _ => {
+            *document
+                .memo
+                .get("commands", || document.sections.iter().filter(|it| it.command.is_some()).count())
+                > 1
+        }
     }
 }
 

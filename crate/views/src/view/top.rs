@@ -82,8 +82,9 @@ fn layout(context: &Context) -> Layout {
     let counts = [choice("", "All")].into_iter().chain(counts.into_iter().map(|count| choice(count, count)));
     let count =
         context.picker("Bars", counts.collect(), state.top, |state, count| state.top = count.parse().ok());
-    let name = |by: Grouping| by.title().to_lowercase().replace(' ', "");
-    let choices: Vec<_> = groupings.iter().map(|&by| choice(name(by), by.title().to_lowercase())).collect();
+    let name = |by: Grouping| by.title().to_ascii_lowercase().replace(' ', "");
+    let choices: Vec<_> =
+        groupings.iter().map(|&by| choice(name(by), by.title().to_ascii_lowercase())).collect();
     let group = (choices.len() > 1).then(|| {
         context.picker("Group by", choices, Some(name(by)), move |state, picked| {
             state.by = groupings.iter().copied().find(|&by| name(by) == picked);

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use chart::TrendChart;
 use model::{Document, Result, Section};
 use query::Scope;
-use query::runs::{Trend, series};
+use query::runs::{Trend, series_length};
 use report::PageRow;
 
 use super::View;
@@ -16,8 +16,7 @@ pub const VIEW: View = View::new("trend", "Trend", has_series, layout);
 
 /// Two are a comparison.
 fn has_series(document: &Document, section: &Section) -> bool {
-    let index = document.sections.iter().position(|it| std::ptr::eq(it, section));
-    index.is_some_and(|index| series(document, index as u32).len() > 2)
+    document.sections.element_offset(section).is_some_and(|index| series_length(document, index as u32) > 2)
 }
 
 #[derive(Clone, Debug)]

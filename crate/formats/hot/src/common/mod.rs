@@ -1,7 +1,6 @@
 //! What a format is, and the parts that several formats share. Nothing here uses a format.
 
 pub mod access_log;
-pub mod call_log;
 pub mod closures;
 pub mod detector;
 mod format;

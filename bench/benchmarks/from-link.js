@@ -1,0 +1,61 @@
+// From an empty tab of a new browser profile to the first view of a linked file, beside the program for its format.
+/** @import { Row, Table } from "../report.js" */
+import { once } from "node:events";
+import { createReadStream, statSync } from "node:fs";
+import { createServer } from "node:http";
+import { inRepository } from "../../www/build/paths.js";
+import { inEmptyTab, timeToLoad } from "../browser.js";
+import { peerOf } from "../peers.js";
+import { recording } from "../recordings.js";
+import { median, RUNS, say, slowdownRow, speedupRow, timeRow } from "../report.js";
+
+const NAMES = /** @type {const} */ (["callgrind-big.out", "massif-big.out", "dtrace-big.txt"]);
+const MOST_TIMES_BARE = 3.5;
+/** The limit of any page: it only fetches the file. */
+const BARE_PAGE = `<!doctype html><script type="module">
+  for (const reader = (await fetch("profile")).body.getReader(); !(await reader.read()).done; );
+  dispatchEvent(new Event("proflens-load"));
+</script>`;
+
+/** @param {string} file */
+async function serve(file) {
+  const server = createServer(({ url }, response) => {
+    if (url !== "/profile")
+      return void response.writeHead(200, { "content-type": "text/html" }).end(BARE_PAGE);
+    response.writeHead(200, { "access-control-allow-origin": "*", "content-length": statSync(file).size });
+    createReadStream(file, { highWaterMark: 1 << 20 }).pipe(response);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
+  return { address: `http://127.0.0.1:${port}/`, close: () => server.close() };
+}
+
+/** @type {(link: (site: string) => string) => Promise<number>} */
+const follow = (link) => inEmptyTab((page, site) => timeToLoad(page, () => page.goto(link(site))));
+
+/** @type {(name: string, file: string) => Promise<Row[]>} */
+async function rowsOf(name, file) {
+  const [{ address, close }, peer] = [await serve(file), peerOf(name)];
+  const runs = [];
+  // In turns, since a machine's speed drifts.
+  for (let run = 1; run <= RUNS; run++) {
+    say(`Following a link to ${name}, run ${run} of ${RUNS}`);
+    const ours = await follow((site) => `${site}#src=${encodeURIComponent(`${address}profile`)}`);
+    runs.push({ ours, bare: await follow(() => address), theirs: peer?.time(file) ?? NaN });
+  }
+  close();
+  const [ours, bare] = [median(runs.map((run) => run.ours)), median(runs.map((run) => run.bare))];
+  const [theirs, limit] = [median(runs.map((run) => run.theirs)), timeRow("· A bare page fetching it", bare)];
+  if (peer) return [speedupRow(name, ours, theirs, peer.cold), timeRow(`· ${peer.title}`, theirs), limit];
+  return [slowdownRow(name, ours, bare, name.includes("example") ? MOST_TIMES_BARE : undefined), limit];
+}
+
+/** @returns {Promise<Table>} */
+export default async function fromLink() {
+  const rows = await rowsOf("The Massif example", inRepository("fixtures/examples/massif.out"));
+  for (const name of NAMES) {
+    const file = recording(name);
+    if (file) rows.push(...(await rowsOf(name, file)));
+  }
+  return { subject: `Medians of ${RUNS} runs, each in a new browser profile.`, rows };
+}
