@@ -34,6 +34,7 @@ export function costOfNode(args) {
     stdio: ["ignore", "ignore", "pipe"],
     encoding: "utf8",
     maxBuffer: Infinity,
+    timeout: 60_000,
   });
   if (status !== 0) throw new Error(`${args.join(" ")} failed: ${stderr}`);
   return { ms: performance.now() - start, bytes: Number(/kB (\d+)\n$/.exec(stderr)?.[1]) * 1024 };

@@ -54,6 +54,7 @@ function rowOf([name, axis]) {
   say(`Growing ${name}`);
   const [small, large] = [twoRuns(axis, axis.n), twoRuns(axis, 10 * axis.n)];
   const about = execFileSync(process.execPath, [CLI, "info", small[0]], {
+    stdio: ["ignore", "pipe", "ignore"],
     encoding: "utf8",
     maxBuffer: Infinity,
   });
