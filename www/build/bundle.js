@@ -9,7 +9,7 @@ import { bundleScript, common, forBrowsers } from "./common.js";
 import { linkedCrates, noticesOf, packagesOf } from "./notices.js";
 import { writeServiceWorker } from "./offline.js";
 import { inRepository } from "./paths.js";
-import { copyAssets, dropDefaultWasmUrl, keepAssetUrls } from "./plugins.js";
+import { copyAssets, dropDefaultWasmUrl, holdFirstPaint, keepAssetUrls } from "./plugins.js";
 
 const { values, positionals } = parseArgs({ options: { dev: { type: "boolean" } }, allowPositionals: true });
 if (positionals.length === 0) throw new Error("Name the built .wasm files, or run `cargo xtask build`.");
@@ -40,7 +40,7 @@ function bundleSite() {
     root: inRepository("www/site"),
     base: "./",
     define: { ENGINE_BUILD: JSON.stringify(engineBuild) },
-    plugins: [dropDefaultWasmUrl, copyAssets],
+    plugins: [dropDefaultWasmUrl, copyAssets, holdFirstPaint],
     build: {
       ...forBrowsers,
       outDir: inRepository("dist/site"),

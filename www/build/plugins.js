@@ -41,3 +41,12 @@ export const dropDefaultWasmUrl = editing(
   /\/www\/engine\/generated\/.*\.js$/,
   (code) => code.replace(/new URL\(['"][\w-]+\.wasm['"], import\.meta\.url\)/g, "undefined"),
 );
+
+/**
+ * A link would otherwise paint the start screen first. Vite writes the script's tag anew, without this attribute.
+ * @type {Plugin}
+ */
+export const holdFirstPaint = {
+  name: "hold-first-paint",
+  transformIndexHtml: (page) => page.replace('<script type="module"', '$& blocking="render"'),
+};

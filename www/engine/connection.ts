@@ -21,6 +21,7 @@ export interface Platform {
 type Answer<M extends Method> = Promise<Awaited<ReturnType<Methods[M]>>>;
 
 interface Pending {
+  method: Method;
   resolve(value: unknown): void;
   reject(error: unknown): void;
 }
@@ -36,6 +37,8 @@ export class Connection {
   onProgress: ((bytesRead: number) => void) | undefined;
   /** Called on a crash, also if no call is under way. */
   onCrash: (() => void) | undefined;
+  /** Called when the worker turns to another call, or to none. */
+  onTurn: (() => void) | undefined;
   readonly #thread: Thread;
   readonly #pending = new Map<number, Pending>();
   #lastId = 0;
@@ -52,6 +55,11 @@ export class Connection {
 
   get isClosed(): boolean {
     return this.#ending !== undefined;
+  }
+
+  /** The calls that have no answer yet. */
+  get pending(): Method[] {
+    return [...this.#pending.values()].map(({ method }) => method);
   }
 
   /** Why it ended, if it was not closed on purpose. */
@@ -83,6 +91,7 @@ export class Connection {
     this.#thread.terminate();
     for (const pending of this.#pending.values()) pending.reject(reason);
     this.#pending.clear();
+    this.onTurn?.();
   }
 
   #post(method: Method, args: unknown[], transfer: ArrayBuffer[]): Promise<unknown> {
@@ -90,7 +99,8 @@ export class Connection {
       if (this.#ending) throw this.#ending;
       const id = ++this.#lastId;
       this.#thread.post({ id, method, args }, transfer);
-      this.#pending.set(id, { resolve, reject });
+      this.#pending.set(id, { method, resolve, reject });
+      if (this.#pending.size === 1) this.onTurn?.();
       this.#thread.setBusy(true);
     });
   }
@@ -105,6 +115,7 @@ export class Connection {
     const pending = this.#pending.get(reply.id);
     this.#pending.delete(reply.id);
     this.#thread.setBusy(this.#pending.size > 0);
+    this.onTurn?.();
     if ("refusal" in reply) pending?.reject(new ProfileError(reply.refusal, reply.line));
     else pending?.resolve(reply.value);
   }

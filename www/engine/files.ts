@@ -7,8 +7,12 @@ export type SourceFile = Blob | Uint8Array | ArrayBuffer | string | ReadableStre
 
 /** Copying more at once would hold up the page. */
 const SLICE_BYTES = 4 << 20;
+/** The worker has this much to go on with while more is read. */
+const AHEAD_BYTES = 8 << 20;
+/** Each report of progress is painted, which takes a core from the reading. */
+export const PROGRESS_MS = 250;
 
-type Readable = Blob | Uint8Array | ReadableStream<Uint8Array>;
+export type Readable = Blob | Uint8Array | ReadableStream<Uint8Array>;
 
 /** A browser refuses to read a file again once the profiler has overwritten it. The site puts its copies here. */
 export const copies = new WeakMap<object, File>();
@@ -38,18 +42,20 @@ export async function send(
   signal?: AbortSignal,
 ): Promise<void> {
   if ("stream" in file && platform.sharesBlobs) return connection.call("pushBlob", file);
-  // One slice is read while the one before it is parsed.
-  let parsing: Promise<unknown> | undefined;
+  const unparsed: { size: number; parsing: Promise<unknown> }[] = [];
+  let waiting = 0;
   const push = async (bytes: Uint8Array): Promise<void> => {
     for (let start = 0; start < bytes.length; start += SLICE_BYTES) {
-      const previous = parsing;
-      parsing = connection.push(bytes.subarray(start, start + SLICE_BYTES));
+      const slice = bytes.subarray(start, start + SLICE_BYTES);
+      const parsing = connection.push(slice);
       parsing.catch(() => undefined);
-      await previous;
+      unparsed.push({ size: slice.length, parsing });
+      for (waiting += slice.length; waiting > AHEAD_BYTES; waiting -= unparsed.shift()?.size ?? 0)
+        await unparsed[0]?.parsing;
     }
   };
   if (file instanceof Uint8Array) await push(file);
   else
     await ("stream" in file ? file.stream() : file).pipeTo(new WritableStream({ write: push }), { signal });
-  await parsing;
+  for (const { parsing } of unparsed) await parsing;
 }

@@ -11,11 +11,11 @@ import init, {
 } from "./generated/proflens/proflens.js";
 import { chunksOf } from "./chunks.ts";
 import { ProfileError } from "./error.ts";
+import { PROGRESS_MS } from "./files.ts";
 import type { Queries } from "./queries.ts";
 
 /** Larger pushes would only grow the wasm's memory. */
 const PUSH_BYTES = 1 << 20;
-const PROGRESS_MS = 150;
 /** Each read of a stored index waits for another process. */
 const CHUNKS_AHEAD = 8;
 

@@ -1,7 +1,7 @@
 import { addBinaries } from "./binaries.ts";
 import { Connection, type Platform } from "./connection.ts";
 import { messageOf, ProfileError } from "./error.ts";
-import { readable, send, sizeOf, type SourceFile } from "./files.ts";
+import { type Readable, readable, send, sizeOf, type SourceFile } from "./files.ts";
 
 export type { SourceFile };
 /** Several files form one profile, as Callgrind's per-thread files do. */
@@ -34,9 +34,59 @@ export async function spareEngine(platform: Platform): Promise<Connection> {
 /** Starts it ahead of time, while the user is still choosing a file. */
 export function warmUp(platform: Platform): void {
   // A failure shows when a profile is opened, which tries again.
-  spareEngine(platform)
-    .then((connection) => connection.call("warmCanvas"))
-    .catch(() => undefined);
+  spareEngine(platform).catch(() => undefined);
+  spare?.call("warmCanvas").catch(() => undefined);
+}
+
+function takeSpare(platform: Platform): Connection {
+  const connection = spare?.isClosed === false ? spare : new Connection(platform);
+  spare = undefined;
+  return connection;
+}
+
+async function parse(
+  platform: Platform,
+  connection: Connection,
+  files: Readable[],
+  { format, signal }: OpenOptions,
+): Promise<void> {
+  // The worker answers in order, so only a failure needs waiting for.
+  const begun = connection.call("begin", format);
+  if (format === undefined) begun.catch(() => undefined);
+  else await begun;
+  for (const [index, file] of files.entries()) {
+    if (files.length > 1)
+      await connection.call("nameFile", (file as Partial<File>).name ?? `File ${index + 1}`);
+    await send(connection, file, platform, signal);
+    await connection.call("endFile");
+  }
+  await connection.call("finish");
+}
+
+/** The workers that began with a file while it was downloading, until `load` takes them. */
+const headStarts = new WeakMap<object, { connection: Connection; parsing: Promise<void>; format?: string }>();
+
+/**
+ * Parses a download as it arrives. Gives a function that takes the finished file, for which `load` then has less to do,
+ * or nothing if the download has failed.
+ */
+export function parseAhead(
+  platform: Platform,
+  bytes: ReadableStream<Uint8Array>,
+  { format, signal }: OpenOptions,
+): (file: File | undefined) => void {
+  const connection = takeSpare(platform);
+  const parsing = platform
+    .compile()
+    .then((module) => connection.start(module))
+    .then(() => parse(platform, connection, [bytes], { format }));
+  // `load` reports it. Nothing reads the rest, which must not hold up the download.
+  parsing.catch(() => bytes.cancel()).catch(() => undefined);
+  return (file) => {
+    if (!file || signal?.aborted) return connection.close();
+    headStarts.set(file, { connection, parsing, format });
+    signal?.addEventListener("abort", () => headStarts.delete(file) && connection.close());
+  };
 }
 
 /** Starts a worker and parses the source in it. */
@@ -46,23 +96,19 @@ export async function load(
   options: OpenOptions = {},
 ): Promise<Connection> {
   const files = (Array.isArray(source) ? (source as SourceFile[]) : [source as SourceFile]).map(readable);
-  if (files.length === 0) throw new ProfileError("No file was given.");
+  const [first] = files;
+  if (!first) throw new ProfileError("No file was given.");
   const total = files.reduce((sum, file) => sum + sizeOf(file), 0);
-  return startEngine(platform, total, options, async (connection) => {
-    // The worker answers in order, so only a failure needs waiting for.
-    const begun = connection.call("begin", options.format);
-    if (options.format === undefined) begun.catch(() => undefined);
-    else await begun;
-    for (const [index, file] of files.entries()) {
-      if (files.length > 1)
-        await connection.call("nameFile", (file as Partial<File>).name ?? `File ${index + 1}`);
-      await send(connection, file, platform, options.signal);
-      await connection.call("endFile");
-    }
-    await connection.call("finish");
+  const begun = headStarts.get(first);
+  headStarts.delete(first);
+  const ahead = files.length === 1 && begun?.format === options.format ? begun : undefined;
+  if (!ahead) begun?.connection.close();
+  const fill = async (connection: Connection): Promise<void> => {
+    await (ahead?.parsing ?? parse(platform, connection, files, options));
     if (options.binaries?.length)
       await addBinaries(platform, connection, options.binaries, options.signal).catch(options.onBinaryError);
-  });
+  };
+  return startEngine(platform, total, options, fill, ahead?.connection);
 }
 
 /** Starts a worker, to which `fill` gives a profile of `total` bytes. If that fails, the worker ends. */
@@ -71,17 +117,16 @@ export async function startEngine(
   total: number,
   options: OpenOptions,
   fill: (connection: Connection) => Promise<void>,
+  connection = takeSpare(platform),
 ): Promise<Connection> {
   const { signal, onProgress } = options;
-  signal?.throwIfAborted();
-  const connection = spare?.isClosed === false ? spare : new Connection(platform);
-  spare = undefined;
   connection.onProgress = (loaded) =>
     onProgress?.({ loaded, total: Number.isNaN(total) ? undefined : total });
   const cancel = (): void => connection.close(signal?.reason as Error);
   signal?.addEventListener("abort", cancel);
   let hasStarted = false;
   try {
+    signal?.throwIfAborted();
     await connection.start(await platform.compile());
     hasStarted = true;
     await fill(connection);

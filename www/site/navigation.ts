@@ -253,7 +253,7 @@ export class Navigation {
     let retry: Retry | undefined;
     this.#viewer.onRetry = (format) => this.go({ location: where, state: { ...state, format } });
     try {
-      const files = await this.#filesAt(where, opening);
+      const files = await this.#filesAt(where, state.format, opening);
       if (where.kind === "data") isCut ||= (await Promise.all(allOf(files).map(isCutShort))).includes(true);
       opening.signal.throwIfAborted();
       this.#screens.wait();
@@ -275,7 +275,8 @@ export class Navigation {
     this.#screens.showStart(error, retry);
   }
 
-  async #filesAt({ kind, values, baseline = [] }: Location, opening: AbortController): Promise<Files> {
+  async #filesAt(where: Location, format: string | undefined, opening: AbortController): Promise<Files> {
+    const { kind, values, baseline = [] } = where;
     const split = (all: File[]): Files => ({
       files: all.slice(0, values.length),
       baseline: all.slice(values.length),
@@ -283,7 +284,7 @@ export class Navigation {
     const named = [...values, ...baseline];
     switch (kind) {
       case "src":
-        return split(await downloadHosted(named, opening));
+        return split(await downloadHosted(where, format, opening));
       case "data":
         return split(named.map(unpack));
       case "example":

@@ -113,7 +113,8 @@ export class Loader {
     work: (signal: AbortSignal, optionsOfFile: () => OpenOptions) => Promise<void>,
   ): Promise<boolean> {
     this.loading?.controller.abort();
-    const loading: Loading = { name, controller: new AbortController() };
+    // A bar without a value is animated, which takes time from the parser.
+    const loading: Loading = { name, controller: new AbortController(), share: 0 };
     const { signal } = loading.controller;
     const shares: number[] = [];
     const optionsOfFile = (): OpenOptions => {
@@ -157,6 +158,7 @@ export class Loader {
     return this.#track(title, request, async (signal, optionsOfFile) => {
       // The engine downloads beside the profile. `load` reports its failure.
       browserPlatform.compile().catch(() => undefined);
+      const started = performance.now();
       let problem: unknown;
       let binaryProblem: unknown;
       // A profile that is open already stays as it is.
@@ -177,7 +179,7 @@ export class Loader {
         }).catch((error: unknown) => void (problem = error));
       let parsing = parse(baseline);
       const options = optionsOfFile();
-      const source = await sourceOf(request, options);
+      const source = await sourceOf(request, { ...options, format: state().format });
       signal.throwIfAborted();
       this.#loadingFrom = { ...request, source };
       const asked = state();
@@ -202,7 +204,7 @@ export class Loader {
         const first = wanted();
         const opened = await OpenProfile.create(
           engine,
-          { name, source, binaries, sources, step },
+          { name, source, binaries, sources, step, readMs: performance.now() - started },
           first,
           this.#host,
           parsed,

@@ -1,4 +1,4 @@
-import { html, type TemplateResult } from "lit";
+import { html, nothing, type TemplateResult } from "lit";
 import type { Connection } from "../engine/connection.ts";
 import { programsAmong } from "../engine/binaries.ts";
 import { baseName, binaryNames } from "../engine/paths.ts";
@@ -18,6 +18,7 @@ import { renderWarnings } from "./parts/notices.ts";
 import { Panel } from "./parts/panel.ts";
 import { saveHtml, type WriteUp } from "./parts/save.ts";
 import { renderTimeStrip, renderView, reveal } from "./parts/view.ts";
+import { Busy } from "./busy.ts";
 import type { View } from "./recovery.ts";
 import { ViewMemory } from "./view-memory.ts";
 import { pressKey } from "./parts/shortcuts.ts";
@@ -51,6 +52,7 @@ export class OpenProfile {
   readonly #host: ProfileHost;
   readonly #overview: Overview;
   readonly #answers: Answers;
+  readonly #busy: Busy;
   readonly #sources: Sources;
   readonly #strip: FindingsStrip = {};
   readonly #writeUp: WriteUp = {};
@@ -74,6 +76,7 @@ export class OpenProfile {
     this.#host = host;
     this.#overview = overview;
     this.#answers = new Answers(engine, this.#redraw);
+    this.#busy = new Busy(engine, origin.readMs ?? 0, this.#redraw);
     this.#sources = new Sources(engine, origin.sources, () => void this.#show(this.#state).catch(this.#fail));
   }
 
@@ -200,9 +203,16 @@ export class OpenProfile {
 
   async show(state: ViewState): Promise<void> {
     this.#host.moved();
-    if (this.#needsReading(state)) this.#host.reopen(state);
-    else await this.#show(state).catch(this.#fail);
+    if (this.#needsReading(state)) return this.#host.reopen(state);
+    if (state.view !== this.#state.view) this.#busy.ifHeldUp(this.#restart);
+    if (this.#busy.isShown) this.#redraw();
+    await this.#show(state).catch(this.#fail);
   }
+
+  readonly #restart = (): void => {
+    this.sleep();
+    this.#host.reopen(this.#state);
+  };
 
   #needsReading(state: ViewState): boolean {
     const { source } = this.#origin;
@@ -316,6 +326,7 @@ export class OpenProfile {
       state,
       screen,
       latest: () => this.#state,
+      isBusy: this.#busy.isShown,
       isOutdated: () => this.isAsleep || (hadBaseline && !this.#origin.baseline),
       origin: this.#origin,
       formats: this.#formats,
@@ -349,6 +360,7 @@ export class OpenProfile {
     return html`${renderCompareBar(this.#overview, context)} ${renderHeader(this.#overview, context)}
     ${renderWarnings(this.#overview.warnings, this.#origin.baseline)}
     ${renderToolbar(this.#overview, context)} ${renderFindings(this.#findings(), this.#strip, context)}
-    ${renderFilterBar(context)} ${renderTimeStrip(context)} ${renderView(context)} ${renderSelection(context)}`;
+    ${renderFilterBar(context)} ${renderTimeStrip(context)} ${renderView(context)} ${renderSelection(context)}
+    ${context.isBusy ? html`<p class="busy" role="status">Working…</p>` : nothing}`;
   }
 }

@@ -21,7 +21,7 @@ use program::{Program, programs};
 
 /// What cannot be used becomes a warning.
 pub fn add_binaries(document: &mut Document, binaries: &[Binary]) {
-    document.memo = Default::default();
+    document.cache = Default::default();
     let programs = programs(binaries);
     let mut outcomes = Outcomes { programs: &programs, tried: Vec::new(), hides_jumps: false };
     for section in &mut document.sections {

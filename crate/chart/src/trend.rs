@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use model::sum;
 use plotters::prelude::{Circle, Color, PathElement, RGBColor, Rectangle};
 use query::compare::Change;
-use query::runs::{Trend, movements};
+use query::runs::{Trend, TrendRow, movements};
+use report::findings::MOST_FINDINGS;
 use report::text::{self, ChangeText};
 use report::{FunctionKey, Label, trend};
 
@@ -38,8 +38,12 @@ impl TrendChart {
     /// The selected function and the causes of steps always have a band.
     pub fn new(trend: Rc<Trend>, folds_libraries: bool, selected: Option<&FunctionKey>) -> Self {
         let ranked = trend.ranked(folds_libraries);
-        let causes: Vec<_> =
-            movements(&trend).iter().filter_map(|it| Some(&it.cause?.0.key)).take(2).collect();
+        let causes: Vec<_> = movements(&trend)
+            .iter()
+            .take(MOST_FINDINGS)
+            .filter_map(|it| Some(&it.cause(&trend)?.0.key))
+            .take(2)
+            .collect();
         let wanted = selected.into_iter().chain(causes.into_iter().filter(|_| folds_libraries));
         let mut places: Vec<_> =
             wanted.filter_map(|key| ranked.iter().position(|row| row.key == *key)).collect();
@@ -48,17 +52,13 @@ impl TrendChart {
             (0..ranked.len()).filter(|place| !places.contains(place)).take(MOST_BANDS - places.len());
         places = largest.chain(places.iter().copied()).collect();
         places.dedup();
-        let band = |place: usize| Band {
-            label: trend::label(ranked[place]),
-            values: ranked[place].values(folds_libraries).collect(),
+        let rows: Vec<_> = places.into_iter().map(|place| ranked[place]).collect();
+        let band = |row: &&TrendRow| Band {
+            label: trend::label(row),
+            values: (0..trend.runs.len()).map(|run| row.cost_in(run, folds_libraries)).collect(),
         };
-        let mut bands: Vec<_> = places.into_iter().map(band).collect();
-        let rest = |(at, run): (usize, &query::runs::Run)| {
-            run.total
-                .as_ref()
-                .map_or(0, |total| total.saturating_sub(sum(bands.iter().map(|it| it.values[at]))))
-        };
-        let values: Vec<_> = trend.runs.iter().enumerate().map(rest).collect();
+        let mut bands: Vec<_> = rows.iter().map(band).collect();
+        let values = trend.rest(&rows, folds_libraries);
         bands.extend(values.iter().any(|&it| it != 0).then(|| Band { label: Label::plain("other"), values }));
         let selected =
             selected.and_then(|key| bands.iter().position(|it| it.label.function.as_ref() == Some(key)));
@@ -104,11 +104,14 @@ impl Chart for TrendChart {
         let mut chart = plot.chart_with_axes("", painter, theme);
         // Many runs leave no room for gaps.
         let gap = if plot.rect.width() as usize > 8 * self.trend.runs.len() { 0.16 } else { 0.0 };
-        for &(run, _) in &totals {
+        // Of the runs that share a column of pixels, the largest is drawn.
+        for runs in totals.chunks(totals.len().div_ceil(plot.rect.width().max(1) as usize).max(1)) {
+            let (left, right) = (runs[0].0 as f64 + gap, runs[runs.len() - 1].0 as f64 + 1.0 - gap);
+            let run = runs.iter().max_by_key(|it| it.1).map_or(0, |it| it.0);
             let _ = chart.draw_series(self.levels(run).enumerate().map(|(band, (bottom, top))| {
                 let fading = if self.selected.is_none_or(|it| it == band) { 0.0 } else { FADING };
                 let color = RGBColor::from(self.color(band, theme).mix(theme.background, fading));
-                Rectangle::new([(run as f64 + gap, top), (run as f64 + 1.0 - gap, bottom)], color.filled())
+                Rectangle::new([(left, top), (right, bottom)], color.filled())
             }));
         }
         let point = |&(run, total): &(usize, i64)| (run as f64 + 0.5, total as f64);

@@ -137,7 +137,7 @@ impl Builder {
             symbols,
             sections,
             code: Vec::new(),
-            memo: Default::default(),
+            cache: Default::default(),
         }
     }
 }

@@ -3,6 +3,7 @@
 mod blocks;
 mod builder;
 pub mod bytes;
+mod cache;
 mod call_graph;
 mod code;
 mod contention;
@@ -11,7 +12,6 @@ mod error;
 mod histogram;
 mod ids;
 mod interner;
-mod memo;
 mod metric;
 pub mod order;
 mod samples;
@@ -28,6 +28,7 @@ use serde::{Deserialize, Serialize};
 
 pub use blocks::{AccessRun, Blocks, Life};
 pub use builder::{Builder, Detail, Loss, Warning};
+pub use cache::Cache;
 pub use call_graph::{CallGraph, DerivedEvent, Entry, Part};
 pub use code::{Instruction, Routine};
 pub use contention::*;
@@ -36,7 +37,6 @@ pub use error::{Error, Result};
 pub use histogram::{Bucket, Histogram};
 pub use ids::{FrameId, FunctionId, StackId, StringId};
 pub use interner::{Interner, TextInterner};
-pub use memo::Memo;
 pub use metric::{Measure, Metric, Unit};
 pub use samples::Samples;
 pub use snapshots::{Snapshot, Snapshots};
@@ -66,8 +66,9 @@ pub struct Document {
     pub sections: Vec<Section>,
     /// Empty until a binary is added.
     pub code: Vec<Routine>,
+    /// What is derived from the document alone. Without it, asking about each of many sections takes quadratic time.
     #[serde(skip)]
-    pub memo: Memo,
+    pub cache: Cache,
 }
 
 impl Document {

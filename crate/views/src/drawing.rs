@@ -239,8 +239,8 @@ impl Drawings {
 fn owner_colors(session: &Session, scope: &Scope, pair: &Option<Rc<Pair>>) -> Result<Rc<OwnerColors>> {
     let Filter { wrappers, mine, not_mine, .. } = scope.filter.clone();
     let marks = Filter { wrappers, mine, not_mine, ..Filter::default() };
-    let key = (&marks, scope.section, pair.as_ref().map(Rc::as_ptr));
-    let colors = session.pair_cache.get("owners", &key, || {
+    let key = (&marks, scope.section, scope.filter.fold_allocators, pair.as_ref().map(Rc::as_ptr));
+    let colors = session.pair_cache.get("owner colors", &key, || {
         let (document, mut whole) =
             (document_of(session, pair), Scope { section: scope.section, ..Scope::default() });
         whole.filter.fold_allocators = scope.filter.fold_allocators;
@@ -268,7 +268,7 @@ fn palette(session: &Session, scope: &Scope, selected: &Option<FunctionKey>) -> 
         }
         Ok(palette)
     };
-    let mut palette = Palette::clone(&*session.cache.get("palette", &(), first_view)?);
+    let mut palette = Palette::clone(&*session.document.cache.get("palette", &(), first_view)?);
     if let Ok(heap) = scope.heap(&session.document) {
         let histories = session.histories(scope)?;
         let mut bands = bands(&histories, heap, session.function(selected), HeapChart::MOST_BANDS);

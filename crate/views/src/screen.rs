@@ -158,11 +158,12 @@ fn context<'a>(
             && (trend::VIEW.is_offered)(&session.document, section)
     {
         key = format!("trend {scope:?} {:?}", state.order);
-        context.overview = session.cache.get("overview", &key, || trend_overview(session, &scope, state))?;
+        context.overview =
+            session.document.cache.get("overview", &key, || trend_overview(session, &scope, state))?;
     } else {
         key = format!("{whole:?}");
         context.overview =
-            session.cache.get("overview", &key, || section_overview(&session.document, &whole))?;
+            session.document.cache.get("overview", &key, || section_overview(&session.document, &whole))?;
     }
     scope.metric = Some(context.overview.metric.clone());
     scope.part = scope.part.or(state.part.filter(|&part| (part as usize) < context.overview.parts.len()));

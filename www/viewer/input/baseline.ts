@@ -24,6 +24,8 @@ export interface Origin {
   binaries: readonly SourceFile[];
   /** The user's source files, by path. */
   sources: Map<string, AddedFile>;
+  /** How long it took to read. */
+  readMs?: number;
 }
 
 export interface ParsedBaseline extends Baseline {

@@ -1,11 +1,15 @@
+import { browserPlatform } from "../../engine/browser-platform.ts";
 import { messageOf, ProfileError } from "../../engine/error.ts";
-import type { OpenOptions } from "../../engine/load.ts";
+import { PROGRESS_MS } from "../../engine/files.ts";
+import { type OpenOptions, parseAhead } from "../../engine/load.ts";
 
 /** By content, because hosts label files of an unknown kind in every way, `text/html` included. */
 const HTML_PAGE = /^\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|!--|(?:html|head|body|meta|title|script)[\s>])/i;
 
-/** Each report is painted, which takes a core from the download. */
-const PROGRESS_MS = 150;
+/** A file on this machine needs no copy in the browser's cache, which takes as long as fetching it. */
+const LOOPBACK = /^(?:localhost|127\.0\.0\.1|\[::1\])$/;
+/** A download goes this far ahead of its parser, as it does while the engine is still on its way. */
+const LEAD_BYTES = 32 << 20;
 /** A browser may keep a blob on disk, but not the chunks that wait for one. */
 const PART_BYTES = 8 << 20;
 
@@ -50,12 +54,18 @@ function explainStatus(href: string, status: number): string {
   return `The server answered HTTP ${status} for ${href}.`;
 }
 
-async function download({ body, headers }: Response, onProgress: OpenOptions["onProgress"]): Promise<Blob> {
+async function download(
+  { body, headers }: Response,
+  onProgress: OpenOptions["onProgress"],
+  parser: WritableStreamDefaultWriter<Uint8Array> | undefined,
+): Promise<Blob> {
   // The length counts compressed bytes if the server compressed them, which CORS may also hide from us.
   const length = headers.has("content-encoding") ? 0 : Number(headers.get("content-length"));
   const [reader, parts, chunks] = [body?.getReader(), [] as Blob[], [] as BlobPart[]];
-  let [loaded, reportedAt] = [0, -Infinity];
+  let [loaded, reportedAt] = [0, performance.now()];
   for (let bytes; (bytes = (await reader?.read())?.value);) {
+    // A parser that has given up says why later.
+    await parser?.write(bytes).catch(() => (parser = undefined));
     chunks.push(bytes);
     loaded += bytes.length;
     if (loaded > (parts.length + 1) * PART_BYTES) parts.push(new Blob(chunks.splice(0)));
@@ -63,26 +73,43 @@ async function download({ body, headers }: Response, onProgress: OpenOptions["on
     reportedAt = performance.now();
     onProgress?.({ loaded, total: length >= loaded ? length : undefined });
   }
+  parser?.close().catch(() => undefined);
   return new Blob([...parts, ...chunks]);
 }
 
-/** Downloads a profile. Rejects with a `ProfileError` that names the cause, or with the signal's reason. */
-export async function fetchProfile(url: string | URL, options: OpenOptions = {}): Promise<File> {
+/**
+ * Downloads a profile. Rejects with a `ProfileError` that names the cause, or with the signal's reason.
+ * With `isWhole`, the file is a profile by itself and is parsed meanwhile, in a worker that `load` takes or the signal ends.
+ */
+export async function fetchProfile(
+  url: string | URL,
+  options: OpenOptions = {},
+  isWhole = false,
+): Promise<File> {
   const { signal, onProgress } = options;
   const address = resolve(url);
   const fail = (message: string): never => {
     signal?.throwIfAborted();
     throw new ProfileError(message);
   };
-  const response = await fetch(address, { signal }).catch(() => fail(explainRefusal(address)));
+  const cache = LOOPBACK.test(address.hostname) ? "no-store" : "default";
+  const response = await fetch(address, { signal, cache }).catch(() => fail(explainRefusal(address)));
   if (!response.ok) fail(explainStatus(address.href, response.status));
-  const blob = await download(response, onProgress).catch(() =>
-    fail(`The download of ${address.href} broke off.`),
-  );
-  if (HTML_PAGE.test(await blob.slice(0, 1024).text())) {
-    fail(`${address.href} is an HTML page, not a profile. Use the address of the raw file.`);
+  const lead = new ByteLengthQueuingStrategy({ highWaterMark: LEAD_BYTES });
+  const pipe = isWhole ? new TransformStream<Uint8Array, Uint8Array>({}, undefined, lead) : undefined;
+  const handOver = pipe && parseAhead(browserPlatform, pipe.readable, options);
+  let file: File | undefined;
+  try {
+    const blob = await download(response, onProgress, pipe?.writable.getWriter()).catch(() =>
+      fail(`The download of ${address.href} broke off.`),
+    );
+    if (HTML_PAGE.test(await blob.slice(0, 1024).text())) {
+      fail(`${address.href} is an HTML page, not a profile. Use the address of the raw file.`);
+    }
+    return (file = new File([blob], nameFromUrl(address)));
+  } finally {
+    handOver?.(file);
   }
-  return new File([blob], nameFromUrl(address));
 }
 
 /** A run that cannot be fetched becomes an empty file, which its trend shows as a gap. */

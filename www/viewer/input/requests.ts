@@ -49,7 +49,7 @@ export function requestOfRuns(addresses: string | null | undefined): FileRequest
 export async function sourceOf(request: FileRequest, options: OpenOptions): Promise<Source> {
   if (!("source" in request)) {
     const { url } = request;
-    return Array.isArray(url) ? fetchRuns(url, options) : fetchProfile(url, options);
+    return Array.isArray(url) ? fetchRuns(url, options) : fetchProfile(url, options, true);
   }
   const [{ source }, { signal }] = [request, options];
   const keep = async (file: SourceFile): Promise<SourceFile> =>

@@ -52,7 +52,7 @@ export function renderHeader({ format, details }: Overview, context: ViewContext
 
 function renderTabs(context: ViewContext): TemplateResult {
   const { views } = context.section;
-  const current = context.screen.view;
+  const current = (context.isBusy && context.latest().view) || context.screen.view;
   const step = (event: KeyboardEvent): void => {
     const offset = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     // The focus is ahead of the screen when keys come quickly.

@@ -22,6 +22,8 @@ export interface ViewContext {
   readonly theme: Theme;
   /** Only the view's first panel is shown. */
   readonly isCompact: boolean;
+  /** The engine is slow to answer. */
+  readonly isBusy: boolean;
   /** A phone, on which the header leaves the first screen to the view. */
   readonly isNarrow: boolean;
   readonly origin: Origin;

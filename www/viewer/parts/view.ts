@@ -41,6 +41,7 @@ export function renderView(context: ViewContext): TemplateResult {
     id="view"
     role="tabpanel"
     aria-labelledby="tab-${view}"
+    aria-busy=${context.isBusy}
     tabindex="-1"
   >
     ${keyed(view, html`${stacked}${shown}`)}

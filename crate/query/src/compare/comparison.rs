@@ -2,8 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::{Analysis, Grouping, Row, Scope, Subject, Target, formulas};
-use model::order::by_magnitude;
+use crate::{Analysis, Grouping, Paged, Row, Scope, Subject, Target, formulas};
 use model::{Error, Measure, Metric, Placeholder, Result, Section, Shape, Snapshots, Symbols, order, sum};
 use serde::{Deserialize, Serialize};
 
@@ -241,16 +240,25 @@ impl Comparison {
             [0, 1].map(|side| crate::rows::unsorted_rows(&self.pair.document, &self.sides[side], by));
         let has_calls = (0..2).all(|side| crate::has_calls(self.section(side)));
         let counts_calls = listed.iter().all(|rows| rows.iter().any(|row| row.calls.is_some()));
-        let (mut rows, mut seen) = (Keyed::new(), Vec::new());
+        let (mut rows, mut seen) = (Vec::new(), Vec::new());
+        // The place of each row, counted from 1. Functions need no hashing, which is slow for a million.
+        let (mut functions, mut others) = (Paged::new(self.symbols().functions().len()), Keyed::new());
         for (side, listed) in listed.iter().enumerate() {
             let rest = self.sides[side].total.saturating_sub(sum(listed.iter().map(|row| row.self_cost)));
             let rest =
                 Row { self_cost: rest, ..Row::empty(Subject::Function(Placeholder::NoStack.function())) };
             for row in listed.iter().chain((rest.self_cost != 0).then_some(&rest)) {
-                let index = rows.index(row.subject, || ChangeRow::empty(row.subject));
-                seen.resize(rows.values.len(), [false; 2]);
-                seen[index][side] = true;
-                let joined = &mut rows.values[index];
+                let place = match row.subject {
+                    Subject::Function(function) => &mut functions[function.index()],
+                    subject => others.entry(subject, || 0),
+                };
+                if *place == 0 {
+                    rows.push(ChangeRow::empty(row.subject));
+                    seen.push([false; 2]);
+                    *place = rows.len();
+                }
+                seen[*place - 1][side] = true;
+                let joined = &mut rows[*place - 1];
                 model::add_to(joined.self_cost.side(side), self.value(side, row.self_cost));
                 if let Some(inclusive) = row.inclusive.filter(|_| has_calls) {
                     *joined.inclusive.get_or_insert_default().side(side) = self.value(side, inclusive);
@@ -262,18 +270,14 @@ impl Comparison {
                 joined.is_estimated |= row.is_estimated;
             }
         }
-        let mut rows = rows.values;
         for (row, seen) in rows.iter_mut().zip(seen) {
             row.status = self.status(row.subject).unwrap_or(Status::of(seen));
         }
         self.sum_small_rows(&mut rows);
-        order::sort_by(&mut rows, |a, b| {
-            let inclusive = |row: &ChangeRow| row.inclusive.map_or(0, Change::delta);
-            by_magnitude(a.self_cost.delta(), b.self_cost.delta())
-                .then_with(|| by_magnitude(inclusive(a), inclusive(b)))
-                .then_with(|| by_magnitude(a.self_cost.after, b.self_cost.after))
-                .then_with(|| a.subject.compare(b.subject, self.symbols()))
-        });
+        let size = |row: &ChangeRow| {
+            [row.self_cost.delta(), row.inclusive.map_or(0, Change::delta), row.self_cost.after]
+        };
+        order::sort_by_size(&mut rows, size, |a, b| a.subject.compare(b.subject, self.symbols()));
         rows
     }
 

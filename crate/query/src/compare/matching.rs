@@ -50,10 +50,7 @@ struct Identities {
 
 impl Identities {
     fn new(run: &mut UsedSymbols, names: &mut TextInterner, keeps_places: bool) -> Self {
-        let mut found = Self::default();
-        let mut homes = Interner::<Identity>::default();
-        // For each name in a module, the file of the original (not a clone). `Some(None)` if there are several.
-        let mut home_files: Vec<Option<Option<u32>>> = Vec::new();
+        let mut found = Self { all: Interner::with_capacity(run.functions.len()), ..Self::default() };
         let mut listed = Vec::new();
         for &id in &run.functions {
             let Function { name, module, file } = run.symbols.function(id);
@@ -63,22 +60,26 @@ impl Identities {
             let identity =
                 [names.intern(stable.as_bytes()), found.modules.intern(module), run.files.intern(file)];
             let is_clone = printed.strip_prefix(&*stable).is_some_and(|rest| rest.starts_with(['.', ' ']));
-            let home = homes.intern([identity[NAME], identity[MODULE], 0]) as usize;
-            home_files.resize(homes.rows().len(), None);
-            if !is_clone {
-                let is_only = home_files[home].is_none_or(|file| file == Some(identity[FILE]));
-                home_files[home] = Some(is_only.then_some(identity[FILE]));
-            }
-            listed.push((identity, is_clone.then_some(home)));
+            listed.push((identity, is_clone));
         }
-        for (mut identity, home) in listed {
-            // A clone can begin with inlined code, and then has that code's file.
-            if let Some(file) = home.filter(|_| !keeps_places).and_then(|home| home_files[home].flatten()) {
-                identity[FILE] = file;
-            }
-            found.of_function.push(found.all.intern(identity));
+        if !keeps_places && listed.iter().any(|it| it.1) {
+            move_clones_home(&mut listed);
         }
+        found.of_function = listed.into_iter().map(|it| found.all.intern(it.0)).collect();
         found
+    }
+}
+
+/// A clone can begin with inlined code, and then has that code's file. It gets that of its only original.
+fn move_clones_home(listed: &mut [(Identity, bool)]) {
+    // For each name in a module, the file of the original. `Some(None)` if there are several.
+    let mut homes = Keyed::<Identity, Option<Option<u32>>>::new();
+    for &([name, module, file], _) in listed.iter().filter(|it| !it.1) {
+        let home = homes.entry([name, module, 0], || None);
+        *home = Some(home.is_none_or(|known| known == Some(file)).then_some(file));
+    }
+    for ([name, module, file], _) in listed.iter_mut().filter(|it| it.1) {
+        *file = homes.entry([*name, *module, 0], || None).flatten().unwrap_or(*file);
     }
 }
 
@@ -97,6 +98,9 @@ fn link_renamed(
         let program = runs[side].command.and_then(|command| command.split_whitespace().next());
         program.is_some_and(|program| base_name(program) == base_name(paths[side][item]))
     });
+    if modules.is_done() {
+        return;
+    }
     let mut namesakes = Partners::new([0, 1].map(|side| found[side].all.rows().len()));
     namesakes.link_unique(&|_, side, item, key| {
         key.extend(found[side].all.rows()[item][NAME].to_le_bytes());
@@ -173,6 +177,7 @@ pub fn join(mut runs: [UsedSymbols; 2], keeps_places: bool) -> (Symbols, [Mappin
             *spelling = Some(if agrees { printed } else { names.get(name) });
         }
     }
+    let mut joint_of_group = vec![None; spellings.len()];
     let mappings = [0, 1].map(|side| {
         let run = &runs[side];
         // Placeholders have the same numbers in all symbols.
@@ -181,8 +186,10 @@ pub fn join(mut runs: [UsedSymbols; 2], keeps_places: bool) -> (Symbols, [Mappin
             let group = group_of(side, item);
             let (_, module, file) =
                 if group < first_count { place(0, group) } else { place(1, item as usize) };
-            let name = joint.add_string(spellings[group].unwrap_or_default());
-            functions[function.index()] = joint.add_function(Function { name, module, file });
+            functions[function.index()] = *joint_of_group[group].get_or_insert_with(|| {
+                let name = joint.add_string(spellings[group].unwrap_or_default());
+                joint.add_function(Function { name, module, file })
+            });
         }
         let mut mapped = vec![StringId::EMPTY; run.symbols.string_count()];
         run.files.rows().iter().zip(&files[side]).for_each(|(file, &joint)| mapped[file.index()] = joint);

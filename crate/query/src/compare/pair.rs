@@ -48,7 +48,7 @@ impl Pair {
             symbols,
             sections: rewritten.into(),
             code: Vec::new(),
-            memo: Default::default(),
+            cache: Default::default(),
         };
         Ok(Self { document, names })
     }

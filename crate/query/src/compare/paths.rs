@@ -27,8 +27,16 @@ impl Partners {
         }
     }
 
+    /// One side has no item left.
+    pub fn is_done(&self) -> bool {
+        self.0.iter().any(|side| side.iter().all(Option::is_some))
+    }
+
     /// Links the items whose key occurs once on each side.
     pub fn link_unique(&mut self, key: KeyWriter) {
+        if self.is_done() {
+            return;
+        }
         let (mut keys, mut text) = (TextInterner::default(), Vec::new());
         // For each key and side, how many have it and the last of them.
         let mut occurrences: Vec<[(u32, u32); 2]> = Vec::new();

@@ -3,11 +3,13 @@
 
 use model::{FrameId, Section, Shape, StackId, Stacks};
 
+use crate::Paged;
+
 /// A second caller with this part of the bytes makes the paths part.
 const PARTING: f64 = 0.1;
 
 /// For each frame, whether it is such a site.
-pub fn branches(section: &Section, frames: usize, is_unnamed: &dyn Fn(FrameId) -> bool) -> Vec<bool> {
+pub fn branches(section: &Section, frames: usize, is_unnamed: &dyn Fn(FrameId) -> bool) -> Paged<bool> {
     let mut outwards = Stacks::default();
     let (paths, ends, bytes) = match &section.shape {
         Shape::Snapshots(heap) => (&heap.paths, heap.entry_path.clone(), &heap.entry_bytes),
@@ -16,7 +18,7 @@ pub fn branches(section: &Section, frames: usize, is_unnamed: &dyn Fn(FrameId) -
             let ends = ends.collect();
             (&outwards, ends, &samples.values[section.default_metric])
         }
-        _ => return vec![false; frames],
+        _ => return Paged::new(frames),
     };
     let mut weights = vec![0.0; paths.count()];
     for (path, &bytes) in ends.iter().zip(bytes) {
@@ -39,7 +41,7 @@ pub fn branches(section: &Section, frames: usize, is_unnamed: &dyn Fn(FrameId) -
             *second = weight.max(*second);
         }
     }
-    let (mut is_site, mut is_wrapper) = (vec![false; frames], vec![false; frames]);
+    let (mut is_site, mut wrappers) = (Paged::new(frames), Vec::new());
     // Whether a path has not reached its site yet.
     let mut is_open = vec![true; paths.count()];
     for (path, parent, frame) in paths.iter() {
@@ -48,9 +50,12 @@ pub fn branches(section: &Section, frames: usize, is_unnamed: &dyn Fn(FrameId) -
             let (first, second, is_in_wrapper) = forks[parent.index()];
             let has_parted = is_in_wrapper && (first != path || second > weights[parent.index()] * PARTING);
             is_open[path.index()] = forks[path.index()].2 && !has_parted;
-            let marks = if is_open[path.index()] { &mut is_wrapper } else { &mut is_site };
-            marks[frame.index()] = true;
+            match is_open[path.index()] {
+                true => wrappers.push(frame),
+                false => is_site[frame.index()] = true,
+            }
         }
     }
-    is_site.into_iter().zip(is_wrapper).map(|(is_site, is_wrapper)| is_site && !is_wrapper).collect()
+    wrappers.into_iter().for_each(|frame| is_site[frame.index()] = false);
+    is_site
 }

@@ -7,13 +7,15 @@ use model::{Document, FrameId, FunctionId, Placeholder, Result, StackId, Stacks,
 use super::branches::branches;
 use super::{Marks, Matcher};
 use crate::ownership::{Chores, Owners, Role};
-use crate::{Filter, FrameTree, Scope};
+use crate::{Filter, FrameTree, Paged, Scope};
 
 /// Applies a scope's filter, except its `key` and `minimum`, to stacks.
 pub struct Rewriter<'a> {
     symbols: &'a Symbols,
     /// Empty if the filter changes no stack.
     frames: Rc<Vec<Treatment>>,
+    /// The frames without names that are sites in this section.
+    branches: Option<Paged<bool>>,
     focus_bits: u32,
     collapses: bool,
     separates_buffers: bool,
@@ -107,24 +109,18 @@ impl<'a> Rewriter<'a> {
         let mut frames = Rc::<Vec<_>>::default();
         if owners.is_some() || collapse_recursion || !rules.is_empty() || symbols.has_copies() {
             let treat_all = || (0..).map(FrameId).zip(symbols.frames()).map(treat).collect();
-            frames = document.memo.get((scope.filter.clone(), folds_allocators), treat_all);
+            frames = document.cache.value("treatments", &(&scope.filter, folds_allocators), treat_all);
         }
-        if folds_allocators && !joins_unnamed && symbols.has_copies() {
-            let is_unnamed = |frame: FrameId| {
-                frames[frame.index()].claim == Claim::OwnWrapper && symbols.is_unnamed(frame)
-            };
-            let sites = branches(section, frames.len(), &is_unnamed);
-            Rc::make_mut(&mut frames)
-                .iter_mut()
-                .zip(sites)
-                .filter(|it| it.1)
-                .for_each(|(frame, _)| frame.claim = Claim::Branch);
-        }
+        let is_unnamed =
+            |frame: FrameId| frames[frame.index()].claim == Claim::OwnWrapper && symbols.is_unnamed(frame);
+        let branches = (folds_allocators && !joins_unnamed && symbols.has_copies())
+            .then(|| branches(section, frames.len(), &is_unnamed));
         let has_thread_roots = scope.apart && section.threads.is_some();
         let (focus_bits, collapses) = (matcher.focus_bits(), collapse_recursion);
         Ok(Self {
             symbols,
             frames,
+            branches,
             focus_bits,
             collapses,
             separates_buffers,
@@ -134,7 +130,11 @@ impl<'a> Rewriter<'a> {
     }
 
     fn of(&self, frame: FrameId) -> Treatment {
-        self.frames.get(frame.index()).copied().unwrap_or_default()
+        let treatment = self.frames.get(frame.index()).copied().unwrap_or_default();
+        match &self.branches {
+            Some(branches) if branches[frame.index()] => Treatment { claim: Claim::Branch, ..treatment },
+            _ => treatment,
+        }
     }
 
     fn shown(&self, frame: FrameId) -> FrameId {

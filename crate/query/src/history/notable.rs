@@ -102,7 +102,8 @@ pub fn bands(
     let sites = &histories.sites;
     let told = notable_shapes(histories, heap).into_iter().filter_map(|shaped| shaped.site);
     let is_named = |site: &usize| !sites[*site].function.is_placeholder() || sites[*site].function.is_chore();
-    let at_peak = (0..sites.len()).filter(is_named).max_by_key(|&site| sites[site].bytes_at(heap.fullest()));
+    let fullest = heap.fullest();
+    let at_peak = (0..sites.len()).filter(is_named).max_by_key(|&site| sites[site].bytes_at(fullest));
     // A band thinner than a line only lengthens the legend.
     let largest =
         (0..sites.len()).filter(is_named).take_while(|&site| sites[site].largest > sites[0].largest / 200);

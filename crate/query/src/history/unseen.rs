@@ -35,7 +35,7 @@ pub fn unseen_memory(document: &Document, heap: &Snapshots) -> Option<Unseen> {
     let is_idle =
         most == 0 || heap.time.unit == Unit::Instructions && last.time >= LONG_RUN.0 && most < LONG_RUN.1;
     (is_listed(MAPPING_PROGRAMS, program)
-        || *document.memo.get("mapping", || symbols.functions().iter().any(is_mapping))
+        || *document.cache.value("mapping", &(), || symbols.functions().iter().any(is_mapping))
         || is_idle)
         .then_some(Unseen::Mapped)
 }

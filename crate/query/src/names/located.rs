@@ -10,8 +10,8 @@ pub struct Located {
     pub lines: bool,
 }
 
-pub fn located(Document { symbols, memo, .. }: &Document) -> Located {
-    *memo.get((), || Located {
+pub fn located(Document { symbols, cache, .. }: &Document) -> Located {
+    *cache.value("located", &(), || Located {
         modules: symbols.functions().iter().any(|function| function.module != StringId::EMPTY),
         files: symbols.frames().iter().any(|frame| frame.file != StringId::EMPTY)
             || symbols.functions().iter().any(|function| function.file != StringId::EMPTY),

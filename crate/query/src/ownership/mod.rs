@@ -55,8 +55,8 @@ pub struct Package {
 impl Owners {
     /// The filter gives the user's marks and wrappers.
     pub fn new(document: &Document, filter: &Filter) -> Rc<Self> {
-        let marks = [&filter.mine, &filter.not_mine, &filter.wrappers].map(Vec::clone);
-        document.memo.get(marks, || Self::decide(document, filter))
+        let marks = [&filter.mine, &filter.not_mine, &filter.wrappers];
+        document.cache.value("owners", &marks, || Self::decide(document, filter))
     }
 
     fn decide(document: &Document, filter: &Filter) -> Self {

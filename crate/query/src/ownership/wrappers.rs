@@ -1,10 +1,11 @@
 //! Functions that programs and libraries put around `malloc`.
 
-use super::lists::{any_of, is_listed};
+use super::lists::{List, any_of, is_listed};
 use super::name::Name;
 
 /// Those that the pattern below misses. `alloc` alone is no sign: `node_alloc` is the answer, not plumbing.
-const KNOWN: &str = "xalloc xzalloc xnmalloc x2nrealloc xasprintf xvasprintf xstrfmt zalloc kzalloc \
+const KNOWN: List = List::new(
+    "xalloc xzalloc xnmalloc x2nrealloc xasprintf xvasprintf xstrfmt zalloc kzalloc \
     g_slice_* g_strdup* g_strconcat g_vasprintf g_string_* g_array_* g_ptr_array_* g_byte_array_* \
     g_hash_table_* g_list_* g_slist_* g_queue_* \
     PyMem_* _PyMem_* _PyObject_New* _PyObject_GC_* _PyObject_Alloc PyType_GenericAlloc _PyType_AllocNoTrack \
@@ -13,7 +14,8 @@ const KNOWN: &str = "xalloc xzalloc xnmalloc x2nrealloc xasprintf xvasprintf xst
     luaM_* l_alloc palloc palloc0 repalloc MemoryContextAlloc* AllocSetAlloc* apr_palloc apr_pcalloc \
     apr_pstrdup ngx_alloc ngx_palloc* ngx_pnalloc talloc_* _talloc* __talloc* _obstack_* \
     CRYPTO_zalloc OPENSSL_zalloc Tcl_Alloc TclpAlloc mallocWithAlarm dbMallocRawFinish dbReallocFinish \
-    kmem_alloc kmem_zalloc kmem_cache_alloc umem_alloc umem_zalloc umem_cache_alloc";
+    kmem_alloc kmem_zalloc kmem_cache_alloc umem_alloc umem_zalloc umem_cache_alloc",
+);
 
 const VERBS: &str = "malloc calloc realloc strdup strndup memdup memalign";
 /// What may follow the verb. Anything else says what is allocated, as in `realloc_rows`.
@@ -23,7 +25,7 @@ const MODIFIERS: &str = "n z f nn zero zeroed clear raw array aligned align or d
 const EXERCISES: &str = "test bench benchmark stress fuzz leak leaky";
 
 pub fn is_common(name: &Name) -> bool {
-    is_listed(KNOWN, &name.path) || is_named_after_allocator(name.last())
+    KNOWN.has(&name.path) || is_named_after_allocator(name.last())
 }
 
 /// `xmalloc`, `g_malloc0`, `av_mallocz`, `sqlite3DbMallocZero`, `Perl_safesysrealloc`, `malloc_or_die`.
@@ -39,8 +41,11 @@ fn is_named_after_allocator(name: &str) -> bool {
         }
         follows_lowercase = c.is_lowercase();
     }
-    let spaced =
-        spaced.replace("str dup", "strdup").replace("str ndup", "strndup").replace("mem alloc", "malloc");
+    for (parted, joined) in [("str dup", "strdup"), ("str ndup", "strndup"), ("mem alloc", "malloc")] {
+        if spaced.contains(parted) {
+            spaced = spaced.replace(parted, joined);
+        }
+    }
     let is_verb = |word: &str| {
         // `prealloc` contains `realloc` by accident.
         let word = word.trim_end_matches("array").trim_end_matches(['z', 'f']);

@@ -2,7 +2,6 @@
 
 mod accesses;
 
-use model::order::by_magnitude;
 use model::{Document, Error, Frame, Placeholder, Result, Section, Symbols, add_to, order, sum};
 use serde::{Deserialize, Serialize};
 
@@ -93,11 +92,8 @@ impl Row {
 /// All rows, largest first. Their self costs add up to the total, if the profile breaks it down at all.
 pub fn rows(document: &Document, analysis: &Analysis, by: Grouping) -> Vec<Row> {
     let mut rows = unsorted_rows(document, analysis, by);
-    order::sort_by(&mut rows, |a, b| {
-        by_magnitude(a.self_cost, b.self_cost)
-            .then_with(|| by_magnitude(a.inclusive.unwrap_or(0), b.inclusive.unwrap_or(0)))
-            .then_with(|| a.subject.compare(b.subject, &document.symbols))
-    });
+    let size = |row: &Row| [row.self_cost, row.inclusive.unwrap_or(0), 0];
+    order::sort_by_size(&mut rows, size, |a, b| a.subject.compare(b.subject, &document.symbols));
     rows
 }
 

@@ -62,7 +62,7 @@ struct Kinds {
 
 impl Kinds {
     fn of(document: &Document) -> Rc<Self> {
-        document.memo.get((), || {
+        document.cache.value("kinds", &(), || {
             let (mut kinds, mut of_section, mut sections) = (TextInterner::default(), Vec::new(), Vec::new());
             for (index, section) in (0..).zip(&document.sections) {
                 let kind = kinds.intern(likeness(section).as_bytes()) as usize;

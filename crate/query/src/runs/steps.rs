@@ -15,15 +15,13 @@ const LEAST_CHANGES: usize = 4;
 /// A function is named as the cause if it has this part of the change.
 const LEAST_CAUSE: f64 = 0.3;
 
-pub struct Movement<'a> {
+pub struct Movement {
     /// Places in the trend's runs.
     pub from: usize,
     pub to: usize,
     /// It took several runs, none of which is a step.
     pub is_creep: bool,
     pub total: Change,
-    /// The user's function whose cost, with that of its libraries, changed most that way.
-    pub cause: Option<(&'a TrendRow, Change)>,
 }
 
 fn relative(from: i64, to: i64) -> f64 {
@@ -31,7 +29,7 @@ fn relative(from: i64, to: i64) -> f64 {
 }
 
 /// Rises first, each kind by its size.
-pub fn movements(trend: &Trend) -> Vec<Movement<'_>> {
+pub fn movements(trend: &Trend) -> Vec<Movement> {
     let totals = trend.totals();
     let changes: Vec<_> = totals.windows(2).map(|pair| relative(pair[0].1, pair[1].1)).collect();
     let mut sizes: Vec<_> = changes.iter().map(|change| change.abs()).collect();
@@ -44,8 +42,8 @@ pub fn movements(trend: &Trend) -> Vec<Movement<'_>> {
             continue;
         }
         let creep = creep(&totals[start..totals.len().min(at + 1)], usual);
-        found.extend(creep.map(|ends| movement(trend, ends, true)));
-        found.extend(is_step.map(|_| movement(trend, [totals[at], totals[at + 1]], false)));
+        found.extend(creep.map(|ends| Movement::new(ends, true)));
+        found.extend(is_step.map(|_| Movement::new([totals[at], totals[at + 1]], false)));
         start = at + 1;
     }
     let rank = |it: &Movement| (it.total.delta() > 0, it.total.delta().unsigned_abs());
@@ -68,11 +66,16 @@ fn creep(totals: &[(usize, i64)], usual: f64) -> Option<[(usize, i64); 2]> {
     (is_large && is_steady).then_some([totals[first], totals[last]])
 }
 
-fn movement(trend: &Trend, [(from, before), (to, after)]: [(usize, i64); 2], is_creep: bool) -> Movement<'_> {
-    let total = Change { before, after };
-    let share = |change: Change| change.delta() as f64 / total.delta() as f64;
-    let changes = trend.rows.iter().map(|row| (row, Change::from([from, to].map(|run| row.costs[run][1]))));
-    let cause =
-        changes.max_by(|a, b| share(a.1).total_cmp(&share(b.1))).filter(|it| share(it.1) >= LEAST_CAUSE);
-    Movement { from, to, is_creep, total, cause }
+impl Movement {
+    fn new([(from, before), (to, after)]: [(usize, i64); 2], is_creep: bool) -> Self {
+        Self { from, to, is_creep, total: Change { before, after } }
+    }
+
+    /// The user's function whose cost, with that of its libraries, changed most that way.
+    pub fn cause<'a>(&self, trend: &'a Trend) -> Option<(&'a TrendRow, Change)> {
+        let share = |change: Change| change.delta() as f64 / self.total.delta() as f64;
+        let change = |row: &TrendRow| Change::from([self.from, self.to].map(|run| row.cost_in(run, true)));
+        let changes = trend.rows.iter().map(|row| (row, change(row)));
+        changes.max_by(|a, b| share(a.1).total_cmp(&share(b.1))).filter(|it| share(it.1) >= LEAST_CAUSE)
+    }
 }

@@ -4,7 +4,7 @@ use model::{Document, FunctionId, Measure, Result, Shape, sum};
 
 use super::figure::largest_heap;
 use crate::ownership::Owners;
-use crate::{Analysis, Scope, weigh};
+use crate::{Analysis, Paged, Scope, weigh};
 
 /// Without any filter. For a heap, the true maximum.
 pub fn total(document: &Document, scope: &Scope) -> Result<(i64, Measure)> {
@@ -40,11 +40,12 @@ pub fn summary(document: &Document, scope: &Scope) -> Result<Summary> {
         None => analysis.total,
     };
     let both = [&analysis, &own].map(|analysis| analysis.self_costs(symbols));
-    let costs = (0..symbols.functions().len()).map(|index| [both[0][index], both[1][index]]);
-    let costs = (0..)
-        .map(FunctionId)
-        .zip(costs)
-        .filter(|(function, costs)| *costs != [0; 2] && !function.is_placeholder());
+    let mut used: Vec<_> =
+        both.iter().flat_map(Paged::written).filter(|it| *it.1 != 0).map(|it| it.0).collect();
+    model::order::sort_by(&mut used, Ord::cmp);
+    used.dedup();
+    let costs = used.into_iter().map(|index| (FunctionId(index as u32), [both[0][index], both[1][index]]));
+    let costs = costs.filter(|(function, _)| !function.is_placeholder());
     let is_estimated =
         matches!(&own.costs, crate::Costs::Graph(graph) if graph.nodes.iter().any(|node| node.is_estimated));
     Ok(Summary { total, costs: costs.collect(), is_estimated })

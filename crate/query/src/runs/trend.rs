@@ -49,8 +49,8 @@ pub struct Trend {
 pub struct TrendRow {
     /// As the last run that has it names it.
     pub key: FunctionKey,
-    /// For each run, its self cost: as recorded, and with libraries folded.
-    pub costs: Vec<[i64; 2]>,
+    /// By the place of the run, in order. Most functions of a long trend are in few of its runs.
+    costs: Vec<RunCosts>,
 }
 
 impl Runs {
@@ -120,13 +120,12 @@ impl Runs {
             self.functions.keys.rows().iter().zip(&self.functions.values)
         {
             let identity = if shared[name.index()] { [name, module, file] } else { [name; 3] };
-            let row = rows.entry(identity, || TrendRow { key: key.clone(), costs: vec![[0; 2]; runs.len()] });
+            let row = rows.entry(identity, || TrendRow { key: key.clone(), costs: Vec::new() });
             row.key = key.clone();
-            for &(run, costs) in costs {
-                let sums = &mut row.costs[places[run as usize].unwrap_or(0)];
-                (0..2).for_each(|kind| add_to(&mut sums[kind], costs[kind]));
-            }
+            row.costs
+                .extend(costs.iter().map(|&(run, costs)| (places[run as usize].unwrap_or(0) as u32, costs)));
         }
+        rows.values.iter_mut().for_each(TrendRow::sum_by_run);
         Ok(Trend { metric, is_heap: self.is_heap, is_estimated: self.is_estimated, runs, rows: rows.values })
     }
 
@@ -158,9 +157,19 @@ impl Trend {
         self.runs[..run].iter().rposition(|it| it.total.is_ok())
     }
 
+    /// For each run, the part of its total that is in none of these rows.
+    pub fn rest(&self, rows: &[&TrendRow], folds_libraries: bool) -> Vec<i64> {
+        let mut rest: Vec<_> = self.runs.iter().map(|run| *run.total.as_ref().unwrap_or(&0)).collect();
+        for (run, cost) in rows.iter().flat_map(|row| row.costs(folds_libraries)) {
+            rest[run] = rest[run].saturating_sub(cost);
+        }
+        rest
+    }
+
     /// The rows that have a cost, by their largest in any run.
     pub fn ranked(&self, folds_libraries: bool) -> Vec<&TrendRow> {
-        let largest = |row: &TrendRow| row.values(folds_libraries).map(i64::unsigned_abs).max().unwrap_or(0);
+        let largest =
+            |row: &TrendRow| row.costs(folds_libraries).map(|it| it.1.unsigned_abs()).max().unwrap_or(0);
         let mut rows: Vec<_> =
             self.rows.iter().map(|row| (largest(row), row)).filter(|it| it.0 > 0).collect();
         order::sort_by(&mut rows, |a, b| b.0.cmp(&a.0).then_with(|| a.1.key.name.cmp(&b.1.key.name)));
@@ -169,7 +178,21 @@ impl Trend {
 }
 
 impl TrendRow {
-    pub fn values(&self, folds_libraries: bool) -> impl Iterator<Item = i64> + Clone {
-        self.costs.iter().map(move |costs| costs[usize::from(folds_libraries)])
+    fn sum_by_run(&mut self) {
+        order::sort_by(&mut self.costs, |a, b| a.0.cmp(&b.0));
+        self.costs.dedup_by(|(run, costs), (kept_run, sums)| {
+            (0..2).filter(|_| run == kept_run).for_each(|kind| add_to(&mut sums[kind], costs[kind]));
+            run == kept_run
+        });
+    }
+
+    /// The place of each run that has it, and its self cost there.
+    pub fn costs(&self, folds_libraries: bool) -> impl Iterator<Item = (usize, i64)> {
+        self.costs.iter().map(move |&(run, costs)| (run as usize, costs[usize::from(folds_libraries)]))
+    }
+
+    pub fn cost_in(&self, run: usize, folds_libraries: bool) -> i64 {
+        let found = self.costs.binary_search_by_key(&(run as u32), |it| it.0);
+        found.map_or(0, |at| self.costs[at].1[usize::from(folds_libraries)])
     }
 }

@@ -17,7 +17,7 @@ mod shares;
 mod spending;
 mod tails;
 
-pub(crate) use finding::MOST_FINDINGS;
+pub use finding::MOST_FINDINGS;
 pub use finding::{Finding, Link};
 use model::{Document, Result};
 use query::Scope;

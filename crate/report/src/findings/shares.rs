@@ -28,9 +28,8 @@ pub fn ranked(analysis: &Analysis, symbols: &Symbols) -> Vec<Cost> {
     let costs = analysis.self_costs(symbols);
     let costs = costs.written().map(|(index, &cost)| (FunctionId(index as u32), cost));
     let mut functions: Vec<_> = costs.filter(|(it, cost)| *cost != 0 && !it.is_placeholder()).collect();
-    order::sort_by(&mut functions, |a, b| {
-        order::by_magnitude(a.1, b.1).then_with(|| symbols.name(a.0).cmp(symbols.name(b.0)))
-    });
+    let name = |it: &Cost| symbols.bytes(symbols.function(it.0).name);
+    order::sort_by_size(&mut functions, |it| [it.1, 0, 0], |a, b| name(a).cmp(name(b)));
     functions
 }
 

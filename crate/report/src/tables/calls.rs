@@ -21,10 +21,13 @@ pub fn calls_table(
     let function = &graph.nodes[node];
     let subject = |edge: &GraphEdge| Subject::Function(graph.nodes[side.ends(edge).1].function);
     let is_call = |it: &&PlaceCost| side == Side::Callers && it.place.callee == Some(function.function);
-    let calls: Vec<_> = places.iter().filter(is_call).collect();
+    let mut calls: Vec<_> = places.iter().filter(is_call).collect();
+    order::sort_by(&mut calls, |a, b| a.place.frame.function.0.cmp(&b.place.frame.function.0));
     let mut named = Vec::new();
     for edge in graph.edges.iter().filter(|edge| side.ends(edge).0 == node) {
-        let sites = calls.iter().filter(|it| Subject::Function(it.place.frame.function) == subject(edge));
+        let caller = graph.nodes[side.ends(edge).1].function;
+        let first = calls.partition_point(|it| it.place.frame.function.0 < caller.0);
+        let sites = calls[first..].iter().take_while(|it| it.place.frame.function == caller);
         // The lines of an estimate need not add up, and then the costliest stands for all.
         if sum(sites.clone().map(|it| it.cost)) == edge.cost && sites.clone().count() > 1 {
             let edge_of = |it: &PlaceCost| GraphEdge { cost: it.cost, calls: it.calls, ..edge.clone() };

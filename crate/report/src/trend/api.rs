@@ -1,6 +1,6 @@
 //! The result of the public `trend()`.
 
-use model::{Unit, sum};
+use model::Unit;
 use query::runs::{Run, Trend, TrendRow};
 use serde::Serialize;
 
@@ -48,14 +48,14 @@ pub fn result(trend: &Trend, folds_libraries: bool, limit: Option<u32>) -> Trend
     rows.truncate(limit.map_or(usize::MAX, |limit| limit as usize));
     let total = |run: usize| trend.runs[run].total.as_ref().ok().copied();
     let amount = |value: Option<i64>| value.map(|value| Amount::new(value, measure));
-    let less = |run: usize, part: Option<i64>| {
-        amount(total(run).zip(part).map(|(all, part)| all.saturating_sub(part)))
-    };
+    let rest = trend.rest(&rows, folds_libraries);
     let run = |(at, run): (usize, &Run)| TrendRun {
         name: run.name.clone(),
         total: amount(total(at)),
-        delta: less(at, trend.before(at).and_then(total)),
-        other: less(at, Some(sum(rows.iter().map(|row| row.costs[at][usize::from(folds_libraries)])))),
+        delta: amount(
+            total(at).zip(trend.before(at).and_then(total)).map(|(now, was)| now.saturating_sub(was)),
+        ),
+        other: amount(total(at).and(Some(rest[at]))),
         problem: run.total.clone().err(),
     };
     let known = |text: &String| (!text.is_empty()).then(|| text.clone());
@@ -63,10 +63,8 @@ pub fn result(trend: &Trend, folds_libraries: bool, limit: Option<u32>) -> Trend
         name: row.key.name.clone(),
         module: known(&row.key.module),
         file: known(&row.key.file),
-        values: row
-            .values(folds_libraries)
-            .enumerate()
-            .map(|(at, it)| amount(total(at).and(Some(it))))
+        values: (0..trend.runs.len())
+            .map(|at| amount(total(at).and(Some(row.cost_in(at, folds_libraries)))))
             .collect(),
     };
     TrendResult {

@@ -32,11 +32,8 @@ pub fn relative(change: Change) -> String {
     }
 }
 
-fn finding(
-    trend: &Trend,
-    names: &[&str],
-    &Movement { from, to, is_creep, total, cause }: &Movement,
-) -> Finding {
+fn finding(trend: &Trend, names: &[&str], movement: &Movement) -> Finding {
+    let (&Movement { from, to, is_creep, total }, cause) = (movement, movement.cause(trend));
     let (measure, size) =
         (trend.metric.measure, figure(&relative(total), &total.phrase(trend.metric.measure)));
     let [before, after] = [total.before, total.after].map(|value| number(value, measure));

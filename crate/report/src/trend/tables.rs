@@ -1,4 +1,3 @@
-use model::sum;
 use query::compare::{Change, Relative, Status};
 use query::runs::Trend;
 
@@ -44,14 +43,14 @@ pub fn run_table(trend: &Trend) -> Table {
 
 pub fn function_table(trend: &Trend, folds_libraries: bool) -> Table {
     let (ranked, totals, names) = (trend.ranked(folds_libraries), trend.totals(), short_names(trend));
-    let cost = |row: &query::runs::TrendRow, run: usize| row.costs[run][usize::from(folds_libraries)];
-    // For each row, its cost in each run that could be read.
-    let mut series: Vec<Vec<i64>> =
-        ranked.iter().map(|row| totals.iter().map(|it| cost(row, it.0)).collect()).collect();
-    let rest =
-        |&(run, total): &(usize, i64)| total.saturating_sub(sum(ranked.iter().map(|row| cost(row, run))));
-    let other =
-        Some(totals.iter().map(rest).collect::<Vec<_>>()).filter(|rest| rest.iter().any(|&it| it != 0));
+    let series_of = |costs: &mut dyn Iterator<Item = (usize, i64)>| {
+        let place = |run| totals.binary_search_by_key(&run, |it| it.0).ok();
+        let costs = costs.filter(|it| it.1 != 0).filter_map(|(run, cost)| Some((place(run)?, cost)));
+        Series { costs: costs.collect(), runs: totals.len() }
+    };
+    let mut series: Vec<_> = ranked.iter().map(|row| series_of(&mut row.costs(folds_libraries))).collect();
+    let rest = series_of(&mut trend.rest(&ranked, folds_libraries).into_iter().enumerate());
+    let other = Some(rest).filter(|rest| !rest.costs.is_empty());
     let rows = ranked.iter().map(|row| RowName::Labelled(Box::new(label(row))));
     let rows = rows.chain(other.as_ref().map(|_| RowName::Text("(other: in no function)".into())));
     let mut caption =
@@ -65,23 +64,18 @@ pub fn function_table(trend: &Trend, folds_libraries: bool) -> Table {
     let mut table = Table::new("Function", rows, caption);
     series.extend(other);
 
-    let amounts = |value: &dyn Fn(&[i64]) -> i64| {
+    let amounts = |value: &dyn Fn(&Series) -> i64| {
         Amounts::new(series.iter().map(|costs| Some(value(costs))), trend.metric.measure, None)
     };
     let help = "Its cost in each run, scaled to its own maximum.";
-    table.add(
-        "history",
-        "History",
-        help,
-        Cells::Sparks(series.iter().map(|costs| sparkline(costs)).collect()),
-    );
-    table.add("first", "First", "In the first run.", amounts(&|costs| costs[0]));
-    table.add("last", "Last", "In the last run.", amounts(&|costs| costs[costs.len() - 1]));
-    let change = amounts(&|costs| costs[costs.len() - 1].saturating_sub(costs[0]));
+    table.add("history", "History", help, Cells::Sparks(series.iter().map(Series::sparkline).collect()));
+    table.add("first", "First", "In the first run.", amounts(&|costs| costs.at(0)));
+    table.add("last", "Last", "In the last run.", amounts(&Series::last));
+    let change = amounts(&|costs| costs.last().saturating_sub(costs.at(0)));
     table.add("change", "Change", "From the first run to the last.", change.signed());
-    let step = amounts(&|costs| largest_step(costs).1);
+    let step = amounts(&|costs| costs.largest_step().1);
     table.add("step", "Largest step", "Its largest change between two runs.", step.signed());
-    let at = |costs: &Vec<i64>| match largest_step(costs) {
+    let at = |costs: &Series| match costs.largest_step() {
         (_, 0) => (String::new(), 0),
         (at, _) => (crate::text::cut(names[totals[at].0], 20), at as i64),
     };
@@ -90,15 +84,42 @@ pub fn function_table(trend: &Trend, folds_libraries: bool) -> Table {
     table
 }
 
-/// The run that it leads to, and its size.
-fn largest_step(costs: &[i64]) -> (usize, i64) {
-    let steps = (1..costs.len()).rev().map(|at| (at, costs[at].saturating_sub(costs[at - 1])));
-    steps.max_by_key(|step| step.1.unsigned_abs()).unwrap_or_default()
+/// A function's costs in the runs that could be read.
+struct Series {
+    /// Those that are not 0, each with its place among these runs.
+    costs: Vec<(usize, i64)>,
+    runs: usize,
 }
 
-fn sparkline(costs: &[i64]) -> (Vec<u8>, i64) {
-    let largest = |costs: &[i64]| costs.iter().copied().max().unwrap_or(0);
-    let most = largest(costs);
-    let height = |costs: &[i64]| (largest(costs) as f64 / most.max(1) as f64 * 100.0).ceil() as u8;
-    (costs.chunks(costs.len().div_ceil(MOST_BARS)).map(height).collect(), most)
+impl Series {
+    fn at(&self, run: usize) -> i64 {
+        self.costs.binary_search_by_key(&run, |it| it.0).map_or(0, |at| self.costs[at].1)
+    }
+
+    fn last(&self) -> i64 {
+        self.at(self.runs - 1)
+    }
+
+    /// The run that it leads to, and its size.
+    fn largest_step(&self) -> (usize, i64) {
+        let ends = self
+            .costs
+            .iter()
+            .rev()
+            .flat_map(|it| [it.0 + 1, it.0])
+            .filter(|run| (1..self.runs).contains(run));
+        let steps = ends.map(|run| (run, self.at(run).saturating_sub(self.at(run - 1))));
+        steps.max_by_key(|step| step.1.unsigned_abs()).unwrap_or_default()
+    }
+
+    fn sparkline(&self) -> (Vec<u8>, i64) {
+        let most = self.costs.iter().map(|it| it.1).max().unwrap_or(0);
+        let runs_of_bar = self.runs.div_ceil(MOST_BARS);
+        let mut bars = vec![0; self.runs.div_ceil(runs_of_bar)];
+        for &(run, cost) in &self.costs {
+            let bar = &mut bars[run / runs_of_bar];
+            *bar = u8::max(*bar, (cost as f64 / most.max(1) as f64 * 100.0).ceil() as u8);
+        }
+        (bars, most)
+    }
 }

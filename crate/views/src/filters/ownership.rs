@@ -89,7 +89,12 @@ fn read_mark(context: &Context, state: &mut ViewState, name: &str, is_mine: bool
 }
 
 fn listed(context: &Context) -> Rc<Vec<Package>> {
-    context.session.cache.get("packages", &(), || Ok(packages(&context.session.document))).unwrap_or_default()
+    context
+        .session
+        .document
+        .cache
+        .get("packages", &(), || Ok(packages(&context.session.document)))
+        .unwrap_or_default()
 }
 
 fn title(is_mine: bool) -> &'static str {

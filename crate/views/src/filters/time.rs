@@ -49,7 +49,7 @@ pub fn time_strip(context: &Context) -> Option<Panel> {
         let section = scope.section(&session.document)?;
         let (window, (_, threads)) = (Window::new(scope, section)?, timed::parts(section)?);
         let count = || Ok(timed::activity(threads, &window, ActivityStrip::SLOTS));
-        let counts = session.cache.get("activity", &(scope.section, &scope.threads), count)?;
+        let counts = session.document.cache.get("activity", &(scope.section, &scope.threads), count)?;
         Ok(Box::new(ActivityStrip::new(counts, threads, &window)))
     });
     RANGE.applies(context).then(|| strip.with_options(ChartPanel::zooming(ZoomField::Range)))

@@ -1,15 +1,13 @@
 //! One open profile, and the results that several views share.
 
-mod cache;
 mod comparing;
 mod trending;
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use cache::Cache;
 pub use comparing::CompareRequest;
-use model::{Document, Error, FunctionId, Result};
+use model::{Cache, Document, Error, FunctionId, Result};
 use query::compare::Against;
 use query::history::Histories;
 use query::runs::Runs;
@@ -28,9 +26,7 @@ pub struct Session {
     /// Source files by the name that the profile gives them. A later one replaces an earlier.
     sources: Vec<(String, String)>,
     pub(crate) sources_revision: u32,
-    /// For what depends on the document alone.
-    pub(crate) cache: Cache,
-    /// For what may depend on the baseline too.
+    /// For what may depend on the baseline. The document keeps the rest.
     pub(crate) pair_cache: Cache,
 }
 
@@ -53,17 +49,8 @@ pub struct SelectionRequest {
 
 impl Session {
     pub fn new(document: Document) -> Self {
-        let (cache, pair_cache, sources) = Default::default();
-        Self {
-            document,
-            baseline: None,
-            runs: None,
-            revision: 0,
-            sources,
-            sources_revision: 0,
-            cache,
-            pair_cache,
-        }
+        let (pair_cache, sources) = Default::default();
+        Self { document, baseline: None, runs: None, revision: 0, sources, sources_revision: 0, pair_cache }
     }
 
     pub fn top(&self, request: &TopRequest) -> Result<api::Top> {
@@ -138,23 +125,24 @@ impl Session {
 
     pub(crate) fn analysis(&self, scope: &Scope) -> Result<Rc<Analysis>> {
         let scope = self.normal(scope)?;
-        self.cache.get("analysis", &scope, || Analysis::new(&self.document, &scope))
+        self.document.cache.get("analysis", &scope, || Analysis::new(&self.document, &scope))
     }
 
     pub(crate) fn rows(&self, scope: &Scope, by: Grouping) -> Result<Rc<Vec<Row>>> {
         by.check(scope.section(&self.document)?)?;
         let compute = || Ok(query::rows(&self.document, &*self.analysis(scope)?, by));
-        self.cache.get("rows", &(self.normal(scope)?, by), compute)
+        self.document.cache.get("rows", &(self.normal(scope)?, by), compute)
     }
 
     pub(crate) fn tree(&self, scope: &Scope, shape: TreeShape) -> Result<Rc<RefCell<Tree>>> {
-        self.cache
+        self.document
+            .cache
             .get("tree", &(scope, shape), || Ok(RefCell::new(Tree::new(&*self.analysis(scope)?, shape))))
     }
 
     pub(crate) fn histories(&self, scope: &Scope) -> Result<Rc<Histories>> {
         let mut scope = Scope { snapshot: None, ..self.normal(scope)? };
         scope.filter.minimum = 0.0;
-        self.cache.get("histories", &scope, || Histories::new(&self.document, &scope))
+        self.document.cache.get("histories", &scope, || Histories::new(&self.document, &scope))
     }
 }

@@ -97,9 +97,9 @@ impl Session {
         };
         let runs = match &self.runs {
             Some((runs, _)) => runs.clone(),
-            None => self.cache.get("runs", &scope, within)?,
+            None => self.document.cache.get("runs", &scope, within)?,
         };
-        self.cache.get("trend", &(&scope, order), || runs.trend(order))
+        self.document.cache.get("trend", &(&scope, order), || runs.trend(order))
     }
 
     pub fn trend_result(&self, TrendRequest { scope, limit }: &TrendRequest) -> Result<TrendResult> {

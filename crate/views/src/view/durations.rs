@@ -44,7 +44,7 @@ fn layout(context: &Context) -> Layout {
 }
 
 fn durations(session: &Session, scope: &Scope) -> Result<Rc<Vec<Durations>>> {
-    session.cache.get("durations", scope, || timed::durations(&session.document, scope))
+    session.document.cache.get("durations", scope, || timed::durations(&session.document, scope))
 }
 
 /// The selected function; without one, that of the largest self time.

@@ -136,7 +136,7 @@ impl Focus {
 
 fn places(session: &Session, scope: &Scope) -> Result<Rc<Vec<PlaceCost>>> {
     let compute = || Ok(query::places(&session.document, &*session.analysis(scope)?, None));
-    session.cache.get("places", scope, compute)
+    session.document.cache.get("places", scope, compute)
 }
 
 fn pick(state: &mut ViewState, row: PickedRow) {

@@ -19,10 +19,8 @@ fn has_several(document: &Document, section: &Section) -> bool {
             graph.stretches(|part| part.process).filter(|it| it.1.process.is_some()).count() > 1
         }
         _ => {
-            *document
-                .memo
-                .get("commands", || document.sections.iter().filter(|it| it.command.is_some()).count())
-                > 1
+            let count = || document.sections.iter().filter(|it| it.command.is_some()).count();
+            *document.cache.value("commands", &(), count) > 1
         }
     }
 }

@@ -68,8 +68,12 @@ fn draw(session: &Session, lanes: &Lanes, viewport: Viewport) -> Result<Box<dyn 
     let (scope, symbols) = (&lanes.scope, &session.document.symbols);
     let section = scope.section(&session.document)?;
     let (samples, threads) = timed::parts(section)?;
-    let estimate =
-        || session.cache.get("estimate", &scope.section, || Ok(Estimate::new(samples, threads, symbols)));
+    let estimate = || {
+        session
+            .document
+            .cache
+            .get("estimate", &scope.section, || Ok(Estimate::new(samples, threads, symbols)))
+    };
     let estimate = threads.trace().is_none().then(estimate).transpose()?;
     let stacks = estimate.as_ref().map_or(&samples.stacks, |estimate| &estimate.stacks);
     let matches = lanes.search.as_deref().and_then(Search::new).map(|search| search.marks(symbols));

@@ -1,0 +1,100 @@
+//! Results that are asked for again and again.
+
+use std::any::Any;
+use std::cell::RefCell;
+use std::fmt::Debug;
+use std::rc::Rc;
+
+use crate::Result;
+
+/// Enough for the panels of one view and the view before it.
+const MOST_OF_A_KIND: usize = 4;
+
+struct Entry {
+    kind: &'static str,
+    key: String,
+    value: Rc<dyn Any>,
+}
+
+/// Keeps the results that were used last, a few of each kind.
+#[derive(Default)]
+pub struct Cache {
+    /// The latest is last.
+    entries: RefCell<Vec<Entry>>,
+}
+
+impl Cache {
+    /// `key` must print all that the result depends on. A failure is not kept.
+    pub fn get<V: 'static>(
+        &self,
+        kind: &'static str,
+        key: &dyn Debug,
+        compute: impl FnOnce() -> Result<V>,
+    ) -> Result<Rc<V>> {
+        let key = format!("{key:?}");
+        let value = match self.take(kind, &key) {
+            Some(value) => value,
+            None => Rc::new(compute()?),
+        };
+        self.put(Entry { kind, key, value: value.clone() });
+        Ok(value)
+    }
+
+    /// The same, for what cannot fail.
+    pub fn value<V: 'static>(
+        &self,
+        kind: &'static str,
+        key: &dyn Debug,
+        compute: impl FnOnce() -> V,
+    ) -> Rc<V> {
+        let key = format!("{key:?}");
+        let value = self.take(kind, &key).unwrap_or_else(|| Rc::new(compute()));
+        self.put(Entry { kind, key, value: value.clone() });
+        value
+    }
+
+    fn take<V: 'static>(&self, kind: &str, key: &str) -> Option<Rc<V>> {
+        self.remove(kind, key)?.downcast().ok()
+    }
+
+    fn remove(&self, kind: &str, key: &str) -> Option<Rc<dyn Any>> {
+        let mut entries = self.entries.borrow_mut();
+        let index = entries.iter().position(|entry| entry.kind == kind && entry.key == key)?;
+        Some(entries.remove(index).value)
+    }
+
+    fn put(&self, entry: Entry) {
+        let mut entries = self.entries.borrow_mut();
+        let alike: Vec<_> = (0..entries.len()).filter(|&index| entries[index].kind == entry.kind).collect();
+        if alike.len() >= MOST_OF_A_KIND {
+            entries.remove(alike[0]);
+        }
+        entries.push(entry);
+    }
+}
+
+/// It is no part of a document's value.
+impl PartialEq for Cache {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Debug for Cache {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str("Cache")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn computes_once_for_each_kind_and_key_that_was_used_lately() {
+        let cache = super::Cache::default();
+        let of = |kind, key: u32, value: u32| *cache.value(kind, &key, || value);
+        assert_eq!([of("a", 1, 10), of("a", 2, 20), of("b", 1, 30), of("a", 1, 40)], [10, 20, 30, 10]);
+        assert_eq!(*cache.value("outer", &(), || of("a", 2, 50)), 20);
+        (3..7).for_each(|key| _ = of("a", key, 0));
+        assert_eq!([of("a", 1, 60), of("b", 1, 70)], [60, 30]);
+    }
+}
