@@ -3,12 +3,31 @@
 use std::any::Any;
 use std::cell::RefCell;
 use std::fmt::Debug;
+use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use crate::Result;
 
 /// Enough for the panels of one view and the view before it.
 const MOST_OF_A_KIND: usize = 4;
+
+/// All that `value` would be hashed by, so that different values never share a key.
+pub fn key_of(value: &impl Hash) -> String {
+    struct Recorder(String);
+    impl Hasher for Recorder {
+        #[inline(never)]
+        fn write(&mut self, bytes: &[u8]) {
+            self.0.extend(bytes.iter().map(|&byte| char::from(byte)));
+        }
+
+        fn finish(&self) -> u64 {
+            0
+        }
+    }
+    let mut recorder = Recorder(String::new());
+    value.hash(&mut recorder);
+    recorder.0
+}
 
 struct Entry {
     kind: &'static str,
@@ -24,14 +43,14 @@ pub struct Cache {
 }
 
 impl Cache {
-    /// `key` must print all that the result depends on. A failure is not kept.
+    /// `key` must hold all that the result depends on. A failure is not kept.
     pub fn get<V: 'static>(
         &self,
         kind: &'static str,
-        key: &dyn Debug,
+        key: &impl Hash,
         compute: impl FnOnce() -> Result<V>,
     ) -> Result<Rc<V>> {
-        let key = format!("{key:?}");
+        let key = key_of(key);
         let value = match self.take(kind, &key) {
             Some(value) => value,
             None => Rc::new(compute()?),
@@ -44,10 +63,10 @@ impl Cache {
     pub fn value<V: 'static>(
         &self,
         kind: &'static str,
-        key: &dyn Debug,
+        key: &impl Hash,
         compute: impl FnOnce() -> V,
     ) -> Rc<V> {
-        let key = format!("{key:?}");
+        let key = key_of(key);
         let value = self.take(kind, &key).unwrap_or_else(|| Rc::new(compute()));
         self.put(Entry { kind, key, value: value.clone() });
         value

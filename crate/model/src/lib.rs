@@ -28,7 +28,7 @@ use serde::{Deserialize, Serialize};
 
 pub use blocks::{AccessRun, Blocks, Life};
 pub use builder::{Builder, Detail, Loss, Warning};
-pub use cache::Cache;
+pub use cache::{Cache, key_of};
 pub use call_graph::{CallGraph, DerivedEvent, Entry, Part};
 pub use code::{Instruction, Routine};
 pub use contention::*;

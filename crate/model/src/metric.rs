@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 /// The serialized names are public.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Unit {
@@ -27,7 +27,7 @@ pub enum Unit {
 }
 
 /// How to read a stored integer: divide it by ten to the power of `decimals` to get `unit`s.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Measure {
     pub unit: Unit,
     pub decimals: u8,

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use model::{Error, Result};
+use model::{Error, Result, key_of};
 use query::Scope;
 use query::compare::{Against, Pair};
 use serde::{Deserialize, Serialize};
@@ -150,18 +150,18 @@ fn context<'a>(
     scope.line_size = state.line_size.filter(|size| query::line_sizes(section).contains(size));
     let key;
     if let Some(against) = against {
-        key = format!("{scope:?} {against:?} {}", session.revision);
+        key = key_of(&(&scope, against, session.revision));
         context.overview =
             session.pair_cache.get("overview", &key, || comparison_overview(session, &scope, against))?;
     } else if session.runs.is_some()
         || state.view.as_deref() == Some(trend::VIEW.id)
             && (trend::VIEW.is_offered)(&session.document, section)
     {
-        key = format!("trend {scope:?} {:?}", state.order);
+        key = key_of(&("trend", &scope, &state.order));
         context.overview =
             session.document.cache.get("overview", &key, || trend_overview(session, &scope, state))?;
     } else {
-        key = format!("{whole:?}");
+        key = key_of(&("section", &whole));
         context.overview =
             session.document.cache.get("overview", &key, || section_overview(&session.document, &whole))?;
     }

@@ -14,7 +14,7 @@ use crate::{Analysis, CostGraph, Costs, FrameTree, GraphNode, Subject};
 pub const DEEPEST_ESTIMATE: u32 = 200;
 const MOST_ESTIMATED_NODES: usize = 400_000;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Hash)]
 pub struct TreeShape {
     /// Starts at the innermost frames, and branches into their callers.
     pub is_inverted: bool,

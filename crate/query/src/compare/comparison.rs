@@ -13,7 +13,7 @@ use crate::ownership::Owners;
 use crate::{printable, units};
 
 /// What a scope is compared with.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
 #[serde(default)]
 pub struct Against {

@@ -142,7 +142,7 @@ fn summed(edges: impl Iterator<Item = GraphEdge>) -> Vec<GraphEdge> {
     sums
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub enum Side {
     Callers,
     Callees,

@@ -3,7 +3,7 @@
 use std::mem::discriminant;
 use std::rc::Rc;
 
-use model::{Document, Section, Shape, TextInterner};
+use model::{Document, Section, Shape, TextInterner, key_of};
 
 use crate::{Scope, base_name};
 
@@ -83,5 +83,5 @@ fn likeness(section: &Section) -> String {
     let metric = &section.metrics[section.default_metric];
     let name = section.command.as_deref().map(|it| base_name(it.split(' ').next().unwrap_or_default()));
     let letters: String = name.unwrap_or(&section.title).chars().filter(|c| c.is_alphabetic()).collect();
-    format!("{letters} {:?} {:?} {}", discriminant(&section.shape), metric.measure, metric.name)
+    key_of(&(letters, discriminant(&section.shape), metric.measure, &metric.name))
 }

@@ -1,5 +1,7 @@
 //! What the user can leave out. A filter is a value, and never changes the document.
 
+use std::hash::{Hash, Hasher};
+
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -40,6 +42,14 @@ pub struct Filter {
     pub minimum: f64,
 }
 
+impl Hash for Filter {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        let Self { fold_allocators, wrappers, fold_libraries, mine, not_mine, separates_buffers, joins_unnamed, rules, collapse_recursion, key, shortest, minimum } = self;
+        (fold_allocators, wrappers, fold_libraries, mine, not_mine, separates_buffers).hash(hasher);
+        (joins_unnamed, rules, collapse_recursion, key, shortest.map(f64::to_bits), minimum.to_bits()).hash(hasher);
+    }
+}
+
 impl Filter {
     /// Whether it can take functions out of a stack or a call graph.
     pub fn removes_functions(&self) -> bool {
@@ -47,7 +57,7 @@ impl Filter {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 pub struct Rule {
     pub action: Action,
@@ -59,7 +69,7 @@ pub struct Rule {
     pub file: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Action {
@@ -73,7 +83,7 @@ pub enum Action {
     Only,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Target {

@@ -3,6 +3,8 @@ mod line_size;
 mod metrics;
 mod window;
 
+use std::hash::{Hash, Hasher};
+
 use model::{CallGraph, Document, Error, Result, Section, Shape, Snapshots};
 use serde::{Deserialize, Serialize};
 
@@ -36,6 +38,15 @@ pub struct Scope {
     pub line_size: Option<u32>,
     #[cfg_attr(feature = "bindings", ts(as = "Option<Filter>", optional))]
     pub filter: Filter,
+}
+
+/// Floats have no hash to derive.
+impl Hash for Scope {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        let Self { section, metric, snapshot, part, from, to, threads, apart, line_size, filter } = self;
+        let (from, to) = (from.map(f64::to_bits), to.map(f64::to_bits));
+        (section, metric, snapshot, part, from, to, threads, apart, line_size, filter).hash(hasher);
+    }
 }
 
 impl Scope {

@@ -13,7 +13,7 @@ const SPARK_CHARACTERS: usize = 11;
 const MARKED_HEAT: f32 = 20.0;
 const MOST_MARKS: usize = 500;
 
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Hash, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 #[serde(default)]
 pub struct Arrangement {

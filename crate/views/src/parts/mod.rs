@@ -9,5 +9,5 @@ mod state;
 pub use context::{Context, Input, PickedHit, PickedRow, SectionOverview};
 pub use control::{Chip, Choice, Control, List, all, choice};
 pub use flag::{Flag, parse_time, set};
-pub use panel::{ChartPanel, Layout, Panel, Request, Stack, TablePanel, Viewport, ZoomField};
+pub use panel::{ChartPanel, Layout, Panel, Request, Stack, TablePanel, Viewport, Zoom, ZoomField};
 pub use state::{FIELDS, Quantity, ViewState};

@@ -1,10 +1,10 @@
 //! Charts and tables, as a view describes them. None is computed until the page asks for it.
 
-use std::fmt::Debug;
+use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use chart::Chart;
-use model::{Result, Symbols};
+use model::{Result, Symbols, key_of};
 use query::Grouping;
 use report::{Arrangement, PageRow, Table};
 use serde::Serialize;
@@ -21,6 +21,15 @@ pub struct Request<T, Extra = ()> {
     pub answer: Answer<T, Extra>,
 }
 
+/// A stretch of an axis, or all of it, as the argument of a request.
+pub struct Zoom(pub Option<(f64, f64)>);
+
+impl Hash for Zoom {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.0.map(|(from, to)| (from.to_bits(), to.to_bits())).hash(hasher);
+    }
+}
+
 /// The part of a chart that is in view.
 #[derive(Clone)]
 pub struct Viewport {
@@ -32,12 +41,12 @@ pub struct Viewport {
 }
 
 impl<T: 'static> Request<T> {
-    pub fn new<A: Debug + 'static>(
+    pub fn new<A: Hash + 'static>(
         name: &'static str,
         arguments: A,
         answer: fn(&Session, &A) -> Result<T>,
     ) -> Self {
-        let key = format!("{name} {arguments:?}");
+        let key = key_of(&(name, &arguments));
         Self { name, key, answer: Box::new(move |session, ()| answer(session, &arguments)) }
     }
 }
@@ -146,12 +155,12 @@ impl Panel {
         Self { name, id: format!("{name}-table"), key, table, ..Self::default() }
     }
 
-    pub fn chart<A: Debug + 'static>(
+    pub fn chart<A: Hash + 'static>(
         name: &'static str,
         arguments: A,
         make: fn(&Session, &A, Viewport) -> Result<Box<dyn Chart>>,
     ) -> Self {
-        let key = format!("{name} {arguments:?}");
+        let key = key_of(&(name, &arguments));
         let answer = Box::new(move |session: &Session, viewport| make(session, &arguments, viewport));
         let request = Some(Request { name, key: key.clone(), answer });
         let chart = Some(ChartPanel { request, ..ChartPanel::default() });

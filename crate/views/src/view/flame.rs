@@ -6,18 +6,18 @@ use report::FunctionKey;
 
 use super::top::{self, Costs};
 use super::{View, tree};
-use crate::parts::{ChartPanel, Context, Control, Layout, Panel, Viewport, ZoomField};
+use crate::parts::{ChartPanel, Context, Control, Layout, Panel, Viewport, Zoom, ZoomField};
 use crate::session::Session;
 
 pub const VIEW: View =
     View::new("flame", "Flame graph", |_, section| query::has_calls(section), layout).comparing();
 
-#[derive(Debug)]
+#[derive(Hash)]
 struct Flame {
     scope: Scope,
     against: Option<Against>,
     shape: TreeShape,
-    span: Option<(f64, f64)>,
+    span: Zoom,
     search: String,
     selected: Option<FunctionKey>,
     has_start_up: bool,
@@ -30,7 +30,7 @@ fn layout(context: &Context) -> Layout {
     let start_up =
         context.checkbox("Start-up frames", has_start_up, |state, on| state.start_up = on.then_some(true));
     let flame =
-        Flame { scope, against: context.against, shape, span: state.span, search, selected, has_start_up };
+        Flame { scope, against: context.against, shape, span: Zoom(state.span), search, selected, has_start_up };
     let chart = Panel::chart("flame", flame, draw)
         .with_options(ChartPanel {
             has_legend: true,
@@ -50,7 +50,7 @@ fn layout(context: &Context) -> Layout {
 }
 
 fn draw(session: &Session, flame: &Flame, viewport: Viewport) -> Result<Box<dyn Chart>> {
-    let Flame { scope, against, shape, span, search, selected, has_start_up } = flame;
+    let Flame { scope, against, shape, span: Zoom(span), search, selected, has_start_up } = flame;
     let matches = |symbols, costs: &dyn Fn(&[bool]) -> [i64; 2]| {
         let Some(finder) = Search::new(search) else { return Ok(None) };
         let find = || {

@@ -7,7 +7,7 @@ use query::{Scope, TreeShape};
 use super::{View, sites, tree};
 use crate::parts::{
     ChartPanel, Context, Control, Layout, List, Panel, PickedHit, PickedRow, Request, TablePanel, ViewState,
-    ZoomField, choice,
+    Zoom, ZoomField, choice,
 };
 
 pub const VIEW: View =
@@ -67,15 +67,15 @@ fn changes(scope: Scope, since: u32) -> Request<report::Table> {
 pub fn graph(context: &Context) -> Panel {
     let (scope, zoom) = (context.scope.clone(), context.state.zoom);
     let panel = if let Some(against) = context.against {
-        let overlay = Panel::chart("heap", (scope, against, zoom), |session, (scope, against, zoom), _| {
+        let overlay = Panel::chart("heap", (scope, against, Zoom(zoom)), |session, (scope, against, Zoom(zoom)), _| {
             Ok(Box::new(HeapOverlay::new(session.comparison(scope, *against)?, *zoom)))
         });
         overlay.on_hit(context, |_, _| {})
     } else {
         let marked =
             [scope.snapshot.or(context.overview.peak), context.detailed_snapshot(context.state.since)];
-        let asked = (scope, marked, zoom, context.state.selected.clone());
-        let graph = Panel::chart("heap", asked, |session, (scope, marked, zoom, selected), _| {
+        let asked = (scope, marked, Zoom(zoom), context.state.selected.clone());
+        let graph = Panel::chart("heap", asked, |session, (scope, marked, Zoom(zoom), selected), _| {
             let (marked, selected) = (marked.map(|index| Some(index? as usize)), session.function(selected));
             let options = HeapOptions { marked, selected, zoom: *zoom };
             Ok(Box::new(HeapChart::new(

@@ -28,7 +28,7 @@ fn has_lines(document: &Document, section: &Section) -> bool {
 }
 
 /// What decides on the line in view.
-#[derive(Clone, Debug)]
+#[derive(Clone, Hash)]
 pub struct Focus {
     pub scope: Scope,
     against: Option<Against>,

@@ -27,7 +27,7 @@ pub fn is_traced(section: &Section) -> bool {
     section.threads.as_ref().and_then(Threads::trace).is_some()
 }
 
-#[derive(Debug)]
+#[derive(Hash)]
 struct Lanes {
     scope: Scope,
     selected: Option<FunctionKey>,

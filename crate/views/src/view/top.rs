@@ -18,7 +18,7 @@ pub const VIEW: View = View::new("top", "Top", |_, _| true, layout).comparing();
 const MOST_BARS: u32 = 280;
 
 /// The rows of a scope, or their changes.
-#[derive(Clone, Debug)]
+#[derive(Clone, Hash)]
 pub struct Costs {
     scope: Scope,
     by: Grouping,

@@ -48,7 +48,7 @@ pub fn panel(name: &'static str, context: &Context, shape: TreeShape, table: Tab
 }
 
 /// All that the rows of a tree depend on.
-#[derive(Debug)]
+#[derive(Hash)]
 struct Listed {
     scope: Scope,
     shape: TreeShape,
@@ -67,7 +67,7 @@ impl Listed {
 
     fn panel(self, name: &'static str, table: TablePanel) -> Panel {
         // Opening a node must not scroll the table.
-        let listing = format!("{:?} {:?} {}", self.scope, self.shape, self.search);
+        let listing = model::key_of(&(&self.scope, self.shape, &self.search));
         let empty = if self.search.is_empty() { table.empty } else { Some("No path leads to a match.") };
         let request = Request::new(name, self, |session, listed| listed.table(session));
         Panel::table(request, TablePanel { listing, empty, ..table })

@@ -19,7 +19,7 @@ fn has_series(document: &Document, section: &Section) -> bool {
     document.sections.element_offset(section).is_some_and(|index| series_length(document, index as u32) > 2)
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Hash)]
 struct Asked {
     scope: Scope,
     order: Vec<u32>,
