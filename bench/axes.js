@@ -42,6 +42,12 @@ export const AXES = {
         (at) => `fn=f${at}\n1 ${cost(at, seed)}\nfn=main\ncfn=f${at}\ncalls=1 1\n2 ${cost(at, seed)}\n`,
       ),
   },
+  "Callgrind callers": {
+    n: 10_000,
+    text: (n, seed) =>
+      `${CALLS}fn=leaf\n1 ${n * (seed + 1000)}\n` +
+      times(n, (at) => `fn=f${at}\n1 ${cost(at, seed)}\ncfn=leaf\ncalls=1 1\n2 ${seed + 1000}\n`),
+  },
   "Callgrind depth": {
     n: 10_000,
     text: (n, seed) =>

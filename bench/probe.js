@@ -6,6 +6,7 @@
  * @property {Worker[]} workers Those that were not terminated, oldest first.
  * @property {Map<string, { method: string, chart?: string, sent: number }>} pending Calls that have no reply yet.
  * @property {{ method: string, chart?: string, sent: number, answered: number }[]} calls
+ * @property {number} loaded When the latest first view was painted.
  * @property {number} progress How many reports of progress have come.
  * @property {number} longestTask In milliseconds; 0 if none took 50, below which browsers do not tell.
  */
@@ -13,8 +14,9 @@
 /** Runs in each page, before its own scripts. */
 export function installProbe() {
   /** @type {Probe} */
-  const probe = { workers: [], pending: new Map(), calls: [], progress: 0, longestTask: 0 };
+  const probe = { workers: [], pending: new Map(), calls: [], loaded: NaN, progress: 0, longestTask: 0 };
   Object.assign(globalThis, { probe });
+  addEventListener("proflens-load", () => (probe.loaded = performance.now()));
   new PerformanceObserver((list) => {
     for (const { duration } of list.getEntries()) probe.longestTask = Math.max(probe.longestTask, duration);
   }).observe({ type: "longtask" });
@@ -75,6 +77,17 @@ export async function untilQuiet(page) {
     for (let quiet = 0; quiet < 3; quiet = pending.size === 0 ? quiet + 1 : 0)
       await new Promise(requestAnimationFrame);
   });
+}
+
+/**
+ * The milliseconds from the latest first view to the engine's findings.
+ * @param {Page} page
+ */
+export async function timeToFindings(page) {
+  await untilQuiet(page);
+  return (await probeOf(page)).evaluate(({ calls, loaded }) =>
+    Math.max(0, (calls.findLast(({ method }) => method === "findings")?.answered ?? NaN) - loaded),
+  );
 }
 
 /**

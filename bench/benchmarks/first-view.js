@@ -4,9 +4,11 @@
 import { statSync } from "node:fs";
 import { choose, onSite, timeToLoad } from "../browser.js";
 import { peerOf } from "../peers.js";
-import { takeLongestTask, untilQuiet, wasmMemory } from "../probe.js";
+import { takeLongestTask, timeToFindings, untilQuiet, wasmMemory } from "../probe.js";
 import { recordings } from "../recordings.js";
 import { longTaskRow, median, megabytes, RUNS, say, speedupRow, timeRow } from "../report.js";
+
+const MOST_FINDINGS_MS = 300;
 
 /**
  * The limit of any page: a worker that streams the file and does nothing with it.
@@ -38,7 +40,7 @@ const openOnce = (file) =>
     const ms = await timeToLoad(page, () => choose(page, file));
     await untilQuiet(page);
     const [memory, task] = [await wasmMemory(page), await takeLongestTask(page)];
-    return { ms, memory, task, read: await timeToRead(page, file) };
+    return { ms, memory, task, findings: await timeToFindings(page), read: await timeToRead(page, file) };
   });
 
 /** @returns {Promise<Table>} */
@@ -67,6 +69,7 @@ export default async function firstView() {
       );
     } else rows.push(timeRow(measure, ms), { measure: "· Its peer", result: "not installed" });
     const memory = Math.max(...ours.map((run) => run.memory));
+    rows.push(timeRow("· Findings, after it", median(ours.map((run) => run.findings)), MOST_FINDINGS_MS));
     rows.push(timeRow("· Chromium only reading it", median(ours.map((run) => run.read))), {
       measure: "· Peak wasm memory",
       result: `${megabytes(memory)}, ${Math.round((memory / size) * 100)}% of the file`,

@@ -38,14 +38,16 @@ const commandsOf = ([file, other], views) => [
 ];
 
 /**
- * Gives nothing for what the command refuses, such as the chart of a view that has none.
+ * Gives nothing for a chart or stacks that do not exist. Any other failure, or a timeout, is an endless cost.
  * @param {string[]} args
  */
 function costOf(args) {
   try {
     return costOfNode([CLI, ...args]);
-  } catch {
-    return undefined;
+  } catch (error) {
+    if (/has no chart|records no stacks/.test(String(error))) return undefined;
+    say(String(error));
+    return { ms: Infinity, bytes: Infinity };
   }
 }
 
@@ -64,7 +66,7 @@ function rowOf([name, axis]) {
     const before = costOf(args);
     if (!before) return [];
     const { ms, bytes } = costOf(larger[at]?.[1] ?? []) ?? { ms: Infinity, bytes: Infinity };
-    return [{ label, ms, time: ms / before.ms, memory: bytes / before.bytes }];
+    return [{ label, ms, time: ms / before.ms || Infinity, memory: bytes / before.bytes || Infinity }];
   });
   const slowest = growths.reduce((a, b) => (b.time > a.time ? b : a));
   const memory = Math.max(...growths.map((growth) => growth.memory));

@@ -51,6 +51,7 @@ test("shortcuts work as soon as a second profile opens, and after a button has r
   await page.getByRole("button", { name: "Open", exact: true }).focus();
   await openProfile(page, fixture("examples/callgrind.out"));
   await page.keyboard.press("2");
+  await expect(viewer.locator(".chart-flame")).toHaveAttribute("aria-label", /^(?!Chart$)/);
   await viewer.locator(".chart-flame").press("+");
   await viewer.getByRole("button", { name: "Reset zoom" }).press("Enter");
   await expect(viewer.getByRole("tabpanel")).toBeFocused();

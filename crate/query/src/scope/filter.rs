@@ -44,9 +44,23 @@ pub struct Filter {
 
 impl Hash for Filter {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        let Self { fold_allocators, wrappers, fold_libraries, mine, not_mine, separates_buffers, joins_unnamed, rules, collapse_recursion, key, shortest, minimum } = self;
+        let Self {
+            fold_allocators,
+            wrappers,
+            fold_libraries,
+            mine,
+            not_mine,
+            separates_buffers,
+            joins_unnamed,
+            rules,
+            collapse_recursion,
+            key,
+            shortest,
+            minimum,
+        } = self;
         (fold_allocators, wrappers, fold_libraries, mine, not_mine, separates_buffers).hash(hasher);
-        (joins_unnamed, rules, collapse_recursion, key, shortest.map(f64::to_bits), minimum.to_bits()).hash(hasher);
+        (joins_unnamed, rules, collapse_recursion, key, shortest.map(f64::to_bits), minimum.to_bits())
+            .hash(hasher);
     }
 }
 

@@ -29,8 +29,15 @@ fn layout(context: &Context) -> Layout {
     let has_start_up = state.start_up == Some(true);
     let start_up =
         context.checkbox("Start-up frames", has_start_up, |state, on| state.start_up = on.then_some(true));
-    let flame =
-        Flame { scope, against: context.against, shape, span: Zoom(state.span), search, selected, has_start_up };
+    let flame = Flame {
+        scope,
+        against: context.against,
+        shape,
+        span: Zoom(state.span),
+        search,
+        selected,
+        has_start_up,
+    };
     let chart = Panel::chart("flame", flame, draw)
         .with_options(ChartPanel {
             has_legend: true,

@@ -67,9 +67,10 @@ fn changes(scope: Scope, since: u32) -> Request<report::Table> {
 pub fn graph(context: &Context) -> Panel {
     let (scope, zoom) = (context.scope.clone(), context.state.zoom);
     let panel = if let Some(against) = context.against {
-        let overlay = Panel::chart("heap", (scope, against, Zoom(zoom)), |session, (scope, against, Zoom(zoom)), _| {
-            Ok(Box::new(HeapOverlay::new(session.comparison(scope, *against)?, *zoom)))
-        });
+        let overlay =
+            Panel::chart("heap", (scope, against, Zoom(zoom)), |session, (scope, against, Zoom(zoom)), _| {
+                Ok(Box::new(HeapOverlay::new(session.comparison(scope, *against)?, *zoom)))
+            });
         overlay.on_hit(context, |_, _| {})
     } else {
         let marked =
