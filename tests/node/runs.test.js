@@ -107,7 +107,9 @@ test("info --markdown keeps a profile's text as text", () => {
 test("intervals that share no function each keep their own costs", async () => {
   const stack = (name, count) => `\n              app\`${name}\n${String(count).padStart(17)}\n`;
   const counts = [30, 10, 20, 5];
-  const profile = await open(counts.map((count, at) => `\nSecond ${at}:\n${stack(`f${at}`, count)}`).join(""));
+  const profile = await open(
+    counts.map((count, at) => `\nSecond ${at}:\n${stack(`f${at}`, count)}`).join(""),
+  );
   const { runs, rows } = await trend([profile], { limit: 2 });
   assert.deepEqual(
     rows.map(({ name, values }) => [name, ...values]),
@@ -116,6 +118,12 @@ test("intervals that share no function each keep their own costs", async () => {
       ["f2", 0, 0, 20, 0],
     ],
   );
-  assert.deepEqual(runs.map(({ total }) => total), counts);
-  assert.deepEqual(runs.map(({ other }) => other), [0, 10, 0, 5]);
+  assert.deepEqual(
+    runs.map(({ total }) => total),
+    counts,
+  );
+  assert.deepEqual(
+    runs.map(({ other }) => other),
+    [0, 10, 0, 5],
+  );
 });
