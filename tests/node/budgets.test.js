@@ -1,9 +1,7 @@
 // Budgets over profiles of several runs or aggregations, and over profiles that have lost data.
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
-import path from "node:path";
 import { test } from "node:test";
-import { proflens, scratch } from "./command.js";
+import { proflens, written } from "./command.js";
 
 const snapshot = (number, heap, tree) =>
   `#-----------\nsnapshot=${number}\n#-----------\ntime=${number}\nmem_heap_B=${heap}\nmem_heap_extra_B=0\nmem_stacks_B=0\nheap_tree=${tree}\n`;
@@ -30,15 +28,6 @@ const dhat = (cmd, tb) =>
 const table = (title, value) => `${title}:\n\n${"  read".padEnd(60)}${String(value).padStart(10)}\n\n`;
 const stacks = (count) =>
   `\n              app\`work+0x1\n              app\`main+0x2\n${String(count).padStart(17)}\n\n`;
-
-function written(t, ...texts) {
-  const folder = scratch(t);
-  return texts.map((text, index) => {
-    const file = path.join(folder, `${index}.out`);
-    writeFileSync(file, text);
-    return file;
-  });
-}
 
 /** The exit code, and each pair as the section before, the one after, and the increase. */
 function increases(t, before, after, ...options) {

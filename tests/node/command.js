@@ -1,7 +1,7 @@
 // Runs the built command as a user would.
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { createInterface } from "node:readline";
@@ -56,3 +56,13 @@ export const HOSTILE_PROFILE = [
   ...HOSTILE_NAMES.flatMap((name, index) => [`fn=${name}`, `1 ${100 - index}`]),
   "",
 ].join("\n");
+
+/** Writes each text to a file, and gives the paths. */
+export function written(t, ...texts) {
+  const folder = scratch(t);
+  return texts.map((text, index) => {
+    const file = path.join(folder, `${index}.out`);
+    writeFileSync(file, text);
+    return file;
+  });
+}

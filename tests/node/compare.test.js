@@ -1,9 +1,8 @@
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
-import path from "node:path";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { compare, open } from "proflens";
-import { fixture, HOSTILE_PROFILE, proflens, scratch, serving } from "./command.js";
+import { fixture, HOSTILE_PROFILE, proflens, serving, written } from "./command.js";
 
 const [BEFORE, AFTER] = ["examples/callgrind.out", "callgrind/shop-after.out.gz"].map(fixture);
 const [HEAP, HEAP_AFTER] = ["examples/massif.out", "massif/shop-after.out.gz"].map(fixture);
@@ -12,16 +11,6 @@ const costs = (entries) =>
   `events: Ir\nfl=a.c\n${Object.entries(entries)
     .map(([name, cost]) => `fn=${name}\n1 ${cost}\n`)
     .join("")}`;
-
-/** Writes each text to a file, and gives the paths. */
-function written(t, ...texts) {
-  const folder = scratch(t);
-  return texts.map((text, index) => {
-    const file = path.join(folder, `${index}.out`);
-    writeFileSync(file, text);
-    return file;
-  });
-}
 
 test("compare() ranks changes, and concurrent calls keep their own baselines", async () => {
   const [a, b, c] = await Promise.all(

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use addr2line::gimli::{Dwarf, EndianSlice, RunTimeEndian, SectionId};
 use model::{Error, Result};
-use object::{CompressionFormat, File, Object, ObjectKind, ObjectSection, SectionKind};
+use object::{CompressedData, CompressionFormat, File, Object, ObjectKind, ObjectSection, SectionKind};
 use query::printable;
 
 use crate::decode::Machine;
@@ -76,11 +76,35 @@ impl<'a> Binary<'a> {
             };
             match section.compressed_data().ok()? {
                 packed if packed.format == CompressionFormat::None => Some(packed.data),
-                packed => self.unpacked[id as usize]
-                    .get_or_init(|| packed.decompress().ok().map(Cow::into_owned))
-                    .as_deref(),
+                packed => self.unpacked[id as usize].get_or_init(|| unpack(packed)).as_deref(),
             }
         };
         Dwarf::load(|id| data(id).map(|data| Reader::new(data, endian)).ok_or(())).ok()
+    }
+}
+
+fn unpack(packed: CompressedData) -> Option<Vec<u8>> {
+    can_hold_its_size(&packed).then(|| packed.decompress().ok().map(Cow::into_owned))?
+}
+
+/// The size in the header is allocated before anything is unpacked, and a damaged one may be gigabytes.
+fn can_hold_its_size(packed: &CompressedData) -> bool {
+    // The most that each format can make of one byte.
+    let ratio = if packed.format == CompressionFormat::Zlib { 1032 } else { 1 << 15 };
+    packed.uncompressed_size <= packed.data.len() as u64 * ratio
+}
+
+#[cfg(test)]
+mod tests {
+    use object::{CompressedData, CompressionFormat};
+
+    #[test]
+    fn a_size_that_the_data_cannot_hold_is_not_believed() {
+        for format in [CompressionFormat::Zlib, CompressionFormat::Zstandard] {
+            let holds = |uncompressed_size| {
+                super::can_hold_its_size(&CompressedData { format, data: &[0; 300], uncompressed_size })
+            };
+            assert_eq!([417, 300_000, (1 << 32) + 417].map(holds), [true, true, false]);
+        }
     }
 }
