@@ -82,7 +82,7 @@ impl FrameTree {
     }
 
     /// Drops the subtrees that have neither cost nor calls.
-    pub fn without_idle_rows(self) -> Self {
+    pub fn without_idle_rows(mut self) -> Self {
         let mut is_used = vec![false; self.parent.len()];
         for row in self.rows().rev() {
             is_used[row] |= self.stack_cost[row] != 0 || self.calls.get(row).is_some_and(|&calls| calls != 0);
@@ -92,16 +92,24 @@ impl FrameTree {
         // How many rows stay before each, which is its new row if it stays too.
         let mut moved = vec![0; is_used.len() + 1];
         (0..is_used.len()).for_each(|row| moved[row + 1] = moved[row] + u32::from(is_used[row]));
-        let mut kept = Self { is_inverted: self.is_inverted, ..Self::default() };
         for row in (0..is_used.len()).filter(|&row| is_used[row]) {
-            kept.parent.push(moved[self.parent[row] as usize]);
-            kept.end.push(moved[self.end[row] as usize]);
-            kept.frame.push(self.frame[row]);
-            kept.stack_cost.push(self.stack_cost[row]);
-            kept.inclusive.push(self.inclusive[row]);
-            kept.calls.extend(self.calls.get(row));
+            let to = moved[row] as usize;
+            self.parent[to] = moved[self.parent[row] as usize];
+            self.end[to] = moved[self.end[row] as usize];
+            self.frame[to] = self.frame[row];
+            self.stack_cost[to] = self.stack_cost[row];
+            self.inclusive[to] = self.inclusive[row];
+            if !self.calls.is_empty() {
+                self.calls[to] = self.calls[row];
+            }
         }
-        kept
+        let count = moved[is_used.len()] as usize;
+        self.frame.truncate(count);
+        [&mut self.parent, &mut self.end].into_iter().for_each(|column| column.truncate(count));
+        [&mut self.stack_cost, &mut self.inclusive, &mut self.calls]
+            .into_iter()
+            .for_each(|column| column.truncate(count));
+        self
     }
 
     /// The cost of the stacks whose innermost frame is this row's.

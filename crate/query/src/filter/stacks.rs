@@ -218,16 +218,19 @@ impl<'a> Rewriter<'a> {
             return self.apply_inverted(&tree);
         }
         let mut stacks = Stacks::default();
-        let mut progress = vec![Progress::at(StackId::EMPTY); tree.parent.len()];
+        // From the root to the latest row.
+        let mut open = vec![(0, Progress::at(StackId::EMPTY))];
         let (mut stack_cost, mut calls) = (vec![0], vec![0]);
         for row in tree.rows() {
+            while open.pop_if(|above| above.0 != tree.parent[row] as usize).is_some() {}
             if self.has_thread_roots && tree.parent[row] == 0 {
-                progress[row] = Progress::at(stacks.child(StackId::EMPTY, tree.frame[row]));
+                open.push((row, Progress::at(stacks.child(StackId::EMPTY, tree.frame[row]))));
                 continue;
             }
-            let (before, treatment) = (progress[tree.parent[row] as usize], self.of(tree.frame[row]));
-            progress[row] = self.step(before, tree.frame[row], &mut stacks);
-            let Some(stack) = self.end(progress[row], &mut stacks) else { continue };
+            let (before, treatment) = (open[open.len() - 1].1, self.of(tree.frame[row]));
+            let after = self.step(before, tree.frame[row], &mut stacks);
+            open.push((row, after));
+            let Some(stack) = self.end(after, &mut stacks) else { continue };
             stack_cost.resize(stacks.count(), 0);
             add_to(&mut stack_cost[stack.index()], tree.stack_cost[row]);
             if let Some(&count) = tree.calls.get(row).filter(|_| treatment.takes_from(before.site.1)) {
@@ -237,6 +240,7 @@ impl<'a> Rewriter<'a> {
         }
         stack_cost.resize(stacks.count(), 0);
         calls.resize(if tree.calls.is_empty() { 0 } else { stacks.count() }, 0);
+        drop(tree);
         FrameTree::with_calls(&stacks, &stack_cost, &calls).without_idle_rows()
     }
 
