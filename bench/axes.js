@@ -1,4 +1,5 @@
 // Profiles that grow along one axis each. `n` is the smaller of the two sizes, and `seed` changes the costs.
+// `hub` is the function whose callers and callees are asked for, if that is not `main`.
 /** @type {(count: number, text: (index: number) => string) => string} */
 const times = (count, text) => Array.from({ length: count }, (_, index) => text(index)).join("");
 
@@ -25,7 +26,7 @@ const stack = (frames, value) =>
 
 const CALLS = "events: Ir\nfl=a.c\n";
 
-/** @type {Record<string, { n: number, text: (n: number, seed: number) => string }>} */
+/** @type {Record<string, { n: number, hub?: string, text: (n: number, seed: number) => string }>} */
 export const AXES = {
   "Massif runs": { n: 300, text: (n, seed) => times(n, (run) => RUN + snapshot(0, run, 3, seed)) },
   "Massif sites": { n: 10_000, text: (n, seed) => RUN + snapshot(0, 0, n, seed) + snapshot(1, 0, n, seed) },
@@ -43,12 +44,14 @@ export const AXES = {
       ),
   },
   "Callgrind callers": {
+    hub: "leaf",
     n: 10_000,
     text: (n, seed) =>
       `${CALLS}fn=leaf\n1 ${n * (seed + 1000)}\n` +
       times(n, (at) => `fn=f${at}\n1 ${cost(at, seed)}\ncfn=leaf\ncalls=1 1\n2 ${seed + 1000}\n`),
   },
   "Callgrind depth": {
+    hub: "f5000",
     n: 10_000,
     text: (n, seed) =>
       CALLS +
@@ -62,10 +65,12 @@ export const AXES = {
     text: (n, seed) => `${CALLS}fn=main\n${times(n, (at) => `${at + 1} ${cost(at, seed)}\n`)}`,
   },
   "DTrace stacks": {
+    hub: "leaf",
     n: 10_000,
     text: (n, seed) => times(n, (at) => stack(["leaf", `f${at}`, "main"], cost(at, seed))),
   },
   "DTrace depth": {
+    hub: "f5000",
     n: 10_000,
     text: (n, seed) =>
       stack(times(n, (at) => `f${at} `).split(" ", n), 5 + seed) + stack(["idle", "main"], 9),

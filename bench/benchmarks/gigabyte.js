@@ -32,17 +32,17 @@ export default async function gigabyte() {
       runs.push({ small: (await openOnce(tenth)).ms, ...(await openOnce(whole)) });
     }
     const [small, large] = [median(runs.map((run) => run.small)), median(runs.map((run) => run.ms))];
-    const [memory, reports] = [
+    const [memory, reportsPerSecond] = [
       Math.max(...runs.map((run) => run.memory)),
-      Math.min(...runs.map((run) => run.reports)),
+      Math.min(...runs.map((run) => run.reports / (run.ms / 1000))),
     ];
     const { result } = timeRow("", large);
     rows.push(timeRow(`${format}, 100 MB`, small), {
       measure: `${format}, 1 GB`,
       result: `${result}, ${(large / small).toFixed(1)}x as long; ${megabytes(memory)} of wasm memory`,
       target: {
-        text: `at most ${MOST_SLOWDOWN}x, with progress`,
-        isMet: large / small <= MOST_SLOWDOWN && reports > 10,
+        text: `at most ${MOST_SLOWDOWN}x, with progress twice a second`,
+        isMet: large / small <= MOST_SLOWDOWN && reportsPerSecond >= 2,
       },
     });
     longestTask = Math.max(longestTask, ...runs.map((run) => run.task));

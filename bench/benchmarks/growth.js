@@ -22,19 +22,19 @@ function twoRuns({ text }, size) {
   return [write(0), write(1)];
 }
 
-/** @type {(files: [string, string], views: string[]) => [string, string[]][]} */
-const commandsOf = ([file, other], views) => [
+/** @type {(files: [string, string], views: string[], hub?: string) => [string, string[]][]} */
+const commandsOf = ([file, other], views, hub = "main") => [
   ["info", ["info", file]],
   ["diff", ["diff", other, file]],
   ["trend", ["trend", other, file, other]],
   ["folded", ["folded", file]],
-  ...views.flatMap(
-    (view) =>
-      /** @type {[string, string[]][]} */ ([
-        [`top --view ${view}`, ["top", file, "--view", view]],
-        [`chart --view ${view}`, ["chart", file, "--view", view, "-o", "-"]],
-      ]),
-  ),
+  ...views.flatMap((view) => {
+    const shown = [file, "--view", view, ...(["callers", "graph"].includes(view) ? ["--function", hub] : [])];
+    return /** @type {[string, string[]][]} */ ([
+      [`top --view ${view}`, ["top", ...shown]],
+      [`chart --view ${view}`, ["chart", ...shown, "-o", "-"]],
+    ]);
+  }),
 ];
 
 /**
@@ -61,8 +61,8 @@ function rowOf([name, axis]) {
     maxBuffer: Infinity,
   });
   const views = /Views +(.*)/.exec(about)?.[1]?.split(", ") ?? [];
-  const larger = commandsOf(large, views);
-  const growths = commandsOf(small, views).flatMap(([label, args], at) => {
+  const larger = commandsOf(large, views, axis.hub);
+  const growths = commandsOf(small, views, axis.hub).flatMap(([label, args], at) => {
     const before = costOf(args);
     if (!before) return [];
     const { ms, bytes } = costOf(larger[at]?.[1] ?? []) ?? { ms: Infinity, bytes: Infinity };
