@@ -30,7 +30,7 @@ pub fn sort_by_size<T>(items: &mut [T], size: impl Fn(&T) -> [i64; 3], tie: impl
 }
 
 fn sorted_sizes(mut sizes: Vec<([u64; 3], u32)>, tie: &mut dyn FnMut(usize, usize) -> Ordering) -> Vec<u32> {
-    sizes.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+    sizes.sort_unstable_by_key(|it| it.0);
     let mut indices = Vec::new();
     for equals in sizes.chunk_by(|a, b| a.0 == b.0) {
         let start = indices.len();
