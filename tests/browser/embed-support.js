@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import http from "node:http";
 import path from "node:path";
@@ -46,6 +47,12 @@ export async function serve(folder, headers = {}) {
 }
 
 export const serveScript = () => serve(path.join(ROOT, "dist"), { "access-control-allow-origin": "*" });
+
+/** Every worker runs `listener`, a function or its source, before it answers a call. */
+export function beforeEachCall(cdn, listener) {
+  const worker = readFileSync(path.join(ROOT, "dist/proflens-worker.js"));
+  cdn.pages.set("/proflens-worker.js", { body: `addEventListener("message", ${listener});${worker}` });
+}
 
 export const pageWith = (scriptOrigin, body) =>
   `<!doctype html><html lang="en"><title>Docs</title><link rel="icon" href="data:,">

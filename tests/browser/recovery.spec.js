@@ -1,9 +1,8 @@
 // What the viewer does when its engine runs out of memory, or its worker dies.
-import { copyFileSync, readFileSync, rmSync } from "node:fs";
-import path from "node:path";
+import { copyFileSync, rmSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { proflens } from "../node/command.js";
-import { expect, expectLoads, outcomesOf, ROOT, test } from "./embed-support.js";
+import { beforeEachCall, expect, expectLoads, outcomesOf, test } from "./embed-support.js";
 import { fixture, openProfile, rowsOf, test as siteTest, viewerOf } from "./support.js";
 
 const PROFILE = "examples/massif.out";
@@ -19,10 +18,10 @@ function exhaust() {
 
 /** Every worker traps once it is sent a call that holds this text. */
 function exhaustOn(cdn, text) {
-  const listen = `addEventListener("message", ({ data }) => JSON.stringify(data).includes(${JSON.stringify(text)}) && (${exhaust})());`;
-  cdn.pages.set("/proflens-worker.js", {
-    body: listen + readFileSync(path.join(ROOT, "dist/proflens-worker.js")),
-  });
+  beforeEachCall(
+    cdn,
+    `({ data }) => JSON.stringify(data).includes(${JSON.stringify(text)}) && (${exhaust})()`,
+  );
 }
 
 async function crashInFlameGraph(page) {

@@ -1,18 +1,10 @@
 // What the viewer does while it waits for a slow download or a slow query.
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
 import http from "node:http";
-import path from "node:path";
-import { expect, expectLoads, outcomesOf, ROOT, test } from "./embed-support.js";
+import { beforeEachCall, expect, expectLoads, outcomesOf, test } from "./embed-support.js";
 import { cellsOf, rowsOf } from "./support.js";
 
 const element = (attributes) => `<proflens-viewer layout="full" ${attributes}></proflens-viewer>`;
-
-/** Every worker runs this before it answers a call. */
-function beforeEachCall(cdn, listener) {
-  const worker = readFileSync(path.join(ROOT, "dist/proflens-worker.js"));
-  cdn.pages.set("/proflens-worker.js", { body: `addEventListener("message", ${listener});${worker}` });
-}
 
 const hangInFlameGraph = ({ data }) => {
   while (data.method === "draw" && data.args[0].panel === "flame");

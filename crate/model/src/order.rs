@@ -1,5 +1,5 @@
-//! Sorting. The standard sorts are compiled anew for each caller, so all go through one copy here. Calling
-//! them directly makes the gzipped wasm 107 kB larger.
+//! Sorting. The standard sorts are compiled anew for each caller, so all go through the two copies here.
+//! Calling them directly makes the gzipped wasm 107 kB larger.
 
 use std::cmp::Ordering;
 

@@ -89,12 +89,8 @@ fn read_mark(context: &Context, state: &mut ViewState, name: &str, is_mine: bool
 }
 
 fn listed(context: &Context) -> Rc<Vec<Package>> {
-    context
-        .session
-        .document
-        .cache
-        .get("packages", &(), || Ok(packages(&context.session.document)))
-        .unwrap_or_default()
+    let document = &context.session.document;
+    document.cache.value("packages", &(), || packages(document))
 }
 
 fn title(is_mine: bool) -> &'static str {
