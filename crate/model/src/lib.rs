@@ -98,6 +98,16 @@ pub struct Section {
     pub blocks: Option<Blocks>,
     pub threads: Option<Threads>,
     pub contention: Option<Contention>,
+    pub gaps: Vec<Gap>,
+}
+
+/// Cost that the profiler left out of a metric, whose figures are therefore only lower bounds.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Gap {
+    /// An index into the section's metrics.
+    pub metric: usize,
+    /// Sentences that say what is unknown and how to record it.
+    pub reason: String,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -125,6 +135,7 @@ impl Section {
             blocks: None,
             threads: None,
             contention: None,
+            gaps: Vec::new(),
         }
     }
 
