@@ -7,7 +7,7 @@ use std::{env, fs};
 
 use crate::config::{Config, Profile};
 use crate::shell::{command, read, run, say};
-use crate::{Result, function_order, npm, panics, tools};
+use crate::{Result, npm, tools};
 
 const PROTOCOL_TYPES: &str = "www/engine/generated";
 const MESSAGES: &str = "--message-format=json-render-diagnostics";
@@ -109,15 +109,7 @@ fn optimize(config: &Config) -> Result {
     }
     say("Running wasm-opt");
     let wasm = config.wasm();
-    fs::write(&wasm, panics::without_details(&fs::read(&wasm)?)?)?;
-    run(npm::tool("wasm-opt")?.args(&config.wasm_opt).arg(&wasm).arg("-o").arg(&wasm))?;
-
-    let mut module = fs::read(&wasm)?;
-    function_order::name_by_place(&mut module)?;
-    fs::write(&wasm, module)?;
-    let features = config.wasm_opt.iter().filter(|flag| flag.starts_with("--enable-"));
-    let flags = ["--reorder-functions-by-name", "--strip-debug"];
-    run(npm::tool("wasm-opt")?.args(flags).args(features).arg(&wasm).arg("-o").arg(&wasm))
+    run(npm::tool("wasm-opt")?.args(&config.wasm_opt).arg(&wasm).arg("-o").arg(&wasm))
 }
 
 fn write_protocol_types() -> Result {

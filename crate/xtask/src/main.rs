@@ -6,9 +6,7 @@ mod build;
 mod check;
 mod chromium;
 mod config;
-mod function_order;
 mod npm;
-mod panics;
 mod shell;
 mod tools;
 
