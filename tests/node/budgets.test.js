@@ -1,7 +1,9 @@
 // Budgets over profiles of several runs or aggregations, and over profiles that have lost data.
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import path from "node:path";
 import { test } from "node:test";
-import { proflens, written } from "./command.js";
+import { proflens, scratch, written } from "./command.js";
 
 const snapshot = (number, heap, tree) =>
   `#-----------\nsnapshot=${number}\n#-----------\ntime=${number}\nmem_heap_B=${heap}\nmem_heap_extra_B=0\nmem_stacks_B=0\nheap_tree=${tree}\n`;
@@ -60,7 +62,9 @@ test("a profile of one section is reported with no word of sections", (t) => {
   const [file] = written(t, massif("app", 100));
   const { budgets } = JSON.parse(proflens(["check", file, "--max", "heap=100", "--json"]).stdout);
   const text = "Heap at its maximum: 100 B, within the limit of 100.";
-  assert.deepEqual(budgets, [{ metric: "heap", passes: true, text, value: 100, limit: 100 }]);
+  assert.deepEqual(budgets, [
+    { metric: "heap", passes: true, outcome: "passed", text, value: 100, limit: 100 },
+  ]);
 });
 
 test("sections that lack the metric are passed over, unless all do", (t) => {
@@ -137,4 +141,45 @@ test("no limit is applied to a profile that has lost data, though it does not en
       assert.ok(refusal.includes(part), refusal);
   }
   assert.equal(proflens(["diff", whole, holed]).status, 0);
+});
+
+test("a limit that the profile cannot decide exits with 2, unless another fails or the user allows it", (t) => {
+  const [late, holed] = written(t, massif("app", 100) + snapshot(2, 9000, "empty"), massif("app", 100, 5));
+  const check = (...options) =>
+    proflens(["check", late, "--function", "grow", "--max", "heap=1kB", ...options]);
+  assert.equal(check().status, 2);
+  assert.match(check().stdout, /^Unknown\. .*between 100 B and 8\.79 KiB.*--detailed-freq=1/);
+  const { passes, budgets } = JSON.parse(check("--json").stdout);
+  assert.deepEqual([passes, budgets[0].outcome], [false, "unknown"]);
+  assert.equal(check("--max", "heap=99").status, 1);
+  assert.equal(check("--allow-incomplete").status, 0);
+  assert.equal(proflens(["check", holed, "--max", "heap=100", "--allow-incomplete"]).status, 0);
+  assert.equal(proflens(["trend", holed, late, "--max-increase", "5%", "--allow-incomplete"]).status, 1);
+  assert.match(proflens(["diff", late, late, "--allow-incomplete"]).stderr, /needs --max-increase/);
+});
+
+test("a trend keeps the order of its runs, unless all are numbered alike", (t) => {
+  const cwd = scratch(t);
+  const run = (...names) => {
+    for (const [at, name] of names.entries())
+      writeFileSync(path.join(cwd, name), massif("app", 100 * (at + 1)));
+    const { status, stderr } = proflens(["trend", ...names, "--max-increase", "5%"], { cwd });
+    return [status, /sorted by their numbers/.test(stderr)];
+  };
+  for (const kept of ["before after", "v2 b1", "91fe 3ac0", "run-2 run-10", "1-old 1-new"])
+    assert.deepEqual(run(...kept.split(" ")), [1, false], kept);
+  for (const sorted of ["run-10 run-2", "v1.10 v1.9", "v2.0.out v1.11.out", "12-ab3 9-fe1"])
+    assert.deepEqual(run(...sorted.split(" ")), [0, true], sorted);
+});
+
+test("a trend holds every section to the limit", (t) => {
+  const files = written(t, runs(["a", 900], ["b", 100]), runs(["a", 900], ["b", 800]));
+  const { status, stdout } = proflens(["trend", ...files, "--max-increase", "5%"]);
+  assert.equal(status, 1);
+  assert.match(stdout, /^Passed\. In section 0 .*\nFailed\. In section 1 /m);
+  assert.equal(proflens(["trend", ...files, "--max-increase", "5%", "--section", "0"]).status, 0);
+
+  const ticks = [10, 10, 80].map((writes, at) => table(`Reads ${at}`, 5) + table(`Writes ${at}`, writes));
+  const within = proflens(["trend", ...written(t, ticks.join("")), "--max-increase", "5%"]);
+  assert.match(within.stdout, /^Passed\. In Reads 2: .*\nFailed\. In Writes 2: /m);
 });

@@ -82,8 +82,8 @@ export class Host {
     return relation(names, heads, Uint32Array.from(lengths)) as Relation;
   }
 
-  beginTrend(state: P.ViewState, flags: [string, string][]): void {
-    this.#runs = new Runs(state, flags);
+  beginTrend(options: P.TrendOptions): void {
+    this.#runs = new Runs(options);
   }
 
   /** Keeps a summary of the profile that has just loaded. */

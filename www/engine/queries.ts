@@ -14,7 +14,7 @@ export interface Queries {
   trend(request: P.TrendRequest): P.Trend;
   /** What the runs of a trend were summed by. */
   trendState(): P.ViewState;
-  trendBudget(scope: P.Scope, limit: string): P.Budget;
+  trendBudget(request: P.BudgetRequest): P.Budget;
   budget(request: P.BudgetRequest): P.Budget;
   /** The parsed profile, for another worker's `setBaseline`. */
   save(): Uint8Array;

@@ -2,9 +2,9 @@
 import type { Connection, Platform } from "./connection.ts";
 import { messageOf } from "./error.ts";
 import { readable, send, sizeOf, type SourceFile } from "./files.ts";
+import type { TrendOptions } from "./generated/protocol.ts";
 import type { Relation } from "./host.ts";
 import { type OpenOptions, startEngine } from "./load.ts";
-import type { ViewState } from "./state.ts";
 
 export const HEAD_BYTES = 64 << 10;
 
@@ -28,12 +28,6 @@ export interface Run {
   file: SourceFile | (() => Promise<Uint8Array>);
 }
 
-/** What a trend keeps of each run: the state's section, metric and filters, and those of the command's flags. */
-export interface Summed {
-  state: ViewState;
-  flags?: [name: string, value: string][];
-}
-
 export const runName = (file: unknown, index: number): string =>
   (file as Partial<File>).name ?? `Run ${index + 1}`;
 
@@ -41,13 +35,13 @@ export const runName = (file: unknown, index: number): string =>
 export function loadTrend(
   platform: Platform,
   runs: readonly Run[],
-  { state, flags = [] }: Summed,
+  asked: TrendOptions,
   options: OpenOptions = {},
 ): Promise<Connection> {
   const files = runs.map(({ file }) => (typeof file === "function" ? file : readable(file)));
   const total = files.reduce((sum, file) => sum + (typeof file === "function" ? NaN : sizeOf(file)), 0);
   return startEngine(platform, total, options, async (engine) => {
-    await engine.call("beginTrend", state, flags);
+    await engine.call("beginTrend", asked);
     for (const [index, file] of files.entries()) {
       const name = runs[index]?.name ?? "";
       if (typeof file === "function") await engine.call("replace", await file());

@@ -6,6 +6,8 @@ use super::{Document, Measure, Section, Symbols};
 
 /// A damaged file can be wrong on every line; the user needs the kinds, not each case.
 const MOST_WARNINGS: usize = 40;
+/// Of details and of settings. Each new one is compared with all before it.
+const MOST_DETAILS: usize = 40;
 
 /// What a warning means for the numbers. Every warning states it, and only `None` lets a budget pass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,12 +45,21 @@ impl Detail {
     }
 }
 
+/// An option of the recording that changes what is counted, so that runs which differ in it cannot be compared.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Setting {
+    pub text: String,
+    /// The metrics that it changes, by name; all if empty.
+    pub metrics: Vec<String>,
+}
+
 #[derive(Default)]
 pub struct Builder {
     pub symbols: Symbols,
     pub sections: Vec<Section>,
     pub command: Option<String>,
     details: Vec<(String, Detail)>,
+    settings: Vec<Setting>,
     /// Each with how often it was raised.
     warnings: Vec<(Warning, u64)>,
     unlisted_warnings: u64,
@@ -95,10 +106,17 @@ impl Builder {
     }
 
     fn add(&mut self, label: &str, detail: Detail) {
-        const MOST_DETAILS: usize = 40;
         let detail = (label.to_owned(), detail);
         if self.details.len() < MOST_DETAILS && !self.details.contains(&detail) {
             self.details.push(detail);
+        }
+    }
+
+    pub fn add_setting(&mut self, text: &str, metrics: &[&str]) {
+        let setting =
+            Setting { text: text.to_owned(), metrics: metrics.iter().map(|&it| it.to_owned()).collect() };
+        if self.settings.len() < MOST_DETAILS && !self.settings.contains(&setting) {
+            self.settings.push(setting);
         }
     }
 
@@ -126,12 +144,13 @@ impl Builder {
             let message = format!("{} more warnings are not listed.", self.unlisted_warnings);
             warnings.push(Warning { message, line: None, lost_data: false });
         }
-        let Self { command, details, truncated, symbols, sections, .. } = self;
+        let Self { command, details, settings, truncated, symbols, sections, .. } = self;
         Document {
             format: format.into(),
             format_title: title.into(),
             command,
             details,
+            settings,
             warnings,
             truncated,
             symbols,

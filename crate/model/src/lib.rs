@@ -27,7 +27,7 @@ pub mod transfer;
 use serde::{Deserialize, Serialize};
 
 pub use blocks::{AccessRun, Blocks, Life};
-pub use builder::{Builder, Detail, Loss, Warning};
+pub use builder::{Builder, Detail, Loss, Setting, Warning};
 pub use cache::{Cache, key_of};
 pub use call_graph::{CallGraph, DerivedEvent, Entry, Part};
 pub use code::{Instruction, Routine};
@@ -57,6 +57,7 @@ pub struct Document {
     pub command: Option<String>,
     /// Other facts from the file's header, each with its label.
     pub details: Vec<(String, Detail)>,
+    pub settings: Vec<Setting>,
     /// `transfer` stores these itself.
     #[serde(skip)]
     pub warnings: Vec<Warning>,

@@ -27,6 +27,8 @@ pub struct Snapshots {
     /// What each path did over the whole run, with a column for each metric after the first.
     pub run_paths: Vec<StackId>,
     pub run_values: Vec<Vec<i64>>,
+    /// The most that each of `run_paths` held at any time.
+    pub run_most: Vec<i64>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

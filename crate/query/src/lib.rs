@@ -6,6 +6,7 @@ mod call_graph;
 pub mod compare;
 pub mod contention;
 mod costs;
+pub mod figure;
 mod filter;
 pub mod history;
 mod names;

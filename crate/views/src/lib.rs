@@ -15,5 +15,7 @@ pub use overview::{Overview, comparison_overview, overview, section_overview};
 pub use parts::{Chip, Control, FIELDS, Flag, Input, Quantity, SectionOverview, ViewState};
 pub use query::WantedFiles;
 pub use screen::{Act, Acted, Screen, act, apply_flags, flags, screen, section};
-pub use session::{CompareRequest, SelectionRequest, Session, TopRequest, TrendBuilder, TrendRequest};
+pub use session::{
+    CompareRequest, SelectionRequest, Session, TopRequest, TrendBuilder, TrendOptions, TrendRequest,
+};
 pub use tables::{PageRequest, Rows, export, page};

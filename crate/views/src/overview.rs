@@ -5,6 +5,7 @@ use model::{
     Warning, add_to, order,
 };
 use query::compare::Against;
+use query::compare::{shared_metric, shared_metrics};
 use query::runs::processes;
 use query::{Grouping, Scope, formulas, has_calls};
 use report::api::{self, Detail};
@@ -125,7 +126,8 @@ pub fn trend_overview(session: &Session, scope: &Scope, state: &ViewState) -> Re
 /// Refuses a pair that cannot be compared.
 pub fn comparison_overview(session: &Session, scope: &Scope, against: Against) -> Result<SectionOverview> {
     let pair = session.pair(scope, against, Grouping::Function)?;
-    let metric = pair.metric(scope.metric.as_deref()).or_else(|_| pair.metric(None))?;
+    let metric = shared_metric(pair.sections(), scope.metric.as_deref())
+        .or_else(|_| shared_metric(pair.sections(), None))?;
     let scope = Scope { metric: Some(metric.clone()), ..scope.clone() };
     let (comparison, rows) = session.changes(&scope, against, Grouping::Function)?;
     let (document, section) = (&session.document, scope.section(&session.document)?);
@@ -157,7 +159,7 @@ pub fn comparison_overview(session: &Session, scope: &Scope, against: Against) -
         }),
         groupings,
         metric,
-        metrics: pair.metrics()?.iter().map(metric_choice).collect(),
+        metrics: shared_metrics(pair.sections())?.iter().map(metric_choice).collect(),
         facts: compared_facts(&comparison),
         keys: keys(document, section),
         has_calls: both(&has_calls),

@@ -44,6 +44,7 @@ fn main() -> std::io::Result<()> {
     found.visit::<views::SelectionRequest>();
     found.visit::<views::TopRequest>();
     found.visit::<report::trend::TrendResult>();
+    found.visit::<views::TrendOptions>();
     found.visit::<views::TrendRequest>();
     found.visit::<views::WantedFiles>();
     let folder = std::path::PathBuf::from(std::env::args().nth(1).unwrap_or_default());

@@ -27,12 +27,6 @@ fn throw_on_panic() {
     std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
 }
 
-/// The release build calls this in place of a panic, to leave out their details.
-#[wasm_bindgen(js_name = throwBug)]
-pub fn throw_bug() {
-    wasm_bindgen::throw_str("an internal check failed");
-}
-
 fn read<T: DeserializeOwned>(value: JsValue) -> Reply<T> {
     serde_wasm_bindgen::from_value(value).map_err(|error| {
         let cause = js_sys::Error::from(JsValue::from(error)).message();
@@ -46,7 +40,11 @@ fn write_sparse(value: &impl Serialize) -> Reply {
 }
 
 fn write(value: &impl Serialize) -> Reply {
-    Ok(value.serialize(&serde_wasm_bindgen::Serializer::new().serialize_missing_as_null(true))?)
+    Ok(value.serialize(
+        &serde_wasm_bindgen::Serializer::new()
+            .serialize_missing_as_null(true)
+            .serialize_maps_as_objects(true),
+    )?)
 }
 
 /// Takes the bytes of a profile.
@@ -108,8 +106,8 @@ pub struct Runs(TrendBuilder);
 #[wasm_bindgen]
 impl Runs {
     #[wasm_bindgen(constructor)]
-    pub fn new(state: JsValue, flags: JsValue) -> Reply<Self> {
-        Ok(Self(TrendBuilder::new(read(state)?, read(flags)?)))
+    pub fn new(options: JsValue) -> Reply<Self> {
+        Ok(Self(TrendBuilder::new(read(options)?)))
     }
 
     pub fn add(&mut self, name: &str, run: Engine) {
@@ -189,8 +187,8 @@ impl Engine {
     }
 
     #[wasm_bindgen(js_name = trendBudget)]
-    pub fn trend_budget(&self, scope: JsValue, limit: &str) -> Reply {
-        write(&self.session.trend_budget(&read(scope)?, limit).map_err(refusal)?)
+    pub fn trend_budget(&self, request: JsValue) -> Reply {
+        write(&self.session.trend_budget(&read(request)?).map_err(refusal)?)
     }
 
     pub fn budget(&self, request: JsValue) -> Reply {

@@ -1,9 +1,9 @@
-import { OVER_BUDGET, UsageError } from "../common/errors.ts";
+import { UsageError } from "../common/errors.ts";
 import { type Command, engineFlags, integerOf } from "../common/options.ts";
 import { print } from "../common/output.ts";
 import { readProfile } from "../common/profile.ts";
 import { jsonOf, linesOf } from "../common/text.ts";
-import { heldOf, verdictLines } from "../common/verdict.ts";
+import { heldOf, refusalOf, setExitCode, verdictLines } from "../common/verdict.ts";
 
 function splitBudget(text: string): [metric: string, limit: string] {
   const at = text.lastIndexOf("=");
@@ -18,12 +18,13 @@ export const check: Command = {
     "Without --section, each run or other section that has the metric is held to the limit.",
     "A heap is held to its true maximum, which may be above the marked peak.",
     "--function takes a whole name, with or without its parameters, and counts its self cost.",
-    "The exit code is 1 over budget, and 2 if the profile is unreadable, has lost data or lacks the function.",
+    "The exit code is 1 over budget, and 2 if the profile cannot tell: it may be over by what was not measured.",
   ],
   options: [
     "max",
     "function",
     "inclusive",
+    "allow-incomplete",
     "json",
     "section",
     ...engineFlags(({ compares }) => compares),
@@ -35,7 +36,7 @@ export const check: Command = {
     const wanted = (options.max ?? []).map(splitBudget);
     if (wanted.length === 0) throw new UsageError("Give a budget, such as --max heap=200MiB.");
 
-    const engine = await readProfile(files, { ...options, refuses: "lostData" });
+    const engine = await readProfile(files, { ...options, refuses: refusalOf(options) });
     const { sections } = await engine.call("overview");
     const section = integerOf("section", options.section, 0, sections.length - 1);
     const held = await heldOf(engine, options, section);
@@ -44,8 +45,7 @@ export const check: Command = {
       budgets.push({ metric, ...(await engine.call("budget", { ...held, section, metric, limit })) });
     }
     const passes = budgets.every((budget) => budget.passes);
-    // Before printing, since a reader that closes the pipe ends the process.
-    if (!passes) process.exitCode = OVER_BUDGET;
+    setExitCode(budgets);
     await print(options.json ? jsonOf({ passes, budgets }) : linesOf(budgets.flatMap(verdictLines)));
   },
 };

@@ -1,5 +1,5 @@
 import type { Budget } from "../../engine/generated/protocol.ts";
-import { OVER_BUDGET, UsageError } from "../common/errors.ts";
+import { UsageError } from "../common/errors.ts";
 import { shortNameOf } from "../common/input.ts";
 import { markdownOf, paragraphsOf } from "../common/markdown.ts";
 import { type Command, engineFlags, limitOf, type Options, refuseTogether } from "../common/options.ts";
@@ -7,7 +7,7 @@ import { print } from "../common/output.ts";
 import { readPair } from "../common/profile.ts";
 import { tableLines } from "../common/table.ts";
 import { aligned, jsonOf, printableLines } from "../common/text.ts";
-import { heldOf, verdictLines, verdictOf } from "../common/verdict.ts";
+import { heldOf, increaseOf, refusalOf, setExitCode, verdictLines, verdictOf } from "../common/verdict.ts";
 import { pageOf, requestOf, ROWS_TO_READ, sectionsOf, tableOf, type View, viewOf } from "../common/view.ts";
 
 /** The sections whose rows are listed: the first pair that fails. JSON is always about the first section. */
@@ -29,12 +29,13 @@ export const diff: Command = {
     "Without --section, --max-increase holds each run or other section to its counterpart.",
     "With --function it holds that function's self cost. A name that neither run has exits with 2.",
     "The exit code is 1 past --max-increase, and 2 if a profile is unreadable or cut off.",
-    "With --max-increase it is also 2 if a profile has lost data in any other way.",
+    "With --max-increase it is also 2 if the increase may be over by what was not measured.",
   ],
   options: [
     "max-increase",
     "function",
     "inclusive",
+    "allow-incomplete",
     "json",
     "markdown",
     "section",
@@ -58,14 +59,12 @@ export const diff: Command = {
     for (const name of ["markdown", "sort", "shares"] as const) refuseTogether(options, "json", name);
     const limit = limitOf(options);
 
-    const most = options["max-increase"];
-    if (most === undefined && (options.function ?? options.inclusive))
-      throw new UsageError("--function and --inclusive need --max-increase.");
+    const most = increaseOf(options);
 
     const { engine, baseline } = await readPair([after], {
       ...options,
       baseline: [before],
-      refuses: most === undefined ? "truncated" : "lostData",
+      refuses: most === undefined ? "truncated" : refusalOf(options),
     });
     const sections = await sectionsOf(engine, options, baseline);
     const budget =
@@ -89,8 +88,7 @@ export const diff: Command = {
     const { state, screen, section } = view;
     const { facts, findings = [] } = section;
     const pair = { scope: screen.scope, against: screen.against ?? { section: 0 } };
-    // Before printing, since a reader that closes the pipe ends the process.
-    if (budget?.passes === false) process.exitCode = OVER_BUDGET;
+    if (budget) setExitCode([budget]);
 
     if (options.json) {
       const changes = await engine.call("compare", { ...pair, by: state.by, limit });

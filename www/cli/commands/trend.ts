@@ -1,4 +1,3 @@
-import { OVER_BUDGET } from "../common/errors.ts";
 import { CHART_OPTIONS, chartOptions, drawChart } from "../common/chart.ts";
 import { markdownOf, paragraphsOf } from "../common/markdown.ts";
 import { type Command, ALL_ROWS, engineFlags, limitOf, refuseTogether } from "../common/options.ts";
@@ -6,7 +5,7 @@ import { print, protectInputs, save } from "../common/output.ts";
 import { readTrend } from "../common/runs.ts";
 import { tableLines } from "../common/table.ts";
 import { aligned, jsonOf, printableLines } from "../common/text.ts";
-import { verdictLines, verdictOf } from "../common/verdict.ts";
+import { increaseOf, setExitCode, verdictLines, verdictOf } from "../common/verdict.ts";
 import { pageOf, requestOf, tableOf } from "../common/view.ts";
 
 const FUNCTIONS_TO_READ = 10;
@@ -15,15 +14,17 @@ export const trend: Command = {
   usage: "FILE...",
   summary: "Print how many runs changed, and where",
   details: [
-    "The runs are ordered by name, with numbers by their value. One file's runs are its intervals or dumps.",
+    "The runs keep their order, unless all names have a number after the same prefix: then they are sorted by it.",
+    "One file's runs are its intervals or dumps.",
     "A file that cannot be read, or has lost data, is named and left out.",
-    "--max-increase holds the last run to the one before: the exit code is 1 past it, and 2 if a run is left out.",
+    "--max-increase holds the last run to the one before, as diff does. It also exits with 2 if a run is left out.",
   ],
   options: [
     "json",
     "markdown",
     "output",
     "max-increase",
+    "allow-incomplete",
     "keep-order",
     "section",
     "metric",
@@ -35,15 +36,18 @@ export const trend: Command = {
 
   async run(files, options) {
     refuseTogether(options, "json", "markdown");
-    const { output, metric, "max-increase": most } = options;
+    const { output, metric } = options;
+    const most = increaseOf(options);
     const [limit, frame] = [limitOf(options), chartOptions(options)];
     if (output) await protectInputs(output, files);
 
     const { engine, view, name } = await readTrend(files, options);
     const { scope } = view.screen;
-    const budget = most === undefined ? undefined : await engine.call("trendBudget", scope, most);
-    // Before printing, since a reader that closes the pipe ends the process.
-    if (budget?.passes === false) process.exitCode = OVER_BUDGET;
+    const section = options.section === undefined ? undefined : scope.section;
+    const held = { section, metric, filter: scope.filter, allowIncomplete: !!options["allow-incomplete"] };
+    const budget =
+      most === undefined ? undefined : await engine.call("trendBudget", { ...held, limit: most });
+    if (budget) setExitCode([budget]);
     if (output) await save(output, [await drawChart(engine, view, frame, [name])]);
     if (output === "-") return;
 
@@ -59,6 +63,7 @@ export const trend: Command = {
       const paragraphs = [
         await markdown.heading(title),
         budget ? [`**${verdictOf(budget)}.** ${await markdown.text(budget.text)}`] : [],
+        await markdown.list(budget?.sections ? verdictLines(budget) : []),
         await markdown.facts(facts),
         await markdown.list(findings.map(({ text }) => text)),
       ];

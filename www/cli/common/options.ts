@@ -43,7 +43,8 @@ export const OPTIONS = {
   shares: { help: "Compare shares of each total, for sampled runs of different length" },
   "max-increase": { value: "LIMIT", help: "Exit with 1 if the cost grows by more, such as 5% or 10MiB" },
   inclusive: { help: "Count what the --function calls too" },
-  "keep-order": { help: "Take the runs in the order given, not by name" },
+  "keep-order": { help: "Take the runs in the order given, even if their names are numbered" },
+  "allow-incomplete": { help: "Judge a limit by what was measured, though the true cost may be higher" },
   title: { value: "TEXT", help: "A heading for the page" },
   note: { value: "TEXT", help: "A note for the reader, under the heading" },
   max: {

@@ -3,13 +3,15 @@ import { open } from "node:fs/promises";
 import type { Connection } from "../../engine/connection.ts";
 import { spareEngine } from "../../engine/load.ts";
 import { nodePlatform } from "../../engine/node-platform.ts";
-import { HEAD_BYTES, loadTrend, naturally, relationOf } from "../../engine/runs.ts";
+import { HEAD_BYTES, loadTrend, relationOf } from "../../engine/runs.ts";
 import type { ViewState } from "../../engine/state.ts";
 import { causeOf, UsageError } from "./errors.ts";
 import { type Bytes, checkInputs, chunksOf, nameOf, STANDARD_STREAM, streamOf, titleOf } from "./input.ts";
 import { ALL_ROWS, integerOf, type Options } from "./options.ts";
+import { inOrder } from "./order.ts";
 import { tell } from "./output.ts";
 import { readPair, readProfile, type ReadOptions } from "./profile.ts";
+import { refusalOf } from "./verdict.ts";
 import { checkSort, flagsOf, show, tableOf, type View, viewOf } from "./view.ts";
 
 export async function readTrend(
@@ -17,10 +19,11 @@ export async function readTrend(
   options: Options,
   read: ReadOptions["read"] = chunksOf,
 ): Promise<{ engine: Connection; view: View; name: string }> {
-  const ordered = options["keep-order"] ? paths : paths.toSorted(naturally);
+  const ordered = inOrder(paths, options);
   const name = titleOf(ordered);
+  const hasLimit = options["max-increase"] !== undefined;
   if (paths.length < 2) {
-    const refuses = options["max-increase"] === undefined ? undefined : "lostData";
+    const refuses = hasLimit ? refusalOf(options) : undefined;
     const engine = await readProfile(paths, { ...options, read, refuses });
     const { section } = await viewOf(engine, { section: options.section }, true);
     if (!section.views.some(({ value }) => value === "trend"))
@@ -37,8 +40,9 @@ export async function readTrend(
   }
   const runs = ordered.map((path) => ({ name: nameOf(path), file: streamOf(chunksOrCause(path)) }));
   const section = integerOf("section", options.section, 0, ALL_ROWS);
-  const asked: ViewState = { runs: "trend", section, metric: options.metric };
-  const engine = await loadTrend(nodePlatform, runs, { state: asked, flags: flagsOf(options) }, options);
+  const state: ViewState = { runs: "trend", section, metric: options.metric };
+  const asked = { state, flags: flagsOf(options), hasLimit, allowIncomplete: options["allow-incomplete"] };
+  const engine = await loadTrend(nodePlatform, runs, asked, options);
   for (const { message } of (await engine.call("overview")).warnings) tell(`warning: ${message}`);
   return { engine, name, view: await show(engine, await engine.call("trendState")) };
 }

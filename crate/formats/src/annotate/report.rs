@@ -5,6 +5,7 @@ use model::{Builder, StringId};
 use super::syntax;
 use super::syntax::Row;
 use crate::callgrind::names::{split_suffixes, starts_with_depth};
+use crate::common::caches::add_description;
 use crate::common::sections::saturate;
 use crate::common::text::{contains, split_once, words};
 
@@ -103,7 +104,7 @@ impl Report {
             b"I1 cache" | b"D1 cache" | b"LL cache" | b"L2 cache" | b"Files compared" => {
                 self.is_difference |= key == b"Files compared";
                 if !value.is_empty() {
-                    out.add_detail(&text(key), &words(value).collect::<Vec<_>>().join(&b' '));
+                    add_description(&text(key), &words(value).collect::<Vec<_>>().join(&b' '), out);
                 }
             }
             b"Events recorded" | b"Include dirs" | b"User annotated" | b"Auto-annotation" | b"Annotation"

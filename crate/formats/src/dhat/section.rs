@@ -98,6 +98,7 @@ fn add_details(header: &Header, has_lifetimes: bool, out: &mut Builder) {
         out.add_detail("Other command", command.as_bytes());
     }
     out.add_detail("Mode", header.mode.as_bytes());
+    out.add_setting(&format!("--mode={}", header.mode), &[]);
     if let Some(process) = header.process {
         out.add_detail("Process", process.to_string().as_bytes());
     }

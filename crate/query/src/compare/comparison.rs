@@ -2,15 +2,15 @@
 
 use std::rc::Rc;
 
-use crate::{Analysis, Grouping, Paged, Row, Scope, Subject, Target, formulas};
-use model::{Error, Measure, Metric, Placeholder, Result, Section, Shape, Snapshots, Symbols, order, sum};
+use crate::{Analysis, Grouping, Paged, Row, Scope, Subject, Target};
+use model::{Error, Measure, Placeholder, Result, Section, Shape, Snapshots, Symbols, order, sum};
 use serde::{Deserialize, Serialize};
 
 use super::names::stable_name;
-use super::{Change, Pair, Status};
+use super::{Change, Pair, Status, shared_metric};
 use crate::numbers::Keyed;
 use crate::ownership::Owners;
-use crate::{printable, units};
+use crate::units;
 
 /// What a scope is compared with.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
@@ -70,50 +70,8 @@ impl ChangeRow {
 }
 
 impl Pair {
-    /// The open profile's metrics that the baseline has too. Never empty.
-    pub fn metrics(&self) -> Result<Vec<Metric>> {
-        let [ours, theirs] = [0, 1].map(|side| formulas(&self.document.sections[side]));
-        let is_shared = |metric: &Metric| {
-            let mut others = theirs.iter().map(|formula| &formula.metric);
-            others.any(|other| {
-                other.name == metric.name && units::common([metric.measure, other.measure]).is_some()
-            })
-        };
-        let shared: Vec<_> = ours.into_iter().map(|formula| formula.metric).filter(is_shared).collect();
-        if !shared.is_empty() {
-            return Ok(shared);
-        }
-        let [ours, theirs] = [0, 1].map(|side| {
-            let names = self.document.sections[side].metrics.iter().take(4).map(|metric| {
-                let unit = metric.measure.unit;
-                match [units::symbol(unit).trim_start(), units::noun(unit)].concat() {
-                    unit if unit.is_empty() || unit == metric.name => printable(&metric.name).into_owned(),
-                    unit => format!("{} ({unit})", printable(&metric.name)),
-                }
-            });
-            names.collect::<Vec<_>>().join(", ")
-        });
-        Err(Error::new(format!(
-            "These profiles have no metric in common: one measures {ours}, the other {theirs}. Compare two runs of the same profiler."
-        )))
-    }
-
-    /// Without a name: the open profile's default if both have it, else the first that both have.
-    pub fn metric(&self, name: Option<&str>) -> Result<String> {
-        let (shared, sections) = (self.metrics()?, &self.document.sections);
-        // A leak report defaults to its first metric only if it has no leaks. Then the other run's default is used,
-        // so that a leak which was fixed shows.
-        let section = sections.iter().find(|section| section.default_metric != 0).unwrap_or(&sections[0]);
-        let wanted = name.unwrap_or(&section.metrics[section.default_metric].name);
-        let names: Vec<_> = shared.iter().map(|metric| metric.name.as_str()).collect();
-        match name {
-            _ if names.contains(&wanted) => Ok(wanted.to_owned()),
-            None => Ok(names[0].to_owned()),
-            Some(name) => Err(Error::new(format!(
-                "There is no metric \"{name}\" in both profiles: choose from {}.",
-                names.join(", ")
-            ))),
-        }
+    pub fn sections(&self) -> [&Section; 2] {
+        [0, 1].map(|side| &self.document.sections[side])
     }
 
     /// The baseline's part that stands for one of the open profile's.
@@ -136,7 +94,7 @@ impl Pair {
 impl Comparison {
     /// The pair has already chosen the sections. Heaps are compared at their peaks.
     pub fn new(pair: Rc<Pair>, scope: &Scope, against: Against) -> Result<Self> {
-        let metric = Some(pair.metric(scope.metric.as_deref())?);
+        let metric = Some(shared_metric(pair.sections(), scope.metric.as_deref())?);
         let mut ours = Scope { section: 0, metric, snapshot: None, ..scope.clone() };
         // A row that is small in one run only would read as new or gone.
         ours.filter.minimum = 0.0;

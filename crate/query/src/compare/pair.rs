@@ -43,6 +43,7 @@ impl Pair {
             format_title: sides[0].0.format_title.clone(),
             command: sides[0].0.command.clone(),
             details: Vec::new(),
+            settings: Vec::new(),
             warnings: Vec::new(),
             truncated: sides.iter().any(|(document, _)| document.truncated),
             symbols,
@@ -115,6 +116,7 @@ impl Rewriting<'_> {
                     snapshots: heap.snapshots.clone(),
                     run_paths: heap.run_paths.iter().map(|path| moved[path.index()]).collect(),
                     run_values: heap.run_values.clone(),
+                    run_most: heap.run_most.clone(),
                     leak_check: None,
                     ..*heap
                 })

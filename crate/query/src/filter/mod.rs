@@ -13,7 +13,7 @@ use model::{Error, Function, FunctionId, Result, StringId, Symbols};
 use regex_lite::RegexBuilder;
 
 use crate::ownership::{home_file, is_placed_address};
-use crate::{Action, Rule, Target, base_name, demangled};
+use crate::{Action, CostGraph, Rule, Target, base_name, demangled};
 pub use stacks::Rewriter;
 
 /// One bit each in [`Marks`].
@@ -21,7 +21,7 @@ const MOST_RULES: usize = 32;
 
 /// What the rules say of one function or frame.
 #[derive(Clone, Copy, Default)]
-struct Marks {
+pub(crate) struct Marks {
     /// A bit for each focus rule that matches.
     focus: u32,
     is_hidden: bool,
@@ -30,7 +30,7 @@ struct Marks {
 
 impl Marks {
     /// Focus and hiding pass along a stack, and merging does not.
-    fn under(self, before: Self) -> Self {
+    pub(crate) fn under(self, before: Self) -> Self {
         Self { focus: self.focus | before.focus, is_hidden: self.is_hidden | before.is_hidden, ..self }
     }
 }
@@ -95,6 +95,14 @@ impl<'a> Matcher<'a> {
         marks.is_merged = marks.focus == 0 && (marks.is_merged || is_kept == Some(false));
         marks
     }
+}
+
+/// For each node, whether one of the rules names its function.
+pub(crate) fn matching_nodes(graph: &CostGraph, rules: &[Rule], symbols: &Symbols) -> Result<Vec<bool>> {
+    let matcher = Matcher::new(rules, symbols)?;
+    let marks =
+        graph.nodes.iter().map(|node| matcher.marks(node.function, home_file(node.function, symbols)));
+    Ok(marks.map(|marks| marks.is_hidden || marks.focus != 0).collect())
 }
 
 /// Whether a rule names any function of the profile.

@@ -7,7 +7,7 @@ use model::{Document, FrameId, FunctionId, Placeholder, Result, StackId, Stacks,
 use super::branches::branches;
 use super::{Marks, Matcher};
 use crate::ownership::{Chores, Owners, Role};
-use crate::{Filter, FrameTree, Paged, Scope};
+use crate::{Action, Filter, FrameTree, Paged, Scope};
 
 /// Applies a scope's filter, except its `key` and `minimum`, to stacks.
 pub struct Rewriter<'a> {
@@ -17,6 +17,7 @@ pub struct Rewriter<'a> {
     /// The frames without names that are sites in this section.
     branches: Option<Paged<bool>>,
     focus_bits: u32,
+    hides: bool,
     collapses: bool,
     separates_buffers: bool,
     joins_unnamed: bool,
@@ -122,6 +123,7 @@ impl<'a> Rewriter<'a> {
             frames,
             branches,
             focus_bits,
+            hides: rules.iter().any(|rule| rule.action == Action::Hide),
             collapses,
             separates_buffers,
             joins_unnamed,
@@ -147,8 +149,17 @@ impl<'a> Rewriter<'a> {
     }
 
     /// Whether a stack with these marks keeps its cost.
-    fn keeps(&self, marks: Marks) -> bool {
+    pub(crate) fn keeps(&self, marks: Marks) -> bool {
         marks.focus == self.focus_bits && !marks.is_hidden
+    }
+
+    /// Whether more callers could change that.
+    pub(crate) fn heeds_callers(&self, marks: Marks) -> bool {
+        !marks.is_hidden && (self.hides || marks.focus != self.focus_bits)
+    }
+
+    pub(crate) fn marks(&self, frame: FrameId) -> Marks {
+        self.of(frame).marks
     }
 
     /// What stands for a whole stack in place of its frames.

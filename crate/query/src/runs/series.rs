@@ -15,6 +15,10 @@ pub struct Place {
 }
 
 impl Place {
+    pub fn of(section: u32) -> Self {
+        Self { section, part: None }
+    }
+
     pub fn within(self, scope: &Scope) -> Scope {
         Scope { section: self.section, part: self.part, snapshot: None, ..scope.clone() }
     }
@@ -43,6 +47,19 @@ pub fn series(document: &Document, index: u32) -> Vec<(String, Place)> {
     let place =
         |&section: &u32| (document.sections[section as usize].title.clone(), Place { section, part: None });
     Kinds::of(document).like(index).iter().map(place).collect()
+}
+
+/// The last two runs of each series that one of these sections is in.
+pub fn last_steps(document: &Document, sections: &mut dyn Iterator<Item = u32>) -> Vec<[(String, Place); 2]> {
+    let (mut steps, mut is_done) = (Vec::new(), vec![false; document.sections.len()]);
+    for section in sections {
+        if !is_done[section as usize] {
+            let runs = series(document, section);
+            runs.iter().for_each(|(_, place)| is_done[place.section as usize] = true);
+            steps.extend(runs.last_chunk().cloned());
+        }
+    }
+    steps
 }
 
 pub fn series_length(document: &Document, index: u32) -> usize {

@@ -2,7 +2,7 @@
 
 use model::{Document, FunctionId, Measure, Result, Shape, sum};
 
-use super::figure::largest_heap;
+use crate::figure::Figure;
 use crate::ownership::Owners;
 use crate::{Analysis, Paged, Scope, weigh};
 
@@ -36,7 +36,7 @@ pub fn summary(document: &Document, scope: &Scope) -> Result<Summary> {
     let own = Analysis::new(document, &Scope { filter, ..plain.clone() })?;
     let analysis = Analysis::new(document, &plain)?;
     let total = match heap {
-        Some(_) => largest_heap(document, &plain, None)?,
+        Some(_) => Figure::new(document, &plain, None)?.measured,
         None => analysis.total,
     };
     let both = [&analysis, &own].map(|analysis| analysis.self_costs(symbols));

@@ -59,13 +59,9 @@ impl Runs {
         self.runs.push(Run { name, index, place: None, total: Err(printable(problem).into_owned()) });
     }
 
-    /// Says whether the run could be used. One that has lost data cannot, since it would pass for a fall.
+    /// Says whether the run could be used.
     pub fn add(&mut self, name: &str, document: &Document, scope: &Scope, place: Option<Place>) -> bool {
-        let loss = document.warnings.iter().find(|warning| warning.lost_data && place.is_none());
-        let total = match loss {
-            Some(warning) => Err(warning.message.clone()),
-            None => self.add_costs(document, scope).map_err(|error| error.message),
-        };
+        let total = self.add_costs(document, scope).map_err(|error| error.message);
         let (name, index, is_used) = (printable(name).into_owned(), self.runs.len() as u32, total.is_ok());
         self.runs.push(Run { name, index, place, total });
         is_used

@@ -1,18 +1,18 @@
 //! Limits for CI. All arithmetic is on integers, so a value at the limit passes and one above it fails.
 
 mod limit;
+mod verdict;
 
-use std::rc::Rc;
-
-use model::{Document, Error, Measure, Metric, Result, TextInterner};
-use query::compare::{Against, Change, Comparison, Covered, counterparts};
-use query::runs::{Figure, Held, Trend};
-use query::{Filter, Scope, formulas};
+use model::{Document, Error, Result, Section, TextInterner};
+use query::compare::{Covered, counterparts, setting_changes, shared_metric};
+use query::figure::{Doubt, Figure, Held};
+use query::runs::{Place, last_steps};
+use query::{Filter, Scope, formulas, units};
 use serde::{Deserialize, Serialize};
+use verdict::Question;
+pub use verdict::{Outcome, Verdict};
 
-use crate::api::Amount;
-use crate::text;
-use crate::text::{ChangeText, printable};
+use crate::text::printable;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
@@ -30,19 +30,17 @@ pub struct BudgetRequest {
     /// The function's cost is with what it calls.
     pub inclusive: Option<bool>,
     pub filter: Option<Filter>,
+    /// Judges by what was measured, whatever else the true figure may hold.
+    #[cfg_attr(feature = "bindings", ts(as = "Option<bool>", optional))]
+    pub allow_incomplete: bool,
 }
 
-/// The figures are those of the section that is furthest over its limit, or else nearest to it.
 #[derive(Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 pub struct Budget {
-    pub passes: bool,
-    /// The verdict as a sentence.
-    pub text: String,
-    /// The total or the increase, in the metric's unit.
-    pub value: Amount,
-    /// The greatest `value` that passes.
-    pub limit: Amount,
+    /// That of the section that is furthest over its limit, or else nearest to it.
+    #[serde(flatten)]
+    pub verdict: Verdict,
     /// Absent unless a profile has several sections.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "bindings", ts(optional))]
@@ -57,10 +55,8 @@ pub struct SectionBudget {
     pub section: Option<u32>,
     /// Null where there is no baseline, or no counterpart in it.
     pub baseline_section: Option<u32>,
-    pub passes: bool,
-    pub text: String,
-    pub value: Amount,
-    pub limit: Amount,
+    #[serde(flatten)]
+    pub verdict: Verdict,
 }
 
 /// Enough to tell runs apart. A linker's command line has thousands of characters.
@@ -71,29 +67,61 @@ impl BudgetRequest {
         self.function.as_deref().map(|name| Held { name, is_inclusive: self.inclusive == Some(true) })
     }
 
-    /// What the limit applies to in a section: the function's cost, a heap's true maximum, or the metric's total.
-    fn metric_of(&self, document: &Document, section: u32) -> Result<Metric> {
+    fn scope(&self, place: Place) -> Scope {
         let filter = self.filter.clone().unwrap_or_default();
-        let scope = Scope { section, metric: self.metric.clone(), filter, ..Scope::default() }.as_printed();
-        let (section, is_whole) =
-            (scope.section(document)?, scope.filter.rules.is_empty() && self.function.is_none());
-        let mut metric = scope.formula(section)?.metric;
-        let is_heap = scope.heap(document).is_ok();
-        if is_heap {
-            metric.title = "Heap at its maximum".into();
-        } else if is_whole {
-            return Ok(metric);
-        }
-        let Figure { value, is_estimated } = Figure::new(document, &scope, self.held())?;
-        metric.title += &match self.held() {
-            Some(Held { name, is_inclusive }) => {
-                format!(" in {name}{}", if is_inclusive { ", with what it calls" } else { "" })
-            }
-            None if is_whole => String::new(),
-            None => " that the filters keep".to_owned(),
+        place.within(&Scope { metric: self.metric.clone(), filter, ..Scope::default() })
+    }
+
+    /// About one run alone.
+    fn question(&self, document: &Document, scope: &Scope) -> Result<Question> {
+        let metric = scope.formula(scope.section(document)?)?.metric;
+        let what = if scope.heap(document).is_ok() { "Heap at its maximum" } else { &metric.title };
+        let title = match self.held() {
+            Some(Held { name, is_inclusive: true }) => format!("{what} in {name}, with what it calls"),
+            Some(Held { name, .. }) => format!("{what} in {name}"),
+            None if scope.filter.rules.is_empty() => what.to_owned(),
+            None => format!("{what} that the filters keep"),
         };
-        metric.title += if is_estimated { " (an estimate)" } else { "" };
-        Ok(Metric { total: value, ..metric })
+        let after = Figure::new(document, scope, self.held())?;
+        Ok(Question { title, measure: metric.measure, before: None, after, mismatch: None })
+    }
+
+    /// About the increase from one run to another. A missing run counts as 0.
+    fn increase(&self, documents: [&Document; 2], places: [Option<Place>; 2]) -> Result<Question> {
+        let mut scopes = match places.map(|place| Some(self.scope(place?))) {
+            [Some(before), Some(after)] => [before, after],
+            [Some(before), None] => {
+                let gone = self.question(documents[0], &before)?;
+                return Ok(Question { before: Some(gone.after), after: Figure::exact(0), ..gone });
+            }
+            [None, after] => {
+                let new = self.question(documents[1], &after.unwrap_or_default())?;
+                return Ok(Question { before: Some(Figure::exact(0)), ..new });
+            }
+        };
+        let sections = [scopes[0].section(documents[0])?, scopes[1].section(documents[1])?];
+        let metric = shared_metric([sections[1], sections[0]], self.metric.as_deref())?;
+        scopes.iter_mut().for_each(|scope| scope.metric = Some(metric.clone()));
+        let (before, mut after) =
+            (self.question(documents[0], &scopes[0])?, self.question(documents[1], &scopes[1])?);
+        let (measure, factors) =
+            units::common([before.measure, after.measure]).unwrap_or((after.measure, [1; 2]));
+        let before = before.after.times(factors[0]);
+        after.after = after.after.times(factors[1]);
+        if self.held().is_some_and(|held| !held.is_in(documents[1])) {
+            // If the function was inlined or renamed, all that the run gained may be its cost.
+            let total =
+                |side: usize| Ok(Figure::new(documents[side], &scopes[side], None)?.times(factors[side]));
+            let gain = total(1)?.most.saturating_sub(total(0)?.least);
+            after.after.widen(if gain > 0 { before.most.saturating_add(gain) } else { 0 }, Doubt::Unnamed);
+        }
+        let changes = setting_changes(documents, &scopes)?;
+        let [old, new] =
+            changes.each_ref().map(|it| if it.is_empty() { "nothing".into() } else { it.join(", ") });
+        let mismatch = changes.iter().any(|settings| !settings.is_empty()).then(|| {
+            format!("The runs were recorded differently: only the earlier has {old}, and only the later {new}. Record both alike.")
+        });
+        Ok(Question { measure, before: Some(before), mismatch, ..after })
     }
 
     /// A name with a typing error would cost 0, and pass.
@@ -111,7 +139,8 @@ impl BudgetRequest {
         chosen: Option<u32>,
         which: &str,
     ) -> Result<Vec<Covered<'a>>> {
-        if document.lost_data() {
+        // Damage can raise a figure as well as lower it, so neither bound holds.
+        if document.lost_data() && !self.allow_incomplete {
             return Err(Error::new(format!(
                 "{which} has lost data, so its total cannot be held to a limit."
             )));
@@ -120,44 +149,50 @@ impl BudgetRequest {
             Some(section) => vec![(section, Scope { section, ..Scope::default() }.section(document)?)],
             None => (0..).zip(&document.sections).collect(),
         };
-        let cover = |&(index, section): &(u32, &'a model::Section)| {
-            Some(Covered { index, section, total: self.metric_of(document, index).ok()?.total })
-        };
-        let covered: Vec<_> = sections.iter().filter_map(cover).collect();
-        if !covered.is_empty() {
-            return Ok(covered);
-        }
-        let (mut seen, mut names) = (TextInterner::default(), Vec::new());
-        for formula in sections.iter().flat_map(|(_, section)| formulas(section)) {
-            if seen.find(formula.metric.name.as_bytes()).is_none() {
-                seen.intern(formula.metric.name.as_bytes());
-                names.push(formula.metric.name);
+        let mut covered = Vec::new();
+        for &(index, section) in &sections {
+            let scope = self.scope(Place::of(index));
+            if scope.formula(section).is_ok() {
+                covered.push(Covered {
+                    index,
+                    section,
+                    total: Figure::new(document, &scope, self.held())?.measured,
+                });
             }
         }
-        let place = chosen.map(|index| format!(" in section {index}")).unwrap_or_default();
-        let (wanted, names) = (self.metric.as_deref().unwrap_or_default(), names.join(", "));
-        Err(Error::new(format!("{which} has no metric \"{wanted}\"{place}. The choices are: {names}.")))
+        if covered.is_empty() {
+            let place = chosen.map(|index| format!(" in section {index}")).unwrap_or_default();
+            let (wanted, names) = (self.metric.as_deref().unwrap_or_default(), metric_names(&sections));
+            return Err(Error::new(format!(
+                "{which} has no metric \"{wanted}\"{place}. The choices are: {names}."
+            )));
+        }
+        Ok(covered)
     }
 
-    /// `pair` is the section before and the one after. A percentage is of `base`.
-    fn verdict(
+    /// Puts `place` before the verdict or the error. `pair` is the section before and the one after.
+    fn judge(
         &self,
-        pair: [Option<Covered>; 2],
-        figures: String,
-        (value, measure): (i64, Measure),
-        base: Option<i64>,
+        question: Result<Question>,
+        pair: [Option<u32>; 2],
+        place: Option<String>,
     ) -> Result<SectionBudget> {
-        let most = limit::parse(&self.limit, measure, base)?;
-        let (passes, given) = (value <= most, printable(self.limit.trim()));
-        let excess = text::with_unit(value.saturating_sub(most), measure);
-        let text = match passes {
-            true => format!("{figures}, within the limit of {given}."),
-            false => format!("{figures}, over the limit of {given} by {excess}."),
-        };
-        let [baseline_section, section] = pair.map(|covered| Some(covered?.index));
-        let [value, limit] = [value, most].map(|it| Amount::new(it, measure));
-        Ok(SectionBudget { section, baseline_section, passes, text, value, limit })
+        let place = place.map(|place| format!("{place}: ")).unwrap_or_default();
+        let verdict = question.and_then(|question| question.judge(self));
+        let mut verdict = verdict.map_err(|error| Error::new(format!("{place}{}", error.message)))?;
+        verdict.text.insert_str(0, &place);
+        Ok(SectionBudget { section: pair[1], baseline_section: pair[0], verdict })
     }
+}
+
+fn metric_names(sections: &[(u32, &Section)]) -> String {
+    let (mut seen, mut names) = (TextInterner::default(), Vec::new());
+    for formula in sections.iter().flat_map(|(_, section)| formulas(section)) {
+        if seen.intern(formula.metric.name.as_bytes()) as usize == names.len() {
+            names.push(formula.metric.name);
+        }
+    }
+    names.join(", ")
 }
 
 /// As in `section 1 (massif.out.77: cc1plus -quiet x.cpp)`.
@@ -169,20 +204,14 @@ fn name_of(Covered { index, section, .. }: Covered) -> String {
     format!("section {index} ({})", printable(&name))
 }
 
-/// Puts `place` before a verdict or an error.
-fn placed(place: &str, verdict: Result<SectionBudget>) -> Result<SectionBudget> {
-    let verdict = verdict.map_err(|error| Error::new(format!("{place}: {}", error.message)))?;
-    Ok(SectionBudget { text: format!("{place}: {}", verdict.text), ..verdict })
-}
-
 fn overall(sections: Vec<SectionBudget>, has_several: bool) -> Result<Budget> {
     let excess = |it: &&SectionBudget| {
-        (!it.passes, it.section.is_some(), it.value.value.saturating_sub(it.limit.value))
+        let Verdict { outcome, value, limit, .. } = &it.verdict;
+        (*outcome, it.section.is_some(), value.value.saturating_sub(limit.value))
     };
     let worst = sections.iter().rev().max_by_key(excess);
-    let worst = worst.ok_or_else(|| Error::new("There is no section to hold to a limit."))?;
-    let (passes, text, value, limit) = (worst.passes, worst.text.clone(), worst.value, worst.limit);
-    Ok(Budget { passes, text, value, limit, sections: has_several.then_some(sections) })
+    let verdict = worst.ok_or_else(|| Error::new("There is no section to hold to a limit."))?.verdict.clone();
+    Ok(Budget { verdict, sections: has_several.then_some(sections) })
 }
 
 /// Checks each section against the limit.
@@ -190,23 +219,19 @@ pub fn greatest_total(document: &Document, request: &BudgetRequest) -> Result<Bu
     request.check_function(&[document])?;
     let has_several = document.sections.len() > 1;
     let judge = |covered: Covered| {
-        let Metric { title, total, measure, .. } = request.metric_of(document, covered.index)?;
-        let figures = format!("{}: {}", printable(&title), text::readable(total, measure));
-        let verdict = request.verdict([None, Some(covered)], figures, (total, measure), None);
-        if has_several { placed(&format!("In {}", name_of(covered)), verdict) } else { verdict }
+        let question = request.question(document, &request.scope(Place::of(covered.index)));
+        request.judge(
+            question,
+            [None, Some(covered.index)],
+            has_several.then(|| format!("In {}", name_of(covered))),
+        )
     };
     let covered = request.covered(document, request.section, "This profile")?;
     overall(covered.into_iter().map(judge).collect::<Result<_>>()?, has_several)
 }
 
-type Compare<'a> = &'a dyn Fn(&Scope, Against) -> Result<Rc<Comparison>>;
-
 /// Checks each section's increase over its counterpart. A missing counterpart counts as 0.
-pub fn greatest_increase(
-    [before, after]: [&Document; 2],
-    request: &BudgetRequest,
-    compare: Compare,
-) -> Result<Budget> {
+pub fn greatest_increase([before, after]: [&Document; 2], request: &BudgetRequest) -> Result<Budget> {
     request.check_function(&[before, after])?;
     let has_several = before.sections.len() > 1 || after.sections.len() > 1;
     let earlier = request.covered(before, request.baseline_section, "The profile before")?;
@@ -222,58 +247,32 @@ pub fn greatest_increase(
         _ => later.into_iter().map(|covered| [earlier.first().copied(), Some(covered)]).collect(),
     };
     let judge = |pair: [Option<Covered>; 2]| {
-        let verdict = increase([before, after], pair, request, compare);
         let place = match pair.map(|covered| covered.map(name_of)) {
-            _ if !has_several => return verdict,
             [Some(old), Some(new)] if old == new => format!("In {new}"),
             [Some(old), Some(new)] => format!("In {new}, against {old} before"),
             [None, new] => format!("In {}, which has no counterpart before", new.unwrap_or_default()),
             [Some(old), None] => format!("In {old} before, which has no counterpart after"),
         };
-        placed(&place, verdict)
+        let sections = pair.map(|covered| Some(covered?.index));
+        let question = request.increase([before, after], sections.map(|section| section.map(Place::of)));
+        request.judge(question, sections, has_several.then_some(place))
     };
     overall(pairs.into_iter().map(judge).collect::<Result<_>>()?, has_several)
 }
 
-/// Checks the change from a trend's last run but one to its last.
-pub fn last_increase(trend: &Trend, request: &BudgetRequest) -> Result<Budget> {
-    if let Some(run) = trend.runs.iter().find(|run| run.total.is_err()) {
-        return Err(Error::new(format!("{} is left out, so the trend cannot be held to a limit.", run.name)));
-    }
-    let [.., (_, before), (last, after)] = trend.totals()[..] else {
-        return Err(Error::new("A limit needs two runs."));
+/// Checks the last run of each series within one profile against the run before it.
+pub fn last_increase(document: &Document, request: &BudgetRequest) -> Result<Budget> {
+    request.check_function(&[document])?;
+    let covered = request.covered(document, request.section, "This profile")?;
+    let steps = last_steps(document, &mut covered.iter().map(|covered| covered.index));
+    let has_several = steps.len() > 1;
+    let judge = |[(_, before), (name, after)]: [(String, Place); 2]| {
+        let question = request.increase([document; 2], [Some(before), Some(after)]);
+        request.judge(
+            question,
+            [Some(before.section), Some(after.section)],
+            Some(format!("In {}", printable(&name))),
+        )
     };
-    let (change, measure) = (Change { before, after }, trend.metric.measure);
-    let figures = format!(
-        "{} in {}: {}",
-        crate::trend::title(trend),
-        crate::trend::short_names(trend)[last],
-        change.phrase(measure)
-    );
-    overall(vec![request.verdict([None; 2], figures, (change.delta(), measure), Some(before))?], false)
-}
-
-fn increase(
-    documents: [&Document; 2],
-    pair: [Option<Covered>; 2],
-    request: &BudgetRequest,
-    compare: Compare,
-) -> Result<SectionBudget> {
-    let (mut change, mut title, mut measure) = (Change::default(), String::new(), Measure::default());
-    let (mut request_of_both, mut common) = (request.clone(), None);
-    if let [Some(before), Some(after)] = pair {
-        let scope = Scope { section: after.index, metric: request.metric.clone(), ..Scope::default() };
-        let comparison = compare(&scope, Against { section: before.index, ..Against::default() })?;
-        (request_of_both.metric, common) =
-            (Some(comparison.sides[1].formula.metric.name.clone()), Some(comparison.absolute));
-    }
-    for (side, covered) in pair.iter().enumerate() {
-        let Some(covered) = covered else { continue };
-        let metric = request_of_both.metric_of(documents[side], covered.index)?;
-        let (unit, factors) = common.unwrap_or((metric.measure, [1; 2]));
-        (*change.side(side), title, measure) =
-            (metric.total.saturating_mul(factors[side]), metric.title, unit);
-    }
-    let figures = format!("{}: {}", printable(&title), change.phrase(measure));
-    request.verdict(pair, figures, (change.delta(), measure), Some(change.before))
+    overall(steps.into_iter().map(judge).collect::<Result<_>>()?, has_several)
 }

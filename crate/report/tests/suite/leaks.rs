@@ -46,7 +46,7 @@ fn a_budget_holds_a_metric_of_the_whole_run() {
     let passes = |name, metric: &str, limit: &str| {
         let request =
             BudgetRequest { metric: Some(metric.into()), limit: limit.into(), ..BudgetRequest::default() };
-        greatest_total(&open(&[name]), &request).unwrap().passes
+        greatest_total(&open(&[name]), &request).unwrap().verdict.passes
     };
     assert!(passes("leaks.heaptrack.zst", "total_blocks", "6006"));
     assert!(!passes("leaks.heaptrack.zst", "total_blocks", "6005"));

@@ -40,9 +40,8 @@ impl Session {
 
     /// With a baseline the limit is the greatest increase ("5%", "10MiB"); without, the greatest total.
     pub fn budget(&self, request: &BudgetRequest) -> Result<Budget> {
-        let compare = |scope: &Scope, against| self.comparison(scope, against);
         match &self.baseline {
-            Some(baseline) => budget::greatest_increase([baseline, &self.document], request, &compare),
+            Some(baseline) => budget::greatest_increase([baseline, &self.document], request),
             None => budget::greatest_total(&self.document, request),
         }
     }

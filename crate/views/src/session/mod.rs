@@ -14,13 +14,15 @@ use query::runs::Runs;
 use query::{Analysis, Grouping, Row, Scope, Tree, TreeShape, WantedFiles};
 use report::{FunctionKey, Selection, api};
 use serde::Deserialize;
-pub use trending::{TrendBuilder, TrendRequest};
+pub use trending::{TrendBuilder, TrendOptions, TrendRequest};
 
 pub struct Session {
     pub document: Document,
     baseline: Option<Document>,
     /// Set for a trend of several files, of which the document is the last, with the state that they were summed by.
     pub(crate) runs: Option<(Rc<Runs>, crate::ViewState)>,
+    /// The run before the last of those, if a limit was announced.
+    previous: Option<Document>,
     /// Counts the changes of the baseline.
     pub(crate) revision: u32,
     /// Source files by the name that the profile gives them. A later one replaces an earlier.
@@ -50,7 +52,16 @@ pub struct SelectionRequest {
 impl Session {
     pub fn new(document: Document) -> Self {
         let (pair_cache, sources) = Default::default();
-        Self { document, baseline: None, runs: None, revision: 0, sources, sources_revision: 0, pair_cache }
+        Self {
+            document,
+            baseline: None,
+            runs: None,
+            previous: None,
+            revision: 0,
+            sources,
+            sources_revision: 0,
+            pair_cache,
+        }
     }
 
     pub fn top(&self, request: &TopRequest) -> Result<api::Top> {

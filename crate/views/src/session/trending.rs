@@ -5,7 +5,7 @@ use std::rc::Rc;
 use model::{Document, Error, Result};
 use query::Scope;
 use query::runs::{Place, Runs, Trend, series};
-use report::budget::{Budget, BudgetRequest, last_increase};
+use report::budget::{Budget, BudgetRequest, greatest_increase, last_increase};
 use report::trend::TrendResult;
 use serde::Deserialize;
 
@@ -23,6 +23,19 @@ pub struct TrendRequest {
 
 type GivenFlag = (String, String);
 
+#[derive(Debug, Default, Deserialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
+#[serde(default, rename_all = "camelCase")]
+pub struct TrendOptions {
+    /// With the command's flags, it gives the section, the metric and the filters.
+    pub state: ViewState,
+    pub flags: Option<Vec<GivenFlag>>,
+    /// The last run will be held to the one before it, which is therefore kept whole.
+    pub has_limit: Option<bool>,
+    /// Runs that have lost data are used. Otherwise they are left out, since they would pass for a fall.
+    pub allow_incomplete: Option<bool>,
+}
+
 /// Takes runs one at a time. Of all but the last it keeps only a summary.
 pub struct TrendBuilder {
     state: ViewState,
@@ -30,16 +43,21 @@ pub struct TrendBuilder {
     flags: Vec<(GivenFlag, Option<Result<()>>)>,
     runs: Runs,
     last: Option<(Document, ViewState)>,
+    previous: Option<Document>,
+    has_limit: bool,
+    allows_incomplete: bool,
 }
 
 impl TrendBuilder {
-    /// The state and the command's flags give the section, the metric and the filters.
-    pub fn new(state: ViewState, flags: Vec<(String, String)>) -> Self {
+    pub fn new(TrendOptions { state, flags, has_limit, allow_incomplete }: TrendOptions) -> Self {
         Self {
             state: ViewState { view: None, step: None, against: None, part: None, range: None, ..state },
-            flags: flags.into_iter().map(|flag| (flag, None)).collect(),
+            flags: flags.into_iter().flatten().map(|flag| (flag, None)).collect(),
             runs: Runs::default(),
             last: None,
+            previous: None,
+            has_limit: has_limit == Some(true),
+            allows_incomplete: allow_incomplete == Some(true),
         }
     }
 
@@ -48,6 +66,11 @@ impl TrendBuilder {
     }
 
     pub fn add(&mut self, name: &str, session: Session) {
+        if let Some(loss) =
+            session.document.warnings.iter().find(|it| it.lost_data && !self.allows_incomplete)
+        {
+            return self.skip(name, &loss.message);
+        }
         let mut state = self.state.clone();
         for (flag, outcome) in &mut self.flags {
             match crate::apply_flags(&session, &state, std::slice::from_ref(flag)) {
@@ -63,7 +86,8 @@ impl TrendBuilder {
             Ok(screen) => {
                 let scope = Scope { metric: state.metric.clone(), ..screen.scope };
                 if self.runs.add(name, &session.document, &scope, None) {
-                    self.last = Some((session.document, state));
+                    let previous = self.last.replace((session.document, state));
+                    self.previous = previous.filter(|_| self.has_limit).map(|(document, _)| document);
                 }
             }
             Err(error) => self.skip(name, &error.message),
@@ -80,7 +104,11 @@ impl TrendBuilder {
             Some(model::Warning { message, line: None, lost_data: true })
         };
         (document.warnings, document.details) = (trend.runs.iter().filter_map(gap).collect(), Vec::new());
-        Ok(Session { runs: Some((Rc::new(self.runs), state)), ..Session::new(document) })
+        Ok(Session {
+            runs: Some((Rc::new(self.runs), state)),
+            previous: self.previous,
+            ..Session::new(document)
+        })
     }
 }
 
@@ -110,11 +138,17 @@ impl Session {
         self.runs.as_ref().map(|(_, state)| state)
     }
 
-    pub fn trend_budget(&self, scope: &Scope, limit: &str) -> Result<Budget> {
-        last_increase(
-            &*self.trend(scope, &[])?,
-            &BudgetRequest { limit: limit.into(), ..BudgetRequest::default() },
-        )
+    /// Holds the last run to the one before it.
+    pub fn trend_budget(&self, request: &BudgetRequest) -> Result<Budget> {
+        let Some((runs, _)) = &self.runs else { return last_increase(&self.document, request) };
+        if let Some(run) = runs.trend(&[])?.runs.iter().find(|run| run.total.is_err()) {
+            return Err(Error::new(format!(
+                "{} is left out, so the trend cannot be held to a limit.",
+                run.name
+            )));
+        }
+        let previous = self.previous.as_ref().ok_or_else(|| Error::new("A limit needs two runs."))?;
+        greatest_increase([previous, &self.document], request)
     }
 
     /// The two runs of a step within the document. Those of two files come as the document and its baseline.

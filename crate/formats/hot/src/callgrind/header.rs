@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::Callgrind;
 use super::grammar::Header;
+use crate::common::caches::add_description;
 
 const LAST_TRIGGER: &str = "Program termination";
 
@@ -134,7 +135,7 @@ impl Callgrind {
                 header.origin.trigger = String::from_utf8_lossy(text).into_owned()
             }
             Header::Description((b"Timerange", _) | (_, [])) => {}
-            Header::Description((label, text)) => out.add_detail(&String::from_utf8_lossy(label), text),
+            Header::Description((label, text)) => add_description(&String::from_utf8_lossy(label), text, out),
             Header::Event(event) => self.events.describe(event, line, out),
             Header::Events(value) => {
                 header.metrics = self.events.declare(value, header.producer, line, out)?;

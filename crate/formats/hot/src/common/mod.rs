@@ -1,6 +1,7 @@
 //! What a format is, and the parts that several formats share. Nothing here uses a format.
 
 pub mod access_log;
+pub mod caches;
 pub mod closures;
 pub mod detector;
 mod format;

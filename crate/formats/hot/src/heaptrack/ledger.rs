@@ -11,6 +11,7 @@ const FEWEST_TIMES: usize = 48;
 struct Account {
     path: StackId,
     live: i64,
+    most: i64,
     /// What it held when `peak_call` was that of the ledger.
     at_peak: i64,
     peak_call: u64,
@@ -114,6 +115,7 @@ impl Ledger {
             kind.live = kind.live.saturating_add(1);
             account.bytes = account.bytes.saturating_add(kind.size);
             account.blocks += 1;
+            account.most = account.most.max(account.live);
             self.latest = Some(index);
             if self.live > self.peak {
                 (self.peak, self.peak_call, self.peak_time) = (self.live, self.call, self.time);
@@ -201,6 +203,7 @@ impl Ledger {
         add("total_bytes", "Bytes allocated", Unit::Bytes, |account| account.bytes);
         add("total_blocks", "Blocks allocated", Unit::Blocks, |account| account.blocks);
         add("temporary_blocks", "Temporary blocks", Unit::Blocks, |account| account.temporary);
+        heap.run_most = self.accounts.iter().map(|account| account.most).collect();
         (heap.run_paths, heap.paths) =
             (self.accounts.iter().map(|account| account.path).collect(), self.paths);
         Section::of_allocations(title, metrics, Shape::Snapshots(heap))

@@ -9,6 +9,8 @@ use super::xtree;
 
 /// Massif's instruction count can step back a little. A larger step than this share is another process.
 const CLOCK_SLACK: f64 = 0.01;
+/// The options that change which bytes count, whose they are, or where the peak is.
+const SETTINGS: [&str; 5] = ["pages-as-heap=yes", "heap=no", "stacks=yes", "ignore-fn=", "alloc-fn="];
 
 #[derive(Default)]
 pub struct Timeline {
@@ -56,7 +58,14 @@ impl Timeline {
                 out.add_detail("Recorded by", text);
             }
             Header::Description(b"" | b"(none)" | b"xtree.produce_report") => {}
-            Header::Description(text) => out.add_detail("Options", text),
+            Header::Description(text) => {
+                out.add_detail("Options", text);
+                for option in format!(" {}", String::from_utf8_lossy(text)).split(" --") {
+                    if SETTINGS.iter().any(|setting| option.starts_with(setting)) {
+                        out.add_setting(&format!("--{}", option.trim_end()), &[]);
+                    }
+                }
+            }
             Header::Command(text) => {
                 let command = String::from_utf8_lossy(text);
                 if *out.command.get_or_insert_with(|| command.to_string()) != command {

@@ -1,17 +1,21 @@
 use formats::load;
 use model::Result;
-use report::budget::{Budget, BudgetRequest};
+use report::budget::{BudgetRequest, Verdict};
 use views::Session;
 
 use super::{fixture, massif, pair};
 
-fn total(profile: impl AsRef<[u8]>, limit: &str) -> Result<Budget> {
+fn total(profile: impl AsRef<[u8]>, limit: &str) -> Result<Verdict> {
     let session = Session::new(load(profile.as_ref()).unwrap());
-    session.budget(&BudgetRequest { limit: limit.into(), ..BudgetRequest::default() })
+    session
+        .budget(&BudgetRequest { limit: limit.into(), ..BudgetRequest::default() })
+        .map(|budget| budget.verdict)
 }
 
-fn increase(session: &Session, limit: &str) -> Result<Budget> {
-    session.budget(&BudgetRequest { limit: limit.into(), ..BudgetRequest::default() })
+fn increase(session: &Session, limit: &str) -> Result<Verdict> {
+    session
+        .budget(&BudgetRequest { limit: limit.into(), ..BudgetRequest::default() })
+        .map(|budget| budget.verdict)
 }
 
 fn instructions(count: i64) -> String {

@@ -1,5 +1,6 @@
 //! Compares profiles through the session, as the boundary does.
 
+mod bounds;
 mod budgets;
 mod fixtures;
 mod matching;

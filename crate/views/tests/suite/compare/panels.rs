@@ -105,7 +105,7 @@ fn times_are_brought_to_the_finer_unit() {
     assert_eq!(lines(&session, table("costs")), ["f | 2.00 ms | 2.50 ms | +500 µs | +25.0%"]);
     for (limit, passes) in [("0.5ms", true), ("499999ns", false)] {
         let request = BudgetRequest { limit: limit.into(), ..BudgetRequest::default() };
-        assert_eq!(session.budget(&request).unwrap().passes, passes, "{limit}");
+        assert_eq!(session.budget(&request).unwrap().verdict.passes, passes, "{limit}");
     }
 }
 

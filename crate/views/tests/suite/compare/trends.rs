@@ -1,14 +1,14 @@
 use formats::load;
 use query::{Filter, Scope};
 use report::trend::TrendResult;
-use views::{CompareRequest, Session, TrendBuilder, TrendRequest, ViewState};
+use views::{CompareRequest, Session, TrendBuilder, TrendOptions, TrendRequest};
 
 use super::properties::Random;
 use super::{lines, massif, pair, table};
 
 fn session_of(runs: &[String], flags: &[(&str, &str)]) -> model::Result<Session> {
     let flags = flags.iter().map(|&(name, value)| (name.into(), value.into())).collect();
-    let mut builder = TrendBuilder::new(ViewState::default(), flags);
+    let mut builder = TrendBuilder::new(TrendOptions { flags: Some(flags), ..TrendOptions::default() });
     for (index, run) in runs.iter().enumerate() {
         let name = format!("history/run-{index}.out");
         match load(run.as_bytes()) {
@@ -85,7 +85,8 @@ fn an_unreadable_or_cut_run_is_a_gap_and_fails_a_limit() {
     let found = trend(&runs);
     assert_eq!(totals(&found), [Some(100), None, None, Some(130)]);
     assert_eq!(found.runs[3].delta.as_ref().unwrap().value, 30);
-    let refusal = session_of(&runs, &[]).unwrap().trend_budget(&Scope::default(), "50%").unwrap_err();
+    let refusal =
+        session_of(&runs, &[]).unwrap().trend_budget(&report::budget::BudgetRequest::default()).unwrap_err();
     assert!(refusal.message.contains("run-1.out is left out"), "{}", refusal.message);
 }
 
