@@ -101,7 +101,7 @@ fn runs_with_other_options_cannot_be_compared() {
     assert_eq!(outcome(&alike, limit("5%")), Passed);
 
     let cached = |size: i64| {
-        format!("desc: LL cache: {size} B, 64 B, 8-way associative\nevents: Ir DLmr\nfn=f\n1 9 9\n")
+        format!("desc: LL cache: {size} B, 64 B, 8-way associative\nevents: Ir DLmr\nfn=f\n1 9 9\nsummary: 9 9\n")
     };
     let session = pair(cached(1024), cached(4096));
     let metric = |name: &str| outcome(&session, BudgetRequest { metric: Some(name.into()), ..limit("5%") });

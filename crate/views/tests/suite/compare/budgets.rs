@@ -26,7 +26,7 @@ fn instructions(count: i64) -> String {
 fn a_value_at_the_limit_passes_and_one_more_fails() {
     let huge = 1_000_000_000_000_000_000;
     for (before, most, limit) in
-        [(1000, 50, "5%"), (huge, huge / 1000, "0.1 %"), (0, 0, "5%"), (7, 2_500_000, "2.5M"), (7, 0, "0")]
+        [(1000, 50, "5%"), (huge, huge / 1000, "0.1 %"), (1, 0, "5%"), (7, 2_500_000, "2.5M"), (7, 0, "0")]
     {
         let passes = |added| {
             increase(&pair(instructions(before), instructions(before + added)), limit).unwrap().passes
