@@ -8,7 +8,7 @@ const HEAD: &str = "v 10400 3\nX ./app\ns 3 app\ns 4 main\ns 3 a.c\ns 4 keep\ns 
     i 10 1 2 3 9\ni 20 1 4 3 4\ni 30 1 5 3 6\ni 40 1 6\nt 1 0\nt 2 1\nt 3 1\nt 4 3\na 64 2\na 10 4\n";
 
 fn run(calls: &str) -> Document {
-    load(format!("{HEAD}{}\n# ips: 4\n", calls.replace(',', "\n")).as_bytes()).unwrap()
+    load(format!("{HEAD}{}\nc 0\n# ips: 4\n", calls.replace(',', "\n")).as_bytes()).unwrap()
 }
 
 fn totals(document: &Document) -> Vec<(&str, i64)> {
@@ -78,6 +78,29 @@ fn damage_keeps_what_is_readable_and_counts_as_lost_data() {
     let stopped = run("+ 0,a 64 ff,+ 0");
     assert_warns(&stopped, "with all after it");
     assert_eq!(totals(&stopped)[0].1, 100);
+}
+
+#[test]
+fn a_run_without_its_closing_time_has_lost_data() {
+    let open = |head: &str, calls: &str| {
+        load(format!("{head}{}\n\n# strings: 6\n# ips: 4\n", calls.replace(',', "\n")).as_bytes()).unwrap()
+    };
+    for killed in ["+ 0", "c a,R 10,+ 0", "+ 0,+ 1,c a,R 10,- 1", "+ 0,c a,R 10,c 14"] {
+        let document = open(HEAD, killed);
+        assert!(document.truncated && totals(&document)[1] == ("end_bytes", 100), "{killed}");
+        assert_warns(&document, "was killed");
+    }
+    assert_eq!(open(HEAD, "c a,R 10,+ 0,c b,R 10").warnings, []);
+    assert_eq!(open(&HEAD.replace("10400", "10000"), "+ 0,c a,R 10,- 0").warnings, []);
+}
+
+#[test]
+fn an_argument_may_hold_line_breaks() {
+    let command = "./app one\nselect 1\n\nX 2\nc 3\n# ips: 0\nINTO\nA";
+    let head = HEAD.replace("./app", &format!("{command}\nI 1000 5e26b8"));
+    let document = load(format!("{head}+ 0\nc 1\n# ips: 4\n").as_bytes()).unwrap();
+    assert_eq!((totals(&document)[0].1, &document.warnings), (100, &vec![]));
+    assert_eq!(document.command, Some(command.replace('\n', " ")));
 }
 
 #[test]

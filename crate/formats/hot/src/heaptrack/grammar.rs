@@ -5,8 +5,11 @@ use crate::common::parsing::*;
 
 pub enum Record<'a> {
     /// `v 10400 3`: heaptrack's version, and the file's.
-    Version(Option<u64>),
+    Version(u64, Option<u64>),
+    /// `X ./app`. Line breaks in an argument are written as they are.
     Command(&'a [u8]),
+    /// `I PAGE_SIZE PAGES`, which follows the command.
+    System,
     /// `s 4 main`, or before version 3 `s main`. Strings, addresses and traces are numbered from 1.
     Text(&'a [u8]),
     /// `i ADDRESS MODULE`, then a function, a file and a line for each inlined frame, innermost first.
@@ -21,13 +24,15 @@ pub enum Record<'a> {
     Free(u64),
     /// `c MILLISECONDS`
     Time(u64),
+    /// `R PAGES`: the resident size, which follows each time.
+    Resident,
     /// `A`: heaptrack was attached to a running process.
     Attached,
     /// `# ips: 30`, the last line. This number is decimal.
     End(u64),
     /// Only a file that was not interpreted has these.
     Raw,
-    /// Memory pages, the resident size, suppressions and comments.
+    /// Suppressions and comments.
     Unused,
 }
 
@@ -41,14 +46,16 @@ pub fn record(line: &[u8], has_sized_texts: bool) -> Option<Record<'_>> {
     Some(match letter {
         b'X' => Record::Command(fields.trim_ascii()),
         b's' if has_sized_texts => Record::Text(field(fields).ok()?.0.trim_ascii()),
-        b's' => Record::Text(fields.trim_ascii()),
+        b's' => Record::Text(fields.strip_prefix(b" ").or(fields.is_empty().then_some(fields))?.trim_ascii()),
         b'i' => Record::Address(numbers().filter(|numbers| numbers.len() >= 2)?),
         b'A' => Record::Attached,
         b'x' | b'm' => Record::Raw,
         b'#' => parse_all(preceded(tag(" ips: "), u64), fields).map_or(Record::Unused, Record::End),
-        b'I' | b'R' | b'S' => Record::Unused,
+        b'I' if numbers().is_some_and(|numbers| numbers.len() == 2) => Record::System,
+        b'R' => Record::Resident,
+        b'I' | b'S' => Record::Unused,
         _ => match (letter, &numbers()?[..]) {
-            (b'v', [_, version @ ..]) => Record::Version(version.first().copied()),
+            (b'v', [release, version @ ..]) => Record::Version(*release, version.first().copied()),
             (b't', &[address, caller]) => Record::Trace(address, caller),
             (b'a', &[size, trace]) => Record::Kind(size, trace),
             (b'+', &[kind]) => Record::Allocation(kind),

@@ -132,6 +132,10 @@ impl Ledger {
         self.by_call.push(self.now(), self.call);
     }
 
+    pub fn calls(&self) -> u64 {
+        self.call
+    }
+
     pub fn set_time(&mut self, time: u64) {
         self.time = self.time.max(time);
         let has_changed = self.by_time.moments.last().is_none_or(|last| last.call < self.call);

@@ -13,13 +13,19 @@ use crate::input::{Line, Lines};
 const NEWEST_VERSION: u64 = 3;
 /// heaptrack records 64 callers at most.
 const DEEPEST_TRACE: usize = 256;
+/// Before heaptrack 1.1, the calls of static destructors follow the last time.
+const FIRST_CLOSING_RELEASE: u64 = 0x10100;
+const KILLED: &str = "The program crashed, was killed or left by _exit or exec, so heaptrack did not write its last \
+                      allocations. Let it exit normally, and record again.";
 const RAW: &str = "This is heaptrack's raw data, without names. On the machine that recorded it, run `zstd -dc FILE | \
                    /usr/lib/heaptrack/libexec/heaptrack_interpret | zstd > heaptrack.zst` and open the result.";
 
 #[derive(Default)]
 pub struct Reader {
     version: Option<u64>,
+    release: u64,
     command: Option<String>,
+    is_in_command: bool,
     texts: Vec<StringId>,
     /// For each address, its rows of `frames`.
     addresses: Vec<Range<usize>>,
@@ -29,6 +35,10 @@ pub struct Reader {
     /// The numbers of the file stand for places in it, so nothing after a lost definition can be trusted.
     is_stopped: bool,
     is_ended: bool,
+    /// How many calls came before the last time.
+    timed_calls: Option<u64>,
+    /// Whether the last time has no resident size yet. `None` in a file without those.
+    lacks_resident: Option<bool>,
     ledger: Ledger,
 }
 
@@ -61,6 +71,8 @@ impl Parser for Reader {
         if !self.is_ended && !self.is_stopped {
             let message = "The file ends before the run does. What is live there counts as live at exit.";
             out.warn(Loss::End, unfinished.map(|line| line.number), message);
+        } else if !self.is_stopped && !self.has_closing_time() {
+            out.warn(Loss::End, None, KILLED);
         }
         std::mem::take(self).add_section(out);
         Ok(())
@@ -68,19 +80,32 @@ impl Parser for Reader {
 }
 
 impl Reader {
+    /// At the exit heaptrack writes the time and the resident size, and empties its buffer. The `# ips` line proves
+    /// nothing, since the interpreter adds it however its input ends.
+    fn has_closing_time(&self) -> bool {
+        self.release < FIRST_CLOSING_RELEASE
+            || self.timed_calls == Some(self.ledger.calls()) && self.lacks_resident != Some(true)
+    }
+
     #[cold]
     #[inline(never)]
     fn read_line(&mut self, Line { text, number }: Line, out: &mut Builder) -> Result<()> {
-        let is_understood = match record(text, self.version >= Some(3)) {
+        let record = record(text, self.version >= Some(3));
+        self.is_in_command &= !matches!(record, Some(Record::System | Record::Text(_)));
+        if let Some(command) = self.command.as_mut().filter(|_| self.is_in_command) {
+            command.extend([" ", &String::from_utf8_lossy(text)]);
+            return Ok(());
+        }
+        let is_understood = match record {
             Some(Record::Raw) if self.texts.is_empty() => return Err(Error::new(RAW)),
-            Some(Record::Version(Some(version @ 1..=NEWEST_VERSION))) => {
+            Some(Record::Version(release, Some(version @ 1..=NEWEST_VERSION))) => {
                 if self.version.is_some() {
                     self.end_file(None, out)?;
                 }
-                self.version = Some(version);
+                (self.release, self.version) = (release, Some(version));
                 true
             }
-            Some(Record::Version(_)) => {
+            Some(Record::Version(..)) => {
                 return Err(Error::at(
                     number,
                     "this heaptrack file is not of the versions 1 to 3 that proflens reads.",
@@ -104,7 +129,10 @@ impl Reader {
 
     fn take(&mut self, record: Record, out: &mut Builder) -> Option<()> {
         match record {
-            Record::Command(text) => self.command = Some(String::from_utf8_lossy(text).into_owned()),
+            Record::Command(text) => {
+                self.command = Some(String::from_utf8_lossy(text).into_owned());
+                self.is_in_command = self.texts.is_empty();
+            }
             Record::Text(text) => self.texts.push(out.symbols.add_string(text)),
             Record::Address(numbers) => self.add_address(&numbers, out)?,
             Record::Trace(address, caller) => {
@@ -118,7 +146,12 @@ impl Reader {
             }
             Record::Allocation(kind) => self.ledger.record(true, kind.try_into().ok()?).then_some(())?,
             Record::Free(kind) => self.ledger.record(false, kind.try_into().ok()?).then_some(())?,
-            Record::Time(time) => self.ledger.set_time(time),
+            Record::Time(time) => {
+                self.ledger.set_time(time);
+                (self.timed_calls, self.lacks_resident) =
+                    (Some(self.ledger.calls()), self.lacks_resident.and(Some(true)));
+            }
+            Record::Resident => self.lacks_resident = Some(false),
             Record::Attached => out.add_detail("Attached", b"What the process allocated before is missing."),
             Record::End(addresses) => {
                 self.is_ended = true;
@@ -126,8 +159,8 @@ impl Reader {
                     out.warn(Loss::Data, None, "The file has lost lines, so its names may be wrong.");
                 }
             }
-            Record::Version(_) | Record::Raw => return None,
-            Record::Unused => {}
+            Record::Version(..) | Record::Raw => return None,
+            Record::System | Record::Unused => {}
         }
         Some(())
     }
