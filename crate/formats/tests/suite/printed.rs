@@ -138,8 +138,18 @@ fn described(keys: &[Key], value: i64) -> String {
     format!("{label}{}{} {value}", if label.is_empty() { "" } else { ": " }, frames.join(";"))
 }
 
+/// Reads the text as it is, and with white space added to the end of every line.
 #[track_caller]
 fn read_back(text: &str, format: &str, expected: Vec<String>) -> Document {
+    // DTrace pads its keys, and only a line before them shows how much of that was added.
+    let start = if format == "dtrace" && !text.contains("dtrace: script") { dtrace::START } else { "" };
+    let end = [" ", "\t", "  ", " \t", "     "][text.len() % 5];
+    read_exactly(&format!("{start}{text}").replace('\n', &format!("{end}\n")), format, expected.clone());
+    read_exactly(text, format, expected)
+}
+
+#[track_caller]
+fn read_exactly(text: &str, format: &str, expected: Vec<String>) -> Document {
     let document = load(text.as_bytes()).unwrap_or_else(|error| panic!("{}\n{text}", error.message));
     let sections: Vec<_> = (0..document.sections.len()).map(|section| samples(&document, section)).collect();
     assert_eq!(

@@ -139,7 +139,7 @@ impl KeyTypes {
     }
 }
 
-/// `text` has no indentation. `padded` is the same with its trailing spaces.
+/// `text` has no indentation. `padded` is the same with the trailing spaces that DTrace printed.
 pub fn classify(indent: usize, text: &[u8], padded: &[u8]) -> Kind {
     if let Some(value) = integer(text) {
         return Kind::Integer(value);
@@ -154,7 +154,13 @@ pub fn classify(indent: usize, text: &[u8], padded: &[u8]) -> Kind {
     if let Some((_, kind)) = marked {
         return kind;
     }
-    if padded.len() > text.len() && key_types(padded, |input| value((), eof).parse(input)).is_some() {
+    // No string key starts this far right, but a frame does.
+    let is_frame_column =
+        (FRAME_INDENT..STRING_WIDTH).contains(&indent) && (signed, end_of_word).parse(text).is_err();
+    if padded.len() > text.len()
+        && !is_frame_column
+        && key_types(padded, |input| value((), eof).parse(input)).is_some()
+    {
         return Kind::Keys;
     }
     let row = row(indent, text);
@@ -215,7 +221,7 @@ fn string_field(may_be_odd: bool) -> impl Fn(&[u8]) -> Parsed<'_, ()> {
         if field.ends_with(b"  ") {
             return Ok((after, ()));
         }
-        let next_field = alt((value((), tag("  ")), integer_field(&[INT_WIDTH])));
+        let next_field = alt((value((), (char(' '), alt((tag(" "), eof)))), integer_field(&[INT_WIDTH])));
         value((), many0_count((not(next_field), take(1_usize)))).parse(after)
     }
 }

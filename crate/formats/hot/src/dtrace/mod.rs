@@ -29,6 +29,8 @@ use crate::input::{Line, Lines};
 pub const FORMAT: Format =
     Format::new("dtrace", "DTrace", detect::detect, || Box::<Dtrace>::default()).with(Layout::FreeForm);
 
+/// A histogram's `count` is printed as `%-9s`.
+const PADDING_OF_HEADER: usize = 4;
 const CUT: &str = "The file ends in the middle of a line, which was left out. Totals may be too low.";
 
 #[derive(Default)]
@@ -41,13 +43,16 @@ struct Dtrace {
     foreign: Option<(Foreign, u64)>,
     /// Where the shell said so, if no data came after that.
     killed_at: Option<u64>,
+    /// How many spaces each line has gained at its end, judging by those whose own padding is known.
+    gained_spaces: Option<usize>,
 }
 
 impl Dtrace {
     /// `raw` starts where the line does, and goes on past its end.
     fn take(&mut self, line: Line, raw: &[u8], out: &mut Builder) {
         let padding = raw[line.text.len()..].iter().take_while(|&&byte| byte == b' ').count();
-        let (whole, padded) = (line.text, &raw[..line.text.len() + padding]);
+        let own_padding = padding.saturating_sub(self.gained_spaces.unwrap_or(0));
+        let (whole, padded) = (line.text, &raw[..line.text.len() + own_padding]);
         let line = Line { text: terminal::without_interrupt(line.text), ..line };
         if line.text.is_empty() {
             return self.window.skip_blank();
@@ -65,7 +70,15 @@ impl Dtrace {
         if let Some(notice) =
             kind.may_be_notice().then(|| notice::recognise(text).or_else(is_split)).flatten()
         {
+            self.note_gained_spaces(padding);
             return self.note(notice, line, out);
+        }
+        match kind {
+            // A string key may be a number.
+            Kind::Integer(_) if indent + text.len() < grammar::VALUE_WIDTH => {}
+            Kind::Integer(_) | Kind::Row(_) => self.note_gained_spaces(padding),
+            Kind::HistogramHeader => self.note_gained_spaces(padding.saturating_sub(PADDING_OF_HEADER)),
+            _ => {}
         }
         self.killed_at = self.killed_at.filter(|_| kind.may_be_notice());
         match kind {
@@ -80,6 +93,14 @@ impl Dtrace {
             _ => self.window.push(line, indent, kind, false),
         }
         self.drain(out);
+    }
+
+    /// Where the lines differ, as when a terminal fills them to its width, no padding says anything.
+    fn note_gained_spaces(&mut self, count: usize) {
+        let is_uneven = count > 0 && self.gained_spaces.is_some_and(|known| known != count);
+        if self.gained_spaces != Some(0) {
+            self.gained_spaces = Some(if is_uneven { usize::MAX } else { count });
+        }
     }
 
     fn drain(&mut self, out: &mut Builder) {

@@ -361,7 +361,7 @@ impl Reader {
         }
         self.entry.clear();
         self.close_sections(out);
-        self.records.close(out);
+        self.records.close_records(out);
         self.flow.close(out);
         (self.record_gaps, self.has_record_header, self.above) = (0, false, None);
         self.titles.offer(b"");

@@ -52,10 +52,18 @@ impl Events {
         samples
     }
 
-    pub fn close(&mut self, out: &mut Builder) {
+    /// Records without stacks only tell how often each probe fired, which is a table and no share of time.
+    pub fn close_records(&mut self, out: &mut Builder) {
+        let is_flat =
+            |samples: &Samples| samples.stacks.iter().all(|(_, parent, _)| parent == StackId::EMPTY);
+        let is_table = self.0.as_ref().is_some_and(|(_, samples)| is_flat(samples));
+        self.close(if is_table { Shape::Table } else { Shape::Samples }, out);
+    }
+
+    fn close(&mut self, shape: fn(Samples) -> Shape, out: &mut Builder) {
         if let Some((position, samples)) = self.0.take() {
             let title = std::mem::take(&mut out.sections[position].title);
-            out.sections[position] = counted(title, samples, Shape::Samples, out);
+            out.sections[position] = counted(title, samples, shape, out);
         }
     }
 }
@@ -108,7 +116,7 @@ impl Flow {
     }
 
     pub fn close(&mut self, out: &mut Builder) {
-        self.events.close(out);
+        self.events.close(Shape::Samples, out);
         *self = Self::default();
     }
 }

@@ -90,6 +90,36 @@ fn chunks_and_storage_change_nothing_in_a_fixture() {
     }
 }
 
+/// Each line gains the next of these ends.
+fn with_line_ends(text: &[u8], ends: &[String]) -> Vec<u8> {
+    let line = |(line, end): (&[u8], &String)| match line.strip_suffix(b"\n") {
+        Some(line) => [line, end.as_bytes(), b"\n"].concat(),
+        None => line.to_vec(),
+    };
+    text.split_inclusive(|&byte| byte == b'\n').zip(ends.iter().cycle()).flat_map(line).collect()
+}
+
+#[test]
+fn white_space_at_the_ends_of_lines_changes_nothing() {
+    let ends = || prop_oneof![vec("[ \t]{1,3}", 1), vec("[ \t]{0,4}| {0,60}", 2..8)];
+    let is_same = |text: &[u8], ends: &[String]| load(&with_line_ends(text, ends)) == load(text);
+    let mut differing = Vec::new();
+    for (name, bytes) in fixtures().into_iter().filter(|(name, _)| !name.ends_with(".pb.gz")) {
+        match [" ", "\t", "  \t "].into_iter().find(|&end| !is_same(&bytes, &[end.into()])) {
+            Some(end) => differing.push((name, end)),
+            None => check(&name, 4, ends(), |ends| {
+                prop_assert!(is_same(&bytes, &ends));
+                Ok(())
+            }),
+        }
+    }
+    assert!(differing.is_empty(), "{differing:?}");
+    check("generated", 600, (generated::profile(), ends()), |(profile, ends)| {
+        prop_assert!(is_same(profile.text.as_bytes(), &ends));
+        Ok(())
+    });
+}
+
 #[test]
 fn chunks_change_nothing_in_a_damaged_file() {
     let damage = || vec(mutation::mutation(), 0..3);
