@@ -93,8 +93,11 @@ pub struct Section {
     pub histograms: Vec<Histogram>,
     /// The stacks end in an allocator, so that allocator folding applies.
     pub is_allocation: bool,
-    /// Its metrics are the bytes that are definitely, indirectly and possibly lost, and still reachable if known.
+    /// Its metrics are the bytes that are definitely, indirectly and possibly lost, and still reachable. Indirectly
+    /// lost bytes lie with the lost blocks that hold them; a fifth metric may have them where they were allocated.
     pub is_leak_check: bool,
+    /// How many distinct errors a leak check reports that are no leaks.
+    pub other_errors: u64,
     /// Set for DHAT, whose shape is [`Shape::Samples`].
     pub blocks: Option<Blocks>,
     pub threads: Option<Threads>,
@@ -133,6 +136,7 @@ impl Section {
             histograms: Vec::new(),
             is_allocation: false,
             is_leak_check: false,
+            other_errors: 0,
             blocks: None,
             threads: None,
             contention: None,

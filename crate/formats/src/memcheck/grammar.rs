@@ -2,9 +2,14 @@
 
 use crate::common::numbers::capped;
 use crate::common::parsing::*;
+use crate::common::text::contains;
 
 /// As the log words them, in the order of the metrics.
 pub const KINDS: [&str; 4] = ["definitely lost", "indirectly lost", "possibly lost", "still reachable"];
+pub const DEFINITE: usize = 0;
+pub const INDIRECT: usize = 1;
+pub const POSSIBLE: usize = 2;
+pub const REACHABLE: usize = 3;
 
 #[derive(Clone, Copy)]
 pub struct Loss {
@@ -16,6 +21,9 @@ pub struct Loss {
     pub indirect: i64,
     /// Counts up within one search for leaks.
     pub number: i64,
+    /// How many records that search has, listed or not.
+    pub count: Option<i64>,
+    pub is_change: bool,
 }
 
 /// `1,024`. After an earlier search its change follows, as in `1,024 (+16)`.
@@ -25,6 +33,10 @@ pub fn amount(input: &[u8]) -> Parsed<'_, i64> {
     let change = (tag(" ("), one_of("+-"), take_till(|byte| byte == b')'), char(')'));
     let (rest, text) = terminated(digits, opt(change)).parse(input)?;
     Ok((rest, capped(text.iter().filter(|&&byte| byte != b',')).min(i64::MAX as u64) as i64))
+}
+
+pub fn has_change(line: &[u8]) -> bool {
+    contains(line, b" (+") || contains(line, b" (-")
 }
 
 fn kind(input: &[u8]) -> Parsed<'_, usize> {
@@ -37,15 +49,28 @@ fn kind(input: &[u8]) -> Parsed<'_, usize> {
 pub fn loss(line: &[u8]) -> Option<Loss> {
     let split = delimited(tag(" ("), separated_pair(amount, tag(" direct, "), amount), tag(" indirect)"));
     let blocks = (tag(" bytes in "), amount, tag(" blocks are "));
-    let (_, (all, split, _, kind, _, number)) =
-        (amount, opt(split), blocks, kind, tag(" in loss record "), amount).parse(line).ok()?;
+    let place = preceded((tag(" in "), opt(tag("new ")), tag("loss record ")), amount);
+    let (_, (all, split, _, kind, number, count)) =
+        (amount, opt(split), blocks, kind, place, opt(preceded(tag(" of "), amount))).parse(line).ok()?;
     let (bytes, indirect) = split.unwrap_or((all, 0));
-    Some(Loss { kind, bytes, indirect, number })
+    Some(Loss { kind, bytes, indirect, number, count, is_change: has_change(line) })
 }
 
 /// `definitely lost: 512 bytes in 4 blocks`
 pub fn total(line: &[u8]) -> Option<(usize, i64)> {
     Some(terminated(separated_pair(kind, tag(": "), amount), tag(" bytes in ")).parse(line).ok()?.1)
+}
+
+/// The second number of `ERROR SUMMARY: 5 errors from 3 contexts`.
+pub fn contexts(line: &[u8]) -> Option<u64> {
+    Some(preceded((tag("ERROR SUMMARY: "), amount, tag(" errors from ")), amount).parse(line).ok()?.1 as u64)
+}
+
+/// A line without what is left of its `==123== `, where a selection began inside that.
+pub fn without_cut_prefix(line: &[u8]) -> &[u8] {
+    let prefix =
+        (take_while(|byte| byte == b'='), digit0::<_, ()>, take_while(|byte| byte == b'='), char(' '));
+    verify(recognize(prefix), |prefix: &[u8]| prefix.ends_with(b"= ")).parse(line).map_or(line, |it| it.0)
 }
 
 /// `at 0x4841F2F: malloc (in /lib.so)` without its first word.

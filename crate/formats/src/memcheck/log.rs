@@ -2,32 +2,53 @@
 
 use model::{Builder, Loss};
 
-use super::grammar::{frame, loss, prefixed, total};
-use super::process::Processes;
+use super::grammar::{contexts, frame, has_change, loss, prefixed, total, without_cut_prefix};
+use super::process::Process;
+use super::processes::Processes;
 use crate::common::label::Label;
 use crate::common::names::is_unfinished;
 use crate::common::other_text::OtherText;
 use crate::common::text::contains;
 use crate::input::Line;
 
+/// These headings have a stack below them, but are no errors.
+const NOTICES: [&str; 3] = ["Process terminating ", "Warning: ", "Open "];
+
 #[derive(Default)]
 pub struct Log {
     /// The last line with its process. A mail program may have moved its end to the next.
     held: Option<(u64, Vec<u8>, u64)>,
+    /// A record's heading without a prefix among lines that have one, and its number.
+    bare_heading: Option<(Vec<u8>, u64)>,
     has_prefixes: bool,
-    /// The last line was the heading of something other than a leak.
+    /// The last line was the heading of an error other than a leak.
     follows_heading: bool,
     other: OtherText,
 }
 
 impl Log {
     pub fn read(&mut self, Line { text, number }: Line, processes: &mut Processes, out: &mut Builder) {
+        let bare_heading = self.bare_heading.take();
         match (prefixed(text), &mut self.held) {
-            (Some((process, rest)), _) => {
+            (Some((process, rest)), held) => {
+                // A selection often begins after the prefix of its first line.
+                let starts_stack = rest.trim_ascii_start().starts_with(b"at 0x");
+                if let Some((id @ 0, line, _)) = held
+                    && (starts_stack || total(line.trim_ascii_start()).is_some())
+                {
+                    *id = process;
+                } else if let Some((heading, number)) = bare_heading.filter(|_| starts_stack) {
+                    self.hold(Some((process, heading, number)), processes, out);
+                }
                 self.has_prefixes = true;
                 self.hold(Some((process, rest.to_vec(), number)), processes, out);
             }
-            _ if !self.has_prefixes => self.hold(Some((0, text.to_vec(), number)), processes, out),
+            _ if !self.has_prefixes => {
+                self.hold(Some((0, without_cut_prefix(text).to_vec(), number)), processes, out);
+            }
+            _ if loss(without_cut_prefix(text).trim_ascii_start()).is_some() => {
+                self.bare_heading = Some((without_cut_prefix(text).to_vec(), number));
+            }
             (None, Some((_, held, _))) if is_wrapped(held.trim_ascii_start()) && !text.is_empty() => {
                 held.push(b' ');
                 held.extend_from_slice(text.trim_ascii_start());
@@ -43,32 +64,48 @@ impl Log {
         let follows_heading = std::mem::take(&mut self.follows_heading);
         // Prose around a paste is of no process.
         let is_known = frame(line).is_some() || loss(line).is_some() || total(line).is_some();
+        let is_heading = whole.first().is_some_and(u8::is_ascii_alphanumeric)
+            && !NOTICES.iter().any(|notice| line.starts_with(notice.as_bytes()));
         if id == 0 && !is_known && !processes.has(0) {
+            self.follows_heading = is_heading;
             return;
         }
-        let process = processes.of(id);
+        let mut process = processes.of(id);
         if let Some(text) = frame(line) {
-            process.other_errors += u64::from(follows_heading);
-            return process.add_frame(&mut || Label::frame(text, &mut out.symbols));
+            let is_innermost = line.starts_with(b"at ");
+            // With -s, every error is listed again after the end.
+            process.other_errors += u64::from(follows_heading && is_innermost && !process.is_ended);
+            return process
+                .last_search()
+                .add_frame(is_innermost, &mut || Label::frame(text, &mut out.symbols));
         }
-        process.end_record();
+        process.last_search().is_in_record = false;
         if let Some(loss) = loss(line) {
-            process.begin_record(loss);
+            process.current_search().begin_record(loss);
+            process.has_listed_leaks = true;
         } else if let Some((kind, bytes)) = total(line) {
-            process.set_total(kind, bytes);
+            process.current_search().set_total(kind, bytes);
+            process.current_search().has_changes |= has_change(line);
         } else if let Some(command) = line.strip_prefix(b"Command: ") {
-            process.begin(command);
-        } else if line == b"HEAP SUMMARY:" {
-            process.begin_search();
-            process.expects_summary = true;
+            // Otherwise it is an `exec`, after which the same process runs another program.
+            if process.has_exited || process.is_ended || process.has_search() {
+                process = processes.replace(id, Process::new(id));
+            }
+            process.command = Some(String::from_utf8_lossy(command).into_owned());
+        } else if line == b"HEAP SUMMARY:" || line.starts_with(b"malloc/free: in use at exit") {
+            // A forked child has no banner.
+            if process.has_exited {
+                process = processes.replace(id, Process::new(id));
+            }
+            process.has_exited = true;
         } else if line.starts_with(b"All heap blocks were freed") {
             process.set_nothing_left();
-        } else if line.starts_with(b"ERROR SUMMARY:") {
-            process.is_ended = true;
-        } else if contains(line, b"in loss record") {
+        } else if let Some(count) = contexts(line) {
+            process.end_with_errors(count);
+        } else if contains(line, b"in loss record") || contains(line, b"in new loss record") {
             out.warn(Loss::Data, Some(number), "A loss record is damaged, and was skipped.");
         } else {
-            self.follows_heading = whole.first().is_some_and(u8::is_ascii_alphanumeric);
+            self.follows_heading = is_heading;
         }
     }
 

@@ -3,6 +3,8 @@
 mod grammar;
 mod log;
 mod process;
+mod processes;
+mod search;
 mod xml;
 
 use model::{Builder, Result};
@@ -10,7 +12,7 @@ use model::{Builder, Result};
 use crate::common::text::contains;
 use crate::common::{Format, Match, Parser};
 use crate::input::{Line, Lines};
-use process::Processes;
+use processes::Processes;
 
 pub const FORMAT: Format = Format::new("memcheck", "Memcheck", detect, || Box::new(Reader::default()));
 
@@ -19,8 +21,11 @@ fn detect(head: &[u8]) -> Match {
         "Memcheck, a memory error detector",
         "<protocoltool>memcheck<",
         " in loss record ",
+        " in new loss record ",
         " blocks are definitely lost",
-        "== LEAK SUMMARY:",
+        "LEAK SUMMARY:",
+        "   definitely lost: ",
+        "== All heap blocks were freed",
     ];
     Match::certain_if(marks.iter().any(|mark| contains(head, mark.as_bytes())))
 }
@@ -34,7 +39,10 @@ struct Reader {
 
 impl Reader {
     fn read_line(&mut self, line: Line, out: &mut Builder) {
-        if contains(line.text, b"<valgrindoutput>") {
+        let has = |mark: &str| contains(line.text, mark.as_bytes());
+        // A paste may begin at any error.
+        let is_excerpt = || has("<unique>0x") || has("<kind>Leak_") || has("<text>") && has(" loss record ");
+        if has("<valgrindoutput>") || self.xml.is_none() && is_excerpt() {
             self.xml = Some(xml::Xml::default());
         }
         match &mut self.xml {

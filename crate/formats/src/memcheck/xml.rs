@@ -3,8 +3,9 @@
 
 use model::{Builder, Loss};
 
-use super::grammar::{KINDS, amount, loss};
-use super::process::Processes;
+use super::grammar::{KINDS, POSSIBLE, REACHABLE, amount, loss};
+use super::process::Process;
+use super::processes::Processes;
 use crate::common::label::Location;
 use crate::common::numbers::hex;
 use crate::common::parsing::*;
@@ -13,13 +14,22 @@ use crate::input::Line;
 const FRAME_FIELDS: [&str; 6] = ["ip", "fn", "obj", "dir", "file", "line"];
 const ENTITIES: [(&str, &str); 5] =
     [("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&apos;", "'"), ("&amp;", "&")];
+const DAMAGED: &str = "A loss record is damaged, so leaks may be missing.";
+const MIXED: &str = "Several processes wrote to this file at once, so their leaks are mixed or missing. Record with \
+                     %p in --xml-file.";
+const OVERWRITTEN: &str = "Under --trace-children=yes every program overwrites this file, so leaks may be missing. \
+                           Record with %p in --xml-file.";
 
 #[derive(Default)]
 pub struct Xml {
     process: u64,
     command: String,
     frame: [String; 6],
-    is_leak: bool,
+    /// Whether the open error is a leak by its kind, and the bytes of its sentence if that is a loss record's.
+    error: (bool, Option<i64>),
+    /// The program's own arguments follow Valgrind's.
+    is_in_options: bool,
+    options: Vec<String>,
     /// The kind whose total comes next.
     totalled: Option<usize>,
 }
@@ -30,7 +40,26 @@ fn element(input: &[u8]) -> Parsed<'_, (&[u8], &[u8])> {
     (delimited((text(), char('<')), take_till(|byte| byte == b'>'), char('>')), text()).parse(input)
 }
 
+/// Changes the kinds that Memcheck lists as this option does.
+fn apply_option(option: &str, listed: &mut [bool; 4]) {
+    let Some((name, value)) = option.split_once('=') else { return };
+    match (name.rsplit(':').next().unwrap_or(name).trim_start_matches('-'), value) {
+        ("show-leak-kinds", "all") | ("show-reachable", "yes") => *listed = [true; 4],
+        ("show-leak-kinds", _) => {
+            *listed = ["definite", "indirect", "possible", "reachable"].map(|kind| value.contains(kind));
+        }
+        ("show-reachable", _) => listed[REACHABLE] = false,
+        ("show-possibly-lost", _) => listed[POSSIBLE] = value == "yes",
+        _ => {}
+    }
+}
+
 impl Xml {
+    /// Its last value.
+    fn option(&self, name: &str) -> Option<&str> {
+        self.options.iter().rev().find_map(|option| option.strip_prefix(name)?.strip_prefix('='))
+    }
+
     pub fn read(&mut self, line: Line, processes: &mut Processes, out: &mut Builder) {
         let mut rest = line.text;
         while let Ok((after, (name, text))) = element(rest) {
@@ -51,20 +80,52 @@ impl Xml {
             return text.clone_into(&mut self.frame[field]);
         } else if name == b"pid" {
             self.process = text.parse().unwrap_or(0);
-            processes.of(self.process).begin(self.command.as_bytes());
-        } else if self.process == 0 && name != b"error" && !processes.has(0) {
+            let process = processes.replace(self.process, Process::new(self.process));
+            process.command = Some(std::mem::take(&mut self.command));
+            process.listed_kinds = Some([true, false, true, false]);
+        } else if !matches!(name, b"unique" | b"kind" | b"text") && !processes.has(self.process) {
             return;
         }
-        let process = processes.of(self.process);
-        match name {
-            b"arg" => process.note_option(text),
-            b"kind" => {
-                self.is_leak = text.starts_with("Leak_");
-                process.other_errors += u64::from(!self.is_leak);
+        let mut process = processes.of(self.process);
+        // A forked child writes its errors, its exit and an end tag into the same file, without its id.
+        let is_exit = name == b"state" && text == "FINISHED";
+        if is_exit && process.has_exited || process.is_ended && matches!(name, b"status" | b"error") {
+            if !process.is_ended {
+                out.warn(Loss::Data, Some(line), MIXED);
             }
-            b"text" | b"what" if std::mem::take(&mut self.is_leak) => match loss(text.as_bytes()) {
-                Some(loss) => process.begin_record(loss),
-                None => out.warn(Loss::Data, Some(line), "A loss record is damaged, and was skipped."),
+            let mut next = Process::new(0);
+            (process.id, next.command, next.listed_kinds) =
+                (0, process.command.clone(), process.listed_kinds);
+            process = processes.replace(self.process, next);
+        }
+        process.has_exited |= is_exit;
+        let number = || amount(text.as_bytes()).ok().map(|(_, number)| number);
+        match name {
+            b"vargv" => self.is_in_options = true,
+            b"arg" if self.is_in_options => {
+                process.listed_kinds.iter_mut().for_each(|listed| apply_option(text, listed));
+                self.options.push(text.to_owned());
+            }
+            b"/vargv" => {
+                let is_shared = self.option("--xml-file").is_some_and(|name| !name.contains('%'));
+                if is_shared && self.option("--trace-children") == Some("yes") {
+                    out.warn(Loss::Data, Some(line), OVERWRITTEN);
+                }
+                self.is_in_options = false;
+            }
+            b"kind" => self.error = (text.starts_with("Leak_"), None),
+            b"text" | b"what" if let Some(loss) = loss(text.as_bytes()) => {
+                process.current_search().begin_record(loss);
+                self.error.1 = Some(loss.bytes.saturating_add(loss.indirect));
+            }
+            b"leakedbytes" if number() != self.error.1 => {
+                out.warn(Loss::Data, Some(line), DAMAGED);
+                self.error = (true, Some(0));
+            }
+            b"/error" => match std::mem::take(&mut self.error) {
+                (true, None) => out.warn(Loss::Data, Some(line), DAMAGED),
+                (false, None) => process.other_errors += 1,
+                _ => {}
             },
             b"frame" => self.frame = Default::default(),
             b"/frame" => {
@@ -81,17 +142,27 @@ impl Xml {
                 };
                 let name = if name.is_empty() { "???" } else { name };
                 let address = hex(address.trim_start_matches("0x").as_bytes());
-                process.add_frame(&mut || location.frame(name.as_bytes(), address, &mut out.symbols));
+                process
+                    .last_search()
+                    .add_frame(false, &mut || location.frame(name.as_bytes(), address, &mut out.symbols));
             }
-            b"/stack" => process.end_record(),
-            b"heap_summary" => process.begin_search(),
+            b"/stack" => process.last_search().is_in_record = false,
             b"all_heap_blocks_freed" if text == "true" => process.set_nothing_left(),
             b"bytes" => {
-                if let (Some(kind), Ok((_, bytes))) = (self.totalled.take(), amount(text.as_bytes())) {
-                    process.set_total(kind, bytes);
+                if let (Some(kind), Some(bytes)) = (self.totalled.take(), number()) {
+                    process.current_search().set_total(kind, bytes);
                 }
             }
-            b"/valgrindoutput" => process.end_xml(),
+            // Under --xml=yes every exit has a full search, though it may list nothing.
+            b"/valgrindoutput" => {
+                process.is_ended = true;
+                let is_on = |name| self.option(name) == Some("yes");
+                let has_stopped = process.current_search().has_records() && is_on("--exit-on-first-error");
+                // With an xtree, the records go to that file instead.
+                if has_stopped || is_on("--xtree-leak") {
+                    process.listed_kinds = None;
+                }
+            }
             _ => self.totalled = KINDS.iter().position(|kind| kind.replace(' ', "_").as_bytes() == name),
         }
     }

@@ -1,21 +1,27 @@
 //! What Memcheck proved, by itself and of a heap's sites, and heaptrack's temporary blocks.
 
-use model::{Document, FunctionId, Result, Unit, sum};
+use model::{Document, FunctionId, Placeholder, Result, Section, Symbols, Unit, sum};
 use query::{Analysis, Scope, costly_lines, is_at_least};
 
-use super::phrase::{amount, name, percent, size};
+use super::phrase::{amount, count, name, parts, percent, size};
 use super::shares::{NOTABLE, ranked};
 use super::spending::from_lines;
-use super::{Finding, Link};
+use super::{Finding, Link, MOST_FINDINGS};
 
+const LIST_ALL: &str = "--leak-check=full --show-leak-kinds=all";
 const MOST_LEAKS: usize = 3;
 const LEAST_TEMPORARY_BLOCKS: i64 = 1000;
+/// A leak check's metrics. Those before `REACHABLE` are lost.
+const INDIRECT: usize = 1;
+const REACHABLE: usize = 3;
+const BY_ALLOCATION: usize = 4;
 /// What a site does with each of a leak check's metrics, and the kind of the finding.
-const DEEDS: [(&str, &str, &str); 4] = [
+const DEEDS: [(&str, &str, &str); 5] = [
     ("leak", "leaks", ""),
-    ("indirect-leak", "allocated", " that only lost blocks point to"),
+    ("indirect-leak", "loses", " indirectly, in blocks that only lost blocks point to"),
     ("possible-leak", "possibly leaks", ""),
     ("reachable", "leaves", " still reachable at exit"),
+    ("indirect-leak", "allocated", " that only lost blocks point to"),
 ];
 
 fn in_metric(document: &Document, scope: &Scope, metric: usize) -> Result<Analysis> {
@@ -23,16 +29,28 @@ fn in_metric(document: &Document, scope: &Scope, metric: usize) -> Result<Analys
     Analysis::new(document, &Scope { metric, ..scope.clone() })
 }
 
+/// The bytes that the summary counts and no record lists.
+fn unlisted_bytes(analysis: &Analysis, symbols: &Symbols) -> i64 {
+    let costs = analysis.self_costs(symbols);
+    sum(costs.written().filter(|it| it.0 == Placeholder::NoStack.function().index()).map(|it| *it.1))
+}
+
+/// Why there may be more lost bytes than the section has.
+fn unknown_losses(section: &Section) -> Option<&str> {
+    section.gaps.iter().find(|gap| gap.metric < REACHABLE).map(|gap| &*gap.reason)
+}
+
 /// The sites of the chosen metric, and then the largest of each other one.
 pub fn findings(document: &Document, scope: &Scope) -> Result<Vec<Finding>> {
     let (section, symbols) = (scope.section(document)?, &document.symbols);
     let chosen = scope.formula(section)?.terms[0].1;
     let mut findings = Vec::new();
-    for metric in [chosen].into_iter().chain((0..section.metrics.len()).filter(|&it| it != chosen)) {
+    for metric in [chosen].into_iter().chain((0..=REACHABLE).filter(|&it| it != chosen)) {
         let (analysis, (kind, verb, rest)) = (in_metric(document, scope, metric)?, DEEDS[metric]);
         let link = || Link { metric: analysis.scope.metric.clone(), ..Link::within("top", scope) };
         let sites = ranked(&analysis, symbols);
-        let unlisted = analysis.total - sum(sites.iter().map(|site| site.1));
+        let unlisted = unlisted_bytes(&analysis, symbols);
+        let of_runtime = analysis.total - unlisted - sum(sites.iter().map(|site| site.1));
         for &(site, bytes) in sites.iter().take(if metric == chosen { MOST_LEAKS } else { 1 }) {
             let place = costly_lines(document, &analysis, &[site])
                 .first()
@@ -41,16 +59,35 @@ pub fn findings(document: &Document, scope: &Scope) -> Result<Vec<Finding>> {
             let text = format!("{} {verb} {}{rest}{place}.", name(site, symbols), size(bytes));
             findings.push(Finding::new(kind, text, link()).about(site, symbols));
         }
-        if unlisted > 0 && (metric == chosen || sites.is_empty()) {
-            let option = if metric % 2 == 0 { "--leak-check=full" } else { "--show-leak-kinds=all" };
-            let what = section.metrics[metric].title.to_ascii_lowercase();
+        let is_told = metric == chosen || sites.is_empty();
+        if of_runtime > 0 && is_told {
+            findings.push(Finding::new(
+                kind,
+                format!("The runtime {verb} {}{rest}.", size(of_runtime)),
+                link(),
+            ));
+        }
+        if unlisted > 0 && is_told {
+            let what = section.metrics[metric].name.replace('_', " ");
             let text =
-                format!("No site is listed for {} that is {what}. Record with {option}.", size(unlisted));
+                format!("No site is listed for {} that is {what}. Record with {LIST_ALL}.", size(unlisted));
             findings.push(Finding::new("limits", text, link()));
         }
     }
-    if section.metrics[..3].iter().all(|metric| metric.total == 0) {
+    let has_losses = section.metrics[..REACHABLE].iter().any(|metric| metric.total > 0);
+    let of_chosen = section.gaps.iter().find(|gap| gap.metric == chosen).map(|gap| &*gap.reason);
+    if let Some(reason) = of_chosen.or(unknown_losses(section)) {
+        let place = if has_losses { findings.len().min(MOST_FINDINGS - 1) } else { 0 };
+        findings.insert(place, Finding::new("limits", reason.to_owned(), Link::default()));
+    } else if !has_losses {
         findings.insert(0, Finding::new("none", "Memcheck found nothing lost.".to_owned(), Link::default()));
+    }
+    if let Some(first) = findings.first_mut().filter(|_| section.other_errors > 0) {
+        let what = if section.other_errors == 1 { "error" } else { "errors" };
+        let errors = count(section.other_errors as i64);
+        let added = parts(&format!(" Memcheck's output has {errors} {what} other than leaks."));
+        first.text.extend(added.iter().map(|part| &*part.text));
+        first.parts.extend(added);
     }
     Ok(findings)
 }
@@ -70,14 +107,20 @@ pub fn verdict(
     (site, grown): (FunctionId, i64),
 ) -> Result<Verdict> {
     let (scope, symbols) = (Scope { section, ..scope.clone() }, &document.symbols);
-    let (mut own, mut unlisted) = ([0; 4], [0; 4]);
-    for metric in 0..scope.section(document)?.metrics.len() {
+    let section = scope.section(document)?;
+    let (mut own, mut unlisted) = ([0; 5], [0; 5]);
+    for metric in 0..section.metrics.len() {
         let analysis = in_metric(document, &scope, metric)?;
         let sites = ranked(&analysis, symbols);
         // The two tools may not name the same module or file for a function.
         own[metric] = sum(sites.iter().filter(|it| symbols.name(it.0) == symbols.name(site)).map(|it| it.1));
-        unlisted[metric] = analysis.total - sum(sites.iter().map(|it| it.1));
+        unlisted[metric] = unlisted_bytes(&analysis, symbols);
     }
+    // A heap's site is what allocated the blocks, whatever holds them.
+    (own[INDIRECT], unlisted[INDIRECT]) = match section.metrics.get(BY_ALLOCATION) {
+        Some(_) => (own[BY_ALLOCATION], unlisted[BY_ALLOCATION]),
+        None => (0, section.metrics[INDIRECT].total),
+    };
     let [lost, possibly, reachable] = [own[0].saturating_add(own[1]), own[2], own[3]];
     let explains =
         |bytes: i64| bytes > 0 && is_at_least(bytes, 1, grown) && bytes >= lost.max(possibly).max(reachable);
@@ -87,13 +130,13 @@ pub fn verdict(
         Verdict::Reachable
     } else if explains(possibly) {
         Verdict::Remark(format!("Memcheck finds {} possibly lost.", size(possibly)))
-    } else if is_at_least(sum(unlisted[..3].iter().copied()), 1, grown) {
-        Verdict::Remark(
-            "Memcheck does not list it; record with --leak-check=full --show-leak-kinds=all.".to_owned(),
-        )
+    } else if is_at_least(sum(unlisted[..REACHABLE].iter().copied()), 1, grown) {
+        Verdict::Remark(format!("Memcheck does not list it; record with {LIST_ALL}."))
+    } else if let Some(reason) = unknown_losses(section) {
+        Verdict::Remark(format!("Memcheck's output does not tell whether it is lost. {reason}"))
     } else {
         let how_much = if lost > 0 { format!("only {}", size(lost)) } else { "none".to_owned() };
-        let rest = if is_at_least(unlisted[3], 1, grown) {
+        let rest = if is_at_least(unlisted[REACHABLE], 1, grown) {
             ", so it is freed or still reachable at exit"
         } else {
             ""

@@ -52,3 +52,57 @@ fn a_budget_holds_a_metric_of_the_whole_run() {
     assert!(!passes("leaks.heaptrack.zst", "total_blocks", "6005"));
     assert!(passes("full.log", "possibly_lost", "1256") && !passes("full.log", "definitely_lost", "0"));
 }
+
+fn texts(files: &[&str]) -> Vec<String> {
+    let document =
+        load_together(&files.iter().map(|text| ("", text.as_bytes())).collect::<Vec<_>>()).unwrap();
+    findings(&document, &Scope::default()).unwrap().into_iter().map(|finding| finding.text).collect()
+}
+
+fn text(name: &str) -> String {
+    String::from_utf8(fixture(&format!("neighbours/{name}"))).unwrap()
+}
+
+#[test]
+fn the_first_finding_counts_the_other_errors() {
+    assert!(texts(&[&text("full.log")])[0].ends_with("has 1 error other than leaks."));
+    let clean = "==7== All heap blocks were freed\n==7== ERROR SUMMARY: 9 errors from 2 contexts\n";
+    assert_eq!(
+        texts(&[clean]),
+        ["Memcheck found nothing lost. Memcheck's output has 2 errors other than leaks."]
+    );
+}
+
+#[test]
+fn nothing_is_called_clean_that_was_not_measured() {
+    let reachable = "==7== 8 bytes in 1 blocks are still reachable in loss record 1 of 9\n\
+                     ==7==    at 0x109186: keep (a.c:3)\n==7== \n";
+    let alone = texts(&[reachable]).concat();
+    assert!(alone.starts_with("There is no leak summary") && !alone.contains("nothing lost"), "{alone}");
+    let with_heap = texts(&[&text("leaks.massif.gz"), reachable]).concat();
+    assert!(with_heap.contains("does not tell") && !with_heap.contains("none of it"), "{with_heap}");
+}
+
+#[test]
+fn a_listed_record_of_the_runtime_is_not_called_unlisted() {
+    let log = "==7== 96 bytes in 1 blocks are definitely lost in loss record 1 of 1\n\
+               ==7==    at 0x48417B4: malloc (vg_replace_malloc.c:381)\n\
+               ==7==    by 0x400B5B7: _dl_open (dl-open.c:884)\n==7== \n";
+    let found = texts(&[log]).concat();
+    assert!(found.contains("leaks 96 B") && !found.contains("No site"), "{found}");
+}
+
+#[test]
+fn indirect_losses_are_told_of_their_holder() {
+    for log in ["full.log", "all-kinds.log"] {
+        assert!(told(&[log], "indirect-leak", "drop_list").contains("384 B"), "{log}");
+    }
+}
+
+#[test]
+fn records_without_stacks_are_counts_and_take_nothing() {
+    let record = |probe| format!("  0     12 {probe:>32} took 900 ns\n");
+    let text =
+        format!("CPU     ID FUNCTION:NAME\n{}{}", record("mix:return").repeat(3), record("pour:return"));
+    assert_eq!(texts(&[&text]), ["mix:return is the largest of 2 keys: 3, 75%."]);
+}
