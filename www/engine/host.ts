@@ -3,11 +3,14 @@ import initBinaries, { Binaries } from "./generated/proflens-binary/proflens-bin
 import init, {
   Engine,
   formats,
+  isCutShort,
+  isProfile,
   isProgram,
   Loader,
   markdown,
   relation,
   Runs,
+  sourceRefusal,
 } from "./generated/proflens/proflens.js";
 import { chunksOf } from "./chunks.ts";
 import { ProfileError } from "./error.ts";
@@ -111,6 +114,19 @@ export class Host {
 
   isProgram(head: Uint8Array): boolean {
     return isProgram(head);
+  }
+
+  isProfile(head: Uint8Array): boolean {
+    return isProfile(head);
+  }
+
+  isCutShort(compressed: Uint8Array): boolean {
+    return isCutShort(compressed);
+  }
+
+  /** For each path below a folder that the user chose: why its file is not taken as source, if it is not. */
+  sourceRefusals(paths: string[]): (string | undefined)[] {
+    return paths.map((path) => sourceRefusal(path));
   }
 
   /** In place of `start` and `begin`: the files that follow are binaries. */

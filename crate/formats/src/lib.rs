@@ -31,7 +31,7 @@ pub use common::{Format, Match};
 pub use hot_formats::input;
 use hot_formats::{callgrind, common, dtrace, folded, heaptrack, massif, perf_script};
 pub use input::is_program;
-pub use loader::{Loader, load};
+pub use loader::{Loader, is_profile, load};
 pub use relation::{Relation, relation};
 
 /// Where two formats are equally sure of a file, the earlier one reads it.

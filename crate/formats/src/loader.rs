@@ -28,6 +28,13 @@ pub fn load(bytes: &[u8]) -> Result<Document> {
     loader.finish()
 }
 
+/// Whether a file that starts with these bytes is in a known format, whole or damaged.
+pub fn is_profile(head: &[u8]) -> bool {
+    let mut loader = Loader::default();
+    _ = loader.push(head).and_then(|()| loader.end_file());
+    loader.reader.chosen.is_some()
+}
+
 /// Call `push` for each chunk, `end_file` after each file, then `finish`. After an error, drop it.
 #[derive(Default)]
 pub struct Loader {

@@ -27,7 +27,8 @@ pub use costs::{CostGraph, Flows, FrameTree, GraphEdge, GraphNode, Neighbourhood
 pub use filter::{Rewriter, matches_any};
 pub use history::{Site, sites};
 pub use names::{
-    FunctionKey, Located, Subject, WantedFiles, base_name, demangled, located, printable, wanted_files,
+    FunctionKey, Located, Subject, WantedFiles, base_name, demangled, located, printable, source_refusal,
+    wanted_files,
 };
 pub use numbers::{Paged, histogram_count, is_at_least, long_tail, percentile_bucket, units};
 pub use rows::{Grouping, Row, rows};

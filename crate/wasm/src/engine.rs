@@ -128,6 +128,21 @@ pub fn is_program(head: &[u8]) -> bool {
     formats::is_program(head)
 }
 
+#[wasm_bindgen(js_name = isProfile)]
+pub fn is_profile(head: &[u8]) -> bool {
+    formats::is_profile(head)
+}
+
+#[wasm_bindgen(js_name = isCutShort)]
+pub fn is_cut_short(bytes: &[u8]) -> bool {
+    formats::input::Decompressor::is_cut_short(bytes)
+}
+
+#[wasm_bindgen(js_name = sourceRefusal)]
+pub fn source_refusal(path: &str) -> Option<String> {
+    views::source_refusal(path).map(str::to_owned)
+}
+
 /// Text that stays text in Markdown.
 #[wasm_bindgen]
 pub fn markdown(text: &str) -> String {

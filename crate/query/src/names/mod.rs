@@ -3,6 +3,7 @@
 mod demangle;
 mod key;
 mod located;
+mod source_kind;
 mod subject;
 mod wanted;
 
@@ -11,6 +12,7 @@ use std::borrow::Cow;
 pub use demangle::demangled;
 pub use key::FunctionKey;
 pub use located::{Located, located};
+pub use source_kind::source_refusal;
 pub use subject::Subject;
 pub use wanted::{WantedFiles, wanted_files};
 

@@ -1,3 +1,4 @@
 mod filters;
 mod ownership;
 mod ranges;
+mod sources;

@@ -30,6 +30,13 @@ impl Default for Decompressor {
 }
 
 impl Decompressor {
+    /// Whether a file that was compressed ends early or is damaged.
+    pub fn is_cut_short(bytes: &[u8]) -> bool {
+        let (mut decompressor, sink): (Self, Sink) = (Self::default(), &mut |_| Ok(()));
+        let damage = decompressor.push(bytes, sink).and_then(|()| decompressor.finish(sink));
+        bytes.len() < MAGIC_LENGTH || matches!(damage, Ok(Some(_)))
+    }
+
     pub fn push(&mut self, mut bytes: &[u8], sink: Sink) -> Result<()> {
         if self.prefix.as_mut().is_some_and(|prefix| !prefix.fill(&mut bytes, MAGIC_LENGTH)) {
             return Ok(());
