@@ -153,5 +153,5 @@ fn markdown(table: &Table, columns: &[&Column], symbols: &Symbols, shown: &[u32]
         }
         text.push('\n');
     }
-    text + &format!("\n{}\n", markdown_cell(table.caption.trim()))
+    text + &format!("\n{}\n", markdown_text(table.caption.trim()))
 }
