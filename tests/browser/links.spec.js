@@ -150,6 +150,9 @@ test("a large local file gets no link, but the way to share it", async ({ page }
   await button(page, "Copy link").click();
   await expect(page.getByRole("dialog")).toContainText("too large to travel inside a link");
   await expect(button(page, "Copy")).toBeHidden();
-  const [file] = await Promise.all([page.waitForEvent("download"), button(page, "Save as HTML").click()]);
+  await button(page, "Save as HTML").click();
+  await expect(viewerOf(page).locator("#save").getByRole("listitem")).toHaveText(["large.out"]);
+  const save = button(page, "One HTML file, with this view");
+  const [file] = await Promise.all([page.waitForEvent("download"), save.click()]);
   expect(file.suggestedFilename()).toBe("large.out.html");
 });

@@ -92,7 +92,7 @@ test("the HTML file holds the source only if the user ticks it, and the menu say
   await chooser.setFiles(fixture("programs/ledger.c"));
   for (const [isTicked, promise, shown] of [
     [false, "no source code", "Add files"],
-    [true, "the whole text of /src/ledger.c", "amount * 31 % 1000003"],
+    [true, /the whole text of 1 source file:\s*\/src\/ledger.c/, "amount * 31 % 1000003"],
   ]) {
     await button(page, "Save the profile").click();
     await page.getByLabel("Include the source").setChecked(isTicked);

@@ -22,7 +22,7 @@ offerThemes(viewer);
 navigation.followAddress();
 if (document.body.dataset.screen === "start") navigation.onFirstOpening = rehearse(browserPlatform, viewer);
 offerRecents(recents, navigation);
-offerLinks(navigation, () => viewer.saveHtml());
+offerLinks(navigation, () => viewer.openSaveMenu());
 offerExamples((id) => navigation.go({ location: { kind: "example", values: [id] }, state: {} }));
 offerCommands();
 acceptChosenFiles(navigation);

@@ -17,7 +17,7 @@ interface Offer {
 }
 
 /** Wires "Copy link", whose dialog says what the link carries. */
-export function offerLinks(navigation: Navigation, saveHtml: () => void): void {
+export function offerLinks(navigation: Navigation, openSaveMenu: () => void): void {
   const dialog = find("#link-dialog", HTMLDialogElement);
   const field = find("#link-address", HTMLInputElement);
   const button = find("#link-copy", HTMLElement);
@@ -59,7 +59,7 @@ export function offerLinks(navigation: Navigation, saveHtml: () => void): void {
   button.addEventListener("click", () => void copy());
   save.addEventListener("click", () => {
     dialog.close();
-    saveHtml();
+    openSaveMenu();
   });
   find("#link-close", HTMLElement).addEventListener("click", () => dialog.close());
 }

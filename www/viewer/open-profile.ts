@@ -16,7 +16,7 @@ import { type FindingsStrip, renderFindings } from "./parts/findings.ts";
 import { renderHeader, renderSelection, renderToolbar } from "./parts/header.ts";
 import { renderWarnings } from "./parts/notices.ts";
 import { Panel } from "./parts/panel.ts";
-import { saveHtml, type WriteUp } from "./parts/save.ts";
+import type { WriteUp } from "./parts/save.ts";
 import { renderTimeStrip, renderView, reveal } from "./parts/view.ts";
 import { Busy } from "./busy.ts";
 import type { View } from "./recovery.ts";
@@ -131,10 +131,6 @@ export class OpenProfile {
     this.#engine.close();
   }
 
-  saveHtml(): void {
-    if (this.#context) saveHtml(this.#context);
-  }
-
   async #takeBaseline({ saved, ...baseline }: ParsedBaseline): Promise<void> {
     await this.#engine.call("setBaseline", saved);
     this.#origin.baseline = baseline;
@@ -184,7 +180,7 @@ export class OpenProfile {
     );
     const binaries = await programsAmong(this.#engine, read);
     const taken = possible.filter((_, index) => binaries.includes(read[index] as File));
-    this.#sources.add(files.filter((file) => !taken.includes(file)));
+    await this.#sources.add(files.filter((file) => !taken.includes(file)));
     if (binaries.length > 0) this.#host.addBinaries(binaries);
     else await this.#reportSources();
   }
@@ -358,9 +354,9 @@ export class OpenProfile {
     };
     this.#context = context;
     return html`${renderCompareBar(this.#overview, context)} ${renderHeader(this.#overview, context)}
-    ${renderWarnings(this.#overview.warnings, this.#origin.baseline)}
-    ${renderToolbar(this.#overview, context)} ${renderFindings(this.#findings(), this.#strip, context)}
-    ${renderFilterBar(context)} ${renderTimeStrip(context)} ${renderView(context)} ${renderSelection(context)}
+    ${renderWarnings(this.#overview.warnings, this.#origin)} ${renderToolbar(this.#overview, context)}
+    ${renderFindings(this.#findings(), this.#strip, context)} ${renderFilterBar(context)}
+    ${renderTimeStrip(context)} ${renderView(context)} ${renderSelection(context)}
     ${context.isBusy ? html`<p class="busy" role="status">Working…</p>` : nothing}`;
   }
 }

@@ -57,6 +57,7 @@ export class ProflensViewer extends LitElement {
     metric: {},
     section: { type: Number },
     top: { type: Number },
+    height: { type: Number },
     theme: {},
     layout: { reflect: true },
     loading: {},
@@ -76,6 +77,8 @@ export class ProflensViewer extends LitElement {
   declare metric: string | null | undefined;
   declare section: number | string | null | undefined;
   declare top: number | string | null | undefined;
+  /** In pixels. The page's own CSS goes before it. */
+  declare height: number | string | null | undefined;
   /** "full", "compact", or anything else to go by the element's height. */
   declare layout: string | null | undefined;
   /** With "interaction", the profile and the engine are fetched once the reader points at or focuses it. */
@@ -100,6 +103,7 @@ export class ProflensViewer extends LitElement {
     sourcesChanged: (files) => this.onSources?.(files),
     changed: (state) => this.#fire("proflens-change", { state }),
   });
+  #heightSheet: CSSStyleSheet | undefined;
   /** What to open once the element is near the screen. */
   #due: ProfileRequest | "inline" | undefined = "inline";
   /** The view for the profile that is due or loading, which goes before the attributes. */
@@ -139,8 +143,10 @@ export class ProflensViewer extends LitElement {
   }
 
   /** @internal */
-  saveHtml(): void {
-    this.#loader.opened?.saveHtml();
+  openSaveMenu(): void {
+    const button = this.renderRoot.querySelector<HTMLElement>("[aria-controls=save]");
+    button?.focus();
+    button?.click();
   }
 
   /** @internal */
@@ -339,6 +345,14 @@ export class ProflensViewer extends LitElement {
     void opened?.show(apply(opened.state));
   }
 
+  /** The element's `style` attribute is the page's to write. */
+  #followHeight(): void {
+    if (!this.#heightSheet)
+      this.shadowRoot?.adoptedStyleSheets.push((this.#heightSheet = new CSSStyleSheet()));
+    const height = Number(this.height);
+    this.#heightSheet?.replaceSync(height > 0 ? `:host(:defined) { height: ${height}px }` : "");
+  }
+
   async #painted(): Promise<void> {
     while (!(await this.updateComplete));
     const panels = [...this.renderRoot.querySelectorAll(".panel")].filter((panel) => panel instanceof Panel);
@@ -380,6 +394,7 @@ export class ProflensViewer extends LitElement {
     else if (changed.has("baseline")) this.#followBaseline();
     if (this.hasUpdated) this.#followAttributes(changed);
     if (changed.has("loading")) this.#visibility.watch();
+    if (changed.has("height")) this.#followHeight();
   }
 
   protected override updated(): void {

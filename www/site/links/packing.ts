@@ -1,5 +1,7 @@
 // Files that travel inside a link, each as `NAME:BASE64URL`. The engine undoes the compression.
+import { browserPlatform } from "../../engine/browser-platform.ts";
 import { lasting } from "../../engine/files.ts";
+import { spareEngine } from "../../engine/load.ts";
 import { totalSize } from "../common/files.ts";
 
 /** Browsers take more, but little else that carries a link does. */
@@ -32,15 +34,13 @@ async function compress(file: File): Promise<Uint8Array> {
   return new Uint8Array(await new Response(stream).arrayBuffer());
 }
 
-/** Whether an unpacked file ends before its compressed data does. */
+/** Whether an unpacked file ends before its compressed data does. A browser's own gzip fails on a second member. */
 export async function isCutShort(file: File): Promise<boolean> {
-  const [first = 0x1f, second = 0x8b] = new Uint8Array(await file.slice(0, 2).arrayBuffer());
-  if (((first << 8) | second) !== GZIP_MAGIC) return false;
-  const reading = file.stream().pipeThrough(new DecompressionStream("gzip")).pipeTo(new WritableStream());
-  return reading.then(
-    () => false,
-    () => true,
-  );
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  // The viewer reports an engine that does not start.
+  return spareEngine(browserPlatform)
+    .then((engine) => engine.call("isCutShort", bytes))
+    .catch(() => false);
 }
 
 export function unpack(packed: string): File {

@@ -1,4 +1,5 @@
 // The source files and binaries that a link's `related` lists. docs/links.md describes the list.
+import { baseName } from "../../engine/paths.ts";
 import type { AddedFile } from "../../viewer/input/added-files.ts";
 import { hostedUrl } from "./link.ts";
 
@@ -15,6 +16,6 @@ export async function relatedFiles(address: string): Promise<AddedFile[]> {
   return files.map(({ path, url }) => {
     let blob: Promise<Blob> | undefined;
     const download = async (): Promise<Blob> => (await fetched(new URL(String(url), list))).blob();
-    return { path: String(path), read: () => (blob ??= download()) };
+    return { path: String(path), below: baseName(String(path)), read: () => (blob ??= download()) };
   });
 }

@@ -1,7 +1,7 @@
 // The source files that the user added, so that they last through a reload. docs/self-hosting.md describes the store.
 import { type DBSchema, type IDBPDatabase, openDB } from "idb";
 import { lasting } from "../../engine/files.ts";
-import type { AddedFile } from "../../viewer/input/added-files.ts";
+import { type AddedFile, belowRoot } from "../../viewer/input/added-files.ts";
 import { LARGEST_SOURCE } from "../../viewer/input/sources.ts";
 import { identify } from "../common/files.ts";
 
@@ -13,7 +13,7 @@ interface Kept {
   /** Tells the profile from another with the same names and sizes. */
   id: string;
   saved: number;
-  files: { path: string; blob: Blob }[];
+  files: { path: string; below?: string; blob: Blob }[];
 }
 
 interface Schema extends DBSchema {
@@ -45,7 +45,7 @@ export async function keepSources(profile: File[], added: AddedFile[]): Promise<
   for (const file of added) {
     const blob = await file.read();
     if (blob.size <= LARGEST_SOURCE && (room -= blob.size) >= 0)
-      kept.files.push({ path: file.path, blob: new Blob([await blob.arrayBuffer()]) });
+      kept.files.push({ path: file.path, below: file.below, blob: new Blob([await blob.arrayBuffer()]) });
   }
   await using(async (database) => {
     await database.put("sources", kept, keyOf(profile));
@@ -57,7 +57,11 @@ export async function keepSources(profile: File[], added: AddedFile[]): Promise<
 export async function keptSources(profile: File[]): Promise<AddedFile[]> {
   const kept = await using((database) => database.get("sources", keyOf(profile)));
   if (!kept || kept.id !== (await idOf(profile))) return [];
-  return kept.files.map(({ path, blob }) => ({ path, read: () => Promise.resolve(blob) }));
+  return kept.files.map(({ path, below = belowRoot(path), blob }) => ({
+    path,
+    below,
+    read: () => Promise.resolve(blob),
+  }));
 }
 
 /** Those of one profile, or of all. Gives a function that puts them back. */

@@ -1,5 +1,6 @@
 // The entry of an exported file's script.
 import { messageOf } from "../../engine/error.ts";
+import { baseName } from "../../engine/paths.ts";
 import { IDS, type Manifest, REPORT_VERSION } from "../page.ts";
 import { unpackAssets } from "./assets.ts";
 import { partOf, unpackPart } from "./parts.ts";
@@ -41,7 +42,13 @@ async function showReport(notice: Element): Promise<void> {
     },
   };
   await viewer.load(source, { ...options, baseline: before, binaries });
-  viewer.addFiles(sources.map(({ name, element }) => ({ path: name, read: () => unpackPart(element) })));
+  viewer.addFiles(
+    sources.map(({ name, element }) => ({
+      path: name,
+      below: baseName(name),
+      read: () => unpackPart(element),
+    })),
+  );
 }
 
 const notice = document.querySelector("[role=status]");

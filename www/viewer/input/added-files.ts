@@ -3,11 +3,17 @@ import { SKIPPED_FOLDERS } from "../../engine/paths.ts";
 
 export interface AddedFile {
   path: string;
+  /** Its path below the folder that the user chose, or else its name. */
+  below: string;
   read(): Promise<Blob>;
 }
 
+/** A browser's path starts with the folder that the user chose, if there is one. */
+export const belowRoot = (path: string): string => path.slice(path.indexOf("/") + 1);
+
 export const ofFile = (file: File): AddedFile => ({
   path: file.webkitRelativePath || file.name,
+  below: belowRoot(file.webkitRelativePath || file.name),
   read: () => Promise.resolve(file),
 });
 
@@ -33,6 +39,7 @@ export async function droppedFiles(transfer: DataTransfer): Promise<AddedFile[]>
       const file = entry as FileSystemFileEntry;
       files.push({
         path: file.fullPath.slice(1),
+        below: belowRoot(file.fullPath.slice(1)),
         read: () => new Promise((resolve, reject) => file.file(resolve, reject)),
       });
     } else if (!SKIPPED_FOLDERS.has(entry.name)) {

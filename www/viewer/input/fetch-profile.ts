@@ -2,6 +2,7 @@ import { browserPlatform } from "../../engine/browser-platform.ts";
 import { messageOf, ProfileError } from "../../engine/error.ts";
 import { PROGRESS_MS } from "../../engine/files.ts";
 import { type OpenOptions, parseAhead } from "../../engine/load.ts";
+import { checkMembers } from "./lost-members.ts";
 
 /** By content, because hosts label files of an unknown kind in every way, `text/html` included. */
 const HTML_PAGE = /^\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|!--|(?:html|head|body|meta|title|script)[\s>])/i;
@@ -106,7 +107,9 @@ export async function fetchProfile(
     if (HTML_PAGE.test(await blob.slice(0, 1024).text())) {
       fail(`${address.href} is an HTML page, not a profile. Use the address of the raw file.`);
     }
-    return (file = new File([blob], nameFromUrl(address)));
+    file = new File([blob], nameFromUrl(address));
+    await checkMembers(file, response.headers);
+    return file;
   } finally {
     handOver?.(file);
   }

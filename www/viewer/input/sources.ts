@@ -23,6 +23,8 @@ export class Sources {
   readonly #files: Map<string, AddedFile>;
   readonly #onChange: () => void;
   readonly #outcomes = new Map<string, Outcome>();
+  /** By a file's name, a sentence on why it was not taken. */
+  readonly #refusals = new Map<string, string>();
   #wanted: Promise<WantedFiles> | undefined;
 
   /** `files` are by path, and outlive the engine. */
@@ -50,8 +52,16 @@ export class Sources {
     return files;
   }
 
-  /** A file that is given by itself replaces all of its name. */
-  add(files: readonly AddedFile[]): void {
+  /** Takes those that are source code. A file that is given by itself replaces all of its name. */
+  async add(added: readonly AddedFile[]): Promise<void> {
+    const paths = added.map(({ below }) => below);
+    const refusals = await this.#engine.call("sourceRefusals", paths);
+    const files: AddedFile[] = [];
+    for (const [index, file] of added.entries()) {
+      const reason = refusals[index];
+      if (reason) this.#refusals.set(baseName(file.path), `${file.path} is left out: ${reason}.`);
+      else files.push(file);
+    }
     const alone = new Set(files.map(({ path }) => path).filter((path) => path === baseName(path)));
     for (const path of this.#files.keys()) if (alone.has(baseName(path))) this.#files.delete(path);
     for (const file of files) this.#files.set(file.path, file);
@@ -62,14 +72,14 @@ export class Sources {
   /** One of the offers, under the path that makes it a sure match. */
   accepted(wanted: string, offer: string): AddedFile[] {
     const file = this.#files.get(offer);
-    return file ? [{ path: wanted, read: () => file.read() }] : [];
+    return file ? [{ ...file, path: wanted }] : [];
   }
 
   /** Sends the engine the file that surely is this one of the profile's. The outcome fills in later. */
   provide(wanted: string): Outcome {
     const known = this.#outcomes.get(wanted);
     if (known) return known;
-    const outcome: Outcome = { offers: [] };
+    const outcome: Outcome = { offers: [], problem: this.#refusals.get(baseName(wanted)) };
     this.#outcomes.set(wanted, outcome);
     if (this.#files.size === 0) return outcome;
     outcome.shown = "";
@@ -86,7 +96,7 @@ export class Sources {
     const { best, isSure } = matchPath(wanted, [...this.#files.keys()], (await this.wanted).sources);
     const file = isSure ? this.#files.get(best[0] ?? "") : undefined;
     Object.assign(outcome, { shown: file?.path, offers: file ? [] : best });
-    if (best.length === 0) outcome.problem = "None of the files you added has this name.";
+    if (best.length === 0) outcome.problem ??= "None of the files you added has this name.";
     const blob = await file?.read();
     if (blob && blob.size > LARGEST_SOURCE) throw new RangeError(wanted);
     outcome.text = await blob?.text();

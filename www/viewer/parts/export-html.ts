@@ -14,14 +14,12 @@ const pack = async (bytes: ReadableStream<Uint8Array<ArrayBuffer>>): Promise<str
   (await writer()).pack(bytes);
 
 /** The profile and its view as one HTML file that needs no server. */
-export async function exportHtml(
-  { origin, state, opener, writeUp: { title, note } }: ViewContext,
-  added: readonly AddedFile[],
-): Promise<Blob> {
+export async function exportHtml(context: ViewContext, added: readonly AddedFile[]): Promise<Blob> {
+  const { origin, state, opener, writeUp } = context;
   const { assemblePage, standaloneScript } = await writer();
-  // The runs of a trend are all in the source, and take no binaries.
+  // A trend takes no binaries.
   const isTrend = state.runs === "trend";
-  const earlier = isTrend ? undefined : origin.baseline;
+  const earlier = baselineOf(context);
   const [worker, wasm, profile, baseline, sources] = await Promise.all([
     packAsset(workerUrl),
     packAsset(wasmUrl),
@@ -39,21 +37,35 @@ export async function exportHtml(
   };
   const runs = earlier ? [origin, earlier] : [origin];
   const named = origin.binaries.length > 0 && !isTrend ? await Promise.all(runs.map(packNamed)) : undefined;
+  const { title, note } = writeUp;
   const report = { ...profile, state, title, note, named, sources, baseline: baseline?.files };
   return new Blob(assemblePage({ script: standaloneScript(), worker, wasm }, report), { type: "text/html" });
 }
 
-async function packProfile({
-  name,
-  source,
-}: Pick<Origin, "name" | "source">): Promise<Pick<Report, "name" | "files">> {
-  const sources = [source].flat();
+type Profile = Pick<Origin, "name" | "source">;
+
+/** Each file of a profile, with the name that it has in the HTML file. */
+function filesOf({ name, source }: Profile): [SourceFile, string][] {
+  const files = [source].flat();
   const nameOf = (file: SourceFile, index: number): string =>
-    (file as Partial<File>).name ?? (sources.length > 1 ? `File ${index + 1}` : name);
-  return {
-    name,
-    files: await Promise.all(sources.map((file, index) => packFile(file, nameOf(file, index)))),
-  };
+    (file as Partial<File>).name ?? (files.length > 1 ? `File ${index + 1}` : name);
+  return files.map((file, index) => [file, nameOf(file, index)]);
+}
+
+/** The runs of a trend are all in the source. */
+const baselineOf = ({ origin, state }: ViewContext): Profile | undefined =>
+  state.runs === "trend" ? undefined : origin.baseline;
+
+/** The names of the profiles that `exportHtml` writes. */
+export const exportedProfiles = (context: ViewContext): string[] =>
+  [context.origin, baselineOf(context) ?? []]
+    .flat()
+    .flatMap(filesOf)
+    .map(([, name]) => name);
+
+async function packProfile(profile: Profile): Promise<Pick<Report, "name" | "files">> {
+  const files = await Promise.all(filesOf(profile).map(([file, name]) => packFile(file, name)));
+  return { name: profile.name, files };
 }
 
 async function packAsset(url: URL): Promise<string[]> {

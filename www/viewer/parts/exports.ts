@@ -13,7 +13,7 @@ const TABLE_FORMATS = [
 ] as const;
 
 /** Downloads what `make` gives, under the profile's name. */
-export function saveAs(context: ViewContext, ending: string, make: () => Promise<Blob>): void {
+function saveAs(context: ViewContext, ending: string, make: () => Promise<Blob>): void {
   const save = (blob: Blob): void => {
     const link = document.createElement("a");
     link.href = URL.createObjectURL(blob);

@@ -18,12 +18,15 @@ function open(menu: HTMLElement, button: HTMLElement): void {
   const root = menu.getRootNode() as ShadowRoot;
   root.querySelectorAll(".menu").forEach(closeMenu);
   const listening = new AbortController();
+  // What is ticked in a menu may make it longer.
+  const resizing = new ResizeObserver(() => place(menu, button));
   const close = (): void => {
     if (menu.contains(root.activeElement)) button.focus({ preventScroll: true });
     menu.hidden = true;
     button.ariaExpanded = "false";
     closers.delete(menu);
     listening.abort();
+    resizing.disconnect();
   };
   const closeIfOutside = (event: Event): void => {
     if (!event.composedPath().some((target) => target === menu || target === button)) close();
@@ -42,6 +45,7 @@ function open(menu: HTMLElement, button: HTMLElement): void {
   menu.hidden = false;
   button.ariaExpanded = "true";
   place(menu, button);
+  resizing.observe(menu);
 }
 
 /** Closes the menu that holds this element. */

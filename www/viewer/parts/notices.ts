@@ -1,6 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Warning } from "../../engine/generated/protocol.ts";
-import type { Baseline } from "../input/baseline.ts";
+import type { Origin } from "../input/baseline.ts";
+import { downloadWarnings } from "../input/lost-members.ts";
 import { closeButton, picker } from "./controls.ts";
 
 export interface Loading {
@@ -53,11 +54,15 @@ export function renderError(message: string, dismiss: () => void, retry?: Retry)
 
 export function renderWarnings(
   warnings: readonly Warning[],
-  baseline?: Baseline,
+  { source, baseline }: Origin,
 ): TemplateResult | typeof nothing {
   const textOf = ({ line, message }: Warning): string => (line ? `Line ${line}: ${message}` : message);
   const others = baseline?.overview.warnings.map((warning) => `${baseline.name}: ${textOf(warning)}`) ?? [];
-  const [first, ...rest] = [...warnings.map(textOf), ...others];
+  const [first, ...rest] = [
+    ...downloadWarnings([source, baseline?.source ?? []]),
+    ...warnings.map(textOf),
+    ...others,
+  ];
   if (first === undefined) return nothing;
   const lead = html`<strong>Warning:</strong> ${first}`;
   return html`<div class="notice warning" role="status">

@@ -2,9 +2,9 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { AddedFile } from "../input/added-files.ts";
 import { checkbox } from "./controls.ts";
-import { exportHtml } from "./export-html.ts";
-import { download, saveAs, textBlob } from "./exports.ts";
-import { menu, menuItem } from "./menu.ts";
+import { exportedProfiles, exportHtml } from "./export-html.ts";
+import { download, textBlob } from "./exports.ts";
+import { menu } from "./menu.ts";
 import type { ViewContext } from "./view-context.ts";
 
 /** What the user has entered for the HTML file. */
@@ -14,30 +14,28 @@ export interface WriteUp {
   holdsSources?: boolean;
 }
 
-function contentsOf({ origin, writeUp }: ViewContext, sources: readonly AddedFile[]): string {
-  const names = [origin.name, !origin.step && origin.baseline?.name].filter(Boolean).join(" and ");
-  const listed = sources.slice(0, 3).map(({ path }) => path);
-  const more = sources.length > listed.length ? ` and ${sources.length - listed.length} more` : "";
-  return [
-    `The file will hold all of ${names}, with every name, path and command line, also what a filter hides.`,
-    origin.binaries.length > 0 && "It will hold the names and machine code that the binaries gave.",
-    writeUp.holdsSources && sources.length > 0
-      ? `It will hold the whole text of ${listed.join(", ")}${more}.`
-      : "It will hold no source code.",
-  ]
-    .filter(Boolean)
-    .join(" ");
+function renderList(title: string, names: readonly string[]): TemplateResult {
+  return html`<p class="place">${title}</p>
+    <ul class="held" tabindex="0" aria-label=${title}>
+      ${names.map((name) => html`<li>${name}</li>`)}
+    </ul>`;
 }
 
-export function saveHtml(context: ViewContext): void {
-  saveAs(context, ".html", () =>
-    exportHtml(context, context.writeUp.holdsSources ? context.sources.named : []),
-  );
+/** Lists every file that the HTML file will hold. */
+function renderContents(context: ViewContext, sources: readonly AddedFile[]): TemplateResult {
+  const paths = sources.map(({ path }) => path);
+  const count = paths.length === 1 ? "1 source file" : `${paths.length} source files`;
+  return html`<div>
+    ${renderList("The file will hold all of these, with every name, path and command line, also what a filter hides:", exportedProfiles(context))}
+    ${context.origin.binaries.length > 0 ? html`<p class="place">It will hold the names and machine code that the binaries gave.</p>` : nothing}
+    ${paths.length > 0 ? renderList(`It will hold the whole text of ${count}:`, paths) : html`<p class="place">It will hold no source code.</p>`}
+  </div>`;
 }
 
 export function renderSaveMenu(context: ViewContext): TemplateResult {
   const { writeUp, redraw } = context;
   const sources = context.sources.named;
+  const held = writeUp.holdsSources ? sources : [];
   const enter = (field: "title" | "note") => (event: Event) =>
     void (writeUp[field] = (event.target as HTMLInputElement).value || undefined);
   const tick = (isOn: boolean): void => {
@@ -56,9 +54,9 @@ export function renderSaveMenu(context: ViewContext): TemplateResult {
         @input=${enter("note")}
       ></textarea>
       ${sources.length > 0 ? checkbox("Include the source", !!writeUp.holdsSources, tick) : nothing}
-      <p class="place">${contentsOf(context, sources)}</p>
+      ${renderContents(context, held)}
     </div>
-    ${menuItem("One HTML file, with this view", () => saveHtml(context))}
+    ${download(context, "One HTML file, with this view", ".html", () => exportHtml(context, held))}
     ${context.section.hasStacks ? download(context, "Folded stacks", ".folded", folded) : nothing}`;
   return menu("save", "Save", "Save the profile", form);
 }
