@@ -7,6 +7,7 @@ import path from "node:path";
 import { promisify } from "node:util";
 import { parsers } from "prettier/plugins/markdown";
 import { build, createServer } from "vite";
+import { proflens } from "../node/command.js";
 import { expect, expectLoads, pageWith, ROOT, serve, test } from "./embed-support.js";
 import { BLUE, fixture, pixelsOf, rowsOf } from "./support.js";
 
@@ -136,11 +137,14 @@ test("the MkDocs recipe works, and follows that theme's dark mode", async ({ pag
   test.slow();
   const python = await installMkDocs();
   const root = info.outputPath("book");
+  const [profile, name] = [path.join(root, "a.folded"), "{{closure}} *a* <b>"];
+  write(root, { "a.folded": `main;${name} 5\n` });
   write(root, {
     // The highlighter would come from the internet.
     "mkdocs.yml": `site_name: Shop\ntheme: { name: mkdocs, highlightjs: false }\n${example("yaml")}`,
     "docs/index.md": "# Shop",
     "docs/memory.md": `# Memory\n\n${IN_MKDOCS}`,
+    "docs/picture.md": `# Picture\n\n${proflens(["embed", profile, "--view", "top"]).stdout}\nAfter.\n`,
     "docs/inline.md": `# Inline\n\nBefore.\n\n${INLINE}\nAfter.\n`,
   });
   cpSync(path.join(ROOT, "dist"), path.join(root, "docs/proflens"), {
@@ -155,6 +159,8 @@ test("the MkDocs recipe works, and follows that theme's dark mode", async ({ pag
     await expectHeap(page.locator("proflens-viewer"));
     await page.evaluate(() => (document.documentElement.dataset.bsTheme = "dark"));
     await expect(page.locator("proflens-viewer .frame")).toHaveAttribute("data-theme", "dark");
+    await page.goto(`${host.origin}/site/picture/`);
+    await expect(page.locator("proflens-viewer > svg").getByText(name, { exact: true })).toBeVisible();
     await page.goto(`${host.origin}/site/inline/`);
     await expectInlineProfile(page.locator("proflens-viewer"));
   } finally {

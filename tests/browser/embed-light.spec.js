@@ -47,6 +47,23 @@ test("the picture follows the page's theme, and the keyboard opens it", async ({
   await expect(viewer).toBeFocused();
 });
 
+test("an embed has its height before the script has run and after, on a phone too", async ({
+  page,
+  show,
+  docs,
+}) => {
+  const markup = embedOf("massif.out", "--height", "240");
+  await page.setViewportSize({ width: 390, height: 700 });
+  docs.pages.set("/plain.html", { body: `<!doctype html>${markup}` });
+  await page.goto(`${docs.origin}/plain.html`);
+  const before = await page.locator("p").boundingBox();
+  expect(before.height).toBe(240);
+  const viewer = await show(markup);
+  await viewer.hover();
+  await expectLoads(viewer);
+  expect(await viewer.boundingBox()).toEqual(before);
+});
+
 test("embeds far off screen give up their workers, and come back as they were", async ({ page, show }) => {
   const element = '<proflens-viewer src="examples/callgrind.out"></proflens-viewer>';
   const viewers = await show(`${element}<div style="height: 4000px"></div>${element}`);

@@ -144,7 +144,7 @@ test("bad usage exits with 2, and nothing falls back on a default", () => {
 test("an output never replaces the profile, and a failure leaves no file", (t) => {
   const cwd = scratch(t);
   copyFileSync(MASSIF, path.join(cwd, "massif.out"));
-  refused(["html", "massif.out", "-o", "./massif.out"], /the profile itself/, { cwd });
+  refused(["html", "massif.out", "-o", "./massif.out"], /is an input/, { cwd });
   refused(["chart", "massif.out", "-o", "absent/a.svg"], /could not be written: no such file/, { cwd });
   refused(["chart", "massif.out", "-o", "a.svg", "--metric", "x"], /--metric/, { cwd });
   assert.deepEqual(readFileSync(path.join(cwd, "massif.out")), readFileSync(MASSIF));

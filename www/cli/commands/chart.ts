@@ -1,7 +1,7 @@
 import { CHART_OPTIONS, chartOptions, drawChart } from "../common/chart.ts";
 import { STANDARD_STREAM, titleOf } from "../common/input.ts";
 import { type Command, limitOf } from "../common/options.ts";
-import { protectInputs, save } from "../common/output.ts";
+import { save } from "../common/output.ts";
 import { readView } from "../common/runs.ts";
 import { BASELINE_OPTIONS, VIEW_OPTIONS } from "../common/view.ts";
 
@@ -14,10 +14,10 @@ export const chart: Command = {
   async run(files, options) {
     const { output = STANDARD_STREAM, baseline = [] } = options;
     const [frame, top] = [chartOptions(options), limitOf(options)];
-    await protectInputs(output, [...files, ...baseline, ...(options.binary ?? [])]);
 
     const { engine, view } = await readView(files, options);
     const shown = { ...view, state: { ...view.state, top } };
-    await save(output, [await drawChart(engine, shown, frame, [files, baseline].map(titleOf))]);
+    const svg = await drawChart(engine, shown, frame, [titleOf(files, baseline), titleOf(baseline, files)]);
+    await save(output, [svg], [...files, ...baseline, ...(options.binary ?? [])]);
   },
 };

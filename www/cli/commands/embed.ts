@@ -1,15 +1,20 @@
-import { basename } from "node:path";
-import { naturally } from "../../engine/runs.ts";
 import { chartOptions, drawChart } from "../common/chart.ts";
 import { UsageError } from "../common/errors.ts";
-import { STANDARD_STREAM, titleOf } from "../common/input.ts";
+import { type Bytes, chunksOf, shortNamesOf, STANDARD_STREAM, titleOf } from "../common/input.ts";
 import { type Command, limitOf } from "../common/options.ts";
-import { protectInputs, save } from "../common/output.ts";
+import { save, tell } from "../common/output.ts";
 import { readView } from "../common/runs.ts";
 
 /** The element's own, and about the text column of a docs page. */
 const SIZE = { width: "720", height: "320" };
-const COLOR = /\b(fill|stroke)="(#[0-9a-f]{6})"/g;
+/** Each shape is a line of the SVG, with one colour. */
+const SHAPE = /^(<[^>]* (fill|stroke)=")(#[0-9a-f]{6})(".*)$/gm;
+/** What MDX, which reads Markdown inside tags, or a template would act on. `a_b` and `a::b` are safe. */
+const MARKUP = /[{}*`~$[\]\\|@]|(?<![a-z\d])_|_(?![a-z\d])|(?<!:):(?!:)/gi;
+const IN_ATTRIBUTE = /[&"<>{}]/g;
+
+const escaped = (text: string, unsafe: RegExp): string =>
+  text.replace(unsafe, (character) => `&#${character.charCodeAt(0)};`);
 
 export const embed: Command = {
   usage: "FILE",
@@ -29,50 +34,65 @@ export const embed: Command = {
       throw new UsageError("A page fetches its profile, so name a file.");
     if ((files.length > 1 && !isTrend) || baseline.length > 1)
       throw new UsageError("An element shows one file, or several with --view trend.");
-    await protectInputs(output, [...files, ...baseline]);
 
     const top = limitOf(options);
-    const { engine, view } = await readView(files, options);
+    // A trend's runs are read in their order.
+    const runs: string[] = [];
+    async function* read(path: string): AsyncGenerator<Bytes> {
+      runs.push(path);
+      yield* chunksOf(path);
+    }
+    const { engine, view } = await readView(files, { ...options, read });
     const shown = { ...view, state: { ...view.state, top } };
-    const names = [files, baseline].map(titleOf);
+    const names = [titleOf(files, baseline), titleOf(baseline, files)];
     const draw = (frame: typeof light): Promise<string> =>
       drawChart(engine, shown, { ...frame, isCropped: true }, names);
     const picture = inBothThemes(await draw(light), await draw(dark));
 
+    const inputs = [...runs, ...baseline];
+    const nameOf = shortNamesOf(inputs);
+    // The user's own braces stay, as in `{{ site.baseurl }}`.
+    const folder = escaped(base.replace(/([^/])$/, "$1/"), /[&"<>]/g);
     const addressOf = (path: string): string =>
-      base.replace(/([^/])$/, "$1/") + encodeURIComponent(basename(path));
+      folder + encodeURIComponent(nameOf(path)).replaceAll("%2F", "/");
     const attributes = {
-      [isTrend ? "trend" : "src"]: files.toSorted(naturally).map(addressOf).join(" "),
+      [isTrend ? "trend" : "src"]: runs.map(addressOf).join(" "),
       baseline: baseline.map(addressOf)[0],
       view: view.screen.view,
       section: options.section,
-      metric: options.metric,
+      metric: options.metric && escaped(options.metric, IN_ATTRIBUTE),
       top,
       format: options.format,
       loading: "interaction",
-      style: `display: block; height: ${light.height}px; margin: 1em 0`,
+      height: light.height,
     };
     const written = Object.entries(attributes).flatMap(([name, value]) =>
-      value === undefined
-        ? []
-        : `${name}="${String(value).replace(/[&"<>]/g, (it) => `&#${it.charCodeAt(0)};`)}"`,
+      value === undefined ? [] : `${name}="${value}"`,
     );
-    // Markdown leaves a `div` alone up to the first blank line.
-    await save(output, [
-      `<div>\n<proflens-viewer ${written.join(" ")}>\n${picture}</proflens-viewer>\n</div>\n`,
-    ]);
+    // Nothing has a `style`, which React takes only as an object. Markdown leaves a `p` alone up to a blank line.
+    const element = `<proflens-viewer ${written.join(" ")}>\n${forPage(picture, light)}</proflens-viewer>`;
+    await save(output, [`<p>\n${element}\n</p>\n`], inputs);
+    if (inputs.some((path) => nameOf(path).includes("/")))
+      tell(`Two files have one name, so the page fetches them as: ${inputs.map(addressOf).join(", ")}`);
   },
 };
 
-/** The two drawings differ only in their colours. A browser without `light-dark()` keeps the light ones. */
+/** The two drawings differ only in their colours. A browser without `light-dark()` inherits the light ones. */
 function inBothThemes(light: string, dark: string): string {
-  const darkColors = [...dark.matchAll(COLOR)].map((match) => match[2]);
+  const darkColors = [...dark.matchAll(SHAPE)].map((match) => match[3]);
   let at = 0;
-  return light
-    .replace(
-      COLOR,
-      (attribute, name: string, color: string) =>
-        `${attribute} style="${name}:light-dark(${color},${darkColors[at++]})"`,
-    )
-    .replace("<svg ", '<svg style="max-width: 100%; max-height: 100%; height: auto" ');
+  return light.replace(
+    SHAPE,
+    (_, start: string, name: string, color: string, end: string) =>
+      `<g ${name}="${color}">${start}light-dark(${color},${darkColors[at++]})${end}</g>`,
+  );
+}
+
+/** Keeps its text as text, and centres it in a box that holds the element's room until the script has run. */
+function forPage(svg: string, { width, height }: { width: number; height: number }): string {
+  const picture = svg
+    .replace(/(?<=>)[^<\n]+/g, (text) => escaped(text, MARKUP))
+    .replace(/ width="\d+" height="\d+"/, "");
+  const box = `width="100%" height="${height}" viewBox="0 0 ${width} ${height}" display="block" role="none"`;
+  return `<svg ${box}>\n${picture}</svg>\n`;
 }

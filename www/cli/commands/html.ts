@@ -4,11 +4,18 @@ import { pack } from "../../standalone/packing.ts";
 import { assemblePage, type Report } from "../../standalone/page.ts";
 import { standaloneScript } from "../../standalone/script.ts";
 import { UsageError } from "../common/errors.ts";
-import { type Bytes, chunksOf, shortNameOf, STANDARD_STREAM, streamOf, titleOf } from "../common/input.ts";
+import {
+  type Bytes,
+  chunksOf,
+  shortNamesOf,
+  STANDARD_STREAM,
+  streamOf,
+  titleOfNames,
+} from "../common/input.ts";
 import { choiceOf, type Command, limitOf } from "../common/options.ts";
-import { protectInputs, save, tell } from "../common/output.ts";
-import { sourceFolders, sureSources } from "../common/related.ts";
+import { save, tell } from "../common/output.ts";
 import { readView } from "../common/runs.ts";
+import { readSources, sourceFolders } from "../common/sources.ts";
 import { BASELINE_OPTIONS, VIEW_OPTIONS } from "../common/view.ts";
 
 export const html: Command = {
@@ -36,18 +43,19 @@ export const html: Command = {
       throw new UsageError("Name the file to write with -o.");
     const theme = choiceOf("theme", options.theme, ["light", "dark"] as const);
     const top = limitOf(options);
-    await protectInputs(output, [...paths, ...(options.baseline ?? []), ...(options.binary ?? [])]);
+    const profiles = [...paths, ...(options.baseline ?? [])];
+    const nameOf = shortNamesOf(profiles);
 
     const files: Report["files"] = [];
     const earlier: Report["files"] = [];
     const { engine, view, baseline, savedBaseline } = await readView(paths, {
       ...options,
-      read: (path) => packWhileReading(path, files),
-      readBaseline: (path) => packWhileReading(path, earlier),
+      read: (path) => packWhileReading(path, nameOf(path), files),
+      readBaseline: (path) => packWhileReading(path, nameOf(path), earlier),
     });
-    const found = options.source ? await sureSources(engine, await sourceFolders(options.source)) : [];
+    const found = options.source ? await readSources(engine, await sourceFolders(options.source)) : [];
     const sources = await Promise.all(
-      found.map(async ({ name, path }) => ({ name, packed: await packFile(path) })),
+      found.map(async ({ name, bytes }) => ({ name, packed: await pack(new Blob([bytes]).stream()) })),
     );
     if (options.source)
       tell(`The file holds the whole text of: ${found.map(({ path }) => path).join(", ") || "no source"}.`);
@@ -61,7 +69,7 @@ export const html: Command = {
       packFile(fileURLToPath(wasmUrl)),
     ]);
     const report = {
-      name: titleOf(files.map(({ name }) => name)),
+      name: titleOfNames(files.map(({ name }) => name)),
       state: { ...view.state, top, format: options.format },
       title: options.title,
       note: options.note,
@@ -71,14 +79,15 @@ export const html: Command = {
       named,
       baseline: baseline && earlier,
     };
-    await save(output, assemblePage({ script: standaloneScript(), worker, wasm }, report));
+    const inputs = [...profiles, ...(options.binary ?? []), ...found.map(({ path }) => path)];
+    await save(output, assemblePage({ script: standaloneScript(), worker, wasm }, report), inputs);
   },
 };
 
 const packFile = (path: string): Promise<string[]> => pack(streamOf(chunksOf(path)));
 
 /** A pipe can be read only once, and a file may change between two readings. */
-async function* packWhileReading(path: string, files: Report["files"]): AsyncGenerator<Bytes> {
+async function* packWhileReading(path: string, name: string, files: Report["files"]): AsyncGenerator<Bytes> {
   const { readable, writable } = new TransformStream<Bytes, Bytes>();
   const packing = pack(readable);
   const copy = writable.getWriter();
@@ -87,5 +96,5 @@ async function* packWhileReading(path: string, files: Report["files"]): AsyncGen
     yield chunk;
   }
   await copy.close();
-  files.push({ name: shortNameOf(path), packed: await packing });
+  files.push({ name, packed: await packing });
 }

@@ -8,20 +8,14 @@ import { spareEngine } from "../../engine/load.ts";
 import { nodePlatform } from "../../engine/node-platform.ts";
 import { naturally } from "../../engine/runs.ts";
 import { causeOf, UsageError } from "../common/errors.ts";
-import { checkInputs, chunksOf, shortNameOf, STANDARD_STREAM } from "../common/input.ts";
+import { checkInputs, chunksOf, shortNamesOf, STANDARD_STREAM } from "../common/input.ts";
 import { type Command, integerOf } from "../common/options.ts";
 import { print, tell } from "../common/output.ts";
 import { giveBinaries, readProfile } from "../common/profile.ts";
-import {
-  findBinaries,
-  findSources,
-  given,
-  isProgram,
-  type Related,
-  sourceFolders,
-} from "../common/related.ts";
+import { findBinaries, given, isProgram, type Related } from "../common/related.ts";
 import { runsOf } from "../common/runs.ts";
 import { type ServedProfile, startServer } from "../common/server.ts";
+import { findSources, sourceFolders } from "../common/sources.ts";
 
 /** The browser keeps the theme and the recent profiles by port, so runs share one where they can. */
 const USUAL_PORT = 7763;
@@ -51,12 +45,13 @@ export const serve: Command = {
         throw new UsageError(`${path} is no ELF file. Name a Linux executable, library or debug file.`);
     }
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => process.exit());
-    const served = await Promise.all(files.map((path) => rereadable(path, "src")));
+    const nameOf = shortNamesOf([...files, ...baseline]);
+    const served = await Promise.all(files.map((path) => rereadable(nameOf(path), path, "src")));
     const runs = baseline.length > 0 ? undefined : await runsOf(served);
     if (runs === "trend" && !options["keep-order"]) served.sort((a, b) => naturally(a.path, b.path));
     const profiles = [
       ...served,
-      ...(await Promise.all(baseline.map((path) => rereadable(path, "baseline")))),
+      ...(await Promise.all(baseline.map((path) => rereadable(nameOf(path), path, "baseline")))),
     ];
     // The page reports a profile that cannot be read.
     const related = findRelated(runs === "trend" ? served.slice(-1) : served, binary, folders).catch(() =>
@@ -96,8 +91,11 @@ async function findRelated(
 }
 
 /** A reload reads the file again, so what comes through a pipe is kept in a temporary file. */
-async function rereadable(path: string, parameter: ServedProfile["parameter"]): Promise<ServedProfile> {
-  const name = shortNameOf(path);
+async function rereadable(
+  name: string,
+  path: string,
+  parameter: ServedProfile["parameter"],
+): Promise<ServedProfile> {
   if (path !== STANDARD_STREAM && (await stat(path)).isFile()) return { name, path, parameter };
   const folder = mkdtempSync(join(tmpdir(), "proflens-"));
   process.once("exit", () => rmSync(folder, { recursive: true, force: true }));

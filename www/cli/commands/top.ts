@@ -1,9 +1,8 @@
-import { readFile } from "node:fs/promises";
 import { UsageError } from "../common/errors.ts";
 import { ALL_ROWS, type Command, limitOf, refuseTogether } from "../common/options.ts";
 import { print } from "../common/output.ts";
 import { readProfile } from "../common/profile.ts";
-import { sourceFolders, sureSources } from "../common/related.ts";
+import { readSources, sourceFolders } from "../common/sources.ts";
 import { tableLines } from "../common/table.ts";
 import { jsonOf, linesOf, printableLines } from "../common/text.ts";
 import { checkSort, pageOf, requestOf, ROWS_TO_READ, tableOf, VIEW_OPTIONS, viewOf } from "../common/view.ts";
@@ -38,10 +37,10 @@ export const top: Command = {
     await checkSort(engine, table);
     const isListing = table.name === "assembly";
     if (options.source && !isListing) throw new UsageError("--source needs --view assembly.");
-    for (const { name, path } of options.source
-      ? await sureSources(engine, await sourceFolders(options.source))
+    for (const { name, bytes } of options.source
+      ? await readSources(engine, await sourceFolders(options.source))
       : [])
-      await engine.call("setSource", name, await readFile(path, "utf8"));
+      await engine.call("setSource", name, bytes.toString());
     if (options.csv ?? options.markdown) {
       const format = options.csv ? "csv" : "markdown";
       const request = requestOf(table, limit ?? (options.csv || isListing ? ALL_ROWS : ROWS_TO_READ));

@@ -1,6 +1,6 @@
 import { constants, createReadStream } from "node:fs";
 import { access, stat } from "node:fs/promises";
-import { basename } from "node:path";
+import { basename, dirname, relative, resolve, sep } from "node:path";
 import { ReadableStream as NodeStream } from "node:stream/web";
 import { causeOf, UsageError } from "./errors.ts";
 
@@ -14,8 +14,21 @@ export const nameOf = (path: string): string => (path === STANDARD_STREAM ? "sta
 /** For what is shared with others, who need not see the folders. */
 export const shortNameOf = (path: string): string => basename(nameOf(path));
 
-export const titleOf = ([first = "", ...more]: string[]): string =>
-  shortNameOf(first) + (more.length > 0 ? ` and ${more.length} more` : "");
+/** Gives each of these files a name of its own: if two share one, the paths from the folder that holds all. */
+export function shortNamesOf(paths: string[]): (path: string) => string {
+  const files = [...new Set(paths.map((path) => resolve(nameOf(path))))];
+  if (new Set(files.map(shortNameOf)).size === files.length) return shortNameOf;
+  let folder = dirname(files[0] ?? "");
+  while (files.some((file) => relative(folder, file).startsWith(`..${sep}`))) folder = dirname(folder);
+  return (path) => relative(folder, resolve(nameOf(path))).replaceAll(sep, "/");
+}
+
+export const titleOfNames = ([first = "", ...more]: string[]): string =>
+  first + (more.length > 0 ? ` and ${more.length} more` : "");
+
+/** `others` are the files that are shown with these. */
+export const titleOf = (paths: string[], others: string[] = []): string =>
+  titleOfNames(paths.map(shortNamesOf([...paths, ...others])));
 
 /** Fails on the first file that cannot be read, before time is spent on the others. */
 export async function checkInputs(paths: string[]): Promise<void> {

@@ -1,11 +1,11 @@
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { open, readdir } from "node:fs/promises";
+import { readdir } from "node:fs/promises";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { extname, join, relative, sep } from "node:path";
 import { pipeline } from "node:stream/promises";
-import type { Related } from "./related.ts";
+import { openRelated, type Related } from "./related.ts";
 
 const LOOPBACK = "127.0.0.1";
 const BYTES = "application/octet-stream";
@@ -37,7 +37,7 @@ export interface ServedProfile {
 }
 
 /** By decoded URL path. A request only ever picks from these, so it cannot name another file. */
-type Routes = Map<string, { path: string; type: string } | { json: Promise<unknown> }>;
+type Routes = Map<string, (Omit<Related, "name"> & { type: string }) | { json: Promise<unknown> }>;
 
 async function siteRoutes(folder: string): Promise<Routes> {
   const routes: Routes = new Map();
@@ -76,7 +76,7 @@ async function answer(request: IncomingMessage, response: ServerResponse, routes
     const body = JSON.stringify(await route.json);
     return void response.writeHead(200, { ...HEADERS, "Content-Type": TYPES[".json"] }).end(body);
   }
-  const file = route && (await open(route.path).catch(() => undefined));
+  const file = route && (await openRelated(route).catch(() => undefined));
   if (!file) return refuse(404, "Not found.");
   try {
     const { size } = await file.stat();
@@ -105,8 +105,8 @@ export async function startServer(
     routes.set(`/${folder}/${index}/${name}`, { path, type: BYTES });
     fragment.append(parameter, `${folder}/${index}/${encodeURIComponent(name)}`);
   }
-  const list = ({ name, path }: Related, index: number): { path: string; url: string } => {
-    routes.set(`/${folder}/related/${index}`, { path, type: BYTES });
+  const list = ({ name, ...file }: Related, index: number): { path: string; url: string } => {
+    routes.set(`/${folder}/related/${index}`, { ...file, type: BYTES });
     return { path: name, url: `related/${index}` };
   };
   routes.set(`/${folder}/related.json`, { json: related.then((files) => ({ files: files.map(list) })) });
