@@ -108,3 +108,22 @@ test("the server hands out no file that a profile merely names", async (t) => {
   assert.deepEqual(await relatedTo(t, [profile], work), { "ok.c": 2 });
   assert.equal((await relatedTo(t, [profile, "--source", path.dirname(secret)], work))[secret], 6);
 });
+
+test("the server finds a debug file by the build id of a binary, or of a mapping", async (t) => {
+  const folder = scratch(t);
+  const id = "62f5cbb2dca5ab1769d11805e4d514ca03db1319";
+  const debug = built("mail.debug");
+  write(folder, `.build-id/62/${id.slice(2)}.debug`, debug);
+
+  const field = (tag, ...bytes) => [(tag << 3) | 2, bytes.length, ...bytes];
+  // One sample at 0x1238, in a mapping over all addresses.
+  const pprof = [
+    ...[field(1, 8, 1), field(2, 8, 1, 16, 7), field(3, 8, 1, 40, 2, 48, 3), field(4, 8, 1, 16, 1, 24, 0xb8, 0x24)],
+    ...["", "cost", "/nowhere/app", id].map((text) => field(6, ...Buffer.from(text))),
+  ];
+  const profile = write(folder, "cpu.pb", Buffer.from(pprof.flat()));
+  assert.equal((await relatedTo(t, [profile], folder))[`${id}.debug`], debug.length);
+
+  write(folder, "mail", built("mail.stripped"));
+  assert.equal((await relatedTo(t, [MASSIF], folder))[`${id}.debug`], debug.length);
+});

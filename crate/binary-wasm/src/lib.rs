@@ -4,6 +4,12 @@ use binary::{Binary, add_binaries};
 use model::transfer;
 use wasm_bindgen::prelude::*;
 
+/// Takes the first bytes of a file.
+#[wasm_bindgen(js_name = buildId)]
+pub fn build_id(head: &[u8]) -> Option<String> {
+    binary::build_id_in(head)
+}
+
 #[wasm_bindgen]
 #[derive(Default)]
 pub struct Binaries(Vec<(String, Vec<u8>)>);

@@ -6,10 +6,17 @@ use std::ops::Range;
 
 use addr2line::gimli::{Dwarf, EndianSlice, RunTimeEndian, SectionId};
 use model::{Error, Result};
-use object::{CompressedData, CompressionFormat, File, Object, ObjectKind, ObjectSection, SectionKind};
+use object::elf::{ELF_NOTE_GNU, FileHeader32, FileHeader64, NT_GNU_BUILD_ID};
+use object::read::elf::{FileHeader, ProgramHeader};
+use object::{CompressionFormat, Endianness, File, Object, ObjectKind, ObjectSection, SectionKind};
 use query::printable;
 
 use crate::decode::Machine;
+
+/// Debug information packs to between a third and a tenth of its size, where zstd can make a gigabyte of 35 kB.
+const MOST_GROWTH: u64 = 40;
+/// What a file of any size may unpack to.
+const SMALL_UNPACKED: u64 = 1 << 20;
 
 pub(crate) type Reader<'a> = EndianSlice<'a, RunTimeEndian>;
 
@@ -34,10 +41,18 @@ impl<'a> Binary<'a> {
         if !matches!(file.kind(), ObjectKind::Executable | ObjectKind::Dynamic) && !is_supplement() {
             return Err(refusal("is no linked program. Add the executable or library itself."));
         }
-        let mut code = Vec::new();
+        let (mut code, mut unpacked_size) = (Vec::new(), 0_u64);
         for section in file.sections() {
+            let packed = section.compressed_data().ok().filter(|it| it.format != CompressionFormat::None);
+            unpacked_size = unpacked_size.saturating_add(packed.map_or(0, |it| it.uncompressed_size));
             let data = section.data().map_err(damage)?;
             code.extend((section.kind() == SectionKind::Text).then_some((section.address(), data)));
+        }
+        if unpacked_size > SMALL_UNPACKED.max(bytes.len() as u64 * MOST_GROWTH) {
+            return Err(refusal(&format!(
+                "unpacks to more than {MOST_GROWTH} times its size, the limit. If it is not damaged, unpack it \
+                 with objcopy --decompress-debug-sections."
+            )));
         }
         code.retain(|(_, data)| !data.is_empty());
         Ok(Self { name: name.to_owned(), file, unpacked: vec![OnceCell::new(); usize::from(u8::MAX)], code })
@@ -76,35 +91,28 @@ impl<'a> Binary<'a> {
             };
             match section.compressed_data().ok()? {
                 packed if packed.format == CompressionFormat::None => Some(packed.data),
-                packed => self.unpacked[id as usize].get_or_init(|| unpack(packed)).as_deref(),
+                packed => self.unpacked[id as usize]
+                    .get_or_init(|| packed.decompress().ok().map(Cow::into_owned))
+                    .as_deref(),
             }
         };
         Dwarf::load(|id| data(id).map(|data| Reader::new(data, endian)).ok_or(())).ok()
     }
 }
 
-fn unpack(packed: CompressedData) -> Option<Vec<u8>> {
-    can_hold_its_size(&packed).then(|| packed.decompress().ok().map(Cow::into_owned))?
-}
-
-/// The size in the header is allocated before anything is unpacked, and a damaged one may be gigabytes.
-fn can_hold_its_size(packed: &CompressedData) -> bool {
-    // The most that each format can make of one byte.
-    let ratio = if packed.format == CompressionFormat::Zlib { 1032 } else { 1 << 15 };
-    packed.uncompressed_size <= packed.data.len() as u64 * ratio
-}
-
-#[cfg(test)]
-mod tests {
-    use object::{CompressedData, CompressionFormat};
-
-    #[test]
-    fn a_size_that_the_data_cannot_hold_is_not_believed() {
-        for format in [CompressionFormat::Zlib, CompressionFormat::Zstandard] {
-            let holds = |uncompressed_size| {
-                super::can_hold_its_size(&CompressedData { format, data: &[0; 300], uncompressed_size })
-            };
-            assert_eq!([417, 300_000, (1 << 32) + 417].map(holds), [true, true, false]);
-        }
+/// The build id in the first bytes of an ELF file, in hexadecimal.
+pub fn build_id_in(head: &[u8]) -> Option<String> {
+    fn find<Header: FileHeader<Endian = Endianness>>(head: &[u8]) -> Option<&[u8]> {
+        let header = Header::parse(head).ok()?;
+        let endian = header.endian().ok()?;
+        let segments = header.program_headers(endian, head).ok()?.iter();
+        let notes = segments.filter_map(|segment| segment.notes(endian, head).ok()?);
+        let mut notes = notes.flat_map(|notes| notes.map_while(|note| note.ok()));
+        Some(notes.find(|it| it.name() == ELF_NOTE_GNU && it.n_type(endian) == NT_GNU_BUILD_ID)?.desc())
     }
+    find::<FileHeader64<_>>(head).or_else(|| find::<FileHeader32<_>>(head)).map(hexadecimal)
+}
+
+pub(crate) fn hexadecimal(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -15,7 +15,7 @@ mod symbols;
 use model::{Detail, Document, Shape, StringId, Warning};
 use query::{base_name, printable};
 
-pub use elf::Binary;
+pub use elf::{Binary, build_id_in};
 use fit::Misfit;
 use program::{Program, programs};
 
@@ -23,13 +23,17 @@ use program::{Program, programs};
 pub fn add_binaries(document: &mut Document, binaries: &[Binary]) {
     document.cache = Default::default();
     let programs = programs(binaries);
-    let mut outcomes = Outcomes { programs: &programs, tried: Vec::new(), hides_jumps: false };
+    let mut outcomes =
+        Outcomes { programs: &programs, tried: Vec::new(), hides_jumps: false, messages: Vec::new() };
     for section in &mut document.sections {
         match &mut section.shape {
             Shape::CallGraph(graph) => {
                 graph::name(graph, &mut document.symbols, &mut document.code, &mut outcomes)
             }
-            _ => stacks::name(section, &mut document.symbols, &mut outcomes),
+            _ => {
+                let named = stacks::name(section, &mut document.symbols, &mut outcomes);
+                outcomes.messages.extend(named.err().map(|error| error.message));
+            }
         }
     }
     outcomes.report(document);
@@ -41,6 +45,7 @@ struct Outcomes<'p, 'a> {
     tried: Vec<(usize, StringId, Result<Certainty, Misfit>)>,
     /// A function may have the cost of another that it jumps to.
     hides_jumps: bool,
+    messages: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -48,19 +53,26 @@ enum Certainty {
     Checked,
     /// There was neither code nor a list of calls to check against.
     Rough,
+    /// It is stripped, and some addresses are in functions that it does not export.
+    Partial,
 }
 
 impl<'p, 'a> Outcomes<'p, 'a> {
-    /// The first program that fits a module, of those with its name and then of those named like no module.
+    /// For each program, whether it is named like none of these modules.
+    fn strangers(&self, paths: &[String]) -> Vec<bool> {
+        self.programs.iter().map(|it| !paths.iter().any(|path| it.is_named_like(path))).collect()
+    }
+
+    /// The first program that fits a module, of those with its name and then of the strangers.
     fn find<T>(
         &mut self,
         (module, path): (StringId, &str),
-        all_paths: &[String],
+        strangers: &[bool],
         fit: impl Fn(&Program, bool) -> Result<(T, Certainty), Misfit>,
     ) -> Option<(&'p Program<'a>, T)> {
         let programs = || self.programs.iter().enumerate();
         let namesakes = programs().filter(|(_, it)| it.is_named_like(path)).map(|it| (it, true));
-        let others = programs().filter(|(_, it)| !all_paths.iter().any(|path| it.is_named_like(path)));
+        let others = programs().filter(|&(index, _)| strangers[index]);
         let mut misfits = Vec::new();
         for ((index, program), is_namesake) in namesakes.chain(others.map(|it| (it, false))) {
             match fit(program, is_namesake) {
@@ -77,7 +89,7 @@ impl<'p, 'a> Outcomes<'p, 'a> {
     }
 
     fn report(&self, document: &mut Document) {
-        let mut messages = Vec::new();
+        let mut messages = self.messages.clone();
         for &(index, module, outcome) in &self.tried {
             let (program, module) = (&self.programs[index], document.symbols.text(module));
             let (name, module) = (program.name(), base_name(module));
@@ -93,6 +105,10 @@ impl<'p, 'a> Outcomes<'p, 'a> {
                 Ok(Certainty::Rough) => format!(
                     "{name} holds no code, so it could only roughly be checked against this profile. \
                      To be sure of its names, also add the stripped {module}."
+                ),
+                Ok(Certainty::Partial) => format!(
+                    "{name} is stripped, so it names only the functions that it exports. \
+                     Add the unstripped build, or its debug file."
                 ),
                 Err(Misfit::OtherBuild) => format!(
                     "{name} does not fit the addresses in this profile, so it gives no names. \

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use crate::debug_info::DebugInfo;
 use crate::decode::{Decoded, Machine};
-use crate::elf::Binary;
+use crate::elf::{Binary, hexadecimal};
 use crate::symbols::SymbolTable;
 
 /// What people and tools add to a program's name.
@@ -81,7 +81,7 @@ impl<'a> Program<'a> {
 
     /// In hexadecimal.
     pub fn build_id(&self) -> Option<String> {
-        Some(self.files[0].build_id()?.iter().map(|byte| format!("{byte:02x}")).collect())
+        self.files[0].build_id().map(hexadecimal)
     }
 
     /// What a place in the file may exceed its address by, in wrapping arithmetic. Only a file with code tells for sure.
@@ -90,19 +90,28 @@ impl<'a> Program<'a> {
             let text = it.file.section_by_name(".text")?;
             Some(text.file_range()?.0.wrapping_sub(text.address()))
         });
-        let lowest = self.files[0].file.segments().map(|segment| segment.address()).min().unwrap_or(0);
-        // lld leaves a page between the segments.
-        exact.map_or_else(
-            || [0, 4096].map(|gap| lowest.wrapping_add(gap).wrapping_neg()).into(),
-            |base| vec![base],
-        )
+        exact.map_or_else(|| self.likely_bases(), |base| vec![base])
+    }
+
+    /// A debug file's offsets are its own. A linker puts a segment at the first free offset that agrees with its
+    /// address within a page: lld, with pages of 64 KiB, puts address 0x107a0 at 0x7a0. Some leave no gap at all.
+    fn likely_bases(&self) -> Vec<u64> {
+        let (mut bases, mut free) = (Vec::new(), 0_u64);
+        for segment in self.files[0].file.segments().take_while(|it| it.address() <= self.text().start) {
+            let offset = free.wrapping_add(segment.address().wrapping_sub(free) % segment.align().max(1));
+            free = offset.wrapping_add(segment.size());
+            bases.truncate(1);
+            bases.push(offset.wrapping_sub(segment.address()));
+        }
+        bases.dedup();
+        if bases.is_empty() { vec![0] } else { bases }
     }
 
     pub fn is_movable(&self) -> bool {
         self.files[0].file.kind() == ObjectKind::Dynamic
     }
 
-    /// It has no names but those that the profiler saw.
+    /// It has no names but those that it exports.
     pub fn is_stripped(&self) -> bool {
         self.files[0].file.symbol_table().is_none()
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use model::{FrameId, Section, Shape, StackId, Stacks, StringId, Symbols};
+use model::{FrameId, Result, Section, Shape, StackId, Stacks, StringId, Symbols};
 use query::demangled;
 use rustc_hash::FxHashMap;
 
@@ -14,7 +14,19 @@ use crate::program::Program;
 /// For each module: its frames that have an address and no line.
 type Callers = BTreeMap<StringId, BTreeMap<FrameId, Caller>>;
 
-pub fn name(section: &mut Section, symbols: &mut Symbols, outcomes: &mut Outcomes) {
+/// Frames are dropped by their names, so that is done anew. Only that can fail.
+pub fn name(section: &mut Section, symbols: &mut Symbols, outcomes: &mut Outcomes) -> Result<()> {
+    if let (Some(pruning), Shape::Samples(samples)) = (&mut section.pruning, &mut section.shape) {
+        pruning.undo(samples);
+    }
+    name_frames(section, symbols, outcomes);
+    match (&mut section.pruning, &mut section.shape) {
+        (Some(pruning), Shape::Samples(samples)) => pruning.apply(samples, symbols),
+        _ => Ok(()),
+    }
+}
+
+fn name_frames(section: &mut Section, symbols: &mut Symbols, outcomes: &mut Outcomes) {
     let (stacks, ends, runs_outwards) = match &mut section.shape {
         Shape::Snapshots(heap) => (&mut heap.paths, vec![&mut heap.entry_path, &mut heap.run_paths], true),
         Shape::Samples(samples) if symbols.has_copies() => {
@@ -24,24 +36,27 @@ pub fn name(section: &mut Section, symbols: &mut Symbols, outcomes: &mut Outcome
     };
     let modules = callers(stacks, runs_outwards, symbols);
     let paths: Vec<_> = modules.keys().map(|&module| symbols.text(module).to_owned()).collect();
+    let strangers = outcomes.strangers(&paths);
+    let mappings: FxHashMap<_, _> = symbols.mappings().iter().rev().map(|it| (it.module, *it)).collect();
     // Innermost first.
     let mut named = FxHashMap::<FrameId, Vec<FrameId>>::default();
     for ((module, callers), path) in modules.into_iter().zip(&paths) {
         let mut callers: Vec<_> = callers.into_iter().collect();
         callers.sort_by_key(|(_, caller)| caller.address);
         let (frames, callers): (Vec<_>, Vec<_>) = callers.into_iter().unzip();
-        if let Some(&(_, build_id)) = symbols.mappings().iter().find(|mapping| mapping.0 == module) {
-            let build_id = symbols.text(build_id).to_owned();
-            let fit = |program: &Program, is_namesake| mapped::fit(program, &callers, &build_id, is_namesake);
-            let Some((program, fit)) = outcomes.find((module, path), &paths, fit) else { continue };
+        if let Some(mapping) = mappings.get(&module) {
+            let fit = |program: &Program, is_namesake| {
+                mapped::fit(program, &callers, (mapping, symbols), is_namesake)
+            };
+            let Some((program, fit)) = outcomes.find((module, path), &strangers, fit) else { continue };
             for (frame, caller) in frames.into_iter().zip(&callers) {
-                named.insert(frame, source_frames(program, path, caller, fit.base_of(caller), symbols));
+                let frames = source_frames(program, path, caller, fit.base_of(caller), symbols);
+                named.extend((!frames.is_empty()).then_some((frame, frames)));
             }
-            named.retain(|_, frames| !frames.is_empty());
             continue;
         }
         let fit = |program: &Program, is_namesake| Checker::new(program).base(&callers, is_namesake);
-        let Some((program, base)) = outcomes.find((module, path), &paths, fit) else { continue };
+        let Some((program, base)) = outcomes.find((module, path), &strangers, fit) else { continue };
         let checker = Checker::new(program);
         for (frame, caller) in frames.into_iter().zip(&callers).filter(|(_, it)| checker.fits(it, base)) {
             named.insert(frame, source_frames(program, path, caller, base, symbols));

@@ -26,8 +26,9 @@ impl<'a> SymbolTable<'a> {
         let mut found: Vec<_> = functions
             .filter_map(|symbol| {
                 let section = file.section_by_index(symbol.section_index()?).ok()?;
-                // Start-up code has no sizes, and reaches to the next symbol.
+                // Start-up code has no sizes, and reaches to the next symbol. A stripped file may lack that one.
                 let end = match symbol.size() {
+                    0 if file.symbol_table().is_none() => return None,
                     0 => section.address().saturating_add(section.size()),
                     size => (symbol.address() & mask).saturating_add(size),
                 };

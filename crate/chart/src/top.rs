@@ -207,7 +207,7 @@ impl Chart for TopChart {
             let value =
                 entry.row.map_or((index == self.column).then_some(entry.value), |row| amounts.values[row])?;
             let mark = text::mark(entry.row.is_some_and(|row| amounts.is_approximate(row)));
-            let share = text::of_total(value, amounts.whole.unwrap_or(0));
+            let share = text::of_whole(value, amounts.whole.unwrap_or(0), amounts.basis);
             Some(TipLine::new(&column.title, format!("{mark}{}{share}", text::exact(value, amounts.measure))))
         });
         Some(Hit::new(entry.rect, entry.label.clone(), lines.collect(), ""))

@@ -8,12 +8,14 @@ mod call_graph;
 mod code;
 mod contention;
 mod cost_log;
+mod demangle;
 mod error;
 mod histogram;
 mod ids;
 mod interner;
 mod metric;
 pub mod order;
+mod pruning;
 mod samples;
 mod snapshots;
 mod stacks;
@@ -33,17 +35,19 @@ pub use call_graph::{CallGraph, DerivedEvent, Entry, Part};
 pub use code::{Instruction, Routine};
 pub use contention::*;
 pub use cost_log::{Call, CostLog, CostLogWriter, KEPT_SLOTS, KeptCosts, ShortStep, Site, short_step};
+pub use demangle::demangled;
 pub use error::{Error, Result};
 pub use histogram::{Bucket, Histogram};
 pub use ids::{FrameId, FunctionId, StackId, StringId};
 pub use interner::{Interner, TextInterner};
 pub use metric::{Measure, Metric, Unit};
+pub use pruning::Pruning;
 pub use samples::Samples;
 pub use snapshots::{Snapshot, Snapshots};
 pub use stacks::Stacks;
 pub use stored::Bytes;
 pub use sums::{add_to, sum};
-pub use symbols::{Frame, Function, Placeholder, Symbols};
+pub use symbols::{Frame, Function, Mapping, Placeholder, Symbols};
 pub use threads::{Activity, Thread, ThreadTable, Threads};
 pub use trace::{Checkpoints, Span, Sums, Trace, TraceBuilder, Track};
 
@@ -102,6 +106,9 @@ pub struct Section {
     pub blocks: Option<Blocks>,
     pub threads: Option<Threads>,
     pub contention: Option<Contention>,
+    pub pruning: Option<Pruning>,
+    /// In a difference of two runs: the labels of the samples that were subtracted.
+    pub base_labels: Vec<StringId>,
     pub gaps: Vec<Gap>,
 }
 
@@ -140,6 +147,8 @@ impl Section {
             blocks: None,
             threads: None,
             contention: None,
+            pruning: None,
+            base_labels: Vec::new(),
             gaps: Vec::new(),
         }
     }

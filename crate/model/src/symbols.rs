@@ -23,6 +23,16 @@ pub struct Frame {
     pub line: u32,
 }
 
+/// A module whose addresses do not depend on where it was loaded.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Mapping {
+    pub module: StringId,
+    /// In hexadecimal, or empty.
+    pub build_id: StringId,
+    /// Its addresses are those of its symbols. Otherwise they are offsets in its file.
+    pub has_virtual_addresses: bool,
+}
+
 /// Takes the cost that has no function, so that totals still agree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Placeholder {
@@ -78,8 +88,7 @@ pub struct Symbols {
     inlined_files: Vec<Vec<StringId>>,
     /// Where Valgrind's heap tools saw each frame. Inlined frames share the address of their function.
     addresses: Vec<(FrameId, u64)>,
-    /// The modules whose addresses are places in their files, each with its build id in hexadecimal, if known.
-    mappings: Vec<(StringId, StringId)>,
+    mappings: Vec<Mapping>,
     /// For each frame so far: the one that stands for it where addresses do not count.
     joined: Vec<FrameId>,
     /// The functions that have a file, by name. Only a finished document is asked for them.
@@ -209,12 +218,11 @@ impl Symbols {
         }
     }
 
-    pub fn add_mapping(&mut self, module: StringId, build_id: &[u8]) {
-        let build_id = self.add_string(build_id);
-        self.mappings.push((module, build_id));
+    pub fn add_mapping(&mut self, mapping: Mapping) {
+        self.mappings.push(mapping);
     }
 
-    pub fn mappings(&self) -> &[(StringId, StringId)] {
+    pub fn mappings(&self) -> &[Mapping] {
         &self.mappings
     }
 

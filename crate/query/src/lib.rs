@@ -18,8 +18,8 @@ mod scope;
 pub mod timed;
 
 pub use analysis::{
-    Analysis, Costs, DEEPEST_ESTIMATE, LibraryCall, Occurrences, Place, PlaceCost, Search, SpentAt, Tree,
-    TreeNode, TreeShape, WorstLine, costly_lines, frequent_call, has_calls, heaviest_path, is_start_up,
+    Analysis, Basis, Costs, DEEPEST_ESTIMATE, LibraryCall, Occurrences, Place, PlaceCost, Search, SpentAt,
+    Tree, TreeNode, TreeShape, WorstLine, costly_lines, frequent_call, has_calls, heaviest_path, is_start_up,
     library_calls, marked_cost, occurrences, places, with_calls, worst_line,
 };
 pub use call_graph::{AtLine, CallSite, CodeAt, Jump, LineCost, Wanted, cost_graph, machine_code, replay};

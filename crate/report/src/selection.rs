@@ -18,7 +18,7 @@ pub struct Selection {
 pub fn selection(document: &Document, analysis: &Analysis, rows: &[Row], function: FunctionId) -> Selection {
     let subject = Subject::Function(function);
     let cost = |name: &str, value: i64, is_approximate: bool| {
-        let share = text::of_total(value, analysis.total);
+        let share = text::of_whole(value, analysis.whole, analysis.basis);
         format!("{name} {}{}{share}", text::mark(is_approximate), text::readable(value, analysis.measure))
     };
     let figures = match rows.iter().find(|row| row.subject == subject) {

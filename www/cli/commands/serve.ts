@@ -7,6 +7,7 @@ import { messageOf } from "../../engine/error.ts";
 import { spareEngine } from "../../engine/load.ts";
 import { nodePlatform } from "../../engine/node-platform.ts";
 import { naturally } from "../../engine/runs.ts";
+import { findDebugFiles } from "../common/debug-files.ts";
 import { causeOf, UsageError } from "../common/errors.ts";
 import { checkInputs, chunksOf, shortNamesOf, STANDARD_STREAM } from "../common/input.ts";
 import { type Command, integerOf } from "../common/options.ts";
@@ -78,6 +79,8 @@ async function findRelated(
   const engine = await readProfile(paths, { isQuiet: true });
   try {
     const found = await findBinaries(engine, folders);
+    const { builds } = await engine.call("wantedFiles");
+    found.push(...(await findDebugFiles([...binary, ...found.map(({ path }) => path)], builds, folders)));
     // They bring the names of more source files. The page reports a given one that is damaged.
     await giveBinaries(engine, [...binary.map(given), ...found]).catch(() => undefined);
     const { details } = await engine.call("overview");

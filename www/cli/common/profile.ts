@@ -5,6 +5,7 @@ import { messageOf } from "../../engine/error.ts";
 import type { Overview, Warning } from "../../engine/generated/protocol.ts";
 import { load } from "../../engine/load.ts";
 import { nodePlatform } from "../../engine/node-platform.ts";
+import { findDebugFiles } from "./debug-files.ts";
 import { UsageError } from "./errors.ts";
 import { type Bytes, checkInputs, chunksOf, nameOf, streamOf } from "./input.ts";
 import { tell } from "./output.ts";
@@ -46,7 +47,7 @@ export async function readProfile(
     // Given several files, the engine names the one at fault.
     throw paths.length > 1 ? error : new Error(`${nameOf(first)}: ${messageOf(error)}`);
   });
-  await giveBinaries(engine, binary.map(given));
+  await giveBinaries(engine, [...binary.map(given), ...(await findDebugFiles(binary))]);
   const name = paths.map(nameOf).join(", ");
   const { warnings } = await engine.call("overview");
   for (const warning of isQuiet ? [] : warnings)

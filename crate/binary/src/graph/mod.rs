@@ -18,10 +18,11 @@ use crate::program::Program;
 pub fn name(graph: &mut CallGraph, symbols: &mut Symbols, code: &mut Vec<Routine>, outcomes: &mut Outcomes) {
     let modules = executed(graph, symbols);
     let paths: Vec<_> = modules.keys().map(|&module| symbols.text(module).to_owned()).collect();
+    let strangers = outcomes.strangers(&paths);
     let mut programs = FxHashMap::default();
     for ((&module, executed), path) in modules.iter().zip(&paths) {
         let fit = |program: &Program, is_namesake| Ok(((), executed.check(program, is_namesake)?));
-        if let Some((program, ())) = outcomes.find((module, path), &paths, fit) {
+        if let Some((program, ())) = outcomes.find((module, path), &strangers, fit) {
             code.extend(crate::code::routines(program, module, &executed.instructions, symbols));
             programs.extend((!program.is_stripped()).then_some((module, program)));
         }

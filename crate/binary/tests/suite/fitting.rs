@@ -63,6 +63,15 @@ fn what_is_no_program_is_refused_by_name() {
 }
 
 #[test]
+fn a_section_that_unpacks_to_far_more_than_the_file_is_refused() {
+    let mut bytes = built("mail.debug");
+    // A compressed section starts with its format, its size and its alignment, and then zstd's magic bytes.
+    let data = bytes.windows(4).position(|it| it == b"\x28\xb5\x2f\xfd").unwrap();
+    bytes[data - 16..data - 8].copy_from_slice(&(2_u64 << 20).to_le_bytes());
+    assert!(Binary::open("a", &bytes).err().unwrap().message.contains("40 times its size"));
+}
+
+#[test]
 fn damage_anywhere_changes_no_total() {
     let (whole, profiles) =
         (built("mail"), ["stripped/mail.massif.gz", "stripped/mail.callgrind.gz"].map(fixture));

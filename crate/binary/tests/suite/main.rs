@@ -1,5 +1,6 @@
 mod assembly;
 mod fitting;
+mod mapped;
 mod names;
 
 use binary::{Binary, add_binaries};

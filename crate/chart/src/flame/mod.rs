@@ -136,7 +136,7 @@ impl FlameChart {
         let whole = total_phrase(context.document, self.analysis());
         let mut note = match &self.matches {
             Some(matches) => {
-                let share = text::percent(matches.cost, self.analysis().total).unwrap_or_default();
+                let share = text::percent(matches.cost, self.analysis().whole).unwrap_or_default();
                 format!("Matched: {}{share} of {whole}.", text::mark(tree.is_estimate))
             }
             None => format!("Width is the share of {whole}."),
@@ -221,9 +221,9 @@ impl Chart for FlameChart {
         let nodes = tree.nodes.get(found.nodes.clone())?;
         let mark = text::mark(nodes.iter().any(|node| node.split_at.is_some()));
         let cost = |name: &str, value: i64| {
-            let share = text::percent(value, self.analysis().total).unwrap_or_default();
+            let share = text::of_whole(value, self.analysis().whole, self.analysis().basis);
             let exact = text::exact(value, self.analysis().measure);
-            TipLine::new(name, format!("{mark}{exact} ({share} of the total)"))
+            TipLine::new(name, format!("{mark}{exact}{share}"))
         };
         let mut lines = vec![cost("On this path", model::sum(nodes.iter().map(|node| node.cost)))];
         let label = match (nodes[0].subject, found.is_merged) {

@@ -167,7 +167,7 @@ impl GraphChart {
     /// The name and the shares in the box at this place of the part.
     fn texts(&self, index: usize, graph: &CostGraph, context: &Context) -> [(String, Font); 2] {
         let node = &graph.nodes[self.part.nodes[index]];
-        let share = |cost| text::percent(cost, self.analysis.total).unwrap_or_default();
+        let share = |cost| text::percent(cost, self.analysis.whole).unwrap_or_default();
         let (mark, cycle) = (text::mark(node.is_approximate), node.cycle.map_or("", |_| " · cycle"));
         let shares = format!("{mark}{} · self {}{cycle}", share(node.inclusive), share(node.self_cost));
         let font = if index == 0 { Font::BOLD } else { Font::NORMAL };

@@ -1,10 +1,14 @@
 //! pprof's `profile.proto`, as Go and many other profilers write it.
 
+mod decode;
+mod limits;
+mod metrics;
+mod names;
 mod proto;
+mod samples;
 mod section;
 
-use model::{Builder, Error, Loss, Result};
-use prost::Message;
+use model::{Builder, Error, Loss, Result, Shape};
 use prost::encoding::decode_varint;
 
 use crate::common::{Format, Layout, Match, Parser};
@@ -45,23 +49,34 @@ impl Parser for Reader {
     }
 
     fn read_chunk(&mut self, chunk: &[u8], _: &mut Builder) -> Result<()> {
+        limits::FILE.check(self.bytes.len() + chunk.len())?;
         self.bytes.extend_from_slice(chunk);
         Ok(())
     }
 
     fn end_file(&mut self, _: Option<Line>, out: &mut Builder) -> Result<()> {
-        // What precedes a fault is kept.
-        let mut profile = proto::Profile::default();
-        let is_whole = profile.merge(&std::mem::take(&mut self.bytes)[..]).is_ok();
+        let bytes = std::mem::take(&mut self.bytes);
+        let profile = decode::Profile::decode(&bytes)?;
         if profile.sample_types.is_empty() {
             return Err(Error::new(
                 "This pprof file is cut off or damaged: it does not say what it measures.",
             ));
         }
-        if !is_whole {
+        if profile.readable.len() < bytes.len() {
             out.warn(Loss::End, None, "The file is cut off or damaged. What comes before that is shown.");
         }
-        section::add(&profile, out);
+        section::add(&profile, out)
+    }
+
+    fn finish(self: Box<Self>, out: &mut Builder) -> Result<()> {
+        for at in 0..out.sections.len() {
+            let section = &mut out.sections[at];
+            if let (Some(pruning), Shape::Samples(samples)) = (&mut section.pruning, &mut section.shape)
+                && let Err(error) = pruning.apply(samples, &out.symbols)
+            {
+                out.warn(Loss::None, None, &error.message);
+            }
+        }
         Ok(())
     }
 }

@@ -1,34 +1,7 @@
 //! The parts of pprof's `profile.proto` that are used. A field of the type `i64` that names something is an index
-//! into `strings`.
+//! into the profile's strings.
 
 use prost::Message;
-
-#[derive(Message)]
-#[prost(skip_debug)]
-pub struct Profile {
-    #[prost(message, repeated, tag = "1")]
-    pub sample_types: Vec<ValueType>,
-    #[prost(message, repeated, tag = "2")]
-    pub samples: Vec<Sample>,
-    #[prost(message, repeated, tag = "3")]
-    pub mappings: Vec<Mapping>,
-    #[prost(message, repeated, tag = "4")]
-    pub locations: Vec<Location>,
-    #[prost(message, repeated, tag = "5")]
-    pub functions: Vec<Function>,
-    #[prost(bytes = "vec", repeated, tag = "6")]
-    pub strings: Vec<Vec<u8>>,
-    #[prost(int64, tag = "7")]
-    pub drop_frames: i64,
-    #[prost(int64, tag = "8")]
-    pub keep_frames: i64,
-    #[prost(int64, tag = "10")]
-    pub duration_nanos: i64,
-    #[prost(int64, repeated, tag = "13")]
-    pub comments: Vec<i64>,
-    #[prost(int64, tag = "14")]
-    pub default_sample_type: i64,
-}
 
 #[derive(Message)]
 #[prost(skip_debug)]
@@ -51,7 +24,7 @@ pub struct Sample {
     pub labels: Vec<Label>,
 }
 
-#[derive(Message)]
+#[derive(Message, PartialEq, Eq, Hash)]
 #[prost(skip_debug)]
 pub struct Label {
     #[prost(int64, tag = "1")]
@@ -69,6 +42,8 @@ pub struct Mapping {
     pub id: u64,
     #[prost(uint64, tag = "2")]
     pub start: u64,
+    #[prost(uint64, tag = "3")]
+    pub limit: u64,
     #[prost(uint64, tag = "4")]
     pub offset: u64,
     #[prost(int64, tag = "5")]

@@ -8,6 +8,7 @@ mod search;
 mod spending;
 mod start_up;
 mod tree;
+mod whole;
 
 use std::cell::OnceCell;
 
@@ -25,6 +26,7 @@ pub use self::search::{Search, marked_cost};
 pub use self::spending::{LibraryCall, SpentAt, costly_lines, library_calls, summed_calls};
 pub use self::start_up::is_start_up;
 pub use self::tree::{DEEPEST_ESTIMATE, Tree, TreeNode, TreeShape};
+pub use self::whole::Basis;
 use crate::costs::Unrolled;
 use crate::filter::{Changes, filter_graph};
 use crate::{CostGraph, Flows, Formula, FrameTree, Paged, Rewriter, Scope, Window, cost_graph, timed};
@@ -41,8 +43,10 @@ pub struct Analysis {
     pub window: Window,
     pub formula: Formula,
     pub measure: Measure,
-    /// What shares are shares of.
     pub total: i64,
+    /// What shares are shares of.
+    pub whole: i64,
+    pub basis: Basis,
     /// The total before the filter, in the same threads and time.
     pub unfiltered: i64,
     /// For a heap, the index of the snapshot.
@@ -67,6 +71,7 @@ impl Analysis {
         let filtered =
             |tree| Rewriter::new(document, scope).map(|rewriter| Costs::Stacks(rewriter.apply(tree)));
         let (mut unfiltered, mut snapshot, mut changes) = (formula.metric.total, None, None);
+        let mut whole = None;
         let section = scope.section(document)?;
         let window = Window::new(scope, section)?;
         crate::scope::line_size(scope.line_size, section)?;
@@ -80,15 +85,20 @@ impl Analysis {
             }
             Shape::Samples(samples) | Shape::Table(samples) => {
                 let key = filter.key.as_ref().map(|key| symbols.find_string(key));
-                filtered(sampled(samples, formula.terms[0].1, key))?
+                let (metric, rewriter) = (formula.terms[0].1, Rewriter::new(document, scope)?);
+                let has_key = |label| key.is_none_or(|key| key == Some(label));
+                whole = whole::of_samples((section, samples), metric, &has_key, &rewriter);
+                Costs::Stacks(rewriter.apply(sampled(samples, metric, key)))
             }
             Shape::CallGraph(graph) => {
                 let mut graph = cost_graph(graph, &formula.terms, scope.part(graph)?);
                 unfiltered = self_sum(&graph);
+                let has_losses = whole::has_losses(&graph);
                 if filter.removes_functions() {
                     (graph, changes) =
                         filter_graph(graph, filter, document).map(|(graph, it)| (graph, Some(it)))?;
                 }
+                whole = has_losses.then(|| whole::of_graph(&graph));
                 Costs::Graph(graph)
             }
             Shape::Snapshots(heap) if let metric @ 1.. = formula.terms[0].1 => {
@@ -109,12 +119,15 @@ impl Analysis {
             Costs::Stacks(tree) => tree.inclusive[0],
             Costs::Graph(graph) => self_sum(graph),
         };
+        let (whole, basis) = whole.unwrap_or((total, Basis::Total));
         Ok(Self {
             scope: scope.clone(),
             window,
             measure: formula.metric.measure,
             formula,
             total,
+            whole,
+            basis,
             unfiltered,
             snapshot,
             costs,
@@ -159,7 +172,7 @@ impl Analysis {
 
     /// The least cost that the filter lists by itself.
     pub fn least_cost(&self) -> u64 {
-        (self.total.unsigned_abs() as f64 * self.scope.filter.minimum / 100.0).ceil() as u64
+        (self.whole.unsigned_abs() as f64 * self.scope.filter.minimum / 100.0).ceil() as u64
     }
 }
 

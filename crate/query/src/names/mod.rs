@@ -1,6 +1,5 @@
 //! How functions, files and rows are identified.
 
-mod demangle;
 mod key;
 mod located;
 mod source_kind;
@@ -9,10 +8,10 @@ mod wanted;
 
 use std::borrow::Cow;
 
-pub use demangle::demangled;
 pub use key::FunctionKey;
 pub use located::{Located, located};
 pub use source_kind::source_refusal;
+pub use model::demangled;
 pub use subject::Subject;
 pub use wanted::{WantedFiles, wanted_files};
 

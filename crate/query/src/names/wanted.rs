@@ -12,6 +12,8 @@ pub struct WantedFiles {
     pub sources: Vec<(String, bool)>,
     /// The modules that lack names, lines or the code of their instructions.
     pub binaries: Vec<String>,
+    /// The build ids that the profile gives for these modules.
+    pub builds: Vec<String>,
 }
 
 pub fn wanted_files(document: &Document) -> WantedFiles {
@@ -47,7 +49,9 @@ pub fn wanted_files(document: &Document) -> WantedFiles {
     let texts = |is_wanted: Vec<bool>| {
         (1..is_wanted.len()).filter(move |&id| is_wanted[id]).map(|id| symbols.text(StringId(id as u32)))
     };
+    let mappings = symbols.mappings().iter().filter(|it| is_binary[it.module.index()]);
     WantedFiles {
+        builds: mappings.map(|it| symbols.text(it.build_id).to_owned()).collect(),
         sources: texts(is_source).map(|path| (path.to_owned(), is_library_file(path))).collect(),
         binaries: texts(is_binary).map(str::to_owned).collect(),
     }

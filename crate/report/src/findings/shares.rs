@@ -1,12 +1,12 @@
 //! What the findings on costs share: the functions by size, and the words for a share of the total.
 
 use model::{Document, FunctionId, Shape, Symbols, Unit, order};
-use query::{Analysis, Costs, is_at_least};
+use query::{Analysis, Basis, Costs, is_at_least};
 
 use super::finding::Link;
 use super::phrase;
-use crate::text::printable;
 use crate::text::words::in_sentence;
+use crate::text::{printable, whole_name};
 
 /// Percentages of the total.
 pub const NOTABLE: u8 = 10;
@@ -19,7 +19,7 @@ pub struct CostFindings<'a> {
     pub symbols: &'a Symbols,
     pub analysis: &'a Analysis,
     pub functions: Vec<Cost>,
-    /// Differences between runs have no shares.
+    /// The costs are parts of the total, as the gains and losses between two runs are not.
     pub has_shares: bool,
 }
 
@@ -41,7 +41,9 @@ pub fn before_tie(functions: &[Cost]) -> &[Cost] {
 impl<'a> CostFindings<'a> {
     pub fn new(document: &'a Document, analysis: &'a Analysis) -> Self {
         let (symbols, functions) = (&document.symbols, ranked(analysis, &document.symbols));
-        let has_shares = analysis.total > 0 && functions.iter().all(|&(_, cost)| cost >= 0);
+        let has_shares = analysis.basis == Basis::Total
+            && analysis.total > 0
+            && functions.iter().all(|&(_, cost)| cost >= 0);
         Self { document, symbols, analysis, functions, has_shares }
     }
 
@@ -51,22 +53,26 @@ impl<'a> CostFindings<'a> {
 
     /// "49%", or for memory "1.20 MiB, 49%". The metric is named where there is a choice.
     pub fn amount(&self, cost: i64) -> String {
-        let Analysis { measure, total, unfiltered, formula, .. } = self.analysis;
+        let Analysis { measure, total, whole, basis, unfiltered, formula, .. } = self.analysis;
         let section = self.analysis.section(self.document);
-        let (value, share) = (phrase::amount(cost, *measure), phrase::percent(cost, *total, *measure));
+        let (value, share) = (phrase::amount(cost, *measure), phrase::percent(cost, *whole, *measure));
         // An old Massif report has nothing but shares.
         let has_share = self.has_shares && cost <= *total && measure.unit != Unit::Percent;
         let mut text = match &section.shape {
             _ if !has_share => value,
             Shape::Table(_) => format!("{value}, {share}"),
             _ if section.is_allocation => format!("{value}, {share}"),
-            _ => share,
+            _ => share.clone(),
         };
         if section.metrics.len() > 1 && measure.unit != Unit::Instructions {
             let title = printable(&formula.metric.title);
             text += &if has_share { format!(" of {}", in_sentence(&title)) } else { format!(" ({title})") };
         }
-        if total != unfiltered && has_share {
+        let has_basis = *basis != Basis::Total && *whole != 0;
+        if has_basis {
+            text += &format!(", {share} of {}", whole_name(*basis));
+        }
+        if total != unfiltered && (has_share || has_basis) {
             text += " within the filters";
         }
         text

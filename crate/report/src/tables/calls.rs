@@ -1,7 +1,7 @@
 //! The callers or callees of one function.
 
 use model::{Symbols, order, sum};
-use query::{Analysis, CostGraph, GraphEdge, PlaceCost, Side, Subject};
+use query::{Analysis, Basis, CostGraph, GraphEdge, PlaceCost, Side, Subject};
 
 use super::{Amounts, Column, RowName, Table};
 use crate::text;
@@ -53,10 +53,13 @@ pub fn calls_table(
         edges.insert(place, GraphEdge { cost: rest, is_approximate, ..GraphEdge::default() });
     }
 
-    let whole = format!("its inclusive cost of {}", text::with_unit(function.inclusive, analysis.measure));
-    let costs = Amounts {
-        approximate: edges.iter().map(|edge| edge.is_approximate).collect(),
-        ..Amounts::new(edges.iter().map(|edge| Some(edge.cost)), analysis.measure, Some(function.inclusive))
+    let mut costs = Amounts::costs(analysis, edges.iter().map(|edge| (Some(edge.cost), edge.is_approximate)));
+    // Gains and losses cancel in a function's inclusive cost as they do in the total.
+    let whole = if analysis.basis == Basis::Total {
+        costs.whole = Some(function.inclusive);
+        format!("its inclusive cost of {}", text::with_unit(function.inclusive, analysis.measure))
+    } else {
+        format!("{}, {}", text::whole_name(analysis.basis), text::with_unit(analysis.whole, analysis.measure))
     };
     let help = format!("The cost of these calls, and its share of {whole}.");
     let mut columns = vec![Column::new("cost", "Cost", &help, costs)];
@@ -75,7 +78,9 @@ pub fn calls_table(
             None => " The file gives these calls more than that; they are shown as given.",
         };
     }
-    if edges.iter().any(|edge| edge.cost > analysis.total.saturating_add(analysis.total / 2000)) {
+    if analysis.basis != Basis::Base
+        && edges.iter().any(|edge| edge.cost > analysis.whole.saturating_add(analysis.whole / 2000))
+    {
         caption += " The file gives a call more than its total; it is shown as given.";
     }
     Table { title, caption, name_title, rows, columns, is_fixed: true, ..Table::default() }

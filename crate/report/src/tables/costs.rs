@@ -1,6 +1,6 @@
 use model::{Document, Section, Shape, Threads, Unit, sum};
 use query::units::{SHARE, WHOLE_SHARE};
-use query::{Analysis, Grouping, Row, has_calls};
+use query::{Analysis, Basis, Grouping, Row, has_calls};
 use rustc_hash::FxHashMap;
 
 use super::{Amounts, Cells, Column, RowName, Table};
@@ -9,13 +9,17 @@ use crate::text;
 /// What an analysis' shares are shares of: "the 25.1 MiB heap at snapshot 14".
 pub fn total_phrase(document: &Document, analysis: &Analysis) -> String {
     let section = analysis.section(document);
-    let total = text::with_unit(analysis.total, analysis.measure);
+    let total = text::with_unit(analysis.whole, analysis.measure);
     let name = match text::noun(analysis.measure.unit) {
         "" if section.threads.as_ref().and_then(Threads::trace).is_none() => {
             format!(" ({})", text::printable(&analysis.formula.metric.name))
         }
         _ => String::new(),
     };
+    if analysis.basis != Basis::Total {
+        let within = if analysis.total == analysis.unfiltered { "" } else { " within the filters" };
+        return format!("{}{within}, {total}{name}", text::whole_name(analysis.basis));
+    }
     let phrase = match (&section.shape, analysis.snapshot) {
         (Shape::Snapshots(heap), Some(index)) => {
             format!("the {total} heap at snapshot {}", heap.snapshots[index].number)
@@ -81,8 +85,10 @@ pub fn cost_table(document: &Document, analysis: &Analysis, by: Grouping, rows: 
             table.caption += " ≈ marks an approximation inside a cycle of calls.";
         }
         // Valgrind itself is off by an instruction or two, which no share shows.
-        let visibly_more = analysis.total.saturating_add(analysis.total / 2000);
-        if rows.iter().any(|row| analysis.total > 0 && row.inclusive > Some(visibly_more)) {
+        let visibly_more = analysis.whole.saturating_add(analysis.whole / 2000);
+        // A function can grow by more than the base.
+        let is_bounded = analysis.whole > 0 && analysis.basis != Basis::Base;
+        if rows.iter().any(|row| is_bounded && row.inclusive > Some(visibly_more)) {
             table.caption += " The file gives some calls more than its total; they are shown as given.";
         }
         let help = format!("Cost with all that it calls, recursion counted once, and its share of {whole}.");

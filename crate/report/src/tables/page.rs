@@ -285,10 +285,14 @@ fn count_text(table: &Table, shown: &[u32]) -> String {
     }
     let share = table.columns.iter().find_map(|column| match &column.cells {
         Cells::Amounts(amounts) if amounts.is_additive => {
-            text::percent(sum(shown.iter().filter_map(|&row| amounts.values[row as usize])), amounts.whole?)
+            let part = sum(shown.iter().filter_map(|&row| amounts.values[row as usize]));
+            Some(format!(
+                ", with {} of {}",
+                text::percent(part, amounts.whole?)?,
+                text::whole_name(amounts.basis)
+            ))
         }
         _ => None,
     });
-    let share = share.map(|share| format!(", with {share} of the total")).unwrap_or_default();
-    format!("{} of {all}{share}", text::grouped(shown.len() as i64))
+    format!("{} of {all}{}", text::grouped(shown.len() as i64), share.unwrap_or_default())
 }

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 
 use model::{Frame, Measure, Symbols, Unit};
 use query::compare::Relative;
-use query::{Analysis, FunctionKey, Subject};
+use query::{Analysis, Basis, FunctionKey, Subject};
 use serde::Serialize;
 
 use super::CodeLine;
@@ -156,6 +156,7 @@ pub struct Amounts {
     pub measure: Measure,
     /// Set to show each value's share.
     pub whole: Option<i64>,
+    pub basis: Basis,
     /// The values do not overlap, so the rows that are left out can be summed as "other".
     pub is_additive: bool,
     /// Empty if every value is exact.
@@ -169,14 +170,15 @@ impl Amounts {
         Self { values: values.collect(), measure, whole, ..Self::default() }
     }
 
-    /// Shares of an analysis' total. Each cost comes with whether it is estimated.
+    /// Shares of an analysis' whole. Each cost comes with whether it is estimated.
     pub fn costs(analysis: &Analysis, costs: impl Iterator<Item = (Option<i64>, bool)>) -> Self {
         let (values, approximate) = costs.unzip();
         Self {
             values,
             approximate,
             measure: analysis.measure,
-            whole: Some(analysis.total),
+            whole: Some(analysis.whole),
+            basis: analysis.basis,
             ..Self::default()
         }
     }

@@ -13,8 +13,8 @@ pub use changes::{ChangeText, percentile_text, relative_text, signed};
 pub use label::Label;
 pub use names::{cut, ending, scope_length, short_name, shortenings};
 pub use numbers::{
-    Scale, add_noun, average, bucket_range, compact, counted, exact, grouped, mark, of_total, percent,
-    readable, rounded, rounded_percent, size, time_range, with_unit,
+    Scale, add_noun, average, bucket_range, compact, counted, exact, grouped, mark, of_whole, percent,
+    readable, rounded, rounded_percent, size, time_range, whole_name, with_unit,
 };
 pub use query::units::noun;
 pub use query::{base_name, demangled, printable};

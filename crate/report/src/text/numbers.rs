@@ -1,6 +1,7 @@
 use std::ops::Range;
 
 use model::{Bucket, Measure, Unit};
+use query::Basis;
 use query::units::{is_counted, noun, symbol, time_exponent};
 
 /// A unit that suits some magnitude: stored values are divided by `divisor`.
@@ -159,9 +160,17 @@ pub fn percent(part: i64, whole: i64) -> Option<String> {
     })
 }
 
-/// " (12.0% of the total)", or nothing if the total is zero.
-pub fn of_total(part: i64, total: i64) -> String {
-    percent(part, total).map(|share| format!(" ({share} of the total)")).unwrap_or_default()
+pub fn whole_name(basis: Basis) -> &'static str {
+    match basis {
+        Basis::Total => "the total",
+        Basis::Magnitudes => "the sum of magnitudes",
+        Basis::Base => "the base",
+    }
+}
+
+/// " (12.0% of the total)", or nothing if the whole is zero.
+pub fn of_whole(part: i64, whole: i64, basis: Basis) -> String {
+    percent(part, whole).map(|share| format!(" ({share} of {})", whole_name(basis))).unwrap_or_default()
 }
 
 /// With enough digits to tell its ends apart: "from 3.6754 ms to 3.6859 ms".

@@ -19,7 +19,7 @@ pub fn source_table(
     let (symbols, mut listing) = (&document.symbols, Listing::default());
     let visit = &mut |line, [places]: [&[&PlaceCost]; 1]| listing.push(line, places, symbols);
     let (focus, remark) = visit_lines(symbols, [places], at, source, visit);
-    let mut table = Table { focus, ..listing.finish(document, analysis, "Source", analysis.total) };
+    let mut table = Table { focus, ..listing.finish(document, analysis, "Source", analysis.whole) };
     table.caption += remark;
     table
 }

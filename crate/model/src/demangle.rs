@@ -15,8 +15,13 @@ impl Write for Bounded {
     }
 }
 
+/// macOS adds an underscore. A global operator has lower-case letters after `_Z`, as in `_ZplRK6MatrixS1_`.
 fn is_mangled(name: &[u8]) -> bool {
-    matches!(name, [b'_', b'Z' | b'R', b'A'..=b'Z' | b'0'..=b'9', ..] | [b'_', b'_', b'Z' | b'R', b'A'..=b'Z' | b'0'..=b'9', ..])
+    match name.strip_prefix(b"__").or(name.strip_prefix(b"_")) {
+        Some([b'Z', next, ..]) => next.is_ascii_alphanumeric(),
+        Some([b'R', next, ..]) => next.is_ascii_uppercase() || next.is_ascii_digit(),
+        _ => false,
+    }
 }
 
 /// A C++ or Rust symbol as it is written in the source. Anything else is returned as it is.
@@ -64,6 +69,9 @@ mod tests {
             ("_RNvCs1234_4shop3run", "shop::run"),
             ("shop::run::h0123456789abcdef", "shop::run"),
             ("_$LT$shop..Cart$u20$as$u20$Drop$GT$::drop::h0123456789abcdef", "<shop::Cart as Drop>::drop"),
+            ("_ZplRK6MatrixS1_", "operator+(Matrix const&, Matrix const&)"),
+            ("__ZdlPv", "operator delete(void*)"),
+            ("_Zone_lock", "_Zone_lock"),
             ("_ZNotMangled", "_ZNotMangled"),
             ("i", "i"),
         ];
