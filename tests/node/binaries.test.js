@@ -118,7 +118,12 @@ test("the server finds a debug file by the build id of a binary, or of a mapping
   const field = (tag, ...bytes) => [(tag << 3) | 2, bytes.length, ...bytes];
   // One sample at 0x1238, in a mapping over all addresses.
   const pprof = [
-    ...[field(1, 8, 1), field(2, 8, 1, 16, 7), field(3, 8, 1, 40, 2, 48, 3), field(4, 8, 1, 16, 1, 24, 0xb8, 0x24)],
+    ...[
+      field(1, 8, 1),
+      field(2, 8, 1, 16, 7),
+      field(3, 8, 1, 40, 2, 48, 3),
+      field(4, 8, 1, 16, 1, 24, 0xb8, 0x24),
+    ],
     ...["", "cost", "/nowhere/app", id].map((text) => field(6, ...Buffer.from(text))),
   ];
   const profile = write(folder, "cpu.pb", Buffer.from(pprof.flat()));

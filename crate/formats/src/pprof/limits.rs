@@ -20,6 +20,11 @@ pub const DEPTH: Limit = Limit { most: 100_000, what: "100,000 frames in one sta
 pub const FRAMES: Limit = Limit { most: 64_000_000, what: "64,000,000 frames and labels in all samples" };
 pub const PATHS: Limit = Limit { most: 5_000_000, what: "5,000,000 different call paths" };
 pub const NAMES: Limit = Limit { most: 256 << 20, what: "256 MiB of names and paths in all locations" };
+pub const FUNCTION_NAMES: Limit = Limit { most: 32 << 20, what: "32 MiB in the names of its functions" };
+/// The rows that are shown take far longer for each byte than the others.
+pub const LONG_NAMES: Limit = Limit { most: 4 << 20, what: "4 MiB in function names of over 64 KiB" };
+pub const LONG_NAME: usize = 64 << 10;
+pub const SAMPLE_LABELS: Limit = Limit { most: 32 << 10, what: "32 KiB of labels on one sample" };
 pub const LABELS: Limit = Limit { most: 64 << 20, what: "64 MiB of different labels" };
 
 impl Limit {

@@ -54,7 +54,7 @@ impl<'a> Names<'a> {
                 has_virtual_addresses: spans_everything(mapping),
             });
         }
-        let mut all = Vec::new();
+        let (mut all, mut function_bytes, mut long_bytes) = (Vec::new(), 0, 0);
         for location in &locations.rows {
             let mapping = mappings.get(location.mapping);
             let module = mapping.map_or(0, |mapping| mapping.file);
@@ -62,7 +62,7 @@ impl<'a> Names<'a> {
             let address = mapping.map_or(location.address, |it| {
                 location.address.wrapping_sub(it.start).wrapping_add(it.offset)
             });
-            let mut frames = Vec::new();
+            let (mut frames, known) = (Vec::new(), symbols.functions().len());
             for line in location.lines.iter().rev() {
                 let Some(function) = self.noting(functions.get(line.function)) else { continue };
                 let name = if function.name == 0 { function.system_name } else { function.name };
@@ -80,6 +80,11 @@ impl<'a> Names<'a> {
             if frames.is_empty() {
                 let module = add_string(module, symbols)?;
                 frames.push(symbols.add_code(StringId::EMPTY, module, Default::default(), address));
+            }
+            for length in symbols.functions()[known..].iter().map(|new| symbols.bytes(new.name).len()) {
+                limits::FUNCTION_NAMES.add(&mut function_bytes, length)?;
+                limits::LONG_NAMES
+                    .add(&mut long_bytes, if length > limits::LONG_NAME { length } else { 0 })?;
             }
             all.push(frames);
         }

@@ -61,11 +61,12 @@ impl Labels {
         if let Some(&key) = self.keys.get(&labels) {
             return Ok(key);
         }
-        let mut texts = Vec::new();
+        let (mut texts, mut bytes) = (Vec::new(), 0);
         for text in labels.iter().map(|label| names.label(label)) {
-            limits::LABELS.add(&mut self.bytes, size_of::<Label>() + text.len())?;
+            limits::SAMPLE_LABELS.add(&mut bytes, size_of::<Label>() + text.len())?;
             texts.push(text);
         }
+        limits::LABELS.add(&mut self.bytes, bytes)?;
         order::sort_by(&mut texts, Ord::cmp);
         let key = out.symbols.add_string(texts.join(" ").as_bytes());
         self.of_base.extend(texts.iter().any(|text| text == BASE_LABEL).then_some(key));

@@ -233,6 +233,8 @@ fn what_a_small_file_expands_to_is_limited() {
     let roots = (10..70)
         .flat_map(|id| [nested(4, &[numbers(&[(1, id), (3, id)])].concat()), deep(id as u8)].concat());
     let long_name = [strings(6, &[&"x".repeat(1 << 20)]), message(5, &[(1, 4), (2, 11)])].concat();
+    let name = strings(6, &[&"x".repeat(30_000)]);
+    let unnamed = |id| message(4, &[(1, id), (2, 1), (3, id)]);
     let label = |number| nested(2, &message(3, &[(1, 11), (3, number)]));
     for (more, limit) in [
         ([location(3, 1, 1000), sample(&[3; 101])].concat(), "frames in one stack"),
@@ -241,7 +243,16 @@ fn what_a_small_file_expands_to_is_limited() {
         ((3..9).flat_map(|id| location(id, 1, 200_000)).collect(), "locations, inlined frames included"),
         (sample(&vec![1; 2 << 20]), "in one sample"),
         ([long_name.clone(), location(3, 4, 300)].concat(), "names and paths"),
-        ([long_name, (0..70).flat_map(label).collect()].concat(), "different labels"),
+        (
+            [long_name.clone(), message(3, &[(1, 1), (5, 11)]), (3..40).flat_map(unnamed).collect()].concat(),
+            "function names of over",
+        ),
+        (
+            [name.clone(), message(3, &[(1, 1), (5, 11)]), (3..1200).flat_map(unnamed).collect()].concat(),
+            "names of its functions",
+        ),
+        ([long_name, label(1)].concat(), "labels on one sample"),
+        ([name, (0..2400).flat_map(label).collect()].concat(), "different labels"),
         ([message(1, &[(1, 1)]).repeat(62), sample(&[]).repeat(130_000)].concat(), "values in its samples"),
         (nested(13, &[0; 1_000_000]).repeat(5), "other entries"),
     ] {
