@@ -235,7 +235,7 @@ fn what_a_small_file_expands_to_is_limited() {
     let long_name = [strings(6, &[&"x".repeat(1 << 20)]), message(5, &[(1, 4), (2, 11)])].concat();
     let name = strings(6, &[&"x".repeat(30_000)]);
     let unnamed = |id| message(4, &[(1, id), (2, 1), (3, id)]);
-    let label = |number| nested(2, &message(3, &[(1, 11), (3, number)]));
+    let label = |number| nested(2, &[numbers(&[(1, 1)]), message(3, &[(1, 11), (3, number)])].concat());
     for (more, limit) in [
         ([location(3, 1, 1000), sample(&[3; 101])].concat(), "frames in one stack"),
         ([location(3, 1, 1000), roots.collect()].concat(), "different call paths"),
@@ -258,4 +258,10 @@ fn what_a_small_file_expands_to_is_limited() {
     ] {
         assert_refused(load(&profile(&more)), limit);
     }
+}
+
+#[test]
+fn a_call_graph_with_negative_costs_has_the_same_basis() {
+    let document = load(b"cmd: a\nevents: Ir\nfl=a.c\nfn=up\n0 50\nfn=down\n0 -49\nsummary: 1\n").unwrap();
+    assert!(told(&document).contains("(50.5% of the sum of magnitudes)"));
 }
