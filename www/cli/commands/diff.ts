@@ -1,6 +1,6 @@
 import type { Budget } from "../../engine/generated/protocol.ts";
 import { UsageError } from "../common/errors.ts";
-import { shortNameOf } from "../common/input.ts";
+import { shortNamesOf } from "../common/input.ts";
 import { markdownOf, paragraphsOf } from "../common/markdown.ts";
 import { type Command, engineFlags, limitOf, type Options, refuseTogether } from "../common/options.ts";
 import { print } from "../common/output.ts";
@@ -101,7 +101,7 @@ export const diff: Command = {
     if (options.markdown) {
       const markdown = markdownOf(engine);
       const paragraphs = [
-        await markdown.heading(`${metric}: ${shortNameOf(before)} → ${shortNameOf(after)}${which}`),
+        await markdown.heading(`${metric}: ${files.map(shortNamesOf(files)).join(" → ")}${which}`),
         budget ? [`**${verdictOf(budget)}.** ${await markdown.text(budget.text)}`] : [],
         await markdown.list(verdicts.length > 1 ? verdicts : []),
         await markdown.facts(facts),

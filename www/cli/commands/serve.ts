@@ -6,11 +6,11 @@ import { join } from "node:path";
 import { messageOf } from "../../engine/error.ts";
 import { spareEngine } from "../../engine/load.ts";
 import { nodePlatform } from "../../engine/node-platform.ts";
-import { naturally } from "../../engine/runs.ts";
 import { findDebugFiles } from "../common/debug-files.ts";
 import { causeOf, UsageError } from "../common/errors.ts";
 import { checkInputs, chunksOf, shortNamesOf, STANDARD_STREAM } from "../common/input.ts";
 import { type Command, integerOf } from "../common/options.ts";
+import { inOrder } from "../common/order.ts";
 import { print, tell } from "../common/output.ts";
 import { giveBinaries, readProfile } from "../common/profile.ts";
 import { findBinaries, given, isProgram, type Related } from "../common/related.ts";
@@ -49,7 +49,14 @@ export const serve: Command = {
     const nameOf = shortNamesOf([...files, ...baseline]);
     const served = await Promise.all(files.map((path) => rereadable(nameOf(path), path, "src")));
     const runs = baseline.length > 0 ? undefined : await runsOf(served);
-    if (runs === "trend" && !options["keep-order"]) served.sort((a, b) => naturally(a.path, b.path));
+    const order =
+      runs === "trend"
+        ? inOrder(
+            served.map(({ path }) => path),
+            options,
+          )
+        : [];
+    served.sort((a, b) => order.indexOf(a.path) - order.indexOf(b.path));
     const profiles = [
       ...served,
       ...(await Promise.all(baseline.map((path) => rereadable(nameOf(path), path, "baseline")))),

@@ -1,7 +1,7 @@
 import { CHART_OPTIONS, chartOptions, drawChart } from "../common/chart.ts";
 import { markdownOf, paragraphsOf } from "../common/markdown.ts";
 import { type Command, ALL_ROWS, engineFlags, limitOf, refuseTogether } from "../common/options.ts";
-import { print, protectInputs, save } from "../common/output.ts";
+import { print, save } from "../common/output.ts";
 import { readTrend } from "../common/runs.ts";
 import { tableLines } from "../common/table.ts";
 import { aligned, jsonOf, printableLines } from "../common/text.ts";
@@ -39,7 +39,6 @@ export const trend: Command = {
     const { output, metric } = options;
     const most = increaseOf(options);
     const [limit, frame] = [limitOf(options), chartOptions(options)];
-    if (output) await protectInputs(output, files);
 
     const { engine, view, name } = await readTrend(files, options);
     const { scope } = view.screen;
@@ -48,7 +47,7 @@ export const trend: Command = {
     const budget =
       most === undefined ? undefined : await engine.call("trendBudget", { ...held, limit: most });
     if (budget) setExitCode([budget]);
-    if (output) await save(output, [await drawChart(engine, view, frame, [name])]);
+    if (output) await save(output, [await drawChart(engine, view, frame, [name])], files);
     if (output === "-") return;
 
     if (options.json) return print(jsonOf({ ...(await engine.call("trend", { scope, limit })), budget }));

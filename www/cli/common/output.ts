@@ -21,7 +21,7 @@ export function tell(message: string): void {
 }
 
 /** Refuses an output that would replace an input under whatever name, or any other profile. */
-export async function protectInputs(output: string, inputs: string[]): Promise<void> {
+async function protectInputs(output: string, inputs: string[]): Promise<void> {
   const identify = (path: string): Promise<string | undefined> =>
     stat(path === STANDARD_STREAM ? "/dev/stdin" : path, { bigint: true }).then(
       (found) => (found.isFile() ? `${found.dev}:${found.ino}` : undefined),
@@ -41,7 +41,7 @@ export async function protectInputs(output: string, inputs: string[]): Promise<v
 }
 
 /** Every `-o` is written here. */
-export async function save(output: string, pieces: string[], inputs: string[] = []): Promise<void> {
+export async function save(output: string, pieces: string[], inputs: string[]): Promise<void> {
   await protectInputs(output, inputs);
   if (output === STANDARD_STREAM) {
     for (const piece of pieces) await print(piece);

@@ -98,6 +98,8 @@ impl Log {
                 process = processes.replace(id, Process::new(id));
             }
             process.has_exited = true;
+        } else if line.starts_with(b"total heap usage: 0 allocs") {
+            process.saw_no_allocation = true;
         } else if line.starts_with(b"All heap blocks were freed") {
             process.set_nothing_left();
         } else if let Some(count) = contexts(line) {

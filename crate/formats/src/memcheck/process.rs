@@ -9,6 +9,8 @@ const NO_SUMMARY: &str = "There is no leak summary, so only the records that are
                           without -q, and open all of it.";
 const MIDWAY: &str = "The last search for leaks was in the middle of the run, so what was lost later is unknown. \
                       Let the program exit under --leak-check=full.";
+const NO_ALLOCATION: &str = "Memcheck saw no allocation at all. If the program is linked statically or has its own \
+     allocator, record a dynamic build, or with --soname-synonyms=somalloc=NONE.";
 
 #[derive(Default)]
 pub struct Process {
@@ -26,6 +28,8 @@ pub struct Process {
     pub other_errors: u64,
     /// In any of its searches.
     pub has_listed_leaks: bool,
+    /// Memcheck counted no call of the allocator in the whole run.
+    pub saw_no_allocation: bool,
 }
 
 impl Process {
@@ -70,6 +74,8 @@ impl Process {
         // A paste of a summary alone shows neither the start nor the exit, and is taken to be the last.
         if !search.is_at_exit && (self.has_exited || self.command.is_some() || search.has_changes) {
             return Some(MIDWAY.to_owned());
+        } else if self.saw_no_allocation {
+            return Some(NO_ALLOCATION.to_owned());
         }
         match self.listed_kinds.filter(|_| self.is_ended) {
             _ if search.totals[kind].is_some() => None,

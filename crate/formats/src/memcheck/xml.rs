@@ -147,6 +147,7 @@ impl Xml {
                     .add_frame(false, &mut || location.frame(name.as_bytes(), address, &mut out.symbols));
             }
             b"/stack" => process.last_search().is_in_record = false,
+            b"allocs" => process.saw_no_allocation = text == "0",
             b"all_heap_blocks_freed" if text == "true" => process.set_nothing_left(),
             b"bytes" => {
                 if let (Some(kind), Some(bytes)) = (self.totalled.take(), number()) {

@@ -20,6 +20,8 @@ pub struct Profile<'a> {
     pub keep_frames: i64,
     time_nanos: i64,
     pub duration_nanos: i64,
+    /// How much lies between two samples.
+    pub period: i64,
     pub comments: Vec<i64>,
     pub default_sample_type: i64,
     /// The fields before any fault.
@@ -119,6 +121,7 @@ impl<'a> Profile<'a> {
             (9, Value::Number(_)) if self.time_nanos != 0 => return Some(Err(joined("two start times"))),
             (9, Value::Number(time)) => self.time_nanos = time,
             (10, Value::Number(time)) => self.duration_nanos = time,
+            (12, Value::Number(period)) => self.period = period,
             (13, Value::Number(index)) => self.comments.push(index),
             (13, Value::Bytes(mut packed)) => {
                 while !packed.is_empty() {

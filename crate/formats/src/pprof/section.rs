@@ -65,9 +65,12 @@ pub fn add(profile: &Profile, out: &mut Builder) -> Result<()> {
 }
 
 fn add_details(names: &Names, out: &mut Builder) {
-    let Profile { duration_nanos, mappings, comments, .. } = names.profile;
+    let Profile { duration_nanos, period, mappings, comments, .. } = names.profile;
     if *duration_nanos > 0 {
         out.add_amount("Duration", *duration_nanos, Unit::Nanoseconds.into());
+    }
+    if *period > 0 {
+        out.add_setting(&format!("a sampling period of {period}"), &["samples"]);
     }
     let program = mappings.rows.first().map(|mapping| names.text(mapping.file));
     out.command = out.command.take().or(program.filter(|program| !program.is_empty()));

@@ -10,8 +10,8 @@ use std::borrow::Cow;
 
 pub use key::FunctionKey;
 pub use located::{Located, located};
-pub use source_kind::source_refusal;
 pub use model::demangled;
+pub use source_kind::source_refusal;
 pub use subject::Subject;
 pub use wanted::{WantedFiles, wanted_files};
 

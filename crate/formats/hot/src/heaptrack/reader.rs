@@ -152,7 +152,10 @@ impl Reader {
                     (Some(self.ledger.calls()), self.lacks_resident.and(Some(true)));
             }
             Record::Resident => self.lacks_resident = Some(false),
-            Record::Attached => out.add_detail("Attached", b"What the process allocated before is missing."),
+            Record::Attached => {
+                out.add_detail("Attached", b"What the process allocated before is missing.");
+                out.add_setting("heaptrack attached to a running process", &[]);
+            }
             Record::End(addresses) => {
                 self.is_ended = true;
                 if addresses != self.addresses.len() as u64 {

@@ -101,7 +101,9 @@ fn runs_with_other_options_cannot_be_compared() {
     assert_eq!(outcome(&alike, limit("5%")), Passed);
 
     let cached = |size: i64| {
-        format!("desc: LL cache: {size} B, 64 B, 8-way associative\nevents: Ir DLmr\nfn=f\n1 9 9\nsummary: 9 9\n")
+        format!(
+            "desc: LL cache: {size} B, 64 B, 8-way associative\nevents: Ir DLmr\nfn=f\n1 9 9\nsummary: 9 9\n"
+        )
     };
     let session = pair(cached(1024), cached(4096));
     let metric = |name: &str| outcome(&session, BudgetRequest { metric: Some(name.into()), ..limit("5%") });
@@ -246,4 +248,40 @@ proptest! {
         prop_assert_ne!(judged(&session, asked, truth.max(0)), Some(Failed));
         prop_assert!(truth <= 0 || judged(&session, asked, truth - 1) != Some(Passed));
     }
+}
+
+fn leak_log(allocations: i64, [definite, possible]: [i64; 2]) -> String {
+    let kinds = [
+        ("definitely lost", definite),
+        ("indirectly lost", 0),
+        ("possibly lost", possible),
+        ("still reachable", 0),
+    ];
+    let totals = kinds.map(|(kind, bytes)| format!("==7==    {kind}: {bytes} bytes in 1 blocks\n")).concat();
+    format!(
+        "==7== Memcheck, a memory error detector\n==7== Command: app\n==7== HEAP SUMMARY:\n\
+         ==7==   total heap usage: {allocations} allocs, 0 frees, 0 bytes allocated\n==7== LEAK SUMMARY:\n{totals}\
+         ==7== ERROR SUMMARY: 0 errors from 0 contexts\n"
+    )
+}
+
+#[test]
+fn a_leak_check_is_held_to_the_kind_that_came() {
+    assert_eq!(outcome(&pair(leak_log(2, [0, 100]), leak_log(2, [5000, 100])), limit("5%")), Failed);
+    assert_eq!(outcome(&pair(leak_log(2, [100, 0]), leak_log(2, [0, 5000])), limit("5%")), Failed);
+    assert_eq!(
+        [0, 2].map(|allocations| outcome(&one(&leak_log(allocations, [0, 0])), limit(0))),
+        [Unknown, Passed]
+    );
+}
+
+#[test]
+fn heaptrack_knows_what_a_function_held_between_snapshots() {
+    // `spike` holds 500 bytes for one call among a thousand, before `table` sets the peak.
+    let churn = "+ 2\n- 2\n".repeat(250);
+    let session = one(&format!(
+        "v 10000 3\nX app\ns 3 app\ns 5 spike\ns 5 table\ni 1 1 2\ni 2 1 3\nt 1 0\nt 2 0\na 1f4 1\na 2000 2\na 1 2\n\
+         {churn}+ 0\n- 0\n{churn}+ 1\nc 1\n# ips: 2\n"
+    ));
+    assert_eq!([499, 500].map(|most| outcome(&session, held("spike", false, most))), [Failed, Passed]);
 }
