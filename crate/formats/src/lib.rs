@@ -28,9 +28,9 @@ mod trace_event;
 mod unsupported;
 
 pub use common::{Format, Match};
-pub use hot_formats::input;
-use hot_formats::{callgrind, common, dtrace, folded, heaptrack, massif, perf_script};
 pub use input::is_program;
+pub use large_formats::input;
+use large_formats::{callgrind, common, dtrace, folded, heaptrack, massif, perf_script};
 pub use loader::{Loader, is_profile, load};
 pub use relation::{Relation, relation};
 
