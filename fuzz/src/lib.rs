@@ -18,7 +18,7 @@ fn query(loaded: &Result<Document>, choice: usize) {
     match loaded {
         // Reading takes far less time than asking everything, and most faults are in reading.
         Ok(document) if choice % 16 == 1 => questions::ask_everything(document, choice / 16),
-        Ok(document) => drop(api::top(document, &Scope::default(), Grouping::Function).unwrap()),
+        Ok(document) => drop(testing::top(document, &Scope::default(), Grouping::Function).unwrap()),
         Err(error) => assert!(error.message.ends_with('.'), "{error}"),
     }
 }

@@ -17,6 +17,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for saved in &*PROFILES {
         let mut document = transfer::restore(saved).unwrap();
         add_binaries(&mut document, std::slice::from_ref(&binary));
-        report::api::top(&document, &Default::default(), query::Grouping::Line).unwrap();
+        testing::top(&document, &Default::default(), query::Grouping::Line).unwrap();
     }
 });

@@ -1,7 +1,9 @@
 import { type Command, type OptionName, optionOf } from "./common/options.ts";
-import { aligned } from "./common/text.ts";
 
-const indented = (rows: string[][]): string[] => aligned(rows, "left").map((line) => `  ${line}`);
+function indented(rows: string[][]): string[] {
+  const width = Math.max(...rows.map(([term = ""]) => term.length));
+  return rows.map(([term = "", help]) => `  ${term.padEnd(width)}  ${help}`);
+}
 
 function optionLines(names: readonly OptionName[]): string[] {
   const rows = names.map((name) => {

@@ -1,6 +1,6 @@
 // The entry of the `proflens` command.
 import { version } from "../../package.json";
-import { messageOf } from "../engine/error.ts";
+import { messageOf, ProfileError } from "../engine/error.ts";
 import { chart } from "./commands/chart.ts";
 import { check } from "./commands/check.ts";
 import { diff } from "./commands/diff.ts";
@@ -37,7 +37,7 @@ const args = process.argv.slice(2);
 
 function fail(error: unknown): void {
   tell(messageOf(error));
-  if (error instanceof UsageError) {
+  if (error instanceof UsageError || (error instanceof ProfileError && error.code === "bad-option")) {
     const [name = ""] = args;
     process.stderr.write(`See \`proflens ${COMMANDS.has(name) ? `${name} ` : ""}--help\`.\n`);
   }

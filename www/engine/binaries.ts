@@ -24,7 +24,7 @@ export async function addBinaries(
   } catch (error) {
     if (error instanceof ProfileError && !reader.crash) throw error;
     const cause = reader.crash ? "It is damaged, or too large for the memory at hand." : messageOf(error);
-    throw new ProfileError(`${names.join(" or ")} could not be read. ${cause}`);
+    throw new ProfileError("unreadable", `${names.join(" or ")} could not be read. ${cause}`);
   } finally {
     signal?.removeEventListener("abort", cancel);
     reader.close();

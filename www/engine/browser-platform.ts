@@ -52,12 +52,16 @@ export const browserPlatform: Platform = {
   spawn,
   compile(module) {
     const url = (module ? binaryWasmUrl : wasmUrl) as URL | undefined;
-    if (!url) return Promise.reject(new ProfileError("An exported file cannot read binaries."));
+    if (!url)
+      return Promise.reject(new ProfileError("unavailable", "An exported file cannot read binaries."));
     const compiling =
       compiled.get(url) ??
       compile(url).catch((error: unknown) => {
         compiled.delete(url);
-        throw new ProfileError(`The engine could not be loaded from ${url.href} (${messageOf(error)}).`);
+        throw new ProfileError(
+          "unavailable",
+          `The engine could not be loaded from ${url.href} (${messageOf(error)}).`,
+        );
       });
     compiled.set(url, compiling);
     return compiling;

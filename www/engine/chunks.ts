@@ -1,6 +1,8 @@
 import { messageOf, ProfileError } from "./error.ts";
 
 const BUFFER_BYTES = 2 << 20;
+/** Each report of progress is painted, which takes a core from the reading. */
+export const PROGRESS_MS = 250;
 
 type Read = () => Promise<Uint8Array | undefined>;
 
@@ -29,6 +31,7 @@ export async function* chunksOf(blob: Blob): AsyncGenerator<Uint8Array> {
   for (let left = blob.size || Infinity; left > 0;) {
     const bytes = await read().catch((error: unknown) => {
       throw new ProfileError(
+        "unreadable",
         `The file could not be read (${messageOf(error)}). It may have changed or moved.`,
       );
     });

@@ -28,8 +28,8 @@ interface Pending {
 
 function errorOf({ crash, isOutOfMemory }: Crash): ProfileError {
   return isOutOfMemory
-    ? new ProfileError("The engine ran out of memory.", undefined, "out-of-memory")
-    : new ProfileError(`The engine stopped unexpectedly (${crash}).`, undefined, "engine-stopped");
+    ? new ProfileError("out-of-memory", "The engine ran out of memory.")
+    : new ProfileError("engine-stopped", `The engine stopped unexpectedly (${crash}).`);
 }
 
 /** The page's end of one worker. Once it is closed or has crashed, every call rejects. */
@@ -49,7 +49,7 @@ export class Connection {
   constructor(platform: Platform) {
     this.#thread = platform.spawn(
       (reply) => this.#receive(reply),
-      (message) => this.close(new ProfileError(message)),
+      (message) => this.close(new ProfileError("unavailable", message)),
     );
   }
 
@@ -87,7 +87,7 @@ export class Connection {
 
   close(cause?: Error): void {
     if (this.#ending) return;
-    const reason = (this.#ending = cause ?? new ProfileError("The profile is closed."));
+    const reason = (this.#ending = cause ?? new ProfileError("closed", "The profile is closed."));
     this.#thread.terminate();
     for (const pending of this.#pending.values()) pending.reject(reason);
     this.#pending.clear();
@@ -116,7 +116,7 @@ export class Connection {
     this.#pending.delete(reply.id);
     this.#thread.setBusy(this.#pending.size > 0);
     this.onTurn?.();
-    if ("refusal" in reply) pending?.reject(new ProfileError(reply.refusal, reply.line));
+    if ("refusal" in reply) pending?.reject(new ProfileError(reply.code, reply.refusal, reply.line));
     else pending?.resolve(reply.value);
   }
 }

@@ -9,8 +9,6 @@ export type SourceFile = Blob | Uint8Array | ArrayBuffer | string | ReadableStre
 const SLICE_BYTES = 4 << 20;
 /** The worker has this much to go on with while more is read. */
 const AHEAD_BYTES = 8 << 20;
-/** Each report of progress is painted, which takes a core from the reading. */
-export const PROGRESS_MS = 250;
 
 export type Readable = Blob | Uint8Array | ReadableStream<Uint8Array>;
 
@@ -27,6 +25,7 @@ export function readable(file: SourceFile): Readable {
   if (typeof file === "object" && ("stream" in Object(file) || "getReader" in Object(file)))
     return lasting(file);
   throw new ProfileError(
+    "bad-option",
     "A profile must be a Blob, a Uint8Array, a string or a stream, or an array of them.",
   );
 }

@@ -4,18 +4,16 @@ import init, {
   Engine,
   formats,
   isCutShort,
+  isOutOfMemory,
   isProfile,
   isProgram,
   Loader,
-  markdown,
   relation,
   Runs,
   sourceRefusal,
 } from "./generated/proflens/proflens.js";
-import { chunksOf } from "./chunks.ts";
+import { chunksOf, PROGRESS_MS } from "./chunks.ts";
 import { ProfileError } from "./error.ts";
-import { PROGRESS_MS } from "./files.ts";
-import type { Queries } from "./queries.ts";
 
 /** Larger pushes would only grow the wasm's memory. */
 const PUSH_BYTES = 1 << 20;
@@ -44,7 +42,7 @@ export class Host {
   }
 
   get #engine(): Engine {
-    if (!this.#loaded) throw new ProfileError("The profile has not loaded yet.");
+    if (!this.#loaded) throw new ProfileError("unavailable", "The profile has not loaded yet.");
     return this.#loaded;
   }
 
@@ -73,11 +71,7 @@ export class Host {
 
   /** Each format's name and title. */
   formats(): [string, string][] {
-    return formats() as [string, string][];
-  }
-
-  markdown(text: string): string {
-    return markdown(text);
+    return formats();
   }
 
   /** What files are to each other, by their names and their first bytes, which lie end to end. */
@@ -85,7 +79,7 @@ export class Host {
     return relation(names, heads, Uint32Array.from(lengths)) as Relation;
   }
 
-  beginTrend(options: P.TrendOptions): void {
+  beginTrend(options: P.RunsRequest): void {
     this.#runs = new Runs(options);
   }
 
@@ -140,8 +134,17 @@ export class Host {
     try {
       return this.#binaries?.addTo(saved) ?? saved;
     } catch (error) {
-      throw typeof error === "string" ? new ProfileError(error) : error;
+      throw typeof error === "string" ? new ProfileError("unreadable", error) : error;
     }
+  }
+
+  /** The parsed profile, for another worker. */
+  save(): Uint8Array {
+    return this.#engine.save();
+  }
+
+  setBaseline(saved: Uint8Array | undefined): void {
+    this.#engine.setBaseline(saved);
   }
 
   replace(saved: Uint8Array): void {
@@ -218,16 +221,20 @@ export class Host {
   compareWith(saved: Uint8Array, request: P.CompareRequest): P.Compared {
     this.#engine.setBaseline(saved);
     try {
-      return this.#engine.compare(request) as P.Compared;
+      return this.#engine.ask({ compare: request }) as P.Compared;
     } finally {
       this.#engine.setBaseline(undefined);
     }
   }
 
-  /** Runs one of the methods above, or else the engine's. */
-  run(method: keyof Host | keyof Queries, args: unknown[]): unknown {
-    const target: Partial<Record<typeof method, unknown>> =
-      method in this ? this : (this.#engine satisfies Queries);
-    return (target[method] as (...args: unknown[]) => unknown)(...args);
+  /** Whether an allocation has just failed. A trap alone does not tell. */
+  isOutOfMemory(): boolean {
+    return this.#memory !== undefined && isOutOfMemory();
+  }
+
+  /** Runs one of the methods above, or else asks the engine. */
+  run(method: keyof Host | keyof P.Requests, args: unknown[]): unknown {
+    if (!(method in this)) return this.#engine.ask({ [method]: args[0] ?? null });
+    return (this[method as keyof Host] as (...args: unknown[]) => unknown)(...args);
   }
 }

@@ -1,6 +1,6 @@
 import { addBinaries } from "./binaries.ts";
 import { Connection, type Platform } from "./connection.ts";
-import { messageOf, ProfileError } from "./error.ts";
+import { prefixed, ProfileError } from "./error.ts";
 import { type Readable, readable, send, sizeOf, type SourceFile } from "./files.ts";
 
 export type { SourceFile };
@@ -97,7 +97,7 @@ export async function load(
 ): Promise<Connection> {
   const files = (Array.isArray(source) ? (source as SourceFile[]) : [source as SourceFile]).map(readable);
   const [first] = files;
-  if (!first) throw new ProfileError("No file was given.");
+  if (!first) throw new ProfileError("bad-option", "No file was given.");
   const total = files.reduce((sum, file) => sum + sizeOf(file), 0);
   const begun = headStarts.get(first);
   headStarts.delete(first);
@@ -136,7 +136,7 @@ export async function startEngine(
       await connection.call("formats").then(options.onRefusal, () => undefined);
     connection.close();
     signal?.throwIfAborted();
-    throw error instanceof ProfileError ? error : new ProfileError(`Loading failed: ${messageOf(error)}`);
+    throw error instanceof ProfileError ? error : prefixed("Loading failed: ", error);
   } finally {
     signal?.removeEventListener("abort", cancel);
   }

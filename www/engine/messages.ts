@@ -1,5 +1,12 @@
+import type { ErrorCode } from "./error.ts";
+import type { Requests } from "./generated/protocol.ts";
 import type { Host } from "./host.ts";
-import type { Queries } from "./queries.ts";
+
+type Queries = {
+  [Name in keyof Requests]: Requests[Name] extends [null, infer Reply]
+    ? () => Reply
+    : (argument: Requests[Name][0]) => Requests[Name][1];
+};
 
 export type Methods = Omit<Host, "run"> & Queries;
 export type Method = keyof Methods;
@@ -18,6 +25,6 @@ export interface Crash {
 
 export type Reply =
   | { id: number; value: unknown }
-  | { id: number; refusal: string; line: number | undefined }
+  | { id: number; refusal: string; code: ErrorCode; line: number | undefined }
   | Crash
   | { bytesRead: number };

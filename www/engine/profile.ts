@@ -28,7 +28,7 @@ export interface TopOptions extends OwnershipOptions {
   metric?: string;
   /** "function" by default, which for a table is its whole key. */
   by?: Grouping;
-  /** For a heap, an index into `timeline().snapshots`; the peak by default. */
+  /** For a heap, an index into `timeline().snapshots`; the fullest detailed one by default. */
   snapshot?: number;
   /** Nanoseconds from the first event. Calls are clipped to the range, and what happens at `to` is outside. */
   from?: number | bigint;
@@ -36,7 +36,7 @@ export interface TopOptions extends OwnershipOptions {
   /** The size of a cache line in bytes: 64 or 128. */
   lineSize?: number;
   limit?: number;
-  /** Gives an allocation to its first caller that is not allocator or standard-library plumbing. */
+  /** Gives an allocation to its first caller that is not allocator or standard-library plumbing. On by default. */
   foldAllocators?: boolean;
   /** Gives the cost of libraries to the function, and the line, of the program's own that called them. */
   foldLibraries?: boolean;
@@ -44,14 +44,14 @@ export interface TopOptions extends OwnershipOptions {
 
 export interface CompareOptions extends Omit<TopOptions, "snapshot" | "by" | "from" | "to" | "lineSize"> {
   /** "function" by default, which for a table is its whole key. */
-  by?: Exclude<Grouping, "line" | "thread" | "cacheline">;
+  by?: Exclude<Grouping, "thread" | "cacheline">;
   /** The section of `before`, if it is not `section`. */
   beforeSection?: number;
 }
 
 /** @internal */
 export const filterOf = ({
-  foldAllocators = false,
+  foldAllocators = true,
   foldLibraries = false,
   mine = [],
   notMine = [],
@@ -81,7 +81,7 @@ export class Profile {
   /** @internal */
   static connectionOf(profile: Profile): Connection {
     if (#connection in Object(profile)) return profile.#connection;
-    throw new ProfileError("Only what open() gave can be compared.");
+    throw new ProfileError("bad-option", "Only what open() gave can be compared.");
   }
 
   /** The format, the warnings, and each section's metrics with their totals. */

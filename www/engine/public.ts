@@ -1,5 +1,5 @@
 // What the browser's and Node's entries both export.
-export { ProfileError } from "./error.ts";
+export { type ErrorCode, ProfileError } from "./error.ts";
 export type {
   Amount,
   Compared,

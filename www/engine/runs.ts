@@ -2,7 +2,7 @@
 import type { Connection, Platform } from "./connection.ts";
 import { messageOf } from "./error.ts";
 import { readable, send, sizeOf, type SourceFile } from "./files.ts";
-import type { TrendOptions } from "./generated/protocol.ts";
+import type { RunsRequest } from "./generated/protocol.ts";
 import type { Relation } from "./host.ts";
 import { type OpenOptions, startEngine } from "./load.ts";
 
@@ -35,7 +35,7 @@ export const runName = (file: unknown, index: number): string =>
 export function loadTrend(
   platform: Platform,
   runs: readonly Run[],
-  asked: TrendOptions,
+  asked: RunsRequest,
   options: OpenOptions = {},
 ): Promise<Connection> {
   const files = runs.map(({ file }) => (typeof file === "function" ? file : readable(file)));

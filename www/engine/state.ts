@@ -1,25 +1,44 @@
 // A viewer's state. `crate/views` defines its fields, and this checks them before there is an engine.
-import { FIELDS, FILTERS } from "./generated/definitions.ts";
+import { FIELDS, FILTERS, UNDOABLE_FILTERS } from "./generated/definitions.ts";
 import type { ViewState } from "./generated/protocol.ts";
 
 export type { ViewState };
 
-export const NO_COMPARISON: ViewState = {
-  against: undefined,
-  swapped: undefined,
-  shares: undefined,
-  quantity: undefined,
-  step: undefined,
-};
+type Field = keyof ViewState;
+type Cause = (typeof FIELDS)[Field]["clearedBy"][number];
+
+const NAMES = Object.keys(FIELDS) as Field[];
 
 /** Also those that are absent, so that spreading the result clears them. */
-function pick(state: ViewState, names: readonly (keyof ViewState)[]): ViewState {
+function pick(state: ViewState, names: readonly Field[]): ViewState {
   return Object.fromEntries(names.map((name) => [name, state[name]]));
 }
 
-export const filtersOf = (state: ViewState): ViewState => pick(state, FILTERS);
+export const filtersOf = (state: ViewState): ViewState => pick(state, UNDOABLE_FILTERS);
 
 export const NO_FILTERS = filtersOf({});
+
+/** The fields that a cause clears. Without a state they are all absent, so that spreading the result clears them. */
+export const clearedBy = (cause: Cause, state: ViewState = {}): ViewState =>
+  pick(
+    state,
+    NAMES.filter((name) => FIELDS[name].clearedBy.some((each) => each === cause)),
+  );
+
+/** The causes that a change of the state is itself, each with its fields. */
+const CHANGES: [Cause, readonly Field[]][] = [
+  ["section", ["section", "runs"]],
+  ["pairing", ["step", "runs"]],
+  ["view", ["view"]],
+  ["filter", [...FILTERS, "swapped"]],
+];
+
+/** The state after a change, without what the change outdates. */
+export function changed(state: ViewState, change: ViewState): ViewState {
+  const isNew = (name: Field): boolean => name in change && differs(change[name], state[name]);
+  const outdated = CHANGES.flatMap(([cause, names]) => (names.some(isNew) ? [clearedBy(cause)] : []));
+  return Object.assign({}, state, ...outdated, change) as ViewState;
+}
 
 type Check = (value: unknown) => boolean;
 
@@ -51,7 +70,7 @@ const rule = shaped({
   file: text,
 });
 
-const CHECKS: Record<(typeof FIELDS)[keyof ViewState], Check> = {
+const CHECKS: Record<(typeof FIELDS)[Field]["check"], Check> = {
   text,
   flag,
   index,
@@ -73,12 +92,14 @@ const CHECKS: Record<(typeof FIELDS)[keyof ViewState], Check> = {
   ),
 };
 
-const CHECKED_FIELDS = Object.entries(FIELDS).map(([name, kind]) => [name, CHECKS[kind]] as const);
+const CHECKED_FIELDS = NAMES.map((name) => [name, CHECKS[FIELDS[name].check]] as const);
 
 /** The fields of a state at these places of its definition. */
 export function fieldsAt(state: ViewState, places: number[]): ViewState {
-  const names = Object.keys(FIELDS).filter((_, place) => places.includes(place)) as (keyof ViewState)[];
-  return pick(state, names);
+  return pick(
+    state,
+    NAMES.filter((_, place) => places.includes(place)),
+  );
 }
 
 /** Keeps the valid fields of a state that comes from a link, a store or a script. */
@@ -106,13 +127,6 @@ export function stateFromParameters(parameters: URLSearchParams): ViewState {
     }
   });
   return readState(Object.fromEntries(fields));
-}
-
-/** What means nothing in another section is dropped. */
-export function inSection(state: ViewState, section: number): ViewState {
-  const shown = pick(state, ["range", "format", "view", "metric", "top", "search", "selected", "inverted"]);
-  const pair = pick(state, ["against", "swapped", "shares", "runs", "order"]);
-  return { ...filtersOf(state), key: undefined, threads: undefined, ...shown, ...pair, section };
 }
 
 /** Compares plain JSON values that were built by the same code. */

@@ -24,8 +24,9 @@ export async function trendOf(
 ): Promise<Trend> {
   const isArray: boolean = Array.isArray(profiles);
   const [first, second] = isArray ? profiles : [];
-  if (first === undefined) throw new ProfileError("A trend takes an array of profiles or files.");
-  const { section = 0, metric, limit, foldAllocators: fold = false, mine, notMine } = options;
+  if (first === undefined)
+    throw new ProfileError("bad-option", "A trend takes an array of profiles or files.");
+  const { section = 0, metric, limit, foldAllocators: fold, mine, notMine } = options;
   const request = {
     scope: { section, metric, filter: filterOf(options) },
     limit: limit === Infinity ? undefined : limit,

@@ -19,11 +19,10 @@ async function answer({ id, method, args }: Call): Promise<void> {
     send({ id, value }, transferablesOf(value));
   } catch (error) {
     if (error instanceof Error && error.name === "ProfileError") {
-      const { message, line } = error as ProfileError;
-      send({ id, refusal: message, line });
+      const { message, code, line } = error as ProfileError;
+      send({ id, refusal: message, code, line });
     } else {
-      // A panic throws a plain error, so a trap is an allocation that failed.
-      send({ crash: messageOf(error), isOutOfMemory: error instanceof WebAssembly.RuntimeError });
+      send({ crash: messageOf(error), isOutOfMemory: host.isOutOfMemory() });
     }
   }
 }

@@ -53,8 +53,6 @@ export class Navigation {
   #profile: Profile | undefined;
   /** The opening in progress. Going anywhere else aborts it. */
   #opening: AbortController | undefined;
-  #latestLoad = 0;
-  #loadError = "";
 
   constructor(viewer: Viewer, recents: Recents) {
     this.#viewer = viewer;
@@ -68,9 +66,6 @@ export class Navigation {
     viewer.onSources = (added) => {
       if (this.#profile && !this.#profile.location.related) recents.keepSources(this.#profile.files, added);
     };
-    viewer.addEventListener("proflens-error", (event) => {
-      this.#loadError = (event as CustomEvent<{ message: string }>).detail.message;
-    });
     viewer.addEventListener("proflens-change", () => {
       const { shown } = this;
       if (!shown || this.#opening) return;
@@ -179,7 +174,7 @@ export class Navigation {
     if (opening.signal.aborted) return;
     this.#opening = undefined;
     const { shown } = this;
-    if (!shown) return this.showStart(this.#loadError, this.#viewer.retry);
+    if (!shown) return this.showStart(this.#viewer.error?.message, this.#viewer.error?.retry);
     this.#trail.push(shown);
     if (!isLoaded) return;
     if (!document.querySelector("dialog[open]")) this.#viewer.focusView();
@@ -263,8 +258,9 @@ export class Navigation {
         if (isCut) notify("link", `${CUT_SHORT} What arrived is shown.`);
         return this.#trail.replace(this.shown);
       }
-      error = isCut && this.#loadError ? CUT_SHORT : this.#loadError;
-      retry = isCut ? undefined : this.#viewer.retry;
+      const refusal = this.#viewer.error;
+      error = isCut && refusal ? CUT_SHORT : (refusal?.message ?? "");
+      retry = isCut ? undefined : refusal?.retry;
     } catch (failure) {
       error = opening.signal.aborted ? "" : messageOf(failure);
     }
@@ -300,8 +296,6 @@ export class Navigation {
     state: ViewState,
     { signal }: AbortController,
   ): Promise<boolean> {
-    const load = ++this.#latestLoad;
-    this.#loadError = "";
     const { files, baseline, binaries = [] } = given;
     const id = where ? undefined : this.#idOf(given);
     this.#indexes.expect(given, where ? recentIdOf(where) : id);
@@ -320,7 +314,8 @@ export class Navigation {
     void this.#addKnownFiles(files, where?.related);
     // The user went elsewhere meanwhile, perhaps back to the profile that this one has just replaced.
     const isOnViewer = document.body.dataset.screen === "viewer";
-    if (signal.aborted && load === this.#latestLoad && !this.#opening && isOnViewer) this.followAddress();
+    if (signal.aborted && this.#viewer.life.phase !== "loading" && !this.#opening && isOnViewer)
+      this.followAddress();
     return true;
   }
 

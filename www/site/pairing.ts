@@ -3,6 +3,7 @@ import { programsAmong } from "../engine/binaries.ts";
 import { browserPlatform } from "../engine/browser-platform.ts";
 import { lasting } from "../engine/files.ts";
 import { spareEngine } from "../engine/load.ts";
+import { AS_RUNS } from "../engine/reading.ts";
 import { relationOf } from "../engine/runs.ts";
 import type { ViewState } from "../engine/state.ts";
 import type { Files } from "./common/files.ts";
@@ -46,7 +47,7 @@ export async function readingsOf(files: File[], binaries: File[]): Promise<[File
   // The viewer reports a file that cannot be read, and an engine that does not start.
   const relation = await spareEngine(browserPlatform)
     .then((engine) => relationOf(engine, named))
-    .catch(() => "trend");
+    .catch(() => AS_RUNS.runs);
   if (relation === "addition") return [merged];
   if (files.length > 2) return [merged, undefined, relation === "oneRun" ? {} : { runs: relation }];
   const pair = { ...asPair(a, b), binaries };

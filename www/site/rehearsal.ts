@@ -42,7 +42,7 @@ async function play(engine: Connection, text: string, frame: HTMLElement): Promi
   await engine.call("finish");
   const opened = await OpenProfile.create(
     engine,
-    { name: "", source: [], binaries: [], sources: new Map() },
+    { name: "", source: [], reading: { kind: "one" }, binaries: [], sources: new Map() },
     {},
     HOST,
   );

@@ -28,6 +28,7 @@ export function inlineText(holder: Element): string {
   const tag = content.querySelector(":not(code, span)");
   if (tag) {
     throw new ProfileError(
+      "unreadable",
       `The page read <${tag.localName}> in its text as HTML. Write < as &lt;, or use <script type="text/plain">.`,
     );
   }

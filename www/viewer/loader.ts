@@ -2,54 +2,54 @@ import { browserPlatform } from "../engine/browser-platform.ts";
 import type { Connection } from "../engine/connection.ts";
 import { messageOf, ProfileError } from "../engine/error.ts";
 import type { OpenOptions, Source } from "../engine/load.ts";
+import { readingKey, readingOf } from "../engine/reading.ts";
 import { loadTrend } from "../engine/runs.ts";
+import { clearedBy, differs, type ViewState } from "../engine/state.ts";
 import type { AddedFile } from "./input/added-files.ts";
 import { parseBaseline, type ParsedBaseline } from "./input/baseline.ts";
-import { readingKey, readingOf } from "./input/readings.ts";
+import {
+  type FileRequest,
+  givenBaseline,
+  nameOf,
+  PARSING,
+  type ProfileRequest,
+  sourceOf,
+} from "./input/requests.ts";
+import { isPending, type Life, progressOf } from "./life.ts";
 import { OpenProfile, type ProfileHost } from "./open-profile.ts";
 import type { Loading } from "./parts/notices.ts";
 import { Recovery } from "./recovery.ts";
-import { type FileRequest, nameOf, PARSING, type ProfileRequest, sourceOf } from "./input/requests.ts";
-import { differs, NO_COMPARISON, type ViewState } from "../engine/state.ts";
 
 type LoaderHost = Pick<ProfileHost, "requestUpdate" | "fail" | "changed" | "sourcesChanged"> & {
   clearError(): void;
 };
 
-/** What may name a function by its address, and so is lost with that name. */
-const ADDRESS_BOUND = { selected: undefined, expansion: undefined, span: undefined };
+/** What reads an open profile again. */
+const again = ({ origin }: OpenProfile): ProfileRequest => ({ ...origin, baseline: givenBaseline(origin) });
 
-/** Holds a viewer's open profile, and the load that may replace it. */
+/** Holds a viewer's open profile, and leads it from one phase of its life to the next. */
 export class Loader {
   opened: OpenProfile | undefined;
-  loading: Loading | undefined;
-  /** The formats to try, if the engine refused the last file. */
-  alternatives: [string, string][] | undefined;
+  life: Life = { phase: "due", request: "inline" };
   opener = PARSING;
-  /** Settles when the profile is open again after a crash, or cannot be. */
-  recovering: Promise<void> | undefined;
   readonly #host: ProfileHost & LoaderHost;
   #recovery = new Recovery();
-  /** The last crash that the user was told of. */
-  #reported: ProfileError | undefined;
-  #loadingFrom: ProfileRequest | undefined;
-  /** A trend's engine outlives its view while a step is shown, so that going back reads no file. */
-  #parked: { source: Source; key: string; engine: Connection } | undefined;
+  /** The engine of a series. It is kept while two of its runs are compared, so that going back reads no file. */
+  #series: { source: Source; key: string; engine: Connection } | undefined;
 
   constructor(host: LoaderHost) {
     const announce = (opening: Promise<boolean>): void =>
       void opening.then(
         (isOpen) => isOpen && this.opened && host.changed(this.opened.state),
-        (error: unknown) => error === this.#reported || host.fail(error),
+        (error: unknown) => error === this.life.crash || host.fail(error),
       );
     const reopen = (state: ViewState): void => {
-      if (this.opened?.crash) {
-        // Another profile is on its way, and takes this one's place.
-        if (this.loading && !this.recovering) return;
-        host.clearError();
-      }
-      if (this.opened?.isAsleep) this.wake(state);
-      else if (this.opened) announce(this.open({ ...this.opened.origin }, () => state, this.#recovery));
+      const { opened, life } = this;
+      if (opened?.isAsleep) return this.wake(state);
+      // Another profile is on its way, and takes this one's place.
+      if (!opened || life.phase === "due" || (opened.crash && life.phase === "loading")) return;
+      if (opened.crash) host.clearError();
+      announce(this.open(again(opened), () => state, { recovery: this.#recovery }));
     };
     const addBaseline = (source: File[]): void => {
       host.clearError();
@@ -60,7 +60,7 @@ export class Loader {
       if (!opened) return;
       host.clearError();
       const binaries = [...added, ...opened.origin.binaries];
-      announce(this.open({ ...opened.origin, binaries }, () => ({ ...opened.state, ...ADDRESS_BOUND })));
+      announce(this.open({ ...again(opened), binaries }, () => ({ ...opened.state, ...clearedBy("names") })));
     };
     const moved = (): void => this.#recovery.moved();
     const succeeded: ProfileHost["succeeded"] = (opened, view) => {
@@ -69,50 +69,58 @@ export class Loader {
     this.#host = { ...host, reopen, addBaseline, addBinaries, moved, succeeded, opener: () => this.opener };
   }
 
-  /** What would open again the profile that is loading, or else the one on screen. */
-  get request(): ProfileRequest | undefined {
-    return this.#loadingFrom ?? (this.opened && { baseline: undefined, ...this.opened.origin });
+  /** What would open the profile that is due or loading, or else the one on screen. */
+  get request(): ProfileRequest | "inline" | undefined {
+    return "request" in this.life ? this.life.request : this.opened && again(this.opened);
   }
 
-  /** If the open profile's engine has crashed, says so and opens it again. A load under way goes first. */
-  readonly #recover = (): void => {
-    const { opened } = this;
+  /** Cancels the load of the phase before. */
+  #enter(life: Life): void {
+    progressOf(this.life)?.controller.abort();
+    this.life = { crash: this.life.crash, ...life };
+    this.#host.requestUpdate();
+  }
+
+  /** Opens nothing until the element asks for it. */
+  postpone(request: ProfileRequest | "inline"): void {
+    this.#enter({ phase: "due", request });
+  }
+
+  /** Goes to the phase that the open profile is in by itself. A new crash starts its recovery. */
+  #rest(): void {
+    const { opened, life } = this;
     const crash = opened?.crash;
-    if (!crash || crash === this.#reported || this.loading) return;
-    this.#reported = crash;
+    this.life = { phase: !opened ? "idle" : crash ? "failed" : opened.isAsleep ? "asleep" : "open", crash };
+    this.#host.requestUpdate();
+    if (opened && crash && crash !== life.crash) this.#recover(opened, crash);
+  }
+
+  #recover(opened: OpenProfile, crash: ProfileError): void {
     const tell = (sequel: string): void =>
-      this.#host.fail(new ProfileError(`${crash.message} ${sequel}`, undefined, crash.code));
+      this.#host.fail(new ProfileError(crash.code, `${crash.message} ${sequel}`));
     const giveUp = (): void => tell("Choose another view to try again.");
-    const { name, baseline } = opened.origin;
+    const { name, baseline } = again(opened);
     const view = this.#recovery.next({ state: opened.state, baseline });
     this.#host.clearError();
     if (!view) return giveUp();
     tell(`${name} is reopened in its ${view.isLastGood ? "last good" : "first"} view.`);
-    const recovering = this.open(
-      { ...opened.origin, baseline: view.baseline },
-      () => view.state,
-      this.#recovery,
-    )
-      .then(
-        (isOpen) => {
-          if (isOpen && this.opened) this.#host.changed(this.opened.state);
-          else if (this.opened === opened && !this.loading) giveUp();
-        },
-        (error: unknown) => tell(`${name} could not be reopened. ${messageOf(error)}`),
-      )
-      .finally(() => {
-        if (this.recovering === recovering) this.recovering = undefined;
-      });
-    this.recovering = recovering;
-  };
+    const request = { ...again(opened), baseline: view.baseline };
+    const done = this.open(request, () => view.state, { recovery: this.#recovery }).then(
+      (isOpen) => {
+        if (isOpen && this.opened) this.#host.changed(this.opened.state);
+        else if (this.life.phase === "failed") giveUp();
+      },
+      (error: unknown) => tell(`${name} could not be reopened. ${messageOf(error)}`),
+    );
+    if (this.life.phase === "loading") this.life = { ...this.life, phase: "recovering", done };
+  }
 
   /** Shows the progress of `work`, each of whose files takes options of its own. Gives false if it was cancelled. */
   async #track(
     name: string,
-    request: ProfileRequest | undefined,
+    request: ProfileRequest,
     work: (signal: AbortSignal, optionsOfFile: () => OpenOptions) => Promise<void>,
   ): Promise<boolean> {
-    this.loading?.controller.abort();
     // A bar without a value is animated, which takes time from the parser.
     const loading: Loading = { name, controller: new AbortController(), share: 0 };
     const { signal } = loading.controller;
@@ -126,10 +134,7 @@ export class Loader {
       };
       return { signal, onProgress };
     };
-    this.loading = loading;
-    this.#loadingFrom = request;
-    this.alternatives = undefined;
-    this.#host.requestUpdate();
+    this.#enter({ phase: "loading", request, progress: loading });
     try {
       await work(signal, optionsOfFile);
       return true;
@@ -139,9 +144,7 @@ export class Loader {
       loading.controller.abort();
       throw error;
     } finally {
-      if (this.loading === loading) this.loading = this.#loadingFrom = undefined;
-      this.#host.requestUpdate();
-      this.#recover();
+      if (progressOf(this.life) === loading) this.#rest();
     }
   }
 
@@ -149,10 +152,12 @@ export class Loader {
    * Gives false if it was cancelled. `state` is asked late, since the page may change it meanwhile.
    * If this fails, the open profile stays. If only the baseline does, the profile opens alone.
    */
-  open(request: ProfileRequest, state: () => ViewState, recovery = new Recovery()): Promise<boolean> {
-    const { name, sources = new Map<string, AddedFile>() } = request;
-    // That of a step is one of the runs.
-    const baseline = "step" in request && request.step ? undefined : request.baseline;
+  open(
+    request: ProfileRequest,
+    state: () => ViewState,
+    { recovery = new Recovery(), onRefusal }: { recovery?: Recovery } & Pick<OpenOptions, "onRefusal"> = {},
+  ): Promise<boolean> {
+    const { name, baseline, sources = new Map<string, AddedFile>() } = request;
     let { binaries = [] } = request;
     const title = baseline ? `${baseline.name} and ${name}` : name;
     return this.#track(title, request, async (signal, optionsOfFile) => {
@@ -161,7 +166,7 @@ export class Loader {
       const started = performance.now();
       let problem: unknown;
       let binaryProblem: unknown;
-      // A profile that is open already stays as it is.
+      // A bad binary that is added to the open profile fails this load, so that profile stays. A new one opens without it.
       const onBinaryError =
         sources === this.opened?.origin.sources
           ? undefined
@@ -181,30 +186,33 @@ export class Loader {
       const options = optionsOfFile();
       const source = await sourceOf(request, { ...options, format: state().format });
       signal.throwIfAborted();
-      this.#loadingFrom = { ...request, source };
+      // A stream or a download is not read twice if the element is moved.
+      if ("progress" in this.life) this.life.request = { ...request, source };
       const asked = state();
-      const [{ trend, step }, key] = [readingOf(source, asked), readingKey(source, asked)];
-      if (trend ?? step) parsing = parse(step?.before);
-      const parked = this.#parked?.source === source && this.#parked.key === key && this.#parked.engine;
-      const engine = trend
-        ? parked && !parked.isClosed
-          ? parked
-          : await loadTrend(browserPlatform, trend, { state: asked }, { ...options, format: asked.format })
-        : await this.opener.load(browserPlatform, step?.after.source ?? source, {
-            ...options,
-            format: asked.format,
-            binaries,
-            onBinaryError,
-            onRefusal: (formats) => (this.alternatives = formats),
-          });
+      const [reading, key] = [readingOf(source, asked), readingKey(source, asked)];
+      if (reading.kind !== "one") parsing = parse(reading.kind === "pair" ? reading.before : undefined);
+      const kept =
+        this.#series?.source === source && this.#series.key === key ? this.#series.engine : undefined;
+      const how = { ...options, format: asked.format };
+      const engine =
+        reading.kind !== "series"
+          ? await this.opener.load(browserPlatform, reading.kind === "pair" ? reading.after.source : source, {
+              ...how,
+              binaries,
+              onBinaryError,
+              onRefusal,
+            })
+          : kept?.isClosed === false
+            ? kept
+            : await loadTrend(browserPlatform, reading.runs, { state: asked }, how);
       try {
         const parsed = await parsing;
         // With no baseline, `against` would name a section of the profile itself.
-        const wanted = (): ViewState => (problem ? { ...state(), ...NO_COMPARISON } : state());
+        const wanted = (): ViewState => (problem ? { ...state(), ...clearedBy("pairing") } : state());
         const first = wanted();
         const opened = await OpenProfile.create(
           engine,
-          { name, source, binaries, sources, step, readMs: performance.now() - started },
+          { name, source, binaries, sources, reading, readMs: performance.now() - started },
           first,
           this.#host,
           parsed,
@@ -212,11 +220,13 @@ export class Loader {
         if (differs(first, wanted())) await opened.show(wanted());
         problem ??= await opened.dropUnfitBaseline();
         signal.throwIfAborted();
-        this.#park(step ? source : undefined, engine);
-        if (trend) this.#parked = { source, key, engine };
+        this.#closeEngines(
+          this.#series?.engine === engine || (reading.kind === "pair" && this.#series?.source === source),
+        );
+        if (reading.kind === "series") this.#series = { source, key, engine };
         this.opened = opened;
         this.#recovery = recovery;
-        engine.onCrash = this.#recover;
+        engine.onCrash = () => isPending(this.life) || this.#rest();
       } catch (error) {
         engine.close();
         throw error;
@@ -225,40 +235,38 @@ export class Loader {
     });
   }
 
-  /** Ends the workers of an idle profile. */
+  /** Ends the workers of an open profile, to save memory. */
   sleep(): void {
-    if (this.loading || this.opened?.crash) return;
+    if (this.life.phase !== "open") return;
     this.opened?.sleep();
-    this.#parked?.engine.close();
+    this.#series?.engine.close();
+    this.#rest();
   }
 
-  /** Reads it again, in the same view or in another, behind what it has drawn. */
+  /** Reads a sleeping profile again, in this view if one is given. Its last picture stays on screen meanwhile. */
   wake(state?: ViewState): void {
     const { opened } = this;
     if (!opened?.isAsleep) return;
     opened.sleep(state);
-    if (this.loading) return;
-    this.open({ ...opened.origin }, () => opened.state, this.#recovery).catch((error: unknown) =>
+    if (isPending(this.life)) return;
+    this.open(again(opened), () => opened.state, { recovery: this.#recovery }).catch((error: unknown) =>
       this.#host.fail(error),
     );
   }
 
-  /** Closes what is open, but for the engine that comes next, and the trend of a source whose step does. */
-  #park(source?: Source, next?: Connection): void {
-    const parked = this.#parked;
-    const kept = parked && (parked.source === source || parked.engine === next) ? parked.engine : undefined;
-    this.opened?.close(kept);
-    if (kept) return;
-    parked?.engine.close();
-    this.#parked = undefined;
+  #closeEngines(keepsSeries: boolean): void {
+    this.opened?.close(keepsSeries ? this.#series?.engine : undefined);
+    if (keepsSeries) return;
+    this.#series?.engine.close();
+    this.#series = undefined;
   }
 
   /** The open profile is parsed again only if its engine has crashed. */
   #addBaseline(baseline: FileRequest): Promise<boolean> {
     const { opened } = this;
     if (!opened) return Promise.resolve(false);
-    const request = { ...opened.origin, baseline };
-    if (opened.crash) return this.open(request, () => ({ ...opened.state, ...NO_COMPARISON }));
+    const request = { ...again(opened), baseline };
+    if (opened.crash) return this.open(request, () => ({ ...opened.state, ...clearedBy("pairing") }));
     return this.#track(baseline.name, request, async (signal, optionsOfFile) => {
       const parsed = await parseBaseline(this.opener, baseline, {
         ...optionsOfFile(),
@@ -272,13 +280,10 @@ export class Loader {
     });
   }
 
-  /** Ends every worker, and returns what would open the profile again. */
-  close(): ProfileRequest | undefined {
-    const { request } = this;
-    this.loading?.controller.abort();
-    this.#park();
-    this.opened = this.loading = this.#loadingFrom = undefined;
-    this.#host.requestUpdate();
-    return request;
+  /** Ends every worker. The request, if there is one, becomes due. */
+  close(request: ProfileRequest | "inline" | undefined): void {
+    this.#closeEngines(false);
+    this.opened = undefined;
+    this.#enter(request ? { phase: "due", request } : { phase: "idle" });
   }
 }

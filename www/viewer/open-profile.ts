@@ -3,27 +3,25 @@ import type { Connection } from "../engine/connection.ts";
 import { programsAmong } from "../engine/binaries.ts";
 import { baseName, binaryNames } from "../engine/paths.ts";
 import type { AddedFile } from "./input/added-files.ts";
-import { readingKey } from "./input/readings.ts";
-import { type Opener, PARSING } from "./input/requests.ts";
+import { readingKey } from "../engine/reading.ts";
+import { givenBaseline, type Opener, type Origin, PARSING } from "./input/requests.ts";
 import { ProfileError } from "../engine/error.ts";
 import type { Finding, Overview, Scope, Screen, SectionOverview } from "../engine/generated/protocol.ts";
-import { differs, fieldsAt, filtersOf, inSection, NO_COMPARISON, type ViewState } from "../engine/state.ts";
+import { changed, clearedBy, differs, fieldsAt, filtersOf, type ViewState } from "../engine/state.ts";
 import { Answers } from "./parts/answers.ts";
-import type { Origin, ParsedBaseline } from "./input/baseline.ts";
+import type { ParsedBaseline } from "./input/baseline.ts";
 import { renderCompareBar } from "./parts/compare.ts";
 import { renderFilterBar } from "./parts/filters.ts";
 import { type FindingsStrip, renderFindings } from "./parts/findings.ts";
 import { renderHeader, renderSelection, renderToolbar } from "./parts/header.ts";
 import { renderWarnings } from "./parts/notices.ts";
 import { Panel } from "./parts/panel.ts";
-import type { WriteUp } from "./parts/save.ts";
 import { renderTimeStrip, renderView, reveal } from "./parts/view.ts";
 import { Busy } from "./busy.ts";
 import type { View } from "./recovery.ts";
-import { ViewMemory } from "./view-memory.ts";
 import { pressKey } from "./parts/shortcuts.ts";
 import { Sources } from "./input/sources.ts";
-import type { ViewContext } from "./parts/view-context.ts";
+import type { ViewContext, WriteUp } from "./parts/view-context.ts";
 
 /** What an open profile needs from the element around it. */
 export interface ProfileHost {
@@ -56,7 +54,8 @@ export class OpenProfile {
   readonly #sources: Sources;
   readonly #strip: FindingsStrip = {};
   readonly #writeUp: WriteUp = {};
-  readonly #views = new ViewMemory();
+  /** The sort and the search of each view that the user has left. */
+  readonly #left = new Map<string, ViewState>();
   #isRevealing = false;
   /** The filters before each change of them. */
   readonly #undoable: ViewState[] = [];
@@ -104,8 +103,7 @@ export class OpenProfile {
   #prepareTable(): void {
     const panel = this.#shown?.screen.panels.find(({ table }) => table)?.id;
     if (panel === undefined || !this.#overview.isLarge) return;
-    const arrangement = { sort: "", ascending: false, search: "" };
-    this.#engine.call("page", { state: this.#state, panel, arrangement, limit: 0 }).catch(() => undefined);
+    this.#engine.call("page", { state: this.#state, panel, limit: 0 }).catch(() => undefined);
   }
 
   get state(): ViewState {
@@ -139,7 +137,7 @@ export class OpenProfile {
   async addBaseline(baseline: ParsedBaseline): Promise<void> {
     this.#host.moved();
     await this.#takeBaseline(baseline);
-    await this.#show({ ...this.#state, ...NO_COMPARISON });
+    await this.#show({ ...this.#state, ...clearedBy("pairing") });
   }
 
   /** If the pair cannot be compared and has no other sections to try, drops the baseline and says why. */
@@ -148,24 +146,21 @@ export class OpenProfile {
     if (!baseline || !refusal || baseline.overview.sections.length > 1 || this.#overview.sections.length > 1)
       return;
     await this.#stopComparing();
-    return new ProfileError(`${name} is shown alone, without ${baseline.name}. ${refusal}`);
+    return new ProfileError("incomparable", `${name} is shown alone, without ${baseline.name}. ${refusal}`);
   }
 
   async #stopComparing(): Promise<void> {
     if (this.#origin.baseline) this.#engine.call("setBaseline", undefined).catch(this.#fail);
     this.#origin.baseline = undefined;
-    await this.#show({ ...this.#state, ...NO_COMPARISON, span: undefined });
+    await this.#show({ ...this.#state, ...clearedBy("pairing") });
   }
 
   readonly #compareWith = (files?: File[]): void => {
     if (files) return this.#host.addBaseline(files);
-    if (this.#state.step) {
-      const left = { sort: undefined, search: undefined, span: undefined, line: undefined };
-      return this.#change({ ...this.#state, ...NO_COMPARISON, ...left, view: "trend" });
-    }
+    if (this.#state.step) return this.#update({ step: undefined, view: "trend" });
     if (this.crash) {
       this.#origin.baseline = undefined;
-      return void this.show({ ...this.#state, ...NO_COMPARISON });
+      return void this.show({ ...this.#state, ...clearedBy("pairing") });
     }
     this.#stopComparing().catch(this.#fail);
     this.#host.changed(this.#state);
@@ -193,7 +188,8 @@ export class OpenProfile {
 
   close(spared?: Connection): void {
     this.#origin.source = this.#origin.binaries = [];
-    this.#origin.baseline = this.#origin.step = undefined;
+    this.#origin.baseline = undefined;
+    this.#origin.reading = { kind: "one" };
     if (this.#engine !== spared) this.#engine.close();
   }
 
@@ -217,7 +213,7 @@ export class OpenProfile {
 
   async #show(wanted: ViewState): Promise<void> {
     const { sections, largest } = this.#overview;
-    let state = (wanted.section ?? 0) < sections.length ? wanted : inSection(wanted, 0);
+    let state = (wanted.section ?? 0) < sections.length ? wanted : changed(wanted, { section: 0 });
     if (largest && state.runs === "processes" && state.section === undefined)
       state = { ...state, section: largest[0], part: largest[1] ?? undefined };
     this.#state = state;
@@ -226,6 +222,8 @@ export class OpenProfile {
     const known = this.#shown?.screen.sectionKey === screen.sectionKey ? this.#shown.section : undefined;
     const section = known ?? (await this.#engine.call("section", state));
     if (this.#state !== state) return;
+    if (this.#shown?.screen.chips.length && screen.chips.length === 0 && this.#undoable.length > 0)
+      this.#cleared ??= "No filter is left.";
     this.#shown = { state, hadBaseline: !!this.#origin.baseline, screen, section };
     this.#host.requestUpdate();
   }
@@ -248,7 +246,7 @@ export class OpenProfile {
 
   /** Once the panels are drawn, their view is one to come back to, and the findings can be asked for. */
   async #onceDrawn(view: Element): Promise<void> {
-    const [shown, { baseline }] = [this.#shown, this.#origin];
+    const [shown, baseline] = [this.#shown, givenBaseline(this.#origin)];
     const panels = [...view.querySelectorAll(".panel")].filter((panel) => panel instanceof Panel);
     await Promise.all([...panels.map((panel) => panel.settled()), this.#answers.settled()]);
     if (this.#engine.isClosed) return;
@@ -268,10 +266,10 @@ export class OpenProfile {
   };
 
   readonly #update = (change: ViewState, notice?: string): void => {
-    const base = change.section === undefined ? this.#state : inSection(this.#state, change.section);
     const from = this.#shown?.state === this.#state ? this.#shown.screen.view : this.#state.view;
-    const remembered = from && change.view && this.#views.switch(base, from, change.view);
-    const state = { ...base, ...(change.view !== from && remembered), ...change };
+    if (from && change.view) this.#left.set(from, clearedBy("view", this.#state));
+    const base = changed(this.#state, { section: change.section ?? this.#state.section });
+    const state = changed(base, { ...this.#left.get(change.view ?? ""), ...change });
     // A range changes with every zoom, so it is undone only where it was cleared along with the filters.
     const undoable = (from: ViewState): ViewState => ({
       ...filtersOf(from),
@@ -286,7 +284,7 @@ export class OpenProfile {
 
   readonly #undo = (): void => {
     this.#cleared = undefined;
-    this.#change({ ...this.#state, ...this.#undoable.pop(), span: undefined });
+    this.#change(changed(this.#state, this.#undoable.pop() ?? {}));
   };
 
   readonly #dismiss = (): void => {

@@ -1,10 +1,10 @@
-import type { Baseline } from "./input/baseline.ts";
+import type { FileRequest } from "./input/requests.ts";
 import { differs, type ViewState } from "../engine/state.ts";
 
 /** All that it takes to show a profile again as it was. */
 export interface View {
   state: ViewState;
-  baseline: Baseline | undefined;
+  baseline: FileRequest | undefined;
 }
 
 /** Chooses the views that a profile is reopened in when its engine stops. They run out, so there is no loop. */

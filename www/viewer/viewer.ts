@@ -6,18 +6,21 @@ import type { Source, SourceFile } from "../engine/load.ts";
 import { hasFallback, inlineHolder, inlineText } from "./children.ts";
 import { FocusController } from "./focus.ts";
 import { LayoutController } from "./layout.ts";
+import { isPending, type Life, progressOf } from "./life.ts";
 import { Loader } from "./loader.ts";
 import { renderError, renderFallback, renderLoading, type Retry } from "./parts/notices.ts";
 import { Panel } from "./parts/panel.ts";
 import { VisibilityController } from "./visibility.ts";
 import {
+  givenBaseline,
   type Opener,
   type ProfileRequest,
   requestOf,
   requestOfRuns,
   requestOfSource,
 } from "./input/requests.ts";
-import { inSection, NO_COMPARISON, readState, type ViewState } from "../engine/state.ts";
+import { AS_RUNS } from "../engine/reading.ts";
+import { changed, clearedBy, readState, type ViewState } from "../engine/state.ts";
 import compactStyles from "./styles/compact.css?inline";
 import styles from "./styles/index.css?inline";
 import { ThemeController } from "./parts/theme.ts";
@@ -99,13 +102,11 @@ export class ProflensViewer extends LitElement {
   readonly #loader = new Loader({
     requestUpdate: () => this.requestUpdate(),
     fail: (error) => this.#fail(error),
-    clearError: () => this.#showError(""),
+    clearError: () => this.dismissError(),
     sourcesChanged: (files) => this.onSources?.(files),
     changed: (state) => this.#fire("proflens-change", { state }),
   });
   #heightSheet: CSSStyleSheet | undefined;
-  /** What to open once the element is near the screen. */
-  #due: ProfileRequest | "inline" | undefined = "inline";
   /** The view for the profile that is due or loading, which goes before the attributes. */
   #nextState: ViewState = {};
   #isInline = false;
@@ -115,8 +116,7 @@ export class ProflensViewer extends LitElement {
   /** The profile that the scroll position belongs to. */
   #scrolled: unknown;
   #connections = 0;
-  #error = "";
-  #retry: Retry | undefined;
+  #error: { message: string; retry?: Retry } | undefined;
 
   /** @internal Lets the site open a refused file again by itself, so that its address follows. */
   onRetry: ((format: string) => void) | undefined;
@@ -151,7 +151,8 @@ export class ProflensViewer extends LitElement {
 
   /** @internal */
   dismissError(): void {
-    this.#showError("");
+    this.#error = undefined;
+    this.requestUpdate();
   }
 
   /** @internal */
@@ -165,14 +166,18 @@ export class ProflensViewer extends LitElement {
   }
 
   /** @internal */
-  get retry(): Retry | undefined {
-    return this.#retry;
+  get error(): { message: string; retry?: Retry } | undefined {
+    return this.#error;
+  }
+
+  /** @internal */
+  get life(): Life {
+    return this.#loader.life;
   }
 
   /** @internal The baseline on screen, which the user may have added or removed. */
   get openBaseline(): Source | undefined {
-    const { baseline, step } = this.#loader.opened?.origin ?? {};
-    return step ? undefined : baseline?.source;
+    return this.#loader.opened && givenBaseline(this.#loader.opened.origin)?.source;
   }
 
   /** All that the user has chosen, as plain JSON. Their changes fire `proflens-change`; setting it does not. */
@@ -182,8 +187,8 @@ export class ProflensViewer extends LitElement {
 
   set state(state: ViewState) {
     this.#catchUp();
-    const { opened, loading } = this.#loader;
-    if (!opened || loading || this.#due) this.#nextState = readState(state);
+    const { opened } = this.#loader;
+    if (!opened || isPending(this.life)) this.#nextState = readState(state);
     void opened?.show(readState(state));
   }
 
@@ -211,21 +216,24 @@ export class ProflensViewer extends LitElement {
   /** A request that does not speak of a baseline gets the element's. */
   async #open(wanted: ProfileRequest): Promise<boolean> {
     const request = { baseline: requestOf(this.baseline, "baseline"), ...wanted };
-    this.#due = undefined;
-    this.#showError("");
+    this.dismissError();
+    let retry: Retry | undefined;
+    const onRefusal = (formats: Retry["formats"]): void => {
+      retry = { formats, run: (format) => this.#retry(request, format) };
+    };
     try {
-      if (!(await this.#loader.open(request, () => this.#openingState()))) return false;
+      if (!(await this.#loader.open(request, () => this.#openingState(), { onRefusal }))) return false;
     } catch (error) {
-      this.#fail(error, `${request.name} could not be opened. `, this.#retryOf(request));
+      this.#fail(error, `${request.name} could not be opened. `, retry);
       return false;
     }
     let { opened } = this.#loader;
     const source = opened?.origin.source;
     this.#name = request.name;
-    if (!this.#due && !this.#loader.loading) this.#nextState = {};
+    if (!isPending(this.life)) this.#nextState = {};
     await this.#painted();
-    while (this.#loader.recovering) {
-      await this.#loader.recovering;
+    while (this.life.phase === "recovering") {
+      await this.life.done;
       if (this.#loader.opened?.origin.source === source) opened = this.#loader.opened;
       await this.#painted();
     }
@@ -239,19 +247,17 @@ export class ProflensViewer extends LitElement {
     return true;
   }
 
-  #retryOf(request: ProfileRequest): Retry | undefined {
-    const formats = this.#loader.alternatives;
-    const run = (format: string): void => {
-      if (this.onRetry) return this.onRetry(format);
-      this.#nextState = { ...this.#nextState, format };
-      void this.#open(request);
-    };
-    return formats && { formats, run };
+  #retry(request: ProfileRequest, format: string): void {
+    if (this.onRetry) return this.onRetry(format);
+    this.#nextState = { ...this.#nextState, format };
+    void this.#open(request);
   }
 
   #openingState(): ViewState {
-    const runs = this.trend?.trim() ? "trend" : undefined;
-    return { ...readState({ runs, ...this.#attributeValues(STATE_ATTRIBUTES) }), ...this.#nextState };
+    return {
+      ...readState({ ...(this.trend?.trim() && AS_RUNS), ...this.#attributeValues(STATE_ATTRIBUTES) }),
+      ...this.#nextState,
+    };
   }
 
   #attributeValues(names: readonly (typeof STATE_ATTRIBUTES)[number][]): ViewState {
@@ -276,7 +282,8 @@ export class ProflensViewer extends LitElement {
   };
 
   #openDue(): void {
-    if (this.#due !== "inline") return void (this.#due && this.#open(this.#due));
+    if (this.life.phase !== "due") return;
+    if (this.life.request !== "inline") return void this.#open(this.life.request);
     const holder = inlineHolder(this);
     if (!holder) return;
     this.#isInline = true;
@@ -288,61 +295,55 @@ export class ProflensViewer extends LitElement {
   }
 
   #childrenChanged(): void {
-    if (this.#isInline) this.#due = "inline";
-    if (this.#due) this.#visibility.watch();
+    if (this.#isInline) this.#loader.postpone("inline");
+    if (this.life.phase === "due") this.#visibility.watch();
     this.requestUpdate();
   }
 
   /** Frees the worker, and keeps what it takes to come back as it was. */
   #suspend(): void {
-    const { opened, loading } = this.#loader;
-    if (opened && !loading && !this.#due) this.#nextState = readState(opened.state);
-    const request = this.#close();
-    this.#due ??= request;
+    const { opened, request } = this.#loader;
+    if (opened && !isPending(this.life)) this.#nextState = readState(opened.state);
+    this.#close(request);
   }
 
-  #close(): ProfileRequest | undefined {
+  #close(due: ProfileRequest | "inline" | undefined): void {
     this.#layout.collapse();
     this.#isPainted = false;
-    return this.#loader.close();
+    this.#loader.close(due);
   }
 
-  #followSource(changed: PropertyValues): void {
+  #followSource(properties: PropertyValues): void {
     const { src, source } = this;
     const fromSrc = requestOfRuns(this.trend) ?? requestOf(src, "profile");
     const fromSource = source == null ? undefined : requestOfSource(source, "profile");
-    const request = changed.has("source") ? (fromSource ?? fromSrc) : (fromSrc ?? fromSource);
+    const request = properties.has("source") ? (fromSource ?? fromSrc) : (fromSrc ?? fromSource);
     if (!request && !this.hasUpdated) return;
     // A view that was meant for another profile does not carry over.
-    if (this.hasUpdated && this.#due !== "inline") this.#nextState = {};
+    if (this.hasUpdated && this.#loader.request !== "inline") this.#nextState = {};
     this.#isInline = false;
-    this.#loader.loading?.controller.abort();
-    if (!request) this.#close();
-    this.#showError("");
-    this.#due = request ?? "inline";
+    if (request) this.#loader.postpone(request);
+    else this.#close("inline");
+    this.dismissError();
     this.#visibility.watch();
   }
 
   /** Opens the same profile in the same view, with the element's new baseline. */
   #followBaseline(): void {
-    const { opened, loading, request } = this.#loader;
-    if (opened && !loading && !this.#due) this.#nextState = readState({ ...opened.state, ...NO_COMPARISON });
-    const due = this.#due ?? request;
-    if (!due || due === "inline") return;
-    loading?.controller.abort();
-    this.#due = { ...due, baseline: requestOf(this.baseline, "baseline") };
+    const { opened, request } = this.#loader;
+    if (opened && !isPending(this.life))
+      this.#nextState = readState({ ...opened.state, ...clearedBy("pairing") });
+    if (!request || request === "inline") return;
+    this.#loader.postpone({ ...request, baseline: requestOf(this.baseline, "baseline") });
     this.#visibility.watch();
   }
 
-  #followAttributes(changed: PropertyValues): void {
-    const names = STATE_ATTRIBUTES.filter((name) => changed.has(name));
+  #followAttributes(properties: PropertyValues): void {
+    const names = STATE_ATTRIBUTES.filter((name) => properties.has(name));
     if (names.length === 0) return;
-    const change = this.#attributeValues(names);
-    const apply = (state: ViewState): ViewState =>
-      readState({ ...(changed.has("section") ? inSection(state, 0) : state), ...change });
     const { opened } = this.#loader;
     for (const name of names) delete this.#nextState[name];
-    void opened?.show(apply(opened.state));
+    void opened?.show(readState(changed(opened.state, this.#attributeValues(names))));
   }
 
   /** The element's `style` attribute is the page's to write. */
@@ -365,15 +366,10 @@ export class ProflensViewer extends LitElement {
 
   #fail(error: unknown, lead = "", retry?: Retry): void {
     const message = lead + messageOf(error);
-    if (message === this.#error) return;
-    this.#showError(message, retry);
-    this.#fire("proflens-error", { message });
-  }
-
-  #showError(message: string, retry?: Retry): void {
-    this.#error = message;
-    this.#retry = retry;
+    if (message === this.#error?.message) return;
+    this.#error = { message, retry };
     this.requestUpdate();
+    this.#fire("proflens-error", { message });
   }
 
   override connectedCallback(): void {
@@ -389,12 +385,12 @@ export class ProflensViewer extends LitElement {
     this.requestUpdate();
   }
 
-  protected override willUpdate(changed: PropertyValues): void {
-    if (["src", "source", "trend"].some((name) => changed.has(name))) this.#followSource(changed);
-    else if (changed.has("baseline")) this.#followBaseline();
-    if (this.hasUpdated) this.#followAttributes(changed);
-    if (changed.has("loading")) this.#visibility.watch();
-    if (changed.has("height")) this.#followHeight();
+  protected override willUpdate(properties: PropertyValues): void {
+    if (["src", "source", "trend"].some((name) => properties.has(name))) this.#followSource(properties);
+    else if (properties.has("baseline")) this.#followBaseline();
+    if (this.hasUpdated) this.#followAttributes(properties);
+    if (properties.has("loading")) this.#visibility.watch();
+    if (properties.has("height")) this.#followHeight();
   }
 
   protected override updated(): void {
@@ -408,7 +404,7 @@ export class ProflensViewer extends LitElement {
   }
 
   protected override render(): TemplateResult {
-    const { opened, loading } = this.#loader;
+    const [{ opened }, loading] = [this.#loader, progressOf(this.life)];
     const { colors } = this.#themes;
     const invites = this.#awaitsReader && !opened && !loading;
     const showsFallback = !this.#isPainted && (invites || hasFallback(this));
@@ -430,7 +426,7 @@ export class ProflensViewer extends LitElement {
           @click=${this.#touch}
         >
           ${this.#isPainted ? this.#layout.renderBar(this.#name, hasWarnings) : nothing}
-          ${this.#error ? renderError(this.#error, () => this.#showError(""), this.#retry) : nothing}
+          ${this.#error ? renderError(this.#error.message, () => this.dismissError(), this.#error.retry) : nothing}
           ${opened && look ? keyed(opened, keyed(this.#connections, opened.render(look))) : nothing}
           ${showsFallback ? renderFallback(loading, invites) : loading ? renderLoading(loading) : nothing}
         </div>

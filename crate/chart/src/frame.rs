@@ -37,7 +37,7 @@ impl Frame {
             items.push((text, (x, y), Some(item.color)));
             x += width + 12;
         }
-        for line in painter.wrap(&drawn.note, Font::SMALL, chart.width()) {
+        for line in painter.wrap(&[&*drawn.note, &drawn.cut_note].concat(), Font::SMALL, chart.width()) {
             y += LINE_HEIGHT;
             items.push((line, (MARGIN, y), None));
         }

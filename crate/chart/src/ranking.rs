@@ -89,7 +89,7 @@ impl Ranking<'_> {
 pub struct RowBars {
     pub table: Rc<Table>,
     /// The table's rows as they are sorted and searched.
-    pub shown: Rc<Vec<u32>>,
+    pub shown: Rc<report::Arranged>,
     pub column: String,
     /// The places in `shown` to draw.
     pub window: Range<usize>,
@@ -105,8 +105,9 @@ impl Chart for RowBars {
     fn draw(&mut self, painter: &Painter, context: &Context) -> Drawn {
         let Some((column, amounts)) = amounts_of(&self.table, &self.column) else { return Drawn::default() };
         let ranking = Ranking { table: &self.table, amounts };
-        let ranked = || self.shown.iter().take(self.count).map(|&row| row as usize);
-        let row_at = |place| self.shown.get(place).filter(|_| place < self.count).map(|&row| row as usize);
+        let ranked = || self.shown.rows.iter().take(self.count).map(|&row| row as usize);
+        let row_at =
+            |place| self.shown.rows.get(place).filter(|_| place < self.count).map(|&row| row as usize);
         let rows: Vec<_> = self.window.clone().map(row_at).collect();
         if !rows.is_empty() {
             ranking.draw(&rows, ranking.range(&mut ranked()), painter.bounds(), painter, context);

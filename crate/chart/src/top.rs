@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use model::{order, sum};
+use model::sum;
 use plotters::prelude::{EmptyElement, Text};
 use query::Subject;
 use report::text::signed;
-use report::{Amounts, Cells, Label, Table, text};
+use report::{Amounts, Arranged, Cells, Label, Table, text};
 
 use crate::painter::aligned_style;
 use crate::ranking::{Ranking, amounts_of};
@@ -20,6 +20,8 @@ const MOST_FITTED_ROWS: usize = 20;
 
 pub struct TopChart {
     table: Rc<Table>,
+    /// The table's rows as they are sorted and searched.
+    shown: Rc<Arranged>,
     column: usize,
     /// As many as fit, if absent.
     count: Option<usize>,
@@ -36,11 +38,17 @@ struct Entry {
 }
 
 impl TopChart {
-    /// Falls back on the first column if `column` names none with amounts.
-    pub fn new(table: Rc<Table>, column: &str, count: Option<usize>, selected: Option<Subject>) -> Self {
+    /// The bars are those of `column`, or of the first column if that has no amounts.
+    pub fn new(
+        table: Rc<Table>,
+        shown: Rc<Arranged>,
+        column: &str,
+        count: Option<usize>,
+        selected: Option<Subject>,
+    ) -> Self {
         let found = amounts_of(&table, column).map(|(index, _)| index);
         let count = count.map(|count| count.clamp(1, MOST_ROWS));
-        Self { column: found.unwrap_or(0), table, count, selected, entries: Vec::new() }
+        Self { column: found.unwrap_or(0), table, shown, count, selected, entries: Vec::new() }
     }
 
     fn amounts(&self) -> Option<&Amounts> {
@@ -58,37 +66,24 @@ impl TopChart {
         }
     }
 
-    /// The rows that get a bar, and the rest.
-    fn split(&self, amounts: &Amounts, count: usize) -> (Vec<usize>, usize) {
-        let size = |row: usize| amounts.values[row].unwrap_or(0);
-        // One pass, since a table can have a million rows.
-        let mut largest: Vec<usize> = Vec::new();
-        let mut filled = 0;
-        for row in (0..amounts.values.len()).filter(|&row| size(row) != 0) {
-            filled += 1;
-            let place = largest.partition_point(|&other| order::by_magnitude(size(other), size(row)).is_le());
-            if place < count {
-                largest.insert(place, row);
-                largest.truncate(count);
-            }
-        }
-        let rest = filled - largest.len();
-        (largest, rest)
+    /// The rows that have something to draw, in order.
+    fn filled(&self) -> impl Iterator<Item = (usize, i64)> {
+        let value = |&row: &u32| Some((row as usize, self.amounts()?.values[row as usize]?));
+        self.shown.rows.iter().filter_map(value).filter(|it| it.1 != 0)
     }
 
     fn choose_entries(&self, amounts: &Amounts, bounds: Rect, context: &Context) -> Vec<Entry> {
         let fitting = (bounds.height() / ROW_HEIGHTS.0 - 1).clamp(1, MOST_FITTED_ROWS as i32) as usize;
-        let (rows, rest) = self.split(amounts, self.count.unwrap_or(fitting));
-        let entry = |row: usize| Entry {
+        let entry = |(row, value): (usize, i64)| Entry {
             row: Some(row),
             label: self.table.rows[row].label(&context.document.symbols),
-            value: amounts.values[row].unwrap_or(0),
+            value,
             rect: Rect::default(),
         };
-        let mut entries: Vec<_> = rows.into_iter().map(entry).collect();
+        let mut entries: Vec<_> = self.filled().take(self.count.unwrap_or(fitting)).map(entry).collect();
+        let rest = self.filled().count() - entries.len();
         if amounts.is_additive && rest > 0 {
-            let value = sum(amounts.values.iter().flatten().copied())
-                .saturating_sub(sum(entries.iter().map(|entry| entry.value)));
+            let value = sum(self.filled().skip(entries.len()).map(|it| it.1));
             let label = Label::plain(&text::counted(rest, "other"));
             entries.push(Entry { row: None, label, value, rect: Rect::default() });
         }
@@ -164,10 +159,7 @@ impl Chart for TopChart {
     }
 
     fn whole_height(&self, _: u32, offered: u32, _: &Context) -> u32 {
-        let filled = self
-            .amounts()
-            .map_or(0, |it| it.values.iter().filter(|value| value.is_some_and(|it| it != 0)).count());
-        let entries = filled.min(self.count.unwrap_or(MOST_FITTED_ROWS) + 1) + 1;
+        let entries = self.filled().count().min(self.count.unwrap_or(MOST_FITTED_ROWS) + 1) + 1;
         self.height(offered).min(entries as u32 * ROW_HEIGHTS.1 as u32)
     }
 
@@ -182,8 +174,19 @@ impl Chart for TopChart {
             EmptyChart(if amounts.is_signed { unchanged } else { no_cost }.to_owned()).draw(painter, context);
         }
         let ranked = entries.iter().filter(|entry| entry.row.is_some()).count();
-        let column = self.table.columns[self.column].title.to_ascii_lowercase();
-        let title = format!("{}: top {ranked} by {column}", self.table.topic);
+        let report::Arrangement { sort, ascending, search } = &self.shown.arrangement;
+        let column =
+            self.table.column(sort).map_or("name".to_owned(), |column| column.title.to_ascii_lowercase());
+        let matching = if search.is_empty() {
+            String::new()
+        } else {
+            format!(" that match \"{}\"", text::printable(search))
+        };
+        let title = format!(
+            "{}: {} {ranked}{matching} by {column}",
+            self.table.topic,
+            if *ascending { "first" } else { "top" }
+        );
         let told = |it: &Entry| format!("{}: {}", it.label.short, text::with_unit(it.value, amounts.measure));
         let first: Vec<_> = entries.iter().take(5).map(told).collect();
         let has_note = amounts.whole.is_some() || amounts.is_signed;

@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use plotters::prelude::{Circle, Color, PathElement, RGBColor, Rectangle};
 use query::compare::Change;
-use query::runs::{Trend, TrendRow, movements};
+use query::runs::{Series, SeriesRow, movements};
 use report::findings::MOST_FINDINGS;
 use report::text::{self, ChangeText};
-use report::{FunctionKey, Label, trend};
+use report::{FunctionKey, Label, series};
 
 use crate::axis::Axis;
 use crate::plot::{Plot, Spacing};
@@ -27,7 +27,7 @@ struct Band {
 }
 
 pub struct TrendChart {
-    trend: Rc<Trend>,
+    series: Rc<Series>,
     /// Bottom first. The last has the rest of each total.
     bands: Vec<Band>,
     selected: Option<usize>,
@@ -36,33 +36,34 @@ pub struct TrendChart {
 
 impl TrendChart {
     /// The selected function and the causes of steps always have a band.
-    pub fn new(trend: Rc<Trend>, folds_libraries: bool, selected: Option<&FunctionKey>) -> Self {
-        let ranked = trend.ranked(folds_libraries);
-        let causes: Vec<_> = movements(&trend)
+    pub fn new(series: Rc<Series>, folds_libraries: bool, selected: Option<&FunctionKey>) -> Self {
+        let mut ranked = series.ranked(folds_libraries);
+        ranked.retain(|row| !row.function.is_placeholder());
+        let selected = selected.and_then(|key| key.find(&series.symbols));
+        let causes: Vec<_> = movements(&series)
             .iter()
             .take(MOST_FINDINGS)
-            .filter_map(|it| Some(&it.cause(&trend)?.0.key))
+            .filter_map(|it| Some(it.cause(&series)?.0.function))
             .take(2)
             .collect();
         let wanted = selected.into_iter().chain(causes.into_iter().filter(|_| folds_libraries));
         let mut places: Vec<_> =
-            wanted.filter_map(|key| ranked.iter().position(|row| row.key == *key)).collect();
+            wanted.filter_map(|function| ranked.iter().position(|row| row.function == function)).collect();
         places.retain(|&place| place >= MOST_BANDS - 3);
         let largest =
             (0..ranked.len()).filter(|place| !places.contains(place)).take(MOST_BANDS - places.len());
         places = largest.chain(places.iter().copied()).collect();
         places.dedup();
         let rows: Vec<_> = places.into_iter().map(|place| ranked[place]).collect();
-        let band = |row: &&TrendRow| Band {
-            label: trend::label(row),
-            values: (0..trend.runs.len()).map(|run| row.cost_in(run, folds_libraries)).collect(),
+        let band = |row: &&SeriesRow| Band {
+            label: Label::of(row.subject(), &series.symbols),
+            values: (0..series.runs.len()).map(|run| row.cost_in(run, folds_libraries)).collect(),
         };
         let mut bands: Vec<_> = rows.iter().map(band).collect();
-        let values = trend.rest(&rows, folds_libraries);
+        let values = series.rest(&rows, folds_libraries);
         bands.extend(values.iter().any(|&it| it != 0).then(|| Band { label: Label::plain("other"), values }));
-        let selected =
-            selected.and_then(|key| bands.iter().position(|it| it.label.function.as_ref() == Some(key)));
-        Self { trend, bands, selected, plot: None }
+        let selected = rows.iter().position(|row| Some(row.function) == selected);
+        Self { series, bands, selected, plot: None }
     }
 
     fn color(&self, band: usize, theme: &Theme) -> Rgb {
@@ -80,7 +81,7 @@ impl TrendChart {
 
     /// As many names as have room, each under the middle of its run.
     fn run_axis(&self, rect: Rect, painter: &Painter) -> Axis {
-        let names = trend::short_names(&self.trend);
+        let names = series::short_names(&self.series);
         let widest =
             names.iter().map(|name| painter.width(name, Font::SMALL)).max().unwrap_or(0).min(LONGEST_NAME);
         let every = (names.len() * (widest as usize + 12)).div_ceil(rect.width().max(1) as usize).max(1);
@@ -95,15 +96,15 @@ impl TrendChart {
 
 impl Chart for TrendChart {
     fn draw(&mut self, painter: &Painter, context: &Context) -> Drawn {
-        let (theme, totals) = (context.theme, self.trend.totals());
+        let (theme, totals) = (context.theme, self.series.totals());
         let tallest = totals.iter().map(|it| it.1).max().unwrap_or(0) as f64;
         let spacing = Spacing { top: 22, right: 24, bottom: 4, grid: 32 };
-        let plot = Plot::new(painter, spacing, 0.0..tallest, self.trend.metric.measure, &|rect| {
+        let plot = Plot::new(painter, spacing, 0.0..tallest, self.series.metric.measure, &|rect| {
             self.run_axis(rect, painter)
         });
         let mut chart = plot.chart_with_axes("", painter, theme);
         // Many runs leave no room for gaps.
-        let gap = if plot.rect.width() as usize > 8 * self.trend.runs.len() { 0.16 } else { 0.0 };
+        let gap = if plot.rect.width() as usize > 8 * self.series.runs.len() { 0.16 } else { 0.0 };
         // Of the runs that share a column of pixels, the largest is drawn.
         for runs in totals.chunks(totals.len().div_ceil(plot.rect.width().max(1) as usize).max(1)) {
             let (left, right) = (runs[0].0 as f64 + gap, runs[runs.len() - 1].0 as f64 + 1.0 - gap);
@@ -122,12 +123,12 @@ impl Chart for TrendChart {
             totals.iter().filter(|_| gap > 0.0).map(|it| Circle::new(point(it), 3, ink.filled())),
         );
         let mut taken: Vec<i32> = Vec::new();
-        for step in movements(&self.trend).iter().filter(|it| !it.is_creep) {
+        for step in movements(&self.series).iter().filter(|it| !it.is_creep) {
             let (x, y) =
                 (plot.x(step.to as f64 + 0.5), plot.y(step.total.after.max(step.total.before) as f64));
             if taken.iter().all(|other| (other - x).abs() > 48) {
                 painter.text(
-                    &trend::relative(step.total),
+                    &series::relative(step.total),
                     (x, y - 12),
                     Align::Center,
                     Font::BOLD,
@@ -141,11 +142,11 @@ impl Chart for TrendChart {
             color: self.color(at, theme),
         };
         let legend = self.bands.iter().enumerate().map(item).collect();
-        let (title, rect) = (format!("{} in each run", trend::title(&self.trend)), plot.rect);
-        let has_gaps = totals.len() < self.trend.runs.len();
+        let (title, rect) = (format!("{} in each run", series::title(&self.series)), plot.rect);
+        let has_gaps = totals.len() < self.series.runs.len();
         self.plot = Some(plot);
         Drawn {
-            description: format!("{title}. {}", trend::findings(&self.trend)[0].text),
+            description: format!("{title}. {}", series::findings(&self.series)[0].text),
             title,
             note: format!(
                 "The line is the total.{}",
@@ -158,16 +159,16 @@ impl Chart for TrendChart {
     }
 
     fn hit(&self, (x, y): Point, context: &Context) -> Option<Hit> {
-        let (plot, trend) = (self.plot.as_ref().filter(|plot| plot.rect.contains((x, y)))?, &self.trend);
-        let at = (x - plot.rect.left) as usize * trend.runs.len() / plot.rect.width() as usize;
-        let (run, measure) = (&trend.runs[at], trend.metric.measure);
+        let (plot, series) = (self.plot.as_ref().filter(|plot| plot.rect.contains((x, y)))?, &self.series);
+        let at = (x - plot.rect.left) as usize * series.runs.len() / plot.rect.width() as usize;
+        let (run, measure) = (&series.runs[at], series.metric.measure);
         let rect = Rect { left: plot.x(at as f64), right: plot.x(at as f64 + 1.0), ..plot.rect };
         let total = match &run.total {
             Ok(total) => *total,
             Err(problem) => return Some(Hit::new(rect, Label::plain(&run.name), Vec::new(), problem)),
         };
         let mut lines = vec![TipLine { strong: true, ..TipLine::new("Total", text::exact(total, measure)) }];
-        let before = trend.before(at).and_then(|before| trend.runs[before].total.as_ref().ok());
+        let before = series.before(at).and_then(|before| series.runs[before].total.as_ref().ok());
         lines.extend(
             before.map(|&before| TipLine::new("Change", Change { before, after: total }.summary(measure))),
         );

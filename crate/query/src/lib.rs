@@ -9,6 +9,7 @@ mod costs;
 pub mod figure;
 mod filter;
 pub mod history;
+pub mod matching;
 mod names;
 mod numbers;
 pub mod ownership;

@@ -1,7 +1,7 @@
 //! The figures in the page's header.
 
 use model::{Contention, Section, Shape, Snapshot, Snapshots, Threads, Unit, sum};
-use query::compare::{Change, Comparison, heap_at_end, most_heap};
+use query::compare::{Change, Comparison, heap_at_end};
 use query::history::end_of_work;
 use query::{Formula, Scope, attempts, weigh};
 use serde::Serialize;
@@ -108,8 +108,7 @@ pub fn compared_facts(comparison: &Comparison) -> Vec<Fact> {
         fact("Change", total.summary(measure), total.delta()),
     ];
     if let (Ok(heaps), false) = (heaps, comparison.is_filtered()) {
-        let (most, end) = (Change::from(heaps.map(most_heap)), Change::from(heaps.map(heap_at_end)));
-        facts.extend((most != total).then(|| fact("True maximum", most.phrase(measure), most.delta())));
+        let end = Change::from(heaps.map(heap_at_end));
         facts.push(fact("Heap at end", end.phrase(measure), end.delta()));
     }
     facts

@@ -12,9 +12,11 @@ use flate2::Compression;
 use flate2::read::MultiGzDecoder;
 use flate2::write::GzEncoder;
 use formats::Loader;
-use model::{Document, Result, Shape};
-use query::{Grouping, Scope};
-use report::api;
+use model::{Document, Result, Shape, Symbols};
+use query::{Analysis, Grouping, Scope};
+use report::findings::Finding;
+use report::writer::{Listed, Report, TextFormat};
+use report::{Table, api};
 
 pub fn fixtures_folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures")
@@ -97,10 +99,29 @@ pub fn load_together(files: &[(&str, &[u8])]) -> Result<Document> {
     loader.finish()
 }
 
+/// Every row of a scope, by self cost.
+pub fn top(document: &Document, scope: &Scope, by: Grouping) -> Result<api::Top> {
+    by.check(scope.section(document)?)?;
+    let analysis = Analysis::new(document, scope)?;
+    let rows = query::rows(document, &analysis, by);
+    Ok(api::top_of(&document.symbols, &analysis, &rows.iter().collect::<Vec<_>>()))
+}
+
+/// A finding's kind, as JSON names it.
+pub fn kind(finding: &Finding) -> &'static str {
+    serde_json::to_value(finding.kind).unwrap().as_str().unwrap().to_owned().leak()
+}
+
+/// These rows of a table, written.
+pub fn export(table: &Table, symbols: &Symbols, shown: &[u32], format: TextFormat) -> String {
+    Report { tables: vec![Listed { table, symbols, shown, limit: usize::MAX }], ..Report::default() }
+        .write(format)
+}
+
 /// Self and inclusive cost by function name, without the placeholders.
 pub fn costs(document: &Document, scope: &Scope) -> BTreeMap<String, (i64, i64)> {
     let mut costs = BTreeMap::<_, (i64, i64)>::new();
-    for row in api::top(document, scope, Grouping::Function).unwrap().rows {
+    for row in top(document, scope, Grouping::Function).unwrap().rows {
         if !row.placeholder {
             let (self_cost, inclusive) = costs.entry(row.name).or_default();
             *self_cost += row.self_cost.value;
@@ -112,7 +133,7 @@ pub fn costs(document: &Document, scope: &Scope) -> BTreeMap<String, (i64, i64)>
 
 /// Self time, inclusive time and calls by function name.
 pub fn calls(document: &Document) -> BTreeMap<String, (i64, i64, i64)> {
-    let rows = api::top(document, &Scope::default(), Grouping::Function).unwrap().rows;
+    let rows = top(document, &Scope::default(), Grouping::Function).unwrap().rows;
     let figures = |row: api::TopRow| {
         (row.name, (row.self_cost.value, row.inclusive.unwrap().value, row.calls.unwrap().value))
     };

@@ -4,7 +4,8 @@
 use model::{Document, FunctionId, Shape};
 use query::{Action, Analysis, Filter, Grouping, Rule, Scope, Search, Target, Tree, TreeShape, timed};
 use report::tables::blocks;
-use report::{Arrangement, Expansion, Side, Table, TextFormat, api, findings};
+use report::writer::TextFormat;
+use report::{Arrangement, Expansion, Side, Table, api, findings};
 
 pub const GROUPINGS: [Grouping; 4] = [Grouping::Function, Grouping::File, Grouping::Module, Grouping::Line];
 
@@ -60,7 +61,6 @@ pub fn filter(choice: usize) -> Filter {
 /// `choice` picks a scope and a filter to try beside the defaults.
 pub fn ask_everything(document: &Document, choice: usize) {
     assert!(!api::info(document).sections.is_empty());
-    views::overview(document);
     let scopes = scopes(document);
     let chosen = Scope { filter: filter(choice), ..scopes[choice / FILTERS % scopes.len()].clone() };
     for scope in [Scope::default(), chosen] {
@@ -75,7 +75,7 @@ pub fn ask(document: &Document, scope: &Scope, done: Done) {
     let extra = [Grouping::Thread, Grouping::CacheLine].into_iter();
     for by in GROUPINGS.into_iter().chain(extra.filter(|by| by.check(analysis.section(document)).is_ok())) {
         let rows = query::rows(document, &analysis, by);
-        api::top_of(&document.symbols, &analysis, &rows);
+        api::top_of(&document.symbols, &analysis, &rows.iter().collect::<Vec<_>>());
         show(document, &report::cost_table(document, &analysis, by, &rows));
     }
     done("lists");
@@ -88,7 +88,7 @@ pub fn ask(document: &Document, scope: &Scope, done: Done) {
         );
     }
     done("trees");
-    let _ = report::folded(&analysis, &document.symbols);
+    let _ = report::writer::folded(&analysis, &document.symbols);
     done("folded");
     ask_about_a_function(document, &analysis, done);
     ask_about_series(document, scope);
@@ -167,8 +167,8 @@ fn show(document: &Document, table: &Table) {
     for arrangement in [Arrangement::default(), by_name] {
         let shown = report::arrange(table, symbols, &arrangement);
         report::page(table, symbols, &shown, 0, 20);
-        for format in [TextFormat::Csv, TextFormat::Json, TextFormat::Markdown] {
-            report::export(table, symbols, &shown[..shown.len().min(3)], format);
+        for format in [TextFormat::Text, TextFormat::Csv, TextFormat::Json, TextFormat::Markdown] {
+            crate::export(table, symbols, &shown[..shown.len().min(3)], format);
         }
     }
 }

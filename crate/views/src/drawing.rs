@@ -5,19 +5,22 @@ use std::rc::Rc;
 use chart::HeapChart;
 use chart::{
     Chart, Context, Drawn, Frame, Hit, OwnerColors, Painter, Palette, Point, Rect, Shifted, Surface,
-    SvgSurface, Theme,
+    SvgSurface, TableChart, Theme,
 };
-use model::{Document, Error, Result, Shape};
+use model::{Document, Result, Shape};
 use query::compare::Pair;
 use query::history::bands;
 use query::ownership::Owners;
 use query::{Filter, Grouping, Scope};
-use report::{Arrangement, FunctionKey};
+use report::FunctionKey;
 use serde::{Deserialize, Serialize};
 
-use crate::parts::{ViewState, Viewport};
-use crate::screen::find_panel;
+use crate::opened::Opened;
+use crate::parts::Viewport;
+use crate::screen::lay_out;
 use crate::session::Session;
+use crate::state::ViewState;
+use crate::tables::{PageRequest, page};
 
 #[derive(Debug, Default, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
@@ -30,9 +33,8 @@ pub struct DrawRequest {
     pub panel: String,
     /// How far a chart with a content height is scrolled.
     pub scroll: Option<u32>,
-    /// For the bars of a table: the first of its rows and how many, and how they are arranged.
+    /// For the bars of a table: the first of its rows, and how many.
     pub rows: Option<(u32, u32)>,
-    pub arrangement: Option<Arrangement>,
     pub width: u32,
     /// What is free. The chart may take more.
     pub height: u32,
@@ -67,22 +69,29 @@ pub struct PreparedChart {
 
 /// Keeps a canvas within what browsers allow.
 const LONGEST_SIDE: u32 = 8000;
+const MOST_DRAWN_ROWS: u32 = 100;
 
 impl PreparedChart {
     /// The first of two steps, since a surface needs the chart's size.
     pub fn new(session: &Session, request: &DrawRequest) -> Result<Self> {
-        let (panel, scope, pair) = find_panel(session, &request.state, &request.panel)?;
-        let options = panel.chart.unwrap_or_default();
-        let make = options.request.ok_or_else(|| Error::new("This panel is no chart."))?.answer;
-        let chart = |width| {
-            let (rows, arrangement) =
-                (request.rows.unwrap_or_default(), request.arrangement.clone().unwrap_or_default());
-            make(session, Viewport { width, scroll: request.scroll.unwrap_or(0), rows, arrangement })
+        let (screen, laid_out) = lay_out(session, &request.state)?;
+        let (panel, scope) = (screen.panel(&request.panel)?, &screen.scope);
+        let (options, pair) = (panel.chart.as_ref(), laid_out.pair(panel.by)?);
+        let chart = |width| -> Result<Box<dyn Chart>> {
+            let Some(make) = options.and_then(|chart| chart.request.as_ref()) else {
+                let (state, panel) = (request.state.clone(), request.panel.clone());
+                let rows =
+                    PageRequest { state, panel, limit: Some(MOST_DRAWN_ROWS), ..PageRequest::default() };
+                return Ok(Box::new(TableChart(page(session, &rows)?.page)));
+            };
+            let (scroll, rows) = (request.scroll.unwrap_or(0), request.rows.unwrap_or_default());
+            (make.answer)(session, Viewport { width, scroll, rows })
         };
-        let owners = options.shows_owners.then(|| owner_colors(session, &scope, &pair)).transpose()?;
+        let shows_owners = options.is_some_and(|chart| chart.shows_owners);
+        let owners = shows_owners.then(|| owner_colors(session, scope, &pair)).transpose()?;
         let palette = match pair.is_some() || owners.is_some() {
             true => Palette::default(),
-            false => palette(session, &scope, &request.state.selected)?,
+            false => palette(session, scope, &request.state.selected)?,
         };
         let (width, theme) = (request.width.clamp(1, LONGEST_SIDE), request.theme.clone());
         if request.framed != Some(true) {
@@ -91,14 +100,15 @@ impl PreparedChart {
             return Ok(Self { slot: request.slot, chart, size, theme, palette, owners, frame: None, pair });
         }
         // Only a drawing tells what its legend and note are, so a first one is thrown away.
-        let document = document_of(session, &pair);
+        let document = session.document_of(&pair);
         let context = Context { document, theme: &theme, palette: &palette, owners: owners.as_deref() };
         let inner = Frame::chart_width(width);
         let mut chart = chart(inner)?;
         let height = chart.whole_height(inner, request.height, &context).clamp(1, LONGEST_SIDE);
         let mut draft = SvgSurface::new(inner, height, &theme);
         let painter = Painter::new(&mut draft, inner, height);
-        let (subject, mut drawn) = (subject(session, request, &scope)?, chart.draw(&painter, &context));
+        let (subject, mut drawn) =
+            (subject(session, request, scope, screen.opened), chart.draw(&painter, &context));
         let mut frame = Frame::new(&drawn, &subject, (inner, height), &painter);
         if request.is_cropped == Some(true) && frame.height > request.height {
             let height = height.saturating_sub(frame.height - request.height).max(1);
@@ -116,20 +126,19 @@ impl PreparedChart {
 }
 
 /// The program, or both runs.
-fn subject(session: &Session, request: &DrawRequest, scope: &Scope) -> Result<String> {
-    let (screen, names) =
-        (crate::screen(session, &request.state)?, request.names.as_deref().unwrap_or_default());
+fn subject(session: &Session, request: &DrawRequest, scope: &Scope, opened: Opened) -> String {
+    let names = request.names.as_deref().unwrap_or_default();
     let run = |document: &Document, name: Option<&String>, section: u32, part: Option<u32>| {
         let chosen = &document.sections[section as usize];
         let within = match (&chosen.shape, part) {
             (Shape::CallGraph(graph), Some(part)) => Some(graph.label(part as usize)),
-            _ => (document.sections.len() > 1 && screen.view != "trend").then(|| chosen.title.clone()),
+            _ => (document.sections.len() > 1 && opened != Opened::Series).then(|| chosen.title.clone()),
         };
         name.cloned().into_iter().chain(within).collect::<Vec<_>>().join(", ")
     };
     let (document, ours) =
         (&session.document, run(&session.document, names.first(), scope.section, scope.part));
-    let runs = screen.against.map_or(ours.clone(), |against| {
+    let runs = opened.against().map_or(ours.clone(), |against| {
         let name = if session.baseline().is_some() { names.get(1) } else { None };
         let theirs = run(session.baseline().unwrap_or(document), name, against.section, against.part);
         if against.swapped == Some(true) {
@@ -140,11 +149,7 @@ fn subject(session: &Session, request: &DrawRequest, scope: &Scope) -> Result<St
     });
     let command = crate::overview::command(document, scope).map(|command| report::short_command(command, 60));
     let words: Vec<_> = command.into_iter().chain((!runs.is_empty()).then_some(runs)).collect();
-    Ok(report::text::printable(&words.join(" · ")).into_owned())
-}
-
-pub fn document_of<'a>(session: &'a Session, pair: &'a Option<Rc<Pair>>) -> &'a Document {
-    pair.as_ref().map_or(&session.document, |pair| &pair.document)
+    report::text::printable(&words.join(" · ")).into_owned()
 }
 
 /// The charts on screen, kept for hit testing.
@@ -160,7 +165,7 @@ impl Drawings {
     ) -> Picture {
         let ((width, height), theme) = (prepared.size, &prepared.theme);
         let (palette, owners) = (&prepared.palette, prepared.owners.as_deref());
-        let context = Context { document: document_of(session, &prepared.pair), theme, palette, owners };
+        let context = Context { document: session.document_of(&prepared.pair), theme, palette, owners };
         let mut draw = |surface: &mut dyn Surface, width, height| {
             let painter = Painter::new(surface, width, height);
             if !prepared.chart.is_transparent() {
@@ -198,13 +203,19 @@ impl Drawings {
             self.0.iter().find(|kept| kept.slot == Some(slot))?;
         chart.hit(
             point,
-            &Context { document: document_of(session, pair), theme, palette, owners: owners.as_deref() },
+            &Context { document: session.document_of(pair), theme, palette, owners: owners.as_deref() },
         )
     }
 
     /// For the keyboard: the nearest point in a direction at which something else is hit. It probes, so
     /// that every chart can be walked without knowing of it.
-    pub fn step(&self, session: &Session, slot: u32, from: Option<Point>, (dx, dy): Point) -> Option<Point> {
+    pub fn next_hit(
+        &self,
+        session: &Session,
+        slot: u32,
+        from: Option<Point>,
+        (dx, dy): Point,
+    ) -> Option<Point> {
         let (width, height) = self.0.iter().find(|kept| kept.slot == Some(slot))?.size;
         let (width, height) = (width as i32, height as i32);
         let rect_at = |point| self.hit(session, slot, point).map(|hit| hit.rect);
@@ -242,7 +253,7 @@ fn owner_colors(session: &Session, scope: &Scope, pair: &Option<Rc<Pair>>) -> Re
     let key = (&marks, scope.section, scope.filter.fold_allocators, pair.as_ref().map(Rc::as_ptr));
     let colors = session.pair_cache.get("owner colors", &key, || {
         let (document, mut whole) =
-            (document_of(session, pair), Scope { section: scope.section, ..Scope::default() });
+            (session.document_of(pair), Scope { section: scope.section, ..Scope::default() });
         whole.filter.fold_allocators = scope.filter.fold_allocators;
         let rows = if pair.is_some() { Rc::default() } else { session.rows(&whole, Grouping::Function)? };
         let ranked: Vec<_> = rows.iter().filter_map(|row| row.subject.function(&document.symbols)).collect();

@@ -6,16 +6,18 @@ use model::{
 };
 use query::compare::Against;
 use query::compare::{shared_metric, shared_metrics};
-use query::runs::processes;
+use query::runs::{Run, processes};
 use query::{Grouping, Scope, formulas, has_calls};
 use report::api::{self, Detail};
 use report::text::{self, printable};
-use report::{compared_facts, findings, heap_facts, short_command, total_facts};
+use report::{compared_facts, heap_facts, short_command, total_facts};
 use serde::Serialize;
 
-use crate::parts::{Choice, Quantity, SectionOverview, ViewState, choice};
+use crate::opened::TREND;
+use crate::parts::{Choice, SectionOverview, View, choice};
 use crate::session::Session;
-use crate::view::{VIEWS, View, trend};
+use crate::state::Quantity;
+use crate::view::VIEWS;
 
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
@@ -33,15 +35,30 @@ pub struct Overview {
     pub is_large: bool,
 }
 
-pub fn overview(document: &Document) -> Overview {
+pub fn overview(session: &Session) -> Overview {
+    let header = of_document(&session.document);
+    let Some(runs) = session.file_runs() else { return header };
+    let gap = |run: &Run| {
+        let message = format!("{} is left out. {}", run.name, run.total.as_ref().err()?);
+        Some(Warning { message, line: None, lost_data: true })
+    };
+    Overview {
+        details: Vec::new(),
+        warnings: runs.series.runs.iter().filter_map(gap).collect(),
+        largest: None,
+        ..header
+    }
+}
+
+fn of_document(document: &Document) -> Overview {
     let (info, processes) = (api::info(document), processes(document, None).unwrap_or_default());
     let mut sections: Vec<_> =
         (0..).zip(&document.sections).map(|(at, it)| choice(at, printable(&it.title))).collect();
     // A process is known by its command, where that tells it from the others.
     for it in processes.iter().filter(|it| {
-        it.place.part.is_none() && processes[0].command != processes[processes.len() - 1].command
+        it.portion.part.is_none() && processes[0].command != processes[processes.len() - 1].command
     }) {
-        let title = &mut sections[it.place.section as usize].text;
+        let title = &mut sections[it.portion.section as usize].text;
         *title = format!("{} ({title})", short_command(it.command.split(' ').next().unwrap_or_default(), 30));
     }
     Overview {
@@ -51,7 +68,7 @@ pub fn overview(document: &Document) -> Overview {
         is_large: document.symbols.string_count() > 3000 || document.sections.iter().any(has_many_stacks),
         warnings: info.warnings,
         sections,
-        largest: processes.first().map(|it| (it.place.section, it.place.part)),
+        largest: processes.first().map(|it| (it.portion.section, it.portion.part)),
     }
 }
 
@@ -86,7 +103,7 @@ pub fn section_overview(document: &Document, scope: &Scope) -> Result<SectionOve
         threads: section.threads.iter().flat_map(|threads| &threads.list).map(thread_name).collect(),
         has_calls: has_calls(section),
         has_stacks: has_calls(section) && graph.is_none(),
-        step: None,
+        part_labels: None,
         takes_binaries: graph.is_some() || symbols.has_copies(),
         quantities: Vec::new(),
         findings: None,
@@ -109,22 +126,22 @@ pub fn command<'a>(document: &'a Document, scope: &Scope) -> Option<&'a str> {
         .map(String::as_str)
 }
 
-pub fn trend_overview(session: &Session, scope: &Scope, state: &ViewState) -> Result<SectionOverview> {
+pub fn series_overview(session: &Session, scope: &Scope, order: &[u32]) -> Result<SectionOverview> {
+    let name = session.file_runs().map(|runs| runs.series.metric.name.clone()).or(scope.metric.clone());
     let mut overview = section_overview(
         &session.document,
-        &Scope { section: scope.section, metric: scope.metric.clone(), ..Scope::default() },
+        &Scope { section: scope.section, metric: name, ..Scope::default() },
     )?;
-    let scope = Scope { metric: Some(overview.metric.clone()), ..scope.clone() };
-    let found = session.trend(&scope, state.order.as_deref().unwrap_or_default())?;
-    if session.runs.is_some() {
-        (overview.views, overview.has_stacks) = (views(&|view| view.id == trend::VIEW.id), false);
+    let series = session.series(&Scope { metric: Some(overview.metric.clone()), ..scope.clone() }, order)?;
+    if session.file_runs().is_some() {
+        (overview.views, overview.has_stacks) = (views(&|view| view.id == TREND), false);
     }
-    let (facts, findings) = (report::trend::facts(&found), Some(report::trend::findings(&found)));
+    let (facts, findings) = (report::series::facts(&series), Some(report::series::findings(&series)));
     Ok(SectionOverview { facts, findings, parts: Vec::new(), snapshots: Vec::new(), ..overview })
 }
 
 /// Refuses a pair that cannot be compared.
-pub fn comparison_overview(session: &Session, scope: &Scope, against: Against) -> Result<SectionOverview> {
+pub fn pair_overview(session: &Session, scope: &Scope, against: Against) -> Result<SectionOverview> {
     let pair = session.pair(scope, against, Grouping::Function)?;
     let metric = shared_metric(pair.sections(), scope.metric.as_deref())
         .or_else(|_| shared_metric(pair.sections(), None))?;
@@ -137,16 +154,11 @@ pub fn comparison_overview(session: &Session, scope: &Scope, against: Against) -
         Quantity::Inclusive => rows.iter().any(|row| row.inclusive.is_some()),
         Quantity::Calls => rows.iter().any(|row| row.calls.is_some()),
     };
-    let mut findings = findings::compare::findings(&comparison)?;
-    // The facts already give the total.
-    if findings.iter().any(|finding| finding.kind != "total") {
-        findings.retain(|finding| finding.kind != "total");
-    }
     let mut groupings = groupings(document, section);
     groupings.retain(|by| !matches!(by, Grouping::Thread | Grouping::CacheLine));
     Ok(SectionOverview {
         command: command(document, &scope).map(|command| printable(command).into_owned()),
-        step: against.part.zip(scope.part).and_then(|parts| match &section.shape {
+        part_labels: against.part.zip(scope.part).and_then(|parts| match &section.shape {
             Shape::CallGraph(graph) => {
                 Some(<[u32; 2]>::from(parts).map(|it| printable(&graph.label(it as usize)).into_owned()))
             }
@@ -164,7 +176,7 @@ pub fn comparison_overview(session: &Session, scope: &Scope, against: Against) -
         keys: keys(document, section),
         has_calls: both(&has_calls),
         quantities: Quantity::ALL.into_iter().filter(|it| is_known(it)).collect(),
-        findings: Some(findings),
+        findings: Some(session.causes(&scope, against)?.to_vec()),
         ..SectionOverview::default()
     })
 }
@@ -210,6 +222,7 @@ fn groupings(document: &Document, section: &Section) -> Vec<Grouping> {
     let offers = [
         (Grouping::Function, true),
         (Grouping::File, located.files && !is_table),
+        (Grouping::Line, crate::view::has_lines(document, section)),
         (Grouping::Module, located.modules),
         (Grouping::Thread, section.threads.is_some()),
         (Grouping::CacheLine, section.contention.is_some()),

@@ -4,16 +4,16 @@ use std::rc::Rc;
 
 use model::{Error, Result, key_of};
 use query::Scope;
-use query::compare::{Against, Pair};
+use query::runs::Portion;
 use serde::{Deserialize, Serialize};
 
 use crate::filters::{filters, time_strip};
-use crate::overview::{comparison_overview, section_overview, trend_overview};
-use crate::parts::{
-    Chip, Context, Control, FIELDS, Flag, Input, List, Panel, SectionOverview, Stack, ViewState, all,
-};
+use crate::opened::Opened;
+use crate::overview::{pair_overview, section_overview, series_overview};
+use crate::parts::{Chip, Context, Control, Input, List, Panel, SectionOverview, Stack, View, all};
 use crate::session::Session;
-use crate::view::{VIEWS, View, trend};
+use crate::state::ViewState;
+use crate::view::VIEWS;
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
@@ -23,9 +23,9 @@ pub struct Screen {
     pub section_key: String,
     /// The state's scope, with what this section lacks replaced by its default.
     pub scope: Scope,
-    /// What the state asks to compare with.
-    pub against: Option<Against>,
-    /// Why that pair cannot be compared. The section is then shown alone.
+    /// What the state asks for.
+    pub opened: Opened,
+    /// Why that is a pair that cannot be compared. The section is then shown alone.
     pub refusal: Option<String>,
     pub view: &'static str,
     pub panels: Vec<Panel>,
@@ -49,39 +49,34 @@ pub fn section(session: &Session, state: &ViewState) -> Result<Rc<SectionOvervie
     Ok(lay_out(session, state)?.1.overview)
 }
 
-/// With the scope, and the pair whose symbols it speaks in if it is a comparison.
-pub fn find_panel(
-    session: &Session,
-    state: &ViewState,
-    id: &str,
-) -> Result<(Panel, Scope, Option<Rc<Pair>>)> {
-    let (screen, Context { scope, against, .. }) = lay_out(session, state)?;
-    let found = screen.panels.into_iter().chain(screen.time_strip).find(|panel| panel.id == id);
-    let panel = found.ok_or_else(|| Error::new(format!("This view has no panel \"{id}\".")))?;
-    let pair = against.map(|against| session.pair(&scope, against, panel.by)).transpose()?;
-    Ok((panel, scope, pair))
+impl Screen {
+    pub(crate) fn panel(&self, id: &str) -> Result<&Panel> {
+        let found = self.panels.iter().chain(&self.time_strip).find(|panel| panel.id == id);
+        found.ok_or_else(|| Error::new(format!("This view has no panel \"{id}\".")))
+    }
 }
 
-fn lay_out<'a>(session: &'a Session, state: &'a ViewState) -> Result<(Screen, Context<'a>)> {
-    let before = session.step(state).map(|[before, _]| before);
-    let against = before
-        .map(|it| it.section)
-        .or_else(|| session.counterpart(state.section.unwrap_or(0), state.against));
-    let (part, swapped, shares) = (before.and_then(|it| it.part), state.swapped, state.shares);
-    let against =
-        against.filter(|_| session.runs.is_none()).map(|section| Against { section, part, swapped, shares });
-    let ((context, section_key), refusal) = match context(session, state, against) {
-        Err(error) if against.is_some() => (context(session, state, None)?, Some(error.message)),
-        found => (found?, None),
+/// The views that the context offers, the default first.
+pub fn offered<'a>(context: &'a Context) -> impl Iterator<Item = &'static View> + 'a {
+    context.overview.views.iter().filter_map(|offered| VIEWS.iter().find(|view| view.id == offered.value))
+}
+
+pub fn lay_out<'a>(session: &'a Session, state: &'a ViewState) -> Result<(Screen, Context<'a>)> {
+    let (opened, shown) = Opened::resolve(session, state);
+    let ((context, section_key), refusal) = match (context(session, state, opened, shown), opened) {
+        (Err(error), Opened::Pair(_)) => (context(session, state, Opened::One, shown)?, Some(error.message)),
+        (found, _) => (found?, None),
     };
     let overview = &context.overview;
-    let offered =
-        || overview.views.iter().filter_map(|offered| VIEWS.iter().find(|view| view.id == offered.value));
-    let view = offered().find(|view| Some(view.id) == state.view.as_deref()).or(offered().next());
+    let view =
+        offered(&context).find(|view| Some(view.id) == state.view.as_deref()).or(offered(&context).next());
     let view = view.ok_or_else(|| Error::new("No view can show this section."))?;
     let mut layout = (view.layout)(&context);
-    for panel in layout.panels.iter_mut().filter(|_| context.against.is_some()) {
-        panel.key += &session.revision.to_string();
+    for panel in &mut layout.panels {
+        panel.key.extend(context.against().map(|_| session.revision.to_string()));
+        // A search holds only where its box shows it.
+        let is_searched = panel.controls.iter().any(|control| matches!(control, Control::Search));
+        panel.table.iter_mut().for_each(|table| table.arrangement = context.arrangement(is_searched));
     }
 
     let applying = || filters().filter(|filter| filter.applies(&context));
@@ -105,7 +100,7 @@ fn lay_out<'a>(session: &'a Session, state: &'a ViewState) -> Result<(Screen, Co
     let screen = Screen {
         section_key,
         scope: context.scope.clone(),
-        against,
+        opened,
         refusal,
         view: view.id,
         panels: layout.panels,
@@ -119,7 +114,7 @@ fn lay_out<'a>(session: &'a Session, state: &'a ViewState) -> Result<(Screen, Co
         filter_menu: controls(false).collect(),
         chips: if filter_notice.is_some() { Vec::new() } else { chips },
         filter_notice,
-        selection_bar: offered()
+        selection_bar: offered(&context)
             .filter_map(|other| (other.for_selection)(&context, other.id == view.id))
             .collect(),
     };
@@ -127,44 +122,30 @@ fn lay_out<'a>(session: &'a Session, state: &'a ViewState) -> Result<(Screen, Co
 }
 
 /// With the key of its overview.
-fn context<'a>(
+pub fn context<'a>(
     session: &'a Session,
     state: &'a ViewState,
-    against: Option<Against>,
+    opened: Opened,
+    shown: Portion,
 ) -> Result<(Context<'a>, String)> {
-    let after = session.step(state).map(|[_, after]| after);
-    let section = after.map_or(state.section.unwrap_or(0), |it| it.section);
-    let mut scope = Scope {
-        section,
-        part: after.and_then(|it| it.part),
-        metric: state.metric.clone(),
-        ..Scope::default()
-    };
+    let mut scope = shown.within(&Scope { metric: state.metric.clone(), ..Scope::default() });
     let whole = Scope { part: state.part, ..scope.clone() };
     let section = scope.section(&session.document)?;
     let (overview, effects) = Default::default();
-    let mut context = Context { session, state, section, overview, scope: scope.clone(), against, effects };
+    let mut context = Context { session, state, section, overview, scope: scope.clone(), opened, effects };
     for filter in filters().filter(|filter| filter.applies(&context)) {
         (filter.apply)(&context, &mut scope);
     }
     scope.line_size = state.line_size.filter(|size| query::line_sizes(section).contains(size));
-    let key;
-    if let Some(against) = against {
-        key = key_of(&(&scope, against, session.revision));
-        context.overview =
-            session.pair_cache.get("overview", &key, || comparison_overview(session, &scope, against))?;
-    } else if session.runs.is_some()
-        || state.view.as_deref() == Some(trend::VIEW.id)
-            && (trend::VIEW.is_offered)(&session.document, section)
-    {
-        key = key_of(&("trend", &scope, &state.order));
-        context.overview =
-            session.document.cache.get("overview", &key, || trend_overview(session, &scope, state))?;
-    } else {
-        key = key_of(&("section", &whole));
-        context.overview =
-            session.document.cache.get("overview", &key, || section_overview(&session.document, &whole))?;
-    }
+
+    // The overview of one profile does not depend on the filters.
+    let asked = if opened == Opened::One { &whole } else { &scope };
+    let key = key_of(&(opened, asked, &state.order, session.revision));
+    context.overview = session.pair_cache.get("overview", &key, || match opened {
+        Opened::One => section_overview(&session.document, asked),
+        Opened::Pair(against) => pair_overview(session, asked, against),
+        Opened::Series => series_overview(session, asked, state.order.as_deref().unwrap_or_default()),
+    })?;
     scope.metric = Some(context.overview.metric.clone());
     scope.part = scope.part.or(state.part.filter(|&part| (part as usize) < context.overview.parts.len()));
     context.scope = scope;
@@ -195,46 +176,5 @@ pub fn act(session: &Session, Act { state: before, effect, input }: Act) -> Resu
     if let Some(effect) = context.effects.borrow().get(effect as usize) {
         effect(&mut state, input)?;
     }
-    // A flame graph's zoom would land on other functions.
-    let is_filter = |&field: &usize| filters().any(|filter| filter.field == FIELDS[field].0);
-    if state.differences(&before).iter().any(is_filter) {
-        state.span = None;
-    }
     Ok(Acted { changed: state.differences(&before), state })
-}
-
-/// The command's options that filters and views define: each with whether it applies to a comparison, and
-/// whether it is a view's.
-pub fn flags() -> impl Iterator<Item = (&'static Flag, bool, bool)> {
-    let of_filters =
-        filters().flat_map(|filter| filter.flags.iter().map(|flag| (flag, filter.needs.is_none(), false)));
-    of_filters
-        .chain(VIEWS.iter().flat_map(|view| view.flags.0.iter().map(|flag| (flag, view.compares, true))))
-}
-
-/// The viewer falls back on defaults; a command refuses what the profile lacks.
-pub fn apply_flags(session: &Session, before: &ViewState, given: &[(String, String)]) -> Result<ViewState> {
-    let (mut state, (_, context)) = (before.clone(), lay_out(session, before)?);
-    let mut read = |flags: &[Flag], fault: &dyn Fn(&str) -> Option<String>| {
-        for flag in flags {
-            for (_, value) in given.iter().filter(|(name, _)| name == flag.name) {
-                fault(flag.name).map_or(Ok(()), |fault| Err(Error::new(fault)))?;
-                (flag.read)(&context, &mut state, value)?;
-            }
-        }
-        Result::Ok(())
-    };
-    for filter in filters() {
-        read(filter.flags, &|name| match filter.needs.filter(|_| !filter.applies(&context))? {
-            _ if context.against.is_some() => {
-                Some(format!("Whole runs are compared, so --{name} cannot be used."))
-            }
-            (what, _) => Some(format!("--{name} needs a profile with {what}.")),
-        })?;
-    }
-    for View { id, flags: (flags, what), .. } in VIEWS {
-        let is_offered = context.overview.views.iter().any(|offered| offered.value == *id);
-        read(flags, &|name| (!is_offered).then(|| format!("--{name} needs a profile {what}.")))?;
-    }
-    Ok(state)
 }

@@ -1,13 +1,16 @@
 //! The rows of a panel's table, a page at a time or as an export.
 
-use model::{Error, Result, Symbols};
-use report::{Arrangement, Page, Table, TextFormat};
+use std::rc::Rc;
+
+use model::{Error, Result};
+use query::compare::Pair;
+use report::writer::{Listed, Report, TextFormat};
+use report::{Arranged, Arrangement, Page, Table};
 use serde::{Deserialize, Serialize};
 
-use crate::drawing::document_of;
-use crate::parts::{TablePanel, ViewState};
-use crate::screen::find_panel;
+use crate::screen::{Screen, lay_out};
 use crate::session::Session;
+use crate::state::ViewState;
 
 #[derive(Debug, Default, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
@@ -16,7 +19,6 @@ pub struct PageRequest {
     pub state: ViewState,
     /// The id of one of that state's panels.
     pub panel: String,
-    pub arrangement: Arrangement,
     pub offset: Option<u32>,
     /// Every row, if absent.
     pub limit: Option<u32>,
@@ -29,41 +31,67 @@ pub struct PageRequest {
 #[serde(rename_all = "camelCase")]
 pub struct Rows {
     pub page: Page,
+    /// The order that they are in, which is the table's own if it lacks the state's column.
+    pub arrangement: Arrangement,
     /// The `index` of each row to mark. Null leaves it to the selected function.
     pub chosen: Option<Vec<u32>>,
     /// The source file that it lists.
     pub source_file: Option<String>,
 }
 
+/// A panel's table, sorted and searched as its state says.
+pub struct PanelRows {
+    pub rows: Rc<Table>,
+    shown: Rc<Arranged>,
+    /// Whose symbols a comparison speaks in.
+    pair: Option<Rc<Pair>>,
+    screen: Screen,
+}
+
+impl PanelRows {
+    pub fn new(session: &Session, state: &ViewState, id: &str) -> Result<Self> {
+        let (screen, context) = lay_out(session, state)?;
+        let panel = screen.panel(id)?;
+        let (table, pair) = (
+            panel.table.as_ref().ok_or_else(|| Error::new("This panel is no table."))?,
+            context.pair(panel.by)?,
+        );
+        let shown = table.rows()?.arranged(
+            session,
+            &session.document_of(&pair).symbols,
+            &table.arrangement,
+            &table.natural,
+        )?;
+        Ok(Self { rows: table.rows()?.table(session)?, shown, pair, screen })
+    }
+
+    pub fn listed<'a>(&'a self, session: &'a Session, limit: usize) -> Listed<'a> {
+        Listed {
+            table: &self.rows,
+            symbols: &session.document_of(&self.pair).symbols,
+            shown: &self.shown.rows,
+            limit,
+        }
+    }
+}
+
 pub fn page(session: &Session, request: &PageRequest) -> Result<Rows> {
-    let (offset, limit) = (request.offset.unwrap_or(0) as usize, request.limit.unwrap_or(u32::MAX) as usize);
-    let (page, panel) = arranged(session, request, |table, symbols, shown| {
-        report::page(table, symbols, shown, offset, limit)
-    })?;
-    let is_chosen = panel.chosen.map(|chosen| (chosen.answer)(session, ())).transpose()?;
+    let arranged = PanelRows::new(session, &request.state, &request.panel)?;
+    let Listed { table, symbols, shown, limit } =
+        arranged.listed(session, request.limit.unwrap_or(u32::MAX) as usize);
+    let page = report::page(table, symbols, shown, request.offset.unwrap_or(0) as usize, limit);
+    let panel = arranged.screen.panel(&request.panel)?.table.as_ref();
+    let is_chosen =
+        panel.and_then(|it| it.chosen.as_ref()).map(|chosen| (chosen.answer)(session, ())).transpose()?;
     let chosen = is_chosen
         .map(|is_chosen| page.rows.iter().filter(|row| is_chosen(row)).map(|row| row.index).collect());
-    let source_file = panel.source_file.map_or(Ok(None), |file| (file.answer)(session, ()))?;
-    Ok(Rows { page, chosen, source_file })
+    let source_file =
+        panel.and_then(|it| it.source_file.as_ref()).map_or(Ok(None), |file| (file.answer)(session, ()))?;
+    Ok(Rows { page, arrangement: arranged.shown.arrangement.clone(), chosen, source_file })
 }
 
 pub fn export(session: &Session, request: &PageRequest) -> Result<String> {
-    let (limit, format) = (request.limit.unwrap_or(u32::MAX) as usize, request.format.unwrap_or_default());
-    let write = |table: &_, symbols: &_, shown: &[u32]| {
-        report::export(table, symbols, &shown[..shown.len().min(limit)], format)
-    };
-    Ok(arranged(session, request, write)?.0)
-}
-
-fn arranged<T>(
-    session: &Session,
-    request: &PageRequest,
-    show: impl Fn(&Table, &Symbols, &[u32]) -> T,
-) -> Result<(T, TablePanel)> {
-    let (panel, _, pair) = find_panel(session, &request.state, &request.panel)?;
-    let mut panel = panel.table.unwrap_or_default();
-    let rows = panel.request.take().ok_or_else(|| Error::new("This panel is no table."))?;
-    let (table, symbols) = (rows.table(session)?, &document_of(session, &pair).symbols);
-    let shown = rows.arranged(session, symbols, &request.arrangement)?;
-    Ok((show(&table, symbols, &shown), panel))
+    let arranged = PanelRows::new(session, &request.state, &request.panel)?;
+    let tables = vec![arranged.listed(session, request.limit.unwrap_or(u32::MAX) as usize)];
+    Ok(Report { tables, ..Report::default() }.write(request.format.unwrap_or(TextFormat::Csv)))
 }

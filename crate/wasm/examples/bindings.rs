@@ -3,7 +3,6 @@
 
 use std::collections::BTreeMap;
 
-use report::{api, budget};
 use ts_rs::{Config, TS, TypeVisitor};
 
 #[derive(Default)]
@@ -22,31 +21,10 @@ impl TypeVisitor for Declarations {
 
 fn main() -> std::io::Result<()> {
     let mut found = Declarations::default();
-    found.visit::<api::Info>();
-    found.visit::<api::Top>();
-    found.visit::<api::Timeline>();
-    found.visit::<api::HistogramInfo>();
-    found.visit::<api::Compared>();
-    found.visit::<budget::Budget>();
-    found.visit::<budget::BudgetRequest>();
-    found.visit::<chart::Hit>();
-    found.visit::<report::Selection>();
-    found.visit::<views::Act>();
-    found.visit::<views::Acted>();
-    found.visit::<views::CompareRequest>();
-    found.visit::<views::DrawRequest>();
-    found.visit::<views::Overview>();
-    found.visit::<views::PageRequest>();
+    found.visit::<views::request::Requests>();
+    found.visit::<views::command::RunsRequest>();
     found.visit::<views::Picture>();
-    found.visit::<views::Rows>();
-    found.visit::<views::Screen>();
-    found.visit::<views::SectionOverview>();
-    found.visit::<views::SelectionRequest>();
-    found.visit::<views::TopRequest>();
-    found.visit::<report::trend::TrendResult>();
-    found.visit::<views::TrendOptions>();
-    found.visit::<views::TrendRequest>();
-    found.visit::<views::WantedFiles>();
+    found.visit::<model::Code>();
     let folder = std::path::PathBuf::from(std::env::args().nth(1).unwrap_or_default());
     std::fs::create_dir_all(&folder)?;
     std::fs::write(folder.join("protocol.ts"), found.0.into_values().collect::<Vec<_>>().join("\n"))?;
@@ -62,16 +40,23 @@ fn camel_case(name: &str) -> String {
 }
 
 fn definitions() -> String {
-    let fields = views::FIELDS.iter().map(|(name, check)| format!("  {}: {check:?},\n", camel_case(name)));
-    let filters = views::filters().filter(|filter| filter.is_undoable).map(|filter| camel_case(filter.field));
-    let flags = views::flags().map(|(views::Flag { name, value, repeats, help, .. }, compares, is_of_view)| {
+    let field = |field: &views::Field| {
+        let causes: Vec<_> =
+            field.cleared_by.iter().map(|cause| format!("{cause:?}").to_lowercase()).collect();
+        format!("  {}: {{ check: {:?}, clearedBy: {causes:?} }},\n", camel_case(field.name), field.check)
+    };
+    let filters = |is_listed: fn(bool) -> bool| -> Vec<_> {
+        views::filters().filter(|it| is_listed(it.is_undoable)).map(|it| camel_case(it.field)).collect()
+    };
+    let flags = views::command::flags().map(|(views::Flag { name, value, repeats, help, .. }, kind)| {
         let value = value.map(|value| format!("value: {value:?}, ")).unwrap_or_default();
-        format!("  {name:?}: {{ {value}repeats: {repeats}, help: {help:?}, compares: {compares}, isOfView: {is_of_view} }},\n")
+        format!("  {name:?}: {{ {value}repeats: {repeats}, help: {help:?}, kind: {kind:?} }},\n")
     });
-    format!(
-        "export const FIELDS = {{\n{}}} as const;\n\nexport const FILTERS = {:?} as const;\n\nexport const FLAGS = {{\n{}}} as const;\n",
-        fields.collect::<String>(),
-        filters.collect::<Vec<_>>(),
-        flags.collect::<String>(),
-    )
+    let definitions = [
+        ("FIELDS", format!("{{\n{}}}", views::FIELDS.iter().map(field).collect::<String>())),
+        ("FILTERS", format!("{:?}", filters(|_| true))),
+        ("UNDOABLE_FILTERS", format!("{:?}", filters(|is_undoable| is_undoable))),
+        ("FLAGS", format!("{{\n{}}}", flags.collect::<String>())),
+    ];
+    definitions.map(|(name, value)| format!("export const {name} = {value} as const;\n")).join("\n")
 }

@@ -2,5 +2,6 @@
 
 mod canvas;
 mod engine;
+mod memory;
 mod saving;
 mod widths;

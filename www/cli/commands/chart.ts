@@ -1,9 +1,9 @@
 import { CHART_OPTIONS, chartOptions, drawChart } from "../common/chart.ts";
 import { STANDARD_STREAM, titleOf } from "../common/input.ts";
-import { type Command, limitOf } from "../common/options.ts";
+import type { Command } from "../common/options.ts";
 import { save } from "../common/output.ts";
 import { readView } from "../common/runs.ts";
-import { BASELINE_OPTIONS, VIEW_OPTIONS } from "../common/view.ts";
+import { applyFlags, BASELINE_OPTIONS, VIEW_OPTIONS } from "../common/view.ts";
 
 export const chart: Command = {
   usage: "FILE... -o chart.svg",
@@ -13,11 +13,10 @@ export const chart: Command = {
 
   async run(files, options) {
     const { output = STANDARD_STREAM, baseline = [] } = options;
-    const [frame, top] = [chartOptions(options), limitOf(options)];
-
-    const { engine, view } = await readView(files, options);
-    const shown = { ...view, state: { ...view.state, top } };
-    const svg = await drawChart(engine, shown, frame, [titleOf(files, baseline), titleOf(baseline, files)]);
+    const frame = chartOptions(options);
+    const read = await readView(files, options);
+    const names = [titleOf(files, baseline), titleOf(baseline, files)];
+    const svg = await drawChart(read.engine, await applyFlags(read, options, "chart"), frame, names);
     await save(output, [svg], [...files, ...baseline, ...(options.binary ?? [])]);
   },
 };

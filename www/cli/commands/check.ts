@@ -1,9 +1,7 @@
 import { UsageError } from "../common/errors.ts";
-import { type Command, engineFlags, integerOf } from "../common/options.ts";
-import { print } from "../common/output.ts";
-import { readProfile } from "../common/profile.ts";
-import { jsonOf, linesOf } from "../common/text.ts";
-import { heldOf, refusalOf, setExitCode, verdictLines } from "../common/verdict.ts";
+import { type Command, engineFlags } from "../common/options.ts";
+import { readWithBaseline } from "../common/profile.ts";
+import { budgetOf, questionOf, refusalOf, report } from "../common/report.ts";
 
 function splitBudget(text: string): [metric: string, limit: string] {
   const at = text.lastIndexOf("=");
@@ -26,26 +24,17 @@ export const check: Command = {
     "inclusive",
     "allow-incomplete",
     "json",
+    "markdown",
     "section",
-    ...engineFlags(({ compares }) => compares),
+    ...engineFlags("filter"),
     "binary",
     "format",
   ],
 
   async run(files, options) {
-    const wanted = (options.max ?? []).map(splitBudget);
-    if (wanted.length === 0) throw new UsageError("Give a budget, such as --max heap=200MiB.");
-
-    const engine = await readProfile(files, { ...options, refuses: refusalOf(options) });
-    const { sections } = await engine.call("overview");
-    const section = integerOf("section", options.section, 0, sections.length - 1);
-    const held = await heldOf(engine, options, section);
-    const budgets = [];
-    for (const [metric, limit] of wanted) {
-      budgets.push({ metric, ...(await engine.call("budget", { ...held, section, metric, limit })) });
-    }
-    const passes = budgets.every((budget) => budget.passes);
-    setExitCode(budgets);
-    await print(options.json ? jsonOf({ passes, budgets }) : linesOf(budgets.flatMap(verdictLines)));
+    const budgets = (options.max ?? []).map((text) => budgetOf(options, ...splitBudget(text)));
+    if (budgets.length === 0) throw new UsageError("Give a budget, such as --max heap=200MiB.");
+    const question = questionOf("check", options, budgets);
+    await report(await readWithBaseline(files, { ...options, refuses: refusalOf(options) }), question, "");
   },
 };

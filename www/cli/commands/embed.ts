@@ -1,9 +1,10 @@
 import { chartOptions, drawChart } from "../common/chart.ts";
 import { UsageError } from "../common/errors.ts";
 import { type Bytes, chunksOf, shortNamesOf, STANDARD_STREAM, titleOf } from "../common/input.ts";
-import { type Command, limitOf } from "../common/options.ts";
+import type { Command } from "../common/options.ts";
 import { save, tell } from "../common/output.ts";
-import { readView } from "../common/runs.ts";
+import { areRuns, readView } from "../common/runs.ts";
+import { applyFlags } from "../common/view.ts";
 
 /** The element's own, and about the text column of a docs page. */
 const SIZE = { width: "720", height: "320" };
@@ -29,21 +30,20 @@ export const embed: Command = {
     const options = { ...SIZE, ...given };
     const { output = STANDARD_STREAM, baseline = [], base = "" } = options;
     const [light, dark] = [chartOptions(options), chartOptions({ ...options, theme: "dark" })];
-    const isTrend = options.view === "trend" && files.length > 1;
+    const isTrend = areRuns(files, options);
     if ([...files, ...baseline].includes(STANDARD_STREAM))
       throw new UsageError("A page fetches its profile, so name a file.");
     if ((files.length > 1 && !isTrend) || baseline.length > 1)
       throw new UsageError("An element shows one file, or several with --view trend.");
 
-    const top = limitOf(options);
     // A trend's runs are read in their order.
     const runs: string[] = [];
     async function* read(path: string): AsyncGenerator<Bytes> {
       runs.push(path);
       yield* chunksOf(path);
     }
-    const { engine, view } = await readView(files, { ...options, read });
-    const shown = { ...view, state: { ...view.state, top } };
+    const profile = await readView(files, { ...options, read });
+    const [{ engine }, shown] = [profile, await applyFlags(profile, options, "first")];
     const names = [titleOf(files, baseline), titleOf(baseline, files)];
     const draw = (frame: typeof light): Promise<string> =>
       drawChart(engine, shown, { ...frame, isCropped: true }, names);
@@ -58,10 +58,10 @@ export const embed: Command = {
     const attributes = {
       [isTrend ? "trend" : "src"]: runs.map(addressOf).join(" "),
       baseline: baseline.map(addressOf)[0],
-      view: view.screen.view,
+      view: (await engine.call("screen", shown.state)).view,
       section: options.section,
       metric: options.metric && escaped(options.metric, IN_ATTRIBUTE),
-      top,
+      top: shown.state.top,
       format: options.format,
       loading: "interaction",
       height: light.height,

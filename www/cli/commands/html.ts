@@ -12,11 +12,11 @@ import {
   streamOf,
   titleOfNames,
 } from "../common/input.ts";
-import { choiceOf, type Command, limitOf } from "../common/options.ts";
+import { choiceOf, type Command } from "../common/options.ts";
 import { save, tell } from "../common/output.ts";
 import { readView } from "../common/runs.ts";
 import { readSources, sourceFolders } from "../common/sources.ts";
-import { BASELINE_OPTIONS, VIEW_OPTIONS } from "../common/view.ts";
+import { applyFlags, BASELINE_OPTIONS, VIEW_OPTIONS } from "../common/view.ts";
 
 export const html: Command = {
   usage: "FILE... -o report.html",
@@ -42,17 +42,17 @@ export const html: Command = {
     if (options.output === undefined && process.stdout.isTTY)
       throw new UsageError("Name the file to write with -o.");
     const theme = choiceOf("theme", options.theme, ["light", "dark"] as const);
-    const top = limitOf(options);
     const profiles = [...paths, ...(options.baseline ?? [])];
     const nameOf = shortNamesOf(profiles);
 
     const files: Report["files"] = [];
     const earlier: Report["files"] = [];
-    const { engine, view, baseline, savedBaseline } = await readView(paths, {
+    const read = await readView(paths, {
       ...options,
       read: (path) => packWhileReading(path, nameOf(path), files),
       readBaseline: (path) => packWhileReading(path, nameOf(path), earlier),
     });
+    const [{ engine, savedBaseline }, { state }] = [read, await applyFlags(read, options, "state")];
     const found = options.source ? await readSources(engine, await sourceFolders(options.source)) : [];
     const sources = await Promise.all(
       found.map(async ({ name, bytes }) => ({ name, packed: await pack(new Blob([bytes]).stream()) })),
@@ -70,14 +70,14 @@ export const html: Command = {
     ]);
     const report = {
       name: titleOfNames(files.map(({ name }) => name)),
-      state: { ...view.state, top, format: options.format },
+      state: { ...state, format: options.format },
       title: options.title,
       note: options.note,
       theme,
       files,
       sources,
       named,
-      baseline: baseline && earlier,
+      baseline: options.baseline && earlier,
     };
     const inputs = [...profiles, ...(options.binary ?? []), ...found.map(({ path }) => path)];
     await save(output, assemblePage({ script: standaloneScript(), worker, wasm }, report), inputs);

@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { messageOf } from "../../engine/error.ts";
 import { spareEngine } from "../../engine/load.ts";
 import { nodePlatform } from "../../engine/node-platform.ts";
+import { AS_RUNS } from "../../engine/reading.ts";
 import { findDebugFiles } from "../common/debug-files.ts";
 import { causeOf, UsageError } from "../common/errors.ts";
 import { checkInputs, chunksOf, shortNamesOf, STANDARD_STREAM } from "../common/input.ts";
@@ -50,7 +51,7 @@ export const serve: Command = {
     const served = await Promise.all(files.map((path) => rereadable(nameOf(path), path, "src")));
     const runs = baseline.length > 0 ? undefined : await runsOf(served);
     const order =
-      runs === "trend"
+      runs === AS_RUNS.runs
         ? inOrder(
             served.map(({ path }) => path),
             options,
@@ -62,8 +63,8 @@ export const serve: Command = {
       ...(await Promise.all(baseline.map((path) => rereadable(nameOf(path), path, "baseline")))),
     ];
     // The page reports a profile that cannot be read.
-    const related = findRelated(runs === "trend" ? served.slice(-1) : served, binary, folders).catch(() =>
-      binary.map(given),
+    const related = findRelated(runs === AS_RUNS.runs ? served.slice(-1) : served, binary, folders).catch(
+      () => binary.map(given),
     );
     const url = await startServer(SITE, profiles, related, port ?? USUAL_PORT, runs).catch(
       (error: unknown) => {

@@ -1,14 +1,11 @@
 import { CHART_OPTIONS, chartOptions, drawChart } from "../common/chart.ts";
-import { markdownOf, paragraphsOf } from "../common/markdown.ts";
-import { type Command, ALL_ROWS, engineFlags, limitOf, refuseTogether } from "../common/options.ts";
+import { UsageError } from "../common/errors.ts";
+import { STANDARD_STREAM } from "../common/input.ts";
+import { type Command, engineFlags } from "../common/options.ts";
 import { print, save } from "../common/output.ts";
-import { readTrend } from "../common/runs.ts";
-import { tableLines } from "../common/table.ts";
-import { aligned, jsonOf, printableLines } from "../common/text.ts";
-import { increaseOf, setExitCode, verdictLines, verdictOf } from "../common/verdict.ts";
-import { pageOf, requestOf, tableOf } from "../common/view.ts";
-
-const FUNCTIONS_TO_READ = 10;
+import { answer, increaseOf, questionOf } from "../common/report.ts";
+import { readTrend, TREND } from "../common/runs.ts";
+import { applyFlags } from "../common/view.ts";
 
 export const trend: Command = {
   usage: "FILE...",
@@ -29,62 +26,25 @@ export const trend: Command = {
     "section",
     "metric",
     "limit",
-    ...engineFlags(({ compares }) => compares),
+    ...engineFlags("filter"),
     ...CHART_OPTIONS,
     "format",
   ],
 
   async run(files, options) {
-    refuseTogether(options, "json", "markdown");
-    const { output, metric } = options;
-    const most = increaseOf(options);
-    const [limit, frame] = [limitOf(options), chartOptions(options)];
+    const { output } = options;
+    const [question, frame] = [questionOf("trend", options, increaseOf(options)), chartOptions(options)];
+    const idle = (
+      output === STANDARD_STREAM ? (["json", "markdown", "limit"] as const) : output ? [] : CHART_OPTIONS
+    ).find((name) => options[name]);
+    if (idle) throw new UsageError(`--${idle} ${output ? "does not apply to the chart" : "needs -o"}.`);
 
-    const { engine, view, name } = await readTrend(files, options);
-    const { scope } = view.screen;
-    const section = options.section === undefined ? undefined : scope.section;
-    const held = { section, metric, filter: scope.filter, allowIncomplete: !!options["allow-incomplete"] };
-    const budget =
-      most === undefined ? undefined : await engine.call("trendBudget", { ...held, limit: most });
-    if (budget) setExitCode([budget]);
-    if (output) await save(output, [await drawChart(engine, view, frame, [name])], files);
-    if (output === "-") return;
-
-    if (options.json) return print(jsonOf({ ...(await engine.call("trend", { scope, limit })), budget }));
-    const { facts, findings = [], metrics } = view.section;
-    const title = `${metrics.find(({ value }) => value === (metric ?? view.section.metric))?.text}: ${name}`;
-    const tables = [
-      [tableOf(view, "runs"), ALL_ROWS],
-      [tableOf(view, "trendRows"), limit ?? FUNCTIONS_TO_READ],
-    ] as const;
-    if (options.markdown) {
-      const markdown = markdownOf(engine);
-      const paragraphs = [
-        await markdown.heading(title),
-        budget ? [`**${verdictOf(budget)}.** ${await markdown.text(budget.text)}`] : [],
-        await markdown.list(budget?.sections ? verdictLines(budget) : []),
-        await markdown.facts(facts),
-        await markdown.list(findings.map(({ text }) => text)),
-      ];
-      await print(paragraphsOf(paragraphs));
-      for (const [table, rows] of tables) {
-        const exported = await engine.call("export", { ...requestOf(table, rows), format: "markdown" });
-        await print(`\n${printableLines(exported)}`);
-      }
-      return;
+    const read = await readTrend(files, options);
+    const text = await answer(read, question, read.name);
+    if (output) {
+      const view = await applyFlags(read, { ...options, view: TREND, limit: undefined }, "chart");
+      await save(output, [await drawChart(read.engine, view, frame, [read.name])], files);
     }
-    const pages = await Promise.all(tables.map(([table, rows]) => pageOf(engine, table, rows)));
-    await print(
-      paragraphsOf([
-        [title],
-        aligned(
-          facts.map(({ label, value }) => [label, value]),
-          "left",
-        ),
-        findings.map(({ text }) => `- ${text}`),
-        ...pages.map(tableLines),
-        budget ? verdictLines(budget) : [],
-      ]),
-    );
+    if (output !== STANDARD_STREAM) await print(text);
   },
 };

@@ -1,9 +1,8 @@
 import type { Connection } from "../../engine/connection.ts";
-import type { DrawRequest, Theme } from "../../engine/generated/protocol.ts";
+import type { Applied, DrawRequest, Theme } from "../../engine/generated/protocol.ts";
 import { UsageError } from "./errors.ts";
 import { choiceOf, integerOf, type Options } from "./options.ts";
 import { printableLines } from "./text.ts";
-import type { View } from "./view.ts";
 
 export const CHART_OPTIONS = ["width", "height", "theme"] as const;
 
@@ -30,11 +29,9 @@ export function chartOptions(options: Options): Frame {
 /** `names` are those of the profile's files and of the baseline's. */
 export async function drawChart(
   engine: Connection,
-  { state, screen }: View,
+  { state, panel }: Applied,
   frame: Frame,
   names: string[],
 ): Promise<string> {
-  const panel = screen.panels.find(({ chart }) => chart)?.id;
-  if (!panel) throw new UsageError("This view has no chart. `proflens top` prints its table.");
   return printableLines(await engine.call("svg", { state, panel, names, ...frame }));
 }

@@ -16,18 +16,13 @@ export const OPTIONS = {
   ...FLAGS,
   output: { value: "FILE", short: "o", help: "Where to write; standard output by default" },
   base: { value: "URL", help: "The folder that a page fetches the profile from; its own by default" },
-  json: { help: "Print JSON, in the shapes of the JavaScript API" },
+  json: { help: "Print JSON" },
   csv: { help: "Print CSV" },
   markdown: { help: "Print a Markdown table" },
-  view: { value: "NAME", help: "A view of the profile, such as heap or top; `info` lists them" },
   section: { value: "N", help: "A section, counted from 0 as `info` lists them" },
   metric: { value: "NAME", help: "A metric that `info` lists; the section's main one by default" },
-  snapshot: { value: "N", help: "A heap snapshot, counted from 0; the peak by default" },
-  by: { value: "GROUP", help: "Group by function (the default), file, module, line, thread or cacheline" },
-  sort: { value: "COLUMN", help: "Rank by self (the default), inclusive, calls or another column" },
   limit: { value: "N", short: "n", help: "How many rows, or `all`" },
   top: { value: "N", help: "The same as --limit" },
-  function: { value: "NAME", help: "Select the function with this name, or this part of a name" },
   baseline: {
     value: "FILE",
     repeats: true,
@@ -64,10 +59,11 @@ export const OPTIONS = {
 
 export type OptionName = keyof typeof OPTIONS;
 
-/** The options that the engine's filters and views define, and that fit a test. */
-export const engineFlags = (
-  fits: (flag: { compares: boolean; isOfView: boolean }) => boolean,
-): OptionName[] => (Object.keys(FLAGS) as (keyof typeof FLAGS)[]).filter((name) => fits(FLAGS[name]));
+type FlagName = keyof typeof FLAGS;
+
+/** The options of these kinds that the engine defines. A "timed" filter applies to no comparison. */
+export const engineFlags = (...kinds: (typeof FLAGS)[FlagName]["kind"][]): FlagName[] =>
+  (Object.keys(FLAGS) as FlagName[]).filter((name) => kinds.includes(FLAGS[name].kind));
 
 export type Options = {
   -readonly [Name in OptionName]?: (typeof OPTIONS)[Name] extends { repeats: true }

@@ -2,19 +2,22 @@ import { stat } from "node:fs/promises";
 import { addBinaries } from "../../engine/binaries.ts";
 import type { Connection } from "../../engine/connection.ts";
 import { messageOf } from "../../engine/error.ts";
-import type { Overview, Warning } from "../../engine/generated/protocol.ts";
+import type { Warning } from "../../engine/generated/protocol.ts";
 import { load } from "../../engine/load.ts";
 import { nodePlatform } from "../../engine/node-platform.ts";
 import { findDebugFiles } from "./debug-files.ts";
 import { UsageError } from "./errors.ts";
 import { type Bytes, checkInputs, chunksOf, nameOf, streamOf } from "./input.ts";
+import type { Options } from "./options.ts";
 import { tell } from "./output.ts";
 import { given, type Related } from "./related.ts";
+import { type Read, stateOf } from "./view.ts";
 
 export interface ReadOptions {
   format?: string;
   binary?: string[];
   read?: (path: string) => AsyncIterable<Bytes>;
+  readBaseline?: ReadOptions["read"];
   /** Refuses a profile that ends early, or one that has lost data in any way. */
   refuses?: "truncated" | "lostData";
   isQuiet?: boolean;
@@ -64,11 +67,14 @@ export async function readProfile(
 }
 
 /** Parses the profile and its baseline, if it has one, side by side. The engine then holds both. */
-export async function readPair(
+export async function readWithBaseline(
   paths: string[],
-  options: ReadOptions & { baseline?: string[]; readBaseline?: ReadOptions["read"] },
-): Promise<{ engine: Connection; baseline?: Overview; savedBaseline?: Uint8Array }> {
-  if (!options.baseline) return { engine: await readProfile(paths, options) };
+  options: Options & ReadOptions,
+): Promise<Read & { savedBaseline?: Uint8Array }> {
+  if (!options.baseline) {
+    const engine = await readProfile(paths, options);
+    return { engine, state: await stateOf(engine, options) };
+  }
   await checkInputs([...options.baseline, ...paths]);
   const [earlier, engine] = await Promise.all([
     readProfile(options.baseline, { ...options, read: options.readBaseline, isOneOfTwo: true }),
@@ -78,5 +84,5 @@ export async function readPair(
   earlier.close();
   const savedBaseline = options.binary ? saved.slice() : undefined;
   await engine.call("setBaseline", saved);
-  return { engine, baseline, savedBaseline };
+  return { engine, state: await stateOf(engine, options, baseline), savedBaseline };
 }

@@ -1,6 +1,6 @@
 import { browserPlatform } from "../../engine/browser-platform.ts";
 import { messageOf, ProfileError } from "../../engine/error.ts";
-import { PROGRESS_MS } from "../../engine/files.ts";
+import { PROGRESS_MS } from "../../engine/chunks.ts";
 import { type OpenOptions, parseAhead } from "../../engine/load.ts";
 import { checkMembers } from "./lost-members.ts";
 
@@ -18,7 +18,7 @@ function resolve(url: string | URL): URL {
   try {
     return new URL(url, document.baseURI);
   } catch {
-    throw new ProfileError(`"${String(url)}" is not a valid address.`);
+    throw new ProfileError("bad-option", `"${String(url)}" is not a valid address.`);
   }
 }
 
@@ -91,7 +91,7 @@ export async function fetchProfile(
   const address = resolve(url);
   const fail = (message: string): never => {
     signal?.throwIfAborted();
-    throw new ProfileError(message);
+    throw new ProfileError("unreadable", message);
   };
   const cache = LOOPBACK.test(address.hostname) ? "no-store" : "default";
   const response = await fetch(address, { signal, cache }).catch(() => fail(explainRefusal(address)));

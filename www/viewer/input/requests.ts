@@ -1,7 +1,38 @@
 import type { Connection } from "../../engine/connection.ts";
+import type { Overview } from "../../engine/generated/protocol.ts";
 import { load, type OpenOptions, type Source, type SourceFile } from "../../engine/load.ts";
-import type { Origin } from "./baseline.ts";
+import type { Reading } from "../../engine/reading.ts";
+import type { AddedFile } from "./added-files.ts";
 import { fetchProfile, fetchRuns, nameFromUrl } from "./fetch-profile.ts";
+
+/** The profile that the open one is compared with. */
+export interface Baseline {
+  name: string;
+  source: Source;
+  overview: Overview;
+}
+
+/** Where a profile came from, for exports. */
+export interface Origin {
+  name: string;
+  source: Source;
+  baseline?: Baseline;
+  reading: Reading;
+  /** They serve the baseline too. */
+  binaries: readonly SourceFile[];
+  /** The user's source files, by path. */
+  sources: Map<string, AddedFile>;
+  /** How long it took to read. */
+  readMs?: number;
+}
+
+/** The name of the file that is "after", or of all. */
+export const shownName = ({ name, reading }: Origin): string =>
+  reading.kind === "pair" ? reading.after.name : name;
+
+/** The one that the user gave. That of a pair of runs is among the profile's own files. */
+export const givenBaseline = ({ baseline, reading }: Origin): Baseline | undefined =>
+  reading.kind === "one" ? baseline : undefined;
 
 /** An address to fetch, or the profile itself. */
 export type FileRequest = { name: string } & ({ url: string | string[] } | { source: Source });

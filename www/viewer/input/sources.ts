@@ -100,6 +100,6 @@ export class Sources {
     const blob = await file?.read();
     if (blob && blob.size > LARGEST_SOURCE) throw new RangeError(wanted);
     outcome.text = await blob?.text();
-    await this.#engine.call("setSource", wanted, outcome.text);
+    await this.#engine.call("setSource", [wanted, outcome.text ?? null]);
   }
 }

@@ -1,11 +1,8 @@
 import type { Connection } from "../../engine/connection.ts";
-import type { Queries } from "../../engine/queries.ts";
+import type { Requests } from "../../engine/generated/protocol.ts";
 
 type Question = "findings" | "selection";
-export type Ask = <Q extends Question>(
-  question: Q,
-  argument: Parameters<Queries[Q]>[0],
-) => ReturnType<Queries[Q]> | undefined;
+export type Ask = <Q extends Question>(question: Q, argument: Requests[Q][0]) => Requests[Q][1] | undefined;
 
 interface Entry {
   key: string;

@@ -116,7 +116,7 @@ export class ChartPanel extends Panel<Request> {
   }
 
   #hitAt(point: Point): Promise<Hit | null> {
-    return this.context.engine.call("hit", this.serial, ...point).catch(() => null);
+    return this.context.engine.call("hit", [this.serial, point]).catch(() => null);
   }
 
   async #hover(point: Point | undefined): Promise<void> {
@@ -140,10 +140,7 @@ export class ChartPanel extends Panel<Request> {
     const zoom = gestures.within(range, this.#whole);
     if (field !== "range") return this.context.update({ [field]: zoom });
     const from = Math.round(zoom?.[0] ?? 0);
-    this.context.update({
-      range: zoom && [from, Math.max(Math.round(zoom[1]), from + NARROWEST_RANGE)],
-      span: undefined,
-    });
+    this.context.update({ range: zoom && [from, Math.max(Math.round(zoom[1]), from + NARROWEST_RANGE)] });
   }
 
   /** What a zoom starts from: the user's last one, which may not be drawn yet. Nothing if it cannot zoom. */
@@ -239,16 +236,16 @@ export class ChartPanel extends Panel<Request> {
     const [range, arrow] = [span && gestures.rangeAfterKey(event, span, share), ARROWS[event.key]];
     if (range && event.key === "+" && this.#hit?.span) this.#zoomTo(this.#hit);
     else if (range) this.#zoom(range);
-    else if (arrow) void this.#step(arrow);
+    else if (arrow) void this.#moveCursor(arrow);
     else if (event.key === "Enter" && this.#hit) this.#pick(this.#hit, event.shiftKey);
     else return;
     event.preventDefault();
     event.stopPropagation();
   }
 
-  async #step(direction: Point): Promise<void> {
+  async #moveCursor(direction: Point): Promise<void> {
     const next = await this.context.engine
-      .call("step", this.serial, this.#hit ? this.#point : undefined, direction)
+      .call("nextHit", [this.serial, (this.#hit && this.#point) ?? null, direction])
       .catch(() => null);
     const y = next ? next[1] + (this.#pans ? this.stage.scrollTop : 0) : undefined;
     if (this.#pans && !next) this.stage.scrollTop += direction[1] * 57;

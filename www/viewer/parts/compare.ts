@@ -1,5 +1,6 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Choice, Overview } from "../../engine/generated/protocol.ts";
+import { shownName } from "../input/requests.ts";
 import type { ViewContext } from "./view-context.ts";
 import { checkbox, picker } from "./controls.ts";
 import { menu, menuItem } from "./menu.ts";
@@ -11,7 +12,7 @@ function pickBaseline({ compareWith }: ViewContext): void {
 }
 
 export function renderCompareMenu(sections: Choice[], context: ViewContext): TemplateResult | typeof nothing {
-  if (context.screen.against || context.screen.view === "trend") return nothing;
+  if (context.screen.opened.kind !== "one") return nothing;
   if (sections.length < 2) {
     const help = "Choose an earlier profile to compare this one with";
     return html`<button class="quiet" title=${help} @click=${() => pickBaseline(context)}>Compare</button>`;
@@ -28,21 +29,21 @@ export function renderCompareMenu(sections: Choice[], context: ViewContext): Tem
 /** Names the two sides, and holds what can be done with the pair. */
 export function renderCompareBar(overview: Overview, context: ViewContext): TemplateResult | typeof nothing {
   const { screen, origin, update } = context;
-  const [{ baseline }, { scope, against, refusal }] = [origin, screen];
-  if (!against) return nothing;
+  const [{ baseline }, { scope, opened: against, refusal }] = [origin, screen];
+  if (against.kind !== "pair") return nothing;
   const side = (role: string, isOwn: boolean): TemplateResult => {
     const { sections } = isOwn ? overview : (baseline?.overview ?? overview);
-    const { step } = context.section;
-    const name = step ? step[Number(isOwn)] : isOwn ? (origin.step?.after ?? origin).name : baseline?.name;
+    const { partLabels } = context.section;
+    const name = partLabels?.[Number(isOwn)] ?? (isOwn ? shownName(origin) : baseline?.name);
     const choose = (index: string): void => update({ [isOwn ? "section" : "against"]: Number(index) });
     const chosen = String(isOwn ? scope.section : against.section);
     return html`<div class="side" role="group" aria-label=${role}>
       <span class="role">${role}</span>
-      ${(baseline ?? step) ? html`<strong title=${name}>${name}</strong>` : nothing}
+      ${(baseline ?? partLabels) ? html`<strong title=${name}>${name}</strong>` : nothing}
       ${sections.length > 1 ? picker(`${role}: section`, sections, chosen, choose) : nothing}
     </div>`;
   };
-  const swap = (): void => update({ swapped: against.swapped ? undefined : true, span: undefined });
+  const swap = (): void => update({ swapped: against.swapped ? undefined : true });
   return html`<div class="pair" role="group" aria-label="Comparison">
       <div class="sides">
         ${side("Before", against.swapped === true)}<span aria-hidden="true">→</span

@@ -4,7 +4,7 @@ import { messageOf, ProfileError } from "../../engine/error.ts";
 import { readable, type SourceFile } from "../../engine/files.ts";
 import type { Report } from "../../standalone/page.ts";
 import type { AddedFile } from "../input/added-files.ts";
-import type { Origin } from "../input/baseline.ts";
+import { givenBaseline, type Origin } from "../input/requests.ts";
 import type { ViewContext } from "./view-context.ts";
 
 const writer = (): Promise<typeof import("../../standalone/writer.ts")> =>
@@ -17,9 +17,7 @@ const pack = async (bytes: ReadableStream<Uint8Array<ArrayBuffer>>): Promise<str
 export async function exportHtml(context: ViewContext, added: readonly AddedFile[]): Promise<Blob> {
   const { origin, state, opener, writeUp } = context;
   const { assemblePage, standaloneScript } = await writer();
-  // A trend takes no binaries.
-  const isTrend = state.runs === "trend";
-  const earlier = baselineOf(context);
+  const earlier = givenBaseline(origin);
   const [worker, wasm, profile, baseline, sources] = await Promise.all([
     packAsset(workerUrl),
     packAsset(wasmUrl),
@@ -36,7 +34,9 @@ export async function exportHtml(context: ViewContext, added: readonly AddedFile
     return pack(new Blob([saved as BlobPart]).stream());
   };
   const runs = earlier ? [origin, earlier] : [origin];
-  const named = origin.binaries.length > 0 && !isTrend ? await Promise.all(runs.map(packNamed)) : undefined;
+  // The runs of a series take no binaries.
+  const isNamed = origin.binaries.length > 0 && origin.reading.kind === "one";
+  const named = isNamed ? await Promise.all(runs.map(packNamed)) : undefined;
   const { title, note } = writeUp;
   const report = { ...profile, state, title, note, named, sources, baseline: baseline?.files };
   return new Blob(assemblePage({ script: standaloneScript(), worker, wasm }, report), { type: "text/html" });
@@ -52,13 +52,9 @@ function filesOf({ name, source }: Profile): [SourceFile, string][] {
   return files.map((file, index) => [file, nameOf(file, index)]);
 }
 
-/** The runs of a trend are all in the source. */
-const baselineOf = ({ origin, state }: ViewContext): Profile | undefined =>
-  state.runs === "trend" ? undefined : origin.baseline;
-
 /** The names of the profiles that `exportHtml` writes. */
 export const exportedProfiles = (context: ViewContext): string[] =>
-  [context.origin, baselineOf(context) ?? []]
+  [context.origin, givenBaseline(context.origin) ?? []]
     .flat()
     .flatMap(filesOf)
     .map(([, name]) => name);
@@ -74,17 +70,26 @@ async function packAsset(url: URL): Promise<string[]> {
     if (!response.ok || !response.body) throw new Error(`HTTP ${response.status}`);
     return await pack(response.body);
   } catch (error) {
-    throw new ProfileError(`The engine could not be loaded from ${url.href} (${messageOf(error)}).`);
+    throw new ProfileError(
+      "unavailable",
+      `The engine could not be loaded from ${url.href} (${messageOf(error)}).`,
+    );
   }
 }
 
 async function packFile(file: SourceFile, name: string): Promise<Report["files"][number]> {
   if (typeof file === "object" && "getReader" in file) {
-    throw new ProfileError(`${name} was read from a stream, so its bytes are not kept for an HTML file.`);
+    throw new ProfileError(
+      "unreadable",
+      `${name} was read from a stream, so its bytes are not kept for an HTML file.`,
+    );
   }
   try {
     return { name, packed: await pack(new Blob([readable(file) as BlobPart]).stream()) };
   } catch (error) {
-    throw new ProfileError(`${name} could not be read (${messageOf(error)}). It may have changed or moved.`);
+    throw new ProfileError(
+      "unreadable",
+      `${name} could not be read (${messageOf(error)}). It may have changed or moved.`,
+    );
   }
 }

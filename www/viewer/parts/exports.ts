@@ -1,5 +1,6 @@
 import { type TemplateResult } from "lit";
 import type { DrawRequest, PageRequest } from "../../engine/generated/protocol.ts";
+import { shownName } from "../input/requests.ts";
 import type { ViewContext } from "./view-context.ts";
 import { menu, menuItem } from "./menu.ts";
 
@@ -35,10 +36,10 @@ export const textBlob = async (text: Promise<string>, type: string): Promise<Blo
   new Blob([await text], { type });
 
 function pictureItems(context: ViewContext, kind: string, drawing: () => DrawRequest): TemplateResult[] {
-  const { name, step, baseline } = context.origin;
+  const { origin } = context;
   const request = (): DrawRequest => ({
     ...drawing(),
-    names: [step?.after.name ?? name, baseline?.name ?? ""],
+    names: [shownName(origin), origin.baseline?.name ?? ""],
   });
   const png = async (): Promise<Blob> => {
     const { bitmap } = await context.engine.call("draw", { ...request(), framed: true }, PNG_PIXEL_RATIO);

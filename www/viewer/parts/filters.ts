@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { messageOf } from "../../engine/error.ts";
 import type { Action, Chip, FunctionKey, Rule, Target } from "../../engine/generated/protocol.ts";
-import { NO_FILTERS, type ViewState } from "../../engine/state.ts";
+import { NO_FILTERS } from "../../engine/state.ts";
 import type { ViewContext } from "./view-context.ts";
 import { actOn, closeButton, renderControls } from "./controls.ts";
 import { closeMenu, menu } from "./menu.ts";
@@ -9,15 +9,10 @@ import { closeMenu, menu } from "./menu.ts";
 const ACTIONS: Record<Action, string> = { only: "Only", focus: "Focus on", hide: "Hide", merge: "Merge" };
 const TARGETS: Record<Target, string> = { module: "module", function: "function", pattern: "pattern" };
 
-/** A flame graph's zoom would land on other functions after a change of filters. */
-function change({ update }: ViewContext, filters: ViewState, notice?: string): void {
-  update({ ...filters, span: undefined }, notice);
-}
-
 export function addRule(context: ViewContext, action: Action, { name, file }: FunctionKey): void {
   const rule: Rule = { action, target: "function", text: name, file: file || undefined };
   const selected = action === "focus" ? context.latest().selected : undefined;
-  change(context, { rules: [...(context.latest().rules ?? []), rule], selected });
+  context.update({ rules: [...(context.latest().rules ?? []), rule], selected });
 }
 
 async function submitRule(event: SubmitEvent, context: ViewContext): Promise<void> {
@@ -40,7 +35,7 @@ async function submitRule(event: SubmitEvent, context: ViewContext): Promise<voi
   }
   input.value = "";
   closeMenu(form);
-  change(context, { rules });
+  context.update({ rules });
 }
 
 function renderRuleForm(context: ViewContext): TemplateResult {
@@ -99,7 +94,7 @@ export function renderFilterBar(context: ViewContext): TemplateResult | typeof n
     ${
       cleared && chips.length === 0 && !filterNotice
         ? closeButton("Dismiss", cleared.dismiss)
-        : html`<button class="quiet" @click=${() => change(context, NO_FILTERS, "The filters were cleared.")}>
+        : html`<button class="quiet" @click=${() => context.update(NO_FILTERS, "The filters were cleared.")}>
             Clear all
           </button>`
     }

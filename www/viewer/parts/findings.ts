@@ -1,32 +1,9 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Finding } from "../../engine/generated/protocol.ts";
-import { NO_FILTERS, readState, type ViewState } from "../../engine/state.ts";
+import { clearedBy, readState } from "../../engine/state.ts";
 import { isPartial } from "./header.ts";
 import { renderBinaryButton } from "./source-prompt.ts";
 import type { ViewContext } from "./view-context.ts";
-
-/** What a finding's link does not set would hide what it points at. */
-const RESET: ViewState = Object.fromEntries(
-  [
-    "by",
-    "sort",
-    "ascending",
-    "search",
-    "selected",
-    "snapshot",
-    "since",
-    "zoom",
-    "span",
-    "line",
-    "addresses",
-    "row",
-    "ranking",
-    "quantity",
-    "group",
-    "cacheline",
-    "range",
-  ].map((name) => [name, undefined]),
-);
 
 export interface FindingsStrip {
   /** Unless the user says otherwise, it is open in the first view and makes room in the others. */
@@ -47,22 +24,25 @@ export function renderFindings(
   strip: FindingsStrip,
   context: ViewContext,
 ): TemplateResult {
-  const { state, section, screen } = context;
+  const { section, screen } = context;
   const isOpen =
-    strip.isOpen ?? (!context.isNarrow && [section.views[0]?.value, "trend"].includes(screen.view));
+    strip.isOpen ??
+    (!context.isNarrow && (screen.view === section.views[0]?.value || screen.opened.kind === "series"));
   const follow = ({ text, link }: Finding): void => {
     strip.followed = text;
     if (context.isNarrow) strip.isOpen = undefined;
-    const { wrappers, mine, notMine } = state;
     const notice = "Findings are about the whole run, so the filters and the time range were cleared.";
-    context.update({ ...RESET, ...NO_FILTERS, wrappers, mine, notMine, ...readState(link) }, notice);
+    context.update({ ...clearedBy("finding"), ...readState(link) }, notice);
     context.reveal();
   };
   const item = (finding: Finding): TemplateResult => {
     const target = section.views.find(({ value }) => value === finding.link.view && finding.kind !== "none");
     const { step } = finding.link;
     const link = step
-      ? html`<button class="link" @click=${() => context.update({ ...RESET, view: undefined, step })}>
+      ? html`<button
+          class="link"
+          @click=${() => context.update({ view: undefined, selected: undefined, step })}
+        >
           Compare
         </button>`
       : target && html`<button class="link" @click=${() => follow(finding)}>Show in ${target.text}</button>`;

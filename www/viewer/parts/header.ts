@@ -25,7 +25,7 @@ export function renderHeader({ format, details }: Overview, context: ViewContext
     <details>
       <summary class="command" title="Show the file's header">
         <span class="badge">${format}</span><code>${command ?? origin.name}</code>
-        ${command && !screen.against && readings === nothing ? html`<span class="place" title=${origin.name}>${origin.name}</span>` : nothing}
+        ${command && screen.opened.kind !== "pair" && readings === nothing ? html`<span class="place" title=${origin.name}>${origin.name}</span>` : nothing}
       </summary>
       <dl class="details" tabindex="0">
         ${listed.map(
@@ -79,14 +79,14 @@ function renderTabs(context: ViewContext): TemplateResult {
 }
 
 export function renderToolbar({ sections }: Overview, context: ViewContext): TemplateResult {
-  const { screen, state, update } = context;
+  const { screen, origin, update } = context;
   const sectionPicker = picker("Section", sections, String(screen.scope.section), (index) =>
     update({ section: Number(index) }),
   );
   return html`<div class="toolbar">
     ${renderTabs(context)}
     <div class="controls">
-      ${sections.length > 1 && !screen.against && !(screen.view === "trend" && state.runs === "trend") ? sectionPicker : nothing}
+      ${sections.length > 1 && screen.opened.kind !== "pair" && origin.reading.kind === "one" ? sectionPicker : nothing}
       ${renderControls(context, screen.toolbar)}
       <div class="actions">
         ${renderCompareMenu(sections, context)}${renderThreadMenu(context)}${renderFilterMenu(context)}${renderSaveMenu(context)}${renderShortcuts()}
@@ -99,8 +99,9 @@ export function renderToolbar({ sections }: Overview, context: ViewContext): Tem
 export function renderSelection(context: ViewContext): TemplateResult | typeof nothing {
   const { selected } = context.state;
   if (!selected) return nothing;
-  const { scope, against, refusal, selectionBar } = context.screen;
-  const found = context.ask("selection", { scope, against: refusal ? undefined : against, selected });
+  const { scope, opened, refusal, selectionBar } = context.screen;
+  const against = opened.kind === "pair" && !refusal ? opened : undefined;
+  const found = context.ask("selection", { scope, against, selected });
   const rule = (action: Action, text: string, help: string): TemplateResult =>
     html`<button title=${help} @click=${() => addRule(context, action, selected)}>${text}</button>`;
   return html`<div class="selection">

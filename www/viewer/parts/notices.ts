@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Warning } from "../../engine/generated/protocol.ts";
-import type { Origin } from "../input/baseline.ts";
+import type { Origin } from "../input/requests.ts";
 import { downloadWarnings } from "../input/lost-members.ts";
 import { closeButton, picker } from "./controls.ts";
 

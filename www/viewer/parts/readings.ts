@@ -1,9 +1,10 @@
 import { html, nothing, type TemplateResult } from "lit";
-import { NO_COMPARISON, type ViewState } from "../../engine/state.ts";
+import { AS_RUNS } from "../../engine/reading.ts";
+import type { ViewState } from "../../engine/state.ts";
 import type { ViewContext } from "./view-context.ts";
 
 const READINGS: [ViewState["runs"], text: string, help: string][] = [
-  ["trend", "Runs", "Repeated runs, shown as a trend"],
+  [AS_RUNS.runs, "Runs", "Repeated runs, shown as a trend"],
   ["processes", "Processes", "Processes of one command, largest first"],
   [undefined, "One profile", "Threads or dumps of one run, added up where their format allows"],
 ];
@@ -16,16 +17,9 @@ export function renderReadings({
   update,
 }: ViewContext): TemplateResult | typeof nothing {
   const { length } = [origin.source].flat();
-  if (length < (state.runs ? 2 : 3) || screen.against) return nothing;
-  const cleared = {
-    ...NO_COMPARISON,
-    section: undefined,
-    part: undefined,
-    view: undefined,
-    order: undefined,
-  };
+  if (length < (state.runs ? 2 : 3) || screen.opened.kind === "pair") return nothing;
   const choose = (runs: ViewState["runs"]): void =>
-    update({ ...cleared, snapshot: undefined, row: undefined, sort: undefined, runs });
+    update({ runs, section: undefined, view: undefined, order: undefined });
   return html`<div class="readings" role="group" aria-label="${length} files, read as">
     <span>${length} files, read as</span>
     ${READINGS.map(

@@ -7,13 +7,6 @@ import { download, textBlob } from "./exports.ts";
 import { menu } from "./menu.ts";
 import type { ViewContext } from "./view-context.ts";
 
-/** What the user has entered for the HTML file. */
-export interface WriteUp {
-  title?: string;
-  note?: string;
-  holdsSources?: boolean;
-}
-
 function renderList(title: string, names: readonly string[]): TemplateResult {
   return html`<p class="place">${title}</p>
     <ul class="held" tabindex="0" aria-label=${title}>

@@ -1,5 +1,5 @@
 import { html, type TemplateResult } from "lit";
-import type { Drawn, DrawRequest } from "../../engine/generated/protocol.ts";
+import type { Arrangement, Drawn, DrawRequest } from "../../engine/generated/protocol.ts";
 import { paint } from "./picture.ts";
 import type { ViewContext } from "./view-context.ts";
 
@@ -18,12 +18,12 @@ export class TableBars {
     table: Element,
     { engine, theme }: ViewContext,
     request: Omit<DrawRequest, "width" | "theme">,
+    order: Arrangement,
   ): Promise<void> {
     const canvas = table.querySelector("canvas");
     if (!canvas?.parentElement) return;
     // The last bars belong to other rows.
-    canvas.hidden =
-      canvas.dataset.rows !== (canvas.dataset.rows = JSON.stringify([request.rows, request.arrangement]));
+    canvas.hidden = canvas.dataset.rows !== (canvas.dataset.rows = JSON.stringify([request.rows, order]));
     const width = canvas.parentElement.clientWidth;
     const picture = await engine.call("draw", { ...request, width, theme }, devicePixelRatio);
     paint(canvas, picture);

@@ -1,12 +1,5 @@
 import { html, nothing, type TemplateResult } from "lit";
-import type {
-  Arrangement,
-  Page,
-  PageRequest,
-  PageRow,
-  Rows,
-  Theme,
-} from "../../engine/generated/protocol.ts";
+import type { Arrangement, Page, PageRow, Rows, Theme } from "../../engine/generated/protocol.ts";
 import { differs } from "../../engine/state.ts";
 import { tableExports } from "./exports.ts";
 import { Panel } from "./panel.ts";
@@ -39,7 +32,7 @@ const LEAST_EXACT_WIDTH = 520;
 
 interface Request {
   key: string;
-  arrangement: Arrangement;
+  arrangement: Arrangement | undefined;
   offset: number;
   limit: number;
   /** What its bars depend on beside the rows. */
@@ -55,8 +48,6 @@ export class TablePanel extends Panel<Request> {
   #cursor = 0;
   /** The rows to lay out. They are noted when a request is made, since asking while rendering forces a layout. */
   #laidOut: [number, number] = [0, 0];
-  /** What gave rows that cannot be sorted or searched. They stay as they are when another table's order changes. */
-  #fixed: { name: string; arrangement: Arrangement } | undefined;
 
   /** The listing's title and the row that it was last scrolled to. */
   #focused: [string, number] | undefined;
@@ -69,26 +60,6 @@ export class TablePanel extends Panel<Request> {
 
   get #page(): Page | undefined {
     return this.#rows?.page;
-  }
-
-  get #natural(): string {
-    return this.spec.table?.natural ?? "";
-  }
-
-  #lacksColumn(sort: string): boolean {
-    return (
-      sort !== "name" && sort !== this.#natural && this.#page?.columns.some(({ id }) => id === sort) === false
-    );
-  }
-
-  get #order(): Arrangement {
-    if (this.#fixed?.name === this.spec.name) return this.#fixed.arrangement;
-    const { sort, ascending = false, search: typed = "" } = this.context.state;
-    // A search holds only where its box shows it.
-    const search = this.spec.controls.some(({ kind }) => kind === "search") ? typed : "";
-    return sort && !this.#lacksColumn(sort)
-      ? { sort, ascending, search }
-      : { sort: this.#natural, ascending: false, search };
   }
 
   /** Rows per scrolled pixel, relative to a table short enough to be laid out whole. */
@@ -133,7 +104,7 @@ export class TablePanel extends Panel<Request> {
     const bars: Request["bars"] = this.spec.table?.charts && [this.stage.clientWidth, this.context.theme];
     return {
       key: this.spec.key,
-      arrangement: this.#order,
+      arrangement: this.spec.table?.arrangement,
       offset: Math.max(0, first - 1) * BATCH,
       limit,
       bars,
@@ -141,36 +112,33 @@ export class TablePanel extends Panel<Request> {
   }
 
   protected override async fetch(request: Request): Promise<void> {
-    const [{ name, table }, { arrangement }, { range }] = [this.spec, request, this.context.state];
-    const listing = JSON.stringify([table?.listing, arrangement]);
+    const [{ table }, { range }] = [this.spec, this.context.state];
+    // Rows that cannot be sorted or searched stay as they are when another table's order changes.
+    const listing = JSON.stringify([table?.listing, this.#page?.isFixed ? null : request.arrangement]);
     const isNew = listing !== this.#listing;
     if (isNew) this.stage.scrollTop = this.#cursor = request.offset = 0;
-    this.#listing = listing;
     this.#noteRowsInView();
     this.#rows = await this.context.engine.call("page", { ...request, ...this.address });
     const { focus, isFixed } = this.#rows.page;
-    this.#fixed = isFixed ? { name, arrangement } : undefined;
-    // The order came from a table with other columns, and the rows are asked for again.
-    if (!isFixed && this.#lacksColumn(request.arrangement.sort)) return;
+    this.#listing = JSON.stringify([table?.listing, isFixed ? null : request.arrangement]);
     this.requestUpdate();
     if (focus !== null) await this.#follow(focus, isNew);
-    if (table?.charts) await this.#drawBars(table.charts[0], this.#rows.page, arrangement);
+    if (table?.charts) await this.#drawBars(table.charts[0], this.#rows);
     if (differs(range, this.context.latest().range))
       await new Promise((resolve) => setTimeout(resolve, FOLLOW_MS));
   }
 
-  async #drawBars(panel: string, { offset, rows }: Page, arrangement: Arrangement): Promise<void> {
+  async #drawBars(panel: string, { page: { offset, rows }, arrangement }: Rows): Promise<void> {
     await this.updateComplete;
     if (this.spec.table?.charts?.[0] !== panel || this.context.isOutdated()) return;
     const { state } = this.context;
     const height = rows.length * this.#rowHeight;
-    await this.#bars.draw(this, this.context, {
-      state,
-      panel,
+    await this.#bars.draw(
+      this,
+      this.context,
+      { state, panel, rows: [offset, rows.length], height },
       arrangement,
-      rows: [offset, rows.length],
-      height,
-    });
+    );
     this.requestUpdate();
   }
 
@@ -207,8 +175,8 @@ export class TablePanel extends Panel<Request> {
   }
 
   #sortBy(sort: string): void {
-    const order = this.#order;
-    this.context.update({ sort, ascending: order.sort === sort ? !order.ascending : sort === "name" });
+    const order = this.#rows?.arrangement;
+    this.context.update({ sort, ascending: order?.sort === sort ? !order.ascending : sort === "name" });
   }
 
   #pick(row: PageRow, position: number): void {
@@ -293,13 +261,13 @@ export class TablePanel extends Panel<Request> {
     </div>`;
   }
 
-  #renderRows(page: Page): TemplateResult {
+  #renderRows(page: Page, order: Arrangement): TemplateResult {
     const first = Math.max(page.offset, this.#laidOut[0]);
     const rows = page.rows.slice(first - page.offset, Math.max(0, this.#laidOut[1] - page.offset));
     const isStretched = page.count * this.#rowHeight > TALLEST_BODY;
     const above = first * this.#rowHeight - (isStretched ? this.stage.scrollTop * (this.#stretch - 1) : 0);
     const height = Math.min(page.count * this.#rowHeight, TALLEST_BODY);
-    return html`${renderColumnHeads(page, this.#order, (id) => this.#sortBy(id))}
+    return html`${renderColumnHeads(page, order, (id) => this.#sortBy(id))}
       <div class="body" .style=${`height: ${height}px`}>
         ${this.spec.table?.charts ? this.#bars.render(above - (first - page.offset) * this.#rowHeight) : nothing}
         <div role="rowgroup" .style=${`translate: 0 ${above}px`}>
@@ -323,9 +291,14 @@ export class TablePanel extends Panel<Request> {
     const [first, end] = this.#laidOut;
     const isInView = this.#cursor >= first && this.#cursor < end;
     const hasCursor = isInView && page?.rows[this.#cursor - page.offset] !== undefined;
-    const isSearched = this.#order.search !== "" && !page?.isFixed;
-    const rows = (): PageRequest => ({ ...this.address, arrangement: this.#order });
-    const exports = tableExports(`export-${this.serial}`, this.context, this.spec.name, rows, charts?.[1]);
+    const isSearched = this.#rows?.arrangement.search && !page?.isFixed;
+    const exports = tableExports(
+      `export-${this.serial}`,
+      this.context,
+      this.spec.name,
+      () => this.address,
+      charts?.[1],
+    );
     const file = this.#rows?.sourceFile;
     const heading = [page?.title, file, this.spec.table?.heading].find(Boolean) ?? "";
     const prompt = file ? renderSourcePrompt(this.context, file) : nothing;
@@ -345,7 +318,7 @@ export class TablePanel extends Panel<Request> {
           @scroll=${() => this.#followScroll()}
           @keydown=${(event: KeyboardEvent) => this.#press(event)}
         >
-          ${page ? this.#renderRows(page) : nothing}
+          ${page && this.#rows ? this.#renderRows(page, this.#rows.arrangement) : nothing}
         </div>
         ${page?.listing ? renderMarks(page.listing, page.count, (row) => this.#goTo(row)) : nothing}
       </div>

@@ -17,7 +17,6 @@ export function renderThreadMenu({
   const pick = (chosen: HTMLInputElement[]): void =>
     update({
       threads: chosen.length > 0 ? chosen.map(({ value }) => Number(value)) : undefined,
-      span: undefined,
     });
   const find = (event: Event): void => {
     const text = (event.target as HTMLInputElement).value.toLowerCase();

@@ -2,11 +2,16 @@ import type { Connection } from "../../engine/connection.ts";
 import type { FunctionKey, Input, Screen, SectionOverview, Theme } from "../../engine/generated/protocol.ts";
 import type { ViewState } from "../../engine/state.ts";
 import type { Ask } from "./answers.ts";
-import type { WriteUp } from "./save.ts";
 import type { AddedFile } from "../input/added-files.ts";
-import type { Opener } from "../input/requests.ts";
-import type { Origin } from "../input/baseline.ts";
+import type { Opener, Origin } from "../input/requests.ts";
 import type { Sources } from "../input/sources.ts";
+
+/** What the user has entered for the HTML file. */
+export interface WriteUp {
+  title?: string;
+  note?: string;
+  holdsSources?: boolean;
+}
 
 /** What a view is rendered from. It changes things only through `update` and `act`. */
 export interface ViewContext {

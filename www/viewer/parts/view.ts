@@ -59,8 +59,6 @@ export function renderTimeStrip(context: ViewContext): TemplateResult | typeof n
   if (!screen.timeStrip) return nothing;
   return html`<div class="time-strip">
     ${renderPanel(context, screen.timeStrip)}
-    <button ?disabled=${!state.range} @click=${() => update({ range: undefined, span: undefined })}>
-      Whole run
-    </button>
+    <button ?disabled=${!state.range} @click=${() => update({ range: undefined })}>Whole run</button>
   </div>`;
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use model::{Call, CostLogWriter, Entry, FunctionId, Interner, Part, Site, add_to};
+use model::{Call, CostLogWriter, Entry, FunctionId, Interner, Part, Position, add_to};
 use rustc_hash::FxHashMap;
 
 use super::namer::Namer;
@@ -32,13 +32,14 @@ pub fn place(part: &mut Part, namer: &mut Namer) -> Vec<FunctionId> {
     let Some(log) = &old.instructions else { return Vec::new() };
     log.replay(&|_| true, &mut |from, call, costs| {
         let (entry, host) = (old.entries[from.entry as usize], hosts[from.entry as usize]);
-        let mut site = Site { entry: host, ..from };
+        let mut site = Position { entry: host, ..from };
         if let Some(program) = namer.program(entry.function) {
             let function = namer.function_at(entry.function, from.address);
             let (file, line) = program.debug_info().line(from.address);
             let file = namer.symbols.add_string(file.as_bytes());
             namer.symbols.add_inlined_file(function, file);
-            site = Site { entry: sums.entry(Entry { function, ..entry }), file, line: line.into(), ..from };
+            site =
+                Position { entry: sums.entry(Entry { function, ..entry }), file, line: line.into(), ..from };
             // The first event is always the count of instructions.
             let runs = if call.is_none() { costs[0] } else { 0 };
             if site.entry != host {
@@ -72,7 +73,7 @@ pub fn place(part: &mut Part, namer: &mut Namer) -> Vec<FunctionId> {
         let mut writer = CostLogWriter::new(3, true);
         log.replay(&|_| true, &mut |site, _, columns| {
             let entry = moved.get(&(site.entry, site.address)).unwrap_or(&hosts[site.entry as usize]);
-            writer.push(Site { entry: *entry, ..site }, None, columns);
+            writer.push(Position { entry: *entry, ..site }, None, columns);
         });
         writer.finish()
     });
@@ -95,13 +96,13 @@ impl Sums {
         index
     }
 
-    fn add(&mut self, site: Site, call: Option<Call>, costs: &[i64]) {
+    fn add(&mut self, site: Position, call: Option<Call>, costs: &[i64]) {
         match call {
             Some(call) => self.add_edge(site.entry, call, costs),
             None => add(&mut self.part.self_costs[site.entry as usize * self.width..], costs),
         }
         if call.is_none() || site.line != 0 {
-            self.lines.push(Site { address: 0, ..site }, call, costs);
+            self.lines.push(Position { address: 0, ..site }, call, costs);
         }
         self.instructions.push(site, call, costs);
     }

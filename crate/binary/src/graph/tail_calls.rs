@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use model::{Call, CallGraph, Entry, FunctionId, Site, add_to};
+use model::{Call, CallGraph, Entry, FunctionId, Position, add_to};
 
 /// The functions that ran under the name of one entry, its host. Each is an entry too.
 #[derive(Default)]
@@ -16,7 +16,7 @@ pub struct Guest {
     /// How often its first instruction ran.
     pub entered: i64,
     /// The jumps to it that the code shows, with how often each was reached.
-    pub jumps: Vec<(Site, i64)>,
+    pub jumps: Vec<(Position, i64)>,
 }
 
 impl Guests {
@@ -25,7 +25,7 @@ impl Guests {
     }
 
     /// A guest with several callers shares its cost out by their counts. One that has none is the host's.
-    pub fn calls(mut self, host: u32) -> Vec<(Site, Call, Vec<i64>)> {
+    pub fn calls(mut self, host: u32) -> Vec<(Position, Call, Vec<i64>)> {
         self.0.retain(|_, guest| !guest.costs.is_empty());
         let mut calls = Vec::new();
         // Callees go first, so that their callers' costs include them.
@@ -36,7 +36,7 @@ impl Guests {
             let Guest { mut costs, entered, mut jumps } = self.0.remove(&callee).unwrap_or_default();
             jumps.retain(|(site, _)| site.entry == host || self.0.contains_key(&site.entry));
             if jumps.is_empty() {
-                jumps.push((Site { entry: host, ..Site::default() }, entered));
+                jumps.push((Position { entry: host, ..Position::default() }, entered));
             }
             // A loop may start at the first instruction, and a jump may have a condition.
             let mut reached = model::sum(jumps.iter().map(|jump| jump.1));

@@ -55,7 +55,7 @@ fn instructions_give_the_costs_and_calls_of_an_unstripped_run() {
         }
         assert_eq!(ours["postcode"], theirs["postcode"]);
         let lines = |document| {
-            let rows = report::api::top(document, &Scope::default(), query::Grouping::Line).unwrap().rows;
+            let rows = testing::top(document, &Scope::default(), query::Grouping::Line).unwrap().rows;
             let own = rows.into_iter().filter(|row| row.name.starts_with("/src/mail.c"));
             own.map(|row| (row.name, row.self_cost.value)).collect::<Vec<_>>()
         };

@@ -126,7 +126,7 @@ fn corners(layers: &Layers, columns: &[Column]) -> Vec<Corner> {
     let mut corners = Vec::new();
     for (at, column) in columns.iter().enumerate() {
         if at > 0
-            && let Some((level, time)) = step(layers, column.first - 1)
+            && let Some((level, time)) = jump(layers, column.first - 1)
         {
             corners.push(corner(layers, level, time_of(time)));
         }
@@ -138,7 +138,7 @@ fn corners(layers: &Layers, columns: &[Column]) -> Vec<Corner> {
 }
 
 /// Where the gap after a snapshot is a step and no slope: the snapshots that give its corner's level and time.
-fn step(layers: &Layers, before: usize) -> Option<(usize, usize)> {
+fn jump(layers: &Layers, before: usize) -> Option<(usize, usize)> {
     let (heap, after) = (layers.heap, before + 1);
     let change = |from: usize| {
         if from + 1 < heap.snapshots.len() { layers.total(from + 1) - layers.total(from) } else { 0.0 }

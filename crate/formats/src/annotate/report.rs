@@ -20,7 +20,7 @@ pub enum Grouping {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Place {
+pub struct Origin {
     /// Empty for the functions of a file that are below the threshold.
     pub name: StringId,
     pub file: StringId,
@@ -31,13 +31,13 @@ pub struct Place {
 
 #[derive(Default)]
 pub struct Table {
-    pub places: Vec<Place>,
+    pub places: Vec<Origin>,
     /// One row of all columns for each place.
     pub counts: Vec<i64>,
 }
 
 impl Table {
-    pub fn rows(&self, columns: usize) -> impl Iterator<Item = (Place, &[i64])> {
+    pub fn rows(&self, columns: usize) -> impl Iterator<Item = (Origin, &[i64])> {
         self.places.iter().copied().zip(self.counts.chunks_exact(columns))
     }
 }
@@ -139,7 +139,7 @@ impl Report {
         table.counts.extend(row.counts.iter().map(|&count| saturate(count, Some(line), out)));
         match group {
             Some(group) => {
-                let Place { name, file, .. } = table.places[group];
+                let Origin { name, file, .. } = table.places[group];
                 (place.name, place.file) = (place.name.max(name), place.file.max(file));
                 for column in 0..self.columns {
                     let at = group * self.columns + column;
@@ -159,7 +159,7 @@ impl Report {
         group_name: Option<&[u8]>,
         is_in_group: bool,
         out: &mut Builder,
-    ) -> Option<Place> {
+    ) -> Option<Origin> {
         let (file, function): (&[u8], &[u8]) = match (self.grouping, group_name, is_in_group) {
             (Grouping::ByFunction, Some(function), _) => (b"", function),
             (Grouping::ByFunction, None, true) => (name, b""),
@@ -175,6 +175,6 @@ impl Report {
         let is_nested = starts_with_depth(suffixes);
         let name = out.symbols.add_string(if self.has_suffixes || is_nested { bare } else { function });
         let mut known = |text: &[u8]| out.symbols.add_string(if text == b"???" { b"" } else { text });
-        Some(Place { name, file: known(file), object: known(object), is_nested })
+        Some(Origin { name, file: known(file), object: known(object), is_nested })
     }
 }

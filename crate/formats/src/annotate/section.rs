@@ -1,12 +1,12 @@
 //! Decides what a report's rows measure, and makes a section of them.
 
 use model::{
-    Builder, CallGraph, Entry, Frame, Function, Loss, Placeholder, Samples, Section, Shape, Site, StackId,
-    StringId,
+    Builder, CallGraph, Entry, Frame, Function, Loss, Placeholder, Position, Samples, Section, Shape,
+    StackId, StringId,
 };
 use rustc_hash::FxHashMap;
 
-use super::report::{Grouping, Place, Report, Table};
+use super::report::{Grouping, Origin, Report, Table};
 use crate::callgrind::events::metric;
 use crate::callgrind::part::PartWriter;
 use crate::common::sections::saturate;
@@ -112,7 +112,7 @@ fn warn_if_excerpt(report: &Report, names: &[String], sums: &[i128], out: &mut B
 }
 
 /// The row of inlined code names no object. This gives each name's, or `None` where there are several.
-fn objects_by_name(places: &[Place]) -> FxHashMap<StringId, Option<StringId>> {
+fn objects_by_name(places: &[Origin]) -> FxHashMap<StringId, Option<StringId>> {
     let mut objects = FxHashMap::default();
     for place in places.iter().filter(|place| place.object != StringId::EMPTY) {
         let only = objects.entry(place.name).or_insert(Some(place.object));
@@ -125,7 +125,7 @@ fn self_costs(table: &Table, names: &[String], unlisted: &[i64], out: &mut Build
     let objects = objects_by_name(&table.places);
     let mut part = PartWriter::new((0..names.len()).collect(), false);
     let rows = table.rows(names.len());
-    for (Place { name, file, object, .. }, counts) in rows.chain([(Place::default(), unlisted)]) {
+    for (Origin { name, file, object, .. }, counts) in rows.chain([(Origin::default(), unlisted)]) {
         let is_rest = name == StringId::EMPTY || file == StringId::EMPTY;
         if is_rest && counts.iter().all(|&count| count == 0) {
             continue;
@@ -136,7 +136,7 @@ fn self_costs(table: &Table, names: &[String], unlisted: &[i64], out: &mut Build
             _ => out.symbols.add_function(Function { name, module, file: StringId::EMPTY }),
         };
         let entry = part.add_entry(Entry { function, is_nested: false });
-        part.add_self_cost(Site { entry, file, ..Site::default() }, counts, None);
+        part.add_self_cost(Position { entry, file, ..Position::default() }, counts, None);
     }
     let metrics = names.iter().zip(part.totals()).map(|(name, total)| metric(name, total)).collect();
     let mut part = part.finish(out);
@@ -148,7 +148,7 @@ fn self_costs(table: &Table, names: &[String], unlisted: &[i64], out: &mut Build
 fn inclusive(table: &Table, names: &[String], totals: &[Option<i64>], out: &mut Builder) -> Section {
     let objects = objects_by_name(&table.places);
     let mut samples = Samples::new(names.len());
-    for (Place { name, file, object, is_nested }, counts) in table.rows(names.len()) {
+    for (Origin { name, file, object, is_nested }, counts) in table.rows(names.len()) {
         if !is_nested && (object != StringId::EMPTY || !objects.contains_key(&name)) {
             let function = out.symbols.add_function(Function { name, module: object, file });
             let frame = out.symbols.add_frame(Frame { function, file, line: 0 });

@@ -8,7 +8,7 @@ use super::section::section;
 use crate::common::Parser;
 use crate::common::label::Label;
 use crate::input::Line;
-use crate::input::json::{Ending, Place, Token, Tokenizer};
+use crate::input::json::{Ending, Nesting, Token, Tokenizer};
 
 const NEWEST_VERSION: i64 = 2;
 
@@ -90,7 +90,7 @@ const EXCERPT: &str =
 
 impl Profile {
     #[inline]
-    fn read(&mut self, token: Token, Place { line, depth }: Place, out: &mut Builder) -> Result<()> {
+    fn read(&mut self, token: Token, Nesting { line, depth }: Nesting, out: &mut Builder) -> Result<()> {
         match (depth, token, self.list) {
             (2.., _, List::Records) => return self.records.read(token, depth - 2, line, out),
             (2, Token::Text(text), List::Frames) => self.read_frame(text, line, out),
@@ -141,7 +141,12 @@ impl Profile {
         !self.frames.is_empty() && self.records.stacks.iter().all(is_named)
     }
 
-    fn end(self, profiles_in_file: &mut usize, Place { line, .. }: Place, out: &mut Builder) -> Result<()> {
+    fn end(
+        self,
+        profiles_in_file: &mut usize,
+        Nesting { line, .. }: Nesting,
+        out: &mut Builder,
+    ) -> Result<()> {
         if self.header.version.is_none() {
             out.warn(Loss::None, Some(line), "JSON that is no DHAT profile was skipped.");
             return Ok(());

@@ -54,7 +54,7 @@ impl Reader {
 }
 
 #[derive(Clone, Copy, Default)]
-enum Place {
+enum Stage {
     #[default]
     BetweenContexts,
     /// In a context's own path, with the share that its heading gave.
@@ -65,7 +65,7 @@ enum Place {
 #[derive(Default)]
 struct Report {
     contexts: Contexts,
-    place: Place,
+    place: Stage,
     path: StackId,
     path_length: usize,
     /// The share of the caller whose address comes next.
@@ -120,25 +120,25 @@ impl Report {
                 if self.contexts.has_total() {
                     self.end(out);
                 }
-                (self.path, self.place) = (StackId::EMPTY, Place::Callers);
+                (self.path, self.place) = (StackId::EMPTY, Stage::Callers);
                 self.contexts.set_share(StackId::EMPTY, share);
             }
             Phrase::Context(share) => {
                 self.end_path(out);
-                (self.path, self.path_length, self.place) = (StackId::EMPTY, 0, Place::Path(share));
+                (self.path, self.path_length, self.place) = (StackId::EMPTY, 0, Stage::Path(share));
             }
             Phrase::CalledFrom => self.end_path(out),
             Phrase::Caller(share) => {
                 self.end_path(out);
                 self.caller_share = Some(share);
             }
-            Phrase::Insignificant if matches!(self.place, Place::Callers) => {
+            Phrase::Insignificant if matches!(self.place, Stage::Callers) => {
                 self.contexts.mark_insignificant_callers(self.path);
             }
             Phrase::Insignificant => {}
             Phrase::Rule | Phrase::End => {
                 self.end_path(out);
-                self.place = Place::BetweenContexts;
+                self.place = Stage::BetweenContexts;
                 self.has_end |= phrase == Phrase::End;
             }
         }
@@ -147,16 +147,16 @@ impl Report {
 
     fn read_frame(&mut self, label: &[u8], out: &mut Builder) -> Result<()> {
         match (self.place, self.caller_share.take()) {
-            (Place::Path(_), _) if self.path_length == LONGEST_PATH => {
+            (Stage::Path(_), _) if self.path_length == LONGEST_PATH => {
                 let cause =
                     format!("this context has more than {LONGEST_PATH} frames, which Massif never wrote.");
                 return Err(Error::at(self.line, cause));
             }
-            (Place::Path(_), _) => {
+            (Stage::Path(_), _) => {
                 self.path = self.contexts.child(self.path, label, out);
                 self.path_length += 1;
             }
-            (Place::Callers, Some(share)) => {
+            (Stage::Callers, Some(share)) => {
                 let path = self.contexts.child(self.path, label, out);
                 self.set_share(path, share, out);
             }
@@ -167,10 +167,10 @@ impl Report {
 
     fn end_path(&mut self, out: &mut Builder) {
         match self.place {
-            Place::Path(_) if self.path == StackId::EMPTY => self.place = Place::BetweenContexts,
-            Place::Path(share) => {
+            Stage::Path(_) if self.path == StackId::EMPTY => self.place = Stage::BetweenContexts,
+            Stage::Path(share) => {
                 self.set_share(self.path, share, out);
-                self.place = Place::Callers;
+                self.place = Stage::Callers;
             }
             _ => {}
         }

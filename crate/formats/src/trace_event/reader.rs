@@ -6,7 +6,7 @@ use super::event::{Event, Time};
 use super::recording::Recording;
 use crate::common::Parser;
 use crate::input::Line;
-use crate::input::json::{Ending, Place, Token, Tokenizer};
+use crate::input::json::{Ending, Nesting, Token, Tokenizer};
 
 #[derive(Default)]
 pub struct Reader {
@@ -55,7 +55,7 @@ impl Parser for Reader {
             Ending::Whole if file.has_events || file.has_list => return Ok(()),
             Ending::Whole => return Err(Error::new(NO_TRACE)),
             // A tracer need not close a bare array.
-            Ending::CutOff(Place { depth: 1, .. }) if file.event_depth == 1 => return Ok(()),
+            Ending::CutOff(Nesting { depth: 1, .. }) if file.event_depth == 1 => return Ok(()),
             Ending::CutOff(place) => (place.line, "is cut off".to_owned()),
             Ending::Damaged(place, cause) => (place.line, format!("is damaged ({cause})")),
         };
@@ -74,8 +74,8 @@ impl Parser for Reader {
 const NO_TRACE: &str = "This is no trace: it has neither a list of events nor the key \"traceEvents\".";
 
 impl File {
-    fn read_structure(&mut self, token: Token, place: Place, recording: &mut Recording, out: &mut Builder) {
-        let Place { line, depth } = place;
+    fn read_structure(&mut self, token: Token, place: Nesting, recording: &mut Recording, out: &mut Builder) {
+        let Nesting { line, depth } = place;
         match (token, depth) {
             (Token::BeginObject, _) if depth == self.event_depth => {
                 self.event.clear();

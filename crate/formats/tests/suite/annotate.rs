@@ -1,7 +1,6 @@
 use formats::load;
 use model::Document;
 use query::{Grouping, Scope};
-use report::api;
 use testing::{assert_refused, assert_warns, costs, fixture, in_metric};
 
 const REPORTS: [&str; 7] =
@@ -18,7 +17,7 @@ fn open(text: &str) -> Document {
 }
 
 fn rows(document: &Document, by: Grouping) -> Vec<String> {
-    let rows = api::top(document, &Scope::default(), by).unwrap().rows;
+    let rows = testing::top(document, &Scope::default(), by).unwrap().rows;
     rows.into_iter().map(|row| format!("{} {}", row.name, row.self_cost.value)).collect()
 }
 

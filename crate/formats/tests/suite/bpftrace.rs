@@ -101,7 +101,7 @@ fn damage_is_named() {
 fn a_build_id_is_the_module() {
     let entry = |id: &str| format!("@[\n{} 0x20\n]: 2\n", id.repeat(20));
     let document = open(&(entry("c4") + &entry("e7")));
-    let top = report::api::top(&document, &Scope::default(), Grouping::Function).unwrap();
+    let top = testing::top(&document, &Scope::default(), Grouping::Function).unwrap();
     let rows: Vec<_> = top.rows.iter().map(|row| (&row.name[..], row.module.clone().unwrap())).collect();
     assert_eq!(rows, [("0x20", "c4".repeat(20)), ("0x20", "e7".repeat(20))]);
 }

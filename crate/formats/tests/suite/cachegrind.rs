@@ -1,7 +1,6 @@
 use formats::load;
 use model::Document;
 use query::{Grouping, Scope};
-use report::api;
 use testing::{assert_warns, costs, fixture, in_metric, load_together};
 
 const SMALL: &str = "cmd: ./app\nevents: Ir Dr\nfl=a.c\nfn=f(int, int)\n3 12 .\nfl=b.h\nfn=f(int, int)\n4 8 1\n\
@@ -18,7 +17,7 @@ fn a_function_is_its_name_and_keeps_its_files() {
     let document = load(SMALL.as_bytes()).unwrap();
     assert_eq!((&*document.format, &document.warnings[..]), ("cachegrind", &[][..]));
     let rows = |by| {
-        let rows = api::top(&document, &Scope::default(), by).unwrap().rows;
+        let rows = testing::top(&document, &Scope::default(), by).unwrap().rows;
         rows.into_iter().map(|row| format!("{} {}", row.name, row.self_cost.value)).collect::<Vec<_>>()
     };
     assert_eq!(rows(Grouping::Function), ["g -30", "f(int, int) 20"]);

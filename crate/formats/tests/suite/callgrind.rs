@@ -29,7 +29,7 @@ fn totals(document: &Document) -> Vec<i64> {
 /// "name self inclusive calls", with `~` before an approximation and `-` for no figure.
 fn rows_by(document: &Document, by: Grouping) -> Vec<String> {
     let show = |amount: Option<api::Amount>| amount.map_or("-".to_owned(), |amount| amount.value.to_string());
-    let rows = api::top(document, &Scope::default(), by).unwrap().rows.into_iter();
+    let rows = testing::top(document, &Scope::default(), by).unwrap().rows.into_iter();
     rows.map(|row| {
         let mark = if row.approximate { "~" } else { "" };
         format!("{} {} {mark}{} {}", row.name, row.self_cost.value, show(row.inclusive), show(row.calls))
@@ -174,7 +174,10 @@ fn suffixes_are_stripped_only_from_callgrinds_own_names() {
         ("(1) f|fn=(2) main|fn=(3) (1)'2'(2)", "f"),
     ] {
         let document = open(&format!("{VALGRIND}events: A|fn={written}|1 1|totals: 1|"));
-        assert_eq!(api::top(&document, &Scope::default(), Grouping::Function).unwrap().rows[0].name, bare);
+        assert_eq!(
+            testing::top(&document, &Scope::default(), Grouping::Function).unwrap().rows[0].name,
+            bare
+        );
     }
     assert_eq!(rows(&open("events: A|fn=f'2|1 1|")), ["f'2 1 1 -"]);
 }

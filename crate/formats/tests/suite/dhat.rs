@@ -1,7 +1,6 @@
 use formats::load;
 use model::{AccessRun, Document, Result, Unit};
 use query::{Grouping, Scope};
-use report::api;
 use testing::{assert_refused, assert_warns, costs, fixture, in_metric};
 
 const FRAMES: &str = r#"["[root]","0x1: grow (src/a.rs:12:5)","0x2: main (???:0:0)"]"#;
@@ -69,7 +68,10 @@ fn equal_stacks_add_up_and_columns_are_dropped_from_places() {
     let document = with_records(&format!(r#"{record},{record},{{"tb":7,"tbk":1,"fs":[]}}"#)).unwrap();
     assert_eq!(totals(&document)[0].1, 10_000_000_007);
     assert_eq!(costs(&document, &Scope::default())["grow"], (10_000_000_000, 10_000_000_000));
-    assert_eq!(api::top(&document, &Scope::default(), Grouping::Line).unwrap().rows[0].name, "src/a.rs:12");
+    assert_eq!(
+        testing::top(&document, &Scope::default(), Grouping::Line).unwrap().rows[0].name,
+        "src/a.rs:12"
+    );
     assert_eq!(totals(&with_records("").unwrap())[0].1, 0);
 }
 

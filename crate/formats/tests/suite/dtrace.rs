@@ -3,7 +3,6 @@ use model::Document;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use query::{Grouping, Scope};
-use report::api;
 use testing::{assert_refused, assert_warns, samples};
 
 const EXAMPLE: &str = include_str!("../../../../fixtures/examples/dtrace.txt");
@@ -65,7 +64,7 @@ fn the_example_has_stacks_a_table_and_histograms() {
     assert_eq!(titles(&document), expected);
     let sampled: i64 = EXAMPLE.lines().filter_map(|line| line.trim().parse::<i64>().ok()).sum();
     assert_eq!(totals(&document), [sampled, 288_724, 79_039]);
-    let top = api::top(&document, &Scope::default(), Grouping::Function).unwrap();
+    let top = testing::top(&document, &Scope::default(), Grouping::Function).unwrap();
     assert_eq!((top.rows[0].name.as_str(), top.rows[0].module.as_deref()), ("fold_case", Some("shopd")));
     assert_eq!(top.rows.iter().map(|row| row.self_cost.value).sum::<i64>(), sampled);
     assert_eq!(samples(&document, 2), ["orders.db 9174", "sessions.db 21655", "catalog.db 48210"]);
@@ -185,7 +184,7 @@ fn frames_without_a_module_are_known_by_their_indentation() {
 fn an_annotation_gives_the_frame_above_its_line() {
     let document = clean(&stack("py`eval+0x1 <   [ shop.py:12 (pay) ] < py`main+0x2", 3));
     assert_eq!(samples(&document, 0), ["main;eval 3"]);
-    let top = api::top(&document, &Scope::default(), Grouping::Line).unwrap();
+    let top = testing::top(&document, &Scope::default(), Grouping::Line).unwrap();
     assert!(top.rows[0].name.contains("shop.py:12"), "{}", top.rows[0].name);
 }
 
@@ -537,7 +536,7 @@ proptest! {
         prop_assert_eq!(&pushed.and_then(|()| loader.finish()), &whole);
         if let Ok(document) = whole {
             for section in 0..document.sections.len() as u32 {
-                let top = api::top(&document, &Scope { section, ..Scope::default() }, Grouping::Function).unwrap();
+                let top = testing::top(&document, &Scope { section, ..Scope::default() }, Grouping::Function).unwrap();
                 prop_assert_eq!(top.rows.iter().map(|row| row.self_cost.value).sum::<i64>(), top.total.value);
             }
         }

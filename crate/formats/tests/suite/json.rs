@@ -1,11 +1,11 @@
-use formats::input::json::{Ending, Place, Token, Tokenizer};
+use formats::input::json::{Ending, Nesting, Token, Tokenizer};
 
 /// The tokens as text, the first skipped line and the ending; the same at every chunk size.
 fn read(text: &str) -> (String, Option<u64>, Ending) {
     let in_chunks = |size: usize| {
         let (mut tokenizer, mut tokens) = (Tokenizer::default(), Vec::new());
         for chunk in text.as_bytes().chunks(size) {
-            let take = |token: Token, place: Place| {
+            let take = |token: Token, place: Nesting| {
                 let lossy = String::from_utf8_lossy;
                 let shown = match token {
                     Token::BeginObject => format!("{{{}", place.depth),
@@ -60,7 +60,7 @@ fn passes_over_text_around_documents() {
 
 #[test]
 fn holds_back_a_token_that_may_be_cut() {
-    let cut = Ending::CutOff(Place { line: 2, depth: 2 });
+    let cut = Ending::CutOff(Nesting { line: 2, depth: 2 });
     assert_eq!(read("{\"a\":[1,\n23"), ("{0 a@1 [ 1".into(), None, cut.clone()));
     assert_eq!(read("{\"a\":[1,\"x\ny"), ("{0 a@1 [ 1".into(), None, cut));
 }
@@ -75,7 +75,7 @@ fn stops_at_bad_syntax_and_says_where() {
         ("{\"a\":1\n]", "the brackets do not match"),
         ("{\"a\":1,\n...}", "a key in quotes is missing"),
     ] {
-        assert_eq!(read(text).2, Ending::Damaged(Place { line: 2, depth: 1 }, cause), "{text}");
+        assert_eq!(read(text).2, Ending::Damaged(Nesting { line: 2, depth: 1 }, cause), "{text}");
     }
 }
 

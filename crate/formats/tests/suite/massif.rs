@@ -1,7 +1,6 @@
 use formats::load;
 use model::{Document, Measure, Shape, Snapshots, Unit};
 use query::{Analysis, Costs, Filter, Grouping, Scope};
-use report::api;
 use testing::{assert_refused, assert_warns, costs, fixture, in_metric, load_together};
 
 const HEADER: &str = "desc: (none)\ncmd: ./app --tag=#3\ntime_unit: i\n";
@@ -153,7 +152,7 @@ fn bytes_without_a_function_stay_in_the_total() {
     assert_eq!(heap(&document).entry_bytes, [5, 7, 50, 23, 15]);
     assert_eq!([cost(&document, "grow"), cost(&document, "main")], [(80, 80), (0, 50)]);
     assert_eq!(costs(&document, &Scope::default()).len(), 2);
-    let rows = api::top(&document, &Scope::default(), Grouping::Function).unwrap().rows;
+    let rows = testing::top(&document, &Scope::default(), Grouping::Function).unwrap().rows;
     assert_eq!(rows.iter().filter(|row| row.placeholder).map(|row| row.self_cost.value).sum::<i64>(), 20);
     assert_eq!(document.warnings, []);
 }

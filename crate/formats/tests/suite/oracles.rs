@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use formats::load;
 use model::Document;
 use query::{Grouping, Scope};
-use report::api;
 use testing::{costs, fixture, in_metric, load_together};
 
 type Costs = BTreeMap<String, (i64, i64)>;
@@ -168,7 +167,7 @@ fn callgrind_inclusive_costs_agree_with_callgrind_annotate_outside_recursion() {
     // The report counts nested calls again, and gives these more than they cost.
     let recursive = ["fibonacci", "is_even", "is_odd", "build_categories", "count_products", "Category"];
     for (name, file) in CALLGRIND {
-        let mut expected = BTreeMap::new();
+        let mut expected = BTreeMap::<_, i64>::new();
         for (values, entry) in &annotation(&format!("{name}.inclusive")).1[1..] {
             let is_ours = entry.starts_with("/src/") && entry.ends_with(']');
             if is_ours && !recursive.iter().any(|word| entry.contains(word)) {
@@ -186,7 +185,8 @@ fn callgrind_inclusive_costs_agree_with_callgrind_annotate_outside_recursion() {
 #[test]
 fn call_counts_are_those_that_the_programs_make() {
     let calls = |file: &str, name: &str| -> Vec<i64> {
-        let top = api::top(&load(&fixture(file)).unwrap(), &Scope::default(), Grouping::Function).unwrap();
+        let top =
+            testing::top(&load(&fixture(file)).unwrap(), &Scope::default(), Grouping::Function).unwrap();
         top.rows.iter().filter(|row| row.name == name).map(|row| row.calls.unwrap().value).collect()
     };
     for file in ["calls.out", "instructions.out.gz", "one-recursion-level.out", "parts.out"] {

@@ -1,7 +1,7 @@
 use formats::load;
 use model::Document;
 use query::{Grouping, Scope};
-use report::{api, findings};
+use report::findings;
 use testing::{assert_refused, assert_warns, costs, fixture, in_metric, load_in_chunks};
 
 const OLD_TABLE: &str = "Shared Data Cache Line Table
@@ -34,7 +34,7 @@ fn open(text: &str) -> Document {
 
 /// Names and values, with "~" before an estimate.
 fn top(document: &Document, scope: &Scope, by: Grouping) -> String {
-    let top = api::top(document, scope, by).unwrap();
+    let top = testing::top(document, scope, by).unwrap();
     assert_eq!(top.other.value, 0);
     let rows = top.rows.iter().filter(|row| row.self_cost.value != 0);
     let rows = rows
@@ -71,7 +71,7 @@ fn a_report_agrees_with_its_samples() {
         }
     }
     assert_eq!(costs(&report, &in_metric("loads"))["count_request"].0, 36);
-    assert!(api::top(&report, &in_metric("weight"), Grouping::Function).is_err());
+    assert!(testing::top(&report, &in_metric("weight"), Grouping::Function).is_err());
 }
 
 #[test]
@@ -113,7 +113,7 @@ fn peers_are_not_hitm_and_double_lines_stay_whole() {
     assert_eq!(query::line_sizes(&document.sections[0]), [128]);
     let split = Scope { line_size: Some(64), ..Scope::default() };
     assert!(
-        api::top(&document, &split, Grouping::CacheLine).unwrap_err().message.contains("cannot be split")
+        testing::top(&document, &split, Grouping::CacheLine).unwrap_err().message.contains("cannot be split")
     );
 }
 
@@ -121,11 +121,11 @@ fn peers_are_not_hitm_and_double_lines_stay_whole() {
 fn findings_say_what_a_report_cannot_tell() {
     let first = |text: &str| findings::findings(&open(text), &Scope::default()).unwrap().remove(0);
     let finding = first(&old_report(9));
-    assert_eq!(finding.kind, "false-sharing");
+    assert_eq!(testing::kind(&finding), "false-sharing");
     assert!(finding.text.contains("offset 0x8 is written by put") && finding.text.contains("no threads"));
     let summary = |hitm| format!("Trace Event Information\nLoad Operations : 50\nLoad Local HITM : {hitm}\n");
-    assert_eq!(first(&format!("{}{OLD_TABLE}{OLD_PARETO}", summary(0))).kind, "no-contention");
-    assert_eq!(first(&summary(3)).kind, "unknown-sharing");
+    assert_eq!(testing::kind(&first(&format!("{}{OLD_TABLE}{OLD_PARETO}", summary(0)))), "no-contention");
+    assert_eq!(testing::kind(&first(&summary(3))), "unknown-sharing");
 }
 
 #[test]

@@ -1,7 +1,6 @@
 use formats::load;
 use model::{Access, Document};
 use query::{Grouping, Scope};
-use report::api;
 use testing::{assert_refused, assert_warns, costs, fixture, in_metric, load_in_chunks};
 
 const LOCAL: u64 = 0x106_6880_0842;
@@ -122,7 +121,7 @@ fn both_dialects_agree_in_any_chunks() {
     });
     assert!(totals(&script).starts_with("hitm=100 hitm_local=86 hitm_remote=14 loads=127 stores=56 weight="));
     assert_eq!(totals(&script), totals(&dump));
-    let by_line = |document| api::top(document, &in_metric("weight"), Grouping::CacheLine).unwrap();
+    let by_line = |document| testing::top(document, &in_metric("weight"), Grouping::CacheLine).unwrap();
     assert_eq!(by_line(&script), by_line(&dump));
     assert_eq!(costs(&script, &Scope::default())["count_error"], (24, 24));
 }

@@ -1,7 +1,6 @@
 use formats::load;
 use model::{Activity, Document, Unit};
 use query::{Grouping, Scope};
-use report::api;
 use testing::{assert_warns, costs, fixture, in_metric, load_in_chunks, places, thread_names};
 
 const STACK: &str = "\t          401000 leaf+0x4 (/opt/app)\n\t          401010 main+0x10 (/opt/app)\n\n";
@@ -28,7 +27,7 @@ fn times(document: &Document, section: usize) -> &[i64] {
 }
 
 fn functions(document: &Document) -> Vec<(String, String)> {
-    let rows = api::top(document, &Scope::default(), Grouping::Function).unwrap().rows;
+    let rows = testing::top(document, &Scope::default(), Grouping::Function).unwrap().rows;
     let mut names: Vec<_> = rows.into_iter().map(|row| (row.name, row.module.unwrap_or_default())).collect();
     names.sort();
     names
@@ -197,6 +196,6 @@ fn an_offset_in_the_module_makes_no_other_function() {
             "app 7 1.00000{offset}: 5 cycles:\n\t    40100{offset} leaf+0x{offset} (/opt/app+0x100{offset})\n\n"
         )
     };
-    let top = api::top(&open(&(sample(4) + &sample(8))), &Scope::default(), Grouping::Function).unwrap();
+    let top = testing::top(&open(&(sample(4) + &sample(8))), &Scope::default(), Grouping::Function).unwrap();
     assert_eq!(top.rows.iter().map(|row| row.self_cost.value).collect::<Vec<_>>(), [10]);
 }

@@ -1,6 +1,8 @@
 //! The lines that say whose cost comes next, and the cost lines themselves.
 
-use model::{Builder, Call, Entry, Error, Function, FunctionId, Loss, Placeholder, Result, Site, StringId};
+use model::{
+    Builder, Call, Entry, Error, Function, FunctionId, Loss, Placeholder, Position, Result, StringId,
+};
 
 use super::callees::Stated;
 use super::cost_cache::Key;
@@ -98,8 +100,12 @@ impl FileState {
         {
             return None;
         }
-        let mut site =
-            Site { entry, file: context.source_file, line: cost_line.line(), address: cost_line.address() };
+        let mut site = Position {
+            entry,
+            file: context.source_file,
+            line: cost_line.line(),
+            address: cost_line.address(),
+        };
         let mut spare = [0; 32];
         let uncached = loop {
             if part.is_at(site) {
@@ -109,7 +115,7 @@ impl FileState {
                     if let Ok((_, jump)) = jump(&lines.rest()[line.clone()])
                         && let Ok((_, target)) = position(jump.target, address)
                     {
-                        part.add_jump(Site { address, ..site }, target, [jump.taken, jump.reached]);
+                        part.add_jump(Position { address, ..site }, target, [jump.taken, jump.reached]);
                     }
                 }
                 if stretch.lines > 0 {
@@ -239,7 +245,7 @@ impl Callgrind {
         // The line after a jump is a bare position.
         let is_self_cost = context.open_call.is_none() && !cost_line.costs().is_empty();
         context.settle_file((!is_self_cost).then_some((address, number)));
-        let site = Site { entry, file: context.source_file, line: number, address };
+        let site = Position { entry, file: context.source_file, line: number, address };
         let jump = context.open_jump.take();
         if context.open_call.is_some() {
             self.add_call(site, line.number, out);
@@ -302,7 +308,7 @@ impl Callgrind {
     }
 
     #[inline(never)]
-    fn add_call(&mut self, site: Site, line: u64, out: &mut Builder) {
+    fn add_call(&mut self, site: Position, line: u64, out: &mut Builder) {
         let FileState { header, context, cost_line, part: Some(part), .. } = &mut self.state else { return };
         let object = context.callee_object.unwrap_or(context.object);
         let file = context.file_change.as_ref().map_or(context.source_file, |change| change.from);

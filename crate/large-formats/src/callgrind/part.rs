@@ -1,6 +1,6 @@
 //! Adds up the cost lines of one part.
 
-use model::{Builder, Call, CostLogWriter, Entry, Interner, KeptCosts, Part, Site};
+use model::{Builder, Call, CostLogWriter, Entry, Interner, KeptCosts, Part, Position};
 
 use super::cost_cache::{CachedLine, MOST_REPEATS};
 use super::stretch::{LONGEST_STRETCH, Stretch};
@@ -20,7 +20,7 @@ pub struct PartWriter {
 #[derive(Default)]
 struct OpenLine {
     /// Without an address.
-    site: Option<Site>,
+    site: Option<Position>,
     costs: Vec<i64>,
     /// The costs of its cached instructions, and how many there were.
     repeated: KeptCosts,
@@ -53,7 +53,7 @@ impl PartWriter {
 
     /// With a slot, [`add_again`](Self::add_again) can refer to these costs.
     #[inline]
-    pub fn add_self_cost(&mut self, site: Site, costs: &[i64], slot: Option<usize>) {
+    pub fn add_self_cost(&mut self, site: Position, costs: &[i64], slot: Option<usize>) {
         self.move_to(site);
         self.has_overflowed |= add(&mut self.open.costs, costs);
         if let Some(instructions) = &mut self.instructions {
@@ -63,7 +63,7 @@ impl PartWriter {
     }
 
     #[inline(always)]
-    pub fn add_again(&mut self, site: Site, slot: usize, cached: &CachedLine) {
+    pub fn add_again(&mut self, site: Position, slot: usize, cached: &CachedLine) {
         self.repeat(site, &cached.costs, 1);
         if let Some(instructions) = &mut self.instructions {
             instructions.push_again(site, slot);
@@ -72,12 +72,12 @@ impl PartWriter {
 
     /// A stretch must continue from the last instruction.
     #[inline(always)]
-    pub fn is_at(&self, site: Site) -> bool {
+    pub fn is_at(&self, site: Position) -> bool {
         self.instructions.as_ref().is_some_and(|instructions| instructions.is_at(site))
     }
 
     #[inline(always)]
-    pub fn add_stretch(&mut self, end: Site, stretch: &Stretch) {
+    pub fn add_stretch(&mut self, end: Position, stretch: &Stretch) {
         self.repeat(end, &stretch.costs, stretch.steps().len());
         if let Some(instructions) = &mut self.instructions {
             instructions.push_steps(stretch.steps(), end.address);
@@ -85,7 +85,7 @@ impl PartWriter {
     }
 
     #[inline(always)]
-    fn repeat(&mut self, site: Site, costs: &KeptCosts, count: usize) {
+    fn repeat(&mut self, site: Position, costs: &KeptCosts, count: usize) {
         self.move_to(site);
         let OpenLine { repeated, repeats, .. } = &mut self.open;
         *repeated = std::array::from_fn(|column| repeated[column] + costs[column]);
@@ -93,8 +93,8 @@ impl PartWriter {
     }
 
     #[inline(always)]
-    fn move_to(&mut self, site: Site) {
-        let site = Some(Site { address: 0, ..site });
+    fn move_to(&mut self, site: Position) {
+        let site = Some(Position { address: 0, ..site });
         if site != self.open.site || self.open.repeats + LONGEST_STRETCH > MOST_REPEATS {
             self.close_line();
             self.open.site = site;
@@ -113,7 +113,7 @@ impl PartWriter {
         costs.fill(0);
     }
 
-    pub fn add_call(&mut self, site: Site, call: Call, costs: &[i64]) {
+    pub fn add_call(&mut self, site: Position, call: Call, costs: &[i64]) {
         let Part { metrics, edge_calls, edge_costs, .. } = &mut self.part;
         let edge = self.edges.intern((site.entry, call.callee)) as usize;
         if edge == edge_calls.len() {
@@ -132,8 +132,8 @@ impl PartWriter {
     }
 
     #[inline]
-    pub fn add_jump(&mut self, site: Site, target: u64, [taken, reached]: [u64; 2]) {
-        let site = Site { entry: site.entry, address: site.address, ..Site::default() };
+    pub fn add_jump(&mut self, site: Position, target: u64, [taken, reached]: [u64; 2]) {
+        let site = Position { entry: site.entry, address: site.address, ..Position::default() };
         let columns = [target.wrapping_sub(site.address), taken, reached].map(|value| value as i64);
         self.jumps.get_or_insert_with(|| CostLogWriter::new(columns.len(), true)).push(site, None, &columns);
     }

@@ -25,7 +25,7 @@ impl Time {
 
     /// How many decimals it takes to write this time.
     pub fn decimals(self) -> u8 {
-        (0..MOST_DECIMALS as u8).find(|&decimals| self.billionths % step(decimals) == 0).unwrap_or(9)
+        (0..MOST_DECIMALS as u8).find(|&decimals| self.billionths % scale(decimals) == 0).unwrap_or(9)
     }
 
     pub fn roughly(self) -> f64 {
@@ -35,11 +35,11 @@ impl Time {
     pub fn scaled(self, decimals: u8) -> i64 {
         self.whole
             .saturating_mul(10_i64.pow(decimals.into()))
-            .saturating_add(self.billionths / step(decimals))
+            .saturating_add(self.billionths / scale(decimals))
     }
 }
 
 /// The value of the last decimal place, in billionths.
-fn step(decimals: u8) -> i64 {
+fn scale(decimals: u8) -> i64 {
     10_i64.pow(MOST_DECIMALS as u32 - u32::from(decimals))
 }

@@ -46,7 +46,7 @@ pub struct CostLog {
 
 /// Where a cost arose. `entry` indexes the part's entries; a line or address of 0 was not recorded.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Site {
+pub struct Position {
     pub entry: u32,
     pub file: StringId,
     pub line: u64,
@@ -73,7 +73,7 @@ mod tests {
             for step in 0..3000_u64 {
                 let noise = step.wrapping_mul(0x9e37_79b9_7f4a_7c15);
                 let (entry, file) = (step as u32 / 7, StringId(step as u32 / 5));
-                let site = Site { entry, file, line: step / 3 % 40, address: noise };
+                let site = Position { entry, file, line: step / 3 % 40, address: noise };
                 let call = (step % 4 == 0).then_some(Call { callee: entry + 1, count: step as i64 });
                 let value = |column| VALUES[noise.rotate_left(3 + column as u32) as usize % 8];
                 let mut costs: Vec<_> = (0..step as usize % (columns + 1)).map(value).collect();

@@ -1,17 +1,17 @@
 use super::{
     AGAIN, AGAIN_MOVED, CALL, CONTEXT, Call, CostLog, FLAG_BITS, KEEP, KEPT_SLOTS, KeptCosts, LINE_MOVED,
-    MASKED_COLUMNS, REPEATS, SLOT_SHIFT, Site,
+    MASKED_COLUMNS, Position, REPEATS, SLOT_SHIFT,
 };
 use crate::StringId;
 
-type Visitor<'a> = &'a mut dyn FnMut(Site, Option<Call>, &[i64]);
+type Visitor<'a> = &'a mut dyn FnMut(Position, Option<Call>, &[i64]);
 
 impl CostLog {
     /// Gives each cost of the wanted entries in the file's order, with a value for every column.
     pub fn replay(&self, is_wanted: &dyn Fn(u32) -> bool, visit: Visitor) {
         let mut replay = Replay {
             has_addresses: self.has_addresses,
-            site: Site::default(),
+            site: Position::default(),
             is_wanted: !self.chunks.iter().all(|chunk| chunk.0.is_empty()) && is_wanted(0),
             last_value: 0,
             costs: vec![0; self.columns],
@@ -35,7 +35,7 @@ impl PartialEq for CostLog {
 
 struct Replay {
     has_addresses: bool,
-    site: Site,
+    site: Position,
     is_wanted: bool,
     last_value: i64,
     costs: Vec<i64>,
@@ -68,7 +68,7 @@ impl Replay {
                     self.kept[slot][..width].copy_from_slice(&self.costs[..width]);
                 }
                 AGAIN => {
-                    self.step(head & AGAIN_MOVED != 0, rest);
+                    self.advance(head & AGAIN_MOVED != 0, rest);
                     if self.is_wanted {
                         self.costs.fill(0);
                         self.costs[..width].copy_from_slice(&self.kept[slot][..width]);
@@ -76,7 +76,7 @@ impl Replay {
                     }
                 }
                 _ => {
-                    self.step(head & LINE_MOVED != 0, rest);
+                    self.advance(head & LINE_MOVED != 0, rest);
                     self.read_costs(head, rest);
                     let call = call.take();
                     if self.is_wanted {
@@ -88,7 +88,7 @@ impl Replay {
     }
 
     #[inline(always)]
-    fn step(&mut self, has_line_moved: bool, rest: &mut &[u8]) {
+    fn advance(&mut self, has_line_moved: bool, rest: &mut &[u8]) {
         if self.has_addresses {
             self.site.address = self.site.address.wrapping_add_signed(take_signed(rest));
         }

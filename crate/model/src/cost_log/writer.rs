@@ -1,6 +1,6 @@
 use super::{
-    AGAIN, AGAIN_MOVED, CALL, CONTEXT, Call, CostLog, FLAG_BITS, KEEP, LINE_MOVED, MASKED_COLUMNS, REPEATS,
-    SLOT_SHIFT, Site,
+    AGAIN, AGAIN_MOVED, CALL, CONTEXT, Call, CostLog, FLAG_BITS, KEEP, LINE_MOVED, MASKED_COLUMNS, Position,
+    REPEATS, SLOT_SHIFT,
 };
 use crate::Bytes;
 
@@ -24,19 +24,19 @@ fn slot_head(kind: u64, slot: usize) -> [u8; 2] {
 pub struct CostLogWriter {
     log: CostLog,
     chunk: Vec<u8>,
-    site: Site,
+    site: Position,
     last_value: i64,
 }
 
 impl CostLogWriter {
     pub fn new(columns: usize, has_addresses: bool) -> Self {
         let log = CostLog { chunks: Vec::new(), columns, has_addresses };
-        Self { log, chunk: Vec::new(), site: Site::default(), last_value: 0 }
+        Self { log, chunk: Vec::new(), site: Position::default(), last_value: 0 }
     }
 
     /// Missing costs are zero.
     #[inline]
-    pub fn push(&mut self, site: Site, call: Option<Call>, costs: &[i64]) {
+    pub fn push(&mut self, site: Position, call: Option<Call>, costs: &[i64]) {
         let masked = &costs[..costs.len().min(MASKED_COLUMNS)];
         let (mut mask, mut repeats) = (0_u64, true);
         for (column, &value) in masked.iter().enumerate() {
@@ -76,7 +76,7 @@ impl CostLogWriter {
     }
 
     #[inline(always)]
-    pub fn push_again(&mut self, site: Site, slot: usize) {
+    pub fn push_again(&mut self, site: Position, slot: usize) {
         let last = self.start_record(site);
         let moved = site.line != last.line;
         self.chunk.extend_from_slice(&slot_head(AGAIN | (u64::from(moved) * AGAIN_MOVED), slot));
@@ -87,7 +87,7 @@ impl CostLogWriter {
     }
 
     #[inline(always)]
-    pub fn is_at(&self, site: Site) -> bool {
+    pub fn is_at(&self, site: Position) -> bool {
         self.site == site
     }
 
@@ -104,7 +104,7 @@ impl CostLogWriter {
 
     /// Gives the site of the record before.
     #[inline(always)]
-    fn start_record(&mut self, site: Site) -> Site {
+    fn start_record(&mut self, site: Position) -> Position {
         let room = (self.log.columns + 10) * LONGEST_VARINT;
         if self.chunk.capacity() - self.chunk.len() < room {
             self.start_chunk(room);

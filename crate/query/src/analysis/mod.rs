@@ -106,7 +106,7 @@ impl Analysis {
                 filtered(allocated(heap, &mut entries.filter(|entry| entry.1 != 0)))?
             }
             Shape::Snapshots(heap) => {
-                let index = scope.snapshot.map_or_else(|| heap.peak(), |index| index as usize);
+                let index = scope.snapshot.map_or_else(|| heap.fullest(), |index| index as usize);
                 let last = heap.snapshots.len() - 1;
                 let missing = || Error::new(format!("There is no snapshot {index}: the last is {last}."));
                 let chosen = heap.snapshots.get(index).ok_or_else(missing)?;

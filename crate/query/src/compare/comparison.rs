@@ -6,8 +6,9 @@ use crate::{Analysis, Grouping, Paged, Row, Scope, Subject, Target};
 use model::{Error, Measure, Placeholder, Result, Section, Shape, Snapshots, Symbols, order, sum};
 use serde::{Deserialize, Serialize};
 
-use super::names::stable_name;
 use super::{Change, Pair, Status, shared_metric};
+use crate::figure::measured_total;
+use crate::matching::stable_name;
 use crate::numbers::Keyed;
 use crate::ownership::Owners;
 use crate::units;
@@ -31,6 +32,8 @@ pub struct Against {
 pub struct Comparison {
     pub pair: Rc<Pair>,
     pub sides: [Analysis; 2],
+    /// A heap's is its true maximum, which may be at a snapshot that names no sites.
+    totals: [i64; 2],
     /// The measure of the values that [`value`](Self::value) gives.
     pub measure: Measure,
     pub by_shares: bool,
@@ -92,7 +95,7 @@ impl Pair {
 }
 
 impl Comparison {
-    /// The pair has already chosen the sections. Heaps are compared at their peaks.
+    /// The pair has already chosen the sections. Heaps are compared at their fullest detailed snapshots.
     pub fn new(pair: Rc<Pair>, scope: &Scope, against: Against) -> Result<Self> {
         let metric = Some(shared_metric(pair.sections(), scope.metric.as_deref())?);
         let mut ours = Scope { section: 0, metric, snapshot: None, ..scope.clone() };
@@ -110,6 +113,7 @@ impl Comparison {
         if against.swapped == Some(true) {
             sides.reverse();
         }
+        let totals = [measured_total(&pair.document, &sides[0])?, measured_total(&pair.document, &sides[1])?];
         let absolute =
             units::common([sides[0].measure, sides[1].measure]).unwrap_or((sides[1].measure, [1, 1]));
         let by_shares = against.shares == Some(true);
@@ -117,6 +121,7 @@ impl Comparison {
         Ok(Self {
             pair,
             sides,
+            totals,
             measure,
             by_shares,
             absolute,
@@ -152,7 +157,7 @@ impl Comparison {
 
     /// One run's cost in the common measure.
     pub fn value(&self, side: usize, cost: i64) -> i64 {
-        self.part_of(side, cost, self.sides[side].total)
+        self.part_of(side, cost, self.totals[side])
     }
 
     pub fn part_of(&self, side: usize, cost: i64, whole: i64) -> i64 {
@@ -168,12 +173,12 @@ impl Comparison {
     }
 
     pub fn total(&self) -> Change {
-        self.change([self.sides[0].total, self.sides[1].total])
+        self.change(self.totals)
     }
 
     /// The totals as costs, even where shares are compared.
     pub fn absolute_total(&self) -> Change {
-        [0, 1].map(|side| self.sides[side].total.saturating_mul(self.absolute.1[side])).into()
+        [0, 1].map(|side| self.totals[side].saturating_mul(self.absolute.1[side])).into()
     }
 
     pub fn is_filtered(&self) -> bool {
@@ -202,7 +207,7 @@ impl Comparison {
         // The place of each row, counted from 1. Functions need no hashing, which is slow for a million.
         let (mut functions, mut others) = (Paged::new(self.symbols().functions().len()), Keyed::new());
         for (side, listed) in listed.iter().enumerate() {
-            let rest = self.sides[side].total.saturating_sub(sum(listed.iter().map(|row| row.self_cost)));
+            let rest = self.totals[side].saturating_sub(sum(listed.iter().map(|row| row.self_cost)));
             let rest =
                 Row { self_cost: rest, ..Row::empty(Subject::Function(Placeholder::NoStack.function())) };
             for row in listed.iter().chain((rest.self_cost != 0).then_some(&rest)) {

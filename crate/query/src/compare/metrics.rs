@@ -1,6 +1,6 @@
 //! What two runs can be compared in. Arrays of two sections hold the open profile's, then the baseline's.
 
-use model::{Document, Error, Metric, Result, Section};
+use model::{Code, Document, Error, Metric, Result, Section};
 
 use crate::{Scope, formulas, printable, units};
 
@@ -29,7 +29,7 @@ pub fn shared_metrics(sections: [&Section; 2]) -> Result<Vec<Metric>> {
     });
     Err(Error::new(format!(
         "These profiles have no metric in common: one measures {ours}, the other {theirs}. Compare two runs of the same profiler."
-    )))
+    )).coded(Code::Incomparable))
 }
 
 /// Without a name: the open profile's default if both have it, else the first that both have.

@@ -11,11 +11,8 @@ mod counterparts;
 mod heaps;
 mod histograms;
 mod lines;
-mod matching;
 mod metrics;
-mod names;
 mod pair;
-mod paths;
 mod tree;
 
 pub use calls::{Neighbour, library_changes, neighbours};
@@ -27,6 +24,5 @@ pub use heaps::{SiteChange, heap_at_end, most_heap, site_changes, slack_at_end};
 pub use histograms::{HistogramPair, histogram_pairs};
 pub use lines::is_same_file;
 pub use metrics::{setting_changes, shared_metric, shared_metrics};
-pub use names::{UNRESOLVED, stable_module, stable_name};
 pub use pair::Pair;
 pub use tree::ChangeTree;

@@ -2,13 +2,12 @@
 
 use crate::Scope;
 use model::{
-    CallGraph, CostLog, CostLogWriter, Document, Entry, FunctionId, Interner, Part, Result, Samples, Section,
-    Shape, Site, Snapshots, StackId, Stacks, StringId, Symbols,
+    CallGraph, CostLog, CostLogWriter, Document, Entry, Frame, FunctionId, Part, Position, Result, Samples,
+    Section, Shape, Snapshots, StackId, Stacks, StringId, Symbols,
 };
 
-use super::matching::{Mapping, UsedSymbols, join};
-use super::names::{UNRESOLVED, stable_name};
 use crate::FunctionKey;
+use crate::matching::{Matcher, UNRESOLVED, stable_name};
 use crate::ownership::home_file;
 
 pub struct Pair {
@@ -21,22 +20,24 @@ pub struct Pair {
 impl Pair {
     /// Each side is a document and a section of it. Set `by_place` to group by module, file or line.
     pub fn new(sides: [(&Document, u32); 2], by_place: bool) -> Result<Self> {
-        let [ours, theirs] =
-            sides.map(|(document, section)| Scope { section, ..Scope::default() }.section(document));
-        let sections = [ours?, theirs?];
-        let runs = [0, 1].map(|side| used_symbols(sides[side].0, sections[side], by_place));
-        let named = runs.each_ref().map(|run| run.functions.clone());
-        let (mut symbols, mappings) = join(runs, by_place);
-        let names = [0, 1].map(|side| {
-            let mut names = vec![false; symbols.functions().len()];
-            for function in &named[side] {
-                names[mappings[side].functions[function.index()].index()] = true;
-            }
-            names
-        });
+        let (mut matcher, scopes) =
+            (Matcher::new(by_place), sides.map(|(_, section)| Scope { section, ..Scope::default() }));
+        let sections = [scopes[0].section(sides[0].0)?, scopes[1].section(sides[1].0)?];
+        // The open profile is added last, so that its spelling wins.
+        [1, 0].into_iter().try_for_each(|side| matcher.add(sides[side].0, &scopes[side]))?;
+        let (mut symbols, mut mappings) = matcher.finish();
+        mappings.reverse();
+        let mut names = [0, 1].map(|_| vec![false; symbols.functions().len()]);
         let rewritten = [0, 1].map(|side| {
-            let (from, mapping) = (&sides[side].0.symbols, &mappings[side]);
-            Rewriting { from, mapping, joint: &mut symbols, by_place }.section(sections[side])
+            let from = &sides[side].0.symbols;
+            // Placeholders have the same numbers in all symbols.
+            let mut functions: Vec<_> = (0..from.functions().len() as u32).map(FunctionId).collect();
+            let mut files = vec![StringId::EMPTY; from.string_count()];
+            for &(own, joint) in &mappings[side].functions {
+                (functions[own.index()], names[side][joint.index()]) = (joint, true);
+            }
+            mappings[side].files.iter().for_each(|&(own, joint)| files[own.index()] = joint);
+            Rewriting { from, functions, files, joint: &mut symbols, by_place }.section(sections[side])
         });
         let document = Document {
             format: sides[0].0.format.clone(),
@@ -62,42 +63,11 @@ impl Pair {
     }
 }
 
-fn used_symbols<'a>(document: &'a Document, section: &Section, by_place: bool) -> UsedSymbols<'a> {
-    let symbols = &document.symbols;
-    let (mut is_named, mut files) = (vec![false; symbols.functions().len()], Interner::default());
-    match &section.shape {
-        Shape::Samples(Samples { stacks, .. })
-        | Shape::Table(Samples { stacks, .. })
-        | Shape::Snapshots(Snapshots { paths: stacks, .. }) => {
-            let mut is_used = vec![false; symbols.frames().len()];
-            stacks.iter().for_each(|(_, _, frame)| is_used[frame.index()] = true);
-            for (frame, _) in symbols.frames().iter().zip(is_used).filter(|&(_, is_used)| is_used) {
-                is_named[frame.function.index()] = true;
-                files.intern(frame.file);
-            }
-        }
-        Shape::CallGraph(graph) => {
-            for part in &graph.parts {
-                part.entries.iter().for_each(|entry| is_named[entry.function.index()] = true);
-                if by_place {
-                    part.lines.replay(&|_| true, &mut |site, _, _| _ = files.intern(site.file));
-                }
-            }
-        }
-    }
-    let functions = (0..is_named.len() as u32).map(FunctionId);
-    UsedSymbols {
-        symbols,
-        functions: functions.filter(|id| is_named[id.index()] && !id.is_placeholder()).collect(),
-        files,
-        command: document.command.as_deref(),
-        has_keys: matches!(section.shape, Shape::Table(_)),
-    }
-}
-
 struct Rewriting<'a> {
     from: &'a Symbols,
-    mapping: &'a Mapping,
+    /// The joint one for each of its functions, and for each of its strings that is a source file.
+    functions: Vec<FunctionId>,
+    files: Vec<StringId>,
     joint: &'a mut Symbols,
     by_place: bool,
 }
@@ -137,7 +107,11 @@ impl Rewriting<'_> {
         let mut frames = vec![None; self.from.frames().len()];
         for (stack, parent, frame) in old.iter() {
             let found = self.from.frame(frame);
-            let joint = *frames[frame.index()].get_or_insert_with(|| self.mapping.frame(found, self.joint));
+            let joint = *frames[frame.index()].get_or_insert_with(|| {
+                let (function, file) =
+                    (self.functions[found.function.index()], self.files[found.file.index()]);
+                self.joint.add_frame(Frame { function, file, ..found })
+            });
             let is_piece = !self.by_place
                 && parent != StackId::EMPTY
                 && self.are_pieces(self.from.frame(old.node(parent).1).function, found.function);
@@ -152,8 +126,8 @@ impl Rewriting<'_> {
 
     /// A step from `f` to `f.part.0` is no call in the source.
     fn are_pieces(&self, a: FunctionId, b: FunctionId) -> bool {
-        let joint = self.mapping.functions[a.index()];
-        a != b && joint == self.mapping.functions[b.index()] && self.joint.name(joint) != UNRESOLVED
+        let joint = self.functions[a.index()];
+        a != b && joint == self.functions[b.index()] && self.joint.name(joint) != UNRESOLVED
     }
 
     fn samples(&mut self, samples: &Samples) -> Samples {
@@ -174,7 +148,7 @@ impl Rewriting<'_> {
     fn graph(&mut self, graph: &CallGraph) -> CallGraph {
         for function in graph.parts.iter().flat_map(|part| &part.entries).map(|entry| entry.function) {
             let home = self.joint.add_string(self.from.bytes(home_file(function, self.from)));
-            self.joint.add_inlined_file(self.mapping.functions[function.index()], home);
+            self.joint.add_inlined_file(self.functions[function.index()], home);
         }
         let mut first_member = vec![None; self.joint.functions().len()];
         CallGraph {
@@ -186,8 +160,7 @@ impl Rewriting<'_> {
     }
 
     fn part(&self, old: &Part, first_member: &mut [Option<FunctionId>]) -> Part {
-        let joint =
-            |entry: &Entry| Entry { function: self.mapping.functions[entry.function.index()], ..*entry };
+        let joint = |entry: &Entry| Entry { function: self.functions[entry.function.index()], ..*entry };
         let mut part = Part {
             label: old.label.clone(),
             command: String::new(),
@@ -225,7 +198,7 @@ impl Rewriting<'_> {
     fn log(&self, part: &Part) -> CostLog {
         let mut writer = CostLogWriter::new(part.metrics.len(), false);
         part.lines.replay(&|_| true, &mut |site, call, costs| {
-            writer.push(Site { file: self.mapping.files[site.file.index()], ..site }, call, costs);
+            writer.push(Position { file: self.files[site.file.index()], ..site }, call, costs);
         });
         writer.finish()
     }

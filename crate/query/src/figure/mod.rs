@@ -10,7 +10,8 @@ use std::rc::Rc;
 
 use model::{Document, Result, Section};
 
-use crate::compare::{most_heap, stable_name};
+use crate::compare::most_heap;
+use crate::matching::stable_name;
 use crate::{Analysis, Filter, Scope};
 
 /// A function, with its clones and overloads.
@@ -146,6 +147,15 @@ impl Figure {
         let [measured, least, most] =
             [self.measured, self.least, self.most].map(|it| it.saturating_mul(factor));
         Self { measured, least, most, ..self }
+    }
+}
+
+/// What comparisons and trends take for a run's total. A heap's is the most at any snapshot.
+pub fn measured_total(document: &Document, analysis: &Analysis) -> Result<i64> {
+    if analysis.snapshot.is_some() {
+        Ok(Figure::new(document, &analysis.scope, None)?.measured)
+    } else {
+        Ok(analysis.total)
     }
 }
 

@@ -105,12 +105,12 @@ pub(crate) fn matching_nodes(graph: &CostGraph, rules: &[Rule], symbols: &Symbol
     Ok(marks.map(|marks| marks.is_hidden || marks.focus != 0).collect())
 }
 
-/// Whether a rule names any function of the profile.
-pub fn matches_any(rule: &Rule, symbols: &Symbols) -> bool {
+/// Whether a rule names any of the functions that count.
+pub fn matches_any(rule: &Rule, symbols: &Symbols, counts: &dyn Fn(FunctionId) -> bool) -> bool {
     let rules = [Rule { action: Action::Hide, ..rule.clone() }];
     let functions =
         (0..symbols.functions().len() as u32).map(FunctionId).map(|it| (it, home_file(it, symbols)));
     let mut places = functions.chain(symbols.frames().iter().map(|frame| (frame.function, frame.file)));
     Matcher::new(&rules, symbols)
-        .is_ok_and(|matcher| places.any(|(it, file)| matcher.marks(it, file).is_hidden))
+        .is_ok_and(|matcher| places.any(|(it, file)| counts(it) && matcher.marks(it, file).is_hidden))
 }

@@ -168,7 +168,7 @@ impl<'a> Rewriter<'a> {
         chores.name().filter(|_| is_chore).or((claim == Claim::None).then_some(Placeholder::Hidden))
     }
 
-    fn step(&self, mut at: Progress, frame: FrameId, stacks: &mut Stacks) -> Progress {
+    fn descend(&self, mut at: Progress, frame: FrameId, stacks: &mut Stacks) -> Progress {
         let (treatment, frame) = (self.of(frame), self.shown(frame));
         let marks = treatment.marks.under(at.marks);
         if at.marks.focus != self.focus_bits && marks.focus == self.focus_bits {
@@ -199,8 +199,9 @@ impl<'a> Rewriter<'a> {
     pub fn rewrite(&self, frames: &[FrameId]) -> Option<Vec<FrameId>> {
         let frames = if frames.is_empty() { &[Placeholder::NoStack.frame()] } else { frames };
         let mut stacks = Stacks::default();
-        let at =
-            frames.iter().fold(Progress::at(StackId::EMPTY), |at, &frame| self.step(at, frame, &mut stacks));
+        let at = frames
+            .iter()
+            .fold(Progress::at(StackId::EMPTY), |at, &frame| self.descend(at, frame, &mut stacks));
         let stack = self.end(at, &mut stacks)?;
         let mut frames: Vec<_> = stacks.walk_back(stack).collect();
         frames.reverse();
@@ -239,7 +240,7 @@ impl<'a> Rewriter<'a> {
                 continue;
             }
             let (before, treatment) = (open[open.len() - 1].1, self.of(tree.frame[row]));
-            let after = self.step(before, tree.frame[row], &mut stacks);
+            let after = self.descend(before, tree.frame[row], &mut stacks);
             open.push((row, after));
             let Some(stack) = self.end(after, &mut stacks) else { continue };
             stack_cost.resize(stacks.count(), 0);

@@ -11,14 +11,14 @@ pub const LEAST_LEVEL: f64 = 0.25;
 pub const TOLERANCE: f64 = 0.05;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Trend {
+pub enum HeapShape {
     Growth,
     Spike,
     Plateau,
     Sawtooth,
 }
 
-impl Trend {
+impl HeapShape {
     pub fn name(self) -> &'static str {
         match self {
             Self::Growth => "growth",
@@ -30,8 +30,8 @@ impl Trend {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Shape {
-    pub trend: Trend,
+pub struct Episode {
+    pub shape: HeapShape,
     /// The snapshot that shows it best: the last that measures a growth or a plateau, or else the highest.
     pub at: usize,
     /// Where a plateau is reached, or the measurement that a growth's callers are compared with.
@@ -52,23 +52,23 @@ pub struct Course<'a> {
     pub unattributed: &'a [f64],
     /// For each snapshot, what all sites together have gained since the last that measures them.
     pub gains: &'a [f64],
-    /// The share of it that the teardown frees, as far as that shows.
+    /// The share of the site's bytes that the snapshots show to be freed at exit.
     pub torn_down: f64,
-    /// What the teardown frees of sites that it does not show.
+    /// The bytes that are freed at exit with no sign of which site held them.
     pub unexplained_teardown: f64,
-    /// A fall that may have been its own, though it was never seen to shrink.
+    /// The size of a fall of the total that this site may have caused, though no detailed snapshot shows it shrinking.
     pub doubt: f64,
 }
 
 impl Course<'_> {
-    /// Measurements that lie far apart do not say when it rose. This is its size if it had the heap's gains first.
+    /// The site's size at a snapshot if it rose as early as the totals allow. Two distant measurements do not say when it rose.
     pub fn earliest(&self, index: usize, sizes: &[f64]) -> f64 {
         let earlier = self.known.iter().rfind(|&&known| known <= index).map_or(0.0, |&known| sizes[known]);
         let later = self.known.iter().find(|&&known| known >= index).map_or(f64::MAX, |&known| sizes[known]);
         later.min(earlier + self.gains[index])
     }
 
-    /// Swings of its size that no site explains may be its own.
+    /// Whether the total swings repeatedly by this much with no site to explain it. This site may then be the cause.
     pub fn recurs(&self, depth: f64) -> bool {
         falls(&mut self.unattributed[..self.most.len()].iter().copied(), depth).len() >= 2
     }

@@ -16,7 +16,7 @@ pub struct Estimate {
     pub unexplained: Vec<f64>,
     /// For each snapshot, what all sites together have gained since the last detailed one.
     pub gains: Vec<f64>,
-    /// The deepest fall that was taken from sites which were never seen to shrink.
+    /// The largest fall of the total that the estimate gave to sites which no detailed snapshot shows shrinking.
     pub doubt: f64,
 }
 
@@ -102,7 +102,7 @@ impl<'a> Estimator<'a> {
             fallen.push(fallen[fallen.len() - 1] + (pair[0] - pair[1]).max(0.0));
         }
         let all_falls = fallen[room.len() + 1].min(lost);
-        // Where rises hide all falls, the falls are spread evenly.
+        // If the total never falls although a site shrank, that site's loss is spread evenly over the snapshots.
         let freed = |at: usize| {
             if all_falls > 0.0 {
                 fallen[at + 1] / all_falls
@@ -172,7 +172,7 @@ impl<'a> Estimator<'a> {
                 let freed = fall.min(sizes[row]);
                 (sizes[row], fall) = (sizes[row] - freed, fall - freed);
             }
-            // Any site may have freed the rest, so each is sure to hold only that much less.
+            // No site is known to have freed the rest of the fall, so the rest is taken from every site's lower bound.
             sizes.iter_mut().for_each(|size| *size = (*size - fall).max(0.0));
             self.estimate.unexplained[index] = inherited + fall;
             self.add_gain(&mut sizes, gains[at], &before, &after);
@@ -205,7 +205,7 @@ impl<'a> Estimator<'a> {
             rows = match (single, youngest) {
                 (Some(row), _) => vec![row],
                 (_, Some((last, sum))) if error(sum) <= MATCH => rows[..=last].to_vec(),
-                // More than all the others hold can only be its own.
+                // If the heap falls by 9 MB and all other sites together hold 2 MB, this site freed at least 7 MB.
                 _ => rows.into_iter().filter(|&row| fall - (heap - sizes[row]) > fall / 2.0).collect(),
             };
             return [rows, teeth].concat();
@@ -215,7 +215,7 @@ impl<'a> Estimator<'a> {
     }
 }
 
-/// Lowers each rise to what lasts of it, and to `most`.
+/// Limits each gain to `most` and to every later gain: 3, 8, 5 becomes 3, 5, 5.
 fn keep_lasting(gains: &mut [f64], mut most: f64) {
     for gain in gains.iter_mut().rev() {
         most = most.min(*gain).max(0.0);

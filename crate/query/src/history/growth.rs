@@ -1,18 +1,18 @@
 //! Whether a site keeps growing.
 
-use super::course::{Course, LEAST_LEVEL, LONGEST_REST, Shape, TOLERANCE, Trend};
+use super::course::{Course, Episode, HeapShape, LEAST_LEVEL, LONGEST_REST, TOLERANCE};
 use super::swings::falls;
 use super::timeline::elapsed;
 
 /// The share of a site's life after which it must be known to have risen.
 const LATE: f64 = 0.55;
-/// What is freed at exit has grown only if it did so over this share of the run, and up to the second.
+/// A site that is freed at exit counts as growing only if it rose for the first share of the run, and until the second.
 const FREED_GROWTH: (f64, f64) = (0.5, 0.7);
 
 impl Course<'_> {
-    /// It goes by the floor: the least that the site holds from each snapshot on.
-    pub fn growth(&self, work: &[f64]) -> Option<Shape> {
-        // A container briefly holds its old and its new buffer, which is no tooth.
+    /// A growth is a rise of the site's floor, which is the least that the site holds from each snapshot on.
+    pub fn growth(&self, work: &[f64]) -> Option<Episode> {
+        // A growing container briefly holds its old and its new buffer. That short peak is not a sawtooth.
         let most = &self.most;
         let lasting = |index: usize| {
             most[index].min(most[index.saturating_sub(1)].max(most[(index + 1).min(most.len() - 1)]))
@@ -38,9 +38,9 @@ impl Course<'_> {
             .filter(|pair| floor[pair[1]] - floor[pair[0]] > gain / known.len() as f64 / 10.0)
             .collect();
         let &&[before, risen] = rises.last().filter(|_| rises.len() >= 2)? else { return None };
-        // A rise that a level measurement follows may have ended anywhere since the one before.
+        // If snapshots 10, 20 and 30 measure 1, 5 and 5 MB, the site stopped rising somewhere between 10 and 20.
         let stopped = if risen == at { work[at] } else { (work[before] + work[risen]) / 2.0 };
-        // A container that doubles rests twice as long each time.
+        // A container that doubles its buffer waits twice as long before each rise, so a long wait is no end of growth.
         let longest_rest =
             rises.windows(2).map(|pair| work[pair[1][0]] - work[pair[0][1]]).fold(0.0, f64::max);
         // After the last measurement the heap must rise by more than the other sites alone would make it.
@@ -68,11 +68,11 @@ impl Course<'_> {
             && level * 2.0 >= top
             && (is_steady && rises_late && goes_on || is_stepping)
             && outlasts_exit;
-        grows.then_some(Shape { trend: Trend::Growth, at, since: known[known.len() / 3], until })
+        grows.then_some(Episode { shape: HeapShape::Growth, at, since: known[known.len() / 3], until })
     }
 
     /// A site that frees most of each batch grows if it keeps more in each third of its teeth.
-    fn rising_troughs(&self, troughs: &[usize], top: f64) -> Option<Shape> {
+    fn rising_troughs(&self, troughs: &[usize], top: f64) -> Option<Episode> {
         let (count, at) = (troughs.len(), self.known[self.known.len() - 1]);
         let lowest = |third: usize| {
             troughs[count * third / 3..count * (third + 1) / 3]
@@ -85,8 +85,8 @@ impl Course<'_> {
         let step = (top - last) * count as f64 / (troughs[count - 1] + 1 - count).max(1) as f64;
         let rises = (middle - first).min(last - middle) >= top * TOLERANCE && last - first > step;
         let since = self.known[self.known.len() / 3];
-        (rises && self.most[at] > 0.0 && !self.recurs(top / 4.0)).then_some(Shape {
-            trend: Trend::Growth,
+        (rises && self.most[at] > 0.0 && !self.recurs(top / 4.0)).then_some(Episode {
+            shape: HeapShape::Growth,
             at,
             since,
             until: troughs[count - 1],

@@ -2,7 +2,7 @@
 
 use model::{Document, FunctionId, Placeholder, Result, Snapshots};
 
-use super::course::{Course, Shape, Trend};
+use super::course::{Course, Episode, HeapShape};
 use super::estimate::{Estimate, MATCH};
 use super::sites::{Site, sites};
 use super::timeline::{elapsed, end_of_work, work_done};
@@ -25,9 +25,9 @@ pub struct Histories {
     /// The filter removes nothing.
     pub is_whole: bool,
     /// The shape of `totals`.
-    pub whole: Option<Shape>,
+    pub whole: Option<Episode>,
     estimate: Estimate,
-    shapes: Vec<Option<Shape>>,
+    shapes: Vec<Option<Episode>>,
     detailed: Vec<usize>,
     /// Up to the end.
     most_unattributed: f64,
@@ -92,7 +92,7 @@ impl Histories {
         let work = work_done(snapshots, end, &|_| false);
         let first = shapes(&work);
         // While a temporary is built or freed, the rest of the program waits.
-        let is_spike = |site: usize| first[site].is_some_and(|shape| shape.trend == Trend::Spike);
+        let is_spike = |site: usize| first[site].is_some_and(|episode| episode.shape == HeapShape::Spike);
         let is_idle = |before: usize| {
             let change = |row: &[f64]| (row[before + 1] - row[before]).abs();
             let of_sites = |spikes: bool| {
@@ -185,7 +185,7 @@ impl Histories {
         before.unwrap_or(0.0).min(after.unwrap_or(f64::MAX)).min(self.estimate.rows[self.shapes.len()][index])
     }
 
-    pub fn shape(&self, site: usize) -> Option<Shape> {
+    pub fn shape(&self, site: usize) -> Option<Episode> {
         self.shapes.get(site).copied().flatten()
     }
 

@@ -13,7 +13,7 @@ mod timeline;
 mod unseen;
 
 pub use self::callers::growth_callers;
-pub use self::course::{Shape, Trend};
+pub use self::course::{Episode, HeapShape};
 pub use self::histories::{Bounds, Histories};
 pub use self::notable::{ENOUGH_DETAILED, Shaped, bands, main_chore, notable_shapes};
 pub use self::sites::{Site, sites};

@@ -2,15 +2,15 @@
 
 use model::{FunctionId, Snapshots, order};
 
-use super::{Histories, Shape, Trend};
+use super::{Episode, HeapShape, Histories};
 use crate::is_at_least;
 
 const LEAST_BYTES: i64 = 1024;
 /// With fewer detailed snapshots, the shapes of single sites are uncertain.
 pub const ENOUGH_DETAILED: usize = 5;
 /// The order of the findings, so that one kind does not crowd out the others.
-const TURNS: [Trend; 9] = {
-    use Trend::{Growth, Plateau, Sawtooth, Spike};
+const TURNS: [HeapShape; 9] = {
+    use HeapShape::{Growth, Plateau, Sawtooth, Spike};
     [Growth, Growth, Spike, Growth, Plateau, Sawtooth, Growth, Spike, Plateau]
 };
 const MOST_TOLD: usize = 5;
@@ -19,7 +19,7 @@ const MOST_TOLD: usize = 5;
 pub struct Shaped {
     /// None for the whole heap.
     pub site: Option<usize>,
-    pub shape: Shape,
+    pub episode: Episode,
     /// What it holds at the shape's snapshot.
     pub bytes: i64,
 }
@@ -29,32 +29,34 @@ pub fn notable_shapes(histories: &Histories, heap: &Snapshots) -> Vec<Shaped> {
     let (sites, snapshots) = (&histories.sites, &heap.snapshots);
     let (mut shapes, mut grows_unnamed) = (Vec::new(), false);
     for (index, site) in sites.iter().enumerate() {
-        let Some(shape) = histories.shape(index) else { continue };
-        let bytes = site.bytes_at(shape.at);
-        let is_share = |percent| is_at_least(bytes, percent, histories.totals[shape.at] as i64);
-        let is_notable = match shape.trend {
-            Trend::Growth => is_share(1),
-            Trend::Spike => is_share(20) && is_at_least(bytes, 10, sites[0].largest),
-            Trend::Plateau | Trend::Sawtooth => is_share(10) && is_at_least(bytes, 2, sites[0].largest),
+        let Some(episode) = histories.shape(index) else { continue };
+        let bytes = site.bytes_at(episode.at);
+        let is_share = |percent| is_at_least(bytes, percent, histories.totals[episode.at] as i64);
+        let is_notable = match episode.shape {
+            HeapShape::Growth => is_share(1),
+            HeapShape::Spike => is_share(20) && is_at_least(bytes, 10, sites[0].largest),
+            HeapShape::Plateau | HeapShape::Sawtooth => {
+                is_share(10) && is_at_least(bytes, 2, sites[0].largest)
+            }
         };
         if site.function.is_placeholder() {
-            grows_unnamed |= shape.trend == Trend::Growth && is_share(10);
+            grows_unnamed |= episode.shape == HeapShape::Growth && is_share(10);
         } else if is_notable && bytes >= LEAST_BYTES {
-            shapes.push(Shaped { site: Some(index), shape, bytes });
+            shapes.push(Shaped { site: Some(index), episode, bytes });
         }
     }
     order::sort_by(&mut shapes, |a, b| b.bytes.cmp(&a.bytes));
     let detailed = snapshots.iter().filter(|snapshot| snapshot.is_detailed()).count();
     let lacks_names = detailed < ENOUGH_DETAILED || sites.iter().all(|it| it.function.is_placeholder());
-    if let Some(shape) =
+    if let Some(episode) =
         histories.whole.filter(|_| snapshots.len() >= 10 && main_chore(histories, heap).is_none())
-        && (lacks_names || grows_unnamed && shape.trend == Trend::Growth)
-        && histories.totals[shape.at] as i64 >= LEAST_BYTES
-        && !shapes.iter().any(|it| it.shape.trend == shape.trend)
+        && (lacks_names || grows_unnamed && episode.shape == HeapShape::Growth)
+        && histories.totals[episode.at] as i64 >= LEAST_BYTES
+        && !shapes.iter().any(|it| it.episode.shape == episode.shape)
     {
-        shapes.extend(of_whole_heap(shape, histories, shapes.is_empty()));
+        shapes.extend(of_whole_heap(episode, histories, shapes.is_empty()));
     }
-    let take = |trend| Some(shapes.remove(shapes.iter().position(|it: &Shaped| it.shape.trend == trend)?));
+    let take = |shape| Some(shapes.remove(shapes.iter().position(|it: &Shaped| it.episode.shape == shape)?));
     TURNS.into_iter().filter_map(take).take(MOST_TOLD).collect()
 }
 
@@ -65,14 +67,14 @@ pub fn main_chore(histories: &Histories, heap: &Snapshots) -> Option<usize> {
 }
 
 /// A growth of the whole heap is that of a site if the site holds nearly all of it late in the run.
-fn of_whole_heap(shape: Shape, histories: &Histories, is_alone: bool) -> Option<Shaped> {
-    let (totals, bytes) = (&histories.totals, histories.totals[shape.at] as i64);
-    let whole = Shaped { site: None, shape, bytes };
-    if shape.trend != Trend::Growth {
+fn of_whole_heap(episode: Episode, histories: &Histories, is_alone: bool) -> Option<Shaped> {
+    let (totals, bytes) = (&histories.totals, histories.totals[episode.at] as i64);
+    let whole = Shaped { site: None, episode, bytes };
+    if episode.shape != HeapShape::Growth {
         return is_alone.then_some(whole);
     }
     // Growth that is freed before the exit is normal in a short program, so it is not reported.
-    if totals[totals.len() - 1] < totals[shape.at] / 2.0 {
+    if totals[totals.len() - 1] < totals[episode.at] / 2.0 {
         return None;
     }
     let of_site = histories.detailed_around(histories.end)[0].and_then(|at| {
@@ -86,7 +88,7 @@ fn of_whole_heap(shape: Shape, histories: &Histories, is_alone: bool) -> Option<
             |&site: &usize| histories.shape(site).is_none() && histories.at_end(Some(site)).least > bytes / 2;
         let site = histories.sites.iter().position(has_most).filter(is_kept)?;
         let bytes = histories.sites[site].bytes_at(at);
-        Some(Shaped { site: Some(site), shape: Shape { at, since: 0, ..shape }, bytes })
+        Some(Shaped { site: Some(site), episode: Episode { at, since: 0, ..episode }, bytes })
     });
     of_site.or(Some(whole))
 }
@@ -120,8 +122,8 @@ pub fn bands(
         }
     }
     let steadiness = |site: usize| {
-        let trend = histories.shape(site).map(|shape| shape.trend);
-        let swings = matches!(trend, Some(Trend::Spike | Trend::Sawtooth));
+        let shape = histories.shape(site).map(|episode| episode.shape);
+        let swings = matches!(shape, Some(HeapShape::Spike | HeapShape::Sawtooth));
         (!swings, histories.spacetime(site, heap) / sites[site].largest as f64)
     };
     let keys: Vec<_> = bands.iter().map(|&site| steadiness(site)).collect();

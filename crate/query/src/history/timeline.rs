@@ -25,7 +25,7 @@ pub fn end_of_work(heap: &Snapshots) -> usize {
     let most = snapshots[heap.largest()].heap;
     let falls_into = |index: usize| {
         let (before, after) = (snapshots[index - 1].heap, snapshots[index].heap);
-        // What the runtime frees last is too little to tell.
+        // The few bytes that the C library frees last do not make a teardown.
         let is_over = after <= snapshots[snapshots.len() - 1].heap && before < most / 50;
         (after < before - before / 1000 || is_over && after <= before)
             && elapsed(snapshots, index) >= EARLIEST_TEARDOWN

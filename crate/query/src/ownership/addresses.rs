@@ -9,7 +9,7 @@ use super::evidence::Evidence;
 
 /// Valgrind loads a program at 1 or 4 MiB, and libraries from 64 MiB on.
 const FIRST_LIBRARY: u64 = 64 << 20;
-/// Of the C library's code.
+/// The C library's code is smaller than this.
 const LARGEST_SPAN: u64 = 2 << 20;
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -48,7 +48,8 @@ impl Addresses {
         if is_static || !symbols.mappings().is_empty() || seen().all(|(.., at)| at >= FIRST_LIBRARY) {
             return Self { regions, hosts };
         }
-        // One function of a file shows that the file is the C library's, and so is all between two such.
+        // A known function such as `fopen` marks its source file as the C library's. Any address between two
+        // addresses in such files is in the C library too.
         let shared =
             || seen().filter(|&(_, place, at)| at >= FIRST_LIBRARY && places[place].module.is_empty());
         let is_known = |place: &Evidence| c::is_reserved(place) || c::is_common(place);

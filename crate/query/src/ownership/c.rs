@@ -16,7 +16,7 @@ const ALLOCATORS: List = List::new(
 const STARTERS: &str = "_start __libc_start* start_thread clone clone3 __clone* __GI___clone* thread_start \
     _pthread_start _thrp_setup _lwp_start execute_native_thread_routine _dl_start_user";
 
-/// No program has these itself.
+/// Names that a program never defines itself.
 const RESERVED: List = List::new(
     "__libc_* __GI_* _IO_* _dl_* _nl_* __nss_* _nss_* __gconv* __cxa_* __pthread_* __tz* \
     __tls_get_addr __mmap* __mremap __brk __sbrk __strdup __strndup __asprintf* __vasprintf* __getdelim __fopen_* \
@@ -80,7 +80,7 @@ pub fn is_inlined(place: &Evidence) -> bool {
     place.name.is_short() && is_listed(HEADERS, place.file)
 }
 
-/// By a name or a file that a program could have too.
+/// Whether the frame looks like the C library's, by a name or a file that a program could also have.
 pub fn is_common(Evidence { name, file, .. }: &Evidence) -> bool {
     name.is_short()
         && (FUNCTIONS.has(&name.path)

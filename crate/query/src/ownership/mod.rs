@@ -40,7 +40,7 @@ pub struct Owners {
     of_frame: Vec<Role>,
     /// Some code is the user's, and some is not.
     pub is_mixed: bool,
-    /// Folding allocators alone leaves some frame that is not the user's.
+    /// Some library's frame would still be a site if only allocators were folded.
     has_libraries: bool,
 }
 
@@ -48,7 +48,7 @@ pub struct Owners {
 #[derive(Debug, PartialEq)]
 pub struct Package {
     pub name: String,
-    /// Without any mark.
+    /// Whether it is the user's when the user has marked nothing.
     pub is_own: bool,
 }
 

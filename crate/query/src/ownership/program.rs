@@ -18,7 +18,7 @@ pub struct Program<'a> {
     addresses: Addresses,
     /// For each namespace or crate, how many more of its functions lie in own folders than in dependencies.
     votes: FxHashMap<&'a str, i32>,
-    /// For each file, whose its whole functions are. One of the user's makes it theirs.
+    /// The owner of each file, judged by its functions that were not inlined. One function of the user's decides.
     files: FxHashMap<&'a str, Owner>,
     /// The folder of `main`, or its package if the program was built from a registry.
     main_folder: &'a str,
@@ -189,7 +189,7 @@ impl<'a> Program<'a> {
         host.and(self.files.get(place.path).copied()).or_else(by_host)
     }
 
-    /// Of a function that has its namespace in its name.
+    /// The owner of a function whose name includes its namespace.
     fn by_name(&self, place: &Evidence) -> Option<Owner> {
         let is_standard = cpp::is_standard_name(place.name)
             || rust::is_standard_name(place.name, self.main_crate.is_some());

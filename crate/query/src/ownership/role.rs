@@ -33,13 +33,13 @@ impl Role {
     /// It stands between an allocation and the code that wanted it.
     pub fn is_plumbing(self) -> bool {
         match self.owner {
-            // An exported function follows further up, and says more than a nameless one.
+            // A nameless frame is folded too, since the exported function that called it has a name to show.
             Owner::Own | Owner::Dependency => self.is_wrapper || self.is_nameless,
             Owner::Standard | Owner::Runtime | Owner::Allocator => true,
         }
     }
 
-    /// Its name can stand for cost that no own function has.
+    /// Whether this function is worth naming for cost that has none of the user's functions above it.
     pub fn is_telling(self) -> bool {
         !self.is_nameless && !self.is_starter
     }

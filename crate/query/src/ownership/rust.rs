@@ -64,14 +64,15 @@ const INLINED: [(&str, &str); 18] = [
 const COMMON_METHODS: &str = "push push_mut push_back push_front insert reserve reserve_exact with_capacity \
     resize extend extend_from_slice from_iter clone from into write write_all write_str write_char fmt \
     padding pad* write_prefix grow append split_off to_vec to_owned read_line read_until next";
-/// The library's documentation comes first, so these start further down than in most files of a program.
+/// The standard library's files open with long documentation, so its functions have higher line numbers than
+/// functions of the same name in most programs.
 const FIRST_LINE_OF_METHODS: u32 = 300;
 
 pub fn is_main(name: &Name) -> bool {
     !name.has_parameters && name.whole.strip_prefix(name.root()) == Some("::main")
 }
 
-/// Only a program in Rust has it.
+/// Whether the frame proves that the program is written in Rust.
 pub fn is_sign(frame: &Evidence) -> bool {
     frame.file.ends_with(".rs")
         || is_listed("std::rt::* core::ops::* core::fmt::* alloc::raw_vec::* __rust*", &frame.name.path)
@@ -138,7 +139,7 @@ fn implemented(name: &str) -> Option<&str> {
     None
 }
 
-/// Primitives and type parameters have none.
+/// The crate that a type is from. Primitives and type parameters have none.
 fn crate_of_type(text: &str) -> Option<&str> {
     let mut words = text.split_inclusive(|c: char| !c.is_alphanumeric() && c != '_');
     words.find(|word| word.len() > 1 && !matches!(*word, "mut " | "const " | "dyn "))?.strip_suffix(':')

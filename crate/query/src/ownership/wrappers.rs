@@ -3,7 +3,7 @@
 use super::lists::{List, any_of, is_listed};
 use super::name::Name;
 
-/// Those that the pattern below misses. `alloc` alone is no sign: `node_alloc` is the answer, not plumbing.
+/// Wrappers whose names the pattern below misses. `alloc` alone is no sign: `node_alloc` is the answer, not plumbing.
 const KNOWN: List = List::new(
     "xalloc xzalloc xnmalloc x2nrealloc xasprintf xvasprintf xstrfmt zalloc kzalloc \
     g_slice_* g_strdup* g_strconcat g_vasprintf g_string_* g_array_* g_ptr_array_* g_byte_array_* \

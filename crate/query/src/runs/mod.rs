@@ -1,12 +1,12 @@
 //! Many runs or processes: what each holds, and how that changes. `docs/runs.md` states the rules.
 
+mod movements;
+mod portions;
 mod processes;
 mod series;
-mod steps;
 mod summary;
-mod trend;
 
+pub use movements::{Movement, movements};
+pub use portions::{Portion, last_steps, portions, series_length};
 pub use processes::{Process, processes};
-pub use series::{Place, last_steps, series, series_length};
-pub use steps::{Movement, movements};
-pub use trend::{Run, Runs, Trend, TrendRow};
+pub use series::{Run, Series, SeriesBuilder, SeriesRow};

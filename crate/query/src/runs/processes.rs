@@ -1,11 +1,11 @@
 use model::{Document, Measure, Result, Shape, order};
 
-use super::Place;
+use super::Portion;
 use super::summary::total;
 use crate::Scope;
 
 pub struct Process<'a> {
-    pub place: Place,
+    pub portion: Portion,
     pub command: &'a str,
     pub pid: Option<u64>,
     /// A heap's true maximum, or else the total of the metric.
@@ -17,13 +17,13 @@ pub struct Process<'a> {
 pub fn processes<'a>(document: &'a Document, metric: Option<&str>) -> Result<Vec<Process<'a>>> {
     let mut found = Vec::new();
     for (index, section) in (0..).zip(&document.sections) {
-        let whole = Place { section: index, part: None };
+        let whole = Portion { section: index, part: None };
         match (&section.shape, &section.command) {
             (Shape::CallGraph(graph), _) => {
                 for (part, first) in graph.stretches(|part| part.process).filter(|it| it.1.process.is_some())
                 {
                     found.push((
-                        Place { part: Some(part as u32), ..whole },
+                        Portion { part: Some(part as u32), ..whole },
                         first.command.as_str(),
                         first.process,
                     ));
@@ -34,11 +34,11 @@ pub fn processes<'a>(document: &'a Document, metric: Option<&str>) -> Result<Vec
         }
     }
     let mut processes = Vec::new();
-    for &(place, command, pid) in found.iter().filter(|_| found.len() > 1) {
-        let chosen = place.within(&Scope { metric: metric.map(str::to_owned), ..Scope::default() });
+    for &(portion, command, pid) in found.iter().filter(|_| found.len() > 1) {
+        let chosen = portion.within(&Scope { metric: metric.map(str::to_owned), ..Scope::default() });
         let (cost, measure) =
-            total(document, &chosen).or_else(|_| total(document, &place.within(&Scope::default())))?;
-        processes.push(Process { place, command, pid, cost, measure });
+            total(document, &chosen).or_else(|_| total(document, &portion.within(&Scope::default())))?;
+        processes.push(Process { portion, command, pid, cost, measure });
     }
     order::sort_by(&mut processes, |a, b| b.cost.cmp(&a.cost));
     Ok(processes)

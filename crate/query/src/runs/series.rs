@@ -1,104 +1,206 @@
-//! The runs within one document.
+//! The totals of many runs, and the costs of their functions lined up.
 
-use std::mem::discriminant;
 use std::rc::Rc;
 
-use model::{Document, Section, Shape, TextInterner, key_of};
+use model::{Code, Document, Error, FunctionId, Metric, Result, Section, Symbols, add_to, order};
 
-use crate::{Scope, base_name};
+use super::summary::{Summary, summary};
+use crate::matching::Matcher;
+use crate::{Scope, Subject, printable};
 
-/// A section, or some of its parts.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Place {
-    pub section: u32,
-    pub part: Option<u32>,
+#[derive(Clone, Debug)]
+pub struct Run {
+    pub name: String,
+    /// Its place in the order that the runs were given in.
+    pub index: u32,
+    /// Or why it is left out.
+    pub total: std::result::Result<i64, String>,
 }
 
-impl Place {
-    pub fn of(section: u32) -> Self {
-        Self { section, part: None }
-    }
-
-    pub fn within(self, scope: &Scope) -> Scope {
-        Scope { section: self.section, part: self.part, snapshot: None, ..scope.clone() }
-    }
+/// Takes runs one at a time, and keeps a summary of each.
+#[derive(Default)]
+pub struct SeriesBuilder {
+    runs: Vec<Run>,
+    /// That of the first run that could be read.
+    metric: Option<Metric>,
+    /// The names of the metrics that are 0 in every run so far.
+    idle_metrics: Option<Vec<String>>,
+    is_heap: bool,
+    matcher: Matcher,
+    /// Those of the runs that could be read, each with its run's index.
+    summaries: Vec<(u32, Summary)>,
 }
 
-/// A section's dumps, or else the sections like it, each with its name.
-pub fn series(document: &Document, index: u32) -> Vec<(String, Place)> {
-    let Some(chosen) = document.sections.get(index as usize) else { return Vec::new() };
-    if let Shape::CallGraph(graph) = &chosen.shape {
-        // Runs that were appended to one file have no numbers, and each stands alone.
-        let is_numbered = graph.parts.iter().any(|part| part.dump.is_some() || part.thread.is_some());
-        let place = |part: usize| Place { section: index, part: Some(part as u32) };
-        if !is_numbered {
-            return graph
-                .parts
-                .iter()
-                .enumerate()
-                .map(|(at, part)| (part.label.clone(), place(at)))
-                .collect();
+#[derive(Clone)]
+pub struct Series {
+    pub metric: Metric,
+    pub is_heap: bool,
+    /// Folding libraries had to split some costs.
+    pub is_estimated: bool,
+    pub runs: Vec<Run>,
+    /// Those that the runs' functions are matched onto.
+    pub symbols: Rc<Symbols>,
+    pub rows: Vec<SeriesRow>,
+}
+
+#[derive(Clone)]
+pub struct SeriesRow {
+    pub function: FunctionId,
+    /// The places of the runs that have it, in order, each with its cost without and with that of its libraries.
+    /// Most functions of a long series are in few of its runs.
+    costs: Vec<(u32, [i64; 2])>,
+}
+
+impl SeriesBuilder {
+    pub fn skip(&mut self, name: &str, problem: &str) {
+        self.push(name, Err(printable(problem).into_owned()));
+    }
+
+    /// Says whether the run could be used.
+    pub fn add(&mut self, name: &str, document: &Document, scope: &Scope) -> bool {
+        let total = self.add_costs(document, scope).map_err(|error| error.message);
+        let is_used = total.is_ok();
+        self.push(name, total);
+        is_used
+    }
+
+    fn push(&mut self, name: &str, total: std::result::Result<i64, String>) {
+        self.runs.push(Run { name: printable(name).into_owned(), index: self.runs.len() as u32, total });
+    }
+
+    fn add_costs(&mut self, document: &Document, scope: &Scope) -> Result<i64> {
+        if scope.metric.is_none() {
+            self.follow_default(scope.section(document)?);
         }
-        let program = |command: &'_ str| command.split(' ').next().map(str::to_owned);
-        let dumps = graph.stretches(|part| (part.process, part.dump));
-        let alike = dumps.filter(|(_, part)| program(&part.command) == program(&graph.parts[0].command));
-        return alike.map(|(part, _)| (graph.label(part), place(part))).collect();
-    }
-    let place =
-        |&section: &u32| (document.sections[section as usize].title.clone(), Place { section, part: None });
-    Kinds::of(document).like(index).iter().map(place).collect()
-}
-
-/// The last two runs of each series that one of these sections is in.
-pub fn last_steps(document: &Document, sections: &mut dyn Iterator<Item = u32>) -> Vec<[(String, Place); 2]> {
-    let (mut steps, mut is_done) = (Vec::new(), vec![false; document.sections.len()]);
-    for section in sections {
-        if !is_done[section as usize] {
-            let runs = series(document, section);
-            runs.iter().for_each(|(_, place)| is_done[place.section as usize] = true);
-            steps.extend(runs.last_chunk().cloned());
+        let name = self.metric.as_ref().map(|metric| metric.name.clone()).or(scope.metric.clone());
+        let scope = Scope { metric: name, ..scope.clone() };
+        let metric = scope.formula(scope.section(document)?)?.metric;
+        if self.metric.as_ref().is_some_and(|first| first.measure != metric.measure) {
+            return Err(Error::new("Its unit differs from that of the runs before it."));
         }
+        let found = summary(document, &scope)?;
+        let total = found.total;
+        self.matcher.add(document, &scope)?;
+        self.metric.get_or_insert(metric);
+        self.is_heap |= scope.heap(document).is_ok();
+        self.summaries.push((self.runs.len() as u32, found));
+        Ok(total)
     }
-    steps
-}
 
-pub fn series_length(document: &Document, index: u32) -> usize {
-    match document.sections.get(index as usize).map(|section| &section.shape) {
-        None | Some(Shape::CallGraph(_)) => series(document, index).len(),
-        _ => Kinds::of(document).like(index).len(),
-    }
-}
-
-/// Sections are of one kind if they measure the same, and are runs of one program or differ only in the figures
-/// of their titles.
-struct Kinds {
-    /// One with histograms is like no other.
-    of_section: Vec<Option<usize>>,
-    sections: Vec<Vec<u32>>,
-}
-
-impl Kinds {
-    fn of(document: &Document) -> Rc<Self> {
-        document.cache.value("kinds", &(), || {
-            let (mut kinds, mut of_section, mut sections) = (TextInterner::default(), Vec::new(), Vec::new());
-            for (index, section) in (0..).zip(&document.sections) {
-                let kind = kinds.intern(likeness(section).as_bytes()) as usize;
-                sections.resize(sections.len().max(kind + 1), Vec::new());
-                sections[kind].push(index);
-                of_section.push(section.histograms.is_empty().then_some(kind));
+    /// A leak report opens on the worst kind that it has. As in a comparison, a kind that no earlier run had goes first.
+    fn follow_default(&mut self, section: &Section) {
+        let default = &section.metrics[section.default_metric];
+        if default.total != 0 && self.idle_metrics.iter().flatten().any(|name| *name == default.name) {
+            self.metric = Some(default.clone());
+            for (run, summary) in &mut self.summaries {
+                (self.runs[*run as usize].total, *summary) = (Ok(0), Summary::default());
             }
-            Self { of_section, sections }
-        })
+        }
+        let idle =
+            section.metrics.iter().filter(|metric| metric.total == 0).map(|metric| metric.name.clone());
+        self.idle_metrics =
+            Some(idle.filter(|name| self.idle_metrics.as_ref().is_none_or(|it| it.contains(name))).collect());
     }
 
-    fn like(&self, section: u32) -> &[u32] {
-        self.of_section[section as usize].map_or(&[], |kind| &self.sections[kind])
+    pub fn finish(self) -> Result<Series> {
+        let Self { runs, metric, is_heap, matcher, summaries, .. } = self;
+        let Some(metric) = metric else {
+            let first =
+                runs.iter().find_map(|run| Some(format!(" {}: {}", run.name, run.total.as_ref().err()?)));
+            return Err(Error::new(format!("None of the runs could be read.{}", first.unwrap_or_default()))
+                .coded(Code::Unreadable));
+        };
+        let (symbols, mappings) = matcher.finish();
+        let row = |index| SeriesRow { function: FunctionId(index as u32), costs: Vec::new() };
+        let mut rows: Vec<_> = (0..symbols.functions().len()).map(row).collect();
+        let is_estimated = summaries.iter().any(|it| it.1.is_estimated);
+        for ((run, summary), mapping) in summaries.into_iter().zip(mappings) {
+            for (own, costs) in summary.costs {
+                // Placeholders have the same numbers in all symbols.
+                let joint = mapping
+                    .functions
+                    .binary_search_by_key(&own.0, |it| it.0.0)
+                    .map_or(own, |at| mapping.functions[at].1);
+                match &mut rows[joint.index()].costs {
+                    known if known.last().is_none_or(|last| last.0 != run) => known.push((run, costs)),
+                    known => known
+                        .last_mut()
+                        .into_iter()
+                        .flat_map(|it| &mut it.1)
+                        .zip(costs)
+                        .for_each(|it| add_to(it.0, it.1)),
+                }
+            }
+        }
+        rows.retain(|row| !row.costs.is_empty());
+        Ok(Series { metric, is_heap, is_estimated, runs, symbols: Rc::new(symbols), rows })
     }
 }
 
-fn likeness(section: &Section) -> String {
-    let metric = &section.metrics[section.default_metric];
-    let name = section.command.as_deref().map(|it| base_name(it.split(' ').next().unwrap_or_default()));
-    let letters: String = name.unwrap_or(&section.title).chars().filter(|c| c.is_alphabetic()).collect();
-    key_of(&(letters, discriminant(&section.shape), metric.measure, &metric.name))
+impl Series {
+    /// `order` lists runs by their index. Those that it lacks follow.
+    #[must_use]
+    pub fn reordered(&self, order: &[u32]) -> Self {
+        let (mut places, mut series) =
+            (vec![None; self.runs.len()], Self { runs: Vec::new(), ..self.clone() });
+        for index in order.iter().map(|&index| index as usize).chain(0..self.runs.len()) {
+            if let Some(place @ None) = places.get_mut(index) {
+                *place = Some(series.runs.len() as u32);
+                series.runs.push(self.runs[index].clone());
+            }
+        }
+        for row in &mut series.rows {
+            row.costs.iter_mut().for_each(|(run, _)| *run = places[*run as usize].unwrap_or(0));
+            order::sort_by(&mut row.costs, |a, b| a.0.cmp(&b.0));
+        }
+        series
+    }
+
+    /// The place and the total of each run that could be read.
+    pub fn totals(&self) -> Vec<(usize, i64)> {
+        self.runs.iter().enumerate().filter_map(|(at, run)| Some((at, *run.total.as_ref().ok()?))).collect()
+    }
+
+    /// The nearest run before this one that could be read, if this one could.
+    pub fn before(&self, run: usize) -> Option<usize> {
+        self.runs.get(run)?.total.as_ref().ok()?;
+        self.runs[..run].iter().rposition(|it| it.total.is_ok())
+    }
+
+    /// For each run, the part of its total that is in none of these rows.
+    pub fn rest(&self, rows: &[&SeriesRow], folds_libraries: bool) -> Vec<i64> {
+        let mut rest: Vec<_> = self.runs.iter().map(|run| *run.total.as_ref().unwrap_or(&0)).collect();
+        for (run, cost) in rows.iter().flat_map(|row| row.costs(folds_libraries)) {
+            rest[run] = rest[run].saturating_sub(cost);
+        }
+        rest
+    }
+
+    /// The rows that have a cost, by their largest in any run.
+    pub fn ranked(&self, folds_libraries: bool) -> Vec<&SeriesRow> {
+        let largest =
+            |row: &SeriesRow| row.costs(folds_libraries).map(|it| it.1.unsigned_abs()).max().unwrap_or(0);
+        let mut rows: Vec<_> =
+            self.rows.iter().map(|row| (largest(row), row)).filter(|it| it.0 > 0).collect();
+        order::sort_by(&mut rows, |a, b| {
+            b.0.cmp(&a.0).then_with(|| a.1.subject().compare(b.1.subject(), &self.symbols))
+        });
+        rows.into_iter().map(|(_, row)| row).collect()
+    }
+}
+
+impl SeriesRow {
+    pub fn subject(&self) -> Subject {
+        Subject::Function(self.function)
+    }
+
+    /// The place of each run that has it, and its self cost there.
+    pub fn costs(&self, folds_libraries: bool) -> impl Iterator<Item = (usize, i64)> {
+        self.costs.iter().map(move |&(run, costs)| (run as usize, costs[usize::from(folds_libraries)]))
+    }
+
+    pub fn cost_in(&self, run: usize, folds_libraries: bool) -> i64 {
+        let found = self.costs.binary_search_by_key(&(run as u32), |it| it.0);
+        found.map_or(0, |at| self.costs[at].1[usize::from(folds_libraries)])
+    }
 }

@@ -25,7 +25,7 @@ pub struct Filter {
     /// With allocators folded, stdio's buffers are not given to the function that first read or wrote.
     #[serde(skip)]
     pub separates_buffers: bool,
-    /// A module's frames without a name are one function, `???`, as the profiler printed them.
+    /// A module's frames without a name are one function, `???`, since addresses differ from run to run.
     #[serde(skip)]
     pub joins_unnamed: bool,
     #[cfg_attr(feature = "bindings", ts(as = "Option<Vec<Rule>>", optional))]

@@ -21,7 +21,7 @@ pub struct Scope {
     pub section: u32,
     /// By name; the section's default if absent.
     pub metric: Option<String>,
-    /// A heap snapshot, as an index; the peak if absent.
+    /// A heap snapshot, as an index; the fullest detailed one if absent.
     pub snapshot: Option<u32>,
     /// One of a call graph's parts or threads, as an index; their sum if absent.
     pub part: Option<u32>,
@@ -55,11 +55,6 @@ impl Scope {
             let (section, last) = (self.section, document.sections.len() - 1);
             Error::new(format!("There is no section {section}: this profile has sections 0 to {last}."))
         })
-    }
-
-    /// For results that programs read, whose rows do not depend on addresses.
-    pub fn as_printed(&self) -> Self {
-        Self { filter: Filter { joins_unnamed: true, ..self.filter.clone() }, ..self.clone() }
     }
 
     pub fn heap<'a>(&self, document: &'a Document) -> Result<&'a Snapshots> {

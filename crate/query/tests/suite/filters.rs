@@ -3,7 +3,9 @@
 use formats::load;
 use model::Document;
 use query::{Action, Analysis, Filter, Grouping, Rule, Scope, Target, Tree, TreeShape};
-use report::{Side, TextFormat, api, calls_table, cost_table, export, folded};
+use report::writer::{TextFormat, folded};
+use report::{Side, api, calls_table, cost_table};
+use testing::export;
 
 /// Each stack is root first, joined by spaces.
 fn stacks(samples: &[(&str, i64)]) -> Document {
@@ -38,7 +40,7 @@ fn with_rule(action: Action, target: Target, text: &str) -> Scope {
 
 /// "name self/inclusive" for each row, with "~" for an estimate.
 fn rows(document: &Document, scope: &Scope) -> String {
-    let top = api::top(document, scope, Grouping::Function).unwrap();
+    let top = testing::top(document, scope, Grouping::Function).unwrap();
     assert_eq!(top.other, 0);
     let row = |row: &api::TopRow| {
         let inclusive = row.inclusive.map_or(0, |amount| amount.value);
@@ -74,7 +76,8 @@ fn filters_on_a_graph_mark_what_they_split() {
 
 #[test]
 fn a_bad_pattern_is_refused() {
-    let refused = api::top(&sampled(), &with_rule(Action::Hide, Target::Pattern, "("), Grouping::Function);
+    let refused =
+        testing::top(&sampled(), &with_rule(Action::Hide, Target::Pattern, "("), Grouping::Function);
     assert!(refused.unwrap_err().message.contains("no regular expression"));
 }
 
@@ -144,7 +147,7 @@ fn events_are_derived_and_parts_can_be_chosen() {
     let document = load(text.as_bytes()).unwrap();
     let total = |metric: &str, part| {
         let scope = Scope { metric: Some(metric.to_owned()), part, ..Scope::default() };
-        api::top(&document, &scope, Grouping::Line).unwrap().rows[0].self_cost.value
+        testing::top(&document, &scope, Grouping::Line).unwrap().rows[0].self_cost.value
     };
     assert_eq!(
         [total("S", None), total("L1m", None), total("CEst", None), total("Ir", Some(1))],
@@ -181,7 +184,7 @@ fn a_tree_from_a_graph_loses_no_cost_in_recursion() {
 #[test]
 fn a_focus_counts_the_calls_that_it_keeps() {
     let top =
-        api::top(&graph(), &with_rule(Action::Focus, Target::Function, "b"), Grouping::Function).unwrap();
+        testing::top(&graph(), &with_rule(Action::Focus, Target::Function, "b"), Grouping::Function).unwrap();
     let copy = top.rows.iter().find(|row| row.name == "copy").unwrap();
     assert_eq!((copy.calls.as_ref().map(|calls| calls.value), copy.approximate), (Some(1), false));
 }

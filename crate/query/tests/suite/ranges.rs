@@ -67,7 +67,7 @@ fn expected(calls: &[Call], scope: &Scope) -> BTreeMap<String, (i64, i64, i64)> 
 }
 
 fn rows(document: &Document, scope: &Scope, by: Grouping) -> BTreeMap<String, (i64, i64, i64)> {
-    let top = api::top(document, scope, by).unwrap();
+    let top = testing::top(document, scope, by).unwrap();
     assert_eq!(top.other, 0, "self times add up to the total");
     let value = |amount: Option<api::Amount>| amount.map_or(0, |amount| amount.value);
     let named = top.rows.into_iter().filter(|row| !row.placeholder);
@@ -156,7 +156,7 @@ fn a_short_calls_time_stays_with_its_caller_or_becomes_other() {
     let document = load(TRACE.as_bytes()).unwrap();
     let mut scope = Scope::default();
     scope.filter.shortest = Some(6000.0);
-    let top = api::top(&document, &scope, Grouping::Function).unwrap();
+    let top = testing::top(&document, &scope, Grouping::Function).unwrap();
     let self_cost: Vec<_> = top.rows.iter().map(|row| (row.name.as_str(), row.self_cost.value)).collect();
     assert_eq!(self_cost, [("main", 21_000), ("work", 9000), ("(other: hidden)", 5000)]);
     assert_eq!(top.total, 35_000);
@@ -182,7 +182,7 @@ fn threads_keep_their_share_under_a_focus() {
 #[test]
 fn what_a_profile_does_not_record_is_refused() {
     let (untimed, trace) = (load(b"main;work 3\nmain 1\n").unwrap(), load(TRACE.as_bytes()).unwrap());
-    let refusal = |document, scope: Scope, by| api::top(document, &scope, by).unwrap_err().message;
+    let refusal = |document, scope: Scope, by| testing::top(document, &scope, by).unwrap_err().message;
     assert!(refusal(&untimed, between(0, 1), Grouping::Function).contains("no timestamps"));
     assert!(refusal(&untimed, Scope::default(), Grouping::Thread).contains("no threads"));
     assert!(refusal(&trace, Scope::default(), Grouping::CacheLine).contains("no cache lines"));

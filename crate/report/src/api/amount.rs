@@ -31,10 +31,12 @@ impl PartialEq<i64> for Amount {
 
 impl Serialize for Amount {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        if self.decimals == 0 && self.value.unsigned_abs() > LARGEST_EXACT_DOUBLE {
-            serializer.serialize_i128(self.value.into())
-        } else {
-            serializer.serialize_f64(self.value as f64 / 10_f64.powi(self.decimals.into()))
+        match self.decimals {
+            0 if self.value.unsigned_abs() > LARGEST_EXACT_DOUBLE => {
+                serializer.serialize_i128(self.value.into())
+            }
+            0 => serializer.serialize_i64(self.value),
+            decimals => serializer.serialize_f64(self.value as f64 / 10_f64.powi(decimals.into())),
         }
     }
 }

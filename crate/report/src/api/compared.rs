@@ -1,12 +1,12 @@
 //! The result of the public `compare()`.
 
-use model::{Measure, Result, Unit, sum};
+use model::{Measure, Unit, sum};
 use query::compare::{Change, ChangeRow, Comparison, Status};
 use serde::Serialize;
 
 use super::Amount;
 use super::top::module_and_file;
-use crate::findings::{self, Finding};
+use crate::findings::Finding;
 
 #[derive(Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
@@ -58,9 +58,9 @@ impl Delta {
     }
 }
 
-pub fn compared(comparison: &Comparison, rows: &[ChangeRow]) -> Result<Compared> {
+pub fn compared(comparison: &Comparison, rows: &[&ChangeRow], findings: Vec<Finding>) -> Compared {
     let (symbols, measure, total) = (comparison.symbols(), comparison.measure, comparison.total());
-    let compared_row = |row: &ChangeRow| {
+    let compared_row = |row: &&ChangeRow| {
         let [module, file] = module_and_file(row.subject, symbols);
         let Delta { before, after, delta } = Delta::new(row.self_cost, measure);
         ComparedRow {
@@ -78,7 +78,7 @@ pub fn compared(comparison: &Comparison, rows: &[ChangeRow]) -> Result<Compared>
     };
     let Delta { before, after, delta } = Delta::new(total, measure);
     let listed = sum(rows.iter().map(|row| row.self_cost.delta()));
-    Ok(Compared {
+    Compared {
         metric: comparison.sides[1].formula.metric.name.clone(),
         unit: measure.unit,
         before,
@@ -86,6 +86,6 @@ pub fn compared(comparison: &Comparison, rows: &[ChangeRow]) -> Result<Compared>
         delta,
         other: Amount::new(total.delta().saturating_sub(listed), measure),
         rows: rows.iter().map(compared_row).collect(),
-        findings: findings::compare::findings(comparison)?,
-    })
+        findings,
+    }
 }

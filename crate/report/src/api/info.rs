@@ -3,6 +3,7 @@ use query::{Formula, formulas};
 use serde::Serialize;
 
 use super::Amount;
+use crate::findings::Finding;
 use crate::text::with_unit;
 
 #[derive(Debug, PartialEq, Serialize)]
@@ -35,6 +36,10 @@ pub struct SectionInfo {
     pub metrics: Vec<MetricInfo>,
     /// Weighted sums of the metrics, such as `L1m`. They can be asked for by name too.
     pub derived_metrics: Vec<MetricInfo>,
+    /// Only the command adds them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "bindings", ts(skip))]
+    pub findings: Option<Vec<Finding>>,
 }
 
 #[derive(Debug, PartialEq, Serialize)]
@@ -73,5 +78,6 @@ fn section_info(section: &Section) -> SectionInfo {
         default_metric: section.metrics[section.default_metric].name.clone(),
         metrics: metrics.by_ref().take(section.metrics.len()).collect(),
         derived_metrics: metrics.collect(),
+        findings: None,
     }
 }

@@ -10,4 +10,5 @@ pub use amount::Amount;
 pub use compared::{Compared, ComparedRow, Delta, compared};
 pub use info::{Detail, Info, MetricInfo, SectionInfo, info};
 pub use series::{BucketInfo, HistogramInfo, SnapshotInfo, Timeline, histograms, timeline};
-pub use top::{Top, TopRow, top, top_of};
+pub(crate) use top::module_and_file;
+pub use top::{Top, TopRow, top_of};

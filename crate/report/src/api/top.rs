@@ -1,5 +1,5 @@
-use model::{Document, Result, StringId, Symbols};
-use query::{Analysis, Grouping, Row, Scope, Subject};
+use model::{StringId, Symbols};
+use query::{Analysis, Row, Subject};
 use serde::Serialize;
 
 use super::Amount;
@@ -31,23 +31,16 @@ pub struct TopRow {
     pub placeholder: bool,
 }
 
-/// All rows of a scope.
-pub fn top(document: &Document, scope: &Scope, by: Grouping) -> Result<Top> {
-    by.check(scope.section(document)?)?;
-    let analysis = Analysis::new(document, &scope.as_printed())?;
-    Ok(top_of(&document.symbols, &analysis, &query::rows(document, &analysis, by)))
-}
-
 /// A function's module and file, as far as they are recorded.
-pub(super) fn module_and_file(subject: Subject, symbols: &Symbols) -> [Option<String>; 2] {
+pub(crate) fn module_and_file(subject: Subject, symbols: &Symbols) -> [Option<String>; 2] {
     let Subject::Function(function) = subject else { return [None, None] };
     let function = symbols.function(function);
     [function.module, function.file].map(|id| (id != StringId::EMPTY).then(|| symbols.text(id).to_owned()))
 }
 
-pub fn top_of(symbols: &Symbols, analysis: &Analysis, rows: &[Row]) -> Top {
+pub fn top_of(symbols: &Symbols, analysis: &Analysis, rows: &[&Row]) -> Top {
     let amount = |value| Amount::new(value, analysis.measure);
-    let top_row = |row: &Row| {
+    let top_row = |row: &&Row| {
         let [module, file] = module_and_file(row.subject, symbols);
         TopRow {
             name: row.subject.name(symbols).into_owned(),

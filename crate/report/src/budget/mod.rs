@@ -6,7 +6,7 @@ mod verdict;
 use model::{Document, Error, Result, Section, TextInterner};
 use query::compare::{Covered, counterparts, setting_changes, shared_metric};
 use query::figure::{Doubt, Figure, Held};
-use query::runs::{Place, last_steps};
+use query::runs::{Portion, last_steps};
 use query::{Filter, Scope, formulas, units};
 use serde::{Deserialize, Serialize};
 use verdict::Question;
@@ -67,7 +67,7 @@ impl BudgetRequest {
         self.function.as_deref().map(|name| Held { name, is_inclusive: self.inclusive == Some(true) })
     }
 
-    fn scope(&self, place: Place) -> Scope {
+    fn scope(&self, place: Portion) -> Scope {
         let filter = self.filter.clone().unwrap_or_default();
         place.within(&Scope { metric: self.metric.clone(), filter, ..Scope::default() })
     }
@@ -87,7 +87,7 @@ impl BudgetRequest {
     }
 
     /// About the increase from one run to another. A missing run counts as 0.
-    fn increase(&self, documents: [&Document; 2], places: [Option<Place>; 2]) -> Result<Question> {
+    fn increase(&self, documents: [&Document; 2], places: [Option<Portion>; 2]) -> Result<Question> {
         let mut scopes = match places.map(|place| Some(self.scope(place?))) {
             [Some(before), Some(after)] => [before, after],
             [Some(before), None] => {
@@ -151,7 +151,7 @@ impl BudgetRequest {
         };
         let mut covered = Vec::new();
         for &(index, section) in &sections {
-            let scope = self.scope(Place::of(index));
+            let scope = self.scope(Portion::of(index));
             if scope.formula(section).is_ok() {
                 covered.push(Covered {
                     index,
@@ -219,7 +219,7 @@ pub fn greatest_total(document: &Document, request: &BudgetRequest) -> Result<Bu
     request.check_function(&[document])?;
     let has_several = document.sections.len() > 1;
     let judge = |covered: Covered| {
-        let question = request.question(document, &request.scope(Place::of(covered.index)));
+        let question = request.question(document, &request.scope(Portion::of(covered.index)));
         request.judge(
             question,
             [None, Some(covered.index)],
@@ -254,7 +254,7 @@ pub fn greatest_increase([before, after]: [&Document; 2], request: &BudgetReques
             [Some(old), None] => format!("In {old} before, which has no counterpart after"),
         };
         let sections = pair.map(|covered| Some(covered?.index));
-        let question = request.increase([before, after], sections.map(|section| section.map(Place::of)));
+        let question = request.increase([before, after], sections.map(|section| section.map(Portion::of)));
         request.judge(question, sections, has_several.then_some(place))
     };
     overall(pairs.into_iter().map(judge).collect::<Result<_>>()?, has_several)
@@ -266,7 +266,7 @@ pub fn last_increase(document: &Document, request: &BudgetRequest) -> Result<Bud
     let covered = request.covered(document, request.section, "This profile")?;
     let steps = last_steps(document, &mut covered.iter().map(|covered| covered.index));
     let has_several = steps.len() > 1;
-    let judge = |[(_, before), (name, after)]: [(String, Place); 2]| {
+    let judge = |[(_, before), (name, after)]: [(String, Portion); 2]| {
         let question = request.increase([document; 2], [Some(before), Some(after)]);
         request.judge(
             question,

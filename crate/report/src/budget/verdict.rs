@@ -21,6 +21,12 @@ pub enum Outcome {
     Failed,
 }
 
+impl Outcome {
+    pub fn word(self) -> &'static str {
+        ["Passed", "Unknown", "Failed"][self as usize]
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 pub struct Verdict {

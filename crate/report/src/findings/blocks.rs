@@ -5,7 +5,8 @@ use query::blocks::{BySite, Quantity, Records, Tally, Waste};
 use query::{Filter, Scope, is_at_least};
 
 use super::phrase::{amount, name, percent, size};
-use super::{Finding, Link};
+use super::sentence::{Sentence, say};
+use super::{Finding, Kind, Link};
 
 const LEAST_BYTES: i64 = 1 << 10;
 const LEAST_CHURNED_BLOCKS: i64 = 1000;
@@ -26,11 +27,11 @@ pub fn findings(document: &Document, scope: &Scope) -> Vec<Finding> {
     found.into_iter().flatten().collect()
 }
 
-fn blocks(count: i64) -> String {
+fn blocks(count: i64) -> Sentence {
     amount(count, Unit::Blocks.into())
 }
 
-fn share(part: i64, whole: i64) -> String {
+fn share(part: i64, whole: i64) -> Sentence {
     percent(part, whole, Unit::Count.into())
 }
 
@@ -46,8 +47,9 @@ impl Words<'_> {
         let (all, bytes) = (live.all.get(Quantity::End), tally.get(Quantity::End));
         (all >= LEAST_BYTES && is_at_least(all, 1, self.total.get(Quantity::Peak))).then(|| {
             let (count, share) = (blocks(tally.end_blocks), share(bytes, self.total.get(Quantity::End)));
-            let text = format!("leaves {} in {count} unfreed, {share} of what is live at exit.", size(bytes));
-            self.finding("live-at-exit", site, &text, "exit")
+            let text =
+                say!["leaves ", size(bytes), " in ", count, " unfreed, ", share, " of what is live at exit."];
+            self.finding(Kind::LiveAtExit, site, text, "exit")
         })
     }
 
@@ -57,9 +59,16 @@ impl Words<'_> {
         let lifetime = amount(tally.average_lifetime()?.round() as i64, self.records.blocks.time);
         (count >= LEAST_CHURNED_BLOCKS && is_at_least(count, 10, all)).then(|| {
             let (share, count) = (share(count, all), blocks(count));
-            let text =
-                format!("churns {count}, {share} of all allocations: they live {lifetime} on average.");
-            self.finding("churn", site, &text, "short-lived")
+            let text = say![
+                "churns ",
+                count,
+                ", ",
+                share,
+                " of all allocations: they live ",
+                lifetime,
+                " on average."
+            ];
+            self.finding(Kind::Churn, site, text, "short-lived")
         })
     }
 
@@ -73,16 +82,17 @@ impl Words<'_> {
             let (bytes, all) = (tally.get(by), self.total.get(by));
             (bytes >= LEAST_BYTES && is_at_least(bytes, percent, all)).then(|| {
                 let (share, bytes) = (share(bytes, all), size(bytes));
-                let text = format!("allocates {bytes} that nothing reads or writes, {share} of {whole}.");
-                self.finding("never-used", site, &text, ranking)
+                let text =
+                    say!["allocates ", bytes, " that nothing reads or writes, ", share, " of ", whole, "."];
+                self.finding(Kind::NeverUsed, site, text, ranking)
             })
         })
     }
 
     /// `text` follows the site's name.
-    fn finding(&self, kind: &'static str, site: FunctionId, text: &str, ranking: &'static str) -> Finding {
+    fn finding(&self, kind: Kind, site: FunctionId, text: Sentence, ranking: &'static str) -> Finding {
         let symbols = self.records.symbols;
-        let text = format!("{} {text}", name(site, symbols));
+        let text = say![name(site, symbols), " ", text];
         Finding::new(
             kind,
             text,

@@ -5,8 +5,9 @@ use query::compare::{Cause, Causes, Change, ChangeRow, Comparison, Driver, Statu
 use query::{LibraryCall, Side};
 
 use super::phrase::{amount, count, figure, name};
+use super::sentence::{Sentence, say};
 use super::spending::in_calls;
-use super::{Finding, Link};
+use super::{Finding, Kind, Link};
 use crate::text::{self, ChangeText};
 
 /// `calls` have the change in what each function spends in each library function. `metric` names it in
@@ -25,14 +26,14 @@ pub fn finding(causes: &Causes, cause: &Cause, calls: &[LibraryCall], metric: &s
         Some(calls) if calls.delta() != 0 || spent.is_empty() => {
             manner(cost, calls, causes.comparison.measure)
         }
-        _ => String::new(),
+        _ => say![],
     };
     let (who, remark) =
         (name(function, symbols), remark(causes, cause).filter(|_| spent.is_empty()).unwrap_or_default());
     let has_callers = row.inclusive.is_some() && !causes.comparison.section(1).is_allocation;
     let link = link(if has_callers { "callers" } else { "top" }, causes.comparison);
     Some(
-        Finding::new(kind, format!("{who} {predicate}{metric}{spent}{manner}.{remark}"), link)
+        Finding::new(kind, say![who, " ", predicate, metric, spent, manner, ".", remark], link)
             .about(function, symbols),
     )
 }
@@ -42,19 +43,19 @@ pub fn link(view: &'static str, comparison: &Comparison) -> Link {
 }
 
 /// "+32M" and ", +123%".
-pub fn change_figures(cost: Change, comparison: &Comparison) -> [String; 2] {
+pub fn change_figures(cost: Change, comparison: &Comparison) -> [Sentence; 2] {
     let (measure, sign) = (comparison.measure, if cost.delta() > 0 { "+" } else { "" });
     let exact = format!("{} → {}", text::exact(cost.before, measure), text::exact(cost.after, measure));
     let change = figure(&format!("{sign}{}", text::rounded(cost.delta(), measure)), &exact);
     if comparison.by_shares {
-        return [change + " of the total", String::new()];
+        return [say![change, " of the total"], say![]];
     }
     let relative = match text::rounded_percent(cost.delta().saturating_abs(), cost.before) {
-        _ if cost.before <= 0 => return [change, String::new()],
+        _ if cost.before <= 0 => return [change, say![]],
         size if size.starts_with(['<', '>']) => size,
         size => format!("{}{size}", if cost.delta() > 0 { '+' } else { '-' }),
     };
-    [change, format!(", {}", figure(&relative, &cost.phrase(measure)))]
+    [change, say![", ", figure(&relative, &cost.phrase(measure))]]
 }
 
 /// A profiler that prunes may have left a function out of the other run.
@@ -63,66 +64,65 @@ pub fn doubt(may_be_pruned: bool) -> &'static str {
 }
 
 /// The finding's kind, and what follows the name. `cost` is the row's self or inclusive cost.
-fn predicate(causes: &Causes, row: &ChangeRow, cost: Change) -> (&'static str, String) {
+fn predicate(causes: &Causes, row: &ChangeRow, cost: Change) -> (Kind, Sentence) {
     let about = if row.is_estimated || cost != row.self_cost && row.is_approximate { "about " } else { "" };
     let extent = if cost == row.self_cost { "" } else { " with what it calls" };
     let ([change, relative], counts) =
         (change_figures(cost, causes.comparison), row.calls.unwrap_or_default());
     let pruned =
         causes.rows.iter().find(|it| it.subject.is_pruned()).map(|it| it.self_cost).unwrap_or_default();
-    let alone = |word, pruned: i64, count: i64| {
-        let calls =
-            if count > 0 { format!(" in {}", amount(count, Unit::Calls.into())) } else { String::new() };
-        (word, format!("is {word}{}: {about}{change}{calls}{extent}", doubt(pruned != 0)))
+    let alone = |kind, word, pruned: i64, count: i64| {
+        let calls = if count > 0 { say![" in ", amount(count, Unit::Calls.into())] } else { say![] };
+        (kind, say!["is ", word, doubt(pruned != 0), ": ", about, change, calls, extent])
     };
     match row.status {
-        Status::New => alone("new", pruned.before, counts.after),
-        Status::Gone => alone("gone", pruned.after, counts.before),
+        Status::New => alone(Kind::New, "new", pruned.before, counts.after),
+        Status::Gone => alone(Kind::Gone, "gone", pruned.after, counts.before),
         Status::Both => (
-            if cost.delta() > 0 { "increase" } else { "decrease" },
-            format!("{about}{change}{relative}{extent}"),
+            if cost.delta() > 0 { Kind::Increase } else { Kind::Decrease },
+            say![about, change, relative, extent],
         ),
     }
 }
 
 /// A second sentence. If most of the change is in a function that the cause calls, it names that function.
 /// Otherwise, if the cause has several callers, it names the one that most of the change comes through.
-fn remark(causes: &Causes, &Cause { row, largest, .. }: &Cause) -> Option<String> {
+fn remark(causes: &Causes, &Cause { row, largest, .. }: &Cause) -> Option<Sentence> {
     let named = |row| Some(name(causes.function(row)?, causes.comparison.symbols()));
     if row.subject == largest.subject {
         let function = causes.function(row)?;
         let callers = neighbours(causes.comparison, function, Side::Callers).0;
         let has_choice = callers.iter().filter(|caller| caller.function != Some(function)).count() > 1;
         let caller = causes.main_caller(row).filter(|_| has_choice)?;
-        return Some(format!(" Most of the change is under {}.", named(caller)?));
+        return Some(say![" Most of the change is under ", named(caller)?, "."]);
     }
     let calls = largest.calls.filter(|calls| calls.delta() != 0).map(|Change { before, after }| {
-        format!(", whose calls went from {} to {}", count(before), count(after))
+        say![", whose calls went from ", count(before), " to ", count(after)]
     });
-    Some(format!(" The largest part is in {}{}.", named(largest)?, calls.unwrap_or_default()))
+    Some(say![" The largest part is in ", named(largest)?, calls.unwrap_or_default(), "."])
 }
 
 /// ", through more calls (3 → 9)", or through dearer ones, or both.
-fn manner(cost: Change, calls: Change, measure: Measure) -> String {
+fn manner(cost: Change, calls: Change, measure: Measure) -> Sentence {
     if calls.before <= 0 || calls.after <= 0 {
-        return String::new();
+        return say![];
     }
     let each = [(cost.before, calls.before), (cost.after, calls.after)]
         .map(|(cost, calls)| cost as f64 / calls as f64);
     let number = if calls.delta() > 0 { "more" } else { "fewer" };
-    let counted = format!("{number} calls ({} → {})", count(calls.before), count(calls.after));
+    let counted = say![number, " calls (", count(calls.before), " → ", count(calls.after), ")"];
     let price = if each[1] > each[0] { "dearer" } else { "cheaper" };
     let [before, after] = each.map(|cost| match cost.abs() < 1e4 {
-        true => text::average(cost, measure),
+        true => say![text::average(cost, measure)],
         false => figure(&text::rounded(cost.round() as i64, measure), &text::average(cost, measure)),
     });
-    let each = format!("{before} → {after} each");
+    let each = say![before, " → ", after, " each"];
     match Driver::of(cost, calls) {
         _ if calls.delta() == 0 => {
-            format!(", through {price} calls: still {}, at {each}", count(calls.after))
+            say![", through ", price, " calls: still ", count(calls.after), ", at ", each]
         }
-        Driver::Calls => format!(", through {counted}"),
-        Driver::CostPerCall => format!(", through {price} calls ({each})"),
-        Driver::Both => format!(", through {counted} and {price} ones ({each})"),
+        Driver::Calls => say![", through ", counted],
+        Driver::CostPerCall => say![", through ", price, " calls (", each, ")"],
+        Driver::Both => say![", through ", counted, " and ", price, " ones (", each, ")"],
     }
 }

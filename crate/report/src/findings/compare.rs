@@ -4,15 +4,16 @@ use model::{Result, order};
 use query::compare::{Causes, Change, ChangeRow, Comparison, histogram_pairs, library_changes};
 use query::{Grouping, is_at_least};
 
-use super::finding::MOST_FINDINGS;
-use super::{Finding, Link, causes, heap_changes};
+use super::finding::{Priority, chosen, ranked_as};
+use super::sentence::say;
+use super::{Finding, Kind, Link, causes, heap_changes};
 use crate::text::words::{clipped, in_sentence};
 use crate::text::{ChangeText, percentile_text};
 
 /// The percentage by which a metric that is not shown must change to be told.
 const NOTABLE: u8 = 10;
 
-/// At least one and at most five: the total, then its causes by size.
+/// At least one and at most five: the causes by size, or else the total.
 pub fn findings(comparison: &Comparison) -> Result<Vec<Finding>> {
     let comparison = &comparison.for_findings()?;
     let rows = comparison.rows(Grouping::Function);
@@ -24,21 +25,20 @@ pub fn findings(comparison: &Comparison) -> Result<Vec<Finding>> {
         others.extend(in_other_metrics(comparison, &found)?);
     }
     others.extend(histogram_finding(comparison));
-    found.truncate(MOST_FINDINGS - 1 - others.len().min(2));
-    found.extend(others);
+    found.extend(ranked_as(Priority::Needed, 2, others));
+    if !found.is_empty() {
+        return Ok(chosen(found));
+    }
     let is_same = |change: Option<Change>| change.is_none_or(|change| change.delta() == 0);
     let are_same =
         rows.iter().all(|row| [Some(row.self_cost), row.inclusive, row.calls].into_iter().all(is_same));
     let (total, title) = (comparison.absolute_total(), &comparison.sides[1].formula.metric.title);
     let what = if comparison.heaps().is_ok() { "Heap at the peak".to_owned() } else { clipped(title) };
-    let figures = format!("{what}: {}.", total.phrase(comparison.absolute.0));
-    let first = match found.is_empty() && are_same && total.delta() == 0 {
-        true => Finding::new("none", "Nothing changed in this metric.".to_owned(), Link::default()),
-        false => Finding::new("total", figures, Link::to("top")),
-    };
-    found.insert(0, first);
-    found.truncate(MOST_FINDINGS);
-    Ok(found)
+    let figures = say![what, ": ", total.phrase(comparison.absolute.0), "."];
+    Ok(vec![match are_same && total.delta() == 0 {
+        true => Finding::new(Kind::None, say!["Nothing changed in this metric."], Link::default()),
+        false => Finding::new(Kind::Total, figures, Link::to("top")),
+    }])
 }
 
 fn of_causes(comparison: &Comparison, rows: &[ChangeRow], metric: &str) -> Result<Vec<Finding>> {
@@ -96,6 +96,10 @@ fn histogram_finding(comparison: &Comparison) -> Option<Finding> {
     let pair = pairs[index];
     let key = if pair.key().is_empty() { String::new() } else { format!(" of {}", clipped(pair.key())) };
     let [median, high] = [50, 99].map(|percent| percentile_text(pair, percent));
-    let text = format!("The distribution{key} changed: median {median}, 99th percentile {high}.");
-    Some(Finding::new("distribution", text, Link { histogram: Some(index as u32), ..Link::to("histogram") }))
+    let text = say!["The distribution", key, " changed: median ", median, ", 99th percentile ", high, "."];
+    Some(Finding::new(
+        Kind::Distribution,
+        text,
+        Link { histogram: Some(index as u32), ..Link::to("histogram") },
+    ))
 }

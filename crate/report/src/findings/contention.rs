@@ -5,7 +5,8 @@ use query::contention::{Accesses, Line, Lines, Sharing, Verdict, busiest_offsets
 use query::{Analysis, is_at_least};
 
 use super::phrase::{name, share};
-use super::{Finding, Link};
+use super::sentence::{Sentence, say};
+use super::{Finding, Kind, Link};
 use crate::text::contention::{line_name, thread_name};
 use crate::text::grouped;
 
@@ -41,52 +42,63 @@ fn noun(all: &Counts) -> &'static str {
 }
 
 fn no_line(accesses: &Accesses, all: &Counts) -> Finding {
-    let unknown = |text: String| Finding::new("unknown-sharing", text, Link::default());
+    let unknown = |text: Sentence| Finding::new(Kind::UnknownSharing, text, Link::default());
     if all.transfers() > 0 {
         let (count, noun) = (grouped(all.transfers()), noun(all));
-        return unknown(format!("The report counts {count} {noun}, but lists no cache line for them."));
+        return unknown(say!["The report counts ", count, " ", noun, ", but lists no cache line for them."]);
     }
     if !accesses.is_report && accesses.all.iter().all(|access| access.address == 0) {
-        return unknown("No sample has a data address, so sharing cannot be judged.".to_owned());
+        return unknown(say!["No sample has a data address, so sharing cannot be judged."]);
     }
     if all[Count::Loads] == 0 {
-        return unknown("No load was sampled, and only loads show contention.".to_owned());
+        return unknown(say!["No load was sampled, and only loads show contention."]);
     }
     let loads = grouped(all[Count::Loads]);
     let text =
-        format!("No contention: no sampled load, of {loads}, found its line modified by another core.");
-    Finding::new("no-contention", text, Link::default())
+        say!["No contention: no sampled load, of ", loads, ", found its line modified by another core."];
+    Finding::new(Kind::NoContention, text, Link::default())
 }
 
 /// What applies to the whole file is said once, in the first finding.
 fn finding(accesses: &Accesses, line: &Line, all: &Counts, is_first: bool) -> Finding {
     let (sharing, tally) = (judge(accesses, &line.samples), accesses.sum_of_lines(&line.samples));
     let shown = if sharing.verdict == Verdict::True { sharing.shared } else { u128::MAX };
-    let with_uses = |claim: &str| format!("{claim}: {}", uses(accesses, line, &sharing, shown));
+    let with_uses = |claim: &str| say![claim, ": ", uses(accesses, line, &sharing, shown)];
     let (kind, claim) = match sharing.verdict {
-        Verdict::False => ("false-sharing", with_uses("looks like false sharing")),
+        Verdict::False => (Kind::FalseSharing, with_uses("looks like false sharing")),
         Verdict::MostlyFalse => {
-            ("false-sharing", with_uses("looks like false sharing, with some true sharing"))
+            (Kind::FalseSharing, with_uses("looks like false sharing, with some true sharing"))
         }
-        Verdict::True => ("true-sharing", with_uses("looks like true sharing")),
+        Verdict::True => (Kind::TrueSharing, with_uses("looks like true sharing")),
         Verdict::MostlyTrue => {
-            ("true-sharing", with_uses("looks like true sharing, with some false sharing"))
+            (Kind::TrueSharing, with_uses("looks like true sharing, with some false sharing"))
         }
         Verdict::OneThread => {
             let claim = "was sampled in one thread only, which moved between cores or has an unseen partner";
-            ("unknown-sharing", with_uses(claim))
+            (Kind::UnknownSharing, with_uses(claim))
         }
-        _ => ("unknown-sharing", "is contended, but the file does not tell at which offsets".to_owned()),
+        _ => (Kind::UnknownSharing, say!["is contended, but the file does not tell at which offsets"]),
     };
     let transfers = tally.counts.transfers();
     let about =
         if tally.is_estimated(Count::Hitm) || tally.is_estimated(Count::Peer) { "about " } else { "" };
     let (name, share) = (line_name(line, accesses), share(transfers, all.transfers(), "all"));
-    let mut text =
-        format!("Cache line {name} {claim}. It has {about}{} {}{share}.", grouped(transfers), noun(all));
-    if kind != "unknown-sharing" {
-        text += advice(sharing.verdict, is_first);
-        text += limits(accesses, line, &sharing, is_first);
+    let mut text = say![
+        "Cache line ",
+        name,
+        " ",
+        claim,
+        ". It has ",
+        about,
+        grouped(transfers),
+        " ",
+        noun(all),
+        share,
+        "."
+    ];
+    if kind != Kind::UnknownSharing {
+        text = say![text, advice(sharing.verdict, is_first)];
+        text = say![text, limits(accesses, line, &sharing, is_first)];
     }
     let functions = accesses.functions(&mut line.samples.iter().map(|&sample| sample as usize));
     let metric = accesses.analysis.scope.metric.clone();
@@ -121,7 +133,7 @@ fn limits(accesses: &Accesses, line: &Line, sharing: &Sharing, is_first: bool) -
 }
 
 /// "offset 0x0 is written by add in 2 threads; offset 0x8 is read by sum in …", for the busiest of `offsets`.
-fn uses(accesses: &Accesses, line: &Line, sharing: &Sharing, offsets: u128) -> String {
+fn uses(accesses: &Accesses, line: &Line, sharing: &Sharing, offsets: u128) -> Sentence {
     let mut busiest = busiest_offsets(accesses, line, sharing, offsets);
     let more = busiest.len().saturating_sub(MOST_OFFSETS);
     busiest.truncate(MOST_OFFSETS);
@@ -132,39 +144,39 @@ fn uses(accesses: &Accesses, line: &Line, sharing: &Sharing, offsets: u128) -> S
             true => "read",
             false => "used",
         };
-        format!("offset {offset:#x} is {}", users(accesses, samples, verb))
+        say!["offset ", format!("{offset:#x}"), " is ", users(accesses, samples, verb)]
     };
     let mut clauses: Vec<_> = busiest.iter().map(clause).collect();
     if more > 0 {
-        clauses.push(format!("{more} more {} in use", if more == 1 { "offset is" } else { "offsets are" }));
+        clauses.push(say![more, " more ", if more == 1 { "offset is" } else { "offsets are" }, " in use"]);
     }
-    clauses.join("; ")
+    Sentence::joined(&clauses, "; ")
 }
 
 /// "written by push and read by pop in 2 threads"
-fn users(accesses: &Accesses, samples: &[u32], verb: &str) -> String {
+fn users(accesses: &Accesses, samples: &[u32], verb: &str) -> Sentence {
     let samples = || samples.iter().map(|&sample| sample as usize);
     let list = |functions: &[_]| match *functions {
-        [] => "unnamed code".to_owned(),
+        [] => say!["unnamed code"],
         [one] => name(one, accesses.symbols),
-        [one, two] => format!("{} and {}", name(one, accesses.symbols), name(two, accesses.symbols)),
-        [one, ..] => format!("{} and {} more functions", name(one, accesses.symbols), functions.len() - 1),
+        [one, two] => say![name(one, accesses.symbols), " and ", name(two, accesses.symbols)],
+        [one, ..] => say![name(one, accesses.symbols), " and ", functions.len() - 1, " more functions"],
     };
     let mut functions = accesses.functions(&mut samples());
-    let mut text = format!("{verb} by {}", list(&functions));
+    let mut text = say![verb, " by ", list(&functions)];
     if verb == "written" {
         let writers = accesses.functions(&mut samples().filter(|&sample| accesses.is_write(sample)));
         let is_writer: rustc_hash::FxHashSet<_> = writers.iter().collect();
         functions.retain(|function| !is_writer.contains(function));
-        text = format!("written by {}", list(&writers));
+        text = say!["written by ", list(&writers)];
         if !functions.is_empty() {
-            text += &format!(" and read by {}", list(&functions));
+            text = say![text, " and read by ", list(&functions)];
         }
     }
     let threads: rustc_hash::FxHashSet<_> = samples().filter_map(|it| accesses.named_thread(it)).collect();
     match threads.iter().next() {
         None => text,
-        Some(&thread) if threads.len() == 1 => format!("{text} in {}", thread_name(accesses, thread)),
-        Some(_) => format!("{text} in {} threads", grouped(threads.len() as i64)),
+        Some(&thread) if threads.len() == 1 => say![text, " in ", thread_name(accesses, thread)],
+        Some(_) => say![text, " in ", grouped(threads.len() as i64), " threads"],
     }
 }

@@ -4,10 +4,11 @@ use model::{Document, Result, Shape};
 use query::ownership::{Owners, is_entry_point, is_nameless};
 use query::{Analysis, Costs, Scope, frequent_call, heaviest_path};
 
-use super::finding::MOST_FINDINGS;
+use super::finding::{Priority, ranked_as};
 use super::phrase::{self, count, name};
+use super::sentence::{Sentence, say};
 use super::shares::{CostFindings, HEAVY, NOTABLE, before_tie};
-use super::{Finding, Link, blocks, contention, misses, tails};
+use super::{Finding, Kind, Link, blocks, contention, misses, tails};
 use crate::text::grouped;
 
 const MOST_STEPS: usize = 4;
@@ -25,16 +26,15 @@ pub fn findings(document: &Document, scope: &Scope, owners: &Owners) -> Result<V
     if is_table {
         findings.extend(writer.largest_key());
     } else {
-        let mut functions = writer.hot_functions(owners)?;
+        let functions = writer.hot_functions(owners)?;
         let mut others = misses::findings(document, scope)?;
         let (path, frequent) = (writer.hot_path(&functions, owners), writer.frequent_call());
         // The count of a call says more than the path that ends in it.
         let repeats = |path: &Finding| frequent.as_ref().is_some_and(|it| it.function == path.function);
         let path = path.filter(|path| !repeats(path));
         others.extend(frequent.into_iter().chain(path));
-        let room = MOST_FINDINGS.saturating_sub(findings.len() + others.len());
-        functions.truncate(room.max(if findings.is_empty() { 2 } else { 1 }));
-        findings.extend(functions.into_iter().chain(others));
+        let leading = if findings.is_empty() { 2 } else { 1 };
+        findings.extend(ranked_as(Priority::Usual, leading, functions).chain(others));
     }
     if findings.is_empty() {
         findings.push(writer.nothing());
@@ -46,8 +46,8 @@ impl CostFindings<'_> {
     fn largest_key(&self) -> Option<Finding> {
         let &(key, value) = before_tie(&self.functions).first().filter(|_| self.functions.len() > 1)?;
         let (name, count) = (name(key, self.symbols), grouped(self.functions.len() as i64));
-        let text = format!("{name} is the largest of {count} keys: {}.", self.amount(value));
-        Some(Finding::new("largest-key", text, self.link("top")).about(key, self.symbols))
+        let text = say![name, " is the largest of ", count, " keys: ", self.amount(value), "."];
+        Some(Finding::new(Kind::LargestKey, text, self.link("top")).about(key, self.symbols))
     }
 
     fn hot_path(&self, told: &[Finding], owners: &Owners) -> Option<Finding> {
@@ -68,21 +68,21 @@ impl CostFindings<'_> {
         if path.len() < 2 || is_told && between == 0 {
             return None;
         }
-        let mut steps: Vec<_> = path.iter().map(|&step| phrase::step(step, symbols)).collect();
+        let mut steps: Vec<_> = path.iter().map(|&step| phrase::short_name(step, symbols)).collect();
         if steps.len() > MOST_STEPS {
-            steps.splice(1..=steps.len() - MOST_STEPS, ["…".to_owned()]);
+            steps.splice(1..=steps.len() - MOST_STEPS, [say!["…"]]);
         }
-        let shown = steps.join(" > ");
+        let shown = Sentence::joined(&steps, " > ");
         let text = match analysis.costs {
-            Costs::Stacks(_) => format!("The heaviest path is {shown}: {}.", self.amount(cost)),
+            Costs::Stacks(_) => say!["The heaviest path is ", shown, ": ", self.amount(cost), "."],
             // Whole stacks were not recorded, so only the last call's cost is known.
             Costs::Graph(_) => {
                 let takes =
                     self.takes(cost, !analysis.scope.filter.rules.is_empty() || self.is_estimated(last));
-                format!("The heaviest calls lead {shown}; that last call {takes}.")
+                say!["The heaviest calls lead ", shown, "; that last call ", takes, "."]
             }
         };
-        Some(Finding::new("hot-path", text, self.link("flame")).about(last, symbols))
+        Some(Finding::new(Kind::HotPath, text, self.link("flame")).about(last, symbols))
     }
 
     fn frequent_call(&self) -> Option<Finding> {
@@ -98,20 +98,20 @@ impl CostFindings<'_> {
         let [caller, callee] = [edge.caller, edge.callee].map(|node| graph.nodes[node as usize].function);
         let (calls, about) = (count(edge.calls?), if edge.is_approximate { "about " } else { "" });
         let (to, from, amount) = (name(callee, symbols), name(caller, symbols), self.amount(edge.cost));
-        let text = format!("{to} is called {about}{calls} times from {from}, for {about}{amount}.");
-        Some(Finding::new("frequent-call", text, self.link("callers")).about(callee, symbols))
+        let text = say![to, " is called ", about, calls, " times from ", from, ", for ", about, amount, "."];
+        Some(Finding::new(Kind::FrequentCall, text, self.link("callers")).about(callee, symbols))
     }
 
     fn nothing(&self) -> Finding {
         let section = self.analysis.section(self.document);
         let reason = match (self.functions.first(), &section.shape) {
-            _ if !section.histograms.is_empty() => "no histogram has a long tail".to_owned(),
-            (None, _) if self.analysis.total == 0 => "the total is zero".to_owned(),
-            (None, _) => "no cost has a name".to_owned(),
-            (_, Shape::Table(_)) if self.functions.len() == 1 => "there is only one value".to_owned(),
-            (_, Shape::Table(_)) => "several keys share the largest value".to_owned(),
-            (Some(&(_, cost)), _) => format!("no function has more than {}", self.amount(cost)),
+            _ if !section.histograms.is_empty() => say!["no histogram has a long tail"],
+            (None, _) if self.analysis.total == 0 => say!["the total is zero"],
+            (None, _) => say!["no cost has a name"],
+            (_, Shape::Table(_)) if self.functions.len() == 1 => say!["there is only one value"],
+            (_, Shape::Table(_)) => say!["several keys share the largest value"],
+            (Some(&(_, cost)), _) => say!["no function has more than ", self.amount(cost)],
         };
-        Finding::new("none", format!("Nothing stands out: {reason}."), Link::default())
+        Finding::new(Kind::None, say!["Nothing stands out: ", reason, "."], Link::default())
     }
 }

@@ -1,8 +1,9 @@
-use model::{FunctionId, Symbols};
+use model::{FunctionId, Symbols, order};
 use query::Scope;
 use serde::Serialize;
 
-use super::phrase::{FindingPart, parts};
+use super::Kind;
+use super::sentence::{FindingPart, Sentence};
 use crate::FunctionKey;
 
 pub const MOST_FINDINGS: usize = 5;
@@ -12,8 +13,7 @@ pub const ADD_BINARY: &str = "To name it, add the binary with its symbols, or it
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
 pub struct Finding {
-    /// Public, and listed in `docs/findings.md`.
-    pub kind: &'static str,
+    pub kind: Kind,
     pub text: String,
     /// The same text, with its names and rounded figures apart.
     pub parts: Vec<FindingPart>,
@@ -21,6 +21,33 @@ pub struct Finding {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub function: Option<String>,
     pub link: Link,
+    #[serde(skip)]
+    pub priority: Priority,
+}
+
+/// Which findings stay if there are too many.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Priority {
+    /// The others would mislead without it, or it is the only one of its sort.
+    Needed,
+    Usual,
+    /// One more of a sort that is told already.
+    Spare,
+}
+
+/// The candidates that are told, in the order that they came in.
+pub fn chosen(candidates: Vec<Finding>) -> Vec<Finding> {
+    let ranked = order::sorted_indices(candidates.len(), &mut |a, b| {
+        candidates[a].priority.cmp(&candidates[b].priority)
+    });
+    let told = &ranked[..ranked.len().min(MOST_FINDINGS)];
+    (0..).zip(candidates).filter(|(index, _)| told.contains(index)).map(|(_, finding)| finding).collect()
+}
+
+/// Gives the first `count` this priority, and makes the others spare.
+pub fn ranked_as(priority: Priority, count: usize, findings: Vec<Finding>) -> impl Iterator<Item = Finding> {
+    let rank = move |index| if index < count { priority } else { Priority::Spare };
+    findings.into_iter().enumerate().map(move |(index, finding)| Finding { priority: rank(index), ..finding })
 }
 
 /// A piece of a viewer's state.
@@ -60,16 +87,9 @@ pub struct Link {
 }
 
 impl Finding {
-    /// The sentence is made of the pieces in `phrase`.
-    pub fn new(kind: &'static str, sentence: String, link: Link) -> Self {
-        let parts = parts(&sentence);
-        Self {
-            kind,
-            text: parts.iter().map(|part| part.text.as_str()).collect(),
-            parts,
-            function: None,
-            link,
-        }
+    pub fn new(kind: Kind, Sentence(parts): Sentence, link: Link) -> Self {
+        let text = parts.iter().map(|part| part.text.as_str()).collect();
+        Self { kind, text, parts, function: None, link, priority: Priority::Usual }
     }
 
     /// Names the function, and selects it in the linked view.

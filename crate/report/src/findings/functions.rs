@@ -4,8 +4,10 @@ use model::{FunctionId, Result, Shape, sum};
 use query::ownership::{Owner, Owners, is_entry_point};
 use query::{Analysis, costly_lines, library_calls};
 
+use super::Kind;
 use super::finding::{ADD_BINARY, Finding, Link};
 use super::phrase::name;
+use super::sentence::say;
 use super::shares::{Cost, CostFindings, HEAVY, NOTABLE, before_tie, ranked};
 use super::spending::{from_lines, in_calls};
 use crate::text::words::unnamed_code;
@@ -19,12 +21,13 @@ impl CostFindings<'_> {
         let Self { document, symbols, analysis, .. } = *self;
         if !self.has_shares {
             return Ok(Vec::from_iter(before_tie(&self.functions).first().map(|&(function, cost)| {
-                let text = format!(
-                    "{} has the largest value of its own: {}.",
+                let text = say![
                     name(function, symbols),
-                    self.amount(cost)
-                );
-                Finding::new("hot-function", text, self.link("callers")).about(function, symbols)
+                    " has the largest value of its own: ",
+                    self.amount(cost),
+                    "."
+                ];
+                Finding::new(Kind::HotFunction, text, self.link("callers")).about(function, symbols)
             })));
         }
         let folds = analysis.scope.filter.fold_libraries;
@@ -56,15 +59,18 @@ impl CostFindings<'_> {
         for (&(function, cost), lines) in hot.iter().zip(costly_lines(document, analysis, &functions)) {
             let calls = calls_of(&|caller| caller == function);
             let (who, takes) = (name(function, symbols), self.takes(cost, self.is_estimated(function)));
-            let text = format!(
-                "{who} {takes}{}{}.",
+            let text = say![
+                who,
+                " ",
+                takes,
                 in_calls(&calls, cost, symbols),
-                from_lines(&lines, cost, symbols)
-            );
+                from_lines(&lines, cost, symbols),
+                "."
+            ];
             let line = lines.first().map(|at| (symbols.text(at.file).to_owned(), at.line));
             let link =
                 Link { line: line.clone(), ..self.link(if line.is_some() { "lines" } else { "callers" }) };
-            findings.push(Finding::new("hot-function", text, link).about(function, symbols));
+            findings.push(Finding::new(Kind::HotFunction, text, link).about(function, symbols));
             let hands_over =
                 |call: &Cost| owners.of(call.0).owner == Owner::Dependency && call.1 > analysis.total / 2;
             if is_entry_point(symbols.name(function)) && calls.iter().any(hands_over) {
@@ -98,8 +104,8 @@ impl CostFindings<'_> {
             ""
         };
         let (takes, calls) = (self.takes(cost, false), in_calls(foreign, cost, self.symbols));
-        let text = format!("Code with none of your functions in its stack {takes}{calls}.{advice}");
-        Some(Finding::new("outside", text, self.link("top")))
+        let text = say!["Code with none of your functions in its stack ", takes, calls, ".", advice];
+        Some(Finding::new(Kind::Outside, text, self.link("top")))
     }
 
     /// A `main` that only starts a framework says nothing of where the cost is.
@@ -110,9 +116,9 @@ impl CostFindings<'_> {
         let is_told = |it: &&Cost| owners.of(it.0).owner == Owner::Dependency && owners.of(it.0).is_telling();
         let found = before_tie(&functions).first().filter(is_told).filter(|it| self.has(it.1, NOTABLE));
         Ok(found.map(|&(function, cost)| {
-            let text = format!("{} {} by itself.", name(function, self.symbols), self.takes(cost, false));
+            let text = say![name(function, self.symbols), " ", self.takes(cost, false), " by itself."];
             let link = Link { fold_libraries: Some(false), ..self.link("callers") };
-            Finding::new("hot-function", text, link).about(function, self.symbols)
+            Finding::new(Kind::HotFunction, text, link).about(function, self.symbols)
         }))
     }
 
@@ -123,6 +129,6 @@ impl CostFindings<'_> {
         let section = self.analysis.section(self.document);
         let is_valgrind = section.blocks.is_some() || matches!(section.shape, Shape::CallGraph(_));
         let advice = if is_valgrind { ADD_BINARY } else { "Record with its symbols to see the functions." };
-        Finding::new("unnamed", format!("{who} {takes}{calls}. {advice}"), self.link("top"))
+        Finding::new(Kind::Unnamed, say![who, " ", takes, calls, ". ", advice], self.link("top"))
     }
 }

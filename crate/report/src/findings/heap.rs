@@ -1,31 +1,35 @@
 //! What grows, what spikes and what merely stays.
 
 use model::{Document, FunctionId, Result, Snapshots, sum};
-use query::history::{Histories, Shaped, Trend, elapsed, growth_callers, main_chore, notable_shapes};
+use query::history::{HeapShape, Histories, Shaped, elapsed, growth_callers, main_chore, notable_shapes};
 use query::{Rewriter, Scope, is_at_least};
 
-use super::finding::{ADD_BINARY, MOST_FINDINGS};
+use super::finding::{ADD_BINARY, Priority, ranked_as};
 use super::leaks::{self, Verdict};
 use super::phrase::{chain, name, share, size};
+use super::sentence::{Sentence, say};
 use super::shares::HEAVY;
-use super::{Finding, Link, limits};
+use super::{Finding, Kind, Link, limits};
 use crate::text::words;
 use query::ownership::is_nameless;
+
+/// So many findings on shapes come before the one on temporary blocks.
+const LEADING_SHAPES: usize = 3;
 
 pub fn findings(document: &Document, scope: &Scope, heap: &Snapshots) -> Result<Vec<Finding>> {
     let histories = Histories::new(document, scope)?;
     let shapes = notable_shapes(&histories, heap);
-    let grows = shapes.iter().any(|it| it.shape.trend == Trend::Growth);
+    let grows = shapes.iter().any(|it| it.episode.shape == HeapShape::Growth);
     let rewriter = grows.then(|| Rewriter::new(document, scope)).transpose()?;
     let writer = HeapFindings { document, scope, heap, histories: &histories, rewriter };
     let mut findings: Vec<_> = shapes.iter().map(|shaped| writer.of_shape(shaped)).collect();
-    let urgent = findings.iter().take_while(|it| matches!(it.kind, "growth" | "spike")).count();
+    let urgent = findings.iter().take_while(|it| matches!(it.kind, Kind::Growth | Kind::Spike)).count();
     let peak = writer.peak().filter(|peak| !findings.iter().any(|finding| finding.function == peak.function));
     // The peak goes last if something grows, and else right after the spikes.
     let place = if grows { findings.len() } else { urgent };
     findings.splice(place..place, peak);
     let limits = limits::findings(document, heap, &histories, &shapes);
-    let place = findings.len().min(MOST_FINDINGS - 2);
+    let place = findings.len().min(LEADING_SHAPES);
     findings.splice(place..place, leaks::temporary(document, scope)?);
     if findings.is_empty() {
         findings.extend(writer.nothing(limits.is_empty()));
@@ -33,12 +37,11 @@ pub fn findings(document: &Document, scope: &Scope, heap: &Snapshots) -> Result<
     if let Some((unnamed, is_most)) = writer.unnamed() {
         // An address is worth a sentence only where it grows or spikes.
         findings.retain(|it| {
-            matches!(it.kind, "growth" | "spike") || !it.function.as_deref().is_some_and(is_nameless)
+            matches!(it.kind, Kind::Growth | Kind::Spike) || !it.function.as_deref().is_some_and(is_nameless)
         });
         findings.insert(if is_most { 0 } else { findings.len().min(2) }, unnamed);
     }
-    findings.truncate(MOST_FINDINGS - limits.len().min(2));
-    findings.extend(limits);
+    findings.extend(ranked_as(Priority::Needed, 2, limits));
     Ok(findings)
 }
 
@@ -53,57 +56,71 @@ struct HeapFindings<'a> {
 
 impl HeapFindings<'_> {
     fn of_shape(&self, shaped: &Shaped) -> Finding {
-        let (symbols, &Shaped { site, shape, bytes }) = (&self.document.symbols, shaped);
+        let (symbols, &Shaped { site, episode, bytes }) = (&self.document.symbols, shaped);
         let function = site.map(|site| self.histories.sites[site].function);
-        let who = function.map_or_else(|| "The heap".to_owned(), |function| name(function, symbols));
-        let of_heap = function
-            .map_or_else(String::new, |_| share(bytes, self.histories.totals[shape.at] as i64, "the heap"));
-        let reached = format!("{} at {}{of_heap}", size(bytes), self.moment(shape.at));
-        let checked = self.heap.leak_check.zip(function).filter(|_| shape.trend == Trend::Growth);
+        let who = function.map_or_else(|| say!["The heap"], |function| name(function, symbols));
+        let of_heap = function.map_or_else(Sentence::default, |_| {
+            share(bytes, self.histories.totals[episode.at] as i64, "the heap")
+        });
+        let reached = say![size(bytes), " at ", self.moment(episode.at), of_heap];
+        let checked = self.heap.leak_check.zip(function).filter(|_| episode.shape == HeapShape::Growth);
         let verdict = checked.and_then(|(section, site)| {
             leaks::verdict(self.document, self.scope, section, (site, bytes)).ok()
         });
-        let mut text = match shape.trend {
+        let mut text = match episode.shape {
             _ if let Some(Verdict::Leaks(lost)) = verdict => {
-                format!(
-                    "{who} leaks: {reached}. Memcheck finds {} lost.{}",
+                say![
+                    who,
+                    " leaks: ",
+                    reached,
+                    ". Memcheck finds ",
                     size(lost),
+                    " lost.",
                     self.remarks(function, shaped)
-                )
+                ]
             }
             _ if let Some(Verdict::Reachable) = verdict => {
-                format!(
-                    "{who} grows, but is still reachable at exit: {reached}.{}",
+                say![
+                    who,
+                    " grows, but is still reachable at exit: ",
+                    reached,
+                    ".",
                     self.remarks(function, shaped)
-                )
+                ]
             }
             // From then on, the program only computes or builds a temporary.
-            Trend::Growth if self.stops_early(shaped) => {
-                let (until, remarks) = (self.time(shape.until), self.remarks(function, shaped));
-                format!("{who} grows until {until} and frees nothing: {}{of_heap}.{remarks}", size(bytes))
+            HeapShape::Growth if self.stops_early(shaped) => {
+                let (until, remarks) = (self.time(episode.until), self.remarks(function, shaped));
+                say![who, " grows until ", until, " and frees nothing: ", size(bytes), of_heap, ".", remarks]
             }
-            Trend::Growth => format!("{who} keeps growing: {reached}.{}", self.remarks(function, shaped)),
-            Trend::Spike
-                if shape.at >= self.histories.end || site.is_some_and(|it| self.is_held(it, bytes)) =>
+            HeapShape::Growth => say![who, " keeps growing: ", reached, ".", self.remarks(function, shaped)],
+            HeapShape::Spike
+                if episode.at >= self.histories.end || site.is_some_and(|it| self.is_held(it, bytes)) =>
             {
-                format!("{who} spikes: {reached}, freed as the program exits.")
+                say![who, " spikes: ", reached, ", freed as the program exits."]
             }
-            Trend::Spike => format!("{who} spikes: {reached}, freed afterwards."),
-            Trend::Plateau => {
-                format!("{who} levels off at {}{of_heap}, by {}.", size(bytes), self.time(shape.since))
+            HeapShape::Spike => say![who, " spikes: ", reached, ", freed afterwards."],
+            HeapShape::Plateau => {
+                say![who, " levels off at ", size(bytes), of_heap, ", by ", self.time(episode.since), "."]
             }
-            Trend::Sawtooth => format!("{who} fills and empties repeatedly, reaching {reached}."),
+            HeapShape::Sawtooth => say![who, " fills and empties repeatedly, reaching ", reached, "."],
         };
         if let Some(Verdict::Remark(remark)) = verdict {
-            text = format!("{text} {remark}");
+            text = say![text, " ", remark];
         }
-        let finding = Finding::new(shape.trend.name(), text, self.link(shape.at));
+        let kind = match episode.shape {
+            HeapShape::Growth => Kind::Growth,
+            HeapShape::Spike => Kind::Spike,
+            HeapShape::Plateau => Kind::Plateau,
+            HeapShape::Sawtooth => Kind::Sawtooth,
+        };
+        let finding = Finding::new(kind, text, self.link(episode.at));
         function.into_iter().fold(finding, |finding, function| finding.about(function, symbols))
     }
 
-    fn stops_early(&self, &Shaped { shape, bytes, .. }: &Shaped) -> bool {
+    fn stops_early(&self, &Shaped { episode, bytes, .. }: &Shaped) -> bool {
         let unseen = self.histories.unattributed[self.histories.end];
-        elapsed(&self.heap.snapshots, shape.until) < 0.5 && unseen < bytes as f64 / 10.0
+        elapsed(&self.heap.snapshots, episode.until) < 0.5 && unseen < bytes as f64 / 10.0
     }
 
     fn is_held(&self, site: usize, bytes: i64) -> bool {
@@ -114,34 +131,34 @@ impl HeapFindings<'_> {
         Link { snapshot: Some(snapshot as u32), ..Link::within("heap", self.scope) }
     }
 
-    fn time(&self, index: usize) -> String {
+    fn time(&self, index: usize) -> Sentence {
         match (elapsed(&self.heap.snapshots, index) * 100.0).round() as u8 {
-            0 => "the start".to_owned(),
-            percent => format!("{}% of the run", percent.min(99)),
+            0 => say!["the start"],
+            percent => say![percent.min(99), "% of the run"],
         }
     }
 
-    fn moment(&self, index: usize) -> String {
+    fn moment(&self, index: usize) -> Sentence {
         match index {
-            _ if index == self.histories.end && self.heap.marked_peak != Some(index) => "the end".to_owned(),
-            _ if index == self.heap.largest() => "the peak".to_owned(),
+            _ if index == self.histories.end && self.heap.marked_peak != Some(index) => say!["the end"],
+            _ if index == self.heap.largest() => say!["the peak"],
             _ => self.time(index),
         }
     }
 
     /// Which callers cause a growth, and whether it outlives the program's work.
-    fn remarks(&self, function: Option<FunctionId>, Shaped { shape, bytes, .. }: &Shaped) -> String {
-        let (mut remarks, snapshots) = (String::new(), &self.heap.snapshots);
+    fn remarks(&self, function: Option<FunctionId>, Shaped { episode, bytes, .. }: &Shaped) -> Sentence {
+        let (mut remarks, snapshots) = (say![], &self.heap.snapshots);
         if let (Some(function), Some(rewriter)) = (function, &self.rewriter) {
             let symbols = &self.document.symbols;
-            let found = growth_callers(function, &(shape.since..=shape.at), self.heap, rewriter, symbols);
+            let found = growth_callers(function, &(episode.since..=episode.at), self.heap, rewriter, symbols);
             if !found.callers.is_empty() {
                 let how_much = if found.explain_all { "It" } else { "Most of it" };
-                remarks = format!(" {how_much} comes through {}.", chain(&found.callers, symbols));
+                remarks = say![" ", how_much, " comes through ", chain(&found.callers, symbols), "."];
             }
         }
         if snapshots[snapshots.len() - 1].heap < bytes / 2 {
-            remarks += " Most is freed before the program exits.";
+            remarks = say![remarks, " Most is freed before the program exits."];
         }
         remarks
     }
@@ -157,8 +174,8 @@ impl HeapFindings<'_> {
         (bytes > 0 && is_large).then(|| {
             let (symbols, share) = (&self.document.symbols, share(bytes, total, "the heap"));
             let (who, moment) = (name(site.function, symbols), self.moment(index));
-            let text = format!("{who} holds the most at {moment}: {}{share}.", size(bytes));
-            Finding::new("peak", text, self.link(index)).about(site.function, symbols)
+            let text = say![who, " holds the most at ", moment, ": ", size(bytes), share, "."];
+            Finding::new(Kind::Peak, text, self.link(index)).about(site.function, symbols)
         })
     }
 
@@ -173,10 +190,10 @@ impl HeapFindings<'_> {
         (bytes > 0 && is_at_least(bytes, HEAVY, total) && symbols.has_copies()).then(|| {
             let (who, held) = (
                 words::unnamed_code(symbols.text(module)),
-                [size(bytes), share(bytes, total, "the heap")].concat(),
+                say![size(bytes), share(bytes, total, "the heap")],
             );
-            let text = format!("{who} holds {held}. {ADD_BINARY}");
-            (Finding::new("unnamed", text, self.link(index)), bytes > total / 2)
+            let text = say![who, " holds ", held, ". ", ADD_BINARY];
+            (Finding::new(Kind::Unnamed, text, self.link(index)), bytes > total / 2)
         })
     }
 
@@ -186,14 +203,14 @@ impl HeapFindings<'_> {
         let reason = match (chore, self.heap.snapshots[self.heap.largest()].heap) {
             (Some(chore), _) => {
                 let name = self.document.symbols.name(chore.function).trim_matches(['(', ')']);
-                format!("most of the heap, {}, is the {name}", size(chore.largest))
+                say!["most of the heap, ", size(chore.largest), ", is the ", name]
             }
-            (_, ..=0) => "the heap is empty in every snapshot".to_owned(),
+            (_, ..=0) => say!["the heap is empty in every snapshot"],
             (_, most) if is_all_seen => {
-                format!("no site keeps growing or spikes, and the heap holds at most {}", size(most))
+                say!["no site keeps growing or spikes, and the heap holds at most ", size(most)]
             }
             _ => return None,
         };
-        Some(Finding::new("none", format!("Nothing stands out: {reason}."), Link::to("heap")))
+        Some(Finding::new(Kind::None, say!["Nothing stands out: ", reason, "."], Link::to("heap")))
     }
 }

@@ -3,10 +3,12 @@
 use model::{Document, FunctionId, Placeholder, Result, Section, Symbols, Unit, sum};
 use query::{Analysis, Scope, costly_lines, is_at_least};
 
-use super::phrase::{amount, count, name, parts, percent, size};
+use super::finding::Priority;
+use super::phrase::{amount, count, name, percent, size};
+use super::sentence::{Sentence, say};
 use super::shares::{NOTABLE, ranked};
 use super::spending::from_lines;
-use super::{Finding, Link, MOST_FINDINGS};
+use super::{Finding, Kind, Link};
 
 const LIST_ALL: &str = "--leak-check=full --show-leak-kinds=all";
 const MOST_LEAKS: usize = 3;
@@ -16,12 +18,12 @@ const INDIRECT: usize = 1;
 const REACHABLE: usize = 3;
 const BY_ALLOCATION: usize = 4;
 /// What a site does with each of a leak check's metrics, and the kind of the finding.
-const DEEDS: [(&str, &str, &str); 5] = [
-    ("leak", "leaks", ""),
-    ("indirect-leak", "loses", " indirectly, in blocks that only lost blocks point to"),
-    ("possible-leak", "possibly leaks", ""),
-    ("reachable", "leaves", " still reachable at exit"),
-    ("indirect-leak", "allocated", " that only lost blocks point to"),
+const DEEDS: [(Kind, &str, &str); 5] = [
+    (Kind::Leak, "leaks", ""),
+    (Kind::IndirectLeak, "loses", " indirectly, in blocks that only lost blocks point to"),
+    (Kind::PossibleLeak, "possibly leaks", ""),
+    (Kind::Reachable, "leaves", " still reachable at exit"),
+    (Kind::IndirectLeak, "allocated", " that only lost blocks point to"),
 ];
 
 fn in_metric(document: &Document, scope: &Scope, metric: usize) -> Result<Analysis> {
@@ -56,38 +58,57 @@ pub fn findings(document: &Document, scope: &Scope) -> Result<Vec<Finding>> {
                 .first()
                 .map(|lines| from_lines(lines, bytes, symbols))
                 .unwrap_or_default();
-            let text = format!("{} {verb} {}{rest}{place}.", name(site, symbols), size(bytes));
+            let text = say![name(site, symbols), " ", verb, " ", size(bytes), rest, place, "."];
             findings.push(Finding::new(kind, text, link()).about(site, symbols));
         }
         let is_told = metric == chosen || sites.is_empty();
         if of_runtime > 0 && is_told {
             findings.push(Finding::new(
                 kind,
-                format!("The runtime {verb} {}{rest}.", size(of_runtime)),
+                say!["The runtime ", verb, " ", size(of_runtime), rest, "."],
                 link(),
             ));
         }
         if unlisted > 0 && is_told {
             let what = section.metrics[metric].name.replace('_', " ");
-            let text =
-                format!("No site is listed for {} that is {what}. Record with {LIST_ALL}.", size(unlisted));
-            findings.push(Finding::new("limits", text, link()));
+            let text = say![
+                "No site is listed for ",
+                size(unlisted),
+                " that is ",
+                what,
+                ". Record with ",
+                LIST_ALL,
+                "."
+            ];
+            findings.push(Finding::new(Kind::Limits, text, link()));
         }
     }
     let has_losses = section.metrics[..REACHABLE].iter().any(|metric| metric.total > 0);
     let of_chosen = section.gaps.iter().find(|gap| gap.metric == chosen).map(|gap| &*gap.reason);
     if let Some(reason) = of_chosen.or(unknown_losses(section)) {
-        let place = if has_losses { findings.len().min(MOST_FINDINGS - 1) } else { 0 };
-        findings.insert(place, Finding::new("limits", reason.to_owned(), Link::default()));
+        let limits = Finding {
+            priority: Priority::Needed,
+            ..Finding::new(Kind::Limits, say![reason], Link::default())
+        };
+        findings.insert(if has_losses { findings.len() } else { 0 }, limits);
     } else if !has_losses {
-        findings.insert(0, Finding::new("none", "Memcheck found nothing lost.".to_owned(), Link::default()));
+        findings.insert(0, Finding::new(Kind::None, say!["Memcheck found nothing lost."], Link::default()));
     }
     if let Some(first) = findings.first_mut().filter(|_| section.other_errors > 0) {
         let what = if section.other_errors == 1 { "error" } else { "errors" };
         let errors = count(section.other_errors as i64);
-        let added = parts(&format!(" Memcheck's output has {errors} {what} other than leaks."));
-        first.text.extend(added.iter().map(|part| &*part.text));
-        first.parts.extend(added);
+        let sentence = say![
+            Sentence(first.parts.clone()),
+            " Memcheck's output has ",
+            errors,
+            " ",
+            what,
+            " other than leaks."
+        ];
+        *first = Finding {
+            function: first.function.take(),
+            ..Finding::new(first.kind, sentence, first.link.clone())
+        };
     }
     Ok(findings)
 }
@@ -96,7 +117,7 @@ pub enum Verdict {
     Leaks(i64),
     Reachable,
     /// What is known short of either, as a sentence.
-    Remark(String),
+    Remark(Sentence),
 }
 
 /// Memcheck's word on a site that has grown to so many bytes. Its run may have been a shorter one.
@@ -129,19 +150,19 @@ pub fn verdict(
     } else if explains(reachable) {
         Verdict::Reachable
     } else if explains(possibly) {
-        Verdict::Remark(format!("Memcheck finds {} possibly lost.", size(possibly)))
+        Verdict::Remark(say!["Memcheck finds ", size(possibly), " possibly lost."])
     } else if is_at_least(sum(unlisted[..REACHABLE].iter().copied()), 1, grown) {
-        Verdict::Remark(format!("Memcheck does not list it; record with {LIST_ALL}."))
+        Verdict::Remark(say!["Memcheck does not list it; record with ", LIST_ALL, "."])
     } else if let Some(reason) = unknown_losses(section) {
-        Verdict::Remark(format!("Memcheck's output does not tell whether it is lost. {reason}"))
+        Verdict::Remark(say!["Memcheck's output does not tell whether it is lost. ", reason])
     } else {
-        let how_much = if lost > 0 { format!("only {}", size(lost)) } else { "none".to_owned() };
+        let how_much = if lost > 0 { say!["only ", size(lost)] } else { say!["none"] };
         let rest = if is_at_least(unlisted[REACHABLE], 1, grown) {
             ", so it is freed or still reachable at exit"
         } else {
             ""
         };
-        Verdict::Remark(format!("Memcheck finds {how_much} of it lost{rest}."))
+        Verdict::Remark(say!["Memcheck finds ", how_much, " of it lost", rest, "."])
     })
 }
 
@@ -155,11 +176,15 @@ pub fn temporary(document: &Document, scope: &Scope) -> Result<Option<Finding>> 
         |site: &&(FunctionId, i64)| site.1 >= LEAST_TEMPORARY_BLOCKS && is_at_least(site.1, NOTABLE, all);
     Ok(ranked(&analysis, symbols).first().filter(is_notable).map(|&(site, count)| {
         let (blocks, share) = (amount(count, Unit::Blocks.into()), percent(count, all, Unit::Blocks.into()));
-        let text = format!(
-            "{} allocates {blocks} that are freed at once, {share} of all allocations.",
-            name(site, symbols)
-        );
+        let text = say![
+            name(site, symbols),
+            " allocates ",
+            blocks,
+            " that are freed at once, ",
+            share,
+            " of all allocations."
+        ];
         let link = Link { metric: analysis.scope.metric.clone(), ..Link::within("top", scope) };
-        Finding::new("temporary", text, link).about(site, symbols)
+        Finding::new(Kind::Temporary, text, link).about(site, symbols)
     }))
 }

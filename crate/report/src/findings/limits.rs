@@ -6,7 +6,8 @@ use query::is_at_least;
 use query::ownership::is_nameless;
 
 use super::phrase::{name, share, size};
-use super::{Finding, Link};
+use super::sentence::{Sentence, say};
+use super::{Finding, Kind, Link};
 
 /// The percentage of the heap that must lack a site, or a shape.
 const NOTABLE: u8 = 20;
@@ -18,20 +19,20 @@ pub fn findings(
     told: &[Shaped],
 ) -> Vec<Finding> {
     let (snapshots, fullest, mut findings) = (&heap.snapshots, heap.fullest(), Vec::new());
-    let mut add = |index: usize, fact: String, option: &str| {
-        let text = if heap.is_converted { fact } else { format!("{fact} Record with {option}.") };
-        findings.push(Finding::new("limits", text, Link::to_snapshot(index)));
+    let mut add = |index: usize, fact: Sentence, option: &str| {
+        let text = if heap.is_converted { fact } else { say![fact, " Record with ", option, "."] };
+        findings.push(Finding::new(Kind::Limits, text, Link::to_snapshot(index)));
     };
     match unseen_memory(document, heap) {
         Some(Unseen::PythonArenas) => {
             add(
                 fullest,
-                "Python by default keeps small objects in arenas, which are missing here.".into(),
+                say!["Python by default keeps small objects in arenas, which are missing here."],
                 "PYTHONMALLOC=malloc",
             );
         }
         Some(Unseen::Mapped) => {
-            add(fullest, "Memory that the program maps itself is missing here.".into(), "--pages-as-heap=yes")
+            add(fullest, say!["Memory that the program maps itself is missing here."], "--pages-as-heap=yes")
         }
         None => {}
     }
@@ -54,27 +55,30 @@ pub fn findings(
             && detailed < snapshots.len() / 2
     };
     let sparse = match (detailed, blindest, (0..histories.sites.len()).find(is_undecided)) {
-        (0, ..) => Some((fullest, "No snapshot is detailed, so no function can be named.".to_owned())),
-        (1, ..) => {
-            Some((fullest, "Only one snapshot is detailed, too few to tell which site grows.".to_owned()))
-        }
+        (0, ..) => Some((fullest, say!["No snapshot is detailed, so no function can be named."])),
+        (1, ..) => Some((fullest, say!["Only one snapshot is detailed, too few to tell which site grows."])),
         (..ENOUGH_DETAILED, ..) => Some((
             fullest,
-            format!("Only {detailed} snapshots are detailed, too few to be sure which site grows."),
+            say!["Only ", detailed, " snapshots are detailed, too few to be sure which site grows."],
         )),
         (_, Some(index), _) => {
             let [unnamed, total] = [unnamed(&index), snapshots[index].heap].map(size);
             Some((
                 index,
-                format!(
-                    "No site is known for {unnamed} of the {total} at snapshot {}.",
-                    snapshots[index].number
-                ),
+                say![
+                    "No site is known for ",
+                    unnamed,
+                    " of the ",
+                    total,
+                    " at snapshot ",
+                    snapshots[index].number,
+                    "."
+                ],
             ))
         }
         (_, _, Some(site)) => {
             let site = name(histories.sites[site].function, &document.symbols);
-            Some((fullest, format!("The snapshots do not tell whether {site} keeps growing or levels off.")))
+            Some((fullest, say!["The snapshots do not tell whether ", site, " keeps growing or levels off."]))
         }
         _ => None,
     };
@@ -82,11 +86,12 @@ pub fn findings(
     let hidden = histories.find(Placeholder::BelowThreshold.function()).map(|site| &histories.sites[site]);
     let (hidden, total) = (hidden.map_or(0, |site| site.bytes_at(fullest)), snapshots[fullest].heap);
     if hidden > 0 && is_at_least(hidden, NOTABLE, total) {
-        let fact = format!(
-            "Stacks below the profiler's threshold hide {}{}.",
+        let fact = say![
+            "Stacks below the profiler's threshold hide ",
             size(hidden),
-            share(hidden, total, "the heap")
-        );
+            share(hidden, total, "the heap"),
+            "."
+        ];
         add(fullest, fact, "a lower --threshold, such as 0.1");
     }
     findings

@@ -5,7 +5,8 @@ use query::ownership::is_nameless;
 use query::{Scope, is_at_least, worst_line};
 
 use super::phrase::{count, name, share};
-use super::{Finding, Link};
+use super::sentence::say;
+use super::{Finding, Kind, Link};
 use crate::text::base_name;
 use crate::text::words::clipped;
 
@@ -17,9 +18,13 @@ const LEAST_SHARE: u8 = 5;
 type Event = (&'static str, &'static str);
 
 /// A kind of finding, its verb, and the events that it looks at.
-const KINDS: [(&str, &str, [Event; 2]); 2] = [
-    ("cache-misses", "misses the cache", [("D1mr", "L1 read misses"), ("D1mw", "L1 write misses")]),
-    ("mispredictions", "is mispredicted", [("Bcm", "conditional branches"), ("Bim", "indirect branches")]),
+const KINDS: [(Kind, &str, [Event; 2]); 2] = [
+    (Kind::CacheMisses, "misses the cache", [("D1mr", "L1 read misses"), ("D1mw", "L1 write misses")]),
+    (
+        Kind::Mispredictions,
+        "is mispredicted",
+        [("Bcm", "conditional branches"), ("Bim", "indirect branches")],
+    ),
 ];
 
 pub fn findings(document: &Document, scope: &Scope) -> Result<Vec<Finding>> {
@@ -44,12 +49,12 @@ pub fn findings(document: &Document, scope: &Scope) -> Result<Vec<Finding>> {
         let (file, function) = (symbols.text(worst.frame.file), name(worst.frame.function, symbols));
         let line = (worst.frame.line > 0).then(|| (file.to_owned(), worst.frame.line));
         let place = match line {
-            Some(_) => format!("{}:{} in {function}", clipped(base_name(file)), worst.frame.line),
-            None => format!("{function}, which has no line numbers,"),
+            Some(_) => say![clipped(base_name(file)), ":", worst.frame.line, " in ", function],
+            None => say![function, ", which has no line numbers,"],
         };
         let about = if worst.is_estimated { "about " } else { "" };
         let share = share(worst.count, worst.total, &format!("all {event}"));
-        let text = format!("{place} {verb} most: {about}{} {noun}{share}.", count(worst.count));
+        let text = say![place, " ", verb, " most: ", about, count(worst.count), " ", noun, share, "."];
         let link = Link { metric: Some(event.to_owned()), line, ..Link::within("lines", scope) };
         findings.push(Finding::new(kind, text, link).about(worst.frame.function, symbols));
     }

@@ -9,16 +9,19 @@ mod finding;
 mod functions;
 mod heap;
 mod heap_changes;
+mod kind;
 mod leaks;
 mod limits;
 mod misses;
 pub(crate) mod phrase;
+pub(crate) mod sentence;
 mod shares;
 mod spending;
 mod tails;
 
-pub use finding::MOST_FINDINGS;
-pub use finding::{Finding, Link};
+pub(crate) use finding::chosen;
+pub use finding::{Finding, Link, MOST_FINDINGS};
+pub use kind::Kind;
 use model::{Document, Result};
 use query::Scope;
 use query::ownership::Owners;
@@ -28,11 +31,9 @@ pub fn findings(document: &Document, scope: &Scope) -> Result<Vec<Finding>> {
     let owners = Owners::new(document, &scope.filter);
     let filter = owners.folding(scope.section(document)?, &scope.filter);
     let scope = Scope { snapshot: None, filter, ..scope.clone() };
-    let mut findings = match scope.heap(document) {
+    Ok(chosen(match scope.heap(document) {
         Ok(snapshots) => heap::findings(document, &scope, snapshots)?,
         Err(_) if scope.section(document)?.is_leak_check => leaks::findings(document, &scope)?,
         Err(_) => costs::findings(document, &scope, &owners)?,
-    };
-    findings.truncate(MOST_FINDINGS);
-    Ok(findings)
+    }))
 }

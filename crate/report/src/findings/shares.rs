@@ -5,6 +5,7 @@ use query::{Analysis, Basis, Costs, is_at_least};
 
 use super::finding::Link;
 use super::phrase;
+use super::sentence::{Sentence, say};
 use crate::text::words::in_sentence;
 use crate::text::{printable, whole_name};
 
@@ -52,7 +53,7 @@ impl<'a> CostFindings<'a> {
     }
 
     /// "49%", or for memory "1.20 MiB, 49%". The metric is named where there is a choice.
-    pub fn amount(&self, cost: i64) -> String {
+    pub fn amount(&self, cost: i64) -> Sentence {
         let Analysis { measure, total, whole, basis, unfiltered, formula, .. } = self.analysis;
         let section = self.analysis.section(self.document);
         let (value, share) = (phrase::amount(cost, *measure), phrase::percent(cost, *whole, *measure));
@@ -60,27 +61,30 @@ impl<'a> CostFindings<'a> {
         let has_share = self.has_shares && cost <= *total && measure.unit != Unit::Percent;
         let mut text = match &section.shape {
             _ if !has_share => value,
-            Shape::Table(_) => format!("{value}, {share}"),
-            _ if section.is_allocation => format!("{value}, {share}"),
+            Shape::Table(_) => say![value, ", ", share],
+            _ if section.is_allocation => say![value, ", ", share],
             _ => share.clone(),
         };
         if section.metrics.len() > 1 && measure.unit != Unit::Instructions {
             let title = printable(&formula.metric.title);
-            text += &if has_share { format!(" of {}", in_sentence(&title)) } else { format!(" ({title})") };
+            text = say![
+                text,
+                if has_share { say![" of ", in_sentence(&title)] } else { say![" (", title, ")"] }
+            ];
         }
         let has_basis = *basis != Basis::Total && *whole != 0;
         if has_basis {
-            text += &format!(", {share} of {}", whole_name(*basis));
+            text = say![text, ", ", share, " of ", whole_name(*basis)];
         }
         if total != unfiltered && (has_share || has_basis) {
-            text += " within the filters";
+            text = say![text, " within the filters"];
         }
         text
     }
 
-    pub fn takes(&self, cost: i64, is_estimated: bool) -> String {
+    pub fn takes(&self, cost: i64, is_estimated: bool) -> Sentence {
         let verb = if self.analysis.section(self.document).is_allocation { "accounts for" } else { "takes" };
-        format!("{verb} {}{}", if is_estimated { "about " } else { "" }, self.amount(cost))
+        say![verb, " ", if is_estimated { "about " } else { "" }, self.amount(cost)]
     }
 
     pub fn is_estimated(&self, function: FunctionId) -> bool {

@@ -5,6 +5,7 @@ use query::ownership::is_nameless;
 use query::{SpentAt, is_at_least};
 
 use super::phrase::{call, listed};
+use super::sentence::{Sentence, say};
 use crate::text::words::clipped;
 use crate::text::{base_name, call_name, rounded_percent};
 
@@ -15,7 +16,7 @@ const LEAST_TOLD: u8 = 20;
 const NEARLY_ALL: u8 = 85;
 
 /// ", nearly all in sprintf and sscanf". `cost` is the function's, or a change in it, as are those of `calls`.
-pub fn in_calls(calls: &[(FunctionId, i64)], cost: i64, symbols: &Symbols) -> String {
+pub fn in_calls(calls: &[(FunctionId, i64)], cost: i64, symbols: &Symbols) -> Sentence {
     // A template's instances, and `sprintf` with `__sprintf_chk`, are one call to the reader.
     let mut groups: Vec<(String, FunctionId, i64)> = Vec::new();
     for &(function, spent) in calls.iter().filter(|call| !is_nameless(symbols.name(call.0))).take(100) {
@@ -30,23 +31,23 @@ pub fn in_calls(calls: &[(FunctionId, i64)], cost: i64, symbols: &Symbols) -> St
     groups.retain(|group| is_at_least(group.2, LEAST_NAMED, cost));
     groups.truncate(MOST_NAMED);
     let how_much = match sum(groups.iter().map(|group| group.2)) {
-        spent if cost == 0 || !is_at_least(spent, LEAST_TOLD, cost) => return String::new(),
-        spent if spent >= cost => "all".to_owned(),
-        spent if is_at_least(spent, NEARLY_ALL, cost) => "nearly all".to_owned(),
-        spent if spent > cost / 2 => "mostly".to_owned(),
-        spent => format!("{} of that", rounded_percent(spent, cost)),
+        spent if cost == 0 || !is_at_least(spent, LEAST_TOLD, cost) => return say![],
+        spent if spent >= cost => say!["all"],
+        spent if is_at_least(spent, NEARLY_ALL, cost) => say!["nearly all"],
+        spent if spent > cost / 2 => say!["mostly"],
+        spent => say![rounded_percent(spent, cost), " of that"],
     };
     let names: Vec<_> = groups.iter().map(|group| call(group.1, symbols)).collect();
-    format!(", {how_much} in {}", listed(&names))
+    say![", ", how_much, " in ", listed(&names)]
 }
 
 /// ", from cJSON.c:618, 621 and 624". `lines` are the function's, largest first.
-pub fn from_lines(lines: &[SpentAt], cost: i64, symbols: &Symbols) -> String {
+pub fn from_lines(lines: &[SpentAt], cost: i64, symbols: &Symbols) -> Sentence {
     let is_named = |line: &&SpentAt| line.file == lines[0].file && is_at_least(line.cost, LEAST_NAMED, cost);
     let mut named: Vec<_> = lines.iter().take(MOST_NAMED).take_while(is_named).collect();
     let are_most = sum(named.iter().map(|line| line.cost)) > cost / 2;
     named.truncate(if are_most { MOST_NAMED } else { 1 });
-    let Some(first) = named.first() else { return String::new() };
+    let Some(first) = named.first() else { return say![] };
     let file = clipped(base_name(symbols.text(first.file)));
     let is_guess = named.iter().any(|line| line.estimated > line.cost / 2);
     let words = match (are_most, is_guess) {
@@ -58,6 +59,6 @@ pub fn from_lines(lines: &[SpentAt], cost: i64, symbols: &Symbols) -> String {
         (false, true) => "with the most around",
     };
     order::sort_by(&mut named, |a, b| a.line.cmp(&b.line));
-    let numbers: Vec<_> = named.iter().map(|line| line.line.to_string()).collect();
-    format!(", {words} {file}:{}", listed(&numbers))
+    let numbers: Vec<_> = named.iter().map(|line| say![line.line]).collect();
+    say![", ", words, " ", file, ":", listed(&numbers)]
 }

@@ -23,7 +23,7 @@ pub use histograms::{PERCENTILES, histogram_table};
 pub use hot_lines::{Location, hot_lines_table, hottest_line};
 pub use listing::{CodeLine, assembly_table, compared_source_table, source_table};
 pub(crate) use page::cell;
-pub use page::{Arrangement, Page, PageRow, arrange, page};
+pub use page::{Arranged, Arrangement, Page, PageRow, arrange, page};
 pub use processes::{process_table, short_command};
 pub use sites::{change_table, site_table};
 pub use table::{Amounts, Branch, Cells, Column, RowName, Table};

@@ -2,7 +2,7 @@
 
 use model::{Symbols, order, sum};
 use query::{Search, Subject};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::{Branch, Cells, Column, RowName, Table};
 use crate::{Label, text};
@@ -13,15 +13,20 @@ const SPARK_CHARACTERS: usize = 11;
 const MARKED_HEAT: f32 = 20.0;
 const MOST_MARKS: usize = 500;
 
-#[derive(Clone, Debug, Default, PartialEq, Hash, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Hash, Serialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
-#[serde(default)]
 pub struct Arrangement {
     /// A column's id, or "name". Anything else keeps the natural order.
     pub sort: String,
     pub ascending: bool,
     /// Keeps the rows whose name, file or module contains this text, in any case.
     pub search: String,
+}
+
+/// The rows to show, in order, and the arrangement that gave them.
+pub struct Arranged {
+    pub arrangement: Arrangement,
+    pub rows: Vec<u32>,
 }
 
 /// The rows to show, in order.

@@ -55,7 +55,7 @@ pub fn site_table(heap: &Snapshots, histories: &Histories) -> Table {
     let trend = |site: Option<usize>| {
         let named = site.filter(|&site| !sites[site].function.is_placeholder());
         match named.and_then(|site| histories.shape(site)) {
-            Some(shape) => (shape.trend.name().to_owned(), 4 - shape.trend as i64),
+            Some(episode) => (episode.shape.name().to_owned(), 4 - episode.shape as i64),
             None => ("–".to_owned(), 0),
         }
     };

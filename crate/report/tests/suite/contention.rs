@@ -1,9 +1,9 @@
 use formats::load;
 use model::{Document, Result};
 use query::{Action, Analysis, Grouping, Rule, Scope, Target};
+use report::Arrangement;
 use report::findings::{Finding, findings};
 use report::tables::contention;
-use report::{Arrangement, api};
 use testing::{fixture, in_metric};
 
 const LOCAL: u64 = 0x106_6880_0842;
@@ -52,7 +52,7 @@ fn verdicts_follow_offsets_writers_and_hitm() {
     let judged = |samples: &[_], verdict: &str, kind| {
         let document = one_line(samples);
         assert!(lines(&document, &Scope::default())[0].ends_with(verdict), "{samples:x?}");
-        assert_eq!(first_finding(&document).kind, kind, "{samples:x?}");
+        assert_eq!(testing::kind(&first_finding(&document)), kind, "{samples:x?}");
     };
     judged(&[(1, 0, STORE), (2, 8, LOCAL)], "|False sharing", "false-sharing");
     judged(&[(1, 0, STORE), (2, 0, LOCAL)], "|True sharing", "true-sharing");
@@ -111,7 +111,7 @@ fn the_line_size_joins_neighbours() {
     let sized = |size| Scope { line_size: Some(size), ..Scope::default() };
     assert_eq!(lines(&document, &sized(64)), ["0x1040|1|One thread", "0x1000|0|One thread"]);
     assert_eq!(lines(&document, &sized(128)), ["0x1000|1|False sharing"]);
-    assert_eq!(api::top(&document, &sized(128), Grouping::CacheLine).unwrap().rows[0].name, "0x1000");
+    assert_eq!(testing::top(&document, &sized(128), Grouping::CacheLine).unwrap().rows[0].name, "0x1000");
     assert!(rows(&document, &sized(32), &[], 0).unwrap_err().message.ends_with("choose from 64, 128."));
 }
 
@@ -158,7 +158,7 @@ fn every_grouping_adds_up_to_the_scopes_total() {
     let document = load(&fixture("contention/false-sharing.txt")).unwrap();
     let mut totals = Vec::new();
     for scope in &scopes {
-        let top = api::top(&document, scope, Grouping::CacheLine).unwrap();
+        let top = testing::top(&document, scope, Grouping::CacheLine).unwrap();
         assert_eq!(top.other.value, 0);
         for key in query::contention::Key::recorded(&document.sections[0]).map(|key| key.names().0) {
             let rows = rows(&document, scope, &[key], 1).unwrap();
@@ -176,7 +176,10 @@ fn every_grouping_adds_up_to_the_scopes_total() {
 fn findings_name_functions_and_offsets_and_link_to_the_map() {
     let found =
         findings(&load(&fixture("contention/false-sharing.txt")).unwrap(), &Scope::default()).unwrap();
-    assert_eq!((found[0].kind, found[0].function.as_deref()), ("false-sharing", Some("count_request")));
+    assert_eq!(
+        (testing::kind(&found[0]), found[0].function.as_deref()),
+        ("false-sharing", Some("count_request"))
+    );
     assert!(
         found[0].text.contains("offset 0x8 is written by count_error in worker 2 [7302]"),
         "{}",

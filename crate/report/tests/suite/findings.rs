@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use formats::load;
 use query::compare::{Against, Comparison, Pair};
-use query::history::{Histories, Trend};
+use query::history::{HeapShape, Histories};
 use query::{Action, Rule, Scope, Target};
 use report::findings::{Finding, findings};
 use testing::fixture;
@@ -24,12 +24,16 @@ fn recorded(name: &str) -> Vec<Finding> {
 }
 
 fn functions<'a>(found: &'a [Finding], kind: &str) -> Vec<&'a str> {
-    found.iter().filter(|it| it.kind == kind).map(|it| it.function.as_deref().unwrap_or("")).collect()
+    found
+        .iter()
+        .filter(|it| testing::kind(&it) == kind)
+        .map(|it| it.function.as_deref().unwrap_or(""))
+        .collect()
 }
 
 #[track_caller]
 fn telling<'a>(found: &'a [Finding], kind: &str, words: &str) -> &'a Finding {
-    let finding = found.iter().find(|it| it.kind == kind && it.text.contains(words));
+    let finding = found.iter().find(|it| testing::kind(&it) == kind && it.text.contains(words));
     finding.unwrap_or_else(|| panic!("no {kind} with {words:?} in {found:#?}"))
 }
 
@@ -70,14 +74,14 @@ fn massif(every: usize, stacks: &[Made]) -> String {
     text
 }
 
-fn trend_beside(every: usize, size: &dyn Fn(f64) -> f64, other: &dyn Fn(f64) -> f64) -> Option<Trend> {
+fn trend_beside(every: usize, size: &dyn Fn(f64) -> f64, other: &dyn Fn(f64) -> f64) -> Option<HeapShape> {
     let document = load(massif(every, &[("site", size), ("other", other)]).as_bytes()).unwrap();
     let histories = Histories::new(&document, &Scope::default()).unwrap();
     let site = histories.sites.iter().position(|site| document.symbols.name(site.function) == "site")?;
-    Some(histories.shape(site)?.trend)
+    Some(histories.shape(site)?.shape)
 }
 
-fn trend(every: usize, size: &dyn Fn(f64) -> f64) -> Option<Trend> {
+fn trend(every: usize, size: &dyn Fn(f64) -> f64) -> Option<HeapShape> {
     trend_beside(every, size, &|_| 0.2)
 }
 
@@ -88,7 +92,7 @@ fn tooth(time: f64, teeth: f64) -> f64 {
 #[test]
 fn a_c_server_has_one_site_of_each_shape() {
     let found = recorded("server.massif");
-    assert_eq!(found[0].kind, "growth");
+    assert_eq!(testing::kind(&found[0]), "growth");
     assert_eq!(functions(&found, "growth"), ["log_request"]);
     telling(&found, "growth", "It comes through main > handle_request.");
     assert_eq!(functions(&found, "spike"), ["export_all"]);
@@ -133,15 +137,15 @@ fn what_keeps_rising_is_growth() {
     ];
     for every in [1, 7, 10] {
         for (name, size) in shapes {
-            assert_eq!(trend(every, size), Some(Trend::Growth), "{name}, every {every}");
+            assert_eq!(trend(every, size), Some(HeapShape::Growth), "{name}, every {every}");
         }
         for teeth in [6.0, 9.3, 17.0, 41.7] {
             let beside = trend_beside(every, &|t| t * 0.2, &|t| tooth(t, teeth));
-            assert_eq!(beside, Some(Trend::Growth), "beside {teeth} teeth, every {every}");
+            assert_eq!(beside, Some(HeapShape::Growth), "beside {teeth} teeth, every {every}");
             let under = trend(every, &|t| t + tooth(t, teeth));
-            let is_too_sparse = every > 1 && matches!(under, None | Some(Trend::Sawtooth));
+            let is_too_sparse = every > 1 && matches!(under, None | Some(HeapShape::Sawtooth));
             assert!(
-                under == Some(Trend::Growth) || is_too_sparse,
+                under == Some(HeapShape::Growth) || is_too_sparse,
                 "under {teeth} teeth, every {every}: {under:?}"
             );
         }
@@ -152,7 +156,11 @@ fn what_keeps_rising_is_growth() {
 fn what_is_bounded_is_no_growth() {
     for every in [1, 7, 10] {
         for full in [0.05, 0.3, 0.5, 0.7] {
-            assert_eq!(trend(every, &|t| t.min(full)), Some(Trend::Plateau), "full at {full}, every {every}");
+            assert_eq!(
+                trend(every, &|t| t.min(full)),
+                Some(HeapShape::Plateau),
+                "full at {full}, every {every}"
+            );
         }
         let shapes: [Made; 5] = [
             ("saturating", &|t| 1.0 - (-5.0 * t).exp()),
@@ -162,7 +170,7 @@ fn what_is_bounded_is_no_growth() {
             ("shrinking", &|t| 1.0 - t),
         ];
         for (name, size) in shapes {
-            assert_ne!(trend(every, size), Some(Trend::Growth), "{name}, every {every}");
+            assert_ne!(trend(every, size), Some(HeapShape::Growth), "{name}, every {every}");
         }
     }
 }
@@ -175,10 +183,10 @@ fn a_sawtooth_is_no_growth_however_it_is_sampled() {
             let teeth = f64::from(tenths) / 10.0;
             for base in [0.0, 3.0] {
                 let trend = trend_beside(every, &|t| tooth(t, teeth), &|_| base);
-                mistaken.extend((trend == Some(Trend::Growth)).then_some((teeth, base, every)));
+                mistaken.extend((trend == Some(HeapShape::Growth)).then_some((teeth, base, every)));
             }
         }
-        assert_eq!(trend(every, &|t| tooth(t, 7.3)), Some(Trend::Sawtooth));
+        assert_eq!(trend(every, &|t| tooth(t, 7.3)), Some(HeapShape::Sawtooth));
     }
     assert_eq!(mistaken, []);
 }
@@ -356,7 +364,7 @@ fn the_example_with_default_options_has_the_roles_of_the_detailed_one() {
     let [sparse, detailed] = ["massif-default", "massif"].map(|name| {
         found(fixture(&format!("examples/{name}.out")))
             .into_iter()
-            .map(|it| (it.kind, it.function))
+            .map(|it| (testing::kind(&it), it.function))
             .collect::<Vec<_>>()
     });
     assert_eq!(sparse, detailed);

@@ -164,13 +164,13 @@ fn no_trend_is_false_and_nine_of_ten_leaks_are_named() {
         let document = load(massif.written().as_bytes()).unwrap();
         let histories = Histories::new(&document, &Scope::default()).unwrap();
         let shown = (0..histories.sites.len()).filter_map(|site| {
-            Some((document.symbols.name(histories.sites[site].function), histories.shape(site)?.trend.name()))
+            Some((document.symbols.name(histories.sites[site].function), histories.shape(site)?.shape.name()))
         });
         let found = findings(&document, &Scope::default()).unwrap();
         let told = found
             .iter()
-            .filter(|it| it.kind != "peak")
-            .filter_map(|it| Some((it.function.as_deref()?, it.kind)));
+            .filter(|it| testing::kind(&it) != "peak")
+            .filter_map(|it| Some((it.function.as_deref()?, testing::kind(&it))));
         let is_false = |claim: &(&str, &str)| !claim.0.starts_with('(') && !SITES.contains(claim);
         false_claims
             .extend(shown.chain(told.clone()).filter(is_false).map(|claim| format!("{program}: {claim:?}")));

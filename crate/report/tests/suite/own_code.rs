@@ -29,7 +29,7 @@ fn printer(printed: i64) -> Document {
 }
 
 fn rows(document: &Document, filter: Filter, by: Grouping) -> String {
-    let top = api::top(document, &Scope { filter, ..Scope::default() }, by).unwrap();
+    let top = testing::top(document, &Scope { filter, ..Scope::default() }, by).unwrap();
     assert_eq!(top.other, 0);
     let row = |row: &api::TopRow| {
         format!("{} {}{}", row.name, row.self_cost.value, if row.approximate { "~" } else { "" })
@@ -91,9 +91,9 @@ fn the_first_finding_names_the_own_function_its_library_call_and_its_lines() {
 fn a_comparison_leads_with_the_own_function_and_its_library_call() {
     let pair = Pair::new([(&printer(32_000_700), 0), (&printer(700), 0)], false).unwrap();
     let comparison = Comparison::new(pair.into(), &Scope::default(), Against::default()).unwrap();
-    let compared = api::compared(&comparison, &comparison.rows(Grouping::Function)).unwrap();
-    assert_eq!(compared.rows[0].name, "hack_digit");
-    assert_eq!(compared.findings[1].text, "print +32M, +3,516,484%, all in sprintf.");
+    assert_eq!(comparison.rows(Grouping::Function)[0].subject.name(comparison.symbols()), "hack_digit");
+    let found = report::findings::compare::findings(&comparison).unwrap();
+    assert_eq!(found[0].text, "print +32M, +3,516,484%, all in sprintf.");
 }
 
 #[test]

@@ -1,14 +1,17 @@
 //! The filters that go by functions and their costs.
 
-use model::{Error, Result};
-use query::{Action, Rule, Target, matches_any};
+use model::{Document, Error, Result};
+use query::matching::used_symbols;
+use query::{Action, Rule, Scope, Target, matches_any};
 
-use super::Filter;
-use crate::parts::{Context, Control, Flag, List, ViewState, all, choice, set};
+use crate::opened::Opened;
+use crate::parts::FilterField;
+use crate::parts::{Context, Control, Flag, List, all, choice, set};
+use crate::state::ViewState;
 
-pub const FILTERS: &[Filter] = &[KEY, FOLD, RULES, COLLAPSE, MINIMUM_COST, WRAPPERS];
+pub const FILTERS: &[FilterField] = &[KEY, FOLD, RULES, COLLAPSE, MINIMUM_COST, WRAPPERS];
 
-const KEY: Filter = Filter {
+const KEY: FilterField = FilterField {
     field: "key",
     apply: |context, scope| scope.filter.key = context.state.key.clone(),
     control: |context| {
@@ -18,13 +21,13 @@ const KEY: Filter = Filter {
         (!context.overview.keys.is_empty()).then(|| picker.followed_by(List::Keys))
     },
     is_in_toolbar: true,
-    ..Filter::PLAIN
+    ..FilterField::PLAIN
 };
 
 const FOLDING: &str = "Give each allocation to its first caller that is no allocator";
 const NOT_FOLDING: &str = "Leave each allocation where the profiler put it";
 
-const FOLD: Filter = Filter {
+const FOLD: FilterField = FilterField {
     field: "fold",
     apply: |context, scope| scope.filter.fold_allocators = context.state.fold.unwrap_or(true),
     control: |context| {
@@ -35,14 +38,14 @@ const FOLD: Filter = Filter {
     },
     is_in_toolbar: true,
     flags: &[
-        Flag::switch("fold-allocators", FOLDING, |_, state, _| set(&mut state.fold, true)),
+        Flag::switch("fold-allocators", FOLDING, |_, _, _| Ok(())),
         Flag::switch("no-fold-allocators", NOT_FOLDING, |_, state, _| set(&mut state.fold, false)),
     ],
-    ..Filter::PLAIN
+    ..FilterField::PLAIN
 };
 
 /// The page has a form of its own for them.
-const RULES: Filter = Filter {
+const RULES: FilterField = FilterField {
     field: "rules",
     apply: |context, scope| scope.filter.rules = context.state.rules.clone().unwrap_or_default(),
     chips: |context| {
@@ -58,7 +61,7 @@ const RULES: Filter = Filter {
                 Target::Module => "module ",
                 Target::Pattern => "pattern ",
             };
-            let remark = if matches(context, rule) { "" } else { " (matches nothing)" };
+            let remark = if matches_here(context, rule) { "" } else { " (matches nothing)" };
             context.chip(format!("{action} {target}{}{remark}", rule.text), move |state| {
                 state.rules.iter_mut().for_each(|rules| _ = rules.remove(index));
                 state.rules.take_if(|rules| rules.is_empty());
@@ -80,13 +83,24 @@ const RULES: Filter = Filter {
             add_rule(at, state, Action::Merge, text)
         }),
     ],
-    ..Filter::PLAIN
+    ..FilterField::PLAIN
 };
 
-fn matches(context: &Context, rule: &Rule) -> bool {
-    let mut documents = [&context.session.document].into_iter().chain(context.session.baseline());
-    let test = || Ok(documents.any(|document| matches_any(rule, &document.symbols)));
-    context.session.pair_cache.get("matches", rule, test).is_ok_and(|it| *it)
+/// Whether a rule names a function of the sections on screen.
+fn matches_here(context: &Context, rule: &Rule) -> bool {
+    let (session, section) = (context.session, context.scope.section);
+    let theirs =
+        context.against().map(|against| (session.baseline().unwrap_or(&session.document), against.section));
+    let mut sides = [(&session.document, section)].into_iter().chain(theirs);
+    let is_in = |(document, section): (&Document, u32)| {
+        let used = used_symbols(document, &Scope { section, ..Scope::default() }, false);
+        used.is_ok_and(|(used, _)| {
+            matches_any(rule, &document.symbols, &|it| used.binary_search_by_key(&it.0, |it| it.0).is_ok())
+        })
+    };
+    // The other runs of a series may have it.
+    context.opened == Opened::Series
+        || *session.pair_cache.value("rule", &(rule, section, context.opened), || sides.any(is_in))
 }
 
 const fn rule_flag(
@@ -110,7 +124,9 @@ fn add_rule(context: &Context, state: &mut ViewState, action: Action, text: &str
             "\"{text}\" names no function or module, and matches none as a regular expression."
         ))
     };
-    let rule = rules.into_iter().find(|rule| matches(context, rule)).ok_or_else(refusal)?;
+    let documents = || [&context.session.document].into_iter().chain(context.session.baseline());
+    let matches = |rule: &Rule| documents().any(|document| matches_any(rule, &document.symbols, &|_| true));
+    let rule = rules.into_iter().find(matches).ok_or_else(refusal)?;
     state.rules.get_or_insert_default().push(rule);
     Ok(())
 }
@@ -122,7 +138,7 @@ pub fn function_rule(flag: &str, text: &str) -> Option<Rule> {
     Some(Rule { action, target: Target::Function, text: text.into(), file: None })
 }
 
-const COLLAPSE: Filter = Filter {
+const COLLAPSE: FilterField = FilterField {
     field: "collapse",
     apply: |context, scope| scope.filter.collapse_recursion = context.state.collapse == Some(true),
     chips: |context| {
@@ -133,10 +149,10 @@ const COLLAPSE: Filter = Filter {
         let (label, is_on) = ("Collapse direct recursion", context.scope.filter.collapse_recursion);
         Some(context.checkbox(label, is_on, |state, on| state.collapse = on.then_some(true)))
     },
-    ..Filter::PLAIN
+    ..FilterField::PLAIN
 };
 
-const MINIMUM_COST: Filter = Filter {
+const MINIMUM_COST: FilterField = FilterField {
     field: "minimum",
     apply: |context, scope| scope.filter.minimum = context.state.minimum.unwrap_or(0.0),
     chips: |context| {
@@ -154,10 +170,10 @@ const MINIMUM_COST: Filter = Filter {
             state.minimum = shares.clone().find(|share| *share > 0.0 && share.to_string() == picked);
         }))
     },
-    ..Filter::PLAIN
+    ..FilterField::PLAIN
 };
 
-const WRAPPERS: Filter = Filter {
+const WRAPPERS: FilterField = FilterField {
     field: "wrappers",
     apply: |context, scope| scope.filter.wrappers = context.state.wrappers.clone().unwrap_or_default(),
     chips: |context| {
@@ -176,5 +192,5 @@ const WRAPPERS: Filter = Filter {
         let field = Control::Field { label: "Also fold", placeholder: "pool_alloc, my_new", value, effect };
         context.section.has_plumbing().then_some(field)
     },
-    ..Filter::PLAIN
+    ..FilterField::PLAIN
 };

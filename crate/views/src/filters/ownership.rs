@@ -6,14 +6,15 @@ use model::{Error, Result};
 use query::ownership::{Package, is_known_mark, packages};
 use report::text::printable;
 
-use super::Filter;
-use crate::parts::{Chip, Context, Control, Flag, ViewState, choice, set};
+use crate::parts::FilterField;
+use crate::parts::{Chip, Context, Control, Flag, choice, set};
+use crate::state::ViewState;
 
-pub const FILTERS: &[Filter] = &[MY_CODE, MINE, NOT_MINE];
+pub const FILTERS: &[FilterField] = &[MY_CODE, MINE, NOT_MINE];
 
 const FOLDING: &str = "Give the cost of libraries to the function and line of yours that called them";
 
-const MY_CODE: Filter = Filter {
+const MY_CODE: FilterField = FilterField {
     field: "fold_libraries",
     is_undoable: false,
     apply: |context, scope| scope.filter.fold_libraries = context.state.fold_libraries == Some(true),
@@ -25,10 +26,10 @@ const MY_CODE: Filter = Filter {
     },
     is_in_toolbar: true,
     flags: &[Flag::switch("fold-libraries", FOLDING, |_, state, _| set(&mut state.fold_libraries, true))],
-    ..Filter::PLAIN
+    ..FilterField::PLAIN
 };
 
-const MINE: Filter = Filter {
+const MINE: FilterField = FilterField {
     field: "mine",
     apply: |context, scope| scope.filter.mine = context.state.mine.clone().unwrap_or_default(),
     chips: |context| chips(context, true),
@@ -39,10 +40,10 @@ const MINE: Filter = Filter {
             read_mark(context, state, name, true)
         })
     }],
-    ..Filter::PLAIN
+    ..FilterField::PLAIN
 };
 
-const NOT_MINE: Filter = Filter {
+const NOT_MINE: FilterField = FilterField {
     field: "not_mine",
     apply: |context, scope| scope.filter.not_mine = context.state.not_mine.clone().unwrap_or_default(),
     chips: |context| chips(context, false),
@@ -56,7 +57,7 @@ const NOT_MINE: Filter = Filter {
             |context, state, name| read_mark(context, state, name, false),
         )
     }],
-    ..Filter::PLAIN
+    ..FilterField::PLAIN
 };
 
 fn marks(state: &mut ViewState, is_mine: bool) -> &mut Option<Vec<String>> {

@@ -5,10 +5,11 @@ use model::{Error, Result, Threads};
 use query::{Scope, Window, timed};
 use report::text;
 
-use super::Filter;
-use crate::parts::{ChartPanel, Context, Control, Flag, Panel, ViewState, ZoomField, parse_time, set};
+use crate::parts::FilterField;
+use crate::parts::{ChartPanel, Context, Control, Flag, Panel, ZoomField, parse_time, set};
+use crate::state::ViewState;
 
-pub const FILTERS: &[Filter] = &[RANGE, THREADS, MINIMUM_DURATION];
+pub const FILTERS: &[FilterField] = &[RANGE, THREADS, MINIMUM_DURATION];
 
 // The help of the flags.
 const FROM: &str = "Start this long after the first event: nanoseconds, or such as 1.5ms";
@@ -20,7 +21,7 @@ const SHORTEST: &str = "Ignore shorter calls; their time stays with their caller
 const MOST_LISTED_THREADS: usize = 8;
 
 /// Its control is the strip.
-const RANGE: Filter = Filter {
+const RANGE: FilterField = FilterField {
     field: "range",
     is_undoable: false,
     needs: Some(("timestamps", |context| context.section.threads.as_ref().is_some_and(Threads::has_times))),
@@ -38,7 +39,7 @@ const RANGE: Filter = Filter {
             }
         }),
     ],
-    ..Filter::PLAIN
+    ..FilterField::PLAIN
 };
 
 /// The whole run's activity, in which a range is picked.
@@ -56,7 +57,7 @@ pub fn time_strip(context: &Context) -> Option<Panel> {
 }
 
 /// The page has a menu of its own for them.
-const THREADS: Filter = Filter {
+const THREADS: FilterField = FilterField {
     field: "threads",
     needs: Some(("threads", |context| context.section.threads.is_some())),
     apply: |context, scope| {
@@ -77,7 +78,7 @@ const THREADS: Filter = Filter {
         Flag { repeats: true, ..Flag::new("thread", "NAME", THREAD, add_threads) },
         Flag::switch("threads-apart", APART, |_, state, _| set(&mut state.apart, true)),
     ],
-    ..Filter::PLAIN
+    ..FilterField::PLAIN
 };
 
 /// A thread's title is "worker [4101]" or "worker [4100/4101]". A process' number picks all its threads.
@@ -99,7 +100,7 @@ fn add_threads(context: &Context, state: &mut ViewState, wanted: &str) -> Result
     Ok(())
 }
 
-const MINIMUM_DURATION: Filter = Filter {
+const MINIMUM_DURATION: FilterField = FilterField {
     field: "shortest",
     needs: Some(("traced calls", |context| {
         context.section.threads.as_ref().and_then(Threads::trace).is_some()
@@ -122,7 +123,7 @@ const MINIMUM_DURATION: Filter = Filter {
     flags: &[Flag::new("min-duration", "TIME", SHORTEST, |_, state, text| {
         set(&mut state.shortest, Flag::time("min-duration", text)?)
     })],
-    ..Filter::PLAIN
+    ..FilterField::PLAIN
 };
 
 /// Calls take whole nanoseconds, so rounding up keeps the same ones.

@@ -2,14 +2,16 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use model::{Result, Section};
-use query::compare::Against;
+use query::compare::{Against, Pair};
 use query::{Grouping, Scope};
 use report::findings::Finding;
-use report::{Fact, FunctionKey};
+use report::{Arrangement, Fact, FunctionKey};
 use serde::{Deserialize, Serialize};
 
-use super::{Choice, Quantity, ViewState};
+use super::Choice;
+use crate::opened::Opened;
 use crate::session::Session;
+use crate::state::{Quantity, ViewState};
 
 /// What the header and the pickers show. In a comparison it offers only what the pair supports.
 #[derive(Debug, Default, Serialize)]
@@ -19,7 +21,7 @@ pub struct SectionOverview {
     /// The command line of its process.
     pub command: Option<String>,
     /// The labels of the part before and the part after, if two are compared.
-    pub step: Option<[String; 2]>,
+    pub part_labels: Option<[String; 2]>,
     /// The views that its data supports; the first is the default.
     pub views: Vec<Choice>,
     pub groupings: Vec<Grouping>,
@@ -88,12 +90,28 @@ pub struct Context<'a> {
     pub overview: Rc<SectionOverview>,
     /// The state's scope, with what this section lacks replaced by its default.
     pub scope: Scope,
-    pub against: Option<Against>,
+    pub opened: Opened,
     /// One state always lays out the same, so the page names an effect by its place here.
     pub effects: RefCell<Vec<Effect<'a>>>,
 }
 
 impl<'a> Context<'a> {
+    pub fn against(&self) -> Option<Against> {
+        self.opened.against()
+    }
+
+    /// In a comparison, the pair whose symbols rows of this grouping speak in.
+    pub fn pair(&self, by: Grouping) -> Result<Option<Rc<Pair>>> {
+        self.against().map(|against| self.session.pair(&self.scope, against, by)).transpose()
+    }
+
+    /// The state's order of rows, with its search if that applies.
+    pub fn arrangement(&self, is_searched: bool) -> Arrangement {
+        let ViewState { sort, ascending, search, .. } = self.state;
+        let search = search.clone().filter(|_| is_searched).unwrap_or_default();
+        Arrangement { sort: sort.clone().unwrap_or_default(), ascending: *ascending == Some(true), search }
+    }
+
     pub fn add_effect(&self, effect: Effect<'a>) -> u32 {
         let mut effects = self.effects.borrow_mut();
         effects.push(effect);
@@ -102,16 +120,15 @@ impl<'a> Context<'a> {
 
     /// The index, if it is that of a detailed snapshot.
     pub fn detailed_snapshot(&self, index: Option<u32>) -> Option<u32> {
-        let heap = self.scope.heap(&self.session.document).ok().filter(|_| self.against.is_none())?;
+        let heap = self.scope.heap(&self.session.document).ok().filter(|_| self.opened == Opened::One)?;
         index.filter(|&index| heap.snapshots.get(index as usize).is_some_and(|it| it.is_detailed()))
     }
 
     /// The chosen snapshot, or the fullest. A view that `centres` on the selected site takes one that has it.
     pub fn snapshot(&self, centres: bool) -> Option<u32> {
-        let heap = self.scope.heap(&self.session.document).ok().filter(|_| self.against.is_none())?;
-        let stale = Some(heap.fullest() as u32).filter(|&index| index as usize != heap.peak());
-        let chosen = self.detailed_snapshot(self.state.snapshot).or(stale);
-        let index = chosen.map_or(heap.peak(), |index| index as usize);
+        let heap = self.scope.heap(&self.session.document).ok().filter(|_| self.opened == Opened::One)?;
+        let chosen = self.detailed_snapshot(self.state.snapshot);
+        let index = chosen.map_or(heap.fullest(), |index| index as usize);
         if !centres || self.session.has_function(&self.scope, &self.state.selected, index) {
             return chosen;
         }

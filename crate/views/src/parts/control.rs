@@ -3,7 +3,8 @@
 use model::Result;
 use serde::Serialize;
 
-use super::{Context, Input, ViewState};
+use super::{Context, Input};
+use crate::state::ViewState;
 
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]

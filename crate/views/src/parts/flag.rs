@@ -1,6 +1,7 @@
 use model::{Error, Result};
 
-use super::{Context, ViewState};
+use super::Context;
+use crate::state::ViewState;
 
 type Read = fn(&Context, &mut ViewState, &str) -> Result<()>;
 
@@ -29,10 +30,17 @@ impl Flag {
         parse_time(text).ok_or_else(refusal)
     }
 
-    pub fn choose(name: &str, text: &str, choices: &[String]) -> Result<String> {
-        let all = choices.join(", ");
-        let refusal = || Error::new(format!("--{name} cannot be \"{text}\" here. The choices are: {all}."));
-        choices.iter().find(|choice| *choice == text).cloned().ok_or_else(refusal)
+    /// The choice that is called `text`.
+    pub fn choose<'a, T>(
+        name: &str,
+        text: &str,
+        choices: &'a [T],
+        name_of: impl Fn(&T) -> String,
+    ) -> Result<&'a T> {
+        let all = || choices.iter().map(&name_of).collect::<Vec<_>>().join(", ");
+        let refusal =
+            || Error::new(format!("--{name} cannot be \"{text}\" here. The choices are: {}.", all()));
+        choices.iter().find(|choice| name_of(choice) == text).ok_or_else(refusal)
     }
 }
 
@@ -59,7 +67,7 @@ pub fn parse_time(text: &str) -> Option<f64> {
     let is_grouped = whole.split_once(',').is_none_or(|(first, rest)| {
         (1..=3).contains(&first.len()) && rest.split(',').all(|group| group.len() == 3)
     });
-    // In whole numbers, since 1.1 * 1000 is not 1100. A parser of floats would also add 13 kB to the gzipped wasm.
+    // In whole numbers, since 1.1 * 1000 is not 1100.
     let digits: u64 = [&whole.replace(',', ""), fraction].concat().parse().ok()?;
     let time = (u128::from(digits) * 10_u128.pow(power)) as f64 / 10_f64.powi(fraction.len() as i32);
     (is_grouped && !whole.is_empty() && !fraction.is_empty() && time.is_finite()).then_some(time)

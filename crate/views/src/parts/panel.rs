@@ -4,18 +4,19 @@ use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use chart::Chart;
-use model::{Result, Symbols, key_of};
+use model::{Error, Result, Symbols, key_of};
 use query::Grouping;
-use report::{Arrangement, PageRow, Table};
+use report::{Arranged, Arrangement, PageRow, Table};
 use serde::Serialize;
 
-use super::{Context, Control, Input, PickedHit, PickedRow, ViewState};
+use super::{Context, Control, Input, PickedHit, PickedRow};
 use crate::session::Session;
+use crate::state::ViewState;
 
 type Answer<T, Extra> = Box<dyn Fn(&Session, Extra) -> Result<T>>;
 
 /// A question with typed arguments. Its function can capture nothing, so equal keys have equal answers.
-pub struct Request<T, Extra = ()> {
+pub struct Question<T, Extra = ()> {
     pub name: &'static str,
     pub key: String,
     pub answer: Answer<T, Extra>,
@@ -37,10 +38,9 @@ pub struct Viewport {
     pub scroll: u32,
     /// For the bars of a table: the first of its rows, and how many.
     pub rows: (u32, u32),
-    pub arrangement: Arrangement,
 }
 
-impl<T: 'static> Request<T> {
+impl<T: 'static> Question<T> {
     pub fn new<A: Hash + 'static>(
         name: &'static str,
         arguments: A,
@@ -51,16 +51,24 @@ impl<T: 'static> Request<T> {
     }
 }
 
-impl Request<Table> {
-    /// Its rows, as they are sorted and searched.
+impl Question<Table> {
+    /// Its rows as they are sorted and searched. The `natural` column stands in for one that the table lacks.
     pub fn arranged(
         &self,
         session: &Session,
         symbols: &Symbols,
-        arrangement: &Arrangement,
-    ) -> Result<Rc<Vec<u32>>> {
-        let arrange = || Ok(report::arrange(&*self.table(session)?, symbols, arrangement));
-        session.pair_cache.get("order", &(&self.key, arrangement), arrange)
+        asked: &Arrangement,
+        natural: &str,
+    ) -> Result<Rc<Arranged>> {
+        let (table, mut arrangement) = (self.table(session)?, asked.clone());
+        if asked.sort != "name" && table.column(&asked.sort).is_none() {
+            (arrangement.sort, arrangement.ascending) = (natural.to_owned(), false);
+        }
+        let arrange = || Arranged {
+            rows: report::arrange(&table, symbols, &arrangement),
+            arrangement: arrangement.clone(),
+        };
+        Ok(session.pair_cache.value("order", &(&self.key, &arrangement), arrange))
     }
 
     pub fn table(&self, session: &Session) -> Result<Rc<Table>> {
@@ -78,7 +86,10 @@ pub struct TablePanel {
     /// Shown in place of no rows.
     pub empty: Option<&'static str>,
     /// The column that the rows are sorted by until the user picks another.
-    pub natural: Option<String>,
+    #[serde(skip)]
+    pub natural: String,
+    /// What the state asks for.
+    pub arrangement: Arrangement,
     /// The id of the panel that draws its bars, and of the one that draws it for an export.
     pub charts: Option<[&'static str; 2]>,
     /// The scroll position lasts as long as this does.
@@ -86,13 +97,13 @@ pub struct TablePanel {
     /// It has little room, so its figures are rounded and its last columns may be left out.
     pub is_brief: bool,
     #[serde(skip)]
-    pub request: Option<Request<Table>>,
+    pub request: Option<Question<Table>>,
     /// Without it, the rows of the selected function are marked.
     #[serde(skip)]
-    pub chosen: Option<Request<IsChosen>>,
+    pub chosen: Option<Question<IsChosen>>,
     /// The source file that it lists.
     #[serde(skip)]
-    pub source_file: Option<Request<Option<String>>>,
+    pub source_file: Option<Question<Option<String>>>,
 }
 
 /// The field of the state that a chart's zoom is in.
@@ -120,7 +131,7 @@ pub struct ChartPanel {
     #[serde(skip)]
     pub shows_owners: bool,
     #[serde(skip)]
-    pub request: Option<Request<Box<dyn Chart>, Viewport>>,
+    pub request: Option<Question<Box<dyn Chart>, Viewport>>,
 }
 
 #[derive(Default, Serialize)]
@@ -138,6 +149,9 @@ pub struct Panel {
     pub pick: Option<u32>,
     /// Only the command shows it.
     pub is_hidden: bool,
+    /// The command prints it, though it is not the view's first table.
+    #[serde(skip)]
+    pub is_printed: bool,
     /// It has one of these two.
     pub table: Option<TablePanel>,
     pub chart: Option<ChartPanel>,
@@ -147,7 +161,7 @@ pub struct Panel {
 }
 
 impl Panel {
-    pub fn table(request: Request<Table>, table: TablePanel) -> Self {
+    pub fn table(request: Question<Table>, table: TablePanel) -> Self {
         let (name, listing) = (request.name, request.key.clone());
         let key = [listing.as_str(), table.chosen.as_ref().map_or("", |chosen| &chosen.key)].concat();
         let listing = if table.listing.is_empty() { listing } else { table.listing };
@@ -162,7 +176,7 @@ impl Panel {
     ) -> Self {
         let key = key_of(&(name, &arguments));
         let answer = Box::new(move |session: &Session, viewport| make(session, &arguments, viewport));
-        let request = Some(Request { name, key: key.clone(), answer });
+        let request = Some(Question { name, key: key.clone(), answer });
         let chart = Some(ChartPanel { request, ..ChartPanel::default() });
         Self { name, id: name.to_owned(), key, chart, ..Self::default() }
     }
@@ -213,19 +227,23 @@ impl ChartPanel {
 }
 
 impl TablePanel {
+    pub fn rows(&self) -> Result<&Question<Table>> {
+        self.request.as_ref().ok_or_else(|| Error::new("This panel is no table."))
+    }
+
     pub fn titled(heading: &'static str) -> Self {
         Self { heading, ..Self::default() }
     }
 
     pub fn sorted_by(self, column: &str) -> Self {
-        Self { natural: Some(column.to_owned()), ..self }
+        Self { natural: column.to_owned(), ..self }
     }
 
     pub fn or_else(self, empty: &'static str) -> Self {
         Self { empty: Some(empty), ..self }
     }
 
-    pub fn marking(self, chosen: Request<IsChosen>) -> Self {
+    pub fn marking(self, chosen: Question<IsChosen>) -> Self {
         Self { chosen: Some(chosen), ..self }
     }
 
@@ -233,7 +251,7 @@ impl TablePanel {
         let is_chosen = |_: &Session, &row: &Option<u32>| {
             Ok(Box::new(move |it: &PageRow| Some(it.index) == row) as IsChosen)
         };
-        self.marking(Request::new("row", row, is_chosen))
+        self.marking(Question::new("row", row, is_chosen))
     }
 }
 

@@ -2,14 +2,15 @@
 
 use std::rc::Rc;
 
-use model::{Document, Error, Result};
+use model::{Code, Document, Error, Result};
 use query::compare::{Against, ChangeRow, Comparison, Pair};
 use query::{Grouping, Scope};
 use report::api::{Compared, compared};
 use report::budget::{self, Budget, BudgetRequest};
+use report::findings::{self, Finding};
 use serde::Deserialize;
 
-use super::Session;
+use super::{Others, Session};
 
 #[derive(Debug, Default, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
@@ -23,24 +24,47 @@ pub struct CompareRequest {
 
 impl Session {
     pub fn set_baseline(&mut self, baseline: Option<Document>) {
-        (self.baseline, self.pair_cache) = (baseline, Default::default());
+        self.others = baseline.map_or(Others::None, |baseline| Others::Baseline(Box::new(baseline)));
+        self.pair_cache = Default::default();
         self.revision += 1;
     }
 
     pub(crate) fn baseline(&self) -> Option<&Document> {
-        self.baseline.as_ref()
+        if let Others::Baseline(baseline) = &self.others { Some(baseline) } else { None }
     }
 
-    pub fn compare(&self, request: &CompareRequest) -> Result<Compared> {
-        let (comparison, rows) =
-            self.changes(&request.scope, request.against, request.by.unwrap_or_default())?;
-        let count = request.limit.map_or(rows.len(), |limit| rows.len().min(limit as usize));
-        compared(&comparison, &rows[..count])
+    pub fn compare(&self, CompareRequest { scope, against, by, limit }: &CompareRequest) -> Result<Compared> {
+        self.compared(
+            scope,
+            *against,
+            by.unwrap_or_default(),
+            &mut (0..limit.map_or(usize::MAX, |limit| limit as usize)),
+        )
+    }
+
+    /// The rows at these places of the ranking by change, as far as there are any.
+    pub(crate) fn compared(
+        &self,
+        scope: &Scope,
+        against: Against,
+        by: Grouping,
+        places: &mut dyn Iterator<Item = usize>,
+    ) -> Result<Compared> {
+        let ((comparison, rows), findings) =
+            (self.changes(scope, against, by)?, self.causes(scope, against)?);
+        Ok(compared(&comparison, &places.map_while(|at| rows.get(at)).collect::<Vec<_>>(), findings.to_vec()))
+    }
+
+    /// What accounts for the change.
+    pub(crate) fn causes(&self, scope: &Scope, against: Against) -> Result<Rc<Vec<Finding>>> {
+        self.pair_cache.get("causes", &(scope, against), || {
+            findings::compare::findings(&*self.comparison(scope, against)?)
+        })
     }
 
     /// With a baseline the limit is the greatest increase ("5%", "10MiB"); without, the greatest total.
     pub fn budget(&self, request: &BudgetRequest) -> Result<Budget> {
-        match &self.baseline {
+        match self.baseline() {
             Some(baseline) => budget::greatest_increase([baseline, &self.document], request),
             None => budget::greatest_total(&self.document, request),
         }
@@ -49,10 +73,10 @@ impl Session {
     /// The section that `section` is compared with. A baseline's default is the one of the same title, or else
     /// at the same place.
     pub(crate) fn counterpart(&self, section: u32, chosen: Option<u32>) -> Option<u32> {
-        let theirs = &self.baseline.as_ref().unwrap_or(&self.document).sections;
+        let theirs = &self.baseline().unwrap_or(&self.document).sections;
         let is_there = |index: &u32| (*index as usize) < theirs.len();
         chosen.filter(is_there).or_else(|| {
-            self.baseline.as_ref()?;
+            self.baseline()?;
             let title = &self.document.sections.get(section as usize)?.title;
             let mut candidates = Some(section).filter(is_there).into_iter().chain(0..theirs.len() as u32);
             let namesake = candidates.find(|&index| theirs[index as usize].title == *title);
@@ -60,13 +84,13 @@ impl Session {
         })
     }
 
-    /// Matching gives the same numbers to the same functions each time, so tables can outlive their pair.
+    /// Matching the same runs again gives each function the same id, so a cached table stays valid when the cache drops its pair.
     pub(crate) fn pair(&self, scope: &Scope, against: Against, by: Grouping) -> Result<Rc<Pair>> {
         if matches!(by, Grouping::Thread | Grouping::CacheLine) {
             let cause = "Threads and cache lines differ from run to run, so they cannot be compared.";
-            return Err(Error::new(cause));
+            return Err(Error::new(cause).coded(Code::Incomparable));
         }
-        let (baseline, by_place) = (self.baseline.as_ref(), by != Grouping::Function);
+        let (baseline, by_place) = (self.baseline(), by != Grouping::Function);
         let sides = [(&self.document, scope.section), (baseline.unwrap_or(&self.document), against.section)];
         self.pair_cache
             .get("pair", &(scope.section, against.section, by_place), || Pair::new(sides, by_place))

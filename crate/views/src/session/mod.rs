@@ -1,28 +1,23 @@
 //! One open profile, and the results that several views share.
 
 mod comparing;
-mod trending;
+mod series;
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
 pub use comparing::CompareRequest;
 use model::{Cache, Document, Error, FunctionId, Result};
-use query::compare::Against;
+use query::compare::{Against, Pair};
 use query::history::Histories;
-use query::runs::Runs;
-use query::{Analysis, Grouping, Row, Scope, Tree, TreeShape, WantedFiles};
+use query::{Analysis, Grouping, Row, Scope, Tree, TreeShape};
 use report::{FunctionKey, Selection, api};
 use serde::Deserialize;
-pub use trending::{TrendBuilder, TrendOptions, TrendRequest};
+pub use series::{FileRuns, TrendRequest};
 
 pub struct Session {
     pub document: Document,
-    baseline: Option<Document>,
-    /// Set for a trend of several files, of which the document is the last, with the state that they were summed by.
-    pub(crate) runs: Option<(Rc<Runs>, crate::ViewState)>,
-    /// The run before the last of those, if a limit was announced.
-    previous: Option<Document>,
+    others: Others,
     /// Counts the changes of the baseline.
     pub(crate) revision: u32,
     /// Source files by the name that the profile gives them. A later one replaces an earlier.
@@ -30,6 +25,14 @@ pub struct Session {
     pub(crate) sources_revision: u32,
     /// For what may depend on the baseline. The document keeps the rest.
     pub(crate) pair_cache: Cache,
+}
+
+/// What was read besides the document.
+enum Others {
+    None,
+    Baseline(Box<Document>),
+    /// The document is the last of these runs. It gives the sections, metrics and names to choose from.
+    Files(Box<FileRuns>),
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -52,23 +55,31 @@ pub struct SelectionRequest {
 impl Session {
     pub fn new(document: Document) -> Self {
         let (pair_cache, sources) = Default::default();
-        Self {
-            document,
-            baseline: None,
-            runs: None,
-            previous: None,
-            revision: 0,
-            sources,
-            sources_revision: 0,
-            pair_cache,
-        }
+        Self { document, others: Others::None, revision: 0, sources, sources_revision: 0, pair_cache }
     }
 
-    pub fn top(&self, request: &TopRequest) -> Result<api::Top> {
-        let scope = request.scope.as_printed();
-        let (analysis, rows) = (self.analysis(&scope)?, self.rows(&scope, request.by)?);
-        let count = request.limit.map_or(rows.len(), |limit| rows.len().min(limit as usize));
-        Ok(api::top_of(&self.document.symbols, &analysis, &rows[..count]))
+    /// The one whose symbols a panel speaks in.
+    pub(crate) fn document_of<'a>(&'a self, pair: &'a Option<Rc<Pair>>) -> &'a Document {
+        pair.as_ref().map_or(&self.document, |pair| &pair.document)
+    }
+
+    pub fn top(&self, TopRequest { scope, by, limit }: &TopRequest) -> Result<api::Top> {
+        self.top_of(scope, *by, &mut (0..limit.map_or(usize::MAX, |limit| limit as usize)))
+    }
+
+    /// The rows at these places of the ranking by self cost, as far as there are any.
+    pub(crate) fn top_of(
+        &self,
+        scope: &Scope,
+        by: Grouping,
+        places: &mut dyn Iterator<Item = usize>,
+    ) -> Result<api::Top> {
+        let (analysis, rows) = (self.analysis(scope)?, self.rows(scope, by)?);
+        Ok(api::top_of(
+            &self.document.symbols,
+            &analysis,
+            &places.map_while(|at| rows.get(at)).collect::<Vec<_>>(),
+        ))
     }
 
     pub fn selection(&self, request: &SelectionRequest) -> Result<Option<Selection>> {
@@ -84,11 +95,7 @@ impl Session {
     }
 
     pub fn folded(&self, scope: &Scope) -> Result<String> {
-        report::folded(&*self.analysis(&scope.as_printed())?, &self.document.symbols)
-    }
-
-    pub fn wanted_files(&self) -> WantedFiles {
-        query::wanted_files(&self.document)
+        report::writer::folded(&*self.analysis(scope)?, &self.document.symbols)
     }
 
     pub fn set_source(&mut self, file: String, text: Option<String>) {
@@ -105,7 +112,7 @@ impl Session {
         key.as_ref()?.find(&self.document.symbols)
     }
 
-    /// Whether a heap's snapshot has the function on any stack. It has, if there is none.
+    /// Whether a heap's snapshot has the function on any stack. True if no function is selected, or this is no heap.
     pub(crate) fn has_function(&self, scope: &Scope, key: &Option<FunctionKey>, index: usize) -> bool {
         let (Ok(heap), Some(function)) = (scope.heap(&self.document), self.function(key)) else {
             return true;

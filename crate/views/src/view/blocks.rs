@@ -4,8 +4,7 @@ use chart::EmptyChart;
 use chart::accesses::AccessChart;
 use report::tables::blocks;
 
-use super::View;
-use crate::parts::{Context, Control, Layout, Panel, Request, TablePanel, choice};
+use crate::parts::{Context, Control, Layout, Panel, Question, TablePanel, View, choice};
 
 pub const VIEW: View = View::new("blocks", "Blocks", |_, section| section.blocks.is_some(), layout);
 
@@ -22,7 +21,7 @@ fn layout(context: &Context) -> Layout {
         state.metric = rankings.iter().find(|it| it.0 == id).map(|it| it.1.to_owned());
         (state.ranking, state.sort, state.row) = (Some(id.into()), None, None)
     });
-    let stacks = Request::new("blocks", (scope.clone(), ranking), |session, (scope, ranking)| {
+    let stacks = Question::new("blocks", (scope.clone(), ranking), |session, (scope, ranking)| {
         blocks::table(&session.document, scope, ranking)
     });
     // A filter can leave fewer rows.

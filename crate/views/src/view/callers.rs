@@ -4,9 +4,9 @@ use query::Grouping;
 use report::tables::compare;
 use report::{FunctionKey, Side, Table};
 
-use super::View;
 use super::top::{self, Costs};
-use crate::parts::{Context, Control, Layout, Panel, Request, TablePanel, ViewState};
+use crate::parts::{Context, Control, Layout, Panel, Question, TablePanel, View};
+use crate::state::ViewState;
 
 pub const VIEW: View = View {
     centres: true,
@@ -46,9 +46,9 @@ pub fn panel(side: Side) -> TablePanel {
     }
 }
 
-pub fn calls(context: &Context, side: Side) -> Request<Table> {
-    let asked = (context.selection(), context.against, side);
-    Request::new(name(side), asked, |session, ((scope, selected), against, side)| {
+pub fn calls(context: &Context, side: Side) -> Question<Table> {
+    let asked = (context.selection(), context.against(), side);
+    Question::new(name(side), asked, |session, ((scope, selected), against, side)| {
         let Some(against) = *against else {
             let (analysis, node) = (session.analysis(scope)?, session.centre(scope, selected).ok());
             let table =

@@ -7,10 +7,8 @@ use query::contention::Key;
 use report::PageRow;
 use report::tables::contention;
 
-use super::View;
-use crate::parts::{
-    Choice, Context, Control, Flag, Layout, Panel, Request, TablePanel, ViewState, choice, set,
-};
+use crate::parts::{Choice, Context, Control, Flag, Layout, Panel, Question, TablePanel, View, choice, set};
+use crate::state::ViewState;
 
 pub const VIEW: View = View {
     flags: (FLAGS, "of memory accesses"),
@@ -22,21 +20,23 @@ const DEFAULT_KEY: &str = "cacheline";
 const FLAGS: &[Flag] = &[
     Flag::new("group", "KEY,...", "What the contention view groups accesses by, in this order", read_keys),
     Flag::new("cacheline", "ADDRESS", "The one cache line to list or draw", |_, state, text| {
+        state.view.get_or_insert_with(|| VIEW.id.to_owned());
         set(&mut state.cacheline, text.to_owned())
     }),
     Flag::new("line-size", "BYTES", "The size of a cache line: 64 or 128", |context, state, text| {
-        let sizes: Vec<_> = query::line_sizes(context.section).iter().map(u32::to_string).collect();
-        state.line_size = Flag::choose("line-size", text, &sizes)?.parse().ok();
+        state.line_size =
+            Some(*Flag::choose("line-size", text, &query::line_sizes(context.section), u32::to_string)?);
         Ok(())
     }),
 ];
 
 fn read_keys(context: &Context, state: &mut ViewState, text: &str) -> Result<()> {
-    let keys: Vec<_> = recorded_keys(context).into_iter().map(|key| key.value).collect();
-    set(
-        &mut state.group,
-        text.split(',').map(|key| Flag::choose("group", key, &keys)).collect::<Result<_>>()?,
-    )
+    let recorded = recorded_keys(context);
+    let key = |text| Ok(Flag::choose("group", text, &recorded, |key| key.value.clone())?.value.clone());
+    state.group =
+        Some(text.split(',').map(key).collect::<Result<Vec<_>>>()?).filter(|keys| *keys != [DEFAULT_KEY]);
+    state.view.get_or_insert_with(|| VIEW.id.to_owned());
+    Ok(())
 }
 
 fn recorded_keys(context: &Context) -> Vec<Choice> {
@@ -51,10 +51,13 @@ fn layout(context: &Context) -> Layout {
             None => Box::new(EmptyChart("There is no access to draw.".to_owned())),
         })
     });
-    let accesses = Request::new("cacheLine", line, |session, (scope, line)| {
+    let accesses = Question::new("cacheLine", line, |session, (scope, line)| {
         contention::line_table(&session.document, &*session.analysis(scope)?, line.as_deref())
     });
-    let accesses = Panel::table(accesses, TablePanel::titled("Accesses"));
+    let accesses = Panel {
+        is_printed: context.state.cacheline.is_some(),
+        ..Panel::table(accesses, TablePanel::titled("Accesses"))
+    };
     [ranking(context), map, accesses].into()
 }
 
@@ -68,14 +71,14 @@ fn ranking(context: &Context) -> Panel {
     }
     keys.extend(keys.is_empty().then(|| DEFAULT_KEY.to_owned()));
     let line = (context.state.cacheline.clone(), keys[0] == DEFAULT_KEY);
-    let chosen = Request::new("line", line, |_, (line, is_by_line)| {
+    let chosen = Question::new("line", line, |_, (line, is_by_line)| {
         let (line, first) = (line.clone(), is_by_line.then_some(0));
         Ok(Box::new(
             move |row: &PageRow| if line.is_some() { row.key == line } else { Some(row.index) == first },
         ) as _)
     });
     let mut table = TablePanel::titled("Cache lines").or_else("No access is listed here.").marking(chosen);
-    table.natural = (keys.len() == 1).then(|| context.overview.metric.clone());
+    table.natural = if keys.len() == 1 { context.overview.metric.clone() } else { String::new() };
     let sizes = query::line_sizes(context.section);
     let choices = sizes.iter().map(|size| choice(size, format!("{size} bytes"))).collect();
     let size = context.scope.line_size.or(sizes.first().copied());
@@ -83,7 +86,7 @@ fn ranking(context: &Context) -> Panel {
         (state.line_size, state.cacheline) = (size.parse().ok(), None);
     });
     let controls = key_pickers(context, &keys, &recorded).into_iter().chain([size, Control::Search]);
-    let groups = Request::new("contention", (context.scope.clone(), keys), |session, (scope, keys)| {
+    let groups = Question::new("contention", (context.scope.clone(), keys), |session, (scope, keys)| {
         contention::table(&session.document, &*session.analysis(scope)?, keys)
     });
     let panel = Panel::table(groups, table).with(controls.map(Some));

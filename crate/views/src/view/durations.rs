@@ -8,9 +8,10 @@ use query::timed::{self, Durations};
 use query::{Grouping, Scope};
 use report::FunctionKey;
 
-use super::{View, timeline};
-use crate::parts::{Context, Control, Layout, Panel, Request, TablePanel, ViewState};
+use super::timeline;
+use crate::parts::{Context, Control, Layout, Panel, Question, TablePanel, View};
 use crate::session::Session;
+use crate::state::ViewState;
 
 pub const VIEW: View = View {
     for_selection: |context, _| Some(slowest_call_button(context)),
@@ -21,7 +22,7 @@ pub const VIEW: View = View {
 const LEAST_MARGIN: f64 = 10.0;
 
 fn layout(context: &Context) -> Layout {
-    let calls = Request::new("durations", context.scope.clone(), |session, scope| {
+    let calls = Question::new("durations", context.scope.clone(), |session, scope| {
         let (analysis, rows) = (session.analysis(scope)?, session.rows(scope, Grouping::Function)?);
         Ok(report::duration_table(&session.document, &analysis, &rows, &durations(session, scope)?))
     });

@@ -5,8 +5,8 @@ use query::{Scope, Search, TreeShape};
 use report::FunctionKey;
 
 use super::top::{self, Costs};
-use super::{View, tree};
-use crate::parts::{ChartPanel, Context, Control, Layout, Panel, Viewport, Zoom, ZoomField};
+use super::tree;
+use crate::parts::{ChartPanel, Context, Control, Layout, Panel, View, Viewport, Zoom, ZoomField};
 use crate::session::Session;
 
 pub const VIEW: View =
@@ -31,7 +31,7 @@ fn layout(context: &Context) -> Layout {
         context.checkbox("Start-up frames", has_start_up, |state, on| state.start_up = on.then_some(true));
     let flame = Flame {
         scope,
-        against: context.against,
+        against: context.against(),
         shape,
         span: Zoom(state.span),
         search,
@@ -49,7 +49,7 @@ fn layout(context: &Context) -> Layout {
         .with([(!shape.is_inverted).then_some(start_up)])
         .with(tree::controls(context))
         .with([Some(Control::Search)]);
-    let table = match context.against {
+    let table = match context.against() {
         Some(_) => Costs::new(context, top::grouping(context)).panel(""),
         None => tree::call_tree(context),
     };

@@ -3,8 +3,8 @@
 use chart::{EmptyChart, GraphChart};
 use report::Side;
 
-use super::{View, callers};
-use crate::parts::{ChartPanel, Context, Layout, Panel, TablePanel};
+use super::callers;
+use crate::parts::{ChartPanel, Context, Layout, Panel, TablePanel, View};
 
 pub const VIEW: View = View {
     centres: true,

@@ -1,26 +1,17 @@
 //! The heap over time, above the allocation tree of one snapshot.
 
-use chart::{HeapChart, HeapOptions, HeapOverlay};
-use model::{Document, Section, Shape};
 use query::{Scope, TreeShape};
 
-use super::{View, sites, tree};
-use crate::parts::{
-    ChartPanel, Context, Control, Layout, List, Panel, PickedHit, PickedRow, Request, TablePanel, ViewState,
-    Zoom, ZoomField, choice,
-};
+use super::heap_graph::{NO_TREES, graph, is_heap};
+use super::{sites, tree};
+use crate::parts::{Context, Control, Layout, List, Panel, PickedRow, Question, TablePanel, View, choice};
+use crate::state::ViewState;
 
 pub const VIEW: View =
     View { needs_snapshots: true, ..View::new("heap", "Heap", is_heap, layout).comparing() };
 
-pub const NO_TREES: &str = "No snapshot of this profile has an allocation tree. Record with --detailed-freq=1 and without --heap=no.";
-
-pub fn is_heap(_: &Document, section: &Section) -> bool {
-    matches!(section.shape, Shape::Snapshots(_))
-}
-
 fn layout(context: &Context) -> Layout {
-    if context.against.is_some() {
+    if context.against().is_some() {
         return [graph(context), sites::table(context)].into();
     }
     let (since, snapshots) =
@@ -56,50 +47,10 @@ fn pick_frame(state: &mut ViewState, row: PickedRow) {
     (state.selected, state.line) = if is_again { (None, None) } else { picked };
 }
 
-fn changes(scope: Scope, since: u32) -> Request<report::Table> {
-    Request::new("changes", (scope, since), |session, (scope, since)| {
+fn changes(scope: Scope, since: u32) -> Question<report::Table> {
+    Question::new("changes", (scope, since), |session, (scope, since)| {
         let heap = scope.heap(&session.document)?;
-        let (a, b) = (*since as usize, scope.snapshot.map_or_else(|| heap.peak(), |index| index as usize));
+        let (a, b) = (*since as usize, scope.snapshot.map_or_else(|| heap.fullest(), |index| index as usize));
         Ok(report::change_table(heap, &session.histories(scope)?.sites, a.min(b), a.max(b)))
     })
-}
-
-pub fn graph(context: &Context) -> Panel {
-    let (scope, zoom) = (context.scope.clone(), context.state.zoom);
-    let panel = if let Some(against) = context.against {
-        let overlay =
-            Panel::chart("heap", (scope, against, Zoom(zoom)), |session, (scope, against, Zoom(zoom)), _| {
-                Ok(Box::new(HeapOverlay::new(session.comparison(scope, *against)?, *zoom)))
-            });
-        overlay.on_hit(context, |_, _| {})
-    } else {
-        let marked =
-            [scope.snapshot.or(context.overview.peak), context.detailed_snapshot(context.state.since)];
-        let asked = (scope, marked, Zoom(zoom), context.state.selected.clone());
-        let graph = Panel::chart("heap", asked, |session, (scope, marked, Zoom(zoom), selected), _| {
-            let (marked, selected) = (marked.map(|index| Some(index? as usize)), session.function(selected));
-            let options = HeapOptions { marked, selected, zoom: *zoom };
-            Ok(Box::new(HeapChart::new(
-                scope.section as usize,
-                scope.heap(&session.document)?,
-                session.histories(scope)?,
-                options,
-            )))
-        });
-        graph.on_hit(context, pick_snapshot)
-    };
-    let panel = panel.with_options(ChartPanel { has_legend: true, ..ChartPanel::zooming(ZoomField::Zoom) });
-    panel.with([zoom.map(|_| context.button("Reset zoom", |state| state.zoom = None))])
-}
-
-fn pick_snapshot(state: &mut ViewState, hit: PickedHit) {
-    match hit.snapshot {
-        None => return,
-        since if hit.is_extending => state.since = since,
-        snapshot => (state.snapshot, state.since) = (snapshot, None),
-    }
-    if hit.function.is_some() && !hit.is_extending {
-        (state.selected, state.line) = (hit.function, None);
-    }
-    state.view = Some(VIEW.id.into());
 }

@@ -7,8 +7,7 @@ use query::histogram_count;
 use report::tables::compare;
 use report::{Arrangement, Table};
 
-use super::View;
-use crate::parts::{Context, Control, Layout, Panel, Request, Stack, TablePanel};
+use crate::parts::{Context, Control, Layout, Panel, Question, Stack, TablePanel, View};
 
 pub const VIEW: View = View {
     unfiltered: Some("Histograms hold no stacks or times, so the filters do not apply here."),
@@ -28,16 +27,19 @@ fn layout(context: &Context) -> Layout {
     let note = format!("Pick a row of the table to see another of the {}.", ranked.len());
     let stack =
         Some(Stack { count: panels.len() as u32, note: (ranked.len() > MOST_CHARTS).then_some(note) });
-    let table =
-        TablePanel::titled("All keys").sorted_by(if context.against.is_some() { "change" } else { "count" });
+    let table = TablePanel::titled("All keys").sorted_by(if context.against().is_some() {
+        "change"
+    } else {
+        "count"
+    });
     let table = Panel::table(request, table.marking_row(chosen))
         .on_row(context, |state, row| state.histogram = Some(row.index));
     panels.push(Panel { is_hidden: ranked.len() == 1, ..table.with([Some(Control::Search)]) });
     Layout { panels, stack, toolbar: None }
 }
 
-fn all_keys(context: &Context) -> Request<Table> {
-    Request::new("histograms", (context.scope.clone(), context.against), |session, (scope, against)| {
+fn all_keys(context: &Context) -> Question<Table> {
+    Question::new("histograms", (context.scope.clone(), context.against()), |session, (scope, against)| {
         Ok(match *against {
             Some(against) => compare::histogram_table(&*session.comparison(scope, against)?),
             None => report::histogram_table(&scope.section(&session.document)?.histograms),
@@ -46,8 +48,8 @@ fn all_keys(context: &Context) -> Request<Table> {
 }
 
 /// By count, or by its change. A pair's histograms include those that only the baseline has.
-fn rank(context: &Context, all_keys: &Request<Table>) -> Result<Vec<u32>> {
-    if context.against.is_some() {
+fn rank(context: &Context, all_keys: &Question<Table>) -> Result<Vec<u32>> {
+    if context.against().is_some() {
         let by_change = Arrangement { sort: "change".into(), ..Arrangement::default() };
         let table = all_keys.table(context.session)?;
         return Ok(report::arrange(&table, &context.session.document.symbols, &by_change));
@@ -57,7 +59,7 @@ fn rank(context: &Context, all_keys: &Request<Table>) -> Result<Vec<u32>> {
 }
 
 fn chart(context: &Context, index: usize) -> Panel {
-    let asked = (context.scope.clone(), context.against, index);
+    let asked = (context.scope.clone(), context.against(), index);
     let panel = Panel::chart("histogram", asked, |session, (scope, against, index), _| {
         let Some(against) = *against else {
             let histogram = scope.section(&session.document)?.histograms[*index].clone();

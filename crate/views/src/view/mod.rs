@@ -8,18 +8,20 @@ mod durations;
 mod flame;
 mod graph;
 mod heap;
+mod heap_graph;
 mod histogram;
 mod lines;
-mod processes;
+pub mod processes;
 mod sites;
 mod timeline;
-mod top;
+pub mod top;
 mod tree;
-pub mod trend;
+mod trend;
+mod workspace;
 
-use model::{Document, Section};
+pub use lines::has_lines;
 
-use crate::parts::{Context, Control, Flag, Layout};
+use crate::parts::View;
 
 /// In the order of their tabs. The first that a section offers is its default.
 pub const VIEWS: &[View] = &[
@@ -41,49 +43,3 @@ pub const VIEWS: &[View] = &[
     trend::VIEW,
     processes::VIEW,
 ];
-
-pub struct View {
-    /// Public: links, the element's `view` attribute and `--view` use it.
-    pub id: &'static str,
-    pub title: &'static str,
-    pub is_offered: fn(&Document, &Section) -> bool,
-    /// It is offered for a comparison too, if both sections offer it.
-    pub compares: bool,
-    /// It is not offered for a heap's metrics of the whole run.
-    pub needs_snapshots: bool,
-    /// It is about the selected function.
-    pub centres: bool,
-    /// Why no filter applies to it, if none does.
-    pub unfiltered: Option<&'static str>,
-    pub layout: fn(&Context) -> Layout,
-    /// What it adds to the bar of the selected function, while another view is shown or this one.
-    pub for_selection: fn(&Context, is_shown: bool) -> Option<Control>,
-    /// Its options of the command, and what a profile needs for them, in words.
-    pub flags: (&'static [Flag], &'static str),
-}
-
-impl View {
-    const fn new(
-        id: &'static str,
-        title: &'static str,
-        is_offered: fn(&Document, &Section) -> bool,
-        layout: fn(&Context) -> Layout,
-    ) -> Self {
-        Self {
-            id,
-            title,
-            is_offered,
-            compares: false,
-            needs_snapshots: false,
-            centres: false,
-            unfiltered: None,
-            layout,
-            for_selection: |_, _| None,
-            flags: (&[], ""),
-        }
-    }
-
-    const fn comparing(self) -> Self {
-        Self { compares: true, ..self }
-    }
-}

@@ -3,10 +3,8 @@
 use model::{Document, Section, Shape};
 use query::Scope;
 use query::runs::processes;
-use report::PageRow;
 
-use super::View;
-use crate::parts::{Context, Control, Layout, Panel, Request, TablePanel, ViewState};
+use crate::parts::{Context, Control, Layout, Panel, Question, TablePanel, View};
 
 pub const VIEW: View = View {
     unfiltered: Some("Filters do not apply to this list."),
@@ -27,7 +25,7 @@ fn has_several(document: &Document, section: &Section) -> bool {
 
 fn layout(context: &Context) -> Layout {
     let (document, Scope { section, part, metric, .. }) = (&context.session.document, context.scope.clone());
-    let table = Request::new("processes", (section, metric.clone()), |session, (section, metric)| {
+    let table = Question::new("processes", (section, metric.clone()), |session, (section, metric)| {
         let is_heap = Scope { section: *section, metric: metric.clone(), ..Scope::default() }
             .heap(&session.document)
             .is_ok();
@@ -35,23 +33,13 @@ fn layout(context: &Context) -> Layout {
         Ok(report::process_table(&found, if is_heap { "Peak" } else { "Total" }))
     });
     let places: Vec<_> =
-        processes(document, metric.as_deref()).unwrap_or_default().iter().map(|it| it.place).collect();
+        processes(document, metric.as_deref()).unwrap_or_default().iter().map(|it| it.portion).collect();
     let open =
         places.iter().position(|place| (place.section, place.part) == (section, part)).map(|at| at as u32);
-    let is_open =
-        Request::new("row", open, |_, &open| Ok(Box::new(move |row: &PageRow| Some(row.index) == open) as _));
-    let panel = Panel::table(table, TablePanel::titled("Processes").sorted_by("cost").marking(is_open));
+    let panel = Panel::table(table, TablePanel::titled("Processes").sorted_by("cost").marking_row(open));
     let panel = panel.with([Some(Control::Search)]).on_row(context, move |state, row| {
         let Some(place) = places.get(row.index as usize) else { return };
-        let ViewState { format, runs, metric, .. } = state.clone();
-        *state = ViewState {
-            format,
-            runs,
-            metric,
-            section: Some(place.section),
-            part: place.part,
-            ..ViewState::default()
-        };
+        (state.view, state.section, state.part) = (None, Some(place.section), place.part);
     });
     [panel].into()
 }

@@ -6,8 +6,10 @@ use query::timed::{self, Estimate};
 use query::{Grouping, Rewriter, Scope, Search, Window};
 use report::FunctionKey;
 
-use super::{View, top};
-use crate::parts::{ChartPanel, Context, Control, Layout, Panel, Request, TablePanel, Viewport, ZoomField};
+use super::top;
+use crate::parts::{
+    ChartPanel, Context, Control, Layout, Panel, Question, TablePanel, View, Viewport, ZoomField,
+};
 use crate::session::Session;
 
 pub const TRACED: View = View::new("timeline", "Timeline", |_, section| is_traced(section), layout);
@@ -54,7 +56,7 @@ fn layout(context: &Context) -> Layout {
     };
     let thin =
         context.checkbox("Thin rows", is_dense, |state, on| (state.dense, state.thread) = (Some(on), None));
-    let functions = Request::new("briefCosts", context.scope.clone(), |session, scope| {
+    let functions = Question::new("briefCosts", context.scope.clone(), |session, scope| {
         let mut table = top::cost_table(session, scope, Grouping::Function)?;
         table.columns.truncate(2);
         Ok(table)

@@ -1,16 +1,18 @@
 //! One ranking: a table of all rows with their bars, or where there is little room a chart of the first.
 
+use std::rc::Rc;
+
 use chart::{RowBars, TopChart};
 use model::Result;
 use query::compare::Against;
 use query::{Analysis, Grouping, Scope, Subject};
-use report::Table;
 use report::tables::compare;
+use report::{Arranged, Arrangement, Table};
 
-use super::{View, heap};
-use crate::drawing::document_of;
-use crate::parts::{ChartPanel, Context, Control, Layout, Panel, Quantity, Request, TablePanel, choice};
+use super::heap_graph;
+use crate::parts::{ChartPanel, Context, Control, Layout, Panel, Question, TablePanel, View, choice};
 use crate::session::Session;
+use crate::state::Quantity;
 
 pub const VIEW: View = View::new("top", "Top", |_, _| true, layout).comparing();
 
@@ -27,12 +29,12 @@ pub struct Costs {
 
 impl Costs {
     pub fn new(context: &Context, by: Grouping) -> Self {
-        let change = context.against.map(|against| (against, quantity(context)));
+        let change = context.against().map(|against| (against, quantity(context)));
         Self { scope: context.scope.clone(), by, change }
     }
 
-    fn request(self) -> Request<Table> {
-        Request::new("costs", self, |session, Self { scope, by, change }| {
+    fn request(self) -> Question<Table> {
+        Question::new("costs", self, |session, Self { scope, by, change }| {
             let Some((against, quantity)) = *change else { return cost_table(session, scope, *by) };
             let (comparison, rows) = session.changes(scope, against, *by)?;
             Ok(compare::cost_table(&comparison, *by, &rows, quantity.name()))
@@ -40,13 +42,33 @@ impl Costs {
     }
 
     pub fn panel(self, heading: &'static str) -> Panel {
-        let (by, column) = (self.by, if self.change.is_some() { "change" } else { "self" });
-        Panel { by, ..Panel::table(self.request(), TablePanel::titled(heading).sorted_by(column)) }
+        let table = TablePanel::titled(heading).sorted_by(self.natural());
+        Panel { by: self.by, ..Panel::table(self.request(), table) }
+    }
+
+    fn natural(&self) -> &'static str {
+        if self.change.is_some() { "change" } else { "self" }
+    }
+
+    /// The table, its rows as the page shows them, and the column that gets bars.
+    fn ranked(&self, session: &Session, asked: &Arrangement) -> Result<(Rc<Table>, Rc<Arranged>, String)> {
+        let (rows, pair) = (
+            self.clone().request(),
+            self.change.map(|it| session.pair(&self.scope, it.0, self.by)).transpose()?,
+        );
+        let shown = rows.arranged(session, &session.document_of(&pair).symbols, asked, self.natural())?;
+        let column = if pair.is_some() { self.natural() } else { &shown.arrangement.sort }.to_owned();
+        Ok((rows.table(session)?, shown, column))
     }
 }
 
 pub fn grouping(context: &Context) -> Grouping {
     context.state.by.filter(|by| context.overview.groupings.contains(by)).unwrap_or_default()
+}
+
+/// As links and `--by` spell it.
+pub fn name_of(by: Grouping) -> String {
+    by.title().to_ascii_lowercase().replace(' ', "")
 }
 
 fn quantity(context: &Context) -> Quantity {
@@ -65,15 +87,15 @@ pub fn quantity_picker(context: &Context) -> Option<Control> {
 fn layout(context: &Context) -> Layout {
     let (state, by, groupings) = (context.state, grouping(context), context.overview.groupings.clone());
     let costs = Costs::new(context, by);
-    let column = if context.against.is_some() { "change" } else { state.sort.as_deref().unwrap_or_default() };
-    let asked = (costs.clone(), column.to_owned(), state.top, state.selected.clone());
-    let chart = Panel::chart("top", asked, |session, (costs, column, count, selected), _| {
+    let asked = (costs.clone(), context.arrangement(true), state.top, state.selected.clone());
+    let chart = Panel::chart("top", asked, |session, (costs, arrangement, count, selected), _| {
         let selected = match (costs.change, selected) {
             (Some((against, _)), Some(key)) => session.pair(&costs.scope, against, costs.by)?.find(key),
             _ => session.function(selected),
         };
-        let (table, count) = (costs.clone().request().table(session)?, count.map(|count| count as usize));
-        Ok(Box::new(TopChart::new(table, column, count, selected.map(Subject::Function))))
+        let ((table, shown, column), count) =
+            (costs.ranked(session, arrangement)?, count.map(|count| count as usize));
+        Ok(Box::new(TopChart::new(table, shown, &column, count, selected.map(Subject::Function))))
     });
     let mut counts = vec![5, 10, 20, 50, 100];
     if let Err(place) = counts.binary_search(&state.top.unwrap_or(10)) {
@@ -82,18 +104,17 @@ fn layout(context: &Context) -> Layout {
     let counts = [choice("", "All")].into_iter().chain(counts.into_iter().map(|count| choice(count, count)));
     let count =
         context.picker("Bars", counts.collect(), state.top, |state, count| state.top = count.parse().ok());
-    let name = |by: Grouping| by.title().to_ascii_lowercase().replace(' ', "");
     let choices: Vec<_> =
-        groupings.iter().map(|&by| choice(name(by), by.title().to_ascii_lowercase())).collect();
+        groupings.iter().map(|&by| choice(name_of(by), by.title().to_ascii_lowercase())).collect();
     let group = (choices.len() > 1).then(|| {
-        context.picker("Group by", choices, Some(name(by)), move |state, picked| {
-            state.by = groupings.iter().copied().find(|&by| name(by) == picked);
+        context.picker("Group by", choices, Some(name_of(by)), move |state, picked| {
+            state.by = groupings.iter().copied().find(|&by| name_of(by) == picked);
         })
     });
     // A heap's sites keep the colours of their bands.
-    let is_heap = heap::is_heap(&context.session.document, context.section);
-    let shows_owners = !is_heap && context.against.is_none();
-    let [chart, bars] = [chart, bars(costs.clone(), state.top)].map(|chart| {
+    let is_heap = heap_graph::is_heap(&context.session.document, context.section);
+    let shows_owners = !is_heap && context.against().is_none();
+    let [chart, bars] = [chart, bars(costs.clone(), context.arrangement(true), state.top)].map(|chart| {
         Panel { by, ..chart }.with_options(ChartPanel { shows_owners, ..ChartPanel::default() })
     });
     let mut table =
@@ -103,15 +124,13 @@ fn layout(context: &Context) -> Layout {
     Layout { toolbar: quantity_picker(context), ..[chart, table, bars.hidden()].into() }
 }
 
-fn bars(costs: Costs, count: Option<u32>) -> Panel {
-    Panel::chart("bars", (costs, count), |session, (costs, count), viewport| {
-        let (request, (first, length)) = (costs.clone().request(), viewport.rows);
-        let pair =
-            costs.change.map(|(against, _)| session.pair(&costs.scope, against, costs.by)).transpose()?;
+fn bars(costs: Costs, arrangement: Arrangement, count: Option<u32>) -> Panel {
+    Panel::chart("bars", (costs, arrangement, count), |session, (costs, arrangement, count), viewport| {
+        let ((table, shown, column), (first, length)) = (costs.ranked(session, arrangement)?, viewport.rows);
         Ok(Box::new(RowBars {
-            table: request.table(session)?,
-            shown: request.arranged(session, &document_of(session, &pair).symbols, &viewport.arrangement)?,
-            column: if pair.is_some() { "change".to_owned() } else { viewport.arrangement.sort },
+            table,
+            shown,
+            column,
             window: first as usize..first.saturating_add(length.min(MOST_BARS)) as usize,
             count: count.map_or(usize::MAX, |count| count as usize),
         }))

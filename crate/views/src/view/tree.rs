@@ -4,9 +4,9 @@ use model::Result;
 use query::{Occurrences, Scope, Search, Subject, TreeShape, occurrences};
 use report::{Expansion, FunctionKey, Sought, Table};
 
-use super::View;
-use crate::parts::{Context, Control, Layout, Panel, PickedRow, Request, TablePanel, ViewState, choice};
+use crate::parts::{Context, Control, Layout, Panel, PickedRow, Question, TablePanel, View, choice};
 use crate::session::Session;
+use crate::state::ViewState;
 
 const MOST_MATCHES: usize = 50;
 
@@ -69,7 +69,7 @@ impl Listed {
         // Opening a node must not scroll the table.
         let listing = model::key_of(&(&self.scope, self.shape, &self.search));
         let empty = if self.search.is_empty() { table.empty } else { Some("No path leads to a match.") };
-        let request = Request::new(name, self, |session, listed| listed.table(session));
+        let request = Question::new(name, self, |session, listed| listed.table(session));
         Panel::table(request, TablePanel { listing, empty, ..table })
     }
 

@@ -1,5 +1,6 @@
 mod charts;
 mod compare;
+mod one_answer;
 mod ownership;
 mod screens;
 mod trees;

@@ -1,9 +1,8 @@
 //! Lays out every view of every fixture, and works its controls as the page does.
 
 use testing::{fixture, fixtures};
-use views::{
-    Act, Control, Input, PageRequest, Screen, Session, ViewState, act, apply_flags, screen, section,
-};
+use views::command::{FlagRequest, apply_flags};
+use views::{Act, Control, Input, PageRequest, Screen, Session, ViewState, act, screen, section};
 
 use crate::in_view;
 
@@ -76,18 +75,18 @@ fn a_key_changes_with_what_its_panel_shows_and_nothing_else() {
 fn a_filter_has_a_field_a_chip_and_a_flag_only_where_it_applies() {
     const LABEL: &str = "Ignore calls shorter than";
     let (trace, heap) = (open("threads/threads.json"), open("examples/massif.out"));
-    let zoomed = ViewState { span: Some((0.1, 0.2)), ..ViewState::default() };
-    let effect = field(&screen(&trace, &zoomed).unwrap(), LABEL).unwrap();
+    let plain = ViewState::default();
+    let effect = field(&screen(&trace, &plain).unwrap(), LABEL).unwrap();
     for (text, time) in [("1.1 us", 1100.0), ("10,000", 10_000.0), ("2s", 2e9)] {
-        let state = give(&trace, &zoomed, effect, text).unwrap();
-        assert_eq!((state.shortest, state.span), (Some(time), None));
+        let state = give(&trace, &plain, effect, text).unwrap();
+        assert_eq!(state.shortest, Some(time));
     }
     for text in ["1,5ms", ".5", "5.", "1e3", "3 min", "-1"] {
-        assert!(give(&trace, &zoomed, effect, text).unwrap_err().message.contains("such as"), "{text}");
+        assert!(give(&trace, &plain, effect, text).unwrap_err().message.contains("such as"), "{text}");
     }
 
-    let flags = [("min-duration".to_owned(), "10us".to_owned())];
-    let state = apply_flags(&trace, &ViewState::default(), &flags).unwrap();
+    let flags = FlagRequest { flags: vec![("min-duration".into(), "10us".into())], ..Default::default() };
+    let state = apply_flags(&trace, &flags).unwrap().state;
     let chips = screen(&trace, &state).unwrap().chips;
     assert_eq!(chips[0].text, "Calls of at least 10,000 ns");
     assert_eq!(give(&trace, &state, chips[0].effect, "").unwrap().shortest, None);
@@ -97,20 +96,13 @@ fn a_filter_has_a_field_a_chip_and_a_flag_only_where_it_applies() {
         (field(&elsewhere, LABEL), elsewhere.chips.len(), elsewhere.scope.filter.shortest),
         (None, 0, None)
     );
-    let refusal = apply_flags(&heap, &ViewState::default(), &flags).unwrap_err().message;
+    let refusal = apply_flags(&heap, &flags).unwrap_err().message;
     assert_eq!(refusal, "--min-duration needs a profile with traced calls.");
 }
 
 /// The title, and each row's name.
 fn table_of(session: &Session, state: &ViewState, panel: &str) -> (String, Vec<String>) {
-    let arrangement =
-        report::Arrangement { sort: state.sort.clone().unwrap_or_default(), ..Default::default() };
-    let request = PageRequest {
-        state: state.clone(),
-        panel: format!("{panel}-table"),
-        arrangement,
-        ..Default::default()
-    };
+    let request = PageRequest { state: state.clone(), panel: format!("{panel}-table"), ..Default::default() };
     let page = views::page(session, &request).unwrap().page;
     (page.title, page.rows.into_iter().map(|row| row.label.name).collect())
 }
@@ -140,7 +132,7 @@ fn a_stale_peak_gives_way_to_the_largest_detailed_snapshot() {
     let session = Session::new(formats::load(text.as_bytes()).unwrap());
     assert_eq!(table_of(&session, &in_view("top"), "costs").1, ["leak"]);
     assert_eq!(section(&session, &in_view("top")).unwrap().facts[0].value, "900 B");
-    assert_eq!(session.top(&Default::default()).unwrap().rows[0].name, "early");
+    assert_eq!(session.top(&Default::default()).unwrap().rows[0].name, "leak");
 }
 
 #[test]

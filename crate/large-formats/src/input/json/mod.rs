@@ -10,7 +10,7 @@
 //! end_file:    match std::mem::take(&mut self.json).finish() { Ending::Whole => …, … }
 //! ```
 //!
-//! - Tokens arrive well nested, with a `Key` before each value of an object. [`Place::depth`] counts
+//! - Tokens arrive well nested, with a `Key` before each value of an object. [`Nesting::depth`] counts
 //!   the containers around a token, so ignoring all that is deeper than a key skips its value.
 //! - A document starts at `{"` or `[{`, white space allowed. Other text before, between and after
 //!   documents is passed over: [`Tokenizer::first_skipped_line`] tells, for a warning.
@@ -42,7 +42,7 @@ pub enum Token<'a> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Place {
+pub struct Nesting {
     /// Where the token starts, from 1.
     pub line: u64,
     /// 0 for a document's own brackets, 1 for its keys and their values, and so on.
@@ -54,9 +54,9 @@ pub enum Ending {
     /// Every document was closed. There may have been none.
     Whole,
     /// The file ends on this line, with this many containers open.
-    CutOff(Place),
+    CutOff(Nesting),
     /// Nothing after this place was read. The cause is a phrase such as "a colon is missing".
-    Damaged(Place, &'static str),
+    Damaged(Nesting, &'static str),
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -99,7 +99,7 @@ pub struct Tokenizer {
 
 impl Tokenizer {
     /// Fails only if `take` does, or past a limit.
-    pub fn push(&mut self, chunk: &[u8], mut take: impl FnMut(Token, Place) -> Result<()>) -> Result<()> {
+    pub fn push(&mut self, chunk: &[u8], mut take: impl FnMut(Token, Nesting) -> Result<()>) -> Result<()> {
         let mut rest = self.resume(chunk, &mut take)?;
         while let Some((&byte, after)) = rest.split_first() {
             match (byte, self.expected) {
@@ -173,17 +173,17 @@ impl Tokenizer {
     }
 
     #[inline]
-    fn place(&self) -> Place {
-        Place { line: self.newlines + 1, depth: self.open.len() }
+    fn place(&self) -> Nesting {
+        Nesting { line: self.newlines + 1, depth: self.open.len() }
     }
 
     /// Looks for the start of a document, and says whether `byte` has to be read again.
     #[cold]
-    fn seek(&mut self, byte: u8, take: &mut dyn FnMut(Token, Place) -> Result<()>) -> Result<bool> {
+    fn seek(&mut self, byte: u8, take: &mut dyn FnMut(Token, Nesting) -> Result<()>) -> Result<bool> {
         let line = self.place().line;
         match (self.expected, byte) {
             (Expected::Proof(bracket @ b'{', line), b'"') | (Expected::Proof(bracket @ b'[', line), b'{') => {
-                self.begin(bracket, Place { line, depth: 0 }, take)?;
+                self.begin(bracket, Nesting { line, depth: 0 }, take)?;
             }
             (Expected::Proof(_, line), _) => {
                 self.first_skipped_line.get_or_insert(line);
@@ -202,9 +202,9 @@ impl Tokenizer {
     }
 
     #[inline]
-    fn begin<F>(&mut self, bracket: u8, place: Place, take: &mut F) -> Result<()>
+    fn begin<F>(&mut self, bracket: u8, place: Nesting, take: &mut F) -> Result<()>
     where
-        F: FnMut(Token, Place) -> Result<()> + ?Sized,
+        F: FnMut(Token, Nesting) -> Result<()> + ?Sized,
     {
         if place.depth == DEEPEST_STACK {
             let cause = format!("the JSON is nested more than {DEEPEST_STACK} levels deep, the limit.");
@@ -220,7 +220,7 @@ impl Tokenizer {
     }
 
     #[inline]
-    fn end(&mut self, bracket: u8, take: &mut impl FnMut(Token, Place) -> Result<()>) -> Result<()> {
+    fn end(&mut self, bracket: u8, take: &mut impl FnMut(Token, Nesting) -> Result<()>) -> Result<()> {
         if self.open.pop_if(|closer| *closer == bracket).is_none() {
             self.expected = Expected::Nothing("the brackets do not match");
             return Ok(());
@@ -239,7 +239,7 @@ impl Tokenizer {
     #[inline]
     fn take_word<F>(&mut self, word: &[u8], take: &mut F) -> Result<()>
     where
-        F: FnMut(Token, Place) -> Result<()> + ?Sized,
+        F: FnMut(Token, Nesting) -> Result<()> + ?Sized,
     {
         let Some(token) = syntax::literal(word) else {
             self.expected = Expected::Nothing("a value is missing or misspelt");
@@ -253,7 +253,7 @@ impl Tokenizer {
     fn resume<'a>(
         &mut self,
         chunk: &'a [u8],
-        take: &mut dyn FnMut(Token, Place) -> Result<()>,
+        take: &mut dyn FnMut(Token, Nesting) -> Result<()>,
     ) -> Result<&'a [u8]> {
         let (length, rest) = match &mut self.partial {
             Partial::None => return Ok(chunk),

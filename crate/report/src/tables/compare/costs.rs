@@ -1,9 +1,8 @@
 //! How the cost of each function, file, module or line changed.
 
-use model::order::by_magnitude;
-use model::{Unit, order};
+use model::Unit;
 use query::Grouping;
-use query::compare::{Change, ChangeRow, Comparison};
+use query::compare::{ChangeRow, Comparison};
 
 use super::{Figure, THRESHOLD_NOTE, caption, columns};
 use crate::text::printable;
@@ -26,11 +25,7 @@ pub fn cost_table(comparison: &Comparison, by: Grouping, rows: &[ChangeRow], col
         _ => Figure::new(Some(row.self_cost), row.status, row.is_estimated),
     };
     let measure = if is_calls { Unit::Calls.into() } else { comparison.measure };
-    let delta = |row: usize| figure(&rows[row]).change.map_or(0, Change::delta);
-    let ranked = order::sorted_indices(rows.len(), &mut |a, b| by_magnitude(delta(a), delta(b)));
-    let ranked = || ranked.iter().map(|&row| &rows[row as usize]);
-    let figures: Vec<_> = ranked().map(figure).collect();
-
+    let figures: Vec<_> = rows.iter().map(figure).collect();
     let mut caption = caption(comparison);
     if figures.iter().any(|figure| figure.is_approximate) {
         caption += " ≈ marks a value that a call graph gives only approximately.";
@@ -42,6 +37,6 @@ pub fn cost_table(comparison: &Comparison, by: Grouping, rows: &[ChangeRow], col
         caption += " Lines are matched by number, so one that moved shows twice.";
     }
     let name_title = if comparison.is_table() && by == Grouping::Function { "Key" } else { by.title() };
-    let table = Table::new(name_title, ranked().map(|row| RowName::Subject(row.subject)), caption);
+    let table = Table::new(name_title, rows.iter().map(|row| RowName::Subject(row.subject)), caption);
     Table { topic, columns: columns(&figures, measure, what, !is_inclusive && !is_calls), ..table }
 }

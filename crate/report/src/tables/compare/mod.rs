@@ -63,8 +63,11 @@ pub(super) fn line_columns(lines: &[(Option<Change>, bool)], comparison: &Compar
 /// How the total changed, and what the values are.
 pub fn caption(comparison: &Comparison) -> String {
     let total = comparison.absolute_total().phrase(comparison.absolute.0);
-    let whole = if comparison.heaps().is_ok() { "Heap at each run's peak" } else { "Total" };
+    let (whole, rows) = match comparison.heaps() {
+        Ok(_) => ("Heap at its maximum", " Sites are those of each run's fullest detailed snapshot."),
+        Err(_) => ("Total", ""),
+    };
     let kept = if comparison.is_filtered() { " that the filters keep" } else { "" };
     let shares = " Values are shares of each run's total, and changes are percentage points.";
-    format!("{whole}{kept}: {total}.{}", if comparison.by_shares { shares } else { "" })
+    format!("{whole}{kept}: {total}.{rows}{}", if comparison.by_shares { shares } else { "" })
 }

@@ -13,7 +13,6 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed, TestCaseResult, TestRunner};
 use query::{Action, Analysis, Filter, Grouping, Rule, Scope, Subject, Target, Tree, TreeNode, TreeShape};
-use report::api;
 use testing::questions::{FILTERS, GROUPINGS, ask, ask_everything, filter, scopes};
 use testing::wrappers::{HARMLESS, SURROUNDING};
 use testing::{costs, fixtures, gzip, load_in_chunks, utf16, zstd};
@@ -30,7 +29,7 @@ fn check<S: Strategy>(what: &str, cases: u32, strategy: S, test: impl Fn(S::Valu
 fn assert_costs_add_up(document: &Document, what: &str) {
     for scope in scopes(document) {
         for by in GROUPINGS {
-            let top = api::top(document, &scope, by).unwrap();
+            let top = testing::top(document, &scope, by).unwrap();
             let sum = model::sum(top.rows.iter().map(|row| row.self_cost.value));
             // A heap without a detailed snapshot has a total and no rows.
             let has_no_tree = scope.heap(document).is_ok() && top.rows.is_empty();
@@ -56,7 +55,7 @@ fn open_and_query(bytes: &[u8]) -> TestCaseResult {
     if bytes.len().is_multiple_of(16) {
         ask_everything(&document, bytes.len() / 16);
     }
-    api::top(&document, &Scope::default(), Grouping::Function).unwrap();
+    testing::top(&document, &Scope::default(), Grouping::Function).unwrap();
     Ok(())
 }
 

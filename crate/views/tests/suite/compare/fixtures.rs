@@ -3,14 +3,13 @@ use std::collections::BTreeMap;
 use formats::load;
 use query::Grouping;
 use query::compare::Status;
-use report::api;
 use views::{CompareRequest, Session};
 
 use super::{fixture, pair, row};
 
 fn findings(session: &Session, request: &CompareRequest) -> Vec<String> {
     let found = super::findings_of(session, request);
-    found.into_iter().map(|finding| format!("{}: {}", finding.kind, finding.text)).collect()
+    found.into_iter().map(|finding| format!("{}: {}", testing::kind(&finding), finding.text)).collect()
 }
 
 #[test]
@@ -28,7 +27,7 @@ fn cachegrind_changes_equal_those_of_cg_diff() {
             let mut request = CompareRequest { by: Some(by), ..CompareRequest::default() };
             request.scope.metric = Some(metric.name.clone());
             let (ours, theirs) =
-                (session.compare(&request).unwrap(), api::top(&recorded, &request.scope, by).unwrap());
+                (session.compare(&request).unwrap(), testing::top(&recorded, &request.scope, by).unwrap());
             assert_eq!(ours.delta, theirs.total);
             let ours = sums(ours.rows.into_iter().map(|row| (row.name, row.file, row.delta.value)).collect());
             let theirs =

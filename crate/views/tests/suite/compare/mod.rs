@@ -5,7 +5,7 @@ mod budgets;
 mod fixtures;
 mod matching;
 mod panels;
-mod properties;
+pub mod properties;
 mod trends;
 
 use formats::load;
@@ -15,7 +15,7 @@ use report::findings::Finding;
 use testing::fixture;
 use views::{CompareRequest, PageRequest, Session};
 
-fn pair(before: impl AsRef<[u8]>, after: impl AsRef<[u8]>) -> Session {
+pub fn pair(before: impl AsRef<[u8]>, after: impl AsRef<[u8]>) -> Session {
     let mut session = Session::new(load(after.as_ref()).unwrap());
     session.set_baseline(Some(transfer::restore(&transfer::save(&load(before.as_ref()).unwrap())).unwrap()));
     session
@@ -26,7 +26,7 @@ fn compare(before: impl AsRef<[u8]>, after: impl AsRef<[u8]>) -> Compared {
 }
 
 fn findings_of(session: &Session, CompareRequest { scope, against, .. }: &CompareRequest) -> Vec<Finding> {
-    views::comparison_overview(session, scope, *against).unwrap().findings.unwrap()
+    views::pair_overview(session, scope, *against).unwrap().findings.unwrap()
 }
 
 #[track_caller]

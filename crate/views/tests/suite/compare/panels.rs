@@ -1,6 +1,7 @@
 use formats::load;
+use report::FunctionKey;
 use report::budget::BudgetRequest;
-use report::{FunctionKey, TextFormat};
+use report::writer::TextFormat;
 use views::{PageRequest, Quantity, SelectionRequest, Session, ViewState};
 
 use super::{lines, massif, pair, table};

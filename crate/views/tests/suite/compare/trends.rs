@@ -1,14 +1,15 @@
 use formats::load;
 use query::{Filter, Scope};
-use report::trend::TrendResult;
-use views::{CompareRequest, Session, TrendBuilder, TrendOptions, TrendRequest};
+use report::series::TrendResult;
+use views::command::{RunReader, RunsRequest};
+use views::{CompareRequest, Session};
 
 use super::properties::Random;
 use super::{lines, massif, pair, table};
 
 fn session_of(runs: &[String], flags: &[(&str, &str)]) -> model::Result<Session> {
     let flags = flags.iter().map(|&(name, value)| (name.into(), value.into())).collect();
-    let mut builder = TrendBuilder::new(TrendOptions { flags: Some(flags), ..TrendOptions::default() });
+    let mut builder = RunReader::new(RunsRequest { flags: Some(flags), ..RunsRequest::default() });
     for (index, run) in runs.iter().enumerate() {
         let name = format!("history/run-{index}.out");
         match load(run.as_bytes()) {
@@ -20,7 +21,7 @@ fn session_of(runs: &[String], flags: &[(&str, &str)]) -> model::Result<Session>
 }
 
 fn trend(runs: &[String]) -> TrendResult {
-    session_of(runs, &[]).unwrap().trend_result(&TrendRequest::default()).unwrap()
+    session_of(runs, &[]).unwrap().trend(&Scope::default(), None).unwrap()
 }
 
 fn totals(trend: &TrendResult) -> Vec<Option<i64>> {
@@ -41,7 +42,7 @@ fn every_step_equals_the_comparison_of_its_runs() {
         let session = session_of(&runs, &[]).unwrap();
         for fold_libraries in [false, true] {
             let scope = Scope { filter: Filter { fold_libraries, ..Filter::default() }, ..Scope::default() };
-            let trend = session.trend_result(&TrendRequest { scope: scope.clone(), limit: None }).unwrap();
+            let trend = session.trend(&scope, None).unwrap();
             for run in 1..runs.len() {
                 let request = CompareRequest { scope: scope.clone(), ..CompareRequest::default() };
                 let compared = pair(&runs[run - 1], &runs[run]).compare(&request).unwrap();
@@ -52,7 +53,7 @@ fn every_step_equals_the_comparison_of_its_runs() {
                 }
                 // Namesakes in several files may be told apart in one and not in the other, so names are summed.
                 let mut changes = std::collections::BTreeMap::<_, i64>::new();
-                let stable = |name: &str| query::compare::stable_name(name).into_owned();
+                let stable = |name: &str| query::matching::stable_name(name).into_owned();
                 for row in &trend.rows {
                     let [before, after] = [run - 1, run].map(|at| row.values[at].as_ref().unwrap().value);
                     *changes.entry(stable(&row.name)).or_default() += after - before;
@@ -65,6 +66,47 @@ fn every_step_equals_the_comparison_of_its_runs() {
             }
         }
     }
+}
+
+#[test]
+fn a_trend_of_two_runs_equals_their_comparison_row_by_row() {
+    for seed in 0..1000 {
+        let mut random = Random(seed);
+        let runs = [(); 2].map(|()| random.profile(seed % 2 == 0).0);
+        let (series, compared) = (trend(&runs), super::compare(&runs[0], &runs[1]));
+        let mut ours: Vec<_> = series
+            .rows
+            .iter()
+            .map(|row| {
+                let costs = [0, 1].map(|run| row.values[run].as_ref().unwrap().value);
+                (&row.name, &row.module, &row.file, costs)
+            })
+            .collect();
+        let mut theirs: Vec<_> = compared
+            .rows
+            .iter()
+            .map(|row| (&row.name, &row.module, &row.file, [row.before.value, row.after.value]))
+            .collect();
+        for rows in [&mut ours, &mut theirs] {
+            rows.retain(|row| row.3 != [0, 0]);
+            rows.sort();
+        }
+        assert_eq!(ours, theirs, "seed {seed}");
+        assert_eq!(totals(&series), [Some(compared.before.value), Some(compared.after.value)], "seed {seed}");
+    }
+}
+
+#[test]
+fn a_function_is_followed_through_clones_and_a_new_parameter() {
+    let runs = ["parse(int) 10", "parse(int) [clone .part.0] 20", "parse(int, bool) 40"]
+        .map(|it| format!("main;{it}\n"));
+    let rows = trend(&runs).rows;
+    let costs: Vec<_> = rows[0].values.iter().map(|cost| cost.as_ref().unwrap().value).collect();
+    assert_eq!((rows[0].name.as_str(), costs), ("parse(int, bool)", vec![10, 20, 40]));
+    assert_eq!(super::figures(&super::compare(&runs[0], &runs[2]))[0], ("parse(int, bool)", 10, 40));
+    // An overload that was added beside the old function is new.
+    let both = super::compare(&runs[0], format!("{}{}", runs[0], runs[2]));
+    assert_eq!(super::figures(&both)[0], ("parse(int, bool)", 0, 40));
 }
 
 #[test]
@@ -86,7 +128,7 @@ fn an_unreadable_or_cut_run_is_a_gap_and_fails_a_limit() {
     assert_eq!(totals(&found), [Some(100), None, None, Some(130)]);
     assert_eq!(found.runs[3].delta.as_ref().unwrap().value, 30);
     let refusal =
-        session_of(&runs, &[]).unwrap().trend_budget(&report::budget::BudgetRequest::default()).unwrap_err();
+        session_of(&runs, &[]).unwrap().last_increase(&report::budget::BudgetRequest::default()).unwrap_err();
     assert!(refusal.message.contains("run-1.out is left out"), "{}", refusal.message);
 }
 
@@ -102,7 +144,7 @@ fn a_heap_counts_at_its_true_maximum() {
 #[test]
 fn a_filter_may_name_a_function_that_only_some_runs_have() {
     let runs = ["main;early 5\n", "main;early 5\nmain;late 7\n"].map(str::to_owned);
-    let with = |flag| session_of(&runs, &[flag])?.trend_result(&TrendRequest::default());
+    let with = |flag| session_of(&runs, &[flag])?.trend(&Scope::default(), None);
     assert_eq!(totals(&with(("focus", "late")).unwrap()), [Some(0), Some(7)]);
     assert_eq!(totals(&with(("hide", "late")).unwrap()), [Some(5), Some(5)]);
     assert!(with(("hide", "typo")).unwrap_err().message.contains("names no function"));
@@ -113,7 +155,7 @@ fn the_dumps_of_one_file_are_a_trend_whose_steps_compare_them() {
     let dump = |(part, cost)| format!("part: {part}\nevents: Ir\nfn=main\n1 10\nfn=work\n2 {cost}\n");
     let text: String = [(1, 10), (2, 10), (3, 90)].map(dump).concat();
     let session = Session::new(load(text.as_bytes()).unwrap());
-    assert_eq!(totals(&session.trend_result(&TrendRequest::default()).unwrap()), [20, 20, 100].map(Some));
+    assert_eq!(totals(&session.trend(&Scope::default(), None).unwrap()), [20, 20, 100].map(Some));
     let mut step = table("costs");
     step.state.step = Some((1, 2));
     assert_eq!(lines(&session, step)[0], "work | 10 | 90 | +80 | +800.0%");

@@ -2,7 +2,7 @@
 
 use model::order;
 
-use super::{Trend, TrendRow};
+use super::{Series, SeriesRow};
 use crate::compare::Change;
 
 /// A total must change by this part of itself.
@@ -29,8 +29,8 @@ fn relative(from: i64, to: i64) -> f64 {
 }
 
 /// Rises first, each kind by its size.
-pub fn movements(trend: &Trend) -> Vec<Movement> {
-    let totals = trend.totals();
+pub fn movements(series: &Series) -> Vec<Movement> {
+    let totals = series.totals();
     let changes: Vec<_> = totals.windows(2).map(|pair| relative(pair[0].1, pair[1].1)).collect();
     let mut sizes: Vec<_> = changes.iter().map(|change| change.abs()).collect();
     order::sort_by(&mut sizes, f64::total_cmp);
@@ -72,10 +72,11 @@ impl Movement {
     }
 
     /// The user's function whose cost, with that of its libraries, changed most that way.
-    pub fn cause<'a>(&self, trend: &'a Trend) -> Option<(&'a TrendRow, Change)> {
+    pub fn cause<'a>(&self, series: &'a Series) -> Option<(&'a SeriesRow, Change)> {
         let share = |change: Change| change.delta() as f64 / self.total.delta() as f64;
-        let change = |row: &TrendRow| Change::from([self.from, self.to].map(|run| row.cost_in(run, true)));
-        let changes = trend.rows.iter().map(|row| (row, change(row)));
+        let change = |row: &SeriesRow| Change::from([self.from, self.to].map(|run| row.cost_in(run, true)));
+        let changes =
+            series.rows.iter().filter(|row| !row.function.is_placeholder()).map(|row| (row, change(row)));
         changes.max_by(|a, b| share(a.1).total_cmp(&share(b.1))).filter(|it| share(it.1) >= LEAST_CAUSE)
     }
 }

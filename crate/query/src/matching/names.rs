@@ -105,6 +105,16 @@ fn without_line(name: &str) -> String {
     if has_extension { [file, &name[place.len()..]].concat() } else { name.to_owned() }
 }
 
+/// `f` for `f(int) const`. The place in a script's `run (shop.py)` is no list of parameters.
+pub fn without_parameters(name: &[u8]) -> &[u8] {
+    let (name, mut depth) = (name.strip_suffix(b" const").unwrap_or(name), 0);
+    let opening = name.iter().rposition(|&byte| {
+        depth += i32::from(byte == b')') - i32::from(byte == b'(');
+        depth == 0
+    });
+    opening.filter(|&at| name[at] == b'(' && at > 0 && name[at - 1] != b' ').map_or(name, |at| &name[..at])
+}
+
 /// A module's file name without its version or hash: `libc.so.6` and `libc-2.31.so` give `libc`.
 pub fn stable_module(name: &str) -> &str {
     let end = name

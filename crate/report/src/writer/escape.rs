@@ -7,23 +7,6 @@ pub fn csv_text(text: &str) -> String {
     if text.is_empty() { String::new() } else { format!("\"{guard}{}\"", text.replace('"', "\"\"")) }
 }
 
-/// Escapes more than JSON demands, so that the text is harmless in a terminal or a `<script>` too.
-pub fn json_text(text: &str) -> String {
-    let mut json = String::from('"');
-    for character in text.chars() {
-        match character {
-            '"' | '\\' => json.extend(['\\', character]),
-            _ if character == '<'
-                || printable(character.encode_utf8(&mut [0; 4])).chars().ne([character]) =>
-            {
-                json += &format!("\\u{:04x}", u32::from(character));
-            }
-            _ => json.push(character),
-        }
-    }
-    json + "\""
-}
-
 /// Text that stays text in a paragraph of Markdown or MDX, and in a pull request names no user or issue.
 pub fn markdown_text(text: &str) -> String {
     markdown(text, false)

@@ -1,10 +1,10 @@
 //! The result of the public `trend()`.
 
 use model::Unit;
-use query::runs::{Run, Trend, TrendRow};
+use query::runs::{Run, Series, SeriesRow};
 use serde::Serialize;
 
-use crate::api::Amount;
+use crate::api::{Amount, module_and_file};
 use crate::findings::Finding;
 
 #[derive(Debug, Serialize)]
@@ -43,35 +43,34 @@ pub struct TrendFunction {
     pub values: Vec<Option<Amount>>,
 }
 
-pub fn result(trend: &Trend, folds_libraries: bool, limit: Option<u32>) -> TrendResult {
-    let (measure, mut rows) = (trend.metric.measure, trend.ranked(folds_libraries));
+pub fn result(series: &Series, folds_libraries: bool, limit: Option<u32>) -> TrendResult {
+    let (measure, mut rows) = (series.metric.measure, series.ranked(folds_libraries));
     rows.truncate(limit.map_or(usize::MAX, |limit| limit as usize));
-    let total = |run: usize| trend.runs[run].total.as_ref().ok().copied();
+    let total = |run: usize| series.runs[run].total.as_ref().ok().copied();
     let amount = |value: Option<i64>| value.map(|value| Amount::new(value, measure));
-    let rest = trend.rest(&rows, folds_libraries);
+    let rest = series.rest(&rows, folds_libraries);
     let run = |(at, run): (usize, &Run)| TrendRun {
         name: run.name.clone(),
         total: amount(total(at)),
         delta: amount(
-            total(at).zip(trend.before(at).and_then(total)).map(|(now, was)| now.saturating_sub(was)),
+            total(at).zip(series.before(at).and_then(total)).map(|(now, was)| now.saturating_sub(was)),
         ),
         other: amount(total(at).and(Some(rest[at]))),
         problem: run.total.clone().err(),
     };
-    let known = |text: &String| (!text.is_empty()).then(|| text.clone());
-    let function = |row: &&TrendRow| TrendFunction {
-        name: row.key.name.clone(),
-        module: known(&row.key.module),
-        file: known(&row.key.file),
-        values: (0..trend.runs.len())
+    let function = |row: &&SeriesRow| TrendFunction {
+        name: series.symbols.name(row.function).to_owned(),
+        module: module_and_file(row.subject(), &series.symbols)[0].take(),
+        file: module_and_file(row.subject(), &series.symbols)[1].take(),
+        values: (0..series.runs.len())
             .map(|at| amount(total(at).and(Some(row.cost_in(at, folds_libraries)))))
             .collect(),
     };
     TrendResult {
-        metric: trend.metric.name.clone(),
+        metric: series.metric.name.clone(),
         unit: measure.unit,
-        runs: trend.runs.iter().enumerate().map(run).collect(),
+        runs: series.runs.iter().enumerate().map(run).collect(),
         rows: rows.iter().map(function).collect(),
-        findings: super::findings(trend),
+        findings: super::findings(series),
     }
 }

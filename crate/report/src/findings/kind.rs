@@ -1,0 +1,45 @@
+use serde::Serialize;
+
+/// The serialized names are public, and `docs/findings.md` says what each means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(rename = "FindingKind"))]
+#[serde(rename_all = "kebab-case")]
+pub enum Kind {
+    HotFunction,
+    HotPath,
+    FrequentCall,
+    Outside,
+    Unnamed,
+    LargestKey,
+    LongTail,
+    CacheMisses,
+    Mispredictions,
+    Growth,
+    Spike,
+    Plateau,
+    Sawtooth,
+    Peak,
+    Temporary,
+    LiveAtExit,
+    Churn,
+    NeverUsed,
+    Leak,
+    IndirectLeak,
+    PossibleLeak,
+    Reachable,
+    FalseSharing,
+    TrueSharing,
+    UnknownSharing,
+    NoContention,
+    Total,
+    Increase,
+    Decrease,
+    New,
+    Gone,
+    End,
+    Distribution,
+    Step,
+    Creep,
+    Limits,
+    None,
+}

@@ -1,0 +1,93 @@
+//! Every question that the page and the command ask of an open profile. TypeScript's side is generated from this.
+
+use std::rc::Rc;
+
+use chart::{Hit, Point};
+use model::Result;
+use query::{Scope, WantedFiles};
+use report::findings::{Finding, findings};
+use report::series::TrendResult;
+use report::{Selection, api};
+use serde::{Deserialize, Serialize};
+
+use crate::command::{Applied, FlagRequest, PrintRequest, Printed, apply_flags, print};
+use crate::drawing::{DrawRequest, Drawings};
+use crate::overview::{Overview, overview};
+use crate::parts::SectionOverview;
+use crate::screen::{Act, Acted, Screen, act, screen, section};
+use crate::session::{CompareRequest, SelectionRequest, Session, TopRequest, TrendRequest};
+use crate::state::ViewState;
+use crate::tables::{PageRequest, Rows, export, page};
+
+/// Each request has its argument, its reply, and how that is found.
+macro_rules! requests {
+    (|$session:ident, $drawings:ident| $($(#[$doc:meta])* $name:ident($argument:tt: $type:ty) -> $reply:ty = $answer:expr;)*) => {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        pub enum Request {
+            $($(#[$doc])* $name(Box<$type>),)*
+        }
+
+        #[derive(Serialize)]
+        #[serde(untagged)]
+        pub enum Reply {
+            $($name(Box<$reply>),)*
+        }
+
+        /// The argument and the reply of each request.
+        #[cfg(feature = "bindings")]
+        #[derive(ts_rs::TS)]
+        #[ts(rename_all = "camelCase")]
+        #[allow(non_snake_case, reason = "the fields are named as the variants are")]
+        pub struct Requests {
+            $($(#[$doc])* pub $name: ($type, $reply),)*
+        }
+
+        impl Request {
+            pub fn answer(self, $session: &mut Session, $drawings: &mut Drawings) -> Result<Reply> {
+                Ok(match self {
+                    $(Self::$name(argument) => {
+                        let $argument = *argument;
+                        Reply::$name(Box::new($answer))
+                    })*
+                })
+            }
+        }
+    };
+}
+
+requests! { |session, drawings|
+    Info((): ()) -> api::Info = api::info(&session.document);
+    Top(request: TopRequest) -> api::Top = session.top(&request)?;
+    Timeline(scope: Scope) -> api::Timeline = api::timeline(&session.document, &scope)?;
+    Histograms(scope: Scope) -> Vec<api::HistogramInfo> = api::histograms(&session.document, &scope)?;
+    Findings(scope: Scope) -> Vec<Finding> = findings(&session.document, &scope)?;
+    Folded(scope: Scope) -> String = session.folded(&scope)?;
+    Compare(request: CompareRequest) -> api::Compared = session.compare(&request)?;
+    Trend(request: TrendRequest) -> TrendResult = session.trend(&request.scope, request.limit)?;
+    Print(request: PrintRequest) -> Printed = print(session, &request)?;
+    ApplyFlags(request: FlagRequest) -> Applied = apply_flags(session, &request)?;
+    Overview((): ()) -> Overview = overview(session);
+    Section(state: ViewState) -> Rc<SectionOverview> = section(session, &state)?;
+    Screen(state: ViewState) -> Screen = screen(session, &state)?;
+    Act(request: Act) -> Acted = act(session, request)?;
+    Selection(request: SelectionRequest) -> Option<Selection> = session.selection(&request)?;
+    /// A file as the profile names it, and its text.
+    SetSource((file, text): (String, Option<String>)) -> () = session.set_source(file, text);
+    WantedFiles((): ()) -> WantedFiles = query::wanted_files(&session.document);
+    Page(request: PageRequest) -> Rows = page(session, &request)?;
+    Export(request: PageRequest) -> String = export(session, &request)?;
+    Svg(request: DrawRequest) -> String = drawings.svg(session, request)?;
+    /// A drawing's slot, and a point in it.
+    Hit((slot, point): (u32, Point)) -> Option<Hit> = drawings.hit(session, slot, point);
+    /// From a point, the next in a direction that hits something else. Without one, the first that hits anything.
+    NextHit((slot, from, direction): (u32, Option<Point>, Point)) -> Option<Point> = drawings.next_hit(session, slot, from, direction);
+    Release(slot: u32) -> () = drawings.release(slot);
+}
+
+impl Reply {
+    /// Parts of it go back into a state or a request, which leave out what is absent. Others have `null` for that.
+    pub fn is_sparse(&self) -> bool {
+        matches!(self, Self::ApplyFlags(_) | Self::Section(_) | Self::Screen(_) | Self::Act(_))
+    }
+}

@@ -1,0 +1,56 @@
+// Prints what the engine reports, and exits by its verdict.
+import type { BudgetRequest, PrintRequest } from "../../engine/generated/protocol.ts";
+import { FAILURE, OVER_BUDGET, UsageError } from "./errors.ts";
+import { limitOf, type Options, refuseTogether } from "./options.ts";
+import { print, tell } from "./output.ts";
+import { flagsOf, type Read } from "./view.ts";
+
+const FORMATS = ["json", "csv", "markdown"] as const;
+const EXIT_CODES = { passed: 0, failed: OVER_BUDGET, unknown: FAILURE };
+
+export type Question = Omit<PrintRequest, "state" | "title">;
+
+/** Checks the options, before any file is read. */
+export function questionOf(
+  command: Question["command"],
+  options: Options,
+  budgets: BudgetRequest[] = [],
+): Question {
+  refuseTogether(options, ...FORMATS);
+  const format = FORMATS.find((name) => options[name]) ?? "text";
+  // Without a view to select it in, the function is the budget's alone.
+  const flags = flagsOf(budgets.length > 0 && !options.view ? { ...options, function: undefined } : options);
+  return { command, format, flags, limit: limitOf(options), budgets };
+}
+
+export async function answer({ engine, state }: Read, question: Question, title: string): Promise<string> {
+  const { text, outcome, warnings } = await engine.call("print", { ...question, state, title });
+  for (const warning of warnings) tell(`warning: ${warning}`);
+  // Before printing, since a reader that closes the pipe ends the process.
+  process.exitCode = EXIT_CODES[outcome ?? "passed"];
+  return text;
+}
+
+export const report = async (...asked: Parameters<typeof answer>): Promise<void> =>
+  print(await answer(...asked));
+
+export function budgetOf(options: Options, metric: string | undefined, limit: string): BudgetRequest {
+  const { function: name, inclusive } = options;
+  if (inclusive && name === undefined) throw new UsageError("--inclusive needs --function.");
+  return { metric, limit, function: name, inclusive, allowIncomplete: options["allow-incomplete"] };
+}
+
+/** The limit on an increase, if there is one. */
+export function increaseOf(options: Options): BudgetRequest[] {
+  const limit = options["max-increase"];
+  if (limit !== undefined) return [budgetOf(options, options.metric, limit)];
+  const idle = (["function", "inclusive", "allow-incomplete"] as const).find(
+    (name) => options[name] && !(name === "function" && options.view),
+  );
+  if (idle) throw new UsageError(`--${idle} needs --max-increase.`);
+  return [];
+}
+
+/** Which profiles cannot be held to a limit. */
+export const refusalOf = (options: Options): "lostData" | undefined =>
+  options["allow-incomplete"] ? undefined : "lostData";
