@@ -1,7 +1,7 @@
 //! Tells DTrace's output from other text. A table carries no mark, and logs, code and prose have lines
 //! that end in numbers too, so unmarked text must look like a table and like little else.
 
-use super::grammar::{Kind, Row, Step, VALUE_WIDTH, classify};
+use super::grammar::{Arrow, Kind, Row, VALUE_WIDTH, classify};
 use super::header::is_header;
 use super::notice::Notice;
 use super::window::indentation;
@@ -54,10 +54,10 @@ pub fn detect(head: &[u8]) -> Match {
             Some(Notice::Start | Notice::Status | Notice::Warning(_) | Notice::Failure) => {
                 return Match::Certain;
             }
-            // The parser says what it is.
+            // Accepted here, so that the parser can name the other tool in its error.
             Some(Notice::Foreign(_)) => evidence.weight += TEXT_PER_EXACT_ROW,
             Some(Notice::Prompt(command)) if terminal::runs_dtrace(command) => has_command = true,
-            // Or a comment.
+            // A comment such as `# mounts` reads like a prompt too.
             Some(Notice::Prompt(_)) => evidence.other_lines += 1,
             Some(_) => {}
             None => {
@@ -123,7 +123,7 @@ impl Evidence {
                 let is_exact = indent + text.len() == VALUE_WIDTH;
                 self.weight += if is_exact { TEXT_PER_EXACT_VALUE } else { TEXT_PER_LOOSE_LINE };
             }
-            Kind::Record { .. } | Kind::Flow { step: Step::Call | Step::Return, .. } => {
+            Kind::Record { .. } | Kind::Flow { arrow: Arrow::Call | Arrow::Return, .. } => {
                 self.weight += TEXT_PER_LOOSE_LINE;
             }
             Kind::Frame | Kind::Annotation => {}
@@ -133,7 +133,7 @@ impl Evidence {
 
     fn end_rows(&mut self) {
         let rows = std::mem::take(&mut self.rows);
-        // Several aggregations in a row fall once each.
+        // Values fall where one aggregation follows another, so a few falls are allowed.
         let is_sorted =
             rows.rises.min(rows.falls) * 3 <= rows.rises.max(rows.falls) && rows.rises + rows.falls > 0;
         let is_padded = rows.padded * 2 > rows.count;

@@ -46,7 +46,7 @@ pub enum Kind {
     },
     Flow {
         cpu: u32,
-        step: Step,
+        arrow: Arrow,
         name_start: usize,
         name_end: usize,
     },
@@ -78,8 +78,9 @@ impl Kind {
     }
 }
 
+/// flowindent's `->`, `<-` and `|`.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Step {
+pub enum Arrow {
     Call,
     Return,
     Within,
@@ -331,20 +332,20 @@ fn loose_record(text: &[u8], row: Option<Row>) -> Parsed<'_, Kind> {
 
 /// `  0    -> operator new(unsigned long)`
 fn flow(text: &[u8]) -> Parsed<'_, Kind> {
-    let arrow = alt((
-        value(Step::Call, alt((tag("->"), tag("=>")))),
-        value(Step::Return, alt((tag("<-"), tag("<=")))),
-        value(Step::Within, terminated(tag("|"), peek(probe(0)))),
+    let any_arrow = alt((
+        value(Arrow::Call, alt((tag("->"), tag("=>")))),
+        value(Arrow::Return, alt((tag("<-"), tag("<=")))),
+        value(Arrow::Within, terminated(tag("|"), peek(probe(0)))),
     ));
     let (field, cpu) = u32(text)?;
-    let (after, (spaces, step)) =
-        (space1, terminated(arrow, (space1, not((signed, end_of_word))))).parse(field)?;
+    let (after, (spaces, arrow)) =
+        (space1, terminated(any_arrow, (space1, not((signed, end_of_word))))).parse(field)?;
     let name = names::columns(after).next().unwrap_or_default();
     // Only padding shows where a name ends and traced text begins.
     let is_padded = spaces.len() > 1 && field.len() - after.len() + name.len() <= FLOW_WIDTH;
     let name = if is_padded { name } else { names::leading_function(name) };
     let name_start = text.len() - after.len();
-    Ok((after, Kind::Flow { cpu, step, name_start, name_end: name_start + name.len() }))
+    Ok((after, Kind::Flow { cpu, arrow, name_start, name_end: name_start + name.len() }))
 }
 
 /// With `encoding=utf8` a bar is made of block characters.

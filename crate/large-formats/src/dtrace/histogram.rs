@@ -11,9 +11,9 @@ use crate::common::sections::{Titles, counted};
 pub struct Rows {
     rows: Vec<(Edge, i64)>,
     bars: Vec<usize>,
-    /// Where it starts.
+    /// The line on which the histogram starts.
     pub line: u64,
-    /// It is one CPU's share of the histogram before it.
+    /// These rows are one CPU's share of the histogram above.
     pub is_share: bool,
 }
 
@@ -61,8 +61,8 @@ impl Rows {
         }
     }
 
-    /// A bar is its row's share of the whole, so the bars tell how large the whole was. Old versions
-    /// round it down.
+    /// A bar shows its row's share of the total, so bars that are too short mean that rows are missing.
+    /// Old versions of DTrace round a bar's length down.
     fn are_bars_too_short(&self) -> bool {
         /// Under `aggzoom` the longest bar has this length, whatever its share.
         const ZOOMED: usize = 38;
@@ -93,9 +93,9 @@ impl Rows {
             Edge::Below(limit) | Edge::AroundZero(limit) => return Some(limit),
             Edge::From(_) => return None,
         };
-        let step = last - low(self.rows[self.rows.len().checked_sub(2)?].0)?;
+        let width = last - low(self.rows[self.rows.len().checked_sub(2)?].0)?;
         match self.spacing() {
-            (true, false) => Some(last + step),
+            (true, false) => Some(last + width),
             (false, true) => Some(next_power(last)),
             _ => None,
         }

@@ -41,9 +41,10 @@ struct Dtrace {
     failure: Option<String>,
     /// The first line of another tool's output.
     foreign: Option<(Foreign, u64)>,
-    /// Where the shell said so, if no data came after that.
+    /// The line of the shell's `Killed`, if no data came after it.
     killed_at: Option<u64>,
-    /// How many spaces each line has gained at its end, judging by those whose own padding is known.
+    /// How many spaces a paste added to the end of every line. Messages and values show this, since DTrace
+    /// prints no spaces after them.
     gained_spaces: Option<usize>,
 }
 
@@ -74,7 +75,7 @@ impl Dtrace {
             return self.note(notice, line, out);
         }
         match kind {
-            // A string key may be a number.
+            // This may be a string key such as `404`, whose trailing spaces are DTrace's own.
             Kind::Integer(_) if indent + text.len() < grammar::VALUE_WIDTH => {}
             Kind::Integer(_) | Kind::Row(_) => self.note_gained_spaces(padding),
             Kind::HistogramHeader => self.note_gained_spaces(padding.saturating_sub(PADDING_OF_HEADER)),
@@ -95,7 +96,8 @@ impl Dtrace {
         self.drain(out);
     }
 
-    /// Where the lines differ, as when a terminal fills them to its width, no padding says anything.
+    /// If lines gained different numbers of spaces, as when a terminal fills them to its width, all trailing
+    /// spaces are ignored.
     fn note_gained_spaces(&mut self, count: usize) {
         let is_uneven = count > 0 && self.gained_spaces.is_some_and(|known| known != count);
         if self.gained_spaces != Some(0) {

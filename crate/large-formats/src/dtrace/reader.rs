@@ -2,15 +2,39 @@
 
 use model::{Builder, Loss, Section, Shape, StringId};
 
-use super::grammar::Kind;
+use super::grammar::{Kind, Row};
 use super::histogram::{Keyed, Rows};
 use super::records::{Counts, Events, Flow, Record};
-use super::role::Role;
 use super::stacks::{Entry, KeyLayout, Stacks};
 use super::table::Table;
 use super::window::Token;
 use super::{grammar, histogram};
 use crate::common::sections::{Titles, keyless, saturate, value_metric};
+
+/// What a line means. [`super::role`] decides it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    /// The line's [`Kind`] says all that there is to know.
+    Plain,
+    Frame,
+    /// A key of the stack entry or histogram that follows or surrounds it.
+    Key,
+    /// Ends a stack entry, perhaps after more keys.
+    Value {
+        key_end: usize,
+        value: i128,
+    },
+    /// `printa("%@d %k\n")`
+    ValueAboveStack,
+    Row(Row),
+    TableHeader,
+    /// One of two lines that may be rows without their padding, or prose.
+    DoubtfulRow(Loss),
+    KeyWithoutValue(Loss),
+    /// Text that a probe printed after its name.
+    Traced,
+    Text,
+}
 
 /// A number alone on its line: an aggregation without keys, or an empty stack if stacks follow.
 struct LoneValue {
@@ -116,9 +140,9 @@ impl Reader {
                 let counts = Counts::of(&line.text[probe_start..probe_end], &mut out.symbols);
                 self.start_record(line, counts, out);
             }
-            Kind::Flow { cpu, step, name_start, name_end } => {
+            Kind::Flow { cpu, arrow, name_start, name_end } => {
                 self.start_record(line, Counts::Never, out);
-                self.flow.step(cpu, step, &line.text[name_start..name_end], &mut self.titles, out);
+                self.flow.push(cpu, arrow, &line.text[name_start..name_end], &mut self.titles, out);
             }
             Kind::RecordHeader => {
                 self.has_record_header = true;
@@ -164,8 +188,8 @@ impl Reader {
         self.titles.offer(b"");
     }
 
-    /// Counts the open record. Frames after a blank line are its own if the next record follows them,
-    /// or if the record before had such frames; the rest begin an aggregation and stay in the entry.
+    /// Counts the open record. Frames after a blank line belong to the record if another record follows
+    /// them, or if the record before had such frames. Otherwise they begin an aggregation.
     fn end_record(&mut self, is_before_record: bool, out: &mut Builder) {
         let Entry { record, frames, gaps, .. } = &mut self.entry;
         let Some(record) = record.take() else { return };
@@ -197,7 +221,7 @@ impl Reader {
         if self.entry.record.is_some() {
             self.end_record(false, out);
             if self.entry.is_empty() {
-                // Directly below the record's stack it is traced text; further down, an aggregation.
+                // A number directly below a record's stack is traced text. Further down it is an aggregation.
                 match line.kind {
                     _ if line.blanks == 0 && !line.is_after_prompt => {}
                     Kind::Row(row) => self.read(Role::Row(row), line, out),
@@ -231,7 +255,8 @@ impl Reader {
         self.entry.clear();
     }
 
-    /// Entries ascend by value, so what came just before the first is an empty stack if it is no larger.
+    /// Entries ascend by value. So a lone value or row just above the first stack is an entry with an empty
+    /// stack, unless it exceeds `first_value`.
     fn open_stacks(&mut self, first_value: i64, has_keys_beside_value: bool, out: &mut Builder) {
         let is_empty_stack = |lone: &&LoneValue| lone.is_after_blank && lone.value <= first_value;
         let kept = self.lone_values.len() - self.lone_values.iter().rev().take_while(is_empty_stack).count();
@@ -277,7 +302,7 @@ impl Reader {
         self.rows.get_or_insert_with(|| Rows::new(line.number, false)).push(edge, bar, count);
     }
 
-    /// `loss` is what missing rows mean here.
+    /// `loss` is reported if the histogram lacks rows.
     pub fn end_histogram(&mut self, loss: Loss, out: &mut Builder) {
         let Some(rows) = self.rows.take() else { return };
         if rows.lacks_rows() {

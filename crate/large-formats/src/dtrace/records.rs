@@ -3,7 +3,7 @@
 use model::{Builder, FrameId, Loss, Samples, Shape, StackId, StringId, Symbols};
 use rustc_hash::FxHashMap;
 
-use super::grammar::Step;
+use super::grammar::Arrow;
 use super::names;
 use crate::common::sections::{Titles, counted};
 
@@ -80,15 +80,15 @@ pub struct Flow {
 #[derive(Default)]
 struct Cpu {
     open_calls: StackId,
-    /// The samples that are its calls.
+    /// The indices of the samples for this CPU's calls.
     calls: Vec<usize>,
-    /// How many samples there were at its last line.
+    /// How many samples there were at this CPU's last line.
     seen_at: usize,
 }
 
 impl Flow {
-    pub fn step(&mut self, cpu: u32, step: Step, name: &[u8], titles: &mut Titles, out: &mut Builder) {
-        if step == Step::Within || step == Step::Return && self.events.is_empty() {
+    pub fn push(&mut self, cpu: u32, arrow: Arrow, name: &[u8], titles: &mut Titles, out: &mut Builder) {
+        if arrow == Arrow::Within || arrow == Arrow::Return && self.events.is_empty() {
             return;
         }
         let frame = names::add_frame(name, &mut out.symbols);
@@ -96,7 +96,7 @@ impl Flow {
         let mut here = self.cpus.remove(&cpu).unwrap_or_default();
         let is_innermost =
             |other: &&mut Cpu| samples.stacks.walk_back(other.open_calls).next() == Some(frame);
-        if step == Step::Call {
+        if arrow == Arrow::Call {
             here.open_calls = samples.stacks.child(here.open_calls, frame);
             here.calls.push(samples.stack.len());
             samples.push(here.open_calls, StringId::EMPTY, &[1]);
@@ -134,7 +134,8 @@ fn callers_of(function: FrameId, mut open_calls: StackId, samples: &Samples) -> 
 }
 
 impl Cpu {
-    /// The innermost call on `origin` returns here. What was called here since it left ran inside it.
+    /// A thread moved here from `origin`, and its innermost call returns. The calls on this CPU since
+    /// `origin`'s last line were made inside that call, so they get its stack as their callers.
     fn take_over(&mut self, origin: &mut Cpu, samples: &mut Samples) {
         let open_calls = std::mem::take(&mut origin.open_calls);
         let mut moved = FxHashMap::from_iter([(StackId::EMPTY, open_calls)]);

@@ -1,43 +1,32 @@
-//! Decides what a line means from what is open and what follows. `None` asks for more lines.
+//! Decides the [`Role`] of the window's first line, from what is open and from the lines below.
+//! Every function here returns `None` until the lines that it needs have arrived.
+//!
+//! A line alone often has several readings. This is `@[pid, stack(), ustack()] = count()`:
+//!
+//! ```text
+//!        17                       Key     it ends in column 9, as a 32-bit key does, and a stack follows
+//!                                         the kernel's stack is empty, and leaves only its newline
+//!               cron`scan+0x12    Frame
+//!                11               Value   it ends in column 17, and the entry has frames
+//! ```
+//!
+//! [`is_key_by_layout`] goes by libdtrace's columns, counted from the margin that a paste may have added.
+//! The rules after it also read a script's own `printa` formats, and pastes that lost their spaces.
 
 use model::Loss;
 
 use super::grammar::{FRAME_INDENT, Kind, Row, VALUE_WIDTH};
-use super::reader::Reader;
+use super::reader::{Reader, Role};
 use super::window::{Token, Window};
 use super::{grammar, header};
 use crate::common::text::words;
 
-/// How far to look for proof of what a line is.
+/// The most lines that are read ahead to tell rows and frames from prose.
 const LONGEST_LOOK: usize = 32;
 /// How far to look for the end of a stack. DTrace records 20 frames of the kernel and 100 of a process.
 const DEEPEST_STACK: usize = 256;
 /// Quoting indents everything by up to four columns, which says nothing about frames.
 const QUOTING_INDENT: usize = 4;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Role {
-    /// The line is what it looks like.
-    Plain,
-    Frame,
-    /// A key of the stack entry or histogram that follows or surrounds it.
-    Key,
-    /// Ends a stack entry, perhaps after more keys.
-    Value {
-        key_end: usize,
-        value: i128,
-    },
-    /// `printa("%@d %k\n")`
-    ValueAboveStack,
-    Row(Row),
-    TableHeader,
-    /// One of two lines that may be rows without their padding, or prose.
-    DoubtfulRow(Loss),
-    KeyWithoutValue(Loss),
-    /// Text that a probe printed after its name.
-    Traced,
-    Text,
-}
 
 pub fn of_first(window: &Window, reader: &Reader) -> Option<Role> {
     let line = window.get(0)?;
@@ -54,7 +43,7 @@ pub fn of_first(window: &Window, reader: &Reader) -> Option<Role> {
         Kind::Frame if line.margin().is_none() && is_key_by_layout(window, reader)? => Some(Role::Key),
         Kind::Frame if !reader.entry.is_empty() || reader.stacks.is_open() => Some(Role::Frame),
         Kind::Frame => {
-            // A blank line would follow a stack.
+            // A stack has a blank line above its histogram. Without one, this is a `func()` key.
             let next = window.get(1)?;
             let is_key = next.kind == Kind::HistogramHeader && next.blanks == 0;
             Some(if is_key { Role::Key } else { Role::Frame })
@@ -76,25 +65,26 @@ pub fn of_first(window: &Window, reader: &Reader) -> Option<Role> {
     }
 }
 
-/// Whether a number stands above frames as one did above the open stack, with no value between the two.
+/// `printa("%@d %k\n")` prints each value above its stack. That shows at the second number: the open
+/// entry has a number above its frames and no value below them.
 fn is_value_of_next_stack(window: &Window, reader: &Reader) -> Option<bool> {
     let (line, next) = (window.get(0)?, window.get(1)?);
     let is_above_frame = next.kind == Kind::Frame && next.blanks == 0;
     Some(line.blanks > 0 && is_above_frame && reader.entry.number_above().is_some())
 }
 
-/// A record's CPU ends in column 3.
+/// Two integer keys and the key `open:entry` read like a record, but a record's CPU ends in column 3.
 fn has_wide_first_key(line: &Token) -> bool {
     line.number_end().is_some_and(|end| end >= grammar::INT_WIDTH)
 }
 
-/// What follows `:END` is the first line of a table or histogram, or only a remark such as the time.
+/// The text after `:END` or `:tick-1s` begins a table or histogram, or is a remark such as the time.
 fn of_traced(window: &Window, reader: &Reader) -> Option<Role> {
     let next = window.get(1)?;
     if next.blanks == 0 && next.kind == Kind::HistogramHeader {
         return Some(Role::Key);
     }
-    // The default layout begins with a newline, so it never shares the line.
+    // `printa` without a format begins with a newline, so text above its rows is not one of them.
     let is_above_default = next.blanks == 0 && next.margin().is_some();
     let is_alone = next.blanks == 0 && !is_row_below(next) && !is_numbered_below(next);
     if is_above_default || is_alone {
@@ -104,8 +94,8 @@ fn of_traced(window: &Window, reader: &Reader) -> Option<Role> {
     Some(if matches!(role, Role::Row(_) | Role::TableHeader) { role } else { Role::Traced })
 }
 
-/// Whether the first line holds an entry's keys, by where it stands to the frame, value or histogram
-/// below. Each stack begins with a newline, so one that is empty leaves no line or a blank one.
+/// Whether the first line starts in a key's column, and the rest of an entry follows it.
+/// A stack begins with a newline, so an empty stack leaves a blank line or only ends the line of keys.
 fn is_key_by_layout(window: &Window, reader: &Reader) -> Option<bool> {
     let (line, next) = (window.get(0)?, window.get(1)?);
     let (entry, stacks) = (&reader.entry, &reader.stacks);
@@ -129,7 +119,7 @@ fn is_key_by_layout(window: &Window, reader: &Reader) -> Option<bool> {
         };
     let margin = match next.kind {
         _ if is_above_keys => window.get(2)?.margin(),
-        // A JIT's frame.
+        // A JIT's frame has no module, so its kind is text.
         Kind::Text => next.indent.checked_sub(FRAME_INDENT).filter(|_| next.number_end().is_none()),
         Kind::Frame => next.margin(),
         _ if !entry.is_empty() => entry.indent.checked_sub(FRAME_INDENT),
@@ -156,16 +146,17 @@ fn is_key_by_layout(window: &Window, reader: &Reader) -> Option<bool> {
     let (value, after) = (window.get(end)?, window.get(end + 1)?);
     let has_histogram = [value.kind, after.kind].contains(&Kind::HistogramHeader);
     Some(match (next.blanks, is_like_value) {
-        // A paste that lost its blank lines has a value between any two stacks.
+        // A number between two stacks is a 64-bit key, or a value in a paste that lost its blank lines.
         (0, _) => entry.is_after_blank && (after.blanks > 0 || has_histogram),
-        // If this number is a key, the next entry begins with one too.
+        // A 64-bit key is as wide as a value. If this is a key, the next entry begins with such a number.
         (_, true) => is_first && after.blanks == 0 && after.width() == line.width(),
         (_, false) if reader.table.is_open() && line.blanks == 0 => false,
         (_, false) => line.kind == Kind::Text || value.ends_like_value(margin) || has_histogram,
     })
 }
 
-/// Whether the entry before had a line of keys that this one still lacks.
+/// All entries of an aggregation have the same keys. So a line in a key's column holds keys if the
+/// previous entry had more lines of keys than the open entry has so far.
 fn is_key_as_before(line: &Token, reader: &Reader) -> bool {
     let (entry, before) = (&reader.entry, reader.stacks.key_layout);
     let Some(margin) = entry.indent.checked_sub(FRAME_INDENT) else { return false };
@@ -178,7 +169,7 @@ fn is_key_as_before(line: &Token, reader: &Reader) -> bool {
         && (before.is_like_value || !line.ends_like_value(margin))
 }
 
-/// The place of the first line that is not part of the stack below the first.
+/// The index of the line after the stack that starts at index 1.
 fn end_of_stack(window: &Window) -> Option<usize> {
     let indent = window.get(1)?.indent;
     for place in 2..DEEPEST_STACK {
@@ -258,7 +249,8 @@ fn of_table_line(window: &Window, reader: &Reader) -> Option<Role> {
     }
 }
 
-/// Whether the line stands where the next entry would begin.
+/// Whether a line that got no other role is the start of a cut entry: it has a key's padding, or stands
+/// in a key's column below an entry.
 fn is_key_without_value(line: &Token, next: &Token, reader: &Reader) -> bool {
     let follows = |(above, margin): (Kind, usize)| {
         let is_next = match above {
@@ -271,8 +263,8 @@ fn is_key_without_value(line: &Token, next: &Token, reader: &Reader) -> bool {
         || reader.above.is_some_and(follows)
 }
 
-/// Whether the lines from the first on begin with their values. One that does not end in a number
-/// shows it, and prose is ruled out as for other rows: by padding, a symbol, or three in a row.
+/// Whether the first line is a row such as `30 cron`. At least one of the rows must end in text, or the
+/// last number would be the value. A header, padding, a symbol or three rows rule out prose.
 fn is_value_first(window: &Window, reader: &Reader) -> Option<bool> {
     let line = window.get(0)?;
     let is_in_table = line.blanks == 0 && !line.is_after_prompt && reader.table.is_open();
@@ -323,7 +315,8 @@ fn is_loose_text(line: &Token) -> bool {
     matches!(line.kind, Kind::Text | Kind::Row(Row { is_padded: false, .. }))
 }
 
-/// jstack and JIT frames have no module, so only their indentation tells.
+/// Whether the line at `start` is a jstack or JIT frame. Those have no module, so they are known by
+/// being indented like other frames.
 fn is_bare_frame(window: &Window, start: usize, reader: &Reader) -> Option<bool> {
     let line = window.get(start)?;
     if !is_loose_text(line) {
@@ -382,7 +375,7 @@ fn is_stack_key(window: &Window, is_above_frame: bool, reader: &Reader) -> Optio
     let (line, next) = (window.get(0)?, window.get(1)?);
     let is_directly_above = next.blanks == 0 && !next.is_after_prompt;
     if is_above_frame && is_directly_above {
-        // Where blank lines were lost with the indentation, a table's last row stands there too.
+        // In a paste without blank lines and indentation, a table's last row is directly above a stack too.
         return Some(!(next.indent == 0 && is_row_below(line) && reader.table.is_open()));
     }
     if next.blanks > 1 || next.is_after_prompt {

@@ -20,7 +20,7 @@ pub struct KeyLayout {
     pub may_follow_stack: bool,
     /// How many lines have only keys.
     pub lines: usize,
-    /// One of them ends in a key of 64 bits.
+    /// A line of keys ends in a 64-bit key, which is as wide as a value.
     pub is_like_value: bool,
     pub is_beside_value: bool,
 }
@@ -32,10 +32,10 @@ pub struct Entry {
     pub frames: Vec<FrameId>,
     /// How many frames came before each blank line, while they may still belong to a record.
     pub gaps: Vec<usize>,
-    /// Two spaces apart.
+    /// The keys that are not stacks, joined by two spaces.
     pub keys: Vec<u8>,
     pub key_layout: KeyLayout,
-    /// The indentation of frames; it outlasts the entry.
+    /// The indentation of the frames. It is kept for the next entry.
     pub indent: usize,
     pub line: u64,
     /// A blank line stands above the first frame.
@@ -132,7 +132,7 @@ pub struct Stacks {
     title: String,
     histograms: Vec<Histogram>,
     pub has_values_above: bool,
-    /// That of the last entry.
+    /// The layout of the last entry.
     pub key_layout: KeyLayout,
     label: Vec<u8>,
 }

@@ -183,7 +183,7 @@ impl Table {
         Some(label)
     }
 
-    /// Where every column is a number, the rows are an aggregation by the first, or one for each interval.
+    /// In a table of only numbers, the first column is an aggregation's key, or each row is an interval.
     /// An aggregation has each key once, is sorted by some column, and seldom has a plural for its key.
     fn is_first_a_value(&self, labels: &[&[u8]], out: &mut Builder) -> bool {
         if header::is_key_label(labels[0]) || labels.last().is_some_and(|label| header::is_count(label)) {

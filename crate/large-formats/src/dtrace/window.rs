@@ -23,7 +23,7 @@ pub struct Token {
     pub blanks: u32,
     /// A prompt or `^C` stands between this line and the one before.
     pub is_after_prompt: bool,
-    /// It is what a probe printed after its own name, on the same line.
+    /// A probe printed this text after its own name, on the same line.
     pub is_traced: bool,
     pub number: u64,
 }
@@ -60,7 +60,7 @@ impl Token {
         self.indent == margin + STRING_INDENT || self.number_end().is_some_and(is_aligned)
     }
 
-    /// A key of 64 bits is as wide as a value.
+    /// Whether the line ends in a number as wide as a value. That may also be a key of 64 bits.
     pub fn ends_like_value(&self, margin: usize) -> bool {
         match self.kind {
             Kind::Integer(_) => self.width() >= margin + VALUE_WIDTH,
@@ -97,7 +97,7 @@ pub struct Window {
     has_started: bool,
     last_kind: Kind,
     last_value_width: usize,
-    /// That of the last line with DTrace's own layout.
+    /// The margin of the last line with DTrace's own layout.
     margin: Option<usize>,
     /// Where values end, while they are known to be aligned on the right.
     value_column: usize,
@@ -191,7 +191,7 @@ impl Window {
             }
             (Kind::Bucket(..) | Kind::HistogramHeader, Kind::Integer(_) | Kind::Row(_)) => self.blanks == 0,
             (Kind::Row(_), Kind::Row(_)) => is_short,
-            // A first row has only the default layout to go by.
+            // No row above shows where values end, so the default width is assumed.
             (_, Kind::Row(row)) if indent == 2 && row.is_padded => {
                 width < ROW_WIDTH && width + VALUE_WIDTH / 2 > ROW_WIDTH
             }
