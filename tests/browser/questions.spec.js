@@ -3,6 +3,7 @@ import {
   BLUE,
   cellsOf,
   expect,
+  fileOf,
   fixture,
   openExample,
   openProfile,
@@ -152,6 +153,27 @@ test("filters work by keyboard, hold across views and can be undone", async ({ p
   await tab(viewer, "Top");
   await expect(grid(viewer, "All rows").first()).toContainText("count_in_stock");
   await expect(grid(viewer, "All rows").filter({ hasText: "_int_malloc" })).toHaveCount(0);
+});
+
+test("My code and a Focus carry into another section, and Undo outlasts the last filter", async ({
+  page,
+}) => {
+  const stack = (leaf, count) => `\n  libc.so.1\`memcpy\n  app\`${leaf}\n  app\`main\n  ${count}\n\n`;
+  const viewer = await openProfile(
+    page,
+    fileOf("io.txt", `reads:\n${stack("load", 5)}writes:\n${stack("store", 7)}`),
+  );
+  await tab(viewer, "Top");
+  await viewer.getByLabel("My code").check();
+  await grid(viewer, "All rows").first().filter({ hasText: "load" }).click();
+  await page.keyboard.press("f");
+  await viewer.getByLabel("Section").selectOption("1");
+  await expect(viewer.locator(".chip")).toContainText(["Focus on load (matches nothing)"]);
+  await expect(viewer.getByLabel("My code")).toBeChecked();
+  await viewer.getByRole("button", { name: /^Remove: Focus/ }).click();
+  await expect(grid(viewer, "All rows").first()).toContainText("store");
+  await viewer.getByRole("button", { name: "Undo" }).click();
+  await expect(viewer.locator(".chip")).toContainText(["Focus on load"]);
 });
 
 test("a thread can be chosen, and misses come with their rate", async ({ page }) => {

@@ -1,4 +1,4 @@
-// What the viewer does when its engine runs out of memory, or its worker dies.
+// What the viewer does when its engine traps, or its worker dies.
 import { copyFileSync, rmSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { proflens } from "../node/command.js";
@@ -9,34 +9,33 @@ const PROFILE = "examples/massif.out";
 const element = (attributes) => `<proflens-viewer layout="full" ${attributes}></proflens-viewer>`;
 const tabOf = (viewer, name) => viewer.getByRole("tab", { name });
 
-/** Runs in a worker. Its next drawing traps, as a failed allocation does. */
-function exhaust() {
+/** Runs in a worker. Its next drawing traps, though no allocation has failed. */
+function trap() {
   OffscreenCanvas.prototype.transferToImageBitmap = () => {
     throw new WebAssembly.RuntimeError("unreachable");
   };
 }
 
 /** Every worker traps once it is sent a call that holds this text. */
-function exhaustOn(cdn, text) {
-  beforeEachCall(
-    cdn,
-    `({ data }) => JSON.stringify(data).includes(${JSON.stringify(text)}) && (${exhaust})()`,
-  );
+function trapOn(cdn, text) {
+  beforeEachCall(cdn, `({ data }) => JSON.stringify(data).includes(${JSON.stringify(text)}) && (${trap})()`);
 }
 
 async function crashInFlameGraph(page) {
-  await Promise.all(page.workers().map((worker) => worker.evaluate(exhaust).catch(() => undefined)));
+  await Promise.all(page.workers().map((worker) => worker.evaluate(trap).catch(() => undefined)));
   await tabOf(viewerOf(page), "Flame graph").click();
 }
 
 async function expectReopened(viewer, view) {
-  await expect(viewer.getByRole("alert")).toContainText(/ran out of memory.*reopened in its last good view/);
+  await expect(viewer.getByRole("alert")).toContainText(
+    /stopped unexpectedly.*reopened in its last good view/,
+  );
   await expect(viewer.locator(`#tab-${view}`)).toHaveAttribute("aria-selected", "true");
   await expect(rowsOf(viewer).first()).toBeVisible();
 }
 
 test("a comparison comes back in its last good view, each time", async ({ show, cdn }) => {
-  exhaustOn(cdn, '"panel":"flame"');
+  trapOn(cdn, '"panel":"flame"');
   const viewer = await show(
     element(`view="top" top="3" src="massif/shop-after.out.gz" baseline="${PROFILE}"`),
   );
@@ -52,14 +51,14 @@ test("a comparison comes back in its last good view, each time", async ({ show, 
 });
 
 test("a view that fails at once gives way to the first view", async ({ show, cdn }) => {
-  exhaustOn(cdn, '"panel":"flame"');
+  trapOn(cdn, '"panel":"flame"');
   const viewer = await show(element(`view="flame" src="${PROFILE}"`));
   await expect.poll(() => outcomesOf(viewer)).toEqual([expect.stringContaining("its first view"), "load"]);
   await expect(viewer.locator("#tab-heap")).toHaveAttribute("aria-selected", "true");
 });
 
 test("reopening ends if no view works, and another can still be chosen", async ({ page, show, cdn }) => {
-  exhaustOn(cdn, '"panel":"heap"');
+  trapOn(cdn, '"panel":"heap"');
   let workers = 0;
   page.on("worker", () => workers++);
   const viewer = await show(element(`src="${PROFILE}"`));

@@ -4,7 +4,7 @@ import { createReadStream, openAsBlob, readFileSync } from "node:fs";
 import { Readable } from "node:stream";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { open } from "proflens";
+import { compare, open } from "proflens";
 
 const fixture = (name) => new URL(`../../fixtures/${name}`, import.meta.url);
 
@@ -79,18 +79,20 @@ test("every kind of source gives the same profile", async (t) => {
 });
 
 test("bad input and bad questions reject with a ProfileError", async (t) => {
-  const refusal = (message) => ({ name: "ProfileError", message });
-  await assert.rejects(open(new Uint8Array()), refusal(/empty/));
-  await assert.rejects(open("PERFILE2\0\0"), refusal(/perf script/));
-  await assert.rejects(open(42), refusal(/must be a Blob/));
+  const refusal = (code, message) => ({ name: "ProfileError", code, message });
+  await assert.rejects(open(new Uint8Array()), refusal("unreadable", /empty/));
+  await assert.rejects(open("PERFILE2\0\0"), refusal("unreadable", /perf script/));
+  await assert.rejects(open(42), refusal("bad-option", /must be a Blob/));
   const profile = await opened(t, readFileSync(fixture("callgrind/calls.out")));
-  await assert.rejects(profile.top({ metric: "nope" }), refusal(/choose from Ir/));
-  await assert.rejects(profile.top({ section: 3 }), refusal(/no section 3/));
-  await assert.rejects(profile.top({ by: "colour" }), refusal(/colour/));
-  await assert.rejects(profile.timeline(), refusal(/no timeline/));
+  await assert.rejects(profile.top({ metric: "nope" }), refusal("unanswerable", /choose from Ir/));
+  await assert.rejects(profile.top({ section: 3 }), refusal("unanswerable", /no section 3/));
+  await assert.rejects(profile.top({ by: "colour" }), refusal("bad-option", /colour/));
+  await assert.rejects(profile.timeline(), refusal("unanswerable", /no timeline/));
+  const heap = await opened(t, readFileSync(fixture("examples/massif.out")));
+  await assert.rejects(compare(heap, profile), refusal("incomparable", /metric/));
   assert.equal((await profile.info()).format, "callgrind");
   await profile.close();
-  await assert.rejects(profile.info(), refusal(/closed/));
+  await assert.rejects(profile.info(), refusal("closed", /closed/));
 });
 
 test("loading can be cancelled", async () => {

@@ -49,13 +49,13 @@ test("top lists a function's instructions with their costs, jumps and source", (
   assert.match(stdout, /► ret\n/);
 });
 
-test("text keeps unnamed frames apart, and JSON and folded stacks do not", () => {
+test("text, JSON and folded stacks keep unnamed frames apart", () => {
   assert.match(
     proflens(["top", MASSIF]).stdout,
     /278 KiB.* mail 0x[0-9a-f]+\n.*146 KiB.* mail 0x[0-9a-f]+\n/,
   );
-  assert.equal(JSON.parse(proflens(["top", MASSIF, "--json"]).stdout).rows[0].name, "???");
-  assert.doesNotMatch(proflens(["folded", MASSIF]).stdout, /0x/);
+  assert.match(JSON.parse(proflens(["top", MASSIF, "--json"]).stdout).rows[0].name, /^mail 0x/);
+  assert.match(proflens(["folded", MASSIF]).stdout, /mail 0x/);
 });
 
 test("a binary of another build is warned of, and a damaged one ends the command", (t) => {

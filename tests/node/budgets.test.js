@@ -113,7 +113,7 @@ test("a run with no counterpart counts from zero, and is named", (t) => {
   const files = written(t, few, more);
   const { status, stdout } = proflens(["diff", ...files, "--max-increase", "300B", "--markdown"]);
   assert.equal(status, 0);
-  assert.match(stdout, /^- Passed\. .*\\<b\\>helper\), which has no counterpart before/m);
+  assert.match(stdout, /^- \*\*Passed\.\*\* .*\\<b\\>helper\), which has no counterpart before/m);
 });
 
 test("aggregations are paired by title, and intervals in order", (t) => {
@@ -154,7 +154,10 @@ test("a limit that the profile cannot decide exits with 2, unless another fails 
   assert.equal(check("--max", "heap=99").status, 1);
   assert.equal(check("--allow-incomplete").status, 0);
   assert.equal(proflens(["check", holed, "--max", "heap=100", "--allow-incomplete"]).status, 0);
-  assert.equal(proflens(["trend", holed, late, "--max-increase", "5%", "--allow-incomplete"]).status, 1);
+  assert.equal(
+    proflens(["trend", holed, late, "--keep-order", "--max-increase", "5%", "--allow-incomplete"]).status,
+    1,
+  );
   assert.match(proflens(["diff", late, late, "--allow-incomplete"]).stderr, /needs --max-increase/);
 });
 

@@ -77,12 +77,41 @@ test("JSON keeps every digit of a large cost", () => {
   assert.match(printed(["top", "-", "--json"], { input }), /"self": 9007199254740993,/);
 });
 
-test("allocators are folded for people and not in JSON, unless asked otherwise", () => {
-  const first = (...args) => JSON.parse(printed(["top", MASSIF, "--json", ...args])).rows[0].name;
-  assert.equal(first(), "allocate");
-  assert.notEqual(first("--fold-allocators"), "allocate");
+test("allocators are folded in text, JSON and the API, unless asked otherwise", async () => {
+  const json = (...args) => JSON.parse(printed(["top", MASSIF, "--json", ...args]));
+  const profile = await open(readFileSync(MASSIF));
+  assert.deepEqual(json(), await profile.top());
+  assert.deepEqual(json("--no-fold-allocators"), await profile.top({ foldAllocators: false }));
+  assert.deepEqual(
+    [json(), json("--no-fold-allocators")].map(({ rows }) => rows[0].name),
+    ["export_report(int)", "allocate"],
+  );
   assert.doesNotMatch(printed(["top", MASSIF]), /% {2}allocate\b/);
   assert.match(printed(["top", MASSIF, "--no-fold-allocators"]), /% {2}allocate\b/);
+});
+
+test("every view has JSON, with the rows of its CSV", () => {
+  const views = /Views +(.*)/.exec(printed(["info", CALLGRIND]))[1].split(", ");
+  assert.ok(views.length > 4);
+  for (const view of views) {
+    const args = [
+      "top",
+      CALLGRIND,
+      "--view",
+      view,
+      "-n",
+      "2",
+      ...(view === "callers" ? ["--function", "count_in_stock"] : []),
+    ];
+    const { rows } = JSON.parse(printed([...args, "--json"]));
+    assert.equal(
+      printed([...args, "--csv"])
+        .trim()
+        .split("\r\n").length,
+      rows.length + 1,
+      view,
+    );
+  }
 });
 
 test("top prints CSV and Markdown, and folded prints stacks that add up", () => {
@@ -130,7 +159,12 @@ test("bad usage exits with 2, and nothing falls back on a default", () => {
   refused(["top", MASSIF, "--wide"], /no option --wide.*\n.*proflens top --help/);
   refused(["top", MASSIF, "--metric", "--json"], /--metric needs a value/);
   refused(["top", MASSIF, "--limit", "1.5"], /whole number/);
-  refused(["top", MASSIF, "--json", "--sort", "calls"], /cannot be used together/);
+  refused(["top", MASSIF, "--json", "--csv"], /cannot be used together/);
+  refused(
+    ["top", CALLGRIND, "--function", "main"],
+    /--function does not apply to the table of the view "top"/,
+  );
+  refused(["trend", MASSIF, MASSIF, "--width", "500"], /--width needs -o/);
   refused(["top", CALLGRIND, "--metric", "ir"], /The choices are: Ir, Dr/);
   refused(["top", CALLGRIND, "--sort", "speed"], /The choices are: self/);
   refused(["top", CALLGRIND, "--snapshot", "1"], /heap snapshots/);

@@ -150,6 +150,6 @@ test("compare() folds libraries when asked, and its findings always do", async (
   const [before, after] = await Promise.all([run(70), run(210)]);
   const { rows, findings } = await compare(before, after);
   assert.equal(rows[0].name, "deflate");
-  assert.equal(findings[1].text, "pack +140, +200%, all in deflate.");
+  assert.equal(findings[0].text, "pack +140, +200%, all in deflate.");
   assert.equal((await compare(before, after, { foldLibraries: true })).rows[0].name, "pack");
 });

@@ -118,7 +118,7 @@ fn ask_about_a_function(document: &Document, analysis: &Analysis, done: Done) {
     done("calls");
     let places = query::places(document, analysis, None);
     for with_calls in [false, true] {
-        show(document, &report::hot_lines_table(document, analysis, &places, with_calls));
+        show(document, &report::hot_lines_table(document, analysis, &places, with_calls, None));
     }
     if let Some(at) = report::hottest_line(&places, function, symbols) {
         for source in [None, Some("int main() {\n}\n")] {

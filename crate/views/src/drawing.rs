@@ -79,10 +79,13 @@ impl PreparedChart {
         let (options, pair) = (panel.chart.as_ref(), laid_out.pair(panel.by)?);
         let chart = |width| -> Result<Box<dyn Chart>> {
             let Some(make) = options.and_then(|chart| chart.request.as_ref()) else {
+                let heading = panel.table.as_ref().map(|table| table.heading);
                 let (state, panel) = (request.state.clone(), request.panel.clone());
                 let rows =
                     PageRequest { state, panel, limit: Some(MOST_DRAWN_ROWS), ..PageRequest::default() };
-                return Ok(Box::new(TableChart(page(session, &rows)?.page)));
+                let mut page = page(session, &rows)?.page;
+                page.title.extend(heading.filter(|_| page.title.is_empty()));
+                return Ok(Box::new(TableChart(page)));
             };
             let (scroll, rows) = (request.scroll.unwrap_or(0), request.rows.unwrap_or_default());
             (make.answer)(session, Viewport { width, scroll, rows })

@@ -37,7 +37,7 @@ export const report = async (...asked: Parameters<typeof answer>): Promise<void>
 export function budgetOf(options: Options, metric: string | undefined, limit: string): BudgetRequest {
   const { function: name, inclusive } = options;
   if (inclusive && name === undefined) throw new UsageError("--inclusive needs --function.");
-  return { metric, limit, function: name, inclusive, allowIncomplete: options["allow-incomplete"] };
+  return { metric, limit, function: name, inclusive, allowIncomplete: !!options["allow-incomplete"] };
 }
 
 /** The limit on an increase, if there is one. */

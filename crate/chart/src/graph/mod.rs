@@ -57,8 +57,9 @@ impl GraphChart {
         }
     }
 
-    /// `wanted` has the width of each node's texts.
-    fn place(&mut self, wanted: &[i32], bounds: Rect) {
+    /// `wanted` has the width of each node's texts. Gives the number of rows that a cropped picture has no room for.
+    /// Their boxes stay empty.
+    fn place(&mut self, wanted: &[i32], bounds: Rect) -> usize {
         let (count, rows) = (self.part.nodes.len(), self.layers.rows.len() as i32);
         let mut widths = vec![f64::from(BEND_WIDTH); self.layers.vertex_count()];
         for row in &self.layers.rows {
@@ -73,15 +74,20 @@ impl GraphChart {
             }
         }
         let middles = self.layers.spread(&widths, bounds.width().into());
-        let pitch = ((bounds.height() - BOX_HEIGHT - MARGINS.0 - MARGINS.1) / (rows - 1).max(1))
-            .clamp(ROW_PITCHES.0, ROW_PITCHES.1);
+        let room = (bounds.height() - BOX_HEIGHT - MARGINS.0 - MARGINS.1).max(0);
+        let pitch = (room / (rows - 1).max(1)).clamp(ROW_PITCHES.0, ROW_PITCHES.1);
+        let fitting = (room / pitch + 1).min(rows) as usize;
+        let centre = self.layers.rows.iter().position(|row| row.contains(&0)).unwrap_or(0);
+        let shown =
+            &self.layers.rows[centre.saturating_sub(fitting / 2).min(rows as usize - fitting)..][..fitting];
         self.boxes = vec![Rect::default(); widths.len()];
-        for (row, top) in self.layers.rows.iter().zip((MARGINS.0..).step_by(pitch as usize)) {
+        for (row, top) in shown.iter().zip((MARGINS.0..).step_by(pitch as usize)) {
             for &vertex in row {
                 let (middle, half) = (middles[vertex] as i32, (widths[vertex] as i32 - GAP) / 2);
                 self.boxes[vertex] = Rect::new(middle - half, top, middle + half, top + BOX_HEIGHT);
             }
         }
+        rows as usize - fitting
     }
 
     /// From the caller to the callee. Edges fan out along a box, so that their heads stay apart.
@@ -117,6 +123,9 @@ impl GraphChart {
         let whole = graph.nodes[self.part.nodes[0]].inclusive.unsigned_abs().max(1) as f64;
         let mut captions = Vec::new();
         for (route, &index) in self.layers.routes.iter().zip(&self.part.edges) {
+            if route.iter().any(|&vertex| self.boxes[vertex].height() == 0) {
+                continue;
+            }
             let edge = &graph.edges[index];
             let share = (edge.cost.unsigned_abs() as f64 / whole).min(1.0);
             let (points, color) = (self.curve(route, edge), theme.grey(0.5 + share as f32 * 0.4));
@@ -177,6 +186,9 @@ impl GraphChart {
     fn draw_nodes(&self, graph: &CostGraph, painter: &Painter, context: &Context) {
         let theme = context.theme;
         for (index, (&node, &rect)) in self.part.nodes.iter().zip(&self.boxes).enumerate() {
+            if rect.height() == 0 {
+                continue;
+            }
             let subject = Subject::Function(graph.nodes[node].function);
             let (border, inset) = if index == 0 { (theme.text, 2) } else { (theme.grey(0.35), 1) };
             let inner = rect.inset(inset);
@@ -227,7 +239,7 @@ impl Chart for GraphChart {
                 self.texts(index, graph, context).map(|(text, font)| painter.width(&text, font));
             name.max(shares)
         };
-        self.place(&(0..self.part.nodes.len()).map(wanted).collect::<Vec<_>>(), painter.bounds());
+        let cut = self.place(&(0..self.part.nodes.len()).map(wanted).collect::<Vec<_>>(), painter.bounds());
         let mut subjects = self.part.nodes.iter().map(|&node| Subject::Function(graph.nodes[node].function));
         let legend = context.legend(&mut subjects, 0.0);
         self.labels.clear();
@@ -253,6 +265,11 @@ impl Chart for GraphChart {
                 "Call graph of {} functions around {name}. The callers view has the same data as tables.",
                 self.part.nodes.len()
             ),
+            cut_note: if cut > 0 {
+                format!(" Left out: {}.", text::counted(cut, "more level"))
+            } else {
+                String::new()
+            },
             legend,
             plot: painter.bounds(),
             focus: Some(self.boxes[0]),

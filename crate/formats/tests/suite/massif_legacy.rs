@@ -18,7 +18,7 @@ fn shares(document: &Document) -> (i64, Rows) {
 fn figures_are_shown_as_given() {
     let document = load(report().as_bytes()).unwrap();
     let rows = [
-        ("???", (0, 201)),
+        ("0xffffffff", (0, 201)),
         ("Buffer::grow(unsigned, bool)", (690, 690)),
         ("main", (0, 490)),
         ("read_file", (0, 682)),

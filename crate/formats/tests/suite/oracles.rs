@@ -58,12 +58,14 @@ fn massif_agrees_with_ms_print_in_every_snapshot() {
                 row
             );
             let scope = Scope { snapshot: Some(index as u32), ..Scope::default() };
-            let [ours, tree] =
-                [ours.is_detailed().then(|| costs(&document, &scope)), tree].map(|mut costs| {
-                    // Unnamed code in two modules is two functions, whose inclusive costs overlap.
-                    costs.as_mut()?.entry("???".into()).and_modify(|(_, inclusive)| *inclusive = 0);
-                    costs
-                });
+            let [ours, tree] = [ours.is_detailed().then(|| costs(&document, &scope)), tree].map(|costs| {
+                // ms_print calls every unnamed frame `???`. Their inclusive costs overlap, so only self costs are summed.
+                let (unnamed, named): (BTreeMap<_, _>, BTreeMap<_, _>) =
+                    costs?.into_iter().partition(|(name, _)| {
+                        name == "???" || name.rsplit(' ').next().unwrap().starts_with("0x")
+                    });
+                Some((named, unnamed.values().map(|costs| costs.0).sum::<i64>()))
+            });
             assert_eq!(ours, tree, "{name}, snapshot {index}");
         }
         let text = report(&format!("massif/{name}.ms_print"));

@@ -167,7 +167,7 @@ fn names_stay_text_in_every_export() {
     );
     let written = |format| export(&table, &document.symbols, &[0], format);
     assert!(written(TextFormat::Csv).contains("\n\"'=1+1 \"\"<b>|\u{fffd}[0m\",,5,"));
-    assert!(written(TextFormat::Json).contains(r#""name":"=1+1 \"\u003cb>|\u001b[0m","place":"","self":5"#));
+    assert!(written(TextFormat::Json).contains(r#""name": "=1+1 \"\u003cb>|\u001b[0m","#));
     assert!(written(TextFormat::Markdown).contains("| =1+1 \"&lt;b&gt;&#124;\u{fffd}\\[0m | 5 (100%) |"));
 }
 

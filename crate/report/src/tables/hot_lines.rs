@@ -42,15 +42,18 @@ pub fn hottest_line(
     Some(Location { file: symbols.text(frame.file).to_owned(), line: frame.line })
 }
 
+/// Of all functions, or of `only` one.
 pub fn hot_lines_table(
     document: &Document,
     analysis: &Analysis,
     places: &[PlaceCost],
     with_calls: bool,
+    only: Option<FunctionId>,
 ) -> Table {
     let summed = if with_calls { query::with_calls(places) } else { Vec::new() };
     let all = if with_calls { &summed } else { places };
     let all = all.iter().filter(|found| found.place.callee.is_none() && has_line(found));
+    let all = all.filter(|found| only.is_none_or(|only| found.place.frame.function == only));
     let mut lines: Vec<_> =
         all.clone().filter(|found| found.cost.unsigned_abs() >= analysis.least_cost()).collect();
     let subject = |found: &PlaceCost| Subject::Line(found.place.frame.file, found.place.frame.line);
@@ -62,6 +65,7 @@ pub fn hot_lines_table(
         if with_calls { 0 } else { analysis.total.saturating_sub(sum(lines.iter().map(|found| found.cost))) };
     if rest != 0 {
         rows.push(match all.count() > lines.len() {
+            _ if only.is_some() => RowName::Text("(other: the rest of the profile)".into()),
             true => RowName::Subject(Subject::Function(Placeholder::Hidden.function())),
             false => RowName::Text("(other: no line recorded)".into()),
         });

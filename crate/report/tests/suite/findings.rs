@@ -329,11 +329,11 @@ fn heaps_are_compared_over_the_run_and_not_at_their_peaks() {
     };
     let fixed = changes(run(2.0, 1.0).as_bytes(), run(0.0, 1.0).as_bytes());
     assert_eq!(
-        fixed[1..],
+        fixed,
         ["leak is gone: -1.89 MiB at the end.", "Heap at the end: 2.84 MiB → 977 KiB (-1.89 MiB, -66.4%)."]
     );
     let calmed = changes(run(2.0, 1.0).as_bytes(), run(2.0, 0.0).as_bytes());
-    assert_eq!(calmed[1..], ["load is gone: -7.63 MiB at its largest."]);
+    assert_eq!(calmed, ["load is gone: -7.63 MiB at its largest."]);
 }
 
 #[test]
@@ -346,7 +346,7 @@ fn a_comparison_of_blocks_looks_at_every_metric() {
         )
     };
     assert_eq!(
-        changes(run(4096).as_bytes(), run(0).as_bytes())[1],
+        changes(run(4096).as_bytes(), run(0).as_bytes())[0],
         "open -4.00 KiB, -100% in bytes at exit."
     );
 }

@@ -42,13 +42,13 @@ fn lines_of_function(context: &Context, focus: &Focus) -> Panel {
     }
     let asked = (focus.clone(), with_calls(context));
     let lines = Question::new("functionLines", asked, |session, (focus, with_calls)| {
-        let (function, mut places) = (focus.function(session)?, places(session, &focus.scope)?.to_vec());
-        places.retain(|found| Some(found.place.frame.function) == function);
+        let (analysis, places) = (session.analysis(&focus.scope)?, places(session, &focus.scope)?);
         Ok(report::hot_lines_table(
             &session.document,
-            &*session.analysis(&focus.scope)?,
+            &analysis,
             &places,
             *with_calls,
+            focus.function(session)?,
         ))
     });
     Panel { is_printed: true, ..Panel::table(lines, TablePanel::default()).hidden() }
@@ -63,7 +63,7 @@ fn hot_lines(context: &Context, focus: &Focus) -> Panel {
     let lines =
         Question::new("hotLines", (focus.scope.clone(), with_calls), |session, (scope, with_calls)| {
             let (analysis, places) = (session.analysis(scope)?, places(session, scope)?);
-            Ok(report::hot_lines_table(&session.document, &analysis, &places, *with_calls))
+            Ok(report::hot_lines_table(&session.document, &analysis, &places, *with_calls, None))
         });
     let ranking = context.checkbox("With calls", with_calls, |state, on| {
         (state.sort, state.ascending) = (on.then(|| "inclusive".into()), None)

@@ -87,7 +87,7 @@ fn jumps_are_counted_in_either_spelling() {
 }
 
 #[test]
-fn a_stripped_heap_has_its_sites_where_the_paths_part_and_the_api_keeps_one_row() {
+fn a_stripped_heap_has_its_sites_where_the_paths_part() {
     let node = |depth: usize, children, bytes, address| {
         format!("{:depth$}n{children}: {bytes} {address}: ??? (in /bin/app)\n", "")
     };
@@ -104,8 +104,9 @@ fn a_stripped_heap_has_its_sites_where_the_paths_part_and_the_api_keeps_one_row(
         open(&format!("{head}\nheap_tree=peak\nn1: 9000 (heap allocation functions)\n{}", tree.concat()));
     let listed = rows(&page(&session, &in_view("top"), "costs"));
     assert_eq!(listed[..2], ["app 0x10b001 4.88 KiB 4.88 KiB", "app 0x10b002 3.91 KiB 3.91 KiB"]);
-    let top = session.top(&TopRequest::default()).unwrap().rows;
-    assert_eq!(top.iter().map(|row| (&*row.name, row.self_cost.value)).collect::<Vec<_>>(), [("???", 9000)]);
+    let mut request = TopRequest::default();
+    request.scope.filter.fold_allocators = true;
+    assert_eq!(session.top(&request).unwrap().rows[0].name, "app 0x10b001");
     let findings = report::findings::findings(&session.document, &Default::default()).unwrap();
     assert!(
         findings[0].text.starts_with("Unnamed code in app holds 8.79 KiB")

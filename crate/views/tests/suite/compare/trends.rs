@@ -53,7 +53,7 @@ fn every_step_equals_the_comparison_of_its_runs() {
                 }
                 // Namesakes in several files may be told apart in one and not in the other, so names are summed.
                 let mut changes = std::collections::BTreeMap::<_, i64>::new();
-                let stable = |name: &str| query::matching::stable_name(name).into_owned();
+                let stable = |name: &str| query::matching::stable_name(name).replace("()", "");
                 for row in &trend.rows {
                     let [before, after] = [run - 1, run].map(|at| row.values[at].as_ref().unwrap().value);
                     *changes.entry(stable(&row.name)).or_default() += after - before;
@@ -138,7 +138,8 @@ fn a_heap_counts_at_its_true_maximum() {
     let runs = [101, 400].map(|most| massif(&[(0, 100, peak), (1, most, "empty"), (2, 0, "empty")]));
     let found = trend(&runs);
     assert_eq!(totals(&found), [Some(101), Some(400)]);
-    assert_eq!(found.runs[1].other.as_ref().unwrap().value, 300);
+    let last: Vec<_> = found.rows.iter().map(|row| row.values[1].as_ref().unwrap().value).collect();
+    assert_eq!((last, found.rows[1].name.as_str()), (vec![300, 100], "load"));
 }
 
 #[test]
