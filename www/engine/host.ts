@@ -1,17 +1,7 @@
 import type * as P from "./generated/protocol.ts";
 import initBinaries, { Binaries } from "./generated/proflens-binary/proflens-binary.js";
-import init, {
-  Engine,
-  formats,
-  isCutShort,
-  isOutOfMemory,
-  isProfile,
-  isProgram,
-  Loader,
-  relation,
-  Runs,
-  sourceRefusal,
-} from "./generated/proflens/proflens.js";
+import init, { Engine, Loader, Runs } from "./generated/proflens/proflens.js";
+import * as wasm from "./generated/proflens/proflens.js";
 import { chunksOf, PROGRESS_MS } from "./chunks.ts";
 import { ProfileError } from "./error.ts";
 
@@ -23,7 +13,8 @@ const CHUNKS_AHEAD = 8;
 /** Only a browser's workers have it. */
 declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
 
-export type Relation = "addition" | "oneRun" | "processes" | "trend";
+/** What the wasm answers without a profile. */
+export type Tools = Pick<typeof wasm, "formats" | "relation" | "isProgram" | "isProfile" | "isCutShort" | "sourceRefusals">;
 
 /** Runs in the worker and owns one wasm instance. The page calls its methods through a `Connection`. */
 export class Host {
@@ -69,16 +60,6 @@ export class Host {
     this.#loader = new Loader(format);
   }
 
-  /** Each format's name and title. */
-  formats(): [string, string][] {
-    return formats();
-  }
-
-  /** What files are to each other, by their names and their first bytes, which lie end to end. */
-  relation(names: string[], heads: Uint8Array, lengths: number[]): Relation {
-    return relation(names, heads, Uint32Array.from(lengths)) as Relation;
-  }
-
   beginTrend(options: P.RunsRequest): void {
     this.#runs = new Runs(options);
   }
@@ -104,23 +85,6 @@ export class Host {
     if (context) context.font = "12px system-ui, sans-serif";
     context?.fillText("0", 0, 0);
     this.#surface.transferToImageBitmap().close();
-  }
-
-  isProgram(head: Uint8Array): boolean {
-    return isProgram(head);
-  }
-
-  isProfile(head: Uint8Array): boolean {
-    return isProfile(head);
-  }
-
-  isCutShort(compressed: Uint8Array): boolean {
-    return isCutShort(compressed);
-  }
-
-  /** For each path below a folder that the user chose: why its file is not taken as source, if it is not. */
-  sourceRefusals(paths: string[]): (string | undefined)[] {
-    return paths.map((path) => sourceRefusal(path));
   }
 
   /** In place of `start` and `begin`: the files that follow are binaries. */
@@ -218,7 +182,7 @@ export class Host {
   }
 
   /** One call, so that no other comparison can put its baseline in between. */
-  compareWith(saved: Uint8Array, request: P.CompareRequest): P.Compared {
+  compareWith(saved: Uint8Array, request: P.RowsRequest): P.Compared {
     this.#engine.setBaseline(saved);
     try {
       return this.#engine.ask({ compare: request }) as P.Compared;
@@ -229,12 +193,12 @@ export class Host {
 
   /** Whether an allocation has just failed. A trap alone does not tell. */
   isOutOfMemory(): boolean {
-    return this.#memory !== undefined && isOutOfMemory();
+    return this.#memory !== undefined && wasm.isOutOfMemory();
   }
 
-  /** Runs one of the methods above, or else asks the engine. */
-  run(method: keyof Host | keyof P.Requests, args: unknown[]): unknown {
-    if (!(method in this)) return this.#engine.ask({ [method]: args[0] ?? null });
-    return (this[method as keyof Host] as (...args: unknown[]) => unknown)(...args);
+  /** Runs one of the methods above or one of the tools, or else asks the engine. */
+  run(method: string, args: unknown[]): unknown {
+    const owner = [this, wasm].find((each) => method in each) as Record<string, (...args: unknown[]) => unknown> | undefined;
+    return owner ? owner[method]?.(...args) : this.#engine.ask({ [method]: args[0] ?? null });
   }
 }

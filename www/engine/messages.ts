@@ -1,6 +1,6 @@
 import type { ErrorCode } from "./error.ts";
 import type { Requests } from "./generated/protocol.ts";
-import type { Host } from "./host.ts";
+import type { Host, Tools } from "./host.ts";
 
 type Queries = {
   [Name in keyof Requests]: Requests[Name] extends [null, infer Reply]
@@ -8,7 +8,7 @@ type Queries = {
     : (argument: Requests[Name][0]) => Requests[Name][1];
 };
 
-export type Methods = Omit<Host, "run"> & Queries;
+export type Methods = Omit<Host, "run"> & Tools & Queries;
 export type Method = keyof Methods;
 
 export interface Call {

@@ -3,8 +3,9 @@ import type { Connection, Platform } from "./connection.ts";
 import { messageOf } from "./error.ts";
 import { readable, send, sizeOf, type SourceFile } from "./files.ts";
 import type { RunsRequest } from "./generated/protocol.ts";
-import type { Relation } from "./host.ts";
 import { type OpenOptions, startEngine } from "./load.ts";
+
+type Relation = "addition" | "oneRun" | "processes" | "trend";
 
 export const HEAD_BYTES = 64 << 10;
 
@@ -18,8 +19,8 @@ export async function relationOf(engine: Connection, files: [string, Blob][]): P
     "relation",
     files.map(([name]) => name),
     new Uint8Array(await new Blob(heads).arrayBuffer()),
-    heads.map(({ size }) => size),
-  );
+    Uint32Array.from(heads, ({ size }) => size),
+  ) as Promise<Relation>;
 }
 
 export interface Run {

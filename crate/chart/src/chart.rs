@@ -68,9 +68,9 @@ pub struct Drawn {
     pub title: String,
     /// How to read it: what shares are of, and what is estimated.
     pub note: String,
-    /// Says what lies beyond its height. An export adds it to the note, where the page scrolls.
+    /// How many levels lie beyond its height. An export says so, where the page scrolls.
     #[serde(skip)]
-    pub cut_note: String,
+    pub cut_levels: usize,
     /// The picture in words, for screen readers.
     pub description: String,
     pub legend: Vec<LegendItem>,

@@ -1,6 +1,8 @@
 //! The title, legend and note around an exported chart. On the page these are HTML.
 
-use crate::{Align, Drawn, Font, Paint, Painter, Point, Rect, Rgb, Surface, Theme};
+use report::text::counted;
+
+use crate::{Align, Drawn, Font, Painter, Point, Rect, Rgb, Theme};
 
 const MARGIN: i32 = 16;
 const TITLE_HEIGHT: i32 = 54;
@@ -37,7 +39,11 @@ impl Frame {
             items.push((text, (x, y), Some(item.color)));
             x += width + 12;
         }
-        for line in painter.wrap(&[&*drawn.note, &drawn.cut_note].concat(), Font::SMALL, chart.width()) {
+        let note = match drawn.cut_levels {
+            0 => drawn.note.clone(),
+            levels => format!("{} Left out: {}.", drawn.note, counted(levels, "more level")),
+        };
+        for line in painter.wrap(&note, Font::SMALL, chart.width()) {
             y += LINE_HEIGHT;
             items.push((line, (MARGIN, y), None));
         }
@@ -67,38 +73,5 @@ impl Frame {
                 painter.text(text, (*x, *y), Align::Left, Font::SMALL, theme.muted);
             }
         }
-    }
-}
-
-/// Moves what is drawn on it.
-pub struct Shifted<'a>(pub &'a mut dyn Surface, pub Point);
-
-impl Shifted<'_> {
-    fn moved(&self, (x, y): Point) -> Point {
-        (x + self.1.0, y + self.1.1)
-    }
-}
-
-impl Surface for Shifted<'_> {
-    fn rect(&mut self, rect: Rect, paint: Paint) {
-        let (x, y) = self.1;
-        self.0.rect(Rect::new(rect.left + x, rect.top + y, rect.right + x, rect.bottom + y), paint);
-    }
-
-    fn path(&mut self, points: &[Point], paint: Paint) {
-        let points: Vec<_> = points.iter().map(|&point| self.moved(point)).collect();
-        self.0.path(&points, paint);
-    }
-
-    fn circle(&mut self, center: Point, radius: u32, paint: Paint) {
-        self.0.circle(self.moved(center), radius, paint);
-    }
-
-    fn text(&mut self, text: &str, at: Point, align: Align, font: Font, color: Rgb) {
-        self.0.text(text, self.moved(at), align, font, color);
-    }
-
-    fn text_width(&self, text: &str, font: Font) -> u32 {
-        self.0.text_width(text, font)
     }
 }

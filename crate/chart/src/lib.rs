@@ -28,7 +28,7 @@ mod trend;
 
 pub use chart::{Chart, Context, Drawn, EmptyChart, Hit, LegendItem, TipLine};
 pub use flame::{FlameChart, Matches};
-pub use frame::{Frame, Shifted};
+pub use frame::Frame;
 pub use graph::GraphChart;
 pub use heap::{HeapChart, HeapOptions, HeapOverlay};
 pub use histogram::{HistogramChart, HistogramOverlay};

@@ -34,6 +34,11 @@ impl<'a> Painter<'a> {
         Self { area: Backend { surface, size: (width, height) }.into_drawing_area() }
     }
 
+    /// Its coordinates start at the corner of `rect`.
+    pub fn within(&self, rect: Rect) -> Self {
+        Self { area: self.area.clone().shrink((rect.left, rect.top), (rect.width(), rect.height())) }
+    }
+
     pub fn bounds(&self) -> Rect {
         let (width, height) = self.area.dim_in_pixel();
         Rect::new(0, 0, width as i32, height as i32)

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use chart::HeapChart;
 use chart::{
-    Chart, Context, Drawn, Frame, Hit, OwnerColors, Painter, Palette, Point, Rect, Shifted, Surface,
-    SvgSurface, TableChart, Theme,
+    Chart, Context, Drawn, Frame, Hit, OwnerColors, Painter, Palette, Point, Rect, Surface, SvgSurface,
+    TableChart, Theme,
 };
 use model::{Document, Result, Shape};
 use query::compare::Pair;
@@ -169,23 +169,13 @@ impl Drawings {
         let ((width, height), theme) = (prepared.size, &prepared.theme);
         let (palette, owners) = (&prepared.palette, prepared.owners.as_deref());
         let context = Context { document: session.document_of(&prepared.pair), theme, palette, owners };
-        let mut draw = |surface: &mut dyn Surface, width, height| {
-            let painter = Painter::new(surface, width, height);
-            if !prepared.chart.is_transparent() {
-                painter.fill(painter.bounds(), theme.background);
-            }
-            prepared.chart.draw(&painter, &context)
-        };
-        let drawn = match &prepared.frame {
-            Some(frame) => {
-                let area = frame.chart;
-                let mut inside = Shifted(surface, (area.left, area.top));
-                let drawn = draw(&mut inside, area.width() as u32, area.height() as u32);
-                frame.draw(&Painter::new(surface, width, height), theme);
-                drawn
-            }
-            None => draw(surface, width, height),
-        };
+        let whole = Painter::new(surface, width, height);
+        let inside = whole.within(prepared.frame.as_ref().map_or(whole.bounds(), |frame| frame.chart));
+        if !prepared.chart.is_transparent() {
+            inside.fill(inside.bounds(), theme.background);
+        }
+        let drawn = prepared.chart.draw(&inside, &context);
+        prepared.frame.iter().for_each(|frame| frame.draw(&whole, theme));
         if let Some(slot) = prepared.slot {
             self.release(slot);
             self.0.push(prepared);

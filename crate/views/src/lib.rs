@@ -20,6 +20,6 @@ pub use overview::{Overview, overview, pair_overview, section_overview};
 pub use parts::{Chip, Control, Flag, Input, SectionOverview};
 pub use query::source_refusal;
 pub use screen::{Act, Acted, Screen, act, screen, section};
-pub use session::{CompareRequest, SelectionRequest, Session, TopRequest};
+pub use session::{RowsRequest, SelectionRequest, Session};
 pub use state::{Cause, FIELDS, Field, Quantity, ViewState};
 pub use tables::{PageRequest, Rows, export, page};

@@ -15,7 +15,7 @@ use crate::drawing::{DrawRequest, Drawings};
 use crate::overview::{Overview, overview};
 use crate::parts::SectionOverview;
 use crate::screen::{Act, Acted, Screen, act, screen, section};
-use crate::session::{CompareRequest, SelectionRequest, Session, TopRequest, TrendRequest};
+use crate::session::{RowsRequest, SelectionRequest, Session};
 use crate::state::ViewState;
 use crate::tables::{PageRequest, Rows, export, page};
 
@@ -58,13 +58,13 @@ macro_rules! requests {
 
 requests! { |session, drawings|
     Info((): ()) -> api::Info = api::info(&session.document);
-    Top(request: TopRequest) -> api::Top = session.top(&request)?;
+    Top(request: RowsRequest) -> api::Top = session.top(&request)?;
     Timeline(scope: Scope) -> api::Timeline = api::timeline(&session.document, &scope)?;
     Histograms(scope: Scope) -> Vec<api::HistogramInfo> = api::histograms(&session.document, &scope)?;
     Findings(scope: Scope) -> Vec<Finding> = findings(&session.document, &scope)?;
-    Folded(scope: Scope) -> String = session.folded(&scope)?;
-    Compare(request: CompareRequest) -> api::Compared = session.compare(&request)?;
-    Trend(request: TrendRequest) -> TrendResult = session.trend(&request.scope, request.limit)?;
+    Folded(scope: Scope) -> String = report::writer::folded(&*session.analysis(&scope)?, &session.document.symbols)?;
+    Compare(request: RowsRequest) -> api::Compared = session.compare(&request)?;
+    Trend(request: RowsRequest) -> TrendResult = session.trend(&request.scope, request.limit)?;
     Print(request: PrintRequest) -> Printed = print(session, &request)?;
     ApplyFlags(request: FlagRequest) -> Applied = apply_flags(session, &request)?;
     Overview((): ()) -> Overview = overview(session);

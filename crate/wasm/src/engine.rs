@@ -140,9 +140,10 @@ pub fn is_cut_short(bytes: &[u8]) -> bool {
     formats::input::Decompressor::is_cut_short(bytes)
 }
 
-#[wasm_bindgen(js_name = sourceRefusal)]
-pub fn source_refusal(path: &str) -> Option<String> {
-    views::source_refusal(path).map(str::to_owned)
+/// For each path below a folder that the user chose: why its file is not taken as source, if it is not.
+#[wasm_bindgen(js_name = sourceRefusals, unchecked_return_type = "(string | undefined)[]")]
+pub fn source_refusals(paths: Vec<String>) -> Reply {
+    write_as(&paths.iter().map(|path| views::source_refusal(path)).collect::<Vec<_>>(), true)
 }
 
 /// Answers questions about one profile.

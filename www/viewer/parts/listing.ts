@@ -1,6 +1,6 @@
 // What a table of source or instructions has beyond other tables.
 import { html, nothing, svg, type TemplateResult } from "lit";
-import type { CodeRow, Label, ListingOutline } from "../../engine/generated/protocol.ts";
+import type { CodeLine, Label, ListingOutline } from "../../engine/generated/protocol.ts";
 import type { Outcome } from "../input/sources.ts";
 import type { Token } from "./syntax.ts";
 
@@ -48,7 +48,7 @@ function renderLanes(lanes: string): TemplateResult {
   </svg>`;
 }
 
-export function renderCode({ short, shortPlace }: Label, code: CodeRow, tokens?: Token[]): TemplateResult {
+export function renderCode({ short, shortPlace }: Label, code: CodeLine, tokens?: Token[]): TemplateResult {
   let end = 0;
   const coloured = tokens?.map(
     ([length, kind]) => html`<span class=${kind}>${short.slice(end, (end += length))}</span>`,

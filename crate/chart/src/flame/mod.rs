@@ -205,12 +205,8 @@ impl Chart for FlameChart {
             span: Some(self.span),
             whole: Some((0.0, 1.0)),
             content_height: Some(content_height),
-            cut_note: match content_height.saturating_sub(self.scroll + bounds.height() as u32)
-                / ROW_HEIGHT as u32
-            {
-                0 => String::new(),
-                levels => format!(" Left out below: {}.", text::counted(levels as usize, "more level")),
-            },
+            cut_levels: (content_height.saturating_sub(self.scroll + bounds.height() as u32)
+                / ROW_HEIGHT as u32) as usize,
             minimap,
             legend: match self.changes() {
                 Some(_) => changes::key(context.theme),

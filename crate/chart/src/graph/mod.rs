@@ -239,7 +239,8 @@ impl Chart for GraphChart {
                 self.texts(index, graph, context).map(|(text, font)| painter.width(&text, font));
             name.max(shares)
         };
-        let cut = self.place(&(0..self.part.nodes.len()).map(wanted).collect::<Vec<_>>(), painter.bounds());
+        let cut_levels =
+            self.place(&(0..self.part.nodes.len()).map(wanted).collect::<Vec<_>>(), painter.bounds());
         let mut subjects = self.part.nodes.iter().map(|&node| Subject::Function(graph.nodes[node].function));
         let legend = context.legend(&mut subjects, 0.0);
         self.labels.clear();
@@ -265,11 +266,7 @@ impl Chart for GraphChart {
                 "Call graph of {} functions around {name}. The callers view has the same data as tables.",
                 self.part.nodes.len()
             ),
-            cut_note: if cut > 0 {
-                format!(" Left out: {}.", text::counted(cut, "more level"))
-            } else {
-                String::new()
-            },
+            cut_levels,
             legend,
             plot: painter.bounds(),
             focus: Some(self.boxes[0]),

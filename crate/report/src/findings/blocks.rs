@@ -48,7 +48,7 @@ impl Words<'_> {
         (all >= LEAST_BYTES && is_at_least(all, 1, self.total.get(Quantity::Peak))).then(|| {
             let (count, share) = (blocks(tally.end_blocks), share(bytes, self.total.get(Quantity::End)));
             let text =
-                say!["leaves ", size(bytes), " in ", count, " unfreed, ", share, " of what is live at exit."];
+                say!("leaves {} in {} unfreed, {} of what is live at exit.", size(bytes), count, share);
             self.finding(Kind::LiveAtExit, site, text, "exit")
         })
     }
@@ -59,15 +59,8 @@ impl Words<'_> {
         let lifetime = amount(tally.average_lifetime()?.round() as i64, self.records.blocks.time);
         (count >= LEAST_CHURNED_BLOCKS && is_at_least(count, 10, all)).then(|| {
             let (share, count) = (share(count, all), blocks(count));
-            let text = say![
-                "churns ",
-                count,
-                ", ",
-                share,
-                " of all allocations: they live ",
-                lifetime,
-                " on average."
-            ];
+            let text =
+                say!("churns {}, {} of all allocations: they live {} on average.", count, share, lifetime);
             self.finding(Kind::Churn, site, text, "short-lived")
         })
     }
@@ -82,8 +75,7 @@ impl Words<'_> {
             let (bytes, all) = (tally.get(by), self.total.get(by));
             (bytes >= LEAST_BYTES && is_at_least(bytes, percent, all)).then(|| {
                 let (share, bytes) = (share(bytes, all), size(bytes));
-                let text =
-                    say!["allocates ", bytes, " that nothing reads or writes, ", share, " of ", whole, "."];
+                let text = say!("allocates {} that nothing reads or writes, {} of {}.", bytes, share, whole);
                 self.finding(Kind::NeverUsed, site, text, ranking)
             })
         })
@@ -92,7 +84,7 @@ impl Words<'_> {
     /// `text` follows the site's name.
     fn finding(&self, kind: Kind, site: FunctionId, text: Sentence, ranking: &'static str) -> Finding {
         let symbols = self.records.symbols;
-        let text = say![name(site, symbols), " ", text];
+        let text = say!("{} {}", name(site, symbols), text);
         Finding::new(
             kind,
             text,

@@ -26,14 +26,14 @@ pub fn finding(causes: &Causes, cause: &Cause, calls: &[LibraryCall], metric: &s
         Some(calls) if calls.delta() != 0 || spent.is_empty() => {
             manner(cost, calls, causes.comparison.measure)
         }
-        _ => say![],
+        _ => say!(""),
     };
     let (who, remark) =
         (name(function, symbols), remark(causes, cause).filter(|_| spent.is_empty()).unwrap_or_default());
     let has_callers = row.inclusive.is_some() && !causes.comparison.section(1).is_allocation;
     let link = link(if has_callers { "callers" } else { "top" }, causes.comparison);
     Some(
-        Finding::new(kind, say![who, " ", predicate, metric, spent, manner, ".", remark], link)
+        Finding::new(kind, say!("{} {}{}{}{}.{}", who, predicate, metric, spent, manner, remark), link)
             .about(function, symbols),
     )
 }
@@ -48,14 +48,14 @@ pub fn change_figures(cost: Change, comparison: &Comparison) -> [Sentence; 2] {
     let exact = format!("{} → {}", text::exact(cost.before, measure), text::exact(cost.after, measure));
     let change = figure(&format!("{sign}{}", text::rounded(cost.delta(), measure)), &exact);
     if comparison.by_shares {
-        return [say![change, " of the total"], say![]];
+        return [say!("{} of the total", change), say!("")];
     }
     let relative = match text::rounded_percent(cost.delta().saturating_abs(), cost.before) {
-        _ if cost.before <= 0 => return [change, say![]],
+        _ if cost.before <= 0 => return [change, say!("")],
         size if size.starts_with(['<', '>']) => size,
         size => format!("{}{size}", if cost.delta() > 0 { '+' } else { '-' }),
     };
-    [change, say![", ", figure(&relative, &cost.phrase(measure))]]
+    [change, say!(", {}", figure(&relative, &cost.phrase(measure)))]
 }
 
 /// A profiler that prunes may have left a function out of the other run.
@@ -72,15 +72,15 @@ fn predicate(causes: &Causes, row: &ChangeRow, cost: Change) -> (Kind, Sentence)
     let pruned =
         causes.rows.iter().find(|it| it.subject.is_pruned()).map(|it| it.self_cost).unwrap_or_default();
     let alone = |kind, word, pruned: i64, count: i64| {
-        let calls = if count > 0 { say![" in ", amount(count, Unit::Calls.into())] } else { say![] };
-        (kind, say!["is ", word, doubt(pruned != 0), ": ", about, change, calls, extent])
+        let calls = if count > 0 { say!(" in {}", amount(count, Unit::Calls.into())) } else { say!("") };
+        (kind, say!("is {}{}: {}{}{}{}", word, doubt(pruned != 0), about, change, calls, extent))
     };
     match row.status {
         Status::New => alone(Kind::New, "new", pruned.before, counts.after),
         Status::Gone => alone(Kind::Gone, "gone", pruned.after, counts.before),
         Status::Both => (
             if cost.delta() > 0 { Kind::Increase } else { Kind::Decrease },
-            say![about, change, relative, extent],
+            say!("{}{}{}{}", about, change, relative, extent),
         ),
     }
 }
@@ -94,35 +94,35 @@ fn remark(causes: &Causes, &Cause { row, largest, .. }: &Cause) -> Option<Senten
         let callers = neighbours(causes.comparison, function, Side::Callers).0;
         let has_choice = callers.iter().filter(|caller| caller.function != Some(function)).count() > 1;
         let caller = causes.main_caller(row).filter(|_| has_choice)?;
-        return Some(say![" Most of the change is under ", named(caller)?, "."]);
+        return Some(say!(" Most of the change is under {}.", named(caller)?));
     }
     let calls = largest.calls.filter(|calls| calls.delta() != 0).map(|Change { before, after }| {
-        say![", whose calls went from ", count(before), " to ", count(after)]
+        say!(", whose calls went from {} to {}", count(before), count(after))
     });
-    Some(say![" The largest part is in ", named(largest)?, calls.unwrap_or_default(), "."])
+    Some(say!(" The largest part is in {}{}.", named(largest)?, calls.unwrap_or_default()))
 }
 
 /// ", through more calls (3 → 9)", or through dearer ones, or both.
 fn manner(cost: Change, calls: Change, measure: Measure) -> Sentence {
     if calls.before <= 0 || calls.after <= 0 {
-        return say![];
+        return say!("");
     }
     let each = [(cost.before, calls.before), (cost.after, calls.after)]
         .map(|(cost, calls)| cost as f64 / calls as f64);
     let number = if calls.delta() > 0 { "more" } else { "fewer" };
-    let counted = say![number, " calls (", count(calls.before), " → ", count(calls.after), ")"];
+    let counted = say!("{} calls ({} → {})", number, count(calls.before), count(calls.after));
     let price = if each[1] > each[0] { "dearer" } else { "cheaper" };
     let [before, after] = each.map(|cost| match cost.abs() < 1e4 {
-        true => say![text::average(cost, measure)],
+        true => say!("{}", text::average(cost, measure)),
         false => figure(&text::rounded(cost.round() as i64, measure), &text::average(cost, measure)),
     });
-    let each = say![before, " → ", after, " each"];
+    let each = say!("{} → {} each", before, after);
     match Driver::of(cost, calls) {
         _ if calls.delta() == 0 => {
-            say![", through ", price, " calls: still ", count(calls.after), ", at ", each]
+            say!(", through {} calls: still {}, at {}", price, count(calls.after), each)
         }
-        Driver::Calls => say![", through ", counted],
-        Driver::CostPerCall => say![", through ", price, " calls (", each, ")"],
-        Driver::Both => say![", through ", counted, " and ", price, " ones (", each, ")"],
+        Driver::Calls => say!(", through {}", counted),
+        Driver::CostPerCall => say!(", through {} calls ({})", price, each),
+        Driver::Both => say!(", through {} and {} ones ({})", counted, price, each),
     }
 }

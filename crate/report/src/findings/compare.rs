@@ -34,9 +34,9 @@ pub fn findings(comparison: &Comparison) -> Result<Vec<Finding>> {
         rows.iter().all(|row| [Some(row.self_cost), row.inclusive, row.calls].into_iter().all(is_same));
     let (total, title) = (comparison.absolute_total(), &comparison.sides[1].formula.metric.title);
     let what = if comparison.heaps().is_ok() { "Heap at the peak".to_owned() } else { clipped(title) };
-    let figures = say![what, ": ", total.phrase(comparison.absolute.0), "."];
+    let figures = say!("{}: {}.", what, total.phrase(comparison.absolute.0));
     Ok(vec![match are_same && total.delta() == 0 {
-        true => Finding::new(Kind::None, say!["Nothing changed in this metric."], Link::default()),
+        true => Finding::new(Kind::None, say!("Nothing changed in this metric."), Link::default()),
         false => Finding::new(Kind::Total, figures, Link::to("top")),
     }])
 }
@@ -96,7 +96,7 @@ fn histogram_finding(comparison: &Comparison) -> Option<Finding> {
     let pair = pairs[index];
     let key = if pair.key().is_empty() { String::new() } else { format!(" of {}", clipped(pair.key())) };
     let [median, high] = [50, 99].map(|percent| percentile_text(pair, percent));
-    let text = say!["The distribution", key, " changed: median ", median, ", 99th percentile ", high, "."];
+    let text = say!("The distribution{} changed: median {}, 99th percentile {}.", key, median, high);
     Some(Finding::new(
         Kind::Distribution,
         text,

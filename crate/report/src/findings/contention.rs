@@ -45,17 +45,16 @@ fn no_line(accesses: &Accesses, all: &Counts) -> Finding {
     let unknown = |text: Sentence| Finding::new(Kind::UnknownSharing, text, Link::default());
     if all.transfers() > 0 {
         let (count, noun) = (grouped(all.transfers()), noun(all));
-        return unknown(say!["The report counts ", count, " ", noun, ", but lists no cache line for them."]);
+        return unknown(say!("The report counts {} {}, but lists no cache line for them.", count, noun));
     }
     if !accesses.is_report && accesses.all.iter().all(|access| access.address == 0) {
-        return unknown(say!["No sample has a data address, so sharing cannot be judged."]);
+        return unknown(say!("No sample has a data address, so sharing cannot be judged."));
     }
     if all[Count::Loads] == 0 {
-        return unknown(say!["No load was sampled, and only loads show contention."]);
+        return unknown(say!("No load was sampled, and only loads show contention."));
     }
     let loads = grouped(all[Count::Loads]);
-    let text =
-        say!["No contention: no sampled load, of ", loads, ", found its line modified by another core."];
+    let text = say!("No contention: no sampled load, of {}, found its line modified by another core.", loads);
     Finding::new(Kind::NoContention, text, Link::default())
 }
 
@@ -63,7 +62,7 @@ fn no_line(accesses: &Accesses, all: &Counts) -> Finding {
 fn finding(accesses: &Accesses, line: &Line, all: &Counts, is_first: bool) -> Finding {
     let (sharing, tally) = (judge(accesses, &line.samples), accesses.sum_of_lines(&line.samples));
     let shown = if sharing.verdict == Verdict::True { sharing.shared } else { u128::MAX };
-    let with_uses = |claim: &str| say![claim, ": ", uses(accesses, line, &sharing, shown)];
+    let with_uses = |claim: &str| say!("{}: {}", claim, uses(accesses, line, &sharing, shown));
     let (kind, claim) = match sharing.verdict {
         Verdict::False => (Kind::FalseSharing, with_uses("looks like false sharing")),
         Verdict::MostlyFalse => {
@@ -77,28 +76,17 @@ fn finding(accesses: &Accesses, line: &Line, all: &Counts, is_first: bool) -> Fi
             let claim = "was sampled in one thread only, which moved between cores or has an unseen partner";
             (Kind::UnknownSharing, with_uses(claim))
         }
-        _ => (Kind::UnknownSharing, say!["is contended, but the file does not tell at which offsets"]),
+        _ => (Kind::UnknownSharing, say!("is contended, but the file does not tell at which offsets")),
     };
     let transfers = tally.counts.transfers();
     let about =
         if tally.is_estimated(Count::Hitm) || tally.is_estimated(Count::Peer) { "about " } else { "" };
     let (name, share) = (line_name(line, accesses), share(transfers, all.transfers(), "all"));
-    let mut text = say![
-        "Cache line ",
-        name,
-        " ",
-        claim,
-        ". It has ",
-        about,
-        grouped(transfers),
-        " ",
-        noun(all),
-        share,
-        "."
-    ];
+    let mut text =
+        say!("Cache line {} {}. It has {}{} {}{}.", name, claim, about, grouped(transfers), noun(all), share);
     if kind != Kind::UnknownSharing {
-        text = say![text, advice(sharing.verdict, is_first)];
-        text = say![text, limits(accesses, line, &sharing, is_first)];
+        text = say!("{}{}", text, advice(sharing.verdict, is_first));
+        text = say!("{}{}", text, limits(accesses, line, &sharing, is_first));
     }
     let functions = accesses.functions(&mut line.samples.iter().map(|&sample| sample as usize));
     let metric = accesses.analysis.scope.metric.clone();
@@ -144,11 +132,11 @@ fn uses(accesses: &Accesses, line: &Line, sharing: &Sharing, offsets: u128) -> S
             true => "read",
             false => "used",
         };
-        say!["offset ", format!("{offset:#x}"), " is ", users(accesses, samples, verb)]
+        say!("offset {} is {}", format!("{offset:#x}"), users(accesses, samples, verb))
     };
     let mut clauses: Vec<_> = busiest.iter().map(clause).collect();
     if more > 0 {
-        clauses.push(say![more, " more ", if more == 1 { "offset is" } else { "offsets are" }, " in use"]);
+        clauses.push(say!("{} more {} in use", more, if more == 1 { "offset is" } else { "offsets are" }));
     }
     Sentence::joined(&clauses, "; ")
 }
@@ -157,26 +145,26 @@ fn uses(accesses: &Accesses, line: &Line, sharing: &Sharing, offsets: u128) -> S
 fn users(accesses: &Accesses, samples: &[u32], verb: &str) -> Sentence {
     let samples = || samples.iter().map(|&sample| sample as usize);
     let list = |functions: &[_]| match *functions {
-        [] => say!["unnamed code"],
+        [] => say!("unnamed code"),
         [one] => name(one, accesses.symbols),
-        [one, two] => say![name(one, accesses.symbols), " and ", name(two, accesses.symbols)],
-        [one, ..] => say![name(one, accesses.symbols), " and ", functions.len() - 1, " more functions"],
+        [one, two] => say!("{} and {}", name(one, accesses.symbols), name(two, accesses.symbols)),
+        [one, ..] => say!("{} and {} more functions", name(one, accesses.symbols), functions.len() - 1),
     };
     let mut functions = accesses.functions(&mut samples());
-    let mut text = say![verb, " by ", list(&functions)];
+    let mut text = say!("{} by {}", verb, list(&functions));
     if verb == "written" {
         let writers = accesses.functions(&mut samples().filter(|&sample| accesses.is_write(sample)));
         let is_writer: rustc_hash::FxHashSet<_> = writers.iter().collect();
         functions.retain(|function| !is_writer.contains(function));
-        text = say!["written by ", list(&writers)];
+        text = say!("written by {}", list(&writers));
         if !functions.is_empty() {
-            text = say![text, " and read by ", list(&functions)];
+            text = say!("{} and read by {}", text, list(&functions));
         }
     }
     let threads: rustc_hash::FxHashSet<_> = samples().filter_map(|it| accesses.named_thread(it)).collect();
     match threads.iter().next() {
         None => text,
-        Some(&thread) if threads.len() == 1 => say![text, " in ", thread_name(accesses, thread)],
-        Some(_) => say![text, " in ", grouped(threads.len() as i64), " threads"],
+        Some(&thread) if threads.len() == 1 => say!("{} in {}", text, thread_name(accesses, thread)),
+        Some(_) => say!("{} in {} threads", text, grouped(threads.len() as i64)),
     }
 }

@@ -46,7 +46,7 @@ impl CostFindings<'_> {
     fn largest_key(&self) -> Option<Finding> {
         let &(key, value) = before_tie(&self.functions).first().filter(|_| self.functions.len() > 1)?;
         let (name, count) = (name(key, self.symbols), grouped(self.functions.len() as i64));
-        let text = say![name, " is the largest of ", count, " keys: ", self.amount(value), "."];
+        let text = say!("{} is the largest of {} keys: {}.", name, count, self.amount(value));
         Some(Finding::new(Kind::LargestKey, text, self.link("top")).about(key, self.symbols))
     }
 
@@ -70,16 +70,16 @@ impl CostFindings<'_> {
         }
         let mut steps: Vec<_> = path.iter().map(|&step| phrase::short_name(step, symbols)).collect();
         if steps.len() > MOST_STEPS {
-            steps.splice(1..=steps.len() - MOST_STEPS, [say!["…"]]);
+            steps.splice(1..=steps.len() - MOST_STEPS, [say!("…")]);
         }
         let shown = Sentence::joined(&steps, " > ");
         let text = match analysis.costs {
-            Costs::Stacks(_) => say!["The heaviest path is ", shown, ": ", self.amount(cost), "."],
+            Costs::Stacks(_) => say!("The heaviest path is {}: {}.", shown, self.amount(cost)),
             // Whole stacks were not recorded, so only the last call's cost is known.
             Costs::Graph(_) => {
                 let takes =
                     self.takes(cost, !analysis.scope.filter.rules.is_empty() || self.is_estimated(last));
-                say!["The heaviest calls lead ", shown, "; that last call ", takes, "."]
+                say!("The heaviest calls lead {}; that last call {}.", shown, takes)
             }
         };
         Some(Finding::new(Kind::HotPath, text, self.link("flame")).about(last, symbols))
@@ -98,20 +98,20 @@ impl CostFindings<'_> {
         let [caller, callee] = [edge.caller, edge.callee].map(|node| graph.nodes[node as usize].function);
         let (calls, about) = (count(edge.calls?), if edge.is_approximate { "about " } else { "" });
         let (to, from, amount) = (name(callee, symbols), name(caller, symbols), self.amount(edge.cost));
-        let text = say![to, " is called ", about, calls, " times from ", from, ", for ", about, amount, "."];
+        let text = say!("{} is called {}{} times from {}, for {}{}.", to, about, calls, from, about, amount);
         Some(Finding::new(Kind::FrequentCall, text, self.link("callers")).about(callee, symbols))
     }
 
     fn nothing(&self) -> Finding {
         let section = self.analysis.section(self.document);
         let reason = match (self.functions.first(), &section.shape) {
-            _ if !section.histograms.is_empty() => say!["no histogram has a long tail"],
-            (None, _) if self.analysis.total == 0 => say!["the total is zero"],
-            (None, _) => say!["no cost has a name"],
-            (_, Shape::Table(_)) if self.functions.len() == 1 => say!["there is only one value"],
-            (_, Shape::Table(_)) => say!["several keys share the largest value"],
-            (Some(&(_, cost)), _) => say!["no function has more than ", self.amount(cost)],
+            _ if !section.histograms.is_empty() => say!("no histogram has a long tail"),
+            (None, _) if self.analysis.total == 0 => say!("the total is zero"),
+            (None, _) => say!("no cost has a name"),
+            (_, Shape::Table(_)) if self.functions.len() == 1 => say!("there is only one value"),
+            (_, Shape::Table(_)) => say!("several keys share the largest value"),
+            (Some(&(_, cost)), _) => say!("no function has more than {}", self.amount(cost)),
         };
-        Finding::new(Kind::None, say!["Nothing stands out: ", reason, "."], Link::default())
+        Finding::new(Kind::None, say!("Nothing stands out: {}.", reason), Link::default())
     }
 }

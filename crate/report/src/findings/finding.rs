@@ -110,8 +110,4 @@ impl Link {
     pub fn within(view: &'static str, scope: &Scope) -> Self {
         Self { fold_libraries: scope.filter.fold_libraries.then_some(true), ..Self::to(view) }
     }
-
-    pub fn to_snapshot(index: usize) -> Self {
-        Self { snapshot: Some(index as u32), ..Self::to("heap") }
-    }
 }

@@ -21,12 +21,11 @@ impl CostFindings<'_> {
         let Self { document, symbols, analysis, .. } = *self;
         if !self.has_shares {
             return Ok(Vec::from_iter(before_tie(&self.functions).first().map(|&(function, cost)| {
-                let text = say![
+                let text = say!(
+                    "{} has the largest value of its own: {}.",
                     name(function, symbols),
-                    " has the largest value of its own: ",
-                    self.amount(cost),
-                    "."
-                ];
+                    self.amount(cost)
+                );
                 Finding::new(Kind::HotFunction, text, self.link("callers")).about(function, symbols)
             })));
         }
@@ -59,14 +58,13 @@ impl CostFindings<'_> {
         for (&(function, cost), lines) in hot.iter().zip(costly_lines(document, analysis, &functions)) {
             let calls = calls_of(&|caller| caller == function);
             let (who, takes) = (name(function, symbols), self.takes(cost, self.is_estimated(function)));
-            let text = say![
+            let text = say!(
+                "{} {}{}{}.",
                 who,
-                " ",
                 takes,
                 in_calls(&calls, cost, symbols),
-                from_lines(&lines, cost, symbols),
-                "."
-            ];
+                from_lines(&lines, cost, symbols)
+            );
             let line = lines.first().map(|at| (symbols.text(at.file).to_owned(), at.line));
             let link =
                 Link { line: line.clone(), ..self.link(if line.is_some() { "lines" } else { "callers" }) };
@@ -104,7 +102,7 @@ impl CostFindings<'_> {
             ""
         };
         let (takes, calls) = (self.takes(cost, false), in_calls(foreign, cost, self.symbols));
-        let text = say!["Code with none of your functions in its stack ", takes, calls, ".", advice];
+        let text = say!("Code with none of your functions in its stack {}{}.{}", takes, calls, advice);
         Some(Finding::new(Kind::Outside, text, self.link("top")))
     }
 
@@ -116,7 +114,7 @@ impl CostFindings<'_> {
         let is_told = |it: &&Cost| owners.of(it.0).owner == Owner::Dependency && owners.of(it.0).is_telling();
         let found = before_tie(&functions).first().filter(is_told).filter(|it| self.has(it.1, NOTABLE));
         Ok(found.map(|&(function, cost)| {
-            let text = say![name(function, self.symbols), " ", self.takes(cost, false), " by itself."];
+            let text = say!("{} {} by itself.", name(function, self.symbols), self.takes(cost, false));
             let link = Link { fold_libraries: Some(false), ..self.link("callers") };
             Finding::new(Kind::HotFunction, text, link).about(function, self.symbols)
         }))
@@ -129,6 +127,6 @@ impl CostFindings<'_> {
         let section = self.analysis.section(self.document);
         let is_valgrind = section.blocks.is_some() || matches!(section.shape, Shape::CallGraph(_));
         let advice = if is_valgrind { ADD_BINARY } else { "Record with its symbols to see the functions." };
-        Finding::new(Kind::Unnamed, say![who, " ", takes, calls, ". ", advice], self.link("top"))
+        Finding::new(Kind::Unnamed, say!("{} {}{}. {}", who, takes, calls, advice), self.link("top"))
     }
 }

@@ -58,55 +58,49 @@ impl HeapFindings<'_> {
     fn of_shape(&self, shaped: &Shaped) -> Finding {
         let (symbols, &Shaped { site, episode, bytes }) = (&self.document.symbols, shaped);
         let function = site.map(|site| self.histories.sites[site].function);
-        let who = function.map_or_else(|| say!["The heap"], |function| name(function, symbols));
+        let who = function.map_or_else(|| say!("The heap"), |function| name(function, symbols));
         let of_heap = function.map_or_else(Sentence::default, |_| {
             share(bytes, self.histories.totals[episode.at] as i64, "the heap")
         });
-        let reached = say![size(bytes), " at ", self.moment(episode.at), of_heap];
+        let reached = say!("{} at {}{}", size(bytes), self.moment(episode.at), of_heap);
         let checked = self.heap.leak_check.zip(function).filter(|_| episode.shape == HeapShape::Growth);
         let verdict = checked.and_then(|(section, site)| {
             leaks::verdict(self.document, self.scope, section, (site, bytes)).ok()
         });
+        let remarks = || self.remarks(function, shaped);
         let mut text = match episode.shape {
             _ if let Some(Verdict::Leaks(lost)) = verdict => {
-                say![
-                    who,
-                    " leaks: ",
-                    reached,
-                    ". Memcheck finds ",
-                    size(lost),
-                    " lost.",
-                    self.remarks(function, shaped)
-                ]
+                say!("{} leaks: {}. Memcheck finds {} lost.{}", who, reached, size(lost), remarks())
             }
             _ if let Some(Verdict::Reachable) = verdict => {
-                say![
-                    who,
-                    " grows, but is still reachable at exit: ",
-                    reached,
-                    ".",
-                    self.remarks(function, shaped)
-                ]
+                say!("{} grows, but is still reachable at exit: {}.{}", who, reached, remarks())
             }
             // From then on, the program only computes or builds a temporary.
             HeapShape::Growth if self.stops_early(shaped) => {
-                let (until, remarks) = (self.time(episode.until), self.remarks(function, shaped));
-                say![who, " grows until ", until, " and frees nothing: ", size(bytes), of_heap, ".", remarks]
+                let until = self.time(episode.until);
+                say!(
+                    "{} grows until {} and frees nothing: {}{}.{}",
+                    who,
+                    until,
+                    size(bytes),
+                    of_heap,
+                    remarks()
+                )
             }
-            HeapShape::Growth => say![who, " keeps growing: ", reached, ".", self.remarks(function, shaped)],
+            HeapShape::Growth => say!("{} keeps growing: {}.{}", who, reached, remarks()),
             HeapShape::Spike
                 if episode.at >= self.histories.end || site.is_some_and(|it| self.is_held(it, bytes)) =>
             {
-                say![who, " spikes: ", reached, ", freed as the program exits."]
+                say!("{} spikes: {}, freed as the program exits.", who, reached)
             }
-            HeapShape::Spike => say![who, " spikes: ", reached, ", freed afterwards."],
+            HeapShape::Spike => say!("{} spikes: {}, freed afterwards.", who, reached),
             HeapShape::Plateau => {
-                say![who, " levels off at ", size(bytes), of_heap, ", by ", self.time(episode.since), "."]
+                say!("{} levels off at {}{}, by {}.", who, size(bytes), of_heap, self.time(episode.since))
             }
-            HeapShape::Sawtooth => say![who, " fills and empties repeatedly, reaching ", reached, "."],
+            HeapShape::Sawtooth => say!("{} fills and empties repeatedly, reaching {}.", who, reached),
         };
         if let Some(Verdict::Remark(remark)) = verdict {
-            text = say![text, " ", remark];
+            text = say!("{} {}", text, remark);
         }
         let kind = match episode.shape {
             HeapShape::Growth => Kind::Growth,
@@ -133,32 +127,32 @@ impl HeapFindings<'_> {
 
     fn time(&self, index: usize) -> Sentence {
         match (elapsed(&self.heap.snapshots, index) * 100.0).round() as u8 {
-            0 => say!["the start"],
-            percent => say![percent.min(99), "% of the run"],
+            0 => say!("the start"),
+            percent => say!("{}% of the run", percent.min(99)),
         }
     }
 
     fn moment(&self, index: usize) -> Sentence {
         match index {
-            _ if index == self.histories.end && self.heap.marked_peak != Some(index) => say!["the end"],
-            _ if index == self.heap.largest() => say!["the peak"],
+            _ if index == self.histories.end && self.heap.marked_peak != Some(index) => say!("the end"),
+            _ if index == self.heap.largest() => say!("the peak"),
             _ => self.time(index),
         }
     }
 
     /// Which callers cause a growth, and whether it outlives the program's work.
     fn remarks(&self, function: Option<FunctionId>, Shaped { episode, bytes, .. }: &Shaped) -> Sentence {
-        let (mut remarks, snapshots) = (say![], &self.heap.snapshots);
+        let (mut remarks, snapshots) = (say!(""), &self.heap.snapshots);
         if let (Some(function), Some(rewriter)) = (function, &self.rewriter) {
             let symbols = &self.document.symbols;
             let found = growth_callers(function, &(episode.since..=episode.at), self.heap, rewriter, symbols);
             if !found.callers.is_empty() {
                 let how_much = if found.explain_all { "It" } else { "Most of it" };
-                remarks = say![" ", how_much, " comes through ", chain(&found.callers, symbols), "."];
+                remarks = say!(" {} comes through {}.", how_much, chain(&found.callers, symbols));
             }
         }
         if snapshots[snapshots.len() - 1].heap < bytes / 2 {
-            remarks = say![remarks, " Most is freed before the program exits."];
+            remarks = say!("{} Most is freed before the program exits.", remarks);
         }
         remarks
     }
@@ -174,7 +168,7 @@ impl HeapFindings<'_> {
         (bytes > 0 && is_large).then(|| {
             let (symbols, share) = (&self.document.symbols, share(bytes, total, "the heap"));
             let (who, moment) = (name(site.function, symbols), self.moment(index));
-            let text = say![who, " holds the most at ", moment, ": ", size(bytes), share, "."];
+            let text = say!("{} holds the most at {}: {}{}.", who, moment, size(bytes), share);
             Finding::new(Kind::Peak, text, self.link(index)).about(site.function, symbols)
         })
     }
@@ -190,9 +184,9 @@ impl HeapFindings<'_> {
         (bytes > 0 && is_at_least(bytes, HEAVY, total) && symbols.has_copies()).then(|| {
             let (who, held) = (
                 words::unnamed_code(symbols.text(module)),
-                say![size(bytes), share(bytes, total, "the heap")],
+                say!("{}{}", size(bytes), share(bytes, total, "the heap")),
             );
-            let text = say![who, " holds ", held, ". ", ADD_BINARY];
+            let text = say!("{} holds {}. {}", who, held, ADD_BINARY);
             (Finding::new(Kind::Unnamed, text, self.link(index)), bytes > total / 2)
         })
     }
@@ -203,14 +197,14 @@ impl HeapFindings<'_> {
         let reason = match (chore, self.heap.snapshots[self.heap.largest()].heap) {
             (Some(chore), _) => {
                 let name = self.document.symbols.name(chore.function).trim_matches(['(', ')']);
-                say!["most of the heap, ", size(chore.largest), ", is the ", name]
+                say!("most of the heap, {}, is the {}", size(chore.largest), name)
             }
-            (_, ..=0) => say!["the heap is empty in every snapshot"],
+            (_, ..=0) => say!("the heap is empty in every snapshot"),
             (_, most) if is_all_seen => {
-                say!["no site keeps growing or spikes, and the heap holds at most ", size(most)]
+                say!("no site keeps growing or spikes, and the heap holds at most {}", size(most))
             }
             _ => return None,
         };
-        Some(Finding::new(Kind::None, say!["Nothing stands out: ", reason, "."], Link::to("heap")))
+        Some(Finding::new(Kind::None, say!("Nothing stands out: {}.", reason), Link::to("heap")))
     }
 }

@@ -36,7 +36,7 @@ pub fn findings(comparison: &Comparison, heaps: [&Snapshots; 2]) -> Result<[Vec<
     {
         totals.push(Finding::new(
             Kind::End,
-            say!["Heap at the end: ", end.phrase(bytes), "."],
+            say!("Heap at the end: {}.", end.phrase(bytes)),
             link("sites", comparison),
         ));
     }
@@ -54,14 +54,14 @@ fn of_site(
     let [size, relative] = change_figures(change, comparison);
     let is_measured = |heap: &&Snapshots| heap.snapshots[end_of_work(heap)].is_detailed();
     let is_estimate = is_at_end && comparison.heaps().is_ok_and(|heaps| !heaps.iter().all(is_measured));
-    let size = say![if is_estimate { "about " } else { "" }, size];
+    let size = say!("{}{}", if is_estimate { "about " } else { "" }, size);
     // A site that is this much larger than all that was pruned did not merely cross the threshold.
     let doubt = |pruned: i64| doubt(pruned >= change.delta().saturating_abs() / 2);
     let (kind, predicate) = match comparison.status(Subject::Function(site.function)) {
-        Some(Status::New) => (Kind::New, say!["is new", doubt(pruned.before), ": ", size]),
-        Some(Status::Gone) => (Kind::Gone, say!["is gone", doubt(pruned.after), ": ", size]),
-        _ => (if change.delta() > 0 { Kind::Increase } else { Kind::Decrease }, say![size, relative]),
+        Some(Status::New) => (Kind::New, say!("is new{}: {}", doubt(pruned.before), size)),
+        Some(Status::Gone) => (Kind::Gone, say!("is gone{}: {}", doubt(pruned.after), size)),
+        _ => (if change.delta() > 0 { Kind::Increase } else { Kind::Decrease }, say!("{}{}", size, relative)),
     };
-    let text = say![name(site.function, symbols), " ", predicate, " ", when, "."];
+    let text = say!("{} {} {}.", name(site.function, symbols), predicate, when);
     Finding::new(kind, text, link("sites", comparison)).about(site.function, symbols)
 }

@@ -58,28 +58,21 @@ pub fn findings(document: &Document, scope: &Scope) -> Result<Vec<Finding>> {
                 .first()
                 .map(|lines| from_lines(lines, bytes, symbols))
                 .unwrap_or_default();
-            let text = say![name(site, symbols), " ", verb, " ", size(bytes), rest, place, "."];
+            let text = say!("{} {} {}{}{}.", name(site, symbols), verb, size(bytes), rest, place);
             findings.push(Finding::new(kind, text, link()).about(site, symbols));
         }
         let is_told = metric == chosen || sites.is_empty();
         if of_runtime > 0 && is_told {
             findings.push(Finding::new(
                 kind,
-                say!["The runtime ", verb, " ", size(of_runtime), rest, "."],
+                say!("The runtime {} {}{}.", verb, size(of_runtime), rest),
                 link(),
             ));
         }
         if unlisted > 0 && is_told {
             let what = section.metrics[metric].name.replace('_', " ");
-            let text = say![
-                "No site is listed for ",
-                size(unlisted),
-                " that is ",
-                what,
-                ". Record with ",
-                LIST_ALL,
-                "."
-            ];
+            let text =
+                say!("No site is listed for {} that is {}. Record with {}.", size(unlisted), what, LIST_ALL);
             findings.push(Finding::new(Kind::Limits, text, link()));
         }
     }
@@ -88,23 +81,21 @@ pub fn findings(document: &Document, scope: &Scope) -> Result<Vec<Finding>> {
     if let Some(reason) = of_chosen.or(unknown_losses(section)) {
         let limits = Finding {
             priority: Priority::Needed,
-            ..Finding::new(Kind::Limits, say![reason], Link::default())
+            ..Finding::new(Kind::Limits, say!("{}", reason), Link::default())
         };
         findings.insert(if has_losses { findings.len() } else { 0 }, limits);
     } else if !has_losses {
-        findings.insert(0, Finding::new(Kind::None, say!["Memcheck found nothing lost."], Link::default()));
+        findings.insert(0, Finding::new(Kind::None, say!("Memcheck found nothing lost."), Link::default()));
     }
     if let Some(first) = findings.first_mut().filter(|_| section.other_errors > 0) {
         let what = if section.other_errors == 1 { "error" } else { "errors" };
         let errors = count(section.other_errors as i64);
-        let sentence = say![
+        let sentence = say!(
+            "{} Memcheck's output has {} {} other than leaks.",
             Sentence(first.parts.clone()),
-            " Memcheck's output has ",
             errors,
-            " ",
-            what,
-            " other than leaks."
-        ];
+            what
+        );
         *first = Finding {
             function: first.function.take(),
             ..Finding::new(first.kind, sentence, first.link.clone())
@@ -150,19 +141,19 @@ pub fn verdict(
     } else if explains(reachable) {
         Verdict::Reachable
     } else if explains(possibly) {
-        Verdict::Remark(say!["Memcheck finds ", size(possibly), " possibly lost."])
+        Verdict::Remark(say!("Memcheck finds {} possibly lost.", size(possibly)))
     } else if is_at_least(sum(unlisted[..REACHABLE].iter().copied()), 1, grown) {
-        Verdict::Remark(say!["Memcheck does not list it; record with ", LIST_ALL, "."])
+        Verdict::Remark(say!("Memcheck does not list it; record with {}.", LIST_ALL))
     } else if let Some(reason) = unknown_losses(section) {
-        Verdict::Remark(say!["Memcheck's output does not tell whether it is lost. ", reason])
+        Verdict::Remark(say!("Memcheck's output does not tell whether it is lost. {}", reason))
     } else {
-        let how_much = if lost > 0 { say!["only ", size(lost)] } else { say!["none"] };
+        let how_much = if lost > 0 { say!("only {}", size(lost)) } else { say!("none") };
         let rest = if is_at_least(unlisted[REACHABLE], 1, grown) {
             ", so it is freed or still reachable at exit"
         } else {
             ""
         };
-        Verdict::Remark(say!["Memcheck finds ", how_much, " of it lost", rest, "."])
+        Verdict::Remark(say!("Memcheck finds {} of it lost{}.", how_much, rest))
     })
 }
 
@@ -176,14 +167,12 @@ pub fn temporary(document: &Document, scope: &Scope) -> Result<Option<Finding>> 
         |site: &&(FunctionId, i64)| site.1 >= LEAST_TEMPORARY_BLOCKS && is_at_least(site.1, NOTABLE, all);
     Ok(ranked(&analysis, symbols).first().filter(is_notable).map(|&(site, count)| {
         let (blocks, share) = (amount(count, Unit::Blocks.into()), percent(count, all, Unit::Blocks.into()));
-        let text = say![
+        let text = say!(
+            "{} allocates {} that are freed at once, {} of all allocations.",
             name(site, symbols),
-            " allocates ",
             blocks,
-            " that are freed at once, ",
-            share,
-            " of all allocations."
-        ];
+            share
+        );
         let link = Link { metric: analysis.scope.metric.clone(), ..Link::within("top", scope) };
         Finding::new(Kind::Temporary, text, link).about(site, symbols)
     }))

@@ -20,19 +20,23 @@ pub fn findings(
 ) -> Vec<Finding> {
     let (snapshots, fullest, mut findings) = (&heap.snapshots, heap.fullest(), Vec::new());
     let mut add = |index: usize, fact: Sentence, option: &str| {
-        let text = if heap.is_converted { fact } else { say![fact, " Record with ", option, "."] };
-        findings.push(Finding::new(Kind::Limits, text, Link::to_snapshot(index)));
+        let text = if heap.is_converted { fact } else { say!("{} Record with {}.", fact, option) };
+        findings.push(Finding::new(
+            Kind::Limits,
+            text,
+            Link { snapshot: Some(index as u32), ..Link::to("heap") },
+        ));
     };
     match unseen_memory(document, heap) {
         Some(Unseen::PythonArenas) => {
             add(
                 fullest,
-                say!["Python by default keeps small objects in arenas, which are missing here."],
+                say!("Python by default keeps small objects in arenas, which are missing here."),
                 "PYTHONMALLOC=malloc",
             );
         }
         Some(Unseen::Mapped) => {
-            add(fullest, say!["Memory that the program maps itself is missing here."], "--pages-as-heap=yes")
+            add(fullest, say!("Memory that the program maps itself is missing here."), "--pages-as-heap=yes")
         }
         None => {}
     }
@@ -55,30 +59,27 @@ pub fn findings(
             && detailed < snapshots.len() / 2
     };
     let sparse = match (detailed, blindest, (0..histories.sites.len()).find(is_undecided)) {
-        (0, ..) => Some((fullest, say!["No snapshot is detailed, so no function can be named."])),
-        (1, ..) => Some((fullest, say!["Only one snapshot is detailed, too few to tell which site grows."])),
+        (0, ..) => Some((fullest, say!("No snapshot is detailed, so no function can be named."))),
+        (1, ..) => Some((fullest, say!("Only one snapshot is detailed, too few to tell which site grows."))),
         (..ENOUGH_DETAILED, ..) => Some((
             fullest,
-            say!["Only ", detailed, " snapshots are detailed, too few to be sure which site grows."],
+            say!("Only {} snapshots are detailed, too few to be sure which site grows.", detailed),
         )),
         (_, Some(index), _) => {
             let [unnamed, total] = [unnamed(&index), snapshots[index].heap].map(size);
             Some((
                 index,
-                say![
-                    "No site is known for ",
+                say!(
+                    "No site is known for {} of the {} at snapshot {}.",
                     unnamed,
-                    " of the ",
                     total,
-                    " at snapshot ",
-                    snapshots[index].number,
-                    "."
-                ],
+                    snapshots[index].number
+                ),
             ))
         }
         (_, _, Some(site)) => {
             let site = name(histories.sites[site].function, &document.symbols);
-            Some((fullest, say!["The snapshots do not tell whether ", site, " keeps growing or levels off."]))
+            Some((fullest, say!("The snapshots do not tell whether {} keeps growing or levels off.", site)))
         }
         _ => None,
     };
@@ -86,12 +87,11 @@ pub fn findings(
     let hidden = histories.find(Placeholder::BelowThreshold.function()).map(|site| &histories.sites[site]);
     let (hidden, total) = (hidden.map_or(0, |site| site.bytes_at(fullest)), snapshots[fullest].heap);
     if hidden > 0 && is_at_least(hidden, NOTABLE, total) {
-        let fact = say![
-            "Stacks below the profiler's threshold hide ",
+        let fact = say!(
+            "Stacks below the profiler's threshold hide {}{}.",
             size(hidden),
-            share(hidden, total, "the heap"),
-            "."
-        ];
+            share(hidden, total, "the heap")
+        );
         add(fullest, fact, "a lower --threshold, such as 0.1");
     }
     findings

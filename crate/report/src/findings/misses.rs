@@ -49,12 +49,12 @@ pub fn findings(document: &Document, scope: &Scope) -> Result<Vec<Finding>> {
         let (file, function) = (symbols.text(worst.frame.file), name(worst.frame.function, symbols));
         let line = (worst.frame.line > 0).then(|| (file.to_owned(), worst.frame.line));
         let place = match line {
-            Some(_) => say![clipped(base_name(file)), ":", worst.frame.line, " in ", function],
-            None => say![function, ", which has no line numbers,"],
+            Some(_) => say!("{}:{} in {}", clipped(base_name(file)), worst.frame.line, function),
+            None => say!("{}, which has no line numbers,", function),
         };
         let about = if worst.is_estimated { "about " } else { "" };
         let share = share(worst.count, worst.total, &format!("all {event}"));
-        let text = say![place, " ", verb, " most: ", about, count(worst.count), " ", noun, share, "."];
+        let text = say!("{} {} most: {}{} {}{}.", place, verb, about, count(worst.count), noun, share);
         let link = Link { metric: Some(event.to_owned()), line, ..Link::within("lines", scope) };
         findings.push(Finding::new(kind, text, link).about(worst.frame.function, symbols));
     }

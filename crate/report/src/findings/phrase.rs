@@ -41,7 +41,7 @@ pub fn chain(functions: &[FunctionId], symbols: &Symbols) -> Sentence {
 /// "a, b and c"
 pub fn listed(items: &[Sentence]) -> Sentence {
     match items {
-        [most @ .., last] if !most.is_empty() => say![Sentence::joined(most, ", "), " and ", *last],
+        [most @ .., last] if !most.is_empty() => say!("{} and {}", Sentence::joined(most, ", "), *last),
         _ => Sentence::joined(items, ""),
     }
 }
@@ -77,7 +77,7 @@ pub fn percent(part: i64, whole: i64, measure: Measure) -> Sentence {
 /// ", 65% of the heap", or nothing where a share would mislead.
 pub fn share(part: i64, whole: i64, of: &str) -> Sentence {
     match whole > 0 && (0..=whole).contains(&part) {
-        true => say![", ", percent(part, whole, Unit::Count.into()), " of ", of],
-        false => say![],
+        true => say!(", {} of {}", percent(part, whole, Unit::Count.into()), of),
+        false => say!(""),
     }
 }

@@ -4,11 +4,13 @@ use std::fmt::Display;
 
 use serde::Serialize;
 
-/// Joins plain texts, numbers and sentences into a sentence.
+/// As `format!`, for a sentence: each `{}` takes a text, a number or another sentence.
 macro_rules! say {
-    ($($piece:expr),* $(,)?) => {
-        $crate::findings::sentence::Sentence::of(&[$(&$piece),*])
-    };
+    ($template:literal $(, $piece:expr)* $(,)?) => {{
+        // The compiler checks the number of pieces.
+        let _ = format_args!($template $(, stringify!($piece))*);
+        $crate::findings::sentence::Sentence::of($template, &[$(&$piece),*])
+    }};
 }
 pub(crate) use say;
 
@@ -44,10 +46,12 @@ impl Piece for Sentence {
 }
 
 impl Sentence {
-    pub fn of(pieces: &[&dyn Piece]) -> Self {
+    pub fn of(template: &str, pieces: &[&dyn Piece]) -> Self {
         let is_plain = |part: &FindingPart| !part.is_name && part.detail.is_none();
         let mut parts: Vec<FindingPart> = Vec::new();
-        for part in pieces.iter().flat_map(|piece| piece.parts()).filter(|part| !part.text.is_empty()) {
+        let mut pieces = pieces.iter().map(|piece| piece.parts());
+        let filled = template.split("{}").flat_map(|text| [text.parts(), pieces.next().unwrap_or_default()]);
+        for part in filled.flatten().filter(|part| !part.text.is_empty()) {
             match parts.last_mut().filter(|last| is_plain(last) && is_plain(&part)) {
                 Some(last) => last.text += &part.text,
                 None => parts.push(part),
@@ -66,7 +70,7 @@ impl Sentence {
     }
 
     pub fn joined(items: &[Self], separator: &str) -> Self {
-        let joined = items.iter().cloned().reduce(|joined, item| say![joined, separator, item]);
+        let joined = items.iter().cloned().reduce(|joined, item| say!("{}{}{}", joined, separator, item));
         joined.unwrap_or_default()
     }
 

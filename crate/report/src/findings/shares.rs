@@ -61,30 +61,31 @@ impl<'a> CostFindings<'a> {
         let has_share = self.has_shares && cost <= *total && measure.unit != Unit::Percent;
         let mut text = match &section.shape {
             _ if !has_share => value,
-            Shape::Table(_) => say![value, ", ", share],
-            _ if section.is_allocation => say![value, ", ", share],
+            Shape::Table(_) => say!("{}, {}", value, share),
+            _ if section.is_allocation => say!("{}, {}", value, share),
             _ => share.clone(),
         };
         if section.metrics.len() > 1 && measure.unit != Unit::Instructions {
             let title = printable(&formula.metric.title);
-            text = say![
+            text = say!(
+                "{}{}",
                 text,
-                if has_share { say![" of ", in_sentence(&title)] } else { say![" (", title, ")"] }
-            ];
+                if has_share { say!(" of {}", in_sentence(&title)) } else { say!(" ({})", title) }
+            );
         }
         let has_basis = *basis != Basis::Total && *whole != 0;
         if has_basis {
-            text = say![text, ", ", share, " of ", whole_name(*basis)];
+            text = say!("{}, {} of {}", text, share, whole_name(*basis));
         }
         if total != unfiltered && (has_share || has_basis) {
-            text = say![text, " within the filters"];
+            text = say!("{} within the filters", text);
         }
         text
     }
 
     pub fn takes(&self, cost: i64, is_estimated: bool) -> Sentence {
         let verb = if self.analysis.section(self.document).is_allocation { "accounts for" } else { "takes" };
-        say![verb, " ", if is_estimated { "about " } else { "" }, self.amount(cost)]
+        say!("{} {}{}", verb, if is_estimated { "about " } else { "" }, self.amount(cost))
     }
 
     pub fn is_estimated(&self, function: FunctionId) -> bool {

@@ -31,14 +31,14 @@ pub fn in_calls(calls: &[(FunctionId, i64)], cost: i64, symbols: &Symbols) -> Se
     groups.retain(|group| is_at_least(group.2, LEAST_NAMED, cost));
     groups.truncate(MOST_NAMED);
     let how_much = match sum(groups.iter().map(|group| group.2)) {
-        spent if cost == 0 || !is_at_least(spent, LEAST_TOLD, cost) => return say![],
-        spent if spent >= cost => say!["all"],
-        spent if is_at_least(spent, NEARLY_ALL, cost) => say!["nearly all"],
-        spent if spent > cost / 2 => say!["mostly"],
-        spent => say![rounded_percent(spent, cost), " of that"],
+        spent if cost == 0 || !is_at_least(spent, LEAST_TOLD, cost) => return say!(""),
+        spent if spent >= cost => say!("all"),
+        spent if is_at_least(spent, NEARLY_ALL, cost) => say!("nearly all"),
+        spent if spent > cost / 2 => say!("mostly"),
+        spent => say!("{} of that", rounded_percent(spent, cost)),
     };
     let names: Vec<_> = groups.iter().map(|group| call(group.1, symbols)).collect();
-    say![", ", how_much, " in ", listed(&names)]
+    say!(", {} in {}", how_much, listed(&names))
 }
 
 /// ", from cJSON.c:618, 621 and 624". `lines` are the function's, largest first.
@@ -47,7 +47,7 @@ pub fn from_lines(lines: &[SpentAt], cost: i64, symbols: &Symbols) -> Sentence {
     let mut named: Vec<_> = lines.iter().take(MOST_NAMED).take_while(is_named).collect();
     let are_most = sum(named.iter().map(|line| line.cost)) > cost / 2;
     named.truncate(if are_most { MOST_NAMED } else { 1 });
-    let Some(first) = named.first() else { return say![] };
+    let Some(first) = named.first() else { return say!("") };
     let file = clipped(base_name(symbols.text(first.file)));
     let is_guess = named.iter().any(|line| line.estimated > line.cost / 2);
     let words = match (are_most, is_guess) {
@@ -59,6 +59,6 @@ pub fn from_lines(lines: &[SpentAt], cost: i64, symbols: &Symbols) -> Sentence {
         (false, true) => "with the most around",
     };
     order::sort_by(&mut named, |a, b| a.line.cmp(&b.line));
-    let numbers: Vec<_> = named.iter().map(|line| say![line.line]).collect();
-    say![", ", words, " ", file, ":", listed(&numbers)]
+    let numbers: Vec<_> = named.iter().map(|line| say!("{}", line.line)).collect();
+    say!(", {} {}:{}", words, file, listed(&numbers))
 }

@@ -14,18 +14,14 @@ pub fn finding(histograms: &[Histogram]) -> Option<Finding> {
     let tails = histograms.iter().enumerate().filter_map(|(index, it)| Some((index, long_tail(it)?)));
     let (index, (median, start, count)) = tails.rev().max_by_key(|(_, (.., count))| *count)?;
     let Histogram { key, buckets } = &histograms[index];
-    let text = say![
+    let text = say!(
+        "{} has a long tail: the median is {}, but {} {} at least {}{}.",
         if key.is_empty() { "The histogram".to_owned() } else { clipped(key) },
-        " has a long tail: the median is ",
         bucket_range(&buckets[median]),
-        ", but ",
         grouped(count),
-        " ",
         if count == 1 { "value is" } else { "values are" },
-        " at least ",
         grouped(buckets[start].low?),
-        share(count, histogram_count(&histograms[index]), "all values"),
-        "."
-    ];
+        share(count, histogram_count(&histograms[index]), "all values")
+    );
     Some(Finding::new(Kind::LongTail, text, Link { histogram: Some(index as u32), ..Link::to("histogram") }))
 }

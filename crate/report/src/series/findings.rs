@@ -19,7 +19,7 @@ pub fn findings(series: &Series) -> Vec<Finding> {
         } else {
             "there is no step, and no steady creep"
         };
-        findings.push(Finding::new(Kind::None, say!["Nothing stands out: ", reason, "."], Link::default()));
+        findings.push(Finding::new(Kind::None, say!("Nothing stands out: {}.", reason), Link::default()));
     }
     chosen(findings)
 }
@@ -39,15 +39,18 @@ fn finding(series: &Series, names: &[&str], movement: &Movement) -> Finding {
         (series.metric.measure, figure(&relative(total), &total.phrase(series.metric.measure)));
     let [before, after] = [total.before, total.after].map(|value| number(value, measure));
     let mut text = match is_creep {
-        true => say![size, " in small steps from ", clipped(names[from]), " to ", clipped(names[to])],
-        false => say![size, " at ", clipped(names[to])],
+        true => say!("{} in small steps from {} to {}", size, clipped(names[from]), clipped(names[to])),
+        false => say!("{} at {}", size, clipped(names[to])),
     };
-    text = say![text, " (", before, " → ", after, ")"];
+    text = say!("{} ({} → {})", text, before, after);
     if let Some((row, change)) = cause {
         let symbols = &series.symbols;
         let who = match symbols.name(row.function) {
             UNRESOLVED => {
-                say![unnamed_code(symbols.text(symbols.function(row.function).module)).replacen('U', "u", 1)]
+                say!(
+                    "{}",
+                    unnamed_code(symbols.text(symbols.function(row.function).module)).replacen('U', "u", 1)
+                )
             }
             _ => name(row.function, symbols),
         };
@@ -60,12 +63,12 @@ fn finding(series: &Series, names: &[&str], movement: &Movement) -> Finding {
             (if series.is_estimated { "about " } else { "" }, if change.delta() > 0 { "+" } else { "" });
         let amount =
             figure(&format!("{sign}{}", text::rounded(change.delta(), measure)), &change.phrase(measure));
-        text = say![text, ", ", how_much, " in ", who, ": ", about, amount];
+        text = say!("{}, {} in {}: {}{}", text, how_much, who, about, amount);
     }
     let step = Some((series.runs[from].index, series.runs[to].index));
     let finding = Finding::new(
         if is_creep { Kind::Creep } else { Kind::Step },
-        say![text, "."],
+        say!("{}.", text),
         Link { step, ..Link::default() },
     );
     Finding { function: cause.map(|(row, _)| series.symbols.name(row.function).to_owned()), ..finding }

@@ -3,13 +3,11 @@
 use model::{Document, FunctionId, Placeholder, StringId, Symbols, order, sum};
 use query::ownership::is_library_file;
 use query::{Analysis, PlaceCost, Subject};
-use serde::Serialize;
 
 use super::{Amounts, RowName, Table, total_phrase};
 
 /// A line of a source file, as the profile names the file.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Location {
     pub file: String,
     pub line: u32,
@@ -77,19 +75,11 @@ pub fn hot_lines_table(
     if lines.iter().any(|found| found.is_estimated) {
         table.caption += " ≈ is an estimate.";
     }
-    match with_calls {
-        true => table.add(
-            "inclusive",
-            "With calls",
-            &format!("The line's cost with what it calls, and its share of {whole}."),
-            costs,
-        ),
-        false => table.add(
-            "self",
-            "Self",
-            &format!("The line's own cost, and its share of {whole}."),
-            costs.additive(),
-        ),
-    }
+    let (id, title, what) = match with_calls {
+        true => ("inclusive", "With calls", "cost with what it calls"),
+        false => ("self", "Self", "own cost"),
+    };
+    let help = format!("The line's {what}, and its share of {whole}.");
+    table.add(id, title, &help, Amounts { is_additive: !with_calls, ..costs });
     table
 }

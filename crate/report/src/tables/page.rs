@@ -4,7 +4,7 @@ use model::{Symbols, order, sum};
 use query::{Search, Subject};
 use serde::Serialize;
 
-use super::{Branch, Cells, Column, RowName, Table};
+use super::{Branch, Cells, CodeLine, Column, RowName, Table};
 use crate::{Label, text};
 
 /// How wide a sparkline is drawn.
@@ -113,16 +113,6 @@ pub struct ListingOutline {
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
-pub struct CodeRow {
-    pub gutter: String,
-    pub lanes: String,
-    pub heat: f32,
-    pub is_idle: bool,
-}
-
-#[derive(Debug, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
-#[serde(rename_all = "camelCase")]
 pub struct ColumnHead {
     pub id: &'static str,
     pub title: String,
@@ -144,7 +134,7 @@ pub struct PageRow {
     /// What picking it chooses, where its name does not tell.
     pub key: Option<String>,
     pub cells: Vec<Cell>,
-    pub code: Option<CodeRow>,
+    pub code: Option<CodeLine>,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -171,12 +161,7 @@ pub fn page(table: &Table, symbols: &Symbols, shown: &[u32], offset: usize, limi
         branch: table.branches.get(row as usize).copied(),
         key: table.keys.get(row as usize).filter(|key| !key.is_empty()).cloned(),
         cells: cells(row as usize).collect(),
-        code: table.rows[row as usize].code().map(|line| CodeRow {
-            gutter: line.gutter.clone(),
-            lanes: line.lanes.clone(),
-            heat: line.heat,
-            is_idle: line.is_idle,
-        }),
+        code: table.rows[row as usize].code().cloned(),
     });
     Page {
         title: table.title.clone(),

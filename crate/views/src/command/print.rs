@@ -14,7 +14,7 @@ use crate::opened::{Opened, TREND};
 use crate::overview::{overview, section_overview};
 use crate::parts::{Choice, Context};
 use crate::screen::{context, lay_out};
-use crate::session::Session;
+use crate::session::{RowsRequest, Session};
 use crate::state::ViewState;
 use crate::tables::PanelRows;
 use crate::view::{processes, top};
@@ -223,14 +223,14 @@ fn tables(
     let (listed, Context { scope, overview, opened, .. }) = (table.listed(session, limit), &context);
     let found = overview.findings.as_deref().filter(|_| command != Command::Top);
     if format == TextFormat::Json {
-        let (by, rows) = (top::grouping(&context), listed.rows().iter().map(|&row| row as usize));
-        return Ok(match (*opened, screen.view == top::VIEW.id) {
-            (Opened::One, true) => json(&session.top_of(scope, by, &mut { rows })?),
-            (Opened::Pair(against), true) => json(&Extended {
-                result: session.compared(scope, against, by, &mut { rows })?,
-                findings: None,
-                budget,
-            }),
+        let (by, places) = (Some(top::grouping(&context)), Some(listed.rows().to_vec()));
+        let against = opened.against().unwrap_or_default();
+        let rows = RowsRequest { scope: scope.clone(), against, by, limit: None, places };
+        return Ok(match (opened, screen.view == top::VIEW.id) {
+            (Opened::One, true) => json(&session.top(&rows)?),
+            (Opened::Pair(_), true) => {
+                json(&Extended { result: session.compare(&rows)?, findings: None, budget })
+            }
             (Opened::Series, _) if command == Command::Trend => {
                 json(&Extended { result: session.trend(scope, request.limit)?, findings: None, budget })
             }

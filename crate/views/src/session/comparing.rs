@@ -8,19 +8,8 @@ use query::{Grouping, Scope};
 use report::api::{Compared, compared};
 use report::budget::{self, Budget, BudgetRequest};
 use report::findings::{self, Finding};
-use serde::Deserialize;
 
-use super::{Others, Session};
-
-#[derive(Debug, Default, Deserialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
-#[serde(default)]
-pub struct CompareRequest {
-    pub scope: Scope,
-    pub against: Against,
-    pub by: Option<Grouping>,
-    pub limit: Option<u32>,
-}
+use super::{Others, RowsRequest, Session};
 
 impl Session {
     pub fn set_baseline(&mut self, baseline: Option<Document>) {
@@ -33,26 +22,10 @@ impl Session {
         if let Others::Baseline(baseline) = &self.others { Some(baseline) } else { None }
     }
 
-    pub fn compare(&self, CompareRequest { scope, against, by, limit }: &CompareRequest) -> Result<Compared> {
-        self.compared(
-            scope,
-            *against,
-            by.unwrap_or_default(),
-            &mut (0..limit.map_or(usize::MAX, |limit| limit as usize)),
-        )
-    }
-
-    /// The rows at these places of the ranking by change, as far as there are any.
-    pub(crate) fn compared(
-        &self,
-        scope: &Scope,
-        against: Against,
-        by: Grouping,
-        places: &mut dyn Iterator<Item = usize>,
-    ) -> Result<Compared> {
-        let ((comparison, rows), findings) =
-            (self.changes(scope, against, by)?, self.causes(scope, against)?);
-        Ok(compared(&comparison, &places.map_while(|at| rows.get(at)).collect::<Vec<_>>(), findings.to_vec()))
+    pub fn compare(&self, request: &RowsRequest) -> Result<Compared> {
+        let (scope, against) = (&request.scope, request.against);
+        let (comparison, rows) = self.changes(scope, against, request.by.unwrap_or_default())?;
+        Ok(compared(&comparison, &request.chosen(&rows), self.causes(scope, against)?.to_vec()))
     }
 
     /// What accounts for the change.

@@ -6,14 +6,13 @@ mod series;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-pub use comparing::CompareRequest;
 use model::{Cache, Document, Error, FunctionId, Result};
 use query::compare::{Against, Pair};
 use query::history::Histories;
 use query::{Analysis, Grouping, Row, Scope, Tree, TreeShape};
 use report::{FunctionKey, Selection, api};
 use serde::Deserialize;
-pub use series::{FileRuns, TrendRequest};
+pub use series::FileRuns;
 
 pub struct Session {
     pub document: Document,
@@ -35,13 +34,28 @@ enum Others {
     Files(Box<FileRuns>),
 }
 
+/// The API's question about one profile, a pair or a series.
 #[derive(Debug, Default, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
 #[serde(default)]
-pub struct TopRequest {
+pub struct RowsRequest {
     pub scope: Scope,
-    pub by: Grouping,
+    #[cfg_attr(feature = "bindings", ts(as = "Option<Against>", optional))]
+    pub against: Against,
+    pub by: Option<Grouping>,
     pub limit: Option<u32>,
+    /// The rows at these places of the ranking, in this order, in place of the first.
+    #[serde(skip)]
+    pub places: Option<Vec<u32>>,
+}
+
+impl RowsRequest {
+    fn chosen<'a, T>(&self, ranked: &'a [T]) -> Vec<&'a T> {
+        match &self.places {
+            Some(places) => places.iter().map(|&place| &ranked[place as usize]).collect(),
+            None => ranked.iter().take(self.limit.unwrap_or(u32::MAX) as usize).collect(),
+        }
+    }
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -63,23 +77,9 @@ impl Session {
         pair.as_ref().map_or(&self.document, |pair| &pair.document)
     }
 
-    pub fn top(&self, TopRequest { scope, by, limit }: &TopRequest) -> Result<api::Top> {
-        self.top_of(scope, *by, &mut (0..limit.map_or(usize::MAX, |limit| limit as usize)))
-    }
-
-    /// The rows at these places of the ranking by self cost, as far as there are any.
-    pub(crate) fn top_of(
-        &self,
-        scope: &Scope,
-        by: Grouping,
-        places: &mut dyn Iterator<Item = usize>,
-    ) -> Result<api::Top> {
-        let (analysis, rows) = (self.analysis(scope)?, self.rows(scope, by)?);
-        Ok(api::top_of(
-            &self.document.symbols,
-            &analysis,
-            &places.map_while(|at| rows.get(at)).collect::<Vec<_>>(),
-        ))
+    pub fn top(&self, request: &RowsRequest) -> Result<api::Top> {
+        let rows = self.rows(&request.scope, request.by.unwrap_or_default())?;
+        Ok(api::top_of(&self.document.symbols, &*self.analysis(&request.scope)?, &request.chosen(&rows)))
     }
 
     pub fn selection(&self, request: &SelectionRequest) -> Result<Option<Selection>> {
@@ -92,10 +92,6 @@ impl Session {
         let (analysis, rows) = (self.analysis(scope)?, self.rows(scope, Grouping::Function)?);
         let function = selected.find(&self.document.symbols);
         Ok(function.map(|function| report::selection(&self.document, &analysis, &rows, function)))
-    }
-
-    pub fn folded(&self, scope: &Scope) -> Result<String> {
-        report::writer::folded(&*self.analysis(scope)?, &self.document.symbols)
     }
 
     pub fn set_source(&mut self, file: String, text: Option<String>) {

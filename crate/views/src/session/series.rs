@@ -7,18 +7,9 @@ use query::Scope;
 use query::runs::{Series, SeriesBuilder, portions};
 use report::budget::{Budget, BudgetRequest, greatest_increase, last_increase};
 use report::series::TrendResult;
-use serde::Deserialize;
 
 use super::{Others, Session};
 use crate::state::ViewState;
-
-#[derive(Debug, Default, Deserialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
-#[serde(default)]
-pub struct TrendRequest {
-    pub scope: Scope,
-    pub limit: Option<u32>,
-}
 
 pub struct FileRuns {
     pub series: Rc<Series>,

@@ -5,7 +5,7 @@ use query::{Action, Rule, Target};
 use report::writer::TextFormat;
 use serde_json::Value;
 use views::command::{Command, FlagRequest, Output, PrintRequest, apply_flags, print};
-use views::{CompareRequest, DrawRequest, Drawings, PageRequest, Session, TopRequest, ViewState, screen};
+use views::{DrawRequest, Drawings, PageRequest, RowsRequest, Session, ViewState, screen};
 
 use crate::compare::pair;
 use crate::compare::properties::Random;
@@ -70,10 +70,10 @@ fn assert_one_ranking(session: &Session, command: Command, flags: Flags) {
     let (scope, by) = (screen(session, &applied.state).unwrap().scope, applied.state.by);
     let scope = query::Scope { snapshot: None, ..scope };
     let api: Vec<_> = if command == Command::Diff {
-        let compared = session.compare(&CompareRequest { scope, by, ..Default::default() }).unwrap();
+        let compared = session.compare(&RowsRequest { scope, by, ..Default::default() }).unwrap();
         compared.rows.into_iter().map(|row| row.name).collect()
     } else {
-        let top = session.top(&TopRequest { scope, by: by.unwrap_or_default(), limit: None }).unwrap();
+        let top = session.top(&RowsRequest { scope, by, ..Default::default() }).unwrap();
         top.rows.into_iter().map(|row| row.name).collect()
     };
     assert_eq!(ranked, api, "{flags:?}");

@@ -1,7 +1,7 @@
 //! The Source and Assembly views, and frames without names.
 
 use report::{FunctionKey, Page};
-use views::{PageRequest, Session, TopRequest, ViewState};
+use views::{PageRequest, RowsRequest, Session, ViewState};
 
 use crate::in_view;
 
@@ -104,7 +104,7 @@ fn a_stripped_heap_has_its_sites_where_the_paths_part() {
         open(&format!("{head}\nheap_tree=peak\nn1: 9000 (heap allocation functions)\n{}", tree.concat()));
     let listed = rows(&page(&session, &in_view("top"), "costs"));
     assert_eq!(listed[..2], ["app 0x10b001 4.88 KiB 4.88 KiB", "app 0x10b002 3.91 KiB 3.91 KiB"]);
-    let mut request = TopRequest::default();
+    let mut request = RowsRequest::default();
     request.scope.filter.fold_allocators = true;
     assert_eq!(session.top(&request).unwrap().rows[0].name, "app 0x10b001");
     let findings = report::findings::findings(&session.document, &Default::default()).unwrap();

@@ -15,7 +15,9 @@ use crate::text;
 /// A remark names this many of a line's calls.
 const MOST_CALLS: usize = 3;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
+#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
 pub struct CodeLine {
     /// A line's number, or an instruction's address.
     pub gutter: String,
@@ -25,6 +27,7 @@ pub struct CodeLine {
     /// What it calls, and how often it jumps.
     pub remark: String,
     /// The line that it is or stands for, if that is known.
+    #[serde(skip)]
     pub frame: Option<Frame>,
     /// Its part of the cost, from 0 to 1; less than 0 if that is a fall.
     pub heat: f32,

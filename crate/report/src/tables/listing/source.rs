@@ -91,14 +91,8 @@ fn visit_lines<const RUNS: usize>(
         focus = focus.or((line == at.line).then_some(rows));
         rows += 1;
     }
-    (
-        focus,
-        if is_short {
-            " The profile has lines past the end of this file, so it may be another version."
-        } else {
-            ""
-        },
-    )
+    let remark = " The profile has lines past the end of this file, so it may be another version.";
+    (focus, if is_short { remark } else { "" })
 }
 
 /// By line, and then costliest first.

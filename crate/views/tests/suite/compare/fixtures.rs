@@ -3,11 +3,11 @@ use std::collections::BTreeMap;
 use formats::load;
 use query::Grouping;
 use query::compare::Status;
-use views::{CompareRequest, Session};
+use views::{RowsRequest, Session};
 
 use super::{fixture, pair, row};
 
-fn findings(session: &Session, request: &CompareRequest) -> Vec<String> {
+fn findings(session: &Session, request: &RowsRequest) -> Vec<String> {
     let found = super::findings_of(session, request);
     found.into_iter().map(|finding| format!("{}: {}", testing::kind(&finding), finding.text)).collect()
 }
@@ -24,7 +24,7 @@ fn cachegrind_changes_equal_those_of_cg_diff() {
     };
     for metric in &recorded.sections[0].metrics {
         for by in [Grouping::Function, Grouping::File] {
-            let mut request = CompareRequest { by: Some(by), ..CompareRequest::default() };
+            let mut request = RowsRequest { by: Some(by), ..RowsRequest::default() };
             request.scope.metric = Some(metric.name.clone());
             let (ours, theirs) =
                 (session.compare(&request).unwrap(), testing::top(&recorded, &request.scope, by).unwrap());
@@ -40,7 +40,7 @@ fn cachegrind_changes_equal_those_of_cg_diff() {
 #[test]
 fn the_second_build_of_the_shop_is_slower_in_two_places() {
     let session = pair(fixture("examples/callgrind.out"), fixture("callgrind/shop-after.out.gz"));
-    let compared = session.compare(&CompareRequest::default()).unwrap();
+    let compared = session.compare(&RowsRequest::default()).unwrap();
     let coupon = row(&compared, "find_coupon");
     let inclusive = coupon.inclusive.as_ref().unwrap();
     assert_eq!((inclusive.before.value, inclusive.after.value), (298_189, 6_393_697));
@@ -49,7 +49,7 @@ fn the_second_build_of_the_shop_is_slower_in_two_places() {
     assert_eq!((audit.status, audit.inclusive.as_ref().unwrap().delta.value), (Status::New, 3_881_143));
     assert_eq!(row(&compared, "count_in_stock").delta, 0);
 
-    let found = findings(&session, &CompareRequest::default());
+    let found = findings(&session, &RowsRequest::default());
     assert!(
         found[0].starts_with("increase: find_coupon") && found[0].contains("dearer calls: still 3,000"),
         "{found:#?}"
@@ -64,7 +64,7 @@ fn the_second_build_of_the_shop_is_slower_in_two_places() {
 #[test]
 fn the_second_build_of_the_shop_holds_more() {
     let session = pair(fixture("examples/massif.out"), fixture("massif/shop-after.out.gz"));
-    let mut request = CompareRequest::default();
+    let mut request = RowsRequest::default();
     request.scope.filter.fold_allocators = true;
     let compared = session.compare(&request).unwrap();
     assert_eq!((compared.before.value, compared.after.value), (12_135_392, 13_592_288));
@@ -96,7 +96,7 @@ fn a_profile_does_not_differ_from_itself() {
     for name in names {
         let session = pair(fixture(name), fixture(name));
         for section in 0..session.document.sections.len() as u32 {
-            let mut request = CompareRequest::default();
+            let mut request = RowsRequest::default();
             (request.scope.section, request.against.section) = (section, section);
             assert_eq!(findings(&session, &request), ["none: Nothing changed in this metric."], "{name}");
             for by in [Grouping::Function, Grouping::File, Grouping::Module, Grouping::Line] {

@@ -1,6 +1,6 @@
 use query::compare::{Against, Status};
 use query::{Action, Grouping, Rule, Target};
-use views::{CompareRequest, ViewState};
+use views::{RowsRequest, ViewState};
 
 use super::{compare, figures, pair, row};
 
@@ -34,7 +34,7 @@ fn a_second_function_of_one_name_is_new() {
 #[test]
 fn a_unique_name_matches_wherever_it_is_and_places_keep_their_own_costs() {
     let session = pair(flat(&[("app", "a.c", "f", 10)]), flat(&[("libf.so", "vector.h", "f", 12)]));
-    let by = |by| session.compare(&CompareRequest { by: Some(by), ..CompareRequest::default() }).unwrap();
+    let by = |by| session.compare(&RowsRequest { by: Some(by), ..RowsRequest::default() }).unwrap();
     assert_eq!(figures(&by(Grouping::Function)), [("f", 10, 12)]);
     assert_eq!(figures(&by(Grouping::File)), [("vector.h", 0, 12), ("a.c", 10, 0)]);
     assert_eq!(figures(&by(Grouping::Module)), [("libf.so", 0, 12), ("app", 10, 0)]);
@@ -85,7 +85,7 @@ fn clones_merge_without_counting_twice() {
 fn a_filter_finds_a_function_under_either_of_its_names() {
     let session = pair("main;f.isra.0;g 5\nmain;h 3\n", "main;f.constprop.1;g 7\nmain;h 30\n");
     for name in ["f", "f.constprop.1"] {
-        let mut request = CompareRequest::default();
+        let mut request = RowsRequest::default();
         request.scope.filter.rules.push(Rule {
             action: Action::Focus,
             target: Target::Function,
@@ -100,7 +100,7 @@ fn a_filter_finds_a_function_under_either_of_its_names() {
 fn shares_leave_out_the_length_of_a_run() {
     let session = pair("main;a 10\nmain;b 30\n", "main;a 200\nmain;b 200\n");
     let against = Against { shares: Some(true), ..Against::default() };
-    let compared = session.compare(&CompareRequest { against, ..CompareRequest::default() }).unwrap();
+    let compared = session.compare(&RowsRequest { against, ..RowsRequest::default() }).unwrap();
     assert_eq!(figures(&compared)[..2], [("a", 2500, 5000), ("b", 7500, 5000)]);
 }
 
@@ -111,7 +111,7 @@ fn a_pair_without_a_common_metric_is_refused() {
     assert!(message.contains("no metric in common") && message.contains("Dr") && message.contains("Ir"));
 
     let session = pair("events: Dr Dw\nfn=f\n1 1 2\n", "events: Ir Dw\nfn=f\n1 1 5\n");
-    let mut request = CompareRequest::default();
+    let mut request = RowsRequest::default();
     assert_eq!(session.compare(&request).unwrap().delta, 3);
     request.scope.metric = Some("Ir".into());
     assert!(session.compare(&request).unwrap_err().message.contains("choose from Dw"));

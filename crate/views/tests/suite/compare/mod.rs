@@ -13,7 +13,7 @@ use model::transfer;
 use report::api::{Compared, ComparedRow};
 use report::findings::Finding;
 use testing::fixture;
-use views::{CompareRequest, PageRequest, Session};
+use views::{PageRequest, RowsRequest, Session};
 
 pub fn pair(before: impl AsRef<[u8]>, after: impl AsRef<[u8]>) -> Session {
     let mut session = Session::new(load(after.as_ref()).unwrap());
@@ -22,10 +22,10 @@ pub fn pair(before: impl AsRef<[u8]>, after: impl AsRef<[u8]>) -> Session {
 }
 
 fn compare(before: impl AsRef<[u8]>, after: impl AsRef<[u8]>) -> Compared {
-    pair(before, after).compare(&CompareRequest::default()).unwrap()
+    pair(before, after).compare(&RowsRequest::default()).unwrap()
 }
 
-fn findings_of(session: &Session, CompareRequest { scope, against, .. }: &CompareRequest) -> Vec<Finding> {
+fn findings_of(session: &Session, RowsRequest { scope, against, .. }: &RowsRequest) -> Vec<Finding> {
     views::pair_overview(session, scope, *against).unwrap().findings.unwrap()
 }
 

@@ -1,6 +1,6 @@
 use query::Grouping;
 use query::compare::{Against, Status};
-use views::CompareRequest;
+use views::RowsRequest;
 
 use super::pair;
 
@@ -49,8 +49,7 @@ fn a_profile_against_itself_shows_no_change() {
         let (profile, _) = Random(seed).profile(seed % 2 == 0);
         let session = pair(&profile, &profile);
         for by in GROUPINGS {
-            for row in
-                session.compare(&CompareRequest { by: Some(by), ..CompareRequest::default() }).unwrap().rows
+            for row in session.compare(&RowsRequest { by: Some(by), ..RowsRequest::default() }).unwrap().rows
             {
                 assert!(row.delta == 0 && row.status == Status::Both, "seed {seed}: {row:?}");
                 assert!([row.inclusive, row.calls].iter().flatten().all(|it| it.delta == 0), "seed {seed}");
@@ -67,7 +66,7 @@ fn changes_add_up_to_the_change_in_total() {
         let session = pair(before, after);
         for (by, swapped) in GROUPINGS.into_iter().flat_map(|by| [(by, false), (by, true)]) {
             let against = Against { swapped: Some(swapped), ..Against::default() };
-            let mut request = CompareRequest { by: Some(by), against, ..CompareRequest::default() };
+            let mut request = RowsRequest { by: Some(by), against, ..RowsRequest::default() };
             let (all, totals) =
                 (session.compare(&request).unwrap(), if swapped { (second, first) } else { (first, second) });
             let sums = all

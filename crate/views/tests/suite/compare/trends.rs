@@ -2,7 +2,7 @@ use formats::load;
 use query::{Filter, Scope};
 use report::series::TrendResult;
 use views::command::{RunReader, RunsRequest};
-use views::{CompareRequest, Session};
+use views::{RowsRequest, Session};
 
 use super::properties::Random;
 use super::{lines, massif, pair, table};
@@ -44,7 +44,7 @@ fn every_step_equals_the_comparison_of_its_runs() {
             let scope = Scope { filter: Filter { fold_libraries, ..Filter::default() }, ..Scope::default() };
             let trend = session.trend(&scope, None).unwrap();
             for run in 1..runs.len() {
-                let request = CompareRequest { scope: scope.clone(), ..CompareRequest::default() };
+                let request = RowsRequest { scope: scope.clone(), ..RowsRequest::default() };
                 let compared = pair(&runs[run - 1], &runs[run]).compare(&request).unwrap();
                 assert_eq!(trend.runs[run].delta.as_ref(), Some(&compared.delta), "seed {seed}");
                 // These graphs' calls cost more than their callees, so folding them has no right answer.
