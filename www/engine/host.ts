@@ -14,7 +14,10 @@ const CHUNKS_AHEAD = 8;
 declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
 
 /** What the wasm answers without a profile. */
-export type Tools = Pick<typeof wasm, "formats" | "relation" | "isProgram" | "isProfile" | "isCutShort" | "sourceRefusals">;
+export type Tools = Pick<
+  typeof wasm,
+  "formats" | "relation" | "isProgram" | "isProfile" | "isCutShort" | "sourceRefusals"
+>;
 
 /** Runs in the worker and owns one wasm instance. The page calls its methods through a `Connection`. */
 export class Host {
@@ -198,7 +201,8 @@ export class Host {
 
   /** Runs one of the methods above or one of the tools, or else asks the engine. */
   run(method: string, args: unknown[]): unknown {
-    const owner = [this, wasm].find((each) => method in each) as Record<string, (...args: unknown[]) => unknown> | undefined;
+    const owner = [this, wasm].find((each) => method in each) as
+      Record<string, (...args: unknown[]) => unknown> | undefined;
     return owner ? owner[method]?.(...args) : this.#engine.ask({ [method]: args[0] ?? null });
   }
 }
