@@ -174,10 +174,7 @@ impl TextReader {
         if let (true, Some((_, parser))) = (self.is_detected, &mut self.chosen) {
             return text.chunks(limits::STEP).try_for_each(|step| {
                 limits::check_memory()?;
-                match parser.reads_chunks() {
-                    true => parser.read_chunk(step, &mut self.out),
-                    false => self.splitter.push(step, &mut |lines| parser.read(lines, &mut self.out)),
-                }
+                parser.read_chunk(step, &mut self.splitter, &mut self.out)
             });
         }
         self.head.extend_from_slice(text);

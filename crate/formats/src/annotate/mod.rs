@@ -17,15 +17,13 @@ use crate::common::names::is_unfinished;
 use crate::common::other_text::OtherText;
 use crate::common::sections::Titles;
 use crate::common::terminal::{self, is_elision};
-use crate::common::text::{contains, words};
+use crate::common::text::{contains, push_line, words};
 use crate::common::{Format, Layout, Parser};
 use crate::input::{Line, Lines};
 
 pub const FORMAT: Format =
-    Format::new("annotate", "callgrind_annotate and cg_annotate", detect::detect, || {
-        Box::<Annotate>::default()
-    })
-    .with(Layout::BelowCommand);
+    Format::new::<Annotate>("annotate", "callgrind_annotate and cg_annotate", detect::detect)
+        .with(Layout::BelowCommand);
 
 const REPORT_STARTS: [&str; 6] =
     ["Profile data file '", "-- Metadata", "I1 cache:", "Files compared:", "Command:", "Events recorded:"];
@@ -42,8 +40,6 @@ const SOURCE_HEADINGS: [&[u8]; 5] = [
 #[derive(Default)]
 struct Annotate {
     text: Vec<u8>,
-    /// Each line's number, and its end in `text`.
-    lines: Vec<(u64, usize)>,
     report: Report,
     is_in_source: bool,
     /// The words of the last run of text, which names the columns if rows follow.
@@ -56,11 +52,6 @@ struct Annotate {
 }
 
 impl Annotate {
-    fn keep(&mut self, line: Line) {
-        self.text.extend_from_slice(line.text);
-        self.lines.push((line.number, self.text.len()));
-    }
-
     fn take(&mut self, line: Line, is_joined: bool, out: &mut Builder) {
         let text = line.text.trim_ascii_start();
         let was_below_row = std::mem::take(&mut self.is_below_row);
@@ -178,8 +169,8 @@ fn is_command(text: &[u8]) -> bool {
 }
 
 impl Parser for Annotate {
-    fn read(&mut self, lines: &mut Lines, _: &mut Builder) -> Result<()> {
-        lines.for_each(|line| self.keep(line));
+    fn read_line(&mut self, line: Line, _: &mut Builder) -> Result<()> {
+        push_line(&mut self.text, line.text);
         Ok(())
     }
 
@@ -190,12 +181,11 @@ impl Parser for Annotate {
                 let message = "The report ends in the middle of a row, which was left out.";
                 out.warn(Loss::End, Some(line.number), message);
             }
-            Some(line) => self.keep(line),
+            Some(line) => self.read_line(line, out)?,
             None => {}
         }
-        let (text, mut start) = (std::mem::take(&mut self.text), 0);
-        let line = |(number, end)| Line { text: &text[std::mem::replace(&mut start, end)..end], number };
-        let lines: Vec<_> = std::mem::take(&mut self.lines).into_iter().map(line).collect();
+        let text = std::mem::take(&mut self.text);
+        let lines: Vec<_> = Lines::new(&text).collect();
         let mut unwrapper = Unwrapper::new(&lines);
         while let Some((line, is_joined)) = unwrapper.next_line() {
             self.take(line, is_joined, out);

@@ -14,10 +14,10 @@ use crate::common::other_text::OtherText;
 use crate::common::sections::saturate;
 use crate::common::text::{contains, words};
 use crate::common::{Format, Layout, Parser, terminal};
-use crate::input::{Line, Lines};
+use crate::input::Line;
 
 pub const FORMAT: Format =
-    Format::new("bpftrace", "bpftrace", detect::detect, || Box::<Bpftrace>::default()).with(Layout::FreeForm);
+    Format::new::<Bpftrace>("bpftrace", "bpftrace", detect::detect).with(Layout::FreeForm);
 
 const LOST: &str = "bpftrace lost events, so what it printed may be incomplete.";
 const MAP_FULL: &str = "A map was full, so some keys are missing. Raise max_map_keys and record again.";
@@ -54,27 +54,6 @@ struct Bpftrace {
 }
 
 impl Bpftrace {
-    fn take(&mut self, line: Line, out: &mut Builder) -> Result<()> {
-        let text = terminal::without_interrupt(line.text.trim_ascii_start()).trim_ascii_start();
-        if text.is_empty() || text == b"^C" {
-            return Ok(());
-        }
-        if terminal::is_elision(text) {
-            if self.state != State::BetweenEntries || self.maps.is_open() && text[0] == b'[' {
-                out.warn(Loss::Data, Some(line.number), terminal::ELIDED);
-            }
-        } else if memchr::memchr(0, text).is_some() {
-            out.warn(Loss::Data, Some(line.number), terminal::ZEROS);
-        } else if syntax::is_loss_notice(text) {
-            out.warn(Loss::Data, Some(line.number), LOST);
-        } else if let Some((map, rest)) = syntax::map_name(text) {
-            self.start_entry(map, rest, line.number, out);
-        } else if !self.continue_entry(line, text, out) {
-            self.take_outside_entry(Line { text, ..line }, out)?;
-        }
-        Ok(())
-    }
-
     fn start_entry(&mut self, map: &[u8], rest: &[u8], line: u64, out: &mut Builder) {
         self.end_entry(out);
         (self.map, self.first_line, self.killed_at) = (map.to_vec(), line, None);
@@ -228,8 +207,25 @@ fn runs_bpftrace(command: &[u8]) -> bool {
 }
 
 impl Parser for Bpftrace {
-    fn read(&mut self, lines: &mut Lines, out: &mut Builder) -> Result<()> {
-        lines.try_for_each(|line| self.take(line, out))
+    fn read_line(&mut self, line: Line, out: &mut Builder) -> Result<()> {
+        let text = terminal::without_interrupt(line.text.trim_ascii_start()).trim_ascii_start();
+        if text.is_empty() || text == b"^C" {
+            return Ok(());
+        }
+        if terminal::is_elision(text) {
+            if self.state != State::BetweenEntries || self.maps.is_open() && text[0] == b'[' {
+                out.warn(Loss::Data, Some(line.number), terminal::ELIDED);
+            }
+        } else if memchr::memchr(0, text).is_some() {
+            out.warn(Loss::Data, Some(line.number), terminal::ZEROS);
+        } else if syntax::is_loss_notice(text) {
+            out.warn(Loss::Data, Some(line.number), LOST);
+        } else if let Some((map, rest)) = syntax::map_name(text) {
+            self.start_entry(map, rest, line.number, out);
+        } else if !self.continue_entry(line, text, out) {
+            self.take_outside_entry(Line { text, ..line }, out)?;
+        }
+        Ok(())
     }
 
     fn end_file(&mut self, unfinished: Option<Line>, out: &mut Builder) -> Result<()> {
@@ -244,7 +240,7 @@ impl Parser for Bpftrace {
             if is_cut_row || is_cut_name {
                 out.warn(Loss::End, Some(line.number), CUT);
             } else {
-                self.take(line, out)?;
+                self.read_line(line, out)?;
             }
         }
         if self.state == State::InStack && !self.frames.is_empty() {

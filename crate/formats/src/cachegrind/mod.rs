@@ -2,12 +2,18 @@
 
 use crate::callgrind::detect::is_beyond_cachegrind;
 use crate::callgrind::grammar::{Header, Specification, Statement, statement};
+use crate::callgrind::{self, cachegrind_parser};
 use crate::common::text::words;
 use crate::common::{Format, Match};
 use crate::input::Lines;
 
-pub const FORMAT: Format =
-    Format::new("cachegrind", "Cachegrind", detect, crate::callgrind::cachegrind_parser);
+pub const FORMAT: Format = Format {
+    name: "cachegrind",
+    title: "Cachegrind",
+    detect,
+    parser: cachegrind_parser,
+    ..callgrind::FORMAT
+};
 
 /// The format has no mark: it is Callgrind's with Cachegrind's header, and without anything more.
 fn detect(head: &[u8]) -> Match {

@@ -9,7 +9,7 @@ use memchr::memmem;
 
 use crate::common::{Format, Match};
 
-pub const FORMAT: Format = Format::new("dhat", "DHAT", detect, || Box::new(reader::Reader::default()));
+pub const FORMAT: Format = Format::new::<reader::Reader>("dhat", "DHAT", detect);
 
 fn detect(head: &[u8]) -> Match {
     let has_key = |key: &[u8]| {

@@ -7,8 +7,8 @@ use super::records::Records;
 use super::section::section;
 use crate::common::Parser;
 use crate::common::label::Label;
-use crate::input::Line;
 use crate::input::json::{Ending, Nesting, Token, Tokenizer};
+use crate::input::{Line, LineSplitter};
 
 const NEWEST_VERSION: i64 = 2;
 
@@ -41,11 +41,7 @@ struct Profile {
 }
 
 impl Parser for Reader {
-    fn reads_chunks(&self) -> bool {
-        true
-    }
-
-    fn read_chunk(&mut self, chunk: &[u8], out: &mut Builder) -> Result<()> {
+    fn read_chunk(&mut self, chunk: &[u8], _: &mut LineSplitter, out: &mut Builder) -> Result<()> {
         let Self { json, profile, profiles_in_file } = self;
         json.push(chunk, |token, place| match (place.depth, token) {
             (0, Token::EndObject | Token::EndArray) => {

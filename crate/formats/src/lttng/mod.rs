@@ -9,8 +9,7 @@ mod reader;
 use crate::common::{Format, Match};
 use crate::input::Lines;
 
-pub const FORMAT: Format =
-    Format::new("lttng", "LTTng (babeltrace2)", detect, || Box::new(reader::Reader::default()));
+pub const FORMAT: Format = Format::new::<reader::Reader>("lttng", "LTTng (babeltrace2)", detect);
 
 /// After this many lines of other text, a file is no listing.
 const PATIENCE: usize = 30;

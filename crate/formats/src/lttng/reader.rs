@@ -9,7 +9,7 @@ use super::naming::Mapping;
 use super::{event, listing, naming};
 use crate::call_log::{self, Exit, ThreadLog};
 use crate::common::Parser;
-use crate::input::{Line, Lines};
+use crate::input::Line;
 
 /// Each is tried on every address.
 const MOST_LISTINGS: usize = 256;
@@ -36,13 +36,9 @@ pub struct Reader {
 }
 
 impl Parser for Reader {
-    fn read(&mut self, lines: &mut Lines, out: &mut Builder) -> Result<()> {
-        for line in lines {
-            match Event::parse(line.text) {
-                Some(event) => self.read_event(&event, line.number, out),
-                None => self.read_other(line, out)?,
-            }
-        }
+    fn read_line(&mut self, line: Line, out: &mut Builder) -> Result<()> {
+        let Some(event) = Event::parse(line.text) else { return self.read_other(line, out) };
+        self.read_event(&event, line.number, out);
         Ok(())
     }
 

@@ -9,8 +9,7 @@ mod reader;
 use crate::common::text::contains;
 use crate::common::{Format, Match};
 
-pub const FORMAT: Format =
-    Format::new("massif-legacy", "Massif before 3.3", detect, || Box::new(reader::Reader::default()));
+pub const FORMAT: Format = Format::new::<reader::Reader>("massif-legacy", "Massif before 3.3", detect);
 
 fn detect(head: &[u8]) -> Match {
     let has = |text: &[u8]| contains(head, text);

@@ -7,7 +7,7 @@ use super::grammar::{Phrase, phrase};
 use super::html::without_tags;
 use crate::common::Parser;
 use crate::common::label::Label;
-use crate::input::{Line, Lines};
+use crate::input::Line;
 
 /// Massif allowed 50. Each caller of a context repeats its path, so a limit keeps memory linear.
 const LONGEST_PATH: usize = 200;
@@ -19,14 +19,16 @@ pub struct Reader {
 }
 
 impl Parser for Reader {
-    fn read(&mut self, lines: &mut Lines, _: &mut Builder) -> Result<()> {
-        lines.for_each(|line| self.keep(line));
+    fn read_line(&mut self, line: Line, _: &mut Builder) -> Result<()> {
+        self.text.extend((line.number > 1).then_some(b'\n'));
+        self.text.extend_from_slice(line.text);
+        self.last_line = line.number;
         Ok(())
     }
 
     fn end_file(&mut self, unfinished: Option<Line>, out: &mut Builder) -> Result<()> {
         if let Some(line) = unfinished {
-            self.keep(line);
+            self.read_line(line, out)?;
         }
         let Self { text, last_line } = std::mem::take(self);
         let sections = out.sections.len();
@@ -39,17 +41,6 @@ impl Parser for Reader {
             return Err(Error::at(last_line, cause));
         }
         Ok(())
-    }
-}
-
-impl Reader {
-    fn keep(&mut self, line: Line) {
-        // Line numbers include the lines that were removed earlier.
-        for _ in self.last_line.max(1)..line.number {
-            self.text.push(b'\n');
-        }
-        self.text.extend_from_slice(line.text);
-        self.last_line = line.number;
     }
 }
 

@@ -11,10 +11,10 @@ use model::{Builder, Result};
 
 use crate::common::text::contains;
 use crate::common::{Format, Match, Parser};
-use crate::input::{Line, Lines};
+use crate::input::Line;
 use processes::Processes;
 
-pub const FORMAT: Format = Format::new("memcheck", "Memcheck", detect, || Box::new(Reader::default()));
+pub const FORMAT: Format = Format::new::<Reader>("memcheck", "Memcheck", detect);
 
 fn detect(head: &[u8]) -> Match {
     let marks = [
@@ -37,8 +37,8 @@ struct Reader {
     xml: Option<xml::Xml>,
 }
 
-impl Reader {
-    fn read_line(&mut self, line: Line, out: &mut Builder) {
+impl Parser for Reader {
+    fn read_line(&mut self, line: Line, out: &mut Builder) -> Result<()> {
         let has = |mark: &str| contains(line.text, mark.as_bytes());
         // A paste may begin at any error.
         let is_excerpt = || has("<unique>0x") || has("<kind>Leak_") || has("<text>") && has(" loss record ");
@@ -49,18 +49,12 @@ impl Reader {
             Some(xml) => xml.read(line, &mut self.processes, out),
             None => self.log.read(line, &mut self.processes, out),
         }
-    }
-}
-
-impl Parser for Reader {
-    fn read(&mut self, lines: &mut Lines, out: &mut Builder) -> Result<()> {
-        lines.for_each(|line| self.read_line(line, out));
         Ok(())
     }
 
     fn end_file(&mut self, unfinished: Option<Line>, out: &mut Builder) -> Result<()> {
         // A paste often lacks its last newline. Of a line that was cut, the grammar takes no figure.
-        unfinished.into_iter().for_each(|line| self.read_line(line, out));
+        unfinished.into_iter().try_for_each(|line| self.read_line(line, out))?;
         std::mem::take(&mut self.log).end(&mut self.processes, out);
         self.xml = None;
         self.processes.end_file(out);

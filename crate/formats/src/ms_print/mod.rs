@@ -13,7 +13,7 @@ use self::grammar::{row, words};
 use crate::common::text::contains;
 use crate::common::{Format, Match};
 
-pub const FORMAT: Format = Format::new("ms_print", "ms_print", detect, || Box::<reader::Reader>::default());
+pub const FORMAT: Format = Format::new::<reader::Reader>("ms_print", "ms_print", detect);
 
 /// How far to look for a row that was pasted without its heading.
 const SHORT_PASTE: usize = 16 << 10;

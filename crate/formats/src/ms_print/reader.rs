@@ -9,7 +9,7 @@ use super::preamble::Preamble;
 use super::report::Report;
 use super::tree_text::TreeText;
 use crate::common::Parser;
-use crate::input::{Line, Lines};
+use crate::input::Line;
 
 /// Fewer numbers in a row than this are the graph's labels, or prose.
 const NUMBERS_OF_A_BROKEN_ROW: usize = 3;
@@ -27,28 +27,7 @@ pub struct Reader {
 }
 
 impl Parser for Reader {
-    fn read(&mut self, lines: &mut Lines, out: &mut Builder) -> Result<()> {
-        lines.for_each(|line| self.read_line(line, out));
-        Ok(())
-    }
-
-    fn end_file(&mut self, unfinished: Option<Line>, out: &mut Builder) -> Result<()> {
-        if let Some(line) = unfinished {
-            self.read_line(line, out);
-        }
-        self.drop_numbers();
-        if let Some(mut tree) = self.tree.take() {
-            tree.ends_file = true;
-            tree.lacks_line_end = unfinished.is_some();
-            self.report.add_tree(tree, out);
-        }
-        let Self { report, line, .. } = std::mem::take(self);
-        report.finish(out).map_err(|cause| Error::at(line, cause))
-    }
-}
-
-impl Reader {
-    fn read_line(&mut self, Line { text, number }: Line, out: &mut Builder) {
+    fn read_line(&mut self, Line { text, number }: Line, out: &mut Builder) -> Result<()> {
         self.line = number;
         let leading_numbers =
             words(text).take(ROW_LENGTH).map_while(|(_, word)| grammar::number(word)).count();
@@ -84,8 +63,25 @@ impl Reader {
             tree.push_line(&text[tree_from..]);
         }
         self.report.preamble.end_line(text.is_empty());
+        Ok(())
     }
 
+    fn end_file(&mut self, unfinished: Option<Line>, out: &mut Builder) -> Result<()> {
+        if let Some(line) = unfinished {
+            self.read_line(line, out)?;
+        }
+        self.drop_numbers();
+        if let Some(mut tree) = self.tree.take() {
+            tree.ends_file = true;
+            tree.lacks_line_end = unfinished.is_some();
+            self.report.add_tree(tree, out);
+        }
+        let Self { report, line, .. } = std::mem::take(self);
+        report.finish(out).map_err(|cause| Error::at(line, cause))
+    }
+}
+
+impl Reader {
     fn read_word(&mut self, word: &[u8], text: &[u8], out: &mut Builder) {
         if Preamble::starts(text) {
             self.report.end_run_at_preamble(out);

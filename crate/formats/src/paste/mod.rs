@@ -16,6 +16,7 @@ use memchr::{memchr, memrchr};
 use model::{Builder, Loss, Result};
 
 use crate::common::detector::{Detector, Verdict};
+use crate::common::text::push_line;
 use crate::common::{Layout, Match};
 use crate::input::{Prefix, Sink, explain_binary};
 
@@ -63,11 +64,6 @@ impl Head<'_> {
     fn lines(&self) -> impl Iterator<Item = &[u8]> {
         self.text.split(|&byte| byte == b'\n')
     }
-}
-
-fn push_line(text: &mut Vec<u8>, line: &[u8]) {
-    text.extend_from_slice(line);
-    text.push(b'\n');
 }
 
 fn is_blank(line: &[u8]) -> bool {

@@ -13,7 +13,7 @@ use crate::common::text::{contains, split_once};
 use crate::common::{Format, Match, Parser};
 use crate::input::{Line, Lines};
 
-pub const FORMAT: Format = Format::new("perf-c2c", "perf c2c", detect, || Box::<PerfC2c>::default());
+pub const FORMAT: Format = Format::new::<PerfC2c>("perf-c2c", "perf c2c", detect);
 
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
 enum Topic {
@@ -179,12 +179,10 @@ impl PerfC2c {
 }
 
 impl Parser for PerfC2c {
-    fn read(&mut self, lines: &mut Lines, out: &mut Builder) -> Result<()> {
-        for line in lines {
-            if !self.take(line, out)? {
-                let message = "A line does not fit the report's layout and was skipped.";
-                out.warn(Loss::Data, Some(line.number), message);
-            }
+    fn read_line(&mut self, line: Line, out: &mut Builder) -> Result<()> {
+        if !self.take(line, out)? {
+            let message = "A line does not fit the report's layout and was skipped.";
+            out.warn(Loss::Data, Some(line.number), message);
         }
         Ok(())
     }

@@ -14,8 +14,7 @@ use crate::input::{Line, Lines};
 use crate::perf_script::frame::{FrameText, source_line};
 use crate::perf_script::header::Header;
 
-pub const FORMAT: Format =
-    Format::new("perf-mem", "perf mem", detect, || Box::<PerfMem>::default()).with(Layout::Indented);
+pub const FORMAT: Format = Format::new::<PerfMem>("perf-mem", "perf mem", detect).with(Layout::Indented);
 
 fn detect(head: &[u8]) -> Match {
     let is_ours = |line| dump::is_header(line) || dump::row(line).is_some() || script::split(line).is_some();
@@ -124,11 +123,9 @@ impl PerfMem {
 }
 
 impl Parser for PerfMem {
-    fn read(&mut self, lines: &mut Lines, out: &mut Builder) -> Result<()> {
-        for line in lines {
-            if !self.take(line, out) {
-                out.warn(Loss::Data, Some(line.number), "A line is no memory sample and was skipped.");
-            }
+    fn read_line(&mut self, line: Line, out: &mut Builder) -> Result<()> {
+        if !self.take(line, out) {
+            out.warn(Loss::Data, Some(line.number), "A line is no memory sample and was skipped.");
         }
         Ok(())
     }

@@ -12,10 +12,9 @@ use model::{Builder, Error, Loss, Result, Shape};
 use prost::encoding::decode_varint;
 
 use crate::common::{Format, Layout, Match, Parser};
-use crate::input::Line;
+use crate::input::{Line, LineSplitter};
 
-pub const FORMAT: Format =
-    Format::new("pprof", "pprof", detect, || Box::new(Reader::default())).with(Layout::Verbatim);
+pub const FORMAT: Format = Format::new::<Reader>("pprof", "pprof", detect).with(Layout::Verbatim);
 
 /// It has no magic bytes. Its first fields must be a profile's, and one must start as no text does.
 fn detect(mut head: &[u8]) -> Match {
@@ -44,11 +43,7 @@ struct Reader {
 }
 
 impl Parser for Reader {
-    fn reads_chunks(&self) -> bool {
-        true
-    }
-
-    fn read_chunk(&mut self, chunk: &[u8], _: &mut Builder) -> Result<()> {
+    fn read_chunk(&mut self, chunk: &[u8], _: &mut LineSplitter, _: &mut Builder) -> Result<()> {
         limits::FILE.check(self.bytes.len() + chunk.len())?;
         self.bytes.extend_from_slice(chunk);
         Ok(())

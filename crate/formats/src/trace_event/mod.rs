@@ -8,8 +8,7 @@ use memchr::memmem;
 
 use crate::common::{Format, Match};
 
-pub const FORMAT: Format =
-    Format::new("trace-event", "Trace Event JSON", detect, || Box::new(reader::Reader::default()));
+pub const FORMAT: Format = Format::new::<reader::Reader>("trace-event", "Trace Event JSON", detect);
 
 fn detect(head: &[u8]) -> Match {
     let has_key = |key: &[u8], value_start: &[u8]| {

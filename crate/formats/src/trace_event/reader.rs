@@ -5,8 +5,8 @@ use model::{Builder, Error, Loss, Result};
 use super::event::{Event, Time};
 use super::recording::Recording;
 use crate::common::Parser;
-use crate::input::Line;
 use crate::input::json::{Ending, Nesting, Token, Tokenizer};
+use crate::input::{Line, LineSplitter};
 
 #[derive(Default)]
 pub struct Reader {
@@ -29,11 +29,7 @@ struct File {
 }
 
 impl Parser for Reader {
-    fn reads_chunks(&self) -> bool {
-        true
-    }
-
-    fn read_chunk(&mut self, chunk: &[u8], out: &mut Builder) -> Result<()> {
+    fn read_chunk(&mut self, chunk: &[u8], _: &mut LineSplitter, out: &mut Builder) -> Result<()> {
         let Self { json, file, recording } = self;
         json.push(chunk, |token, place| {
             if file.event_depth > 0 && place.depth > file.event_depth {

@@ -30,8 +30,7 @@ use crate::common::other_text::OtherText;
 use crate::common::{Format, Parser};
 use crate::input::{Line, Lines};
 
-pub const FORMAT: Format =
-    Format::new("callgrind", "Callgrind", detect::detect, || Box::<Callgrind>::default());
+pub const FORMAT: Format = Format::new::<Callgrind>("callgrind", "Callgrind", detect::detect);
 
 /// Cachegrind's format is a subset of this one, in which a function is its name alone.
 pub fn cachegrind_parser() -> Box<dyn Parser> {

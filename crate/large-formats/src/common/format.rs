@@ -2,7 +2,7 @@
 
 use model::{Builder, Result};
 
-use crate::input::{Line, Lines};
+use crate::input::{Line, LineSplitter, Lines};
 
 pub struct Format {
     /// The public name.
@@ -17,13 +17,11 @@ pub struct Format {
 }
 
 impl Format {
-    pub const fn new(
-        name: &'static str,
-        title: &'static str,
-        detect: fn(&[u8]) -> Match,
-        parser: fn() -> Box<dyn Parser>,
-    ) -> Self {
-        Self { name, title, detect, parser, layout: Layout::Plain }
+    pub const fn new<P>(name: &'static str, title: &'static str, detect: fn(&[u8]) -> Match) -> Self
+    where
+        P: Parser + Default + 'static,
+    {
+        Self { name, title, detect, parser: || Box::<P>::default(), layout: Layout::Plain }
     }
 
     pub const fn with(self, layout: Layout) -> Self {
@@ -63,19 +61,20 @@ impl Match {
 }
 
 /// Reads all the files that are opened together, one after the other.
+///
+/// A format takes its text in one of three sizes, and implements that method only: chunks if lines mean
+/// nothing to it, batches of lines if its loop is tuned for speed, and otherwise single lines. Where one chunk
+/// or batch ends and the next begins must not matter.
 pub trait Parser {
-    /// Reads the next lines. Where one batch ends and the next begins must not matter.
-    fn read(&mut self, _lines: &mut Lines, _out: &mut Builder) -> Result<()> {
-        Ok(())
+    fn read_chunk(&mut self, chunk: &[u8], splitter: &mut LineSplitter, out: &mut Builder) -> Result<()> {
+        splitter.push(chunk, &mut |lines| self.read(lines, out))
     }
 
-    /// Whether the text goes to `read_chunk` in place of `read`, for formats in which lines mean nothing.
-    fn reads_chunks(&self) -> bool {
-        false
+    fn read(&mut self, lines: &mut Lines, out: &mut Builder) -> Result<()> {
+        lines.try_for_each(|line| self.read_line(line, out))
     }
 
-    /// Reads the next bytes of text. Where one chunk ends and the next begins must not matter.
-    fn read_chunk(&mut self, _chunk: &[u8], _out: &mut Builder) -> Result<()> {
+    fn read_line(&mut self, _line: Line, _out: &mut Builder) -> Result<()> {
         Ok(())
     }
 

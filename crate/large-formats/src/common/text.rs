@@ -35,3 +35,8 @@ pub fn opening_bracket(text: &[u8]) -> Option<usize> {
         depth < 0
     })
 }
+
+pub fn push_line(text: &mut Vec<u8>, line: &[u8]) {
+    text.extend_from_slice(line);
+    text.push(b'\n');
+}

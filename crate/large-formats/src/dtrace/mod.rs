@@ -26,8 +26,7 @@ use window::Window;
 use crate::common::{Format, Layout, Parser, terminal};
 use crate::input::{Line, Lines};
 
-pub const FORMAT: Format =
-    Format::new("dtrace", "DTrace", detect::detect, || Box::<Dtrace>::default()).with(Layout::FreeForm);
+pub const FORMAT: Format = Format::new::<Dtrace>("dtrace", "DTrace", detect::detect).with(Layout::FreeForm);
 
 /// A histogram's `count` is printed as `%-9s`.
 const PADDING_OF_HEADER: usize = 4;

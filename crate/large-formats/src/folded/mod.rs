@@ -17,8 +17,7 @@ use crate::common::{Format, Layout, Parser, terminal};
 use crate::input::{Line, Lines};
 
 pub const FORMAT: Format =
-    Format::new("folded", "folded stacks", detect::detect, || Box::<Folded>::default())
-        .with(Layout::Unmarked);
+    Format::new::<Folded>("folded", "folded stacks", detect::detect).with(Layout::Unmarked);
 
 const NO_COUNT: &str = "A line does not end in a count and was skipped.";
 const PERHAPS_WRAPPED: &str = "A stack has no count and was skipped. If the line was wrapped, the stack below \

@@ -8,8 +8,7 @@ use crate::common::parsing::*;
 use crate::common::{Format, Layout, Match};
 
 pub const FORMAT: Format =
-    Format::new("heaptrack", "heaptrack", detect, || Box::new(reader::Reader::default()))
-        .with(Layout::Verbatim);
+    Format::new::<reader::Reader>("heaptrack", "heaptrack", detect).with(Layout::Verbatim);
 
 /// The version, and then the program.
 fn detect(head: &[u8]) -> Match {

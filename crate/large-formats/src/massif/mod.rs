@@ -13,7 +13,7 @@ use memchr::{memmem, memrchr};
 
 use crate::common::{Format, Match};
 
-pub const FORMAT: Format = Format::new("massif", "Massif", detect, || Box::new(reader::Reader::default()));
+pub const FORMAT: Format = Format::new::<reader::Reader>("massif", "Massif", detect);
 
 fn detect(head: &[u8]) -> Match {
     let starts_a_line = |key: &[u8]| {

@@ -11,5 +11,4 @@ mod words;
 use crate::common::{Format, Layout};
 
 pub const FORMAT: Format =
-    Format::new("perf-script", "perf script", detect::detect, || Box::new(reader::Reader::default()))
-        .with(Layout::Indented);
+    Format::new::<reader::Reader>("perf-script", "perf script", detect::detect).with(Layout::Indented);

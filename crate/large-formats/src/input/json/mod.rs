@@ -3,7 +3,7 @@
 //! `actson`, a library that is pushed chunks too, takes 3.5 times as long in wasm, which would add half to the
 //! time for opening a trace.
 //!
-//! A format's `Parser` returns true from `reads_chunks`, keeps a [`Tokenizer`], and calls
+//! A format's `Parser` keeps a [`Tokenizer`], and calls
 //!
 //! ```text
 //! read_chunk:  self.json.push(chunk, |token, place| self.state.take(token, place, out))
@@ -294,7 +294,7 @@ impl Tokenizer {
 }
 
 /// `is_escaped` says whether a backslash came just before `text`, and then whether one ends it.
-fn closing_quote(text: &[u8], is_escaped: &mut bool) -> Option<usize> {
+pub fn closing_quote(text: &[u8], is_escaped: &mut bool) -> Option<usize> {
     let mut at = usize::from(*is_escaped);
     while let Some(found) = text.get(at..).and_then(|rest| memchr2(b'"', b'\\', rest)) {
         if text[at + found] == b'"' {
