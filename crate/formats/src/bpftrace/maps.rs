@@ -5,6 +5,7 @@ use model::{
 };
 
 use crate::common::sections::{Titles, histogram_key, value_metric};
+use crate::common::text::append;
 
 pub struct Entry<'a> {
     pub map: &'a [u8],
@@ -132,10 +133,9 @@ fn joined(keys: &[u8]) -> Vec<u8> {
     }
     for end in commas.into_iter().chain([keys.len()]) {
         let key = keys[start..end].trim_ascii();
-        if !key.is_empty() && !label.is_empty() {
-            label.push(b' ');
+        if !key.is_empty() {
+            append(&mut label, b" ", key);
         }
-        label.extend_from_slice(key);
         start = end + 2;
     }
     label

@@ -70,14 +70,10 @@ pub struct Row {
     pub is_outdone: bool,
 }
 
-fn number(input: &[u8]) -> Parsed<'_, i128> {
-    map_opt(signed_digits, integer).parse(input)
-}
-
 /// `None` is an open end.
 fn edge(input: &[u8]) -> Parsed<'_, Option<i128>> {
     const SUFFIXES: &str = "KMGTPE";
-    let scaled = (number, opt(one_of(SUFFIXES))).map(|(number, suffix)| {
+    let scaled = (signed, opt(one_of(SUFFIXES))).map(|(number, suffix)| {
         let power = suffix.and_then(|suffix| SUFFIXES.find(suffix)).map_or(0, |index| index + 1);
         Some(number << (10 * power))
     });
@@ -88,7 +84,7 @@ fn edge(input: &[u8]) -> Parsed<'_, Option<i128>> {
 pub fn row(line: &[u8]) -> Option<Row> {
     let label = (one_of("[("), edge, opt(preceded(char(','), edge)), one_of("])"));
     let bar = preceded((space0, char('|')), take_while(|_| true));
-    let ((_, low, high, bracket), _, count, bar) = parse_all((label, space0, number, opt(bar)), line)?;
+    let ((_, low, high, bracket), _, count, bar) = parse_all((label, space0, signed, opt(bar)), line)?;
     let high = match (low, high) {
         (_, None) => Some(low? + 1),
         // `[0, 1]`. The `(...,N]` of old versions did not include N.

@@ -4,6 +4,7 @@ use model::{Blocks, Builder, FrameId, Metric, Samples, Section, Shape, StackId, 
 
 use super::header::Header;
 use super::records::{Records, VALUES};
+use crate::common::sections::add_command;
 
 /// `nth` counts the profiles of the file from 1.
 pub fn section(
@@ -38,6 +39,7 @@ pub fn section(
         }
     }
 
+    let command = header.command.as_ref().map(|command| add_command(command.as_bytes(), out));
     add_details(&header, has_lifetimes, out);
     let blocks = Blocks {
         time: header.time_unit.into(),
@@ -59,7 +61,7 @@ pub fn section(
         (file, nth) => format!("{}, run {nth}", file.unwrap_or(kind)),
     };
     Section {
-        command: header.command.clone(),
+        command,
         process: header.process.and_then(|id| id.try_into().ok()),
         is_allocation,
         blocks: Some(blocks),
@@ -92,11 +94,6 @@ fn all_metrics(header: &Header) -> [Metric; VALUES] {
 }
 
 fn add_details(header: &Header, has_lifetimes: bool, out: &mut Builder) {
-    if let Some(command) = &header.command
-        && out.command.get_or_insert_with(|| command.clone()) != command
-    {
-        out.add_detail("Other command", command.as_bytes());
-    }
     out.add_detail("Mode", header.mode.as_bytes());
     out.add_setting(&format!("--mode={}", header.mode), &[]);
     if let Some(process) = header.process {

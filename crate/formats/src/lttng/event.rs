@@ -5,6 +5,7 @@ use memchr::{memchr, memchr2, memrchr};
 use crate::common::numbers::hex;
 use crate::common::parsing::*;
 use crate::common::text::contains;
+use crate::input::json::closing_quote;
 
 pub struct Event<'a> {
     pub time: &'a [u8],
@@ -37,7 +38,7 @@ pub fn field<'a>(mut fields: &'a [u8], name: &[u8]) -> Option<&'a [u8]> {
     loop {
         let (key, rest) = fields.split_at(memchr(b'=', fields)?);
         let (value, after) = match rest[1..].trim_ascii_start() {
-            [b'"', text @ ..] => text.split_at(closing_quote(text)?),
+            [b'"', text @ ..] => text.split_at(closing_quote(text, &mut false)?),
             // A structure, whose own fields come next.
             rest @ [b'{' | b'[' | b'(', ..] => rest.split_at(0),
             rest => rest.split_at(memchr2(b',', b' ', rest).unwrap_or(rest.len())),
@@ -46,17 +47,6 @@ pub fn field<'a>(mut fields: &'a [u8], name: &[u8]) -> Option<&'a [u8]> {
             return Some(value);
         }
         fields = after;
-    }
-}
-
-fn closing_quote(text: &[u8]) -> Option<usize> {
-    let mut at = 0;
-    loop {
-        at += memchr2(b'"', b'\\', text.get(at..)?)?;
-        if text[at] == b'"' {
-            return Some(at);
-        }
-        at += 2;
     }
 }
 

@@ -5,7 +5,7 @@ use model::{FrameId, Symbols, TextInterner, order};
 
 use crate::common::numbers::hex;
 use crate::common::parsing::*;
-use crate::common::text::{contains, rsplit_once, split_once};
+use crate::common::text::{contains, file_and_line, split_once};
 
 /// `[FILE:]ADDRESS [SIZE] KIND NAME[<tab>FILE:LINE]`
 pub struct Row<'a> {
@@ -88,9 +88,7 @@ impl Listing {
     pub fn frame(&self, symbol: Symbol, module: &[u8], symbols: &mut Symbols) -> FrameId {
         let text = self.names.get(symbol.name);
         let (name, place) = split_once(text, b'\t').unwrap_or((text, b""));
-        let located = rsplit_once(place, b':')
-            .and_then(|(file, line)| Some((file, str::from_utf8(line).ok()?.parse().ok()?)));
-        let (file, line) = located.unwrap_or_default();
+        let (file, line) = file_and_line(place).unwrap_or_default();
         symbols.add_stack_frame(name, module, file, line)
     }
 }

@@ -1,6 +1,6 @@
 //! Reads traces and listings in any order. Names are given last.
 
-use model::{Builder, Error, FrameId, Interner, Loss, Result, StringId, Symbols, TextInterner};
+use model::{Builder, Error, FrameId, Interner, Loss, Result, StringId, Symbols};
 
 use super::clock::Clock;
 use super::event::{Event, field, number};
@@ -9,12 +9,11 @@ use super::naming::Mapping;
 use super::{event, listing, naming};
 use crate::call_log::{self, Exit, ThreadLog};
 use crate::common::Parser;
+use crate::common::frame_cache::FrameCache;
 use crate::input::Line;
 
 /// Each is tried on every address.
 const MOST_LISTINGS: usize = 256;
-/// A counter makes every event's contexts different, so their cache is emptied at this size.
-const MOST_CONTEXTS: usize = 1 << 16;
 
 #[derive(Default)]
 pub struct Reader {
@@ -23,9 +22,8 @@ pub struct Reader {
     /// By pid and tid, for each of `logs`.
     threads: Interner<(StringId, StringId)>,
     logs: Vec<ThreadLog>,
-    contexts: TextInterner,
-    /// The thread and its name, for each of `contexts`.
-    context_threads: Vec<(usize, StringId)>,
+    /// The thread and its name, for the text of an event's contexts.
+    contexts: FrameCache<(usize, StringId)>,
     /// By pid and address.
     functions: Interner<(StringId, u64)>,
     mappings: Vec<Mapping>,
@@ -131,11 +129,7 @@ impl Reader {
     #[inline]
     fn thread<'a>(&mut self, event: &Event<'a>, line: u64, out: &mut Builder) -> (usize, &'a [u8]) {
         let (context, payload) = event.split_payload();
-        if self.contexts.len() == MOST_CONTEXTS {
-            (self.contexts, self.context_threads) = Default::default();
-        }
-        let row = self.contexts.intern(context) as usize;
-        if row == self.context_threads.len() {
+        let (log, name) = self.contexts.get_or_add(context, || {
             let tid = [&b"vtid"[..], b"tid", b"pthread_id"].iter().find_map(|name| field(context, name));
             let (pid, tid) =
                 (pid(context, &mut out.symbols), out.symbols.add_string(tid.unwrap_or_default()));
@@ -147,9 +141,8 @@ impl Reader {
                 }
             }
             let name = event::unescaped(field(context, b"procname").unwrap_or_default());
-            self.context_threads.push((log, out.symbols.add_string(&name)));
-        }
-        let (log, name) = self.context_threads[row];
+            (log, out.symbols.add_string(&name))
+        });
         self.logs[log].name = name;
         (log, payload)
     }

@@ -7,6 +7,7 @@ use super::grammar::{Phrase, phrase};
 use super::html::without_tags;
 use crate::common::Parser;
 use crate::common::label::Label;
+use crate::common::sections::run_title;
 use crate::input::Line;
 
 /// Massif allowed 50. Each caller of a context repeats its path, so a limit keeps memory linear.
@@ -194,11 +195,7 @@ impl Report {
         let measure = Measure { unit: Unit::Percent, decimals: 1 };
         let total = out.total(&samples.values[0]);
         let metric = Metric::new("spacetime", "Spacetime (bytes × time)", measure, total);
-        let title = match (out.file_prefix.strip_suffix(": "), out.sections.len()) {
-            (Some(file), _) => file.to_owned(),
-            (None, 0) => "Spacetime".to_owned(),
-            (None, earlier) => format!("Spacetime, run {}", earlier + 1),
-        };
+        let title = run_title("Spacetime", out);
         out.sections.push(Section::of_allocations(title, vec![metric], Shape::Samples(samples)));
     }
 }

@@ -3,18 +3,9 @@
 use model::{Snapshot, Unit};
 
 use crate::common::parsing::*;
+use crate::common::text::words;
 
 pub const ROW_LENGTH: usize = 6;
-
-/// Each with where it starts.
-pub fn words(line: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
-    let mut end = 0;
-    std::iter::from_fn(move || {
-        let start = end + line[end..].iter().position(|byte| !byte.is_ascii_whitespace())?;
-        end = line[start..].iter().position(u8::is_ascii_whitespace).map_or(line.len(), |at| start + at);
-        Some((start, &line[start..end]))
-    })
-}
 
 /// `1,204,377`. Gives `i64::MAX` for anything larger.
 pub fn grouped(text: &[u8]) -> Parsed<'_, i64> {
@@ -68,13 +59,9 @@ pub fn is_of_graph(word: &[u8]) -> bool {
     matches!(&word[drawn..], [] | [b'B' | b'i' | b's' | b'h'] | b"ms" | [b'k' | b'A'..=b'Z', b'B' | b'i'])
 }
 
-/// A table's row, if the words are just that.
-pub fn row<'a>(mut words: impl Iterator<Item = &'a [u8]>) -> Option<Snapshot> {
-    let mut numbers = [0; ROW_LENGTH];
-    for slot in &mut numbers {
-        *slot = number(words.next()?)?;
-    }
-    snapshot(&numbers).filter(|_| words.next().is_none())
+/// A table's row, if the line is just that.
+pub fn row(line: &[u8]) -> Option<Snapshot> {
+    snapshot(&words(line).take(ROW_LENGTH + 1).map(number).collect::<Option<Vec<_>>>()?)
 }
 
 /// A row's total is the sum of the columns after it, which tells a row from any other six numbers.

@@ -9,7 +9,6 @@ mod tree_text;
 
 use memchr::memmem;
 
-use self::grammar::{row, words};
 use crate::common::text::contains;
 use crate::common::{Format, Match};
 
@@ -19,7 +18,7 @@ pub const FORMAT: Format = Format::new::<reader::Reader>("ms_print", "ms_print",
 const SHORT_PASTE: usize = 16 << 10;
 
 fn detect(head: &[u8]) -> Match {
-    let is_lone_row = |line: &[u8]| line.contains(&b',') && row(words(line).map(|(_, word)| word)).is_some();
+    let is_lone_row = |line: &[u8]| line.contains(&b',') && grammar::row(line).is_some();
     let has_node = || memmem::find_iter(head, b"% (").any(|at| is_node(&head[..at], &head[at + 3..]));
     if contains(head, b"useful-heap(B)")
         || contains(head, b"ms_print arguments:")

@@ -1,6 +1,7 @@
 //! What a report says above its tables: the command, the options and the list of detailed snapshots.
 
 use super::grammar::{is_rule, number, time_heading};
+use crate::common::text::append;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Field {
@@ -67,8 +68,8 @@ impl Preamble {
                 self.is_ruled = word.iter().all(|&byte| byte == b'-');
                 return false;
             }
-            Field::Command => append(&mut self.command, word),
-            Field::Options => append(&mut self.options, word),
+            Field::Command => append(&mut self.command, b" ", word),
+            Field::Options => append(&mut self.options, b" ", word),
             Field::PrintOptions => {}
             Field::Count => (self.count, self.field) = (number(word), Field::None),
             Field::Detailed => self.read_listed(word),
@@ -100,11 +101,4 @@ impl Preamble {
 
 fn key(text: &[u8]) -> Option<(&'static [u8], Field)> {
     KEYS.into_iter().find(|(key, _)| text.first() == key.first() && text.starts_with(key))
-}
-
-fn append(text: &mut Vec<u8>, word: &[u8]) {
-    if !text.is_empty() {
-        text.push(b' ');
-    }
-    text.extend_from_slice(word);
 }

@@ -4,11 +4,12 @@
 use model::{Builder, Error, Result};
 
 use super::grammar;
-use super::grammar::{ROW_LENGTH, words};
+use super::grammar::ROW_LENGTH;
 use super::preamble::Preamble;
 use super::report::Report;
 use super::tree_text::TreeText;
 use crate::common::Parser;
+use crate::common::text::{word_indices, words};
 use crate::input::Line;
 
 /// Fewer numbers in a row than this are the graph's labels, or prose.
@@ -29,16 +30,15 @@ pub struct Reader {
 impl Parser for Reader {
     fn read_line(&mut self, Line { text, number }: Line, out: &mut Builder) -> Result<()> {
         self.line = number;
-        let leading_numbers =
-            words(text).take(ROW_LENGTH).map_while(|(_, word)| grammar::number(word)).count();
+        let leading_numbers = words(text).take(ROW_LENGTH).map_while(grammar::number).count();
         if leading_numbers >= NUMBERS_OF_A_BROKEN_ROW {
             self.end_tree(out);
         }
-        if grammar::row(words(text).map(|(_, word)| word)).is_some() {
+        if grammar::row(text).is_some() {
             self.drop_numbers();
         }
         let mut tree_from = 0;
-        for (at, word) in words(text) {
+        for (at, word) in word_indices(text) {
             if let Some(tree) = &mut self.tree {
                 if !ends_tree(word, &text[at..]) {
                     continue;

@@ -7,6 +7,7 @@ use super::grammar;
 use super::preamble::Preamble;
 use super::tree_text::{Node, TreeText, is_whole, whole_part};
 use crate::massif::grammar::Header;
+use crate::massif::time::Time;
 use crate::massif::timeline::Timeline;
 use crate::massif::tree::TreeBuilder;
 use crate::massif::xtree;
@@ -48,7 +49,7 @@ impl Report {
         if self.latest_row.is_some() {
             return;
         }
-        let time = row.time.into();
+        let time = Time::new(row.time, b"");
         if !self.timeline.continues_with(row.number, time) {
             let message = "The rows are of more than one run, or out of order. Each series is a section.";
             out.warn(Loss::None, Some(line), message);
@@ -148,7 +149,7 @@ impl Report {
         let outer = std::mem::take(&mut self.timeline);
         self.timeline.time_unit = Some(Unit::Count);
         let heap = text.root_bytes.unwrap_or(sites);
-        self.timeline.push(Snapshot { heap, ..Snapshot::default() }, 0.into());
+        self.timeline.push(Snapshot { heap, ..Snapshot::default() }, Time::default());
         outer
     }
 

@@ -3,7 +3,7 @@
 use model::{Count, Counts, FrameId, StringId, Symbols};
 
 use super::columns::{Class, Column, address, count, fields, percentage};
-use crate::common::text::{rsplit_once, words};
+use crate::common::text::{file_and_line, words};
 
 impl Class {
     pub const ALL: [Self; 7] = [
@@ -131,15 +131,9 @@ pub fn access_row(columns: &[Column], text: &[u8], symbols: &mut Symbols) -> Opt
         }
     }
     let code = if row.code == 0 { "[unknown]".to_owned() } else { format!("{:#x}", row.code) };
-    let (file, line) = file_and_line(source).unwrap_or_default();
+    // Without debug information perf prints `??:0` or `name+12`.
+    let (file, line) = file_and_line(source).filter(|&(_, line)| line > 0).unwrap_or_default();
     row.frame =
         symbols.add_stack_frame(if name.is_empty() { code.as_bytes() } else { name }, module, file, line);
     Some(row)
-}
-
-/// Without debug information perf prints `??:0` or `name+12`.
-fn file_and_line(source: &[u8]) -> Option<(&[u8], u32)> {
-    let (file, line) = rsplit_once(source, b':')?;
-    let line = u32::try_from(count(line)?).ok()?;
-    (line > 0).then_some((file, line))
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::event::{Event, Time};
 use crate::call_log;
 use crate::call_log::{Exit, FURTHEST_TIME, ThreadLog};
-use crate::common::text::{opening_bracket, rsplit_once};
+use crate::common::text::{file_and_line, opening_bracket};
 
 #[derive(Default)]
 pub struct Recording {
@@ -161,8 +161,7 @@ const NO_CALLS: &str = "This trace holds no calls: none of its events is of the 
 
 /// viztracer writes `work (/path/job.py:5)`.
 fn split_location(text: &[u8]) -> Option<(&[u8], &[u8], u32)> {
-    let (text, line) = rsplit_once(text.strip_suffix(b")")?, b':')?;
-    let line = str::from_utf8(line).ok()?.parse().ok()?;
+    let (text, line) = file_and_line(text.strip_suffix(b")")?)?;
     // The bracket that the last one closes, since a path may hold pairs of its own.
     let opening = opening_bracket(text)?;
     Some((text[..opening].strip_suffix(b" ")?, &text[opening + 1..], line))

@@ -12,6 +12,7 @@ use super::header::Producer;
 use super::names::{Name, Table};
 use super::part::PartWriter;
 use super::{Callgrind, FileState};
+use crate::common::sections::saturate;
 use crate::common::text::words;
 use crate::input::{Line, Lines};
 
@@ -182,10 +183,7 @@ impl Callgrind {
                     out.warn(Loss::Data, Some(line), "A call count is unreadable and was taken as 0.");
                     0
                 });
-                context.open_call = Some(i64::try_from(count).unwrap_or_else(|_| {
-                    out.warn_overflow(Some(line));
-                    i64::MAX
-                }));
+                context.open_call = Some(saturate(count.into(), Some(line), out));
             }
             Specification::JumpFile(value) => _ = name(Table::File, value),
             Specification::JumpFunction(value) => _ = name(Table::Function, value),

@@ -3,14 +3,16 @@
 use model::{Builder, CallGraph, FunctionId, Loss, Metric, Part, add_to};
 use rustc_hash::FxHashMap;
 
-use super::number::whole_number;
+use super::number::number;
+use crate::common::parsing::parse_all;
 use crate::common::text::words;
 
 /// The first column in which `totals:` differs from the sum, with both figures. A stated 0 says nothing.
 pub fn first_mismatch(totals: &[u8], sums: &[i64]) -> Option<(usize, i64, i64)> {
     words(totals).zip(sums).enumerate().find_map(|(column, (word, &sum))| {
         let size = word.strip_prefix(b"-").unwrap_or(word);
-        let stated = i64::try_from(whole_number(size)?).ok()? * if size.len() < word.len() { -1 } else { 1 };
+        let stated = i64::try_from(parse_all(number, size)?).ok()?;
+        let stated = if size.len() < word.len() { -stated } else { stated };
         (stated != 0 && stated != sum).then_some((column, stated, sum))
     })
 }

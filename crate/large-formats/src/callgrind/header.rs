@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 use super::Callgrind;
 use super::grammar::Header;
 use crate::common::caches::add_description;
+use crate::common::sections::add_command;
 
 const LAST_TRIGGER: &str = "Program termination";
 
@@ -121,13 +122,7 @@ impl Callgrind {
                 self.state.names.has_suffixes = header.producer == Producer::Callgrind;
                 out.add_detail("Creator", value);
             }
-            Header::Command(value @ [_, ..]) => {
-                let command = String::from_utf8_lossy(value);
-                header.origin.command = command.to_string();
-                if *out.command.get_or_insert_with(|| command.to_string()) != command {
-                    out.add_detail("Other command", value);
-                }
-            }
+            Header::Command(value @ [_, ..]) => header.origin.command = add_command(value, out),
             Header::Process(pid) => header.origin.process = pid,
             Header::Part(dump) => header.origin.dump = dump,
             Header::Thread(thread) => header.origin.thread = thread,
@@ -173,11 +168,13 @@ pub fn label_parts(CallGraph { parts, groups, .. }: &mut CallGraph, origins: &[O
     let fields: [(&str, Field); 3] =
         [("process", |from| from.process), ("dump", |from| from.dump), ("thread", |from| from.thread)];
     let differs = fields.map(|(_, field)| origins.iter().any(|origin| field(origin) != field(&origins[0])));
+    let differences = |origin: &Origin, depth: usize| -> Vec<String> {
+        let differing = fields[..depth].iter().zip(differs).filter(|(_, differs)| *differs);
+        differing.filter_map(|((word, field), _)| Some(format!("{word} {}", field(origin)?))).collect()
+    };
     let mut labels = model::TextInterner::default();
     for (index, (part, origin)) in parts.iter_mut().zip(origins).enumerate() {
-        let differing = fields.iter().zip(differs).filter(|(_, differs)| *differs);
-        let mut words: Vec<_> =
-            differing.filter_map(|((word, field), _)| Some(format!("{word} {}", field(origin)?))).collect();
+        let mut words = differences(origin, fields.len());
         let known = labels.len();
         if words.is_empty() || (labels.intern(words.join(", ").as_bytes()) as usize) < known {
             words.push(format!("run {}", index + 1));
@@ -197,10 +194,7 @@ pub fn label_parts(CallGraph { parts, groups, .. }: &mut CallGraph, origins: &[O
             let range = end..end + group.len();
             end = range.end;
             if (2..origins.len()).contains(&group.len()) && groups.iter().rev().all(|it| it.1 != range) {
-                let named = fields.iter().zip(differs).filter(|it| it.1);
-                let words =
-                    named.filter_map(|((word, field), _)| Some(format!("{word} {}", field(&group[0])?)));
-                groups.push((format!("All of {}", words.collect::<Vec<_>>().join(", ")), range));
+                groups.push((format!("All of {}", differences(&group[0], depth).join(", ")), range));
             }
         }
     }

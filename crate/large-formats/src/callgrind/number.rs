@@ -35,8 +35,3 @@ fn capped_digits(input: &[u8], radix: u32) -> Parsed<'_, u64> {
     let values = digits.iter().filter_map(|&byte| char::from(byte).to_digit(radix));
     Ok((rest, values.fold(0_u64, |sum, digit| sum.saturating_mul(radix.into()).saturating_add(digit.into()))))
 }
-
-/// A text that is one number and nothing else.
-pub fn whole_number(text: &[u8]) -> Option<u64> {
-    number(text).ok().filter(|(rest, _)| rest.is_empty()).map(|(_, value)| value)
-}

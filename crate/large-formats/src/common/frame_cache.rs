@@ -18,22 +18,17 @@ struct Cached<T> {
     frame: T,
 }
 
+#[derive(Default)]
 pub struct FrameCache<T = FrameId> {
     texts: Vec<u8>,
     cached: HashTable<Cached<T>>,
-}
-
-impl<T> Default for FrameCache<T> {
-    fn default() -> Self {
-        Self { texts: Vec::new(), cached: HashTable::new() }
-    }
 }
 
 fn text_of<'a, T>(cached: &Cached<T>, texts: &'a [u8]) -> &'a [u8] {
     &texts[cached.start as usize..cached.end as usize]
 }
 
-impl<T: Copy> FrameCache<T> {
+impl<T: Copy + Default> FrameCache<T> {
     #[inline(always)]
     pub fn find(&self, text: &[u8]) -> Option<T> {
         self.cached

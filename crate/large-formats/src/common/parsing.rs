@@ -16,7 +16,7 @@ pub use nom::multi::{many_m_n, many0, many0_count};
 pub use nom::sequence::{delimited, preceded, separated_pair, terminated};
 
 pub use super::Parsed;
-use super::numbers::hex;
+use super::numbers::{hex, integer};
 
 /// What the parser makes of the text, if it takes all of it.
 #[inline]
@@ -30,6 +30,12 @@ pub fn parse_all<'a, T>(
 /// `12` or `-1`
 pub fn signed_digits(input: &[u8]) -> Parsed<'_, &[u8]> {
     recognize((opt(char('-')), digit1)).parse(input)
+}
+
+/// The value of [`signed_digits`].
+#[inline]
+pub fn signed(input: &[u8]) -> Parsed<'_, i128> {
+    map_opt(signed_digits, integer).parse(input)
 }
 
 /// `0x4a0`

@@ -27,9 +27,7 @@ impl Titles {
 
     /// Empty if no text was offered.
     pub fn take(&mut self) -> String {
-        let title = String::from_utf8_lossy(&self.offered).into_owned();
-        self.offered.clear();
-        title
+        String::from_utf8_lossy(&std::mem::take(&mut self.offered)).into_owned()
     }
 
     /// Adds a section under its own title or, failing that, its kind and position.
@@ -44,6 +42,24 @@ impl Titles {
         self.used.intern(section.title.as_bytes());
         out.sections.push(section);
     }
+}
+
+/// The title of the next section: its file's name if several are opened together, or else its kind.
+pub fn run_title(kind: &str, out: &Builder) -> String {
+    match (out.file_prefix.strip_suffix(": "), out.sections.len()) {
+        (Some(file), _) => file.to_owned(),
+        (None, 0) => kind.to_owned(),
+        (None, earlier) => format!("{kind}, run {}", earlier + 1),
+    }
+}
+
+/// The first command is the document's, and any other is a detail.
+pub fn add_command(text: &[u8], out: &mut Builder) -> String {
+    let command = String::from_utf8_lossy(text).into_owned();
+    if *out.command.get_or_insert_with(|| command.clone()) != command {
+        out.add_detail("Other command", text);
+    }
+    command
 }
 
 /// A section with one metric, the number of events.

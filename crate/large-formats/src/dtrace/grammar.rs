@@ -192,10 +192,6 @@ fn hex_dump(text: &[u8]) -> Parsed<'_, Kind> {
     value(Kind::HexDump, alt((ruler, row))).parse(text)
 }
 
-fn signed(input: &[u8]) -> Parsed<'_, i128> {
-    map_opt(recognize((opt(char('-')), digit1)), integer).parse(input)
-}
-
 fn end_of_word(input: &[u8]) -> Parsed<'_, &[u8]> {
     peek(alt((space1, eof))).parse(input)
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use model::TextInterner;
 
 use super::names::columns;
-use crate::common::text::words;
+use crate::common::text::{word_indices, words};
 
 /// Numbers that name something and measure nothing.
 const KEY_LABELS: [&str; 10] = ["PID", "PPID", "TID", "UID", "GID", "CPU", "FD", "ID", "PORT", "LINE"];
@@ -32,15 +32,12 @@ pub fn is_header(text: &[u8]) -> bool {
 /// Splits a header into labels. Words one space apart are joined while there are too many labels.
 pub fn labels(text: &[u8], most: usize) -> Vec<&[u8]> {
     let mut spans: Vec<Range<usize>> = Vec::new();
-    let mut start = 0;
-    for word in text.split(u8::is_ascii_whitespace) {
+    for (start, word) in word_indices(text) {
         let end = start + word.len();
-        match (word.first(), spans.last_mut()) {
-            (None, _) => {}
-            (Some(b'('), Some(last)) => last.end = end,
+        match spans.last_mut() {
+            Some(last) if word[0] == b'(' => last.end = end,
             _ => spans.push(start..end),
         }
-        start = end + 1;
     }
     let mut surplus = spans.len().saturating_sub(most);
     let mut joined: Vec<Range<usize>> = Vec::new();

@@ -4,7 +4,7 @@ use memchr::{memchr, memrchr};
 use model::{FrameId, Symbols};
 
 use crate::common::names::is_address;
-use crate::common::text::words;
+use crate::common::text::{append, words};
 
 fn without_offset(text: &[u8]) -> &[u8] {
     memrchr(b'+', text)
@@ -105,14 +105,11 @@ pub fn append_keys<'a>(text: &'a [u8], name: &mut Vec<u8>) -> &'a [u8] {
     let mut last_module: &[u8] = b"";
     for column in columns(text) {
         let (module, symbol) = split(column);
-        if !name.is_empty() {
-            name.push(b' ');
-        }
         // In "812 libc`read", a lone space is all that separates a number from the module.
         let digits = module.iter().take_while(|byte| byte.is_ascii_digit()).count();
         let (number, module) =
             module.split_at(if module.get(digits) == Some(&b' ') { digits + 1 } else { 0 });
-        name.extend_from_slice(number);
+        append(name, b" ", number);
         name.extend_from_slice(symbol);
         if !module.is_empty() {
             last_module = module;

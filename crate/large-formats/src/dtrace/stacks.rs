@@ -9,6 +9,7 @@ use super::window::Token;
 use crate::common::frame_cache::FrameCache;
 use crate::common::numbers::integer;
 use crate::common::sections::{Titles, counted, histogram_key};
+use crate::common::text::append;
 
 /// Where an entry's other keys stand around its stacks. All entries of an aggregation have one layout, so it
 /// shows which lines are keys in an entry whose stacks are empty.
@@ -111,10 +112,7 @@ impl Entry {
     }
 
     pub fn push_keys(&mut self, text: &[u8]) {
-        if !self.keys.is_empty() {
-            self.keys.extend_from_slice(b"  ");
-        }
-        self.keys.extend_from_slice(text);
+        append(&mut self.keys, b"  ", text);
     }
 
     pub fn clear(&mut self) {

@@ -8,6 +8,7 @@ use super::grammar::{Record, event, record};
 use super::ledger::Ledger;
 use crate::common::Parser;
 use crate::common::names::process_in_name;
+use crate::common::sections::run_title;
 use crate::input::{Line, Lines};
 
 const NEWEST_VERSION: u64 = 3;
@@ -216,13 +217,8 @@ impl Reader {
     #[cold]
     fn add_section(self, out: &mut Builder) {
         out.total(&self.ledger.allocated_bytes());
-        let file = out.file_prefix.strip_suffix(": ");
-        let title = match (file, out.sections.len()) {
-            (Some(file), _) => file.to_owned(),
-            (None, 0) => "Heap".to_owned(),
-            (None, earlier) => format!("Heap, run {}", earlier + 1),
-        };
-        let process = file.and_then(process_in_name);
+        let title = run_title("Heap", out);
+        let process = out.file_prefix.strip_suffix(": ").and_then(process_in_name);
         out.command = out.command.take().or(self.command.clone());
         out.sections.push(Section { command: self.command, process, ..self.ledger.into_section(title) });
     }

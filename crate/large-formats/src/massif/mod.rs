@@ -4,7 +4,7 @@ pub mod grammar;
 mod outline;
 mod paths;
 mod reader;
-mod time;
+pub mod time;
 pub mod timeline;
 pub mod tree;
 pub mod xtree;

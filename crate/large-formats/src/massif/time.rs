@@ -1,5 +1,7 @@
 //! A snapshot's time, kept exact.
 
+use crate::common::numbers::capped;
+
 /// Finer fractions of the time unit are dropped.
 const MOST_DECIMALS: usize = 9;
 
@@ -10,17 +12,11 @@ pub struct Time {
     billionths: i64,
 }
 
-impl From<i64> for Time {
-    fn from(whole: i64) -> Self {
-        Self { whole, billionths: 0 }
-    }
-}
-
 impl Time {
     /// `fraction` is the digits after the point.
     pub fn new(whole: i64, fraction: &[u8]) -> Self {
         let digits = fraction.iter().chain(&[b'0'; MOST_DECIMALS]).take(MOST_DECIMALS);
-        Self { whole, billionths: digits.fold(0, |sum, digit| sum * 10 + i64::from(digit - b'0')) }
+        Self { whole, billionths: capped(digits) as i64 }
     }
 
     /// How many decimals it takes to write this time.

@@ -6,6 +6,7 @@ use super::grammar::Header;
 use super::paths::PathFinder;
 use super::time::Time;
 use super::xtree;
+use crate::common::sections::{add_command, run_title};
 
 /// Massif's instruction count can step back a little. A larger step than this share is another process.
 const CLOCK_SLACK: f64 = 0.01;
@@ -66,13 +67,7 @@ impl Timeline {
                     }
                 }
             }
-            Header::Command(text) => {
-                let command = String::from_utf8_lossy(text);
-                if *out.command.get_or_insert_with(|| command.to_string()) != command {
-                    out.add_detail("Other command", text);
-                }
-                self.command = Some(command.into_owned());
-            }
+            Header::Command(text) => self.command = Some(add_command(text, out)),
             Header::TimeUnit(unit) => {
                 if unit.is_none() {
                     let message = "The time unit is unknown, so times are shown as plain numbers.";
@@ -110,13 +105,12 @@ impl Timeline {
 
     /// The run must not be empty. `nth` counts the runs of its file from 1.
     pub fn add_section(mut self, nth: usize, out: &mut Builder) {
-        let title = match (out.file_prefix.strip_suffix(": "), nth, out.sections.len()) {
-            (Some(file), 1, _) => file.to_owned(),
-            (Some(file), nth, _) => format!("{file}, run {nth}"),
-            (None, _, 0) => "Heap".to_owned(),
-            (None, _, earlier) => format!("Heap, run {}", earlier + 1),
+        let file = out.file_prefix.strip_suffix(": ");
+        let title = match (file, nth) {
+            (Some(file), 2..) => format!("{file}, run {nth}"),
+            _ => run_title("Heap", out),
         };
-        let process = out.file_prefix.strip_suffix(": ").and_then(crate::common::names::process_in_name);
+        let process = file.and_then(crate::common::names::process_in_name);
         let section = Section { command: self.command.take(), process, ..self.into_section(title, out) };
         out.sections.push(section);
     }

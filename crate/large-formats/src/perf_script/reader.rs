@@ -166,9 +166,7 @@ impl Reader {
 
     fn push_frame(&mut self, text: &[u8], frame: FrameText, out: &mut Builder) {
         self.file.has_modules |= frame.has_path();
-        if !self.stack.push_known(text) {
-            self.stack.push_new(text, frame, &mut out.symbols);
-        }
+        self.stack.push(text, frame, &mut out.symbols);
     }
 
     fn end_sample(&mut self, out: &mut Builder) -> Result<()> {

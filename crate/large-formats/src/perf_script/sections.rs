@@ -7,6 +7,7 @@ use model::{
 
 use super::header::Header;
 use super::stack::Stack;
+use crate::common::frame_cache::FrameCache;
 
 pub const HEADLESS: &str = "Frames without the first line of their sample were skipped.";
 
@@ -51,9 +52,8 @@ struct Event {
 pub struct Sections {
     keys: TextInterner,
     events: Vec<Event>,
-    thread_keys: TextInterner,
-    /// The pid, tid and name for each of `thread_keys`.
-    threads: Vec<[StringId; 3]>,
+    /// The pid, tid and name for each [`Sample::thread`].
+    threads: FrameCache<[StringId; 3]>,
 }
 
 impl Sections {
@@ -94,14 +94,12 @@ impl Sections {
     }
 
     fn thread(&mut self, key: &[u8], symbols: &mut Symbols) -> [StringId; 3] {
-        let row = self.thread_keys.intern(key) as usize;
-        if row == self.threads.len() {
+        self.threads.get_or_add(key, || {
             let mut parts = key.splitn(3, |&byte| byte == b' ');
             let [pid, tid, name] = [(); 3].map(|()| symbols.add_string(parts.next().unwrap_or_default()));
             // Without a number, only its name tells a thread from another.
-            self.threads.push(if tid == StringId::EMPTY { [pid, name, tid] } else { [pid, tid, name] });
-        }
-        self.threads[row]
+            if tid == StringId::EMPTY { [pid, name, tid] } else { [pid, tid, name] }
+        })
     }
 
     pub fn finish(mut self, out: &mut Builder) {

@@ -5,7 +5,7 @@ use model::{Frame, FrameId, Function, StackId, Stacks, Symbols};
 use super::frame::FrameText;
 use crate::common::frame_cache::FrameCache;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Entry {
     frame: FrameId,
     address: u64,
@@ -26,11 +26,10 @@ impl Stack {
         self.known.find(text).map(|entry| self.frames.push(entry)).is_some()
     }
 
-    pub fn push_new(&mut self, text: &[u8], frame: FrameText, symbols: &mut Symbols) {
+    pub fn push(&mut self, text: &[u8], frame: FrameText, symbols: &mut Symbols) {
         let has_module = frame.dso.is_some_and(|dso| dso != b"inlined");
-        let entry = Entry { frame: frame.add(symbols), address: frame.address, has_module };
-        self.known.get_or_add(text, || entry);
-        self.frames.push(entry);
+        let parse = || Entry { frame: frame.add(symbols), address: frame.address, has_module };
+        self.frames.push(self.known.get_or_add(text, parse));
     }
 
     /// Places the last frame in the source.
