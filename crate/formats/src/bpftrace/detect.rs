@@ -1,5 +1,4 @@
 use super::syntax;
-use super::syntax::Value;
 use crate::common::Match;
 use crate::common::terminal::without_interrupt;
 use crate::input::Lines;
@@ -8,7 +7,7 @@ pub fn detect(head: &[u8]) -> Match {
     let (mut found, mut has_map) = (Match::No, false);
     for line in Lines::new(head) {
         let text = without_interrupt(line.text.trim_ascii_start());
-        let has_value = |text| syntax::value(text).is_some_and(|value| value != Value::Below);
+        let has_value = |text| syntax::values(text).is_some_and(|values| !values.is_empty());
         let ends_entry = || syntax::split_keys(text).is_some_and(|(_, value)| has_value(value));
         let is_mark = match (syntax::map_name(text), text) {
             // A mention in a chat can look the same.

@@ -9,7 +9,7 @@ use model::{Bucket, Builder, Error, Loss, Result};
 
 use self::frames::Frames;
 use self::maps::{Entry, Maps};
-use self::syntax::{Row, Value};
+use self::syntax::Row;
 use crate::common::other_text::OtherText;
 use crate::common::sections::saturate;
 use crate::common::text::{contains, words};
@@ -85,7 +85,7 @@ impl Bpftrace {
             State::BelowColon => return self.continue_value(Line { text, ..line }, out),
             State::InStack | State::InKeys => {}
         }
-        match syntax::split_keys(text).filter(|(_, value)| follows_stack || syntax::value(value).is_some()) {
+        match syntax::split_keys(text).filter(|(_, value)| follows_stack || syntax::values(value).is_some()) {
             Some((keys, value)) => {
                 self.push_keys(keys);
                 self.take_value(value, line.number, out);
@@ -103,7 +103,7 @@ impl Bpftrace {
     fn continue_value(&mut self, line: Line, out: &mut Builder) -> bool {
         match syntax::row(line.text) {
             Some(row) if self.rows.last().is_none_or(|last| last.low < row.low) => self.rows.push(row),
-            None if self.rows.is_empty() && syntax::value(line.text).is_some() => {
+            None if self.rows.is_empty() && syntax::values(line.text).is_some() => {
                 self.take_value(line.text, line.number, out);
             }
             _ => return syntax::is_rest_of_bar(line.text),
@@ -112,13 +112,11 @@ impl Bpftrace {
     }
 
     fn take_value(&mut self, text: &[u8], line: u64, out: &mut Builder) {
-        match syntax::value(text) {
-            Some(Value::Below) => self.state = State::BelowColon,
-            Some(Value::Number(number)) => {
-                self.add_entry(&[saturate(number, Some(line), out)], Vec::new(), out)
-            }
-            Some(Value::Stats(fields)) => {
-                self.add_entry(&fields.map(|field| saturate(field, Some(line), out)), Vec::new(), out);
+        match syntax::values(text).as_deref() {
+            Some([]) => self.state = State::BelowColon,
+            Some(values) => {
+                let values: Vec<_> = values.iter().map(|&value| saturate(value, Some(line), out)).collect();
+                self.add_entry(&values, Vec::new(), out);
             }
             None => self.drop_entry(NO_NUMBER, line, out),
         }

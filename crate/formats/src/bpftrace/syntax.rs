@@ -31,30 +31,21 @@ pub fn follows_stack(line: &[u8]) -> bool {
     matches!(line, [b',' | b']' | b')' | b'}', ..])
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Value {
-    Number(i128),
-    /// Count, average and total.
-    Stats([i128; 3]),
-    /// Nothing follows the colon, as above a histogram.
-    Below,
-}
-
-pub fn value(text: &[u8]) -> Option<Value> {
-    let text = text.trim_ascii();
-    if text.is_empty() {
-        return Some(Value::Below);
+/// One number, the three of `stats()`, or none if nothing follows the colon, as above a histogram.
+pub fn values(text: &[u8]) -> Option<Vec<i128>> {
+    match text.trim_ascii() {
+        [] => Some(Vec::new()),
+        text => integer(text).map(|number| vec![number]).or_else(|| stats(text)),
     }
-    integer(text).map(Value::Number).or_else(|| stats(text))
 }
 
 /// `count 3, average 2, total 6`, or since 0.24 `{ .count = 3, .average = 2, .total = 6 }`.
-fn stats(text: &[u8]) -> Option<Value> {
+fn stats(text: &[u8]) -> Option<Vec<i128>> {
     let mut words = text.split(|byte| b" \t,{}.=".contains(byte)).filter(|word| !word.is_empty());
     let mut field =
         |name: &[u8]| words.next().filter(|word| *word == name).and_then(|_| integer(words.next()?));
-    let fields = [field(b"count")?, field(b"average")?, field(b"total")?];
-    words.next().is_none().then_some(Value::Stats(fields))
+    let fields = vec![field(b"count")?, field(b"average")?, field(b"total")?];
+    words.next().is_none().then_some(fields)
 }
 
 const BAR_WIDTH: usize = 52;

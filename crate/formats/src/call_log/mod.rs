@@ -21,14 +21,16 @@ pub struct ThreadLog {
     last: i64,
 }
 
-/// Which call an exit ends.
+/// The start or the end of a call.
 #[derive(Clone, Copy)]
-pub enum Exit {
-    Innermost,
-    /// The innermost, which should be of this function.
-    Expecting(FrameId),
-    /// The innermost of this function, with all that it called; none if it is not running.
-    Of(FrameId),
+pub enum Step {
+    Enter(FrameId),
+    /// Ends the innermost call.
+    Exit,
+    /// Ends the innermost call, which should be of this function.
+    ExitExpecting(FrameId),
+    /// Ends the innermost call of this function, with all that it called; none if it is not running.
+    ExitOf(FrameId),
 }
 
 impl ThreadLog {
@@ -44,15 +46,9 @@ impl ThreadLog {
     }
 
     #[inline]
-    pub fn enter(&mut self, time: i64, frame: FrameId) {
+    pub fn mark(&mut self, time: i64, step: Step) {
         self.touch(time);
-        self.marks.push(Mark::entry(time, frame));
-    }
-
-    #[inline]
-    pub fn exit(&mut self, time: i64, exit: Exit) {
-        self.touch(time);
-        self.marks.push(Mark::exit(time, exit));
+        self.marks.push(Mark::new(time, step));
     }
 
     #[inline]

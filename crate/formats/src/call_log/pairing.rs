@@ -2,7 +2,7 @@
 
 use model::{Builder, FrameId, Loss, Span, order};
 
-use super::Exit;
+use super::Step;
 
 /// An entry or exit in 12 bytes, since a trace has tens of millions.
 #[derive(Clone, Copy)]
@@ -20,16 +20,12 @@ const OF: u32 = 3;
 
 impl Mark {
     #[inline]
-    pub fn entry(time: i64, frame: FrameId) -> Self {
-        Self { time, code: frame.0 << 2 | ENTRY }
-    }
-
-    #[inline]
-    pub fn exit(time: i64, exit: Exit) -> Self {
-        let code = match exit {
-            Exit::Innermost => INNERMOST,
-            Exit::Expecting(frame) => frame.0 << 2 | EXPECTING,
-            Exit::Of(frame) => frame.0 << 2 | OF,
+    pub fn new(time: i64, step: Step) -> Self {
+        let code = match step {
+            Step::Enter(frame) => frame.0 << 2 | ENTRY,
+            Step::Exit => INNERMOST,
+            Step::ExitExpecting(frame) => frame.0 << 2 | EXPECTING,
+            Step::ExitOf(frame) => frame.0 << 2 | OF,
         };
         Self { time, code }
     }

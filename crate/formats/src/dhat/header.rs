@@ -1,6 +1,7 @@
 //! The plain values at the top of a file.
 
 use model::Unit;
+use smart_default::SmartDefault;
 
 use crate::common::numbers::number;
 use crate::input::json::Token;
@@ -9,40 +10,27 @@ use crate::input::json::Token;
 const SHORT_LIVED_INSTRUCTIONS: i64 = 500;
 
 /// What version 1 leaves out has the value that it implies.
+#[derive(SmartDefault)]
 pub struct Header {
     pub version: Option<i64>,
+    #[default("heap")]
     pub mode: String,
+    #[default("Allocated")]
     pub verb: String,
     pub has_lifetimes: Option<bool>,
     pub has_accesses: Option<bool>,
+    #[default("bytes")]
     pub bytes_word: String,
+    #[default("blocks")]
     pub blocks_word: String,
+    #[default(Unit::Instructions)]
     pub time_unit: Unit,
+    #[default(SHORT_LIVED_INSTRUCTIONS)]
     pub short_lived: i64,
     pub command: Option<String>,
     pub process: Option<i64>,
     pub peak_time: i64,
     pub end_time: i64,
-}
-
-impl Default for Header {
-    fn default() -> Self {
-        Self {
-            version: None,
-            mode: "heap".to_owned(),
-            verb: "Allocated".to_owned(),
-            has_lifetimes: None,
-            has_accesses: None,
-            bytes_word: "bytes".to_owned(),
-            blocks_word: "blocks".to_owned(),
-            time_unit: Unit::Instructions,
-            short_lived: SHORT_LIVED_INSTRUCTIONS,
-            command: None,
-            process: None,
-            peak_time: 0,
-            end_time: 0,
-        }
-    }
 }
 
 impl Header {

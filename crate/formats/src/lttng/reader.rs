@@ -7,7 +7,7 @@ use super::event::{Event, field, number};
 use super::listing::{Listing, Row};
 use super::naming::Mapping;
 use super::{event, listing, naming};
-use crate::call_log::{self, Exit, ThreadLog};
+use crate::call_log::{self, Step, ThreadLog};
 use crate::common::Parser;
 use crate::common::frame_cache::FrameCache;
 use crate::input::Line;
@@ -94,16 +94,16 @@ impl Reader {
                 b"cyg_profile:func_entry" | b"cyg_profile_fast:func_entry" => {
                     let (log, payload) = self.thread(event, line, out);
                     let function = self.function(log, payload)?;
-                    self.logs[log].enter(time, function);
+                    self.logs[log].mark(time, Step::Enter(function));
                 }
                 b"cyg_profile:func_exit" => {
                     let (log, payload) = self.thread(event, line, out);
                     let function = self.function(log, payload)?;
-                    self.logs[log].exit(time, Exit::Of(function));
+                    self.logs[log].mark(time, Step::ExitOf(function));
                 }
                 b"cyg_profile_fast:func_exit" => {
                     let (log, _) = self.thread(event, line, out);
-                    self.logs[log].exit(time, Exit::Innermost);
+                    self.logs[log].mark(time, Step::Exit);
                 }
                 b"statedump:bin_info" | b"statedump:soinfo" | b"lib:load" | b"dl:dlopen" | b"dl:dlmopen" => {
                     self.mappings.push(mapping(event.fields, &mut out.symbols)?);

@@ -227,7 +227,7 @@ fn label<'a>(address: &[u8], mut text: &'a [u8]) -> (Vec<u8>, &'a [u8], bool) {
         {
             label = [address, b" ??? (in ", module].concat();
         }
-        if label.ends_with(b"???") || matches!(Label::parse(&label), Label::Frame { location: Some(_), .. }) {
+        if label.ends_with(b"???") || Label::parse(&label).location.is_some() {
             return (label, text, true);
         }
     }

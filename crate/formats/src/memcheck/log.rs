@@ -3,7 +3,6 @@
 use model::{Builder, Loss};
 
 use super::grammar::{contexts, frame, has_change, loss, prefixed, total, without_cut_prefix};
-use super::process::Process;
 use super::processes::Processes;
 use crate::common::label::Label;
 use crate::common::names::is_unfinished;
@@ -75,11 +74,9 @@ impl Log {
             let is_innermost = line.starts_with(b"at ");
             // With -s, every error is listed again after the end.
             process.other_errors += u64::from(follows_heading && is_innermost && !process.is_ended);
-            return process
-                .last_search()
-                .add_frame(is_innermost, &mut || Label::frame(text, &mut out.symbols));
+            return process.search.add_frame(is_innermost, &mut || Label::frame(text, &mut out.symbols));
         }
-        process.last_search().is_in_record = false;
+        process.search.is_in_record = false;
         if let Some(loss) = loss(line) {
             process.current_search().begin_record(loss);
             process.has_listed_leaks = true;
@@ -89,13 +86,13 @@ impl Log {
         } else if let Some(command) = line.strip_prefix(b"Command: ") {
             // Otherwise it is an `exec`, after which the same process runs another program.
             if process.has_exited || process.is_ended || process.has_search() {
-                process = processes.replace(id, Process::new(id));
+                process = processes.replace(id);
             }
             process.command = Some(String::from_utf8_lossy(command).into_owned());
         } else if line == b"HEAP SUMMARY:" || line.starts_with(b"malloc/free: in use at exit") {
             // A forked child has no banner.
             if process.has_exited {
-                process = processes.replace(id, Process::new(id));
+                process = processes.replace(id);
             }
             process.has_exited = true;
         } else if line.starts_with(b"total heap usage: 0 allocs") {
@@ -120,11 +117,7 @@ impl Log {
 /// Whether it is the start of a loss record's heading, or of a frame.
 fn is_wrapped(line: &[u8]) -> bool {
     match frame(line) {
-        Some(text) => {
-            is_unfinished(text)
-                || !text.ends_with(b"???")
-                    && matches!(Label::parse(text), Label::Frame { location: None, .. })
-        }
+        Some(text) => is_unfinished(text) || !text.ends_with(b"???") && Label::parse(text).location.is_none(),
         None => {
             line.first().is_some_and(u8::is_ascii_digit)
                 && contains(line, b" bytes in")

@@ -18,7 +18,8 @@ pub struct Process {
     pub id: u64,
     /// Known if the output has its start.
     pub command: Option<String>,
-    search: Search,
+    /// Its last so far.
+    pub search: Search,
     pub has_exited: bool,
     /// Its last line was read.
     pub is_ended: bool,
@@ -43,10 +44,6 @@ impl Process {
             self.search = Search::default();
             self.search.is_at_exit = true;
         }
-        &mut self.search
-    }
-
-    pub fn last_search(&mut self) -> &mut Search {
         &mut self.search
     }
 

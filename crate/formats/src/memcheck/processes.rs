@@ -26,9 +26,8 @@ impl Processes {
     }
 
     /// Another process takes over the id: every container's first process has 1.
-    pub fn replace(&mut self, id: u64, process: Process) -> &mut Process {
-        self.open.insert(id, self.all.len());
-        self.all.push(process);
+    pub fn replace(&mut self, id: u64) -> &mut Process {
+        self.open.remove(&id);
         self.of(id)
     }
 

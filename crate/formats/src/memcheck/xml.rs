@@ -4,7 +4,6 @@
 use model::{Builder, Loss};
 
 use super::grammar::{KINDS, POSSIBLE, REACHABLE, amount, loss};
-use super::process::Process;
 use super::processes::Processes;
 use crate::common::label::Location;
 use crate::common::numbers::hex;
@@ -80,7 +79,7 @@ impl Xml {
             return text.clone_into(&mut self.frame[field]);
         } else if name == b"pid" {
             self.process = text.parse().unwrap_or(0);
-            let process = processes.replace(self.process, Process::new(self.process));
+            let process = processes.replace(self.process);
             process.command = Some(std::mem::take(&mut self.command));
             process.listed_kinds = Some([true, false, true, false]);
         } else if !matches!(name, b"unique" | b"kind" | b"text") && !processes.has(self.process) {
@@ -93,10 +92,10 @@ impl Xml {
             if !process.is_ended {
                 out.warn(Loss::Data, Some(line), MIXED);
             }
-            let mut next = Process::new(0);
-            (process.id, next.command, next.listed_kinds) =
-                (0, process.command.clone(), process.listed_kinds);
-            process = processes.replace(self.process, next);
+            let (command, listed_kinds) = (process.command.clone(), process.listed_kinds);
+            process.id = 0;
+            process = processes.replace(self.process);
+            (process.id, process.command, process.listed_kinds) = (0, command, listed_kinds);
         }
         process.has_exited |= is_exit;
         let number = || amount(text.as_bytes()).ok().map(|(_, number)| number);
@@ -143,10 +142,10 @@ impl Xml {
                 let name = if name.is_empty() { "???" } else { name };
                 let address = hex(address.trim_start_matches("0x").as_bytes());
                 process
-                    .last_search()
+                    .search
                     .add_frame(false, &mut || location.frame(name.as_bytes(), address, &mut out.symbols));
             }
-            b"/stack" => process.last_search().is_in_record = false,
+            b"/stack" => process.search.is_in_record = false,
             b"allocs" => process.saw_no_allocation = text == "0",
             b"all_heap_blocks_freed" if text == "true" => process.set_nothing_left(),
             b"bytes" => {

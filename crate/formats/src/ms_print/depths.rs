@@ -1,7 +1,7 @@
 //! How deep each node of a tree lies: by its column, or by its bytes where the indentation was lost.
 
 use super::tree_text::Node;
-use crate::common::label::Label;
+use crate::common::label::{Label, is_threshold};
 
 /// Massif stops at 200 frames. A guessed depth costs no text, so without a limit turning a tree's paths
 /// into stacks could take quadratic time.
@@ -114,7 +114,7 @@ fn by_bytes(nodes: &[Node], root_bytes: Option<i64>) -> Vec<usize> {
         let last = open[open.len() - 1];
         let elsewhere = last.awaiting.map(|depth| open[depth].rest).filter(|&rest| rest >= node.bytes);
         let follows_leaf = nodes[..index].last().is_some_and(|previous| {
-            if node.follows_spacer || node.bytes > previous.bytes || is_threshold(previous) {
+            if node.follows_spacer || node.bytes > previous.bytes || is_threshold(previous.label) {
                 true
             } else if has_spacers || elsewhere.is_none() {
                 false
@@ -148,22 +148,12 @@ fn by_bytes(nodes: &[Node], root_bytes: Option<i64>) -> Vec<usize> {
     depths
 }
 
-fn is_threshold(node: &Node) -> bool {
-    Label::parse(node.label) == Label::BelowThreshold
-}
-
-fn name<'a>(node: &Node<'a>) -> &'a [u8] {
-    match Label::parse(node.label) {
-        Label::Frame { name, .. } => name,
-        Label::BelowThreshold => b"",
-    }
-}
-
 fn is_outermost(node: &Node, next: &Node) -> bool {
-    ends_stack(node) && name(next) != b"(below main)"
+    ends_stack(node) && Label::parse(next.label).name != b"(below main)"
 }
 
 /// Whether stacks usually go no further.
 pub fn ends_stack(node: &Node) -> bool {
-    matches!(name(node), b"" | b"main" | b"(below main)" | b"clone" | b"clone3" | b"_start")
+    let name = Label::parse(node.label).name;
+    matches!(name, b"" | b"main" | b"(below main)" | b"clone" | b"clone3" | b"_start")
 }

@@ -9,7 +9,6 @@ use super::tree_text::{Node, TreeText, is_whole, whole_part};
 use crate::massif::grammar::Header;
 use crate::massif::time::Time;
 use crate::massif::timeline::Timeline;
-use crate::massif::tree::TreeBuilder;
 use crate::massif::xtree;
 
 #[derive(Default)]
@@ -154,12 +153,10 @@ impl Report {
     }
 
     fn fill(&mut self, index: usize, nodes: &[Node], depths: &[usize], line: u64, out: &mut Builder) {
-        let Timeline { snapshots, path_finder, .. } = &mut self.timeline;
-        let mut tree = TreeBuilder::default();
+        let Timeline { snapshots, tree, .. } = &mut self.timeline;
         tree.start(snapshots.snapshots[index].heap, snapshots);
         for (node, &depth) in nodes.iter().zip(depths) {
-            let path = |parent, paths: &mut _| path_finder.child(parent, node.label, paths, &mut out.symbols);
-            tree.add(depth, node.bytes, path, snapshots);
+            tree.add(depth, node.bytes, node.label, snapshots, out);
         }
         snapshots.snapshots[index].entries = Some(tree.finish(snapshots, line, out));
     }
@@ -240,16 +237,12 @@ impl Report {
 
 /// An excerpt may start among the callers of a site that it leaves out. Says whether any site is left.
 fn drop_siteless(nodes: &mut Vec<Node>, line: u64, out: &mut Builder) -> bool {
-    let unbarred = || nodes.iter().enumerate().filter(|(_, node)| node.bars == 0);
-    let Some((first_site, _)) = unbarred().min_by_key(|(_, node)| node.column.unwrap_or(usize::MAX)) else {
-        out.warn(Loss::Data, Some(line), SITELESS);
-        return false;
-    };
-    if first_site > 0 {
-        out.warn(Loss::Data, Some(line), SITELESS);
-        nodes.drain(..first_site);
+    let unbarred = nodes.iter().enumerate().filter(|(_, node)| node.bars == 0);
+    let first_site =
+        unbarred.min_by_key(|(_, node)| node.column.unwrap_or(usize::MAX)).map(|(index, _)| index);
+    if first_site != Some(0) {
+        out.warn(Loss::Data, Some(line), "Callers whose allocation site is not in the text were skipped.");
     }
-    true
+    nodes.drain(..first_site.unwrap_or(0));
+    first_site.is_some()
 }
-
-const SITELESS: &str = "Callers whose allocation site is not in the text were skipped.";

@@ -165,7 +165,7 @@ pub fn is_whole(label: &[u8]) -> bool {
     label.ends_with(b"%)")
         || label.ends_with(b" etc.")
         || label.ends_with(b": ???")
-        || matches!(Label::parse(label), Label::Frame { location: Some(_), .. })
+        || Label::parse(label).location.is_some()
 }
 
 /// Takes off prose that follows a label on its line.

@@ -12,6 +12,7 @@ mod quote;
 mod segments;
 
 use characters::Characters;
+use dyn_clone::DynClone;
 use memchr::{memchr, memrchr};
 use model::{Builder, Loss, Result};
 
@@ -27,7 +28,7 @@ const MOST_LAYERS: usize = 8;
 const PIECE_SIZE: usize = 1 << 20;
 
 /// One kind of wrapping that works on lines.
-trait Layer: Duplicate {
+trait Layer: DynClone {
     /// What is left of a line, which comes without its newline; nothing if it is left out.
     fn peel<'a>(&mut self, line: &'a [u8], number: u64) -> Option<&'a [u8]>;
     /// A noun for what it removes.
@@ -35,17 +36,6 @@ trait Layer: Duplicate {
     /// Each with the first line that it holds for, if there was one.
     fn warnings(&self) -> Vec<(Option<u64>, &'static str)> {
         Vec::new()
-    }
-}
-
-trait Duplicate {
-    /// A copy of a layer that has seen no line yet.
-    fn duplicate(&self) -> Box<dyn Layer>;
-}
-
-impl<T: Layer + Clone + 'static> Duplicate for T {
-    fn duplicate(&self) -> Box<dyn Layer> {
-        Box::new(self.clone())
     }
 }
 
@@ -153,7 +143,7 @@ fn find_layers(mut text: Vec<u8>, detector: Detector, is_whole: bool) -> Result<
         let Some(layer) = find(false).or_else(|| verdict.format.is_none().then(|| find(true))?) else {
             break;
         };
-        let mut trial = LineCleaner { layers: vec![layer.duplicate()], ..LineCleaner::default() };
+        let mut trial = LineCleaner { layers: vec![dyn_clone::clone_box(&*layer)], ..LineCleaner::default() };
         let mut peeled = Vec::new();
         let mut keep = |lines: &[u8]| {
             peeled.extend_from_slice(lines);

@@ -1,17 +1,15 @@
 //! The rows of `perf mem report -D`. Each optional column has its own shape, so no header is needed.
 
+use super::script::Sample;
 use crate::common::numbers::hex;
 use crate::common::parsing::*;
 use crate::common::text::split_once;
+use crate::perf_script::header::Header;
 
 pub struct Row<'a> {
-    pub pid: &'a [u8],
-    pub tid: &'a [u8],
+    /// Without a frame.
+    pub sample: Sample<'a>,
     pub code: u64,
-    pub address: u64,
-    pub physical: u64,
-    pub weight: u64,
-    pub source: u64,
     pub module: &'a [u8],
     pub symbol: &'a [u8],
 }
@@ -47,5 +45,8 @@ pub fn row(line: &[u8]) -> Option<Row<'_>> {
     let (place, (tid, code, address, physical, _, weight, source)) = columns.parse(rest).ok()?;
     let (module, symbol) = split_once(place, b':')?;
     let (module, physical) = (if module == b"???" { &[] } else { module }, physical.unwrap_or(0));
-    (!symbol.is_empty()).then_some(Row { pid, tid, code, address, physical, weight, source, module, symbol })
+    let header = Header { pid, tid, ..Header::default() };
+    let sample =
+        Sample { header, address: Some(address), source, weight: Some(weight), frame: None, physical };
+    (!symbol.is_empty()).then_some(Row { sample, code, module, symbol })
 }

@@ -38,9 +38,7 @@ impl PerfMem {
     fn take(&mut self, line: Line, out: &mut Builder) -> bool {
         let text = line.text.trim_ascii_start();
         if let Some(row) = dump::row(text) {
-            let dump::Row { pid, tid, address, physical, code, .. } = row;
-            let access = Access { address, physical, code, ..Access::default() };
-            self.start(&Header { pid, tid, ..Header::default() }, access, row.source, Some(row.weight), out);
+            self.start(&row.sample, row.code, out);
             self.frames.push(out.symbols.add_named_frame(row.symbol, row.module));
             self.close();
         } else if let Some(sample) = script::sample(line.text) {
@@ -48,9 +46,7 @@ impl PerfMem {
                 let message = "A sample has no data address. Print it with `perf script -F +addr`.";
                 out.warn(Loss::Data, Some(line.number), message);
             }
-            let address = sample.address.unwrap_or(0);
-            let access = Access { address, physical: sample.physical, ..Access::default() };
-            self.start(&sample.header, access, sample.source, sample.weight, out);
+            self.start(&sample, 0, out);
             sample.frame.into_iter().for_each(|frame| self.add_frame(frame, &mut out.symbols));
         } else if text.is_empty() || text.starts_with(b"#") {
             self.close();
@@ -67,15 +63,10 @@ impl PerfMem {
         true
     }
 
-    fn start(
-        &mut self,
-        header: &Header,
-        mut access: Access,
-        source: u64,
-        weight: Option<u64>,
-        out: &mut Builder,
-    ) {
+    fn start(&mut self, sample: &script::Sample, code: u64, out: &mut Builder) {
         self.close();
+        let script::Sample { header, address, source, weight, physical, .. } = *sample;
+        let mut access = Access { address: address.unwrap_or(0), physical, code, ..Access::default() };
         let [pid, tid, name] = [header.pid, header.tid, header.comm].map(|text| out.symbols.add_string(text));
         // All processes share the kernel's half of the addresses.
         (access.pid, access.space) = (pid, if access.address >> 63 == 0 { pid.0 } else { 0 });

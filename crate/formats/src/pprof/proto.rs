@@ -4,7 +4,6 @@
 use prost::Message;
 
 #[derive(Message)]
-#[prost(skip_debug)]
 pub struct ValueType {
     #[prost(int64, tag = "1")]
     pub name: i64,
@@ -13,7 +12,6 @@ pub struct ValueType {
 }
 
 #[derive(Message)]
-#[prost(skip_debug)]
 pub struct Sample {
     /// Innermost first.
     #[prost(uint64, repeated, tag = "1")]
@@ -25,7 +23,6 @@ pub struct Sample {
 }
 
 #[derive(Message, PartialEq, Eq, Hash)]
-#[prost(skip_debug)]
 pub struct Label {
     #[prost(int64, tag = "1")]
     pub key: i64,
@@ -36,7 +33,6 @@ pub struct Label {
 }
 
 #[derive(Message)]
-#[prost(skip_debug)]
 pub struct Mapping {
     #[prost(uint64, tag = "1")]
     pub id: u64,
@@ -53,7 +49,6 @@ pub struct Mapping {
 }
 
 #[derive(Message)]
-#[prost(skip_debug)]
 pub struct Location {
     #[prost(uint64, tag = "1")]
     pub id: u64,
@@ -67,7 +62,6 @@ pub struct Location {
 }
 
 #[derive(Message)]
-#[prost(skip_debug)]
 pub struct Line {
     #[prost(uint64, tag = "1")]
     pub function: u64,
@@ -76,7 +70,6 @@ pub struct Line {
 }
 
 #[derive(Message)]
-#[prost(skip_debug)]
 pub struct Function {
     #[prost(uint64, tag = "1")]
     pub id: u64,

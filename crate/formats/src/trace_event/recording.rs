@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::event::{Event, Time};
 use crate::call_log;
-use crate::call_log::{Exit, FURTHEST_TIME, ThreadLog};
+use crate::call_log::{FURTHEST_TIME, Step, ThreadLog};
 use crate::common::text::{file_and_line, opening_bracket};
 
 #[derive(Default)]
@@ -35,27 +35,21 @@ impl Recording {
             _ => return,
         };
         let thread = self.thread(event, &mut out.symbols);
+        self.logs[thread].touch(start);
         match event.phase {
-            b'B' => {
-                let name = self.name(&event.name, &mut out.symbols);
-                self.logs[thread].enter(start, name);
-            }
-            b'E' => {
-                let exit = match &event.name[..] {
-                    b"" => Exit::Innermost,
+            b'B' | b'E' => {
+                let step = match (event.phase, &event.name[..]) {
+                    (b'B', name) => Step::Enter(self.name(name, &mut out.symbols)),
+                    (_, b"") => Step::Exit,
                     // uftrace writes only the end of a wait that began with pre-emption.
-                    name @ b"linux:schedule" => Exit::Of(self.name(name, &mut out.symbols)),
-                    name => Exit::Expecting(self.name(name, &mut out.symbols)),
+                    (_, name @ b"linux:schedule") => Step::ExitOf(self.name(name, &mut out.symbols)),
+                    (_, name) => Step::ExitExpecting(self.name(name, &mut out.symbols)),
                 };
-                self.logs[thread].exit(start, exit);
+                self.logs[thread].mark(start, step);
             }
-            b'X' if event.has_average && event.name.starts_with(b"Total ") => {
-                self.summaries += 1;
-                self.logs[thread].touch(start);
-            }
+            b'X' if event.has_average && event.name.starts_with(b"Total ") => self.summaries += 1,
             b'X' if event.pid == b"Spans" => {
                 out.add_detail("Left out", b"PyTorch's span over the whole recording, which is no call");
-                self.logs[thread].touch(start);
             }
             b'X' => {
                 match if event.duration == Time::Missing { event.thread_duration } else { event.duration } {
@@ -63,13 +57,10 @@ impl Recording {
                         let name = self.name(&event.name, &mut out.symbols);
                         self.logs[thread].call(start, start + duration, name);
                     }
-                    _ => {
-                        self.logs[thread].touch(start);
-                        self.skip(line, "duration (\"dur\")", out);
-                    }
+                    _ => self.skip(line, "duration (\"dur\")", out),
                 }
             }
-            _ => self.logs[thread].touch(start),
+            _ => {}
         }
     }
 

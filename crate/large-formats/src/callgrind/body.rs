@@ -224,7 +224,7 @@ impl Callgrind {
             self.other_text.add(line.number);
             return Ok(());
         }
-        let (base, last_number) = (self.state.cost_line.base(), self.state.cost_line.line());
+        let (base, last_number) = (self.state.cost_line.positions, self.state.cost_line.line());
         let flaw = self.state.cost_line.read(line.text);
         if flaw != Some(Flaw::None) && !self.tolerate(flaw, line.number, out) {
             return Ok(());
@@ -259,7 +259,7 @@ impl Callgrind {
             part.add_self_cost(site, cost_line.costs(), slot);
         }
         if !is_self_cost && self.state.header.producer == Producer::Callgrind {
-            self.state.cost_line.set_base(base);
+            self.state.cost_line.positions = base;
         }
         Ok(())
     }

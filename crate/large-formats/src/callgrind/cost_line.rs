@@ -1,16 +1,18 @@
 //! Positions and costs. Nearly all of a file is such lines, so nothing here allocates.
 
+use smart_default::SmartDefault;
+
 use super::grammar::{Column, MOST_POSITIONS, cost, position};
 
-pub type Positions = [u64; MOST_POSITIONS + 1];
-
 /// The last cost line read, which is also the base of the next one's relative positions.
-#[derive(Clone)]
+#[derive(Clone, SmartDefault)]
 pub struct CostLine {
     /// The slot past the last column stays zero, and stands for a position that is not recorded.
-    positions: Positions,
+    pub positions: [u64; MOST_POSITIONS + 1],
+    #[default(1)]
     position_count: usize,
     line_column: usize,
+    #[default(MOST_POSITIONS)]
     address_column: usize,
     costs: Vec<i64>,
     cost_count: usize,
@@ -22,19 +24,6 @@ pub enum Flaw {
     None,
     Overflow,
     ExtraCosts,
-}
-
-impl Default for CostLine {
-    fn default() -> Self {
-        Self {
-            positions: [0; _],
-            position_count: 1,
-            line_column: 0,
-            address_column: MOST_POSITIONS,
-            costs: Vec::new(),
-            cost_count: 0,
-        }
-    }
 }
 
 impl CostLine {
@@ -59,15 +48,6 @@ impl CostLine {
     #[inline]
     pub fn is_by_instruction(&self) -> bool {
         matches!((self.address_column, self.position_count, self.line_column), (0, 1, _) | (0, 2, 1))
-    }
-
-    #[inline]
-    pub fn base(&self) -> Positions {
-        self.positions
-    }
-
-    pub fn set_base(&mut self, base: Positions) {
-        self.positions = base;
     }
 
     /// Sets the position after lines that were taken from the cache, and not read here.

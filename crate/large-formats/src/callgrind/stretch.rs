@@ -7,12 +7,15 @@ use std::ops::Range;
 
 use model::bytes::find_newline;
 use model::{KeptCosts, ShortStep, short_step};
+use smart_default::SmartDefault;
 
 use super::cost_cache::{CostCache, Key};
 
 pub const LONGEST_STRETCH: usize = 64;
 
+#[derive(SmartDefault)]
 pub struct Stretch {
+    #[default([[0; 3]; LONGEST_STRETCH])]
     steps: [ShortStep; LONGEST_STRETCH],
     count: usize,
     pub costs: KeptCosts,
@@ -23,20 +26,6 @@ pub struct Stretch {
     pub lines: u64,
     /// Each jump's distance from the address before the stretch, and its line in the text.
     pub jumps: Vec<(u32, Range<usize>)>,
-}
-
-impl Default for Stretch {
-    fn default() -> Self {
-        Self {
-            steps: [[0; 3]; _],
-            count: 0,
-            costs: [0; _],
-            distance: 0,
-            bytes: 0,
-            lines: 0,
-            jumps: Vec::new(),
-        }
-    }
 }
 
 impl Stretch {

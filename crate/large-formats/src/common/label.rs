@@ -3,21 +3,19 @@
 use memchr::memmem;
 use model::{FrameId, Placeholder, Symbols};
 
-use super::numbers::number;
+use super::numbers::{hex, number};
 use super::parsing::*;
 use super::text::{opening_bracket, rsplit_once};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Label<'a> {
-    /// `in 3 places, all below massif's threshold (1.00%)`
-    BelowThreshold,
-    Frame {
-        name: &'a [u8],
-        location: Option<Location<'a>>,
-    },
+/// `in 3 places, all below massif's threshold (1.00%)` names no frame, and alone has an empty name.
+#[derive(Default)]
+pub struct Label<'a> {
+    pub name: &'a [u8],
+    pub location: Option<Location<'a>>,
+    address: Option<u64>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Default)]
 pub struct Location<'a> {
     pub module: &'a [u8],
     pub file: &'a [u8],
@@ -27,20 +25,21 @@ pub struct Location<'a> {
 impl<'a> Label<'a> {
     pub fn parse(text: &'a [u8]) -> Self {
         if is_threshold(text) {
-            return Self::BelowThreshold;
+            return Self::default();
         }
-        let text = split_address(text).1.trim_ascii();
+        let (address, text) = split_address(text);
+        let text = text.trim_ascii();
         match split_location(text) {
-            Some((name, location)) => Self::Frame { name, location: Some(location) },
-            None => Self::Frame { name: if text.is_empty() { b"???" } else { text }, location: None },
+            Some((name, location)) => Self { name, location: Some(location), address },
+            None => Self { name: if text.is_empty() { b"???" } else { text }, location: None, address },
         }
     }
 
     pub fn frame(text: &'a [u8], symbols: &mut Symbols) -> FrameId {
-        let Self::Frame { name, location } = Self::parse(text) else {
-            return Placeholder::BelowThreshold.frame();
-        };
-        location.unwrap_or_default().frame(name, split_address(text).0, symbols)
+        match Self::parse(text) {
+            Self { name: [], .. } => Placeholder::BelowThreshold.frame(),
+            Self { name, location, address } => location.unwrap_or_default().frame(name, address, symbols),
+        }
     }
 }
 
@@ -61,7 +60,7 @@ impl Location<'_> {
 }
 
 /// ms_print writes `in 2+ places`.
-fn is_threshold(text: &[u8]) -> bool {
+pub fn is_threshold(text: &[u8]) -> bool {
     (tag::<_, _, ()>("in "), digit1, opt(tag("+")), tag(" place")).parse(text).is_ok()
 }
 
@@ -71,7 +70,7 @@ fn split_address(text: &[u8]) -> (Option<u64>, &[u8]) {
     let Ok((rest, (_, digits, _))) = (tag::<_, _, ()>("0x"), digits, tag(":")).parse(text) else {
         return (None, text);
     };
-    (std::str::from_utf8(digits).ok().and_then(|digits| u64::from_str_radix(digits, 16).ok()), rest)
+    (hex(digits), rest)
 }
 
 /// Names and paths both hold parentheses: `f(int) (in /opt/Tools (x86)/lib.so)`.

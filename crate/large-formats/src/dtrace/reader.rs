@@ -88,15 +88,11 @@ impl Reader {
             }
             Role::Row(row) => {
                 if !(self.entry.is_empty() && self.table.continues_with(line, row)) {
-                    self.end_everything(out);
-                    self.table = Table::with_title(self.titles.take());
+                    self.start_table(out);
                 }
                 self.table.push(line, row, out);
             }
-            Role::TableHeader => {
-                self.end_everything(out);
-                self.table = Table::with_header(&line.text, self.titles.take());
-            }
+            Role::TableHeader => self.start_table(out).header.clone_from(&line.text),
             Role::DoubtfulRow(loss) => {
                 if !self.entry.is_record() {
                     let message = "Two lines with numbers were taken for prose and left out. \
@@ -149,10 +145,7 @@ impl Reader {
                 self.end_everything(out);
                 self.titles.offer(b"");
             }
-            Kind::ChartHeader(chart) => {
-                self.end_everything(out);
-                self.table = Table::with_chart(chart, self.titles.take());
-            }
+            Kind::ChartHeader(chart) => self.start_table(out).chart = Some(chart),
             Kind::HistogramHeader => {
                 self.end_record(false, out);
                 self.entry.has_gap_for_stack |= line.blanks > 0 && !self.entry.keys.is_empty();
@@ -179,6 +172,12 @@ impl Reader {
         layout.lines += 1;
         layout.is_like_value |= line.ends_like_value(0);
         self.entry.push_keys(&line.text);
+    }
+
+    fn start_table(&mut self, out: &mut Builder) -> &mut Table {
+        self.end_everything(out);
+        self.table.title = self.titles.take();
+        &mut self.table
     }
 
     fn start_record(&mut self, line: &Token, counts: Counts, out: &mut Builder) {

@@ -30,7 +30,7 @@ const QUOTING_INDENT: usize = 4;
 
 pub fn of_first(window: &Window, reader: &Reader) -> Option<Role> {
     let line = window.get(0)?;
-    if let (Some(chart), 0) = (reader.table.chart(), line.blanks)
+    if let (Some(chart), 0) = (reader.table.chart, line.blanks)
         && let Some(row) = grammar::chart_row(chart, &line.text)
     {
         return Some(Role::Row(row));

@@ -16,9 +16,9 @@ use crate::common::text::{split_last_word, words};
 
 #[derive(Default)]
 pub struct Table {
-    title: String,
-    header: Vec<u8>,
-    chart: Option<Chart>,
+    pub title: String,
+    pub header: Vec<u8>,
+    pub chart: Option<Chart>,
     texts: TextInterner,
     /// Each row's text before its last value, and that value.
     rows: Vec<(u32, i64)>,
@@ -54,22 +54,6 @@ fn is_total(keys: &[u8]) -> bool {
 }
 
 impl Table {
-    pub fn with_title(title: String) -> Self {
-        Self { title, ..Self::default() }
-    }
-
-    pub fn with_header(header: &[u8], title: String) -> Self {
-        Self { title, header: header.to_vec(), ..Self::default() }
-    }
-
-    pub fn with_chart(chart: Chart, title: String) -> Self {
-        Self { title, chart: Some(chart), ..Self::default() }
-    }
-
-    pub fn chart(&self) -> Option<Chart> {
-        self.chart
-    }
-
     pub fn is_open(&self) -> bool {
         !self.rows.is_empty() || self.has_header()
     }

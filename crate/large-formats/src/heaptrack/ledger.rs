@@ -1,6 +1,7 @@
 //! Follows what each stack holds through the allocations and frees, and takes snapshots of that.
 
 use model::{Metric, Section, Shape, Snapshot, Snapshots, StackId, Stacks, Unit, sum};
+use smart_default::SmartDefault;
 
 /// With more, every other snapshot is dropped.
 const MOST_SNAPSHOTS: usize = 128;
@@ -28,7 +29,6 @@ struct Kind {
     live: u32,
 }
 
-#[derive(Clone)]
 struct Moment {
     call: u64,
     time: u64,
@@ -36,26 +36,18 @@ struct Moment {
 }
 
 /// Snapshots at even steps, which double whenever there are too many.
+#[derive(SmartDefault)]
 struct Series {
     moments: Vec<Moment>,
+    #[default(1)]
     step: u64,
     next: u64,
-}
-
-impl Default for Series {
-    fn default() -> Self {
-        Self { moments: Vec::new(), step: 1, next: 0 }
-    }
 }
 
 impl Series {
     fn push(&mut self, moment: Moment, position: u64) {
         if self.moments.len() == MOST_SNAPSHOTS {
-            let mut is_kept = false;
-            self.moments.retain(|_| {
-                is_kept = !is_kept;
-                is_kept
-            });
+            self.moments = self.moments.drain(..).step_by(2).collect();
             self.step = self.step.saturating_mul(2);
         }
         self.moments.push(moment);

@@ -6,7 +6,7 @@ mod paths;
 mod reader;
 pub mod time;
 pub mod timeline;
-pub mod tree;
+mod tree;
 pub mod xtree;
 
 use memchr::{memmem, memrchr};

@@ -6,7 +6,6 @@ use super::grammar::{Field, Header, Node, TreeKind};
 use super::outline::Outline;
 use super::time::Time;
 use super::timeline::Timeline;
-use super::tree::TreeBuilder;
 use super::{grammar, xtree};
 use crate::common::Parser;
 use crate::common::label::Label;
@@ -46,7 +45,6 @@ pub struct Reader {
     expect: Expect,
     draft: Draft,
     outline: Outline,
-    tree: TreeBuilder,
 
     timeline: Timeline,
     runs_in_file: usize,
@@ -73,7 +71,7 @@ impl Parser for Reader {
         };
 
         match self.expect {
-            Expect::Nodes if is_inside_snapshot => self.tree.discard(&mut self.timeline.snapshots),
+            Expect::Nodes if is_inside_snapshot => self.timeline.tree.discard(&mut self.timeline.snapshots),
             Expect::Nodes => self.end_tree(out),
             _ => {}
         }
@@ -108,9 +106,7 @@ impl Reader {
             && let Some(node) = grammar::node(line.text)
             && let Some(depth) = self.outline.place(&node)
         {
-            let Timeline { snapshots, path_finder, .. } = &mut self.timeline;
-            let path = |parent, paths: &mut _| path_finder.child(parent, node.label, paths, &mut out.symbols);
-            self.tree.add(depth, node.bytes, path, snapshots);
+            self.timeline.tree.add(depth, node.bytes, node.label, &mut self.timeline.snapshots, out);
         } else if !line.text.is_empty() {
             self.read_other_line(line, out);
         }
@@ -185,13 +181,14 @@ impl Reader {
         self.timeline.counts_pages |= root.label.starts_with(b"(page allocation");
         self.draft.xtree_measure = xtree::measure(root.label);
         self.outline.start(&root);
-        self.tree.start(self.draft.snapshot.heap, &self.timeline.snapshots);
+        self.timeline.tree.start(self.draft.snapshot.heap, &self.timeline.snapshots);
         self.expect = Expect::Nodes;
     }
 
     fn end_tree(&mut self, out: &mut Builder) {
         let line = self.draft.line;
-        self.draft.snapshot.entries = Some(self.tree.finish(&mut self.timeline.snapshots, line, out));
+        self.draft.snapshot.entries =
+            Some(self.timeline.tree.finish(&mut self.timeline.snapshots, line, out));
         if self.outline.lacks_children() {
             self.timeline.missing_children_at.get_or_insert(line);
         }
@@ -224,7 +221,7 @@ impl Reader {
             Expect::Recovery => return,
             Expect::Snapshot => "Text that belongs to no snapshot was skipped.",
             Expect::Nodes => {
-                self.tree.discard(&mut self.timeline.snapshots);
+                self.timeline.tree.discard(&mut self.timeline.snapshots);
                 "A snapshot with a damaged tree was left out."
             }
             _ => "A damaged snapshot was left out.",
@@ -265,8 +262,8 @@ fn looks_whole(line: &[u8]) -> bool {
         return matches!(grammar::field(line), Some(Field::Tree(_) | Field::Header(Header::TimeUnit(_))));
     };
     match Label::parse(node.label) {
-        Label::BelowThreshold => line.ends_with(b")"),
-        Label::Frame { name, location } => {
+        Label { name: [], .. } => line.ends_with(b")"),
+        Label { name, location, .. } => {
             location.is_some() || line.ends_with(b": ???") || name.ends_with(b"etc.")
         }
     }

@@ -3,8 +3,8 @@
 use model::{Builder, Loss, Measure, Metric, Section, Shape, Snapshot, Snapshots, Unit};
 
 use super::grammar::Header;
-use super::paths::PathFinder;
 use super::time::Time;
+use super::tree::TreeBuilder;
 use super::xtree;
 use crate::common::sections::{add_command, run_title};
 
@@ -16,7 +16,7 @@ const SETTINGS: [&str; 5] = ["pages-as-heap=yes", "heap=no", "stacks=yes", "igno
 #[derive(Default)]
 pub struct Timeline {
     pub snapshots: Snapshots,
-    pub path_finder: PathFinder,
+    pub tree: TreeBuilder,
     /// One for each snapshot. The scale that they share is known only at the end.
     times: Vec<Time>,
     pub time_unit: Option<Unit>,

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use model::{Builder, Loss, Snapshots, StackId, Stacks};
+use model::{Builder, Loss, Snapshots, StackId};
+
+use super::paths::PathFinder;
 
 /// A node whose children may still follow.
 struct Open {
@@ -11,13 +13,14 @@ struct Open {
     rest: i64,
 }
 
-/// Builds one tree at a time: `start`, `add` for each node, then `finish` or `discard`.
+/// Builds the trees of one run, one at a time: `start`, `add` for each node, then `finish` or `discard`.
 #[derive(Default)]
 pub struct TreeBuilder {
     /// The root, and the way from it to the latest node.
     open: Vec<Open>,
     first_entry: usize,
     has_excess: bool,
+    path_finder: PathFinder,
 }
 
 impl TreeBuilder {
@@ -29,15 +32,9 @@ impl TreeBuilder {
     }
 
     /// Allocation sites have depth 1. Nodes without bytes are left out, with all below them, and their
-    /// path is not asked for: under `--threshold=0` they can be most of the file.
+    /// label is not read: under `--threshold=0` they can be most of the file.
     #[inline(always)]
-    pub fn add(
-        &mut self,
-        depth: usize,
-        bytes: i64,
-        path_below: impl FnOnce(StackId, &mut Stacks) -> StackId,
-        into: &mut Snapshots,
-    ) {
+    pub fn add(&mut self, depth: usize, bytes: i64, label: &[u8], into: &mut Snapshots, out: &mut Builder) {
         self.close_from(depth, into);
         if bytes == 0 {
             return;
@@ -47,7 +44,7 @@ impl TreeBuilder {
             return;
         };
         parent.rest = parent.rest.saturating_sub(bytes);
-        let path = path_below(parent.path, &mut into.paths);
+        let path = self.path_finder.child(parent.path, label, &mut into.paths, &mut out.symbols);
         self.open.push(Open { path, rest: bytes });
     }
 

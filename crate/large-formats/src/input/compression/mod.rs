@@ -4,6 +4,7 @@ mod zstd;
 
 use bomb::Guard;
 use model::Result;
+use smart_default::SmartDefault;
 
 use super::{Prefix, Sink};
 
@@ -17,16 +18,12 @@ pub trait Decoder {
 }
 
 /// Recognises compression by its magic bytes.
+#[derive(SmartDefault)]
 pub struct Decompressor {
+    #[default(Some(Prefix::default()))]
     prefix: Option<Prefix>,
     decoder: Option<Box<dyn Decoder>>,
     guard: Guard,
-}
-
-impl Default for Decompressor {
-    fn default() -> Self {
-        Self { prefix: Some(Prefix::default()), decoder: None, guard: Guard::default() }
-    }
 }
 
 impl Decompressor {
