@@ -32,13 +32,9 @@ pub fn relation(files: &[(&str, &[u8])]) -> Relation {
     if heads.iter().any(|head| is_listing(head)) || is_checked_heap(&heads) {
         return Relation::Addition;
     }
-    let mut origins: Vec<_> =
-        files.iter().zip(&heads).map(|(file, head)| Origin::read(file.0, head)).collect();
     // Beside its threads' files, Callgrind leaves an empty one.
-    if files.len() > 2 {
-        let mut is_empty = files.iter().map(|file| file.1.is_empty());
-        origins.retain(|_| is_empty.next() == Some(false));
-    }
+    let kept = files.iter().zip(&heads).filter(|((_, bytes), _)| files.len() <= 2 || !bytes.is_empty());
+    let origins: Vec<_> = kept.map(|((name, _), head)| Origin::read(name, head)).collect();
     match origins.split_first() {
         Some((first, others)) if !others.iter().all(|other| first.is_part_like(other)) => {
             if origins.len() > 2 && are_processes(&origins) { Relation::Processes } else { Relation::Runs }

@@ -6,6 +6,8 @@ use crate::common::text::contains;
 
 const WITH_PERF: &str =
     "Record with `perf record -g node --perf-basic-prof`, and open the output of `perf script`.";
+const WITH_CALLGRIND: &str = "Record with `valgrind --tool=callgrind` instead.";
+const WITHOUT_JSON: &str = "Record again without `-f json`.";
 
 /// The texts that a file has near its start, what it is, and the way on.
 const OTHERS: &[(&[&str], &str, &str)] = &[
@@ -37,12 +39,8 @@ const OTHERS: &[(&[&str], &str, &str)] = &[
         "the output of macOS `sample`",
         "Convert it with `inferno-collapse-sample FILE > sample.folded`.",
     ),
-    (&["Flat profile:", "cumulative"], "gprof's report", "Record with `valgrind --tool=callgrind` instead."),
-    (
-        &["index % time    self  children"],
-        "gprof's report",
-        "Record with `valgrind --tool=callgrind` instead.",
-    ),
+    (&["Flat profile:", "cumulative"], "gprof's report", WITH_CALLGRIND),
+    (&["index % time    self  children"], "gprof's report", WITH_CALLGRIND),
     (
         &["LeakSanitizer: detected memory leaks"],
         "a LeakSanitizer report",
@@ -54,13 +52,9 @@ const OTHERS: &[(&[&str], &str, &str)] = &[
         "heaptrack_print's report",
         "Open heaptrack's own .zst or .gz file.",
     ),
-    (
-        &["\"data\":", "\"type\": \"attached_probes\""],
-        "bpftrace's JSON output",
-        "Record again without `-f json`.",
-    ),
-    (&["\"data\":", "\"type\": \"map\""], "bpftrace's JSON output", "Record again without `-f json`."),
-    (&["\"data\":", "\"type\": \"hist\""], "bpftrace's JSON output", "Record again without `-f json`."),
+    (&["\"data\":", "\"type\": \"attached_probes\""], "bpftrace's JSON output", WITHOUT_JSON),
+    (&["\"data\":", "\"type\": \"map\""], "bpftrace's JSON output", WITHOUT_JSON),
+    (&["\"data\":", "\"type\": \"hist\""], "bpftrace's JSON output", WITHOUT_JSON),
 ];
 
 /// Asked before a format that goes by the shape of lines alone, which may fit these too.

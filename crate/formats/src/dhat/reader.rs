@@ -45,7 +45,7 @@ impl Parser for Reader {
         let Self { json, profile, profiles_in_file } = self;
         json.push(chunk, |token, place| match (place.depth, token) {
             (0, Token::EndObject | Token::EndArray) => {
-                std::mem::take(profile).end(profiles_in_file, place, out)
+                std::mem::take(profile).end(profiles_in_file, place.line, out)
             }
             _ => profile.read(token, place, out),
         })
@@ -65,7 +65,7 @@ impl Parser for Reader {
         if profile.header.version.is_some() && profile.has_records && profile.has_every_name() {
             let lost = if profile.has_all_records { "" } else { " Only the records before that are shown." };
             out.warn(Loss::End, Some(place.line), &format!("The file {fault}.{lost}"));
-            profile.end(&mut profiles_in_file, place, out)
+            profile.end(&mut profiles_in_file, place.line, out)
         } else if profiles_in_file > 0 {
             let message = format!("The JSON after the profile {fault}, and was skipped.");
             out.warn(Loss::End, Some(place.line), &message);
@@ -137,12 +137,7 @@ impl Profile {
         !self.frames.is_empty() && self.records.stacks.iter().all(is_named)
     }
 
-    fn end(
-        self,
-        profiles_in_file: &mut usize,
-        Nesting { line, .. }: Nesting,
-        out: &mut Builder,
-    ) -> Result<()> {
+    fn end(self, profiles_in_file: &mut usize, line: u64, out: &mut Builder) -> Result<()> {
         if self.header.version.is_none() {
             out.warn(Loss::None, Some(line), "JSON that is no DHAT profile was skipped.");
             return Ok(());

@@ -10,16 +10,13 @@ use crate::input::limits::DEEPEST_STACK;
 /// Total bytes and blocks, bytes at the peak and at exit, bytes read and written.
 pub const VALUES: usize = 6;
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default)]
 enum Field {
     #[default]
     Unknown,
     Value(usize),
     Lifetimes,
-    MostBytes,
-    MostBlocks,
-    PeakBlocks,
-    EndBlocks,
+    Life(fn(&mut Life) -> &mut i64),
     Accesses,
     Frames,
 }
@@ -79,10 +76,7 @@ impl Records {
                 life.lifetimes = digits.fold(0.0, |sum, digit| sum * 10.0 + f64::from(digit - b'0'));
                 return Ok(());
             }
-            Field::MostBytes => life.most_bytes = value,
-            Field::MostBlocks => life.most_blocks = value,
-            Field::PeakBlocks => life.peak_blocks = value,
-            Field::EndBlocks => life.end_blocks = value,
+            Field::Life(figure) => *figure(life) = value,
             _ => return Err(Error::at(line, "a record holds a number where DHAT writes a list.")),
         }
         if value == i64::MAX {
@@ -152,10 +146,10 @@ fn field(key: &[u8]) -> Field {
         b"rb" => Field::Value(4),
         b"wb" => Field::Value(5),
         b"tl" | b"tli" => Field::Lifetimes,
-        b"mb" => Field::MostBytes,
-        b"mbk" => Field::MostBlocks,
-        b"gbk" => Field::PeakBlocks,
-        b"ebk" | b"fbk" => Field::EndBlocks,
+        b"mb" => Field::Life(|life| &mut life.most_bytes),
+        b"mbk" => Field::Life(|life| &mut life.most_blocks),
+        b"gbk" => Field::Life(|life| &mut life.peak_blocks),
+        b"ebk" | b"fbk" => Field::Life(|life| &mut life.end_blocks),
         b"acc" => Field::Accesses,
         b"fs" => Field::Frames,
         _ => Field::Unknown,

@@ -34,10 +34,6 @@ pub struct Process {
 }
 
 impl Process {
-    pub fn new(id: u64) -> Self {
-        Self { id, ..Self::default() }
-    }
-
     /// The search that the next record or total belongs to. Each finds again what the one before it did.
     pub fn current_search(&mut self) -> &mut Search {
         if self.has_exited && !self.search.is_at_exit {

@@ -21,7 +21,7 @@ impl Processes {
 
     pub fn of(&mut self, id: u64) -> &mut Process {
         let place = *self.open.entry(id).or_insert(self.all.len());
-        self.all.extend((place == self.all.len()).then(|| Process::new(id)));
+        self.all.extend((place == self.all.len()).then(|| Process { id, ..Process::default() }));
         &mut self.all[place]
     }
 

@@ -1,6 +1,7 @@
 //! Callgrind's numbers. Most of a file is numbers, so the digits are read by hand. With nom's `u64`, opening
 //! a file takes 9 to 18% longer in wasm.
 
+use crate::common::numbers::{capped, hex};
 use crate::common::parsing::*;
 
 /// Decimal or `0x` hexadecimal. What does not fit is capped.
@@ -14,7 +15,7 @@ pub fn number(input: &[u8]) -> Parsed<'_, u64> {
     // Nineteen digits always fit, which keeps overflow checks out of the common case.
     match (input.len() - rest.len(), rest) {
         (1, [b'x' | b'X', digits @ ..]) if value == 0 => hexadecimal(digits),
-        (20.., _) => capped_digits(input, 10),
+        (20.., _) => long_number(input),
         _ => Ok((rest, value)),
     }
 }
@@ -23,15 +24,13 @@ pub fn number(input: &[u8]) -> Parsed<'_, u64> {
 fn hexadecimal(input: &[u8]) -> Parsed<'_, u64> {
     let (rest, digits) = hex_digit1(input)?;
     if digits.len() > 16 {
-        return capped_digits(input, 16);
+        return Ok((rest, hex(digits).unwrap_or(u64::MAX)));
     }
     // In ASCII, letters have bit 6 set and count from 1.
     Ok((rest, digits.iter().fold(0, |sum, digit| sum << 4 | u64::from((digit & 0xf) + (digit >> 6) * 9))))
 }
 
 #[inline(never)]
-fn capped_digits(input: &[u8], radix: u32) -> Parsed<'_, u64> {
-    let (rest, digits) = take_while1(|byte| char::from(byte).is_digit(radix)).parse(input)?;
-    let values = digits.iter().filter_map(|&byte| char::from(byte).to_digit(radix));
-    Ok((rest, values.fold(0_u64, |sum, digit| sum.saturating_mul(radix.into()).saturating_add(digit.into()))))
+fn long_number(input: &[u8]) -> Parsed<'_, u64> {
+    digit1.map(capped).parse(input)
 }

@@ -5,11 +5,9 @@ use super::Parsed;
 /// A word that is a signed integer. The type is wide enough to tell that a value does not fit in 64 bits.
 pub fn integer(word: &[u8]) -> Option<i128> {
     let digits = word.strip_prefix(b"-").unwrap_or(word);
-    let add = |size: u64, digit: &u8| {
-        digit.is_ascii_digit().then(|| size.saturating_mul(10).saturating_add(u64::from(digit - b'0')))
-    };
-    let size = i128::from(digits.iter().try_fold(0, add)?);
-    (!digits.is_empty()).then_some(if digits.len() < word.len() { -size } else { size })
+    let is_number = !digits.is_empty() && digits.iter().all(u8::is_ascii_digit);
+    let size = i128::from(is_number.then(|| capped(digits))?);
+    Some(if digits.len() < word.len() { -size } else { size })
 }
 
 /// Hexadecimal digits, without `0x`.

@@ -62,7 +62,7 @@ pub struct Ledger {
     accounts: Vec<Account>,
     kinds: Vec<Kind>,
     /// Counts allocations and frees.
-    call: u64,
+    pub calls: u64,
     time: u64,
     live: i64,
     peak: i64,
@@ -90,7 +90,7 @@ impl Ledger {
         if self.kinds.get(index as usize).is_none_or(|kind| !is_allocation && kind.live == 0) {
             return false;
         }
-        if self.call >= self.by_call.next {
+        if self.calls >= self.by_call.next {
             self.snapshot_by_call();
         }
         let kind = &mut self.kinds[index as usize];
@@ -99,7 +99,7 @@ impl Ledger {
         if account.peak_call != self.peak_call {
             (account.at_peak, account.peak_call) = (account.live, self.peak_call);
         }
-        self.call += 1;
+        self.calls += 1;
         let change = if is_allocation { kind.size } else { -kind.size };
         account.live = account.live.wrapping_add(change);
         self.live = self.live.wrapping_add(change);
@@ -110,7 +110,7 @@ impl Ledger {
             account.most = account.most.max(account.live);
             self.latest = Some(index);
             if self.live > self.peak {
-                (self.peak, self.peak_call, self.peak_time) = (self.live, self.call, self.time);
+                (self.peak, self.peak_call, self.peak_time) = (self.live, self.calls, self.time);
             }
         } else {
             kind.live -= 1;
@@ -121,16 +121,12 @@ impl Ledger {
 
     #[inline(never)]
     fn snapshot_by_call(&mut self) {
-        self.by_call.push(self.now(), self.call);
-    }
-
-    pub fn calls(&self) -> u64 {
-        self.call
+        self.by_call.push(self.now(), self.calls);
     }
 
     pub fn set_time(&mut self, time: u64) {
         self.time = self.time.max(time);
-        let has_changed = self.by_time.moments.last().is_none_or(|last| last.call < self.call);
+        let has_changed = self.by_time.moments.last().is_none_or(|last| last.call < self.calls);
         if self.time >= self.by_time.next && has_changed {
             self.by_time.push(self.now(), self.time);
         }
@@ -140,7 +136,7 @@ impl Ledger {
     }
 
     fn now(&self) -> Moment {
-        Moment { call: self.call, time: self.time, entries: self.entries(&|account| account.live) }
+        Moment { call: self.calls, time: self.time, entries: self.entries(&|account| account.live) }
     }
 
     fn entries(&self, bytes: &dyn Fn(&Account) -> i64) -> Vec<(StackId, i64)> {
@@ -167,7 +163,7 @@ impl Ledger {
         let peak = moments.partition_point(|moment| moment.call < self.peak_call);
         let entries = self.entries(&|it| if it.peak_call == self.peak_call { it.at_peak } else { it.live });
         moments.insert(peak, Moment { call: self.peak_call, time: self.peak_time, entries });
-        moments.extend(moments.last().is_none_or(|last| last.call < self.call).then(|| self.now()));
+        moments.extend(moments.last().is_none_or(|last| last.call < self.calls).then(|| self.now()));
 
         let unit = if has_times { Unit::Milliseconds } else { Unit::Calls };
         let mut heap = Snapshots {

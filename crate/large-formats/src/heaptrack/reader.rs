@@ -85,7 +85,7 @@ impl Reader {
     /// nothing, since the interpreter adds it however its input ends.
     fn has_closing_time(&self) -> bool {
         self.release < FIRST_CLOSING_RELEASE
-            || self.timed_calls == Some(self.ledger.calls()) && self.lacks_resident != Some(true)
+            || self.timed_calls == Some(self.ledger.calls) && self.lacks_resident != Some(true)
     }
 
     #[cold]
@@ -150,7 +150,7 @@ impl Reader {
             Record::Time(time) => {
                 self.ledger.set_time(time);
                 (self.timed_calls, self.lacks_resident) =
-                    (Some(self.ledger.calls()), self.lacks_resident.and(Some(true)));
+                    (Some(self.ledger.calls), self.lacks_resident.and(Some(true)));
             }
             Record::Resident => self.lacks_resident = Some(false),
             Record::Attached => {

@@ -4,6 +4,7 @@ use model::{
     Activity, Builder, Error, Loss, Metric, Result, Samples, Section, Shape, StringId, Symbols, TextInterner,
     ThreadTable, Threads, Unit,
 };
+use smart_default::SmartDefault;
 
 use super::header::Header;
 use super::stack::Stack;
@@ -38,9 +39,11 @@ impl Sample {
     }
 }
 
+#[derive(SmartDefault)]
 struct Event {
     name: String,
     first_line: u64,
+    #[default(Samples::new(2))]
     samples: Samples,
     threads: ThreadTable,
     thread: Vec<u32>,
@@ -75,11 +78,7 @@ impl Sections {
             self.events.push(Event {
                 name: String::from_utf8_lossy(&sample.event[..sample.event.len() - 1]).into_owned(),
                 first_line: sample.line,
-                samples: Samples::new(2),
-                threads: ThreadTable::default(),
-                thread: Vec::new(),
-                time: Vec::new(),
-                with_period: 0,
+                ..Event::default()
             });
         }
         let event = &mut self.events[number];
