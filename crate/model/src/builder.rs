@@ -155,8 +155,7 @@ impl Builder {
             truncated,
             symbols,
             sections,
-            code: Vec::new(),
-            cache: Default::default(),
+            ..Document::default()
         }
     }
 }

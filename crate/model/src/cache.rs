@@ -2,7 +2,6 @@
 
 use std::any::Any;
 use std::cell::RefCell;
-use std::fmt::Debug;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
@@ -89,19 +88,6 @@ impl Cache {
             entries.remove(alike[0]);
         }
         entries.push(entry);
-    }
-}
-
-/// It is no part of a document's value.
-impl PartialEq for Cache {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
-
-impl Debug for Cache {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.write_str("Cache")
     }
 }
 

@@ -2,9 +2,11 @@
 
 use std::hash::{BuildHasher, Hash};
 
+use educe::Educe;
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 use rustc_hash::FxBuildHasher;
+use serde::Serialize;
 
 use crate::bytes::is_same;
 
@@ -14,22 +16,13 @@ fn offset(length: usize) -> u32 {
     u32::try_from(length).expect("a table holds less than 4 GiB")
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Educe, Serialize)]
+#[educe(Default(bound(false)), PartialEq)]
 pub struct Interner<T> {
     rows: Vec<T>,
+    #[educe(PartialEq(ignore))]
+    #[serde(skip)]
     lookup: HashTable<u32>,
-}
-
-impl<T> Default for Interner<T> {
-    fn default() -> Self {
-        Self { rows: Vec::new(), lookup: HashTable::new() }
-    }
-}
-
-impl<T: PartialEq> PartialEq for Interner<T> {
-    fn eq(&self, other: &Self) -> bool {
-        self.rows == other.rows
-    }
 }
 
 impl<T: Hash + Eq> Interner<T> {
@@ -70,17 +63,13 @@ impl<T: Hash + Eq> Interner<T> {
 }
 
 /// Byte strings, end to end in one buffer. Parsers also use it to remember lines they have seen.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Educe)]
+#[educe(PartialEq)]
 pub struct TextInterner {
     bytes: Vec<u8>,
     ends: Vec<u32>,
+    #[educe(PartialEq(ignore))]
     lookup: HashTable<u32>,
-}
-
-impl PartialEq for TextInterner {
-    fn eq(&self, other: &Self) -> bool {
-        self.bytes == other.bytes && self.ends == other.ends
-    }
 }
 
 #[inline]

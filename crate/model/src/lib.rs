@@ -26,6 +26,7 @@ mod threads;
 mod trace;
 pub mod transfer;
 
+use educe::Educe;
 use serde::{Deserialize, Serialize};
 
 pub use blocks::{AccessRun, Blocks, Life};
@@ -45,14 +46,14 @@ pub use pruning::Pruning;
 pub use samples::Samples;
 pub use snapshots::{Snapshot, Snapshots};
 pub use stacks::Stacks;
-pub use stored::Bytes;
 pub use sums::{add_to, sum};
 pub use symbols::{Frame, Function, Mapping, Placeholder, Symbols};
 pub use threads::{Activity, Thread, ThreadTable, Threads};
 pub use trace::{Checkpoints, Span, Sums, Trace, TraceBuilder, Track};
 
 /// One opened profile. It has at least one section, and never changes.
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Default, Educe, Serialize, Deserialize)]
+#[educe(Debug, PartialEq)]
 pub struct Document {
     /// The format's public name. Nothing may depend on it.
     pub format: String,
@@ -73,6 +74,7 @@ pub struct Document {
     pub code: Vec<Routine>,
     /// What is derived from the document alone. Without it, asking about each of many sections takes quadratic time.
     #[serde(skip)]
+    #[educe(Debug(ignore), PartialEq(ignore))]
     pub cache: Cache,
 }
 
@@ -83,7 +85,7 @@ impl Document {
 }
 
 /// Costs that can be added to each other: a whole Callgrind profile, or one DTrace aggregation.
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Section {
     pub title: String,
     /// The command line of its run, in formats that give each run a section.
@@ -121,36 +123,20 @@ pub struct Gap {
     pub reason: String,
 }
 
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Educe, PartialEq, Serialize, Deserialize)]
+#[educe(Default)]
 pub enum Shape {
     Samples(Samples),
     /// Keys and values. Each key is a stack of one frame, so that the same queries serve both.
     Table(Samples),
     Snapshots(Snapshots),
+    #[educe(Default)]
     CallGraph(CallGraph),
 }
 
 impl Section {
     pub fn new(title: impl Into<String>, metrics: Vec<Metric>, shape: Shape) -> Self {
-        let title = title.into();
-        Self {
-            title,
-            command: None,
-            process: None,
-            metrics,
-            default_metric: 0,
-            shape,
-            histograms: Vec::new(),
-            is_allocation: false,
-            is_leak_check: false,
-            other_errors: 0,
-            blocks: None,
-            threads: None,
-            contention: None,
-            pruning: None,
-            base_labels: Vec::new(),
-            gaps: Vec::new(),
-        }
+        Self { title: title.into(), metrics, shape, ..Self::default() }
     }
 
     /// Its stacks end in an allocator, or in the call that reports an event to DHAT.

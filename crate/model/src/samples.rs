@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use super::{StackId, Stacks, StringId};
 
 /// Stacks with values, in columns of equal length, in the file's order. A stack may occur many times.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Samples {
     /// Outermost frame first.
     pub stacks: Stacks,
@@ -18,13 +18,7 @@ pub struct Samples {
 
 impl Samples {
     pub fn new(metrics: usize) -> Self {
-        Self {
-            stacks: Stacks::default(),
-            stack: Vec::new(),
-            label: Vec::new(),
-            values: vec![Vec::new(); metrics],
-            calls: Vec::new(),
-        }
+        Self { values: vec![Vec::new(); metrics], ..Self::default() }
     }
 
     /// Missing values are zero.
@@ -34,9 +28,5 @@ impl Samples {
         for (metric, column) in self.values.iter_mut().enumerate() {
             column.push(values.get(metric).copied().unwrap_or(0));
         }
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.stack.is_empty()
     }
 }

@@ -1,5 +1,6 @@
 use std::hash::BuildHasher;
 
+use educe::Educe;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
@@ -7,11 +8,14 @@ use super::{FrameId, StackId};
 
 /// Sequences of frames that share their beginnings. A parent always comes before its children, and
 /// row 0 is the empty sequence.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Educe)]
+#[educe(Default, PartialEq)]
 pub struct Stacks {
+    #[educe(Default = vec![Node::default()])]
     nodes: Vec<Node>,
     /// Every child except the first of each node. Most nodes have one child, and it is usually the next row, so a
     /// lookup rarely leaves the cache line.
+    #[educe(PartialEq(ignore))]
     later_children: HashTable<StackId>,
 }
 
@@ -20,18 +24,6 @@ struct Node {
     parent: StackId,
     frame: FrameId,
     first_child: StackId,
-}
-
-impl Default for Stacks {
-    fn default() -> Self {
-        Self { nodes: vec![Node::default()], later_children: HashTable::new() }
-    }
-}
-
-impl PartialEq for Stacks {
-    fn eq(&self, other: &Self) -> bool {
-        self.nodes == other.nodes
-    }
 }
 
 impl Stacks {

@@ -6,35 +6,12 @@ use std::hash::Hash;
 
 use serde::de::{DeserializeSeed, Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_bytes::Bytes;
 
 use super::{FrameId, Interner, StackId, Stacks, TextInterner};
 
-/// Lends a byte string to a function. It is gone afterwards, since the input is read a chunk at a time.
-struct ByteString<'a>(&'a mut dyn FnMut(&[u8]));
-
-/// The same for each byte string of a sequence.
+/// Lends each byte string of a sequence to a function. It is gone afterwards, since the input is read a chunk at a time.
 struct EachByteString<'a>(&'a mut dyn FnMut(&[u8]));
-
-impl Visitor<'_> for ByteString<'_> {
-    type Value = ();
-
-    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("bytes")
-    }
-
-    fn visit_bytes<E>(self, bytes: &[u8]) -> Result<(), E> {
-        self.0(bytes);
-        Ok(())
-    }
-}
-
-impl<'de> DeserializeSeed<'de> for ByteString<'_> {
-    type Value = ();
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
-        deserializer.deserialize_byte_buf(self)
-    }
-}
 
 impl<'de> Visitor<'de> for EachByteString<'_> {
     type Value = ();
@@ -43,33 +20,23 @@ impl<'de> Visitor<'de> for EachByteString<'_> {
         formatter.write_str("byte strings")
     }
 
+    fn visit_bytes<E>(self, bytes: &[u8]) -> Result<(), E> {
+        self.0(bytes);
+        Ok(())
+    }
+
     fn visit_seq<A: SeqAccess<'de>>(self, mut strings: A) -> Result<(), A::Error> {
-        while strings.next_element_seed(ByteString(self.0))?.is_some() {}
+        while strings.next_element_seed(EachByteString(self.0))?.is_some() {}
         Ok(())
     }
 }
 
-/// A column that is copied in one piece, where serde would visit a `Vec<u8>` byte by byte.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Bytes(pub Vec<u8>);
+/// Reads one string of the sequence.
+impl<'de> DeserializeSeed<'de> for EachByteString<'_> {
+    type Value = ();
 
-impl Serialize for Bytes {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_bytes(&self.0)
-    }
-}
-
-impl<'de> Deserialize<'de> for Bytes {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let mut column = Vec::new();
-        ByteString(&mut |bytes| column = bytes.to_vec()).deserialize(deserializer)?;
-        Ok(Self(column))
-    }
-}
-
-impl<T: Serialize + Hash + Eq> Serialize for Interner<T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.rows().serialize(serializer)
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        deserializer.deserialize_byte_buf(self)
     }
 }
 
@@ -87,17 +54,9 @@ impl<'de, T: Deserialize<'de> + Hash + Eq + Copy> Deserialize<'de> for Interner<
     }
 }
 
-struct Text<'a>(&'a [u8]);
-
-impl Serialize for Text<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_bytes(self.0)
-    }
-}
-
 impl Serialize for TextInterner {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq((0..self.len() as u32).map(|row| Text(self.get(row))))
+        serializer.collect_seq((0..self.len() as u32).map(|row| Bytes::new(self.get(row))))
     }
 }
 
@@ -130,54 +89,42 @@ impl<'de> Deserialize<'de> for Stacks {
 /// For a long column of numbers, in a fixed width, which decodes much faster than varints. It goes in short
 /// batches, so that it is never in memory twice.
 pub(super) mod raw {
-    use serde::ser::SerializeSeq;
     use serde::{Deserializer, Serializer};
+    use serde_bytes::ByteBuf;
 
-    use super::{EachByteString, Text};
+    use super::EachByteString;
 
     const BATCH: usize = 8 << 10;
 
-    pub trait Number: Copy + Ord + Into<i64> {
-        fn from_i64(value: i64) -> Self;
-    }
-
-    impl Number for i64 {
-        fn from_i64(value: i64) -> Self {
-            value
-        }
-    }
-
-    impl Number for u32 {
-        fn from_i64(value: i64) -> Self {
-            value as u32
-        }
-    }
+    pub trait Number: Copy + Default + Ord + Into<i64> + TryFrom<i64> {}
+    impl Number for i64 {}
+    impl Number for u32 {}
 
     /// A batch is its least number, a width in bytes, and each number's excess in that width.
-    fn encode<T: Number>(batch: &[T], bytes: &mut Vec<u8>) {
-        fn put<T: Number, const WIDTH: usize>(batch: &[T], least: i64, bytes: &mut Vec<u8>) {
-            bytes.push(WIDTH as u8);
+    fn encode<T: Number>(batch: &[T]) -> Vec<u8> {
+        fn put<T: Number, const WIDTH: usize>(batch: &[T], least: i64) -> Vec<u8> {
+            let mut bytes = [&least.to_le_bytes()[..], &[WIDTH as u8]].concat();
             let start = bytes.len();
             bytes.resize(start + batch.len() * WIDTH, 0);
             for (to, &number) in bytes[start..].as_chunks_mut::<WIDTH>().0.iter_mut().zip(batch) {
                 to.copy_from_slice(&number.into().wrapping_sub(least).to_le_bytes()[..WIDTH]);
             }
+            bytes
         }
         let [least, most] =
             [batch.iter().min(), batch.iter().max()].map(|end| end.map_or(0, |&end| end.into()));
-        bytes.clear();
-        bytes.extend(least.to_le_bytes());
         match most.abs_diff(least) {
-            ..=0xffff => put::<T, 2>(batch, least, bytes),
-            0x1_0000..=0xffff_ffff => put::<T, 4>(batch, least, bytes),
-            _ => put::<T, 8>(batch, least, bytes),
+            ..=0xffff => put::<T, 2>(batch, least),
+            0x1_0000..=0xffff_ffff => put::<T, 4>(batch, least),
+            _ => put::<T, 8>(batch, least),
         }
     }
 
     #[inline(never)]
     fn decode<T: Number>(bytes: &[u8], column: &mut Vec<T>) {
         let Some((&least, [width, excesses @ ..])) = bytes.split_first_chunk() else { return };
-        let number = |excess: i64| T::from_i64(i64::from_le_bytes(least).wrapping_add(excess));
+        let number =
+            |excess: i64| T::try_from(i64::from_le_bytes(least).wrapping_add(excess)).unwrap_or_default();
         match width {
             2 => {
                 column.extend(excesses.as_chunks().0.iter().map(|&it| number(u16::from_le_bytes(it).into())))
@@ -194,23 +141,17 @@ pub(super) mod raw {
         for batch in
             [[7, 7], [-1, 0xfffe], [-1, 0xffff], [5, 0x1_0000_0004], [5, 0x1_0000_0005], [i64::MAX, i64::MIN]]
         {
-            let (mut bytes, mut column) = (Vec::new(), Vec::<i64>::new());
-            encode(&batch, &mut bytes);
-            decode(&bytes, &mut column);
+            let mut column = Vec::<i64>::new();
+            decode(&encode(&batch), &mut column);
             assert_eq!(column, batch);
         }
     }
 
     /// The first batch is the column's length.
     pub fn serialize<T: Number, S: Serializer>(column: &[T], serializer: S) -> Result<S::Ok, S::Error> {
-        let mut batches = serializer.serialize_seq(Some(1 + column.len().div_ceil(BATCH)))?;
-        batches.serialize_element(&Text(&(column.len() as u64).to_le_bytes()))?;
-        let mut bytes = Vec::new();
-        for batch in column.chunks(BATCH) {
-            encode(batch, &mut bytes);
-            batches.serialize_element(&Text(&bytes))?;
-        }
-        batches.end()
+        let length = (column.len() as u64).to_le_bytes().to_vec();
+        serializer
+            .collect_seq([length].into_iter().chain(column.chunks(BATCH).map(encode)).map(ByteBuf::from))
     }
 
     pub fn deserialize<'de, T: Number, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<T>, D::Error> {

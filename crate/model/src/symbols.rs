@@ -16,7 +16,7 @@ pub struct Function {
 }
 
 /// A place in a function. Line 0 means that none was recorded.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Frame {
     pub function: FunctionId,
     pub file: StringId,

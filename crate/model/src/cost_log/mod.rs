@@ -14,8 +14,9 @@ mod replay;
 mod writer;
 
 use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
 
-use super::{Bytes, StringId};
+use super::StringId;
 pub use writer::{CostLogWriter, ShortStep, short_step};
 
 const CONTEXT: u64 = 1;
@@ -39,7 +40,7 @@ pub type KeptCosts = [i64; 8];
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct CostLog {
     /// No record straddles two chunks, and no chunk is ever reallocated to grow.
-    chunks: Vec<Bytes>,
+    chunks: Vec<ByteBuf>,
     columns: usize,
     has_addresses: bool,
 }

@@ -11,13 +11,11 @@ impl CostLog {
     pub fn replay(&self, is_wanted: &dyn Fn(u32) -> bool, visit: Visitor) {
         let mut replay = Replay {
             has_addresses: self.has_addresses,
-            site: Position::default(),
-            is_wanted: !self.chunks.iter().all(|chunk| chunk.0.is_empty()) && is_wanted(0),
-            last_value: 0,
+            is_wanted: !self.chunks.iter().all(|chunk| chunk.is_empty()) && is_wanted(0),
             costs: vec![0; self.columns],
-            kept: Vec::new(),
+            ..Replay::default()
         };
-        self.chunks.iter().for_each(|chunk| replay.read(&chunk.0, is_wanted, visit));
+        self.chunks.iter().for_each(|chunk| replay.read(chunk, is_wanted, visit));
     }
 }
 
@@ -33,6 +31,7 @@ impl PartialEq for CostLog {
     }
 }
 
+#[derive(Default)]
 struct Replay {
     has_addresses: bool,
     site: Position,

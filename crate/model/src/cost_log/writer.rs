@@ -2,7 +2,6 @@ use super::{
     AGAIN, AGAIN_MOVED, CALL, CONTEXT, Call, CostLog, FLAG_BITS, KEEP, LINE_MOVED, MASKED_COLUMNS, Position,
     REPEATS, SLOT_SHIFT,
 };
-use crate::Bytes;
 
 const LONGEST_VARINT: usize = 10;
 const LARGEST_CHUNK: usize = 256 << 10;
@@ -120,12 +119,12 @@ impl CostLogWriter {
     #[cold]
     fn start_chunk(&mut self, room: usize) {
         let size = (self.chunk.capacity() * 2).min(LARGEST_CHUNK).max(room * 2);
-        self.log.chunks.push(Bytes(std::mem::replace(&mut self.chunk, Vec::with_capacity(size))));
+        self.log.chunks.push(std::mem::replace(&mut self.chunk, Vec::with_capacity(size)).into());
     }
 
     pub fn finish(mut self) -> CostLog {
         self.chunk.shrink_to_fit();
-        self.log.chunks.push(Bytes(self.chunk));
+        self.log.chunks.push(self.chunk.into());
         self.log
     }
 }

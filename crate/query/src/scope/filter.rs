@@ -1,12 +1,14 @@
 //! What the user can leave out. A filter is a value, and never changes the document.
 
-use std::hash::{Hash, Hasher};
-
+use educe::Educe;
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+use super::hash_float;
+
+#[derive(Clone, Debug, Default, Educe, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
 #[serde(default, rename_all = "camelCase")]
+#[educe(Hash)]
 pub struct Filter {
     /// Gives an allocation to its first caller that is not allocator or standard-library plumbing.
     #[cfg_attr(feature = "bindings", ts(as = "Option<bool>", optional))]
@@ -36,32 +38,12 @@ pub struct Filter {
     /// Keeps the samples with this label, such as the key beside a DTrace stack.
     pub key: Option<String>,
     /// Ignores calls that take fewer nanoseconds. Their time stays with their callers.
+    #[educe(Hash(method(hash_float)))]
     pub shortest: Option<f64>,
     /// Lists and trees sum what is below this percentage of the total as "other".
     #[cfg_attr(feature = "bindings", ts(as = "Option<f64>", optional))]
+    #[educe(Hash(method(hash_float)))]
     pub minimum: f64,
-}
-
-impl Hash for Filter {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        let Self {
-            fold_allocators,
-            wrappers,
-            fold_libraries,
-            mine,
-            not_mine,
-            separates_buffers,
-            joins_unnamed,
-            rules,
-            collapse_recursion,
-            key,
-            shortest,
-            minimum,
-        } = self;
-        (fold_allocators, wrappers, fold_libraries, mine, not_mine, separates_buffers).hash(hasher);
-        (joins_unnamed, rules, collapse_recursion, key, shortest.map(f64::to_bits), minimum.to_bits())
-            .hash(hasher);
-    }
 }
 
 impl Filter {

@@ -5,6 +5,7 @@ mod window;
 
 use std::hash::{Hash, Hasher};
 
+use educe::Educe;
 use model::{CallGraph, Document, Error, Result, Section, Shape, Snapshots};
 use serde::{Deserialize, Serialize};
 
@@ -14,9 +15,10 @@ pub use self::metrics::{Formula, Term, attempts, formulas, weigh};
 pub use self::window::Window;
 
 /// Which costs of a document a question is about.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Educe, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
 #[serde(default, rename_all = "camelCase")]
+#[educe(Hash)]
 pub struct Scope {
     pub section: u32,
     /// By name; the section's default if absent.
@@ -26,7 +28,9 @@ pub struct Scope {
     /// One of a call graph's parts or threads, as an index; their sum if absent.
     pub part: Option<u32>,
     /// Nanoseconds from the first event. What happens at `to` is outside.
+    #[educe(Hash(method(hash_float)))]
     pub from: Option<f64>,
+    #[educe(Hash(method(hash_float)))]
     pub to: Option<f64>,
     /// Indices of the threads to keep; all if empty.
     #[cfg_attr(feature = "bindings", ts(as = "Option<Vec<u32>>", optional))]
@@ -41,12 +45,8 @@ pub struct Scope {
 }
 
 /// Floats have no hash to derive.
-impl Hash for Scope {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        let Self { section, metric, snapshot, part, from, to, threads, apart, line_size, filter } = self;
-        let (from, to) = (from.map(f64::to_bits), to.map(f64::to_bits));
-        (section, metric, snapshot, part, from, to, threads, apart, line_size, filter).hash(hasher);
-    }
+fn hash_float(value: &(impl Copy + Into<Option<f64>>), hasher: &mut impl Hasher) {
+    (*value).into().map(f64::to_bits).hash(hasher);
 }
 
 impl Scope {
