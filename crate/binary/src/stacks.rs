@@ -84,13 +84,7 @@ fn callers(stacks: &Stacks, runs_outwards: bool, symbols: &Symbols) -> Callers {
         if let Some(&address) = addresses.get(&frame) {
             let name = Some(symbols.text(function(frame).name));
             let name = name.filter(|&name| !symbols.is_unnamed(frame) && name != "(below main)");
-            let caller = || Caller {
-                address,
-                name: name.map(str::to_owned),
-                callee: None,
-                calls: false,
-                is_above_start: false,
-            };
+            let caller = || Caller { address, name: name.map(str::to_owned), ..Caller::default() };
             modules.entry(function(frame).module).or_default().entry(frame).or_insert_with(caller);
         }
         let Some(before) = stacks.walk_back(parent).next() else { continue };

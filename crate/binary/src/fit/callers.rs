@@ -20,7 +20,7 @@ const MOST_BASES: usize = 1 << 18;
 /// Another build is the same up to its first change, and has few rows in the right places from there on.
 const MOST_ROWLESS: usize = 10;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Caller {
     pub address: u64,
     /// As the profiler printed it, if it had one.

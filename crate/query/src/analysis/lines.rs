@@ -1,10 +1,10 @@
 //! Costs by source line and address, from stacks or from a call graph.
 
-use model::{Document, Frame, FunctionId, Result, Shape, StringId, add_to};
-use rustc_hash::FxHashMap;
+use model::{Document, Frame, FunctionId, Result, Shape, add_to};
 
 use crate::costs::RowCall;
 use crate::filter::LineFilter;
+use crate::numbers::Keyed;
 use crate::{Analysis, AtLine, CallSite, Costs, LineCost, Scope, Wanted, replay};
 
 /// One place can be visited many times, and its costs add up. The flag marks a filter's estimate.
@@ -64,18 +64,14 @@ pub struct WorstLine {
 /// The line with the greatest self cost in a metric.
 pub fn worst_line(document: &Document, scope: &Scope, metric: &str) -> Result<Option<WorstLine>> {
     let analysis = Analysis::new(document, &Scope { metric: Some(metric.to_owned()), ..scope.clone() })?;
-    let mut counts = FxHashMap::<(u32, u32, u32), (i64, bool)>::default();
-    visit_places(document, &analysis, Wanted::Lines, &mut |found, is_split| {
+    let (mut lines, total) = (Keyed::new(), analysis.total);
+    visit_places(document, &analysis, Wanted::Lines, &mut |found, is_estimated| {
         if let AtLine::SelfCost(at) = found {
-            let (count, is_estimated) = counts.entry((at.function.0, at.file.0, at.line)).or_default();
-            add_to(count, at.cost);
-            *is_estimated |= is_split;
+            let line =
+                lines.entry(at.frame(), || WorstLine { frame: at.frame(), count: 0, total, is_estimated });
+            add_to(&mut line.count, at.cost);
+            line.is_estimated |= is_estimated;
         }
     });
-    let total = analysis.total;
-    let worst = counts.into_iter().max_by_key(|&(place, (count, _))| (count, place));
-    Ok(worst.map(|((function, file, line), (count, is_estimated))| {
-        let frame = Frame { function: FunctionId(function), file: StringId(file), line };
-        WorstLine { frame, count, total, is_estimated }
-    }))
+    Ok(lines.values.into_iter().max_by_key(|line| (line.count, line.frame)))
 }

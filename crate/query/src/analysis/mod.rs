@@ -186,7 +186,7 @@ fn sampled(samples: &Samples, metric: usize, key: Option<Option<StringId>>) -> F
     }
     let mut calls = vec![0; if samples.calls.is_empty() { 0 } else { stack_cost.len() }];
     samples.stack.iter().zip(&samples.calls).for_each(|(stack, &count)| calls[stack.index()] += count);
-    let tree = FrameTree::with_calls(&samples.stacks, &stack_cost, &calls);
+    let tree = FrameTree::new(&samples.stacks, &stack_cost, &calls);
     if key.is_some() { tree.without_idle_rows() } else { tree }
 }
 

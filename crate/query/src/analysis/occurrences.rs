@@ -4,7 +4,7 @@ use std::collections::BinaryHeap;
 
 use model::Symbols;
 
-use crate::{Analysis, Tree};
+use crate::{Analysis, Flows, Side, Tree};
 
 /// The search gives up after so many nodes.
 const MOST_VISITS: usize = 30_000;
@@ -51,18 +51,11 @@ pub fn occurrences(
 /// The marked functions, and all that can be above them in the tree.
 fn leading_to(analysis: &Analysis, symbols: &Symbols, marks: &[bool], is_inverted: bool) -> Vec<bool> {
     let graph = analysis.graph(symbols);
-    let mut above = vec![Vec::new(); graph.nodes.len()];
-    for edge in &graph.edges {
-        let (upper, lower) =
-            if is_inverted { (edge.callee, edge.caller) } else { (edge.caller, edge.callee) };
-        above[lower as usize].push(upper as usize);
-    }
-    let (mut leads, function) = (marks.to_vec(), |node: usize| graph.nodes[node].function.index());
-    let mut pending: Vec<_> = (0..graph.nodes.len()).filter(|&node| marks[function(node)]).collect();
-    while let Some(node) = pending.pop() {
-        pending.extend(
-            above[node].iter().filter(|&&upper| !std::mem::replace(&mut leads[function(upper)], true)),
-        );
+    let marked = (0..graph.nodes.len()).filter(|&node| marks[graph.nodes[node].function.index()]).collect();
+    let upwards = if is_inverted { Side::Callees } else { Side::Callers };
+    let mut leads = marks.to_vec();
+    for (node, is_above) in graph.nodes.iter().zip(Flows::new(graph).reached(upwards, marked, &|_| true)) {
+        leads[node.function.index()] |= is_above;
     }
     leads
 }

@@ -28,34 +28,27 @@ pub struct PlaceCost {
 pub fn places(document: &Document, analysis: &Analysis, addresses_of: Option<FunctionId>) -> Vec<PlaceCost> {
     let mut sums = Keyed::<Place, PlaceCost>::new();
     let mut last = 0;
-    visit_places(
-        document,
-        analysis,
-        addresses_of.map_or(Wanted::Lines, Wanted::AddressesOf),
-        &mut |found, is_estimated| {
-            let (at, callee, calls, cost) = match found {
-                AtLine::SelfCost(at) => (at, None, None, at.cost),
-                AtLine::Call(call) => (
-                    call.from,
-                    Some(call.callee),
-                    call.calls,
-                    if call.is_recursive { 0 } else { call.from.cost },
-                ),
-            };
-            if addresses_of.map_or(at.line == 0, |function| function != at.function) {
-                return;
+    let wanted = addresses_of.map_or(Wanted::Lines, Wanted::AddressesOf);
+    visit_places(document, analysis, wanted, &mut |found, is_estimated| {
+        let at = found.place();
+        let (callee, calls, cost) = match found {
+            AtLine::SelfCost(_) => (None, None, at.cost),
+            AtLine::Call(call) => {
+                (Some(call.callee), call.calls, if call.is_recursive { 0 } else { at.cost })
             }
-            let frame = Frame { function: at.function, file: at.file, line: at.line };
-            let place = Place { frame, address: addresses_of.and(at.address).unwrap_or(0), callee };
-            // A line's instructions follow each other.
-            if sums.values.get(last).is_none_or(|sum| sum.place != place) {
-                last = sums.index(place, || PlaceCost { place, cost: 0, calls: None, is_estimated });
-            }
-            add_to(&mut sums.values[last].cost, cost);
-            sums.values[last].is_estimated |= is_estimated;
-            add_count(&mut sums.values[last].calls, calls);
-        },
-    );
+        };
+        if addresses_of.map_or(at.line == 0, |function| function != at.function) {
+            return;
+        }
+        let place = Place { frame: at.frame(), address: addresses_of.and(at.address).unwrap_or(0), callee };
+        // A line's instructions follow each other.
+        if sums.values.get(last).is_none_or(|sum| sum.place != place) {
+            last = sums.index(place, || PlaceCost { place, cost: 0, calls: None, is_estimated });
+        }
+        add_to(&mut sums.values[last].cost, cost);
+        sums.values[last].is_estimated |= is_estimated;
+        add_count(&mut sums.values[last].calls, calls);
+    });
     // A filter's estimates can exceed what it keeps, most of all in a cycle.
     let limits =
         analysis.changes.is_some() && sums.values.iter().all(|sum| sum.cost >= 0) && analysis.total >= 0;

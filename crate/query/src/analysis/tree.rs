@@ -8,7 +8,7 @@ use model::{Symbols, add_to, order, sum};
 
 use crate::costs::Unrolled;
 use crate::numbers::add_count;
-use crate::{Analysis, CostGraph, Costs, FrameTree, GraphNode, Subject};
+use crate::{Analysis, CostGraph, Costs, FrameTree, GraphNode, Side, Subject};
 
 /// A tree that is estimated from a call graph ends here.
 pub const DEEPEST_ESTIMATE: u32 = 200;
@@ -171,8 +171,8 @@ impl Tree {
         let found: Vec<_> = match (node, self.shape.is_inverted) {
             (0, true) => graph.nodes.iter().map(|node| node.self_cost).enumerate().collect(),
             (0, false) => roots.clone(),
-            (_, true) => flows.caller_shares(source.start as usize).map(part).collect(),
-            (_, false) => flows.callee_shares(source.start as usize).map(part).collect(),
+            (_, true) => flows.shares(Side::Callers, source.start as usize).map(part).collect(),
+            (_, false) => flows.shares(Side::Callees, source.start as usize).map(part).collect(),
         };
         let parent = &self.nodes[node];
         let is_partial = |function: &GraphNode| {

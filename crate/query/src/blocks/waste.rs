@@ -44,17 +44,12 @@ impl Waste {
             if Kind::ShortLived.admits(&tally, records.blocks) && tally.end_blocks == 0 {
                 churned.add(site, &tally);
             }
-            let is_live = tally.get(Quantity::End) > 0;
-            let is_unused = records.has(Quantity::Read)
-                && tally.get(Quantity::Read) == 0
-                && tally.get(Quantity::Written) == 0;
-            if (is_live || is_unused) && !site.is_chore() {
-                if is_live {
-                    live.add(site, &tally);
-                }
-                if is_unused {
-                    unused.add(site, &tally);
-                }
+            if tally.get(Quantity::End) > 0 && !site.is_chore() {
+                live.add(site, &tally);
+            }
+            let is_untouched = tally.get(Quantity::Read) == 0 && tally.get(Quantity::Written) == 0;
+            if records.has(Quantity::Read) && is_untouched && !site.is_chore() {
+                unused.add(site, &tally);
             }
         });
         Self { total, live, churned, unused }

@@ -6,6 +6,7 @@ use super::{AtLine, Wanted, replay};
 use crate::numbers::Keyed;
 use crate::ownership::is_nameless;
 
+#[derive(Default)]
 pub struct CodeAt<'a> {
     pub address: u64,
     pub file: StringId,
@@ -34,15 +35,7 @@ pub fn machine_code<'a>(
     function: FunctionId,
 ) -> Vec<CodeAt<'a>> {
     let mut code = Keyed::<u64, CodeAt>::new();
-    let at = |address, file, line, has_run| CodeAt {
-        address,
-        file,
-        line,
-        instruction: None,
-        has_run,
-        runs: 0,
-        jumps: Vec::new(),
-    };
+    let at = |address, file, line, has_run| CodeAt { address, file, line, has_run, ..CodeAt::default() };
     replay(graph, &[(1, 0)], part, Wanted::AddressesOf(function), &mut |found| {
         let place = found.place();
         if let Some(address) = place.address {

@@ -1,6 +1,6 @@
 //! Costs by source line and address. One place can be visited many times, and its costs add up.
 
-use model::{Call, CallGraph, FunctionId, StringId};
+use model::{Call, CallGraph, Frame, FunctionId, StringId};
 
 use crate::{Term, weigh};
 
@@ -47,6 +47,12 @@ pub struct LineCost {
     pub line: u32,
     pub address: Option<u64>,
     pub cost: i64,
+}
+
+impl LineCost {
+    pub fn frame(&self) -> Frame {
+        Frame { function: self.function, file: self.file, line: self.line }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

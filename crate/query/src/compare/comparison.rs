@@ -39,12 +39,11 @@ pub struct Comparison {
     pub by_shares: bool,
     /// The unit that both runs' costs can be given in, and the factors that lead there.
     pub absolute: (Measure, [i64; 2]),
-    pub minimum: f64,
     /// What it was made from.
-    asked: (Scope, Against),
+    pub(super) asked: (Scope, Against),
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct ChangeRow {
     pub subject: Subject,
     pub status: Status,
@@ -55,21 +54,6 @@ pub struct ChangeRow {
     pub is_approximate: bool,
     /// A filter on a call graph had to estimate `self_cost` and `calls`.
     pub is_estimated: bool,
-}
-
-impl ChangeRow {
-    fn empty(subject: Subject) -> Self {
-        let (status, self_cost) = (Status::Both, Change::default());
-        Self {
-            subject,
-            status,
-            self_cost,
-            inclusive: None,
-            calls: None,
-            is_approximate: false,
-            is_estimated: false,
-        }
-    }
 }
 
 impl Pair {
@@ -118,16 +102,7 @@ impl Comparison {
             units::common([sides[0].measure, sides[1].measure]).unwrap_or((sides[1].measure, [1, 1]));
         let by_shares = against.shares == Some(true);
         let measure = if by_shares { units::SHARE } else { absolute.0 };
-        Ok(Self {
-            pair,
-            sides,
-            totals,
-            measure,
-            by_shares,
-            absolute,
-            minimum: scope.filter.minimum,
-            asked: (scope.clone(), against),
-        })
+        Ok(Self { pair, sides, totals, measure, by_shares, absolute, asked: (scope.clone(), against) })
     }
 
     /// The same comparison, as findings see it.
@@ -216,7 +191,7 @@ impl Comparison {
                     subject => others.entry(subject, || 0),
                 };
                 if *place == 0 {
-                    rows.push(ChangeRow::empty(row.subject));
+                    rows.push(ChangeRow { subject: row.subject, ..ChangeRow::default() });
                     seen.push([false; 2]);
                     *place = rows.len();
                 }
@@ -246,21 +221,18 @@ impl Comparison {
 
     /// Sums the rows that are below the filter's minimum in both runs.
     fn sum_small_rows(&self, rows: &mut Vec<ChangeRow>) {
-        let (mut other, total) =
-            (ChangeRow::empty(Subject::Function(Placeholder::Hidden.function())), self.total());
+        let (mut other, total) = (ChangeRow::default(), self.total());
         let is_large = |value: i64, total: i64| {
-            value.unsigned_abs() as f64 >= total.unsigned_abs() as f64 * self.minimum / 100.0
+            value.unsigned_abs() as f64 >= total.unsigned_abs() as f64 * self.asked.0.filter.minimum / 100.0
         };
-        rows.retain(|row| {
+        let stays = |row: &ChangeRow| {
             let mut costs = [row.self_cost].into_iter().chain(row.inclusive);
-            let stays = row.subject != other.subject
-                && costs.any(|cost| is_large(cost.before, total.before) || is_large(cost.after, total.after));
-            if !stays {
-                other.self_cost.add(row.self_cost);
-                other.is_estimated |= row.is_estimated;
-            }
-            stays
-        });
+            costs.any(|cost| is_large(cost.before, total.before) || is_large(cost.after, total.after))
+        };
+        for row in rows.extract_if(.., |row| row.subject == other.subject || !stays(row)) {
+            other.self_cost.add(row.self_cost);
+            other.is_estimated |= row.is_estimated;
+        }
         rows.extend((other.self_cost != Change::default()).then_some(other));
     }
 }

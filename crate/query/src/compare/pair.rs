@@ -43,14 +43,10 @@ impl Pair {
             format: sides[0].0.format.clone(),
             format_title: sides[0].0.format_title.clone(),
             command: sides[0].0.command.clone(),
-            details: Vec::new(),
-            settings: Vec::new(),
-            warnings: Vec::new(),
             truncated: sides.iter().any(|(document, _)| document.truncated),
             symbols,
             sections: rewritten.into(),
-            code: Vec::new(),
-            cache: Default::default(),
+            ..Document::default()
         };
         Ok(Self { document, names })
     }
@@ -163,7 +159,6 @@ impl Rewriting<'_> {
         let joint = |entry: &Entry| Entry { function: self.functions[entry.function.index()], ..*entry };
         let mut part = Part {
             label: old.label.clone(),
-            command: String::new(),
             process: old.process,
             dump: old.dump,
             thread: old.thread,
@@ -174,8 +169,7 @@ impl Rewriting<'_> {
             edge_calls: old.edge_calls.clone(),
             edge_costs: old.edge_costs.clone(),
             lines: if self.by_place { self.log(old) } else { CostLog::default() },
-            instructions: None,
-            jumps: None,
+            ..Part::default()
         };
         for (&(from, to), calls) in old.edges.iter().zip(&mut part.edge_calls) {
             if self.are_pieces(old.entries[from as usize].function, old.entries[to as usize].function) {

@@ -62,12 +62,11 @@ impl Grouper<'_> {
     }
 }
 
-pub fn sum_small(groups: Vec<Group>, accesses: &Accesses) -> Vec<Group> {
+pub fn sum_small(mut groups: Vec<Group>, accesses: &Accesses) -> Vec<Group> {
     let least = accesses.analysis.least_cost();
-    let is_large = |group: &Group| group.tally.counts[accesses.ranked].unsigned_abs() >= least;
-    let (mut groups, small): (Vec<_>, Vec<_>) = groups.into_iter().partition(is_large);
+    let is_small = |group: &mut Group| group.tally.counts[accesses.ranked].unsigned_abs() < least;
     let mut other = Group { samples: Vec::new(), tally: Tally::default(), is_other: true };
-    for group in small {
+    for group in groups.extract_if(.., is_small) {
         other.tally.add(&group.tally);
         other.samples.extend(group.samples);
     }

@@ -1,13 +1,13 @@
 //! Spreads shares through a call graph in proportion to its edges' costs.
 
-use crate::{CostGraph, GraphEdge};
+use crate::{CostGraph, GraphEdge, Side};
 
 /// Enough for a cycle to settle; a graph without one takes two.
 const MOST_ROUNDS: usize = 60;
 
 /// Each node's edges, as ranges of one list.
 #[derive(Default)]
-pub struct Adjacency {
+struct Adjacency {
     starts: Vec<u32>,
     edges: Vec<u32>,
 }
@@ -99,20 +99,14 @@ impl Flows {
         self.order.iter().rev().map(|&node| node as usize)
     }
 
-    /// Each caller with its share of the function's cost. One that cost nothing is shared equally.
-    pub fn caller_shares(&self, node: usize) -> impl Iterator<Item = (usize, f64)> {
-        let (edges, whole) = (self.incoming.of(node), self.wholes[node].0);
-        edges.iter().map(move |&edge| {
-            let (caller, _, cost) = self.edges[edge as usize];
-            (caller as usize, if whole > 0.0 { cost / whole } else { 1.0 / edges.len() as f64 })
-        })
-    }
-
-    /// Each callee with its share of the function's cost.
-    pub fn callee_shares(&self, node: usize) -> impl Iterator<Item = (usize, f64)> {
-        self.outgoing.of(node).iter().map(move |&edge| {
-            let (_, callee, cost) = self.edges[edge as usize];
-            (callee as usize, cost / self.wholes[node].1.max(1.0))
+    /// Each caller or callee with its share of the function's cost. Callers share equally in one that cost nothing.
+    pub fn shares(&self, side: Side, node: usize) -> impl Iterator<Item = (usize, f64)> {
+        let edges = if side == Side::Callers { self.incoming.of(node) } else { self.outgoing.of(node) };
+        let (above, below) = self.wholes[node];
+        edges.iter().map(move |&edge| match (side, self.edges[edge as usize]) {
+            (Side::Callers, (caller, _, cost)) if above > 0.0 => (caller as usize, cost / above),
+            (Side::Callers, (caller, ..)) => (caller as usize, 1.0 / edges.len() as f64),
+            (Side::Callees, (_, callee, cost)) => (callee as usize, cost / below.max(1.0)),
         })
     }
 
@@ -121,43 +115,50 @@ impl Flows {
         self_cost.unsigned_abs() as f64 / self.wholes[node].1.max(1.0)
     }
 
-    /// For each function, the share of its cost that arose in or under a marked one.
-    pub fn under(&self, is_marked: &dyn Fn(usize) -> bool) -> Vec<f64> {
-        self.spread(&|node| is_marked(node).then_some(1.0))
+    /// For each function: whether a walk from one of `open` to that side reaches it, through those that it `admits`.
+    pub(crate) fn reached(
+        &self,
+        side: Side,
+        mut open: Vec<usize>,
+        admits: &dyn Fn(usize) -> bool,
+    ) -> Vec<bool> {
+        let mut is_reached = vec![false; self.wholes.len()];
+        while let Some(node) = open.pop() {
+            if admits(node) && !std::mem::replace(&mut is_reached[node], true) {
+                open.extend(self.shares(side, node).map(|(next, _)| next));
+            }
+        }
+        is_reached
     }
 
-    /// Passes the shares that are `given` down to the functions that have none.
-    pub(crate) fn spread(&self, given: &dyn Fn(usize) -> Option<f64>) -> Vec<f64> {
-        let order: Vec<_> = self.callers_first().collect();
-        settle(&order, given, &|node, shares| {
-            self.caller_shares(node).map(|(at, part)| shares[at] * part).sum()
-        })
+    /// For each function, the share of its cost that arose in or under a marked one.
+    pub fn under(&self, is_marked: &dyn Fn(usize) -> bool) -> Vec<f64> {
+        self.spread(Side::Callers, &|node| is_marked(node).then_some(1.0))
     }
 
     /// For each function, the share of its inclusive cost that runs through a marked one.
     pub fn through(&self, is_marked: &dyn Fn(usize) -> bool) -> Vec<f64> {
-        let order: Vec<_> = self.callers_first().rev().collect();
-        settle(&order, &|node| is_marked(node).then_some(1.0), &|node, shares| {
-            self.callee_shares(node).map(|(at, part)| shares[at] * part).sum()
-        })
+        self.spread(Side::Callees, &|node| is_marked(node).then_some(1.0))
     }
-}
 
-fn settle(
-    order: &[usize],
-    given: &dyn Fn(usize) -> Option<f64>,
-    gather: &dyn Fn(usize, &[f64]) -> f64,
-) -> Vec<f64> {
-    let mut shares = vec![0.0; order.len()];
-    for _ in 0..MOST_ROUNDS {
-        let mut change = 0_f64;
-        for &node in order {
-            let share = given(node).unwrap_or_else(|| gather(node, &shares).min(1.0));
-            change = change.max(share - std::mem::replace(&mut shares[node], share));
+    /// A function whose share is not `given` takes it from its neighbours on that side.
+    pub(crate) fn spread(&self, side: Side, given: &dyn Fn(usize) -> Option<f64>) -> Vec<f64> {
+        let order: Vec<_> = match side {
+            Side::Callers => self.callers_first().collect(),
+            Side::Callees => self.callers_first().rev().collect(),
+        };
+        let mut shares = vec![0.0; order.len()];
+        for _ in 0..MOST_ROUNDS {
+            let mut change = 0_f64;
+            for &node in &order {
+                let gathered = || self.shares(side, node).map(|(at, part)| shares[at] * part).sum::<f64>();
+                let share = given(node).unwrap_or_else(|| gathered().min(1.0));
+                change = change.max(share - std::mem::replace(&mut shares[node], share));
+            }
+            if change < 1e-7 {
+                break;
+            }
         }
-        if change < 1e-7 {
-            break;
-        }
+        shares
     }
-    shares
 }

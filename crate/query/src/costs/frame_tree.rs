@@ -29,16 +29,11 @@ pub struct RowCall {
 
 impl FrameTree {
     pub fn inverted(stacks: &Stacks, stack_cost: &[i64]) -> Self {
-        Self { is_inverted: true, ..Self::new(stacks, stack_cost) }
+        Self { is_inverted: true, ..Self::new(stacks, stack_cost, &[]) }
     }
 
-    /// `stack_cost` has one cost for each row of `stacks`.
-    pub fn new(stacks: &Stacks, stack_cost: &[i64]) -> Self {
-        Self::with_calls(stacks, stack_cost, &[])
-    }
-
-    /// `calls` is empty, or as long as `stack_cost`.
-    pub fn with_calls(stacks: &Stacks, stack_cost: &[i64], calls: &[i64]) -> Self {
+    /// `stack_cost` has one cost for each row of `stacks`. `calls` is empty, or as long.
+    pub fn new(stacks: &Stacks, stack_cost: &[i64], calls: &[i64]) -> Self {
         let mut next_row = vec![1_u32; stacks.count()];
         for (stack, parent, _) in stacks.iter().rev() {
             next_row[parent.index()] += next_row[stack.index()];
@@ -46,13 +41,12 @@ impl FrameTree {
         let has_stackless = stack_cost[0] != 0;
         let count = stacks.count() + usize::from(has_stackless);
         let mut tree = Self {
-            is_inverted: false,
             parent: vec![0; count],
             end: vec![count as u32; count],
             frame: vec![Placeholder::NoStack.frame(); count],
             stack_cost: vec![0; count],
-            inclusive: Vec::new(),
             calls: vec![0; if calls.is_empty() { 0 } else { count }],
+            ..Self::default()
         };
         // Once a stack has its row, its entry changes from its size to the row for its next child.
         let mut row_of = vec![0_u32; stacks.count()];
@@ -92,23 +86,14 @@ impl FrameTree {
         // How many rows stay before each, which is its new row if it stays too.
         let mut moved = vec![0; is_used.len() + 1];
         (0..is_used.len()).for_each(|row| moved[row + 1] = moved[row] + u32::from(is_used[row]));
-        for row in (0..is_used.len()).filter(|&row| is_used[row]) {
-            let to = moved[row] as usize;
-            self.parent[to] = moved[self.parent[row] as usize];
-            self.end[to] = moved[self.end[row] as usize];
-            self.frame[to] = self.frame[row];
-            self.stack_cost[to] = self.stack_cost[row];
-            self.inclusive[to] = self.inclusive[row];
-            if !self.calls.is_empty() {
-                self.calls[to] = self.calls[row];
-            }
+        for rows in [&mut self.parent, &mut self.end] {
+            retain_used(rows, &is_used);
+            rows.iter_mut().for_each(|row| *row = moved[*row as usize]);
         }
-        let count = moved[is_used.len()] as usize;
-        self.frame.truncate(count);
-        [&mut self.parent, &mut self.end].into_iter().for_each(|column| column.truncate(count));
-        [&mut self.stack_cost, &mut self.inclusive, &mut self.calls]
-            .into_iter()
-            .for_each(|column| column.truncate(count));
+        for costs in [&mut self.stack_cost, &mut self.inclusive, &mut self.calls] {
+            retain_used(costs, &is_used);
+        }
+        retain_used(&mut self.frame, &is_used);
         self
     }
 
@@ -163,4 +148,9 @@ impl FrameTree {
     pub fn rows(&self) -> std::ops::Range<usize> {
         1..self.parent.len()
     }
+}
+
+fn retain_used<T>(column: &mut Vec<T>, is_used: &[bool]) {
+    let mut is_used = is_used.iter();
+    column.retain(|_| is_used.next() == Some(&true));
 }

@@ -1,7 +1,7 @@
 use model::order::sort_indices;
 use model::{FunctionId, Interner, Symbols, add_to};
 use petgraph::algo::kosaraju_scc;
-use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::graph::DiGraph;
 
 use crate::FrameTree;
 use crate::numbers::add_count;
@@ -87,7 +87,7 @@ impl CostGraph {
     }
 
     pub(crate) fn find_cycles(&mut self) {
-        self.cycles = cycles(self.nodes.len(), self.edges.iter().map(|edge| (edge.caller, edge.callee)));
+        self.cycles = cycles(self);
         self.nodes.iter_mut().for_each(|node| node.cycle = None);
         for (cycle, members) in self.cycles.iter().enumerate() {
             members.iter().for_each(|&member| self.nodes[member as usize].cycle = Some(cycle as u32));
@@ -100,14 +100,9 @@ impl CostGraph {
 }
 
 /// The groups of two or more nodes that all reach each other, each in ascending order.
-fn cycles(node_count: usize, edges: impl ExactSizeIterator<Item = (u32, u32)>) -> Vec<Vec<u32>> {
-    let mut graph = DiGraph::<(), ()>::with_capacity(node_count, edges.len());
-    for _ in 0..node_count {
-        graph.add_node(());
-    }
-    for (caller, callee) in edges {
-        graph.add_edge(NodeIndex::from(caller), NodeIndex::from(callee), ());
-    }
+fn cycles(CostGraph { nodes, edges, .. }: &CostGraph) -> Vec<Vec<u32>> {
+    let mut graph = DiGraph::<(), ()>::with_capacity(nodes.len(), edges.len());
+    graph.extend_with_edges(edges.iter().map(|edge| (edge.caller, edge.callee)));
     let mut cycles = Vec::new();
     // Unlike Tarjan's in this library, it does not recurse.
     for component in kosaraju_scc(&graph).iter().filter(|component| component.len() > 1) {

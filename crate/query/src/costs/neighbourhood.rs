@@ -1,6 +1,6 @@
 //! The part of a call graph around one function.
 
-use crate::{CostGraph, Flows};
+use crate::{CostGraph, Flows, Side};
 
 pub struct Neighbourhood {
     /// Indices into the graph's nodes, the centre first.
@@ -21,27 +21,26 @@ pub fn neighbourhood(
 ) -> Neighbourhood {
     let mut nodes = Vec::new();
     let mut followed = Vec::new();
-    // A node, the share that reaches it, the node it is reached from, and whether that is upwards.
+    // A node, the share that reaches it, the node it is reached from, and the side of that one which it is on.
     let mut frontier = vec![(centre, 1.0_f64, centre, None)];
     while let Some(best) = (0..frontier.len()).rev().max_by(|&a, &b| frontier[a].1.total_cmp(&frontier[b].1))
     {
-        let (node, share, from, is_upwards) = frontier.remove(best);
+        let (node, share, from, side) = frontier.remove(best);
         if nodes.contains(&node) {
             continue;
         }
         nodes.push(node);
-        followed.push(if is_upwards == Some(true) { (node, from) } else { (from, node) });
+        followed.push(if side == Some(Side::Callers) { (node, from) } else { (from, node) });
         if nodes.len() >= most_nodes {
             break;
         }
-        let callers =
-            flows.caller_shares(node).filter(|_| is_upwards != Some(false)).map(|found| (found, true));
-        let callees =
-            flows.callee_shares(node).filter(|_| is_upwards != Some(true)).map(|found| (found, false));
         // Each step counts a little less, so that a long chain of wrappers cannot crowd out the near calls.
-        let next = callers.chain(callees).filter(|((_, part), _)| share * part >= least_share);
-        frontier
-            .extend(next.map(|((at, part), is_upwards)| (at, share * part * 0.7, node, Some(is_upwards))));
+        for side in
+            [Side::Callers, Side::Callees].into_iter().filter(|&it| side.is_none_or(|side| side == it))
+        {
+            let next = flows.shares(side, node).filter(|(_, part)| share * part >= least_share);
+            frontier.extend(next.map(|(at, part)| (at, share * part * 0.7, node, Some(side))));
+        }
     }
     let least_cost = graph.nodes[centre].inclusive.unsigned_abs() as f64 * least_share;
     let (mut edges, mut pruned) = (Vec::new(), 0);

@@ -5,7 +5,7 @@ use model::{Document, Placeholder, Result, sum};
 use super::{Doubt, Figure, Meant};
 use crate::filter::matching_nodes;
 use crate::ownership::is_nameless;
-use crate::{Action, Analysis, CostGraph, GraphNode, Scope};
+use crate::{Action, Analysis, CostGraph, Flows, GraphNode, Scope, Side};
 
 /// `all` is the scope's graph without the filter.
 pub fn figure(document: &Document, scope: &Scope, all: &Analysis, meant: Option<&Meant>) -> Result<Figure> {
@@ -97,17 +97,9 @@ fn cost_of(graph: &CostGraph, marks: &[bool], is_inclusive: bool, total: i64) ->
 
 /// Whether a marked node can run under another in a way that the calls between the two do not show.
 fn may_nest_unseen(graph: &CostGraph, marks: &[bool]) -> bool {
-    let mut callees = vec![Vec::new(); graph.nodes.len()];
-    graph.edges.iter().for_each(|edge| callees[edge.caller as usize].push(edge.callee as usize));
-    let mut is_reached = vec![false; graph.nodes.len()];
-    let of_marked = (0..marks.len()).filter(|&node| marks[node]).flat_map(|node| &callees[node]);
-    let mut open: Vec<_> = of_marked.copied().filter(|&callee| !marks[callee]).collect();
-    while let Some(node) = open.pop() {
-        if marks[node] {
-            return true;
-        } else if !std::mem::replace(&mut is_reached[node], true) {
-            open.extend(&callees[node]);
-        }
-    }
-    marked(graph, marks).any(|node| node.cycle.is_some())
+    let leaving =
+        graph.edges.iter().filter(|edge| marks[edge.caller as usize] && !marks[edge.callee as usize]);
+    let callees = leaving.map(|edge| edge.callee as usize).collect();
+    let is_below = Flows::new(graph).reached(Side::Callees, callees, &|_| true);
+    (0..marks.len()).any(|node| marks[node] && (is_below[node] || graph.nodes[node].cycle.is_some()))
 }

@@ -7,7 +7,7 @@ use model::{FunctionId, add_to, order, sum};
 use rustc_hash::FxHashMap;
 
 use crate::numbers::{Rounding, is_split, part_of};
-use crate::{CostGraph, Flows, GraphEdge, is_at_least};
+use crate::{CostGraph, Flows, GraphEdge, Side, is_at_least};
 
 /// A merged function passes its calls on to at most this many of its callers, the largest.
 const MOST_HEIRS: usize = 12;
@@ -81,14 +81,8 @@ impl Inheritance {
             |edge: &&GraphEdge| is_merged[edge.caller as usize] && !is_merged[edge.callee as usize];
         let callbacks =
             self.edges.iter().filter(is_callback).filter(|edge| edge.gross != 0 && is_chosen(edge));
-        let mut open: Vec<_> = callbacks.map(|edge| edge.caller as usize).collect();
-        let mut leads = vec![false; is_merged.len()];
-        while let Some(node) = open.pop() {
-            if is_merged[node] && !std::mem::replace(&mut leads[node], true) {
-                open.extend(self.flows.caller_shares(node).map(|(caller, _)| caller));
-            }
-        }
-        leads
+        let callers = callbacks.map(|edge| edge.caller as usize).collect();
+        self.flows.reached(Side::Callers, callers, &|node| is_merged[node])
     }
 
     /// The calls from merged functions to those that stay, as calls from the heirs.
@@ -126,7 +120,7 @@ impl Inheritance {
                 Heirs::One(heir) => _ = shares.insert(heir, 1.0),
                 Heirs::Nobody => _ = shares.insert(NOBODY, 1.0),
                 Heirs::Several if calls_back[node] => {
-                    for (caller, share) in self.flows.caller_shares(node) {
+                    for (caller, share) in self.flows.shares(Side::Callers, node) {
                         let itself = [(caller as u32, 1.0)];
                         for &(heir, part) in if is_merged[caller] { &heirs[caller][..] } else { &itself } {
                             *shares.entry(heir).or_default() += share * part;
@@ -146,13 +140,13 @@ impl Inheritance {
 fn find_heirs(flows: &Flows, is_merged: &[bool]) -> Vec<Heirs> {
     let start = |node: usize| match is_merged[node] {
         false => Heirs::One(node as u32),
-        true if flows.caller_shares(node).next().is_none() => Heirs::Nobody,
+        true if flows.shares(Side::Callers, node).next().is_none() => Heirs::Nobody,
         true => Heirs::Unreached,
     };
     let mut heirs: Vec<_> = (0..is_merged.len()).map(start).collect();
     let mut open: Vec<_> = (0..heirs.len()).filter(|&node| heirs[node] != Heirs::Unreached).collect();
     while let Some(node) = open.pop() {
-        for (callee, _) in flows.callee_shares(node).filter(|&(callee, _)| is_merged[callee]) {
+        for (callee, _) in flows.shares(Side::Callees, node).filter(|&(callee, _)| is_merged[callee]) {
             let is_new = heirs[callee] == Heirs::Unreached;
             let joined = if is_new || heirs[callee] == heirs[node] { heirs[node] } else { Heirs::Several };
             if std::mem::replace(&mut heirs[callee], joined) != joined {
@@ -170,7 +164,8 @@ pub fn keep_entries(graph: &CostGraph, is_merged: &mut [bool], is_telling: &dyn 
     let total = sum(graph.nodes.iter().map(|node| node.self_cost));
     let mut is_covered = vec![false; is_merged.len()];
     for node in inheritance.flows.callers_first() {
-        is_covered[node] = inheritance.flows.caller_shares(node).any(|(caller, _)| is_covered[caller]);
+        is_covered[node] =
+            inheritance.flows.shares(Side::Callers, node).any(|(caller, _)| is_covered[caller]);
         let is_entry = inheritance.heirs[node] == Heirs::Nobody && !calls_back[node] && !is_covered[node];
         if is_entry && is_telling(node) && is_at_least(graph.nodes[node].inclusive, LEAST_ENTRY, total) {
             (is_merged[node], is_covered[node]) = (false, true);

@@ -45,14 +45,10 @@ impl<'a> Matcher<'a> {
         if rules.len() > MOST_RULES {
             return Err(Error::new(format!("At most {MOST_RULES} filters can be combined.")));
         }
-        let compile = |rule: &'a Rule| match rule.target {
-            Target::Pattern => match RegexBuilder::new(&rule.text).size_limit(1 << 16).build() {
-                Ok(pattern) => Ok((rule, Some(pattern))),
-                Err(error) => {
-                    Err(Error::new(format!("\"{}\" is no regular expression: {error}.", rule.text)))
-                }
-            },
-            _ => Ok((rule, None)),
+        let compile = |rule: &'a Rule| {
+            let build = || RegexBuilder::new(&rule.text).size_limit(1 << 16).build();
+            let refusal = |error| Error::new(format!("\"{}\" is no regular expression: {error}.", rule.text));
+            Ok((rule, (rule.target == Target::Pattern).then(build).transpose().map_err(refusal)?))
         };
         Ok(Self { rules: rules.iter().map(compile).collect::<Result<_>>()?, symbols })
     }

@@ -3,7 +3,7 @@
 use model::{StringId, add_to};
 
 use crate::numbers::{Rounding, is_split, part_of};
-use crate::{CostGraph, Flows};
+use crate::{CostGraph, Flows, Side};
 
 /// What a filter did to one function.
 #[derive(Clone, Copy, Debug, Default)]
@@ -41,25 +41,17 @@ pub fn hide(graph: &mut CostGraph, fates: &mut [Fate], is_marked: &dyn Fn(usize)
 fn shares_under(graph: &CostGraph, flows: &Flows, is_marked: &dyn Fn(usize) -> bool) -> Vec<f64> {
     let nodes = || 0..graph.nodes.len();
     // Shares settle slowly in deep recursion, so what only a marked function leads to is found first.
-    let is_root = |&node: &usize| flows.caller_shares(node).map(|(_, share)| share).sum::<f64>() < 1.0 - 1e-6;
-    let reach = |mut open: Vec<usize>, stops: &dyn Fn(usize) -> bool| {
-        let mut is_reached = vec![false; graph.nodes.len()];
-        while let Some(node) = open.pop() {
-            if !stops(node) && !std::mem::replace(&mut is_reached[node], true) {
-                open.extend(flows.callee_shares(node).map(|(callee, _)| callee));
-            }
-        }
-        is_reached
-    };
+    let is_root =
+        |&node: &usize| flows.shares(Side::Callers, node).map(|(_, share)| share).sum::<f64>() < 1.0 - 1e-6;
     let marked: Vec<_> = nodes().filter(|&node| is_marked(node)).collect();
-    let (is_free, is_below) =
-        (reach(nodes().filter(is_root).collect(), is_marked), reach(marked.clone(), &|_| false));
+    let is_free = flows.reached(Side::Callees, nodes().filter(is_root).collect(), &|node| !is_marked(node));
+    let is_below = flows.reached(Side::Callees, marked.clone(), &|_| true);
     let is_sure = |node: usize| is_below[node] && !is_free[node];
     let shares = flows.under(&is_sure);
     match marked[..] {
         [only] if graph.nodes[only].cycle.is_some() => {
             let settled = calibrated(&shares, graph, only);
-            let spread = flows.spread(&|node| settled[node].or(is_sure(node).then_some(1.0)));
+            let spread = flows.spread(Side::Callers, &|node| settled[node].or(is_sure(node).then_some(1.0)));
             spread
                 .into_iter()
                 .zip(shares)
@@ -147,7 +139,7 @@ fn exact_remainders(graph: &CostGraph, remaining: &[f64]) -> Vec<bool> {
     for node in flows.callers_first().rev().filter(|&node| is_split(remaining[node])) {
         let is_whole = is_exact[node];
         flows
-            .caller_shares(node)
+            .shares(Side::Callers, node)
             .for_each(|(caller, share)| is_exact[caller] &= is_whole && !is_split(share));
     }
     is_exact

@@ -12,15 +12,13 @@ use crate::{Action, Filter, FrameTree, Paged, Scope};
 /// Applies a scope's filter, except its `key` and `minimum`, to stacks.
 pub struct Rewriter<'a> {
     symbols: &'a Symbols,
+    filter: &'a Filter,
     /// Empty if the filter changes no stack.
     frames: Rc<Vec<Treatment>>,
     /// The frames without names that are sites in this section.
     branches: Option<Paged<bool>>,
     focus_bits: u32,
     hides: bool,
-    collapses: bool,
-    separates_buffers: bool,
-    joins_unnamed: bool,
     /// The outermost frame of each stack is its thread, which no rule touches.
     has_thread_roots: bool,
 }
@@ -68,7 +66,7 @@ impl Treatment {
 }
 
 /// How far the rewriting of a stack has come, going inwards.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Progress {
     stack: StackId,
     /// The stack up to the frame that has the cost so far, and that frame's claim.
@@ -81,54 +79,37 @@ struct Progress {
 
 impl Progress {
     fn at(root: StackId) -> Self {
-        Self {
-            stack: root,
-            site: (root, Claim::None),
-            root,
-            marks: Marks::default(),
-            chores: Chores::default(),
-        }
+        Self { stack: root, site: (root, Claim::None), root, ..Self::default() }
     }
 }
 
 impl<'a> Rewriter<'a> {
     pub fn new(document: &'a Document, scope: &'a Scope) -> Result<Self> {
-        let Filter { rules, collapse_recursion, separates_buffers, joins_unnamed, .. } = scope.filter.clone();
-        let (symbols, section) = (&document.symbols, scope.section(document)?);
-        let folds_allocators = scope.filter.fold_allocators && section.has_plumbing();
-        let owners =
-            (folds_allocators || scope.filter.fold_libraries).then(|| Owners::new(document, &scope.filter));
-        let matcher = Matcher::new(&rules, symbols)?;
+        let (symbols, section, filter) = (&document.symbols, scope.section(document)?, &scope.filter);
+        let folds_allocators = filter.fold_allocators && section.has_plumbing();
+        let owners = (folds_allocators || filter.fold_libraries).then(|| Owners::new(document, filter));
+        let matcher = Matcher::new(&filter.rules, symbols)?;
         let treat = |(id, frame): (FrameId, &model::Frame)| {
             let marks = matcher.marks(frame.function, frame.file);
             let folded = owners.as_ref().filter(|_| marks.focus == 0).map(|owners| {
-                let folds_libraries = scope.filter.fold_libraries && owners.is_mixed;
+                let folds_libraries = filter.fold_libraries && owners.is_mixed;
                 Treatment::folded(owners.of_frame(id), folds_allocators, folds_libraries)
             });
             Treatment { marks, ..folded.unwrap_or_default() }
         };
         let mut frames = Rc::<Vec<_>>::default();
-        if owners.is_some() || collapse_recursion || !rules.is_empty() || symbols.has_copies() {
+        if owners.is_some() || filter.collapse_recursion || !filter.rules.is_empty() || symbols.has_copies() {
             let treat_all = || (0..).map(FrameId).zip(symbols.frames()).map(treat).collect();
-            frames = document.cache.value("treatments", &(&scope.filter, folds_allocators), treat_all);
+            frames = document.cache.value("treatments", &(filter, folds_allocators), treat_all);
         }
         let is_unnamed =
             |frame: FrameId| frames[frame.index()].claim == Claim::OwnWrapper && symbols.is_unnamed(frame);
-        let branches = (folds_allocators && !joins_unnamed && symbols.has_copies())
+        let branches = (folds_allocators && !filter.joins_unnamed && symbols.has_copies())
             .then(|| branches(section, frames.len(), &is_unnamed));
         let has_thread_roots = scope.apart && section.threads.is_some();
-        let (focus_bits, collapses) = (matcher.focus_bits(), collapse_recursion);
-        Ok(Self {
-            symbols,
-            frames,
-            branches,
-            focus_bits,
-            hides: rules.iter().any(|rule| rule.action == Action::Hide),
-            collapses,
-            separates_buffers,
-            joins_unnamed,
-            has_thread_roots,
-        })
+        let hides = filter.rules.iter().any(|rule| rule.action == Action::Hide);
+        let focus_bits = matcher.focus_bits();
+        Ok(Self { symbols, filter, frames, branches, focus_bits, hides, has_thread_roots })
     }
 
     fn of(&self, frame: FrameId) -> Treatment {
@@ -140,7 +121,8 @@ impl<'a> Rewriter<'a> {
     }
 
     fn shown(&self, frame: FrameId) -> FrameId {
-        if !self.joins_unnamed && self.symbols.is_unnamed(frame) { frame } else { self.symbols.joined(frame) }
+        let is_apart = !self.filter.joins_unnamed && self.symbols.is_unnamed(frame);
+        if is_apart { frame } else { self.symbols.joined(frame) }
     }
 
     /// Whether the frame has the cost of what it calls, if nothing further in claims it.
@@ -164,7 +146,7 @@ impl<'a> Rewriter<'a> {
 
     /// What stands for a whole stack in place of its frames.
     fn stand_in(&self, claim: Claim, chores: Chores) -> Option<Placeholder> {
-        let is_chore = claim >= Claim::Named || self.separates_buffers && chores.is_stdio;
+        let is_chore = claim >= Claim::Named || self.filter.separates_buffers && chores.is_stdio;
         chores.name().filter(|_| is_chore).or((claim == Claim::None).then_some(Placeholder::Hidden))
     }
 
@@ -176,7 +158,7 @@ impl<'a> Rewriter<'a> {
         }
         (at.marks, at.chores) = (marks, at.chores.and(treatment.chores));
         let function = |frame| self.symbols.frame(frame).function;
-        let is_repeat = self.collapses
+        let is_repeat = self.filter.collapse_recursion
             && at.stack != StackId::EMPTY
             && function(stacks.node(at.stack).1) == function(frame);
         let takes = treatment.takes_from(at.site.1);
@@ -253,7 +235,7 @@ impl<'a> Rewriter<'a> {
         stack_cost.resize(stacks.count(), 0);
         calls.resize(if tree.calls.is_empty() { 0 } else { stacks.count() }, 0);
         drop(tree);
-        FrameTree::with_calls(&stacks, &stack_cost, &calls).without_idle_rows()
+        FrameTree::new(&stacks, &stack_cost, &calls).without_idle_rows()
     }
 
     fn apply_inverted(&self, tree: &FrameTree) -> FrameTree {

@@ -18,6 +18,13 @@ pub enum Subject {
     Address(u64),
 }
 
+/// The row that sums what is too small to list.
+impl Default for Subject {
+    fn default() -> Self {
+        Self::Function(Placeholder::Hidden.function())
+    }
+}
+
 impl Subject {
     /// As the profiler printed it.
     pub fn name(self, symbols: &Symbols) -> Cow<'_, str> {

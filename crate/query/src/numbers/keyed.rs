@@ -29,9 +29,3 @@ impl<K: Hash + Eq, V> Keyed<K, V> {
         &mut self.values[index]
     }
 }
-
-impl<K: Hash + Eq, V> Default for Keyed<K, V> {
-    fn default() -> Self {
-        Self::new()
-    }
-}

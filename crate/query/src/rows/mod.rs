@@ -2,7 +2,7 @@
 
 mod accesses;
 
-use model::{Document, Error, Frame, Placeholder, Result, Section, Symbols, add_to, order, sum};
+use model::{Document, Error, Frame, Result, Section, Symbols, add_to, order, sum};
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::visit_places;
@@ -58,7 +58,7 @@ impl Grouping {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Row {
     pub subject: Subject,
     pub self_cost: i64,
@@ -73,14 +73,7 @@ pub struct Row {
 
 impl Row {
     pub fn empty(subject: Subject) -> Self {
-        Self {
-            subject,
-            self_cost: 0,
-            inclusive: None,
-            calls: None,
-            is_approximate: false,
-            is_estimated: false,
-        }
+        Self { subject, ..Self::default() }
     }
 
     fn add_self_cost(&mut self, cost: i64, is_estimated: bool) {
@@ -183,23 +176,18 @@ fn from_lines(document: &Document, analysis: &Analysis, by: Grouping) -> Vec<Row
     let mut groups = Keyed::new();
     visit_places(document, analysis, Wanted::Lines, &mut |found, is_estimated| {
         if let AtLine::SelfCost(at) = found {
-            let frame = Frame { function: at.function, file: at.file, line: at.line };
-            row_of(&mut groups, by.subject(frame, &document.symbols)).add_self_cost(at.cost, is_estimated);
+            row_of(&mut groups, by.subject(at.frame(), &document.symbols))
+                .add_self_cost(at.cost, is_estimated);
         }
     });
     groups.values
 }
 
 fn sum_small_rows(rows: &mut Vec<Row>, least_cost: u64) {
-    let subject = Subject::Function(Placeholder::Hidden.function());
-    let mut other = Row::empty(subject);
-    rows.retain(|row| {
-        let size = row.self_cost.unsigned_abs().max(row.inclusive.unwrap_or(0).unsigned_abs());
-        let stays = size >= least_cost && row.subject != subject;
-        if !stays {
-            other.add_self_cost(row.self_cost, row.is_estimated);
-        }
-        stays
-    });
+    let mut other = Row::default();
+    let size = |row: &Row| row.self_cost.unsigned_abs().max(row.inclusive.unwrap_or(0).unsigned_abs());
+    for row in rows.extract_if(.., |row| size(row) < least_cost || row.subject == Subject::default()) {
+        other.add_self_cost(row.self_cost, row.is_estimated);
+    }
     rows.extend((other.self_cost != 0).then_some(other));
 }

@@ -3,8 +3,9 @@
 use std::mem::discriminant;
 use std::rc::Rc;
 
-use model::{Document, Section, Shape, TextInterner, key_of};
+use model::{Document, Section, Shape, key_of};
 
+use crate::numbers::Keyed;
 use crate::{Scope, base_name};
 
 /// A section, or some of its parts.
@@ -30,22 +31,16 @@ pub fn portions(document: &Document, index: u32) -> Vec<(String, Portion)> {
     if let Shape::CallGraph(graph) = &chosen.shape {
         // Runs that were appended to one file have no numbers, and each stands alone.
         let is_numbered = graph.parts.iter().any(|part| part.dump.is_some() || part.thread.is_some());
-        let portion = |part: usize| Portion { section: index, part: Some(part as u32) };
+        let named = |part: usize| (graph.label(part), Portion { section: index, part: Some(part as u32) });
         if !is_numbered {
-            return graph
-                .parts
-                .iter()
-                .enumerate()
-                .map(|(at, part)| (part.label.clone(), portion(at)))
-                .collect();
+            return (0..graph.parts.len()).map(named).collect();
         }
         let program = |command: &'_ str| command.split(' ').next().map(str::to_owned);
         let dumps = graph.stretches(|part| (part.process, part.dump));
         let alike = dumps.filter(|(_, part)| program(&part.command) == program(&graph.parts[0].command));
-        return alike.map(|(part, _)| (graph.label(part), portion(part))).collect();
+        return alike.map(|(part, _)| named(part)).collect();
     }
-    let portion =
-        |&section: &u32| (document.sections[section as usize].title.clone(), Portion { section, part: None });
+    let portion = |&section: &u32| (document.sections[section as usize].title.clone(), Portion::of(section));
     Kinds::of(document).like(index).iter().map(portion).collect()
 }
 
@@ -83,14 +78,13 @@ struct Kinds {
 impl Kinds {
     fn of(document: &Document) -> Rc<Self> {
         document.cache.value("kinds", &(), || {
-            let (mut kinds, mut of_section, mut sections) = (TextInterner::default(), Vec::new(), Vec::new());
+            let (mut kinds, mut of_section) = (Keyed::new(), Vec::new());
             for (index, section) in (0..).zip(&document.sections) {
-                let kind = kinds.intern(likeness(section).as_bytes()) as usize;
-                sections.resize(sections.len().max(kind + 1), Vec::new());
-                sections[kind].push(index);
+                let kind = kinds.index(likeness(section), Vec::new);
+                kinds.values[kind].push(index);
                 of_section.push(section.histograms.is_empty().then_some(kind));
             }
-            Self { of_section, sections }
+            Self { of_section, sections: kinds.values }
         })
     }
 

@@ -17,19 +17,14 @@ pub struct Process<'a> {
 pub fn processes<'a>(document: &'a Document, metric: Option<&str>) -> Result<Vec<Process<'a>>> {
     let mut found = Vec::new();
     for (index, section) in (0..).zip(&document.sections) {
-        let whole = Portion { section: index, part: None };
+        let whole = Portion::of(index);
         match (&section.shape, &section.command) {
             (Shape::CallGraph(graph), _) => {
-                for (part, first) in graph.stretches(|part| part.process).filter(|it| it.1.process.is_some())
-                {
-                    found.push((
-                        Portion { part: Some(part as u32), ..whole },
-                        first.command.as_str(),
-                        first.process,
-                    ));
-                }
+                let parts = graph.stretches(|part| part.process).filter(|it| it.1.process.is_some());
+                let portion = |part: usize| Portion { part: Some(part as u32), ..whole };
+                found.extend(parts.map(|(part, first)| (portion(part), &first.command, first.process)));
             }
-            (_, Some(command)) => found.push((whole, command.as_str(), section.process)),
+            (_, Some(command)) => found.push((whole, command, section.process)),
             _ => {}
         }
     }

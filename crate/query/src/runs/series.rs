@@ -121,14 +121,10 @@ impl SeriesBuilder {
                     .functions
                     .binary_search_by_key(&own.0, |it| it.0.0)
                     .map_or(own, |at| mapping.functions[at].1);
-                match &mut rows[joint.index()].costs {
-                    known if known.last().is_none_or(|last| last.0 != run) => known.push((run, costs)),
-                    known => known
-                        .last_mut()
-                        .into_iter()
-                        .flat_map(|it| &mut it.1)
-                        .zip(costs)
-                        .for_each(|it| add_to(it.0, it.1)),
+                let known = &mut rows[joint.index()].costs;
+                match known.last_mut().filter(|last| last.0 == run) {
+                    Some((_, sums)) => sums.iter_mut().zip(costs).for_each(|(sum, cost)| add_to(sum, cost)),
+                    None => known.push((run, costs)),
                 }
             }
         }

@@ -26,7 +26,7 @@ pub fn tree(
     if !is_apart {
         let mut stack_cost = vec![0; stacks.count()];
         kept.into_iter().map(value).for_each(|(stack, value)| add_to(&mut stack_cost[stack.index()], value));
-        return FrameTree::new(stacks, &stack_cost).without_idle_rows();
+        return FrameTree::new(stacks, &stack_cost, &[]).without_idle_rows();
     }
     order::sort_indices(&mut kept, &mut |a, b| thread_of_sample[a].cmp(&thread_of_sample[b]));
     let mut apart = Apart::new(stacks);
@@ -34,7 +34,7 @@ pub fn tree(
         let (stack, value) = value(sample);
         apart.add(threads.list[thread_of_sample[sample as usize] as usize], stack, value, 0);
     }
-    FrameTree::new(&apart.stacks, &apart.stack_cost).without_idle_rows()
+    FrameTree::new(&apart.stacks, &apart.stack_cost, &[]).without_idle_rows()
 }
 
 /// Entry 0 of the time is that of outermost calls which are too short to keep.
@@ -97,7 +97,7 @@ fn add_track(track: &Track, window: &Window, sums: &mut Sums) {
 pub fn traced(Sums { time: mut stack_cost, calls }: Sums, stacks: &Stacks) -> FrameTree {
     stacks.subtract_callees(&mut stack_cost);
     let has_short_calls = stack_cost[0] != 0;
-    let mut tree = FrameTree::with_calls(stacks, &stack_cost, &calls);
+    let mut tree = FrameTree::new(stacks, &stack_cost, &calls);
     if let Some(frame) = tree.frame.last_mut().filter(|_| has_short_calls) {
         *frame = Placeholder::Hidden.frame();
     }
@@ -123,7 +123,7 @@ fn traced_apart(trace: &Trace, stacks: &Stacks, threads: &[Thread], window: &Win
             }
         }
     }
-    FrameTree::with_calls(&apart.stacks, &apart.stack_cost, &apart.calls).without_idle_rows()
+    FrameTree::new(&apart.stacks, &apart.stack_cost, &apart.calls).without_idle_rows()
 }
 
 /// Copies stacks under their threads, one thread after the other.
