@@ -50,7 +50,7 @@ impl Cache {
         compute: impl FnOnce() -> Result<V>,
     ) -> Result<Rc<V>> {
         let key = key_of(key);
-        let value = match self.take(kind, &key) {
+        let value = match self.remove(kind, &key).and_then(|value| value.downcast().ok()) {
             Some(value) => value,
             None => Rc::new(compute()?),
         };
@@ -65,14 +65,7 @@ impl Cache {
         key: &impl Hash,
         compute: impl FnOnce() -> V,
     ) -> Rc<V> {
-        let key = key_of(key);
-        let value = self.take(kind, &key).unwrap_or_else(|| Rc::new(compute()));
-        self.put(Entry { kind, key, value: value.clone() });
-        value
-    }
-
-    fn take<V: 'static>(&self, kind: &str, key: &str) -> Option<Rc<V>> {
-        self.remove(kind, key)?.downcast().ok()
+        self.get(kind, key, || Ok(compute())).expect("only computing can fail")
     }
 
     fn remove(&self, kind: &str, key: &str) -> Option<Rc<dyn Any>> {

@@ -1,8 +1,9 @@
 //! Memory accesses and the cache lines that they touch.
 
+use enum_ordinalize::Ordinalize;
 use serde::{Deserialize, Serialize};
 
-use super::StringId;
+use super::{StringId, add_each};
 
 /// Belongs to a section whose shape is [`Shape::Samples`](super::Shape::Samples).
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -79,7 +80,8 @@ pub enum Snoop {
 }
 
 /// What is counted for an access. A section has those of these metrics that its file can give.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Ordinalize)]
+#[ordinalize(impl_trait = false, variants(pub const ALL))]
 pub enum Count {
     Hitm,
     LocalHitm,
@@ -93,18 +95,6 @@ pub enum Count {
 }
 
 impl Count {
-    pub const ALL: [Self; 9] = [
-        Self::Hitm,
-        Self::LocalHitm,
-        Self::RemoteHitm,
-        Self::Peer,
-        Self::LocalPeer,
-        Self::RemotePeer,
-        Self::Loads,
-        Self::Stores,
-        Self::Weight,
-    ];
-
     /// The metric's public name and its title.
     pub fn names(self) -> (&'static str, &'static str) {
         match self {
@@ -131,7 +121,7 @@ pub struct Counts([i64; Count::ALL.len()]);
 
 impl Counts {
     pub fn add(&mut self, other: &Self) {
-        self.0.iter_mut().zip(other.0).for_each(|(sum, value)| *sum = sum.saturating_add(value));
+        add_each(&mut self.0, &other.0);
     }
 
     /// The loads that had to fetch the line from another core.

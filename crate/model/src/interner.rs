@@ -4,7 +4,6 @@ use std::hash::{BuildHasher, Hash};
 
 use educe::Educe;
 use hashbrown::HashTable;
-use hashbrown::hash_table::Entry;
 use rustc_hash::FxBuildHasher;
 use serde::Serialize;
 
@@ -35,14 +34,12 @@ impl<T: Hash + Eq> Interner<T> {
         let Self { rows, lookup } = self;
         let is_same = |&row: &u32| rows[row as usize] == value;
         let rehash = |&row: &u32| FxBuildHasher.hash_one(&rows[row as usize]);
-        match lookup.entry(FxBuildHasher.hash_one(&value), is_same, rehash) {
-            Entry::Occupied(found) => *found.get(),
-            Entry::Vacant(slot) => {
-                let row = *slot.insert(offset(rows.len())).get();
-                rows.push(value);
-                row
-            }
+        let new = offset(rows.len());
+        let row = *lookup.entry(FxBuildHasher.hash_one(&value), is_same, rehash).or_insert(new).get();
+        if row == new {
+            rows.push(value);
         }
+        row
     }
 
     /// Adds a row that is not found by its value.
@@ -84,15 +81,13 @@ impl TextInterner {
         let Self { bytes, ends, lookup } = self;
         let is_same = |&row: &u32| is_same(slice(bytes, ends, row), text);
         let rehash = |&row: &u32| FxBuildHasher.hash_one(slice(bytes, ends, row));
-        match lookup.entry(FxBuildHasher.hash_one(text), is_same, rehash) {
-            Entry::Occupied(found) => *found.get(),
-            Entry::Vacant(slot) => {
-                let row = *slot.insert(ends.len() as u32).get();
-                bytes.extend_from_slice(text);
-                ends.push(offset(bytes.len()));
-                row
-            }
+        let new = ends.len() as u32;
+        let row = *lookup.entry(FxBuildHasher.hash_one(text), is_same, rehash).or_insert(new).get();
+        if row == new {
+            bytes.extend_from_slice(text);
+            ends.push(offset(bytes.len()));
         }
+        row
     }
 
     pub fn find(&self, text: &[u8]) -> Option<u32> {

@@ -46,7 +46,7 @@ pub use pruning::Pruning;
 pub use samples::Samples;
 pub use snapshots::{Snapshot, Snapshots};
 pub use stacks::Stacks;
-pub use sums::{add_to, sum};
+pub use sums::{add_each, add_to, sum};
 pub use symbols::{Frame, Function, Mapping, Placeholder, Symbols};
 pub use threads::{Activity, Thread, ThreadTable, Threads};
 pub use trace::{Checkpoints, Span, Sums, Trace, TraceBuilder, Track};

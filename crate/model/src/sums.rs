@@ -8,3 +8,8 @@ pub fn sum(values: impl IntoIterator<Item = i64>) -> i64 {
 pub fn add_to(sum: &mut i64, value: i64) {
     *sum = sum.saturating_add(value);
 }
+
+#[inline]
+pub fn add_each(sums: &mut [i64], values: &[i64]) {
+    sums.iter_mut().zip(values).for_each(|(sum, &value)| add_to(sum, value));
+}

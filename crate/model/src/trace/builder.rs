@@ -20,8 +20,6 @@ pub struct Span {
 pub struct TraceBuilder {
     stacks: Stacks,
     tracks: Vec<Track>,
-    /// For each track, the stacks that occur in it.
-    track_stacks: Vec<Vec<u32>>,
     /// For each stack, how many tracks there were when it was last seen.
     last_seen: Vec<usize>,
 }
@@ -42,7 +40,7 @@ impl TraceBuilder {
             stack: vec![0; spans.len()],
             index: Checkpoints::default(),
         };
-        let (mut open, mut seen) = (vec![StackId::EMPTY; deepest + 2], Vec::new());
+        let mut open = vec![StackId::EMPTY; deepest + 2];
         let serial = self.tracks.len() + 1;
         for span in spans {
             let depth = span.depth as usize;
@@ -50,14 +48,13 @@ impl TraceBuilder {
             open[depth + 1] = stack;
             self.last_seen.resize(self.stacks.count(), 0);
             if std::mem::replace(&mut self.last_seen[stack.index()], serial) != serial {
-                seen.push(stack.0);
+                track.index.stacks.push(stack.0);
             }
             let call = next[depth] as usize;
             next[depth] += 1;
             (track.start[call], track.end[call], track.stack[call]) = (span.start, span.end, stack.0);
         }
         self.tracks.push(track);
-        self.track_stacks.push(seen);
     }
 
     pub fn is_empty(&self) -> bool {
@@ -71,9 +68,10 @@ impl TraceBuilder {
 
     /// A section with the one metric `time`. The tracks' threads index `threads`.
     pub fn finish(self, title: &str, threads: Vec<Thread>, out: &mut Builder) -> Section {
-        let Self { stacks, mut tracks, track_stacks, .. } = self;
+        let Self { stacks, mut tracks, .. } = self;
         let mut sums = Sums::new(stacks.count());
-        for (track, stacks) in tracks.iter_mut().zip(track_stacks) {
+        for track in &mut tracks {
+            let stacks = std::mem::take(&mut track.index.stacks);
             track.index = Checkpoints::new(std::slice::from_ref(track), stacks, &mut sums);
         }
         order::sort_by(&mut tracks, |a, b| a.thread.cmp(&b.thread));

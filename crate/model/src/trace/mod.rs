@@ -58,16 +58,11 @@ impl Track {
         row.start + self.start[row.clone()].partition_point(|&start| start < time)
     }
 
-    /// The call of a row that starts before `time` and ends after it.
-    pub fn across(&self, row: &Range<usize>, time: i64) -> Option<usize> {
-        let before = self.first_from(row, time).checked_sub(1)?;
-        (before >= row.start && self.end[before] > time).then_some(before)
-    }
-
     /// The calls of a row that run in a range of time, which is not empty.
     pub fn within(&self, row: &Range<usize>, time: &Range<i64>) -> Range<usize> {
-        let first = self.across(row, time.start).unwrap_or_else(|| self.first_from(row, time.start));
-        first..self.first_from(row, time.end)
+        let first = self.first_from(row, time.start);
+        let is_running = first > row.start && self.end[first - 1] > time.start;
+        first - usize::from(is_running)..self.first_from(row, time.end)
     }
 
     #[inline]

@@ -36,12 +36,11 @@ impl<'a> Writer<'a> {
 
     #[inline(never)]
     fn append(&mut self, mut bytes: &[u8]) -> Result<()> {
-        while let Some(fitting) = bytes.split_off(..CONTENT - self.chunk.len()) {
+        while bytes.len() > CONTENT - self.chunk.len() {
+            let (fitting, rest) = bytes.split_at(CONTENT - self.chunk.len());
             self.chunk.extend_from_slice(fitting);
-            if bytes.is_empty() {
-                return Ok(());
-            }
             self.end_chunk()?;
+            bytes = rest;
         }
         self.chunk.extend_from_slice(bytes);
         Ok(())
