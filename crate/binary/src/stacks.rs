@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::Outcomes;
 use crate::fit::callers::{Caller, Checker};
-use crate::fit::mapped;
+use crate::fit::mapped::{self, Fit};
 use crate::program::Program;
 
 /// For each module: its frames that have an address and no line.
@@ -44,22 +44,19 @@ fn name_frames(section: &mut Section, symbols: &mut Symbols, outcomes: &mut Outc
         let mut callers: Vec<_> = callers.into_iter().collect();
         callers.sort_by_key(|(_, caller)| caller.address);
         let (frames, callers): (Vec<_>, Vec<_>) = callers.into_iter().unzip();
-        if let Some(mapping) = mappings.get(&module) {
-            let fit = |program: &Program, is_namesake| {
-                mapped::fit(program, &callers, (mapping, symbols), is_namesake)
-            };
-            let Some((program, fit)) = outcomes.find((module, path), &strangers, fit) else { continue };
-            for (frame, caller) in frames.into_iter().zip(&callers) {
-                let frames = source_frames(program, path, caller, fit.base_of(caller), symbols);
-                named.extend((!frames.is_empty()).then_some((frame, frames)));
-            }
-            continue;
-        }
-        let fit = |program: &Program, is_namesake| Checker::new(program).base(&callers, is_namesake);
-        let Some((program, base)) = outcomes.find((module, path), &strangers, fit) else { continue };
+        let mapping = mappings.get(&module);
+        let fit = |program: &Program, is_namesake| match mapping {
+            Some(mapping) => mapped::fit(program, &callers, (mapping, symbols), is_namesake),
+            None => Checker::new(program)
+                .base(&callers, is_namesake)
+                .map(|(base, certainty)| (Fit { base, has_returns: false }, certainty)),
+        };
+        let Some((program, fit)) = outcomes.find((module, path), &strangers, fit) else { continue };
         let checker = Checker::new(program);
-        for (frame, caller) in frames.into_iter().zip(&callers).filter(|(_, it)| checker.fits(it, base)) {
-            named.insert(frame, source_frames(program, path, caller, base, symbols));
+        let is_placed = |caller| mapping.is_some() || checker.fits(caller, fit.base);
+        for (frame, caller) in frames.into_iter().zip(&callers).filter(|&(_, it)| is_placed(it)) {
+            let frames = source_frames(program, path, caller, fit.base_of(caller), symbols);
+            named.extend((!frames.is_empty()).then_some((frame, frames)));
         }
     }
     let (mut rewritten, mut moved) = (Stacks::default(), vec![StackId::EMPTY; stacks.count()]);

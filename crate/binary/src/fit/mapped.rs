@@ -9,9 +9,9 @@ use crate::program::Program;
 
 pub struct Fit {
     /// What the profile's addresses exceed the program's by, in wrapping arithmetic.
-    base: u64,
+    pub base: u64,
     /// Some profilers give where a call returns to, and others the byte before.
-    has_returns: bool,
+    pub has_returns: bool,
 }
 
 impl Fit {

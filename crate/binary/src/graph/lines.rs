@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use model::{Call, CostLogWriter, Entry, FunctionId, Interner, Part, Position, add_to};
+use model::{Call, CostLogWriter, Entry, FunctionId, Interner, Part, Position, add_each, add_to};
 use rustc_hash::FxHashMap;
 
 use super::namer::Namer;
-use super::tail_calls::{Guests, add};
+use super::tail_calls::{Guests, calls};
 use crate::decode::Flow;
 
 struct Sums {
@@ -44,9 +44,9 @@ pub fn place(part: &mut Part, namer: &mut Namer) -> Vec<FunctionId> {
             let runs = if call.is_none() { costs[0] } else { 0 };
             if site.entry != host {
                 moved.insert((from.entry, from.address), site.entry);
-                let guest = guests.entry(host).or_default().of(site.entry);
+                let guest = guests.entry(host).or_default().entry(site.entry).or_default();
                 guest.costs.resize(costs.len(), 0);
-                add(&mut guest.costs, costs);
+                add_each(&mut guest.costs, costs);
                 if program.symbols().at(from.address).is_some_and(|it| it.range.start == from.address) {
                     add_to(&mut guest.entered, runs);
                 }
@@ -56,13 +56,13 @@ pub fn place(part: &mut Part, namer: &mut Namer) -> Vec<FunctionId> {
             if let Some(function) = callee.filter(|&it| it != function && it != namer.renamed(entry.function))
             {
                 let callee = sums.entry(Entry { function, ..entry });
-                guests.entry(host).or_default().of(callee).jumps.push((site, runs));
+                guests.entry(host).or_default().entry(callee).or_default().jumps.push((site, runs));
             }
         }
         sums.add(site, call.map(|call| Call { callee: hosts[call.callee as usize], ..call }), costs);
     });
     let mut callees = Vec::new();
-    for (site, call, costs) in guests.into_iter().flat_map(|(host, guests)| guests.calls(host)) {
+    for (site, call, costs) in guests.into_iter().flat_map(|(host, guests)| calls(guests, host)) {
         match site.address {
             0 => sums.add_edge(site.entry, call, &costs),
             _ => sums.add(site, Some(call), &costs),
@@ -99,7 +99,7 @@ impl Sums {
     fn add(&mut self, site: Position, call: Option<Call>, costs: &[i64]) {
         match call {
             Some(call) => self.add_edge(site.entry, call, costs),
-            None => add(&mut self.part.self_costs[site.entry as usize * self.width..], costs),
+            None => add_each(&mut self.part.self_costs[site.entry as usize * self.width..], costs),
         }
         if call.is_none() || site.line != 0 {
             self.lines.push(Position { address: 0, ..site }, call, costs);
@@ -112,7 +112,7 @@ impl Sums {
         self.part.edge_calls.resize(self.edges.rows().len(), 0);
         self.part.edge_costs.resize(self.edges.rows().len() * self.width, 0);
         add_to(&mut self.part.edge_calls[edge], call.count);
-        add(&mut self.part.edge_costs[edge * self.width..], costs);
+        add_each(&mut self.part.edge_costs[edge * self.width..], costs);
     }
 
     fn finish(self) -> Part {

@@ -3,11 +3,10 @@
 
 use std::collections::BTreeMap;
 
-use model::{Call, CallGraph, Entry, FunctionId, Position, add_to};
+use model::{Call, CallGraph, Entry, FunctionId, Position, add_each};
 
 /// The functions that ran under the name of one entry, its host. Each is an entry too.
-#[derive(Default)]
-pub struct Guests(BTreeMap<u32, Guest>);
+pub type Guests = BTreeMap<u32, Guest>;
 
 #[derive(Default)]
 pub struct Guest {
@@ -19,50 +18,38 @@ pub struct Guest {
     pub jumps: Vec<(Position, i64)>,
 }
 
-impl Guests {
-    pub fn of(&mut self, entry: u32) -> &mut Guest {
-        self.0.entry(entry).or_default()
-    }
-
-    /// A guest with several callers shares its cost out by their counts. One that has none is the host's.
-    pub fn calls(mut self, host: u32) -> Vec<(Position, Call, Vec<i64>)> {
-        self.0.retain(|_, guest| !guest.costs.is_empty());
-        let mut calls = Vec::new();
-        // Callees go first, so that their callers' costs include them.
-        while let Some(&first) = self.0.keys().next() {
-            let calls_on =
-                |entry: u32| self.0.values().any(|it| it.jumps.iter().any(|jump| jump.0.entry == entry));
-            let callee = self.0.keys().copied().find(|&entry| !calls_on(entry)).unwrap_or(first);
-            let Guest { mut costs, entered, mut jumps } = self.0.remove(&callee).unwrap_or_default();
-            jumps.retain(|(site, _)| site.entry == host || self.0.contains_key(&site.entry));
-            if jumps.is_empty() {
-                jumps.push((Position { entry: host, ..Position::default() }, entered));
-            }
-            // A loop may start at the first instruction, and a jump may have a condition.
-            let mut reached = model::sum(jumps.iter().map(|jump| jump.1));
-            let mut count = entered.min(reached);
-            for (site, runs) in jumps {
-                let take = |rest: &mut i64| {
-                    let share = (i128::from(*rest) * i128::from(runs)).checked_div(reached.into());
-                    let share = share.map_or(*rest, |share| share as i64);
-                    *rest = rest.saturating_sub(share);
-                    share
-                };
-                let (call, costs) = (
-                    Call { callee, count: take(&mut count) },
-                    costs.iter_mut().map(take).collect::<Vec<_>>(),
-                );
-                self.0.get_mut(&site.entry).into_iter().for_each(|caller| add(&mut caller.costs, &costs));
-                calls.push((site, call, costs));
-                reached = reached.saturating_sub(runs);
-            }
+/// A guest with several callers shares its cost out by their counts. One that has none is the host's.
+pub fn calls(mut guests: Guests, host: u32) -> Vec<(Position, Call, Vec<i64>)> {
+    guests.retain(|_, guest| !guest.costs.is_empty());
+    let mut calls = Vec::new();
+    // Callees go first, so that their callers' costs include them.
+    while let Some(&first) = guests.keys().next() {
+        let calls_on =
+            |entry: u32| guests.values().any(|it| it.jumps.iter().any(|jump| jump.0.entry == entry));
+        let callee = guests.keys().copied().find(|&entry| !calls_on(entry)).unwrap_or(first);
+        let Guest { mut costs, entered, mut jumps } = guests.remove(&callee).unwrap_or_default();
+        jumps.retain(|(site, _)| site.entry == host || guests.contains_key(&site.entry));
+        if jumps.is_empty() {
+            jumps.push((Position { entry: host, ..Position::default() }, entered));
         }
-        calls
+        // A loop may start at the first instruction, and a jump may have a condition.
+        let mut reached = model::sum(jumps.iter().map(|jump| jump.1));
+        let mut count = entered.min(reached);
+        for (site, runs) in jumps {
+            let take = |rest: &mut i64| {
+                let share = (i128::from(*rest) * i128::from(runs)).checked_div(reached.into());
+                let share = share.map_or(*rest, |share| share as i64);
+                *rest = rest.saturating_sub(share);
+                share
+            };
+            let (call, costs) =
+                (Call { callee, count: take(&mut count) }, costs.iter_mut().map(take).collect::<Vec<_>>());
+            guests.get_mut(&site.entry).into_iter().for_each(|caller| add_each(&mut caller.costs, &costs));
+            calls.push((site, call, costs));
+            reached = reached.saturating_sub(runs);
+        }
     }
-}
-
-pub fn add(sums: &mut [i64], costs: &[i64]) {
-    sums.iter_mut().zip(costs).for_each(|(sum, &cost)| add_to(sum, cost));
+    calls
 }
 
 /// Callgrind did not count how deep the guests were nested. An empty call to itself says so, for those that can be.

@@ -13,8 +13,8 @@ mod whole;
 use std::cell::OnceCell;
 
 use model::{
-    Document, Error, Measure, Result, Samples, Section, Shape, Snapshots, StackId, Stacks, StringId, Symbols,
-    add_to, sum,
+    Document, Error, Measure, Result, Samples, Section, Shape, Snapshots, StackId, Stacks, Symbols, add_to,
+    sum,
 };
 use rustc_hash::FxHashMap;
 
@@ -84,11 +84,13 @@ impl Analysis {
                 filtered(tree)?
             }
             Shape::Samples(samples) | Shape::Table(samples) => {
+                // `Some(None)` for a label that no sample has.
                 let key = filter.key.as_ref().map(|key| symbols.find_string(key));
                 let (metric, rewriter) = (formula.terms[0].1, Rewriter::new(document, scope)?);
                 let has_key = |label| key.is_none_or(|key| key == Some(label));
                 whole = whole::of_samples((section, samples), metric, &has_key, &rewriter);
-                Costs::Stacks(rewriter.apply(sampled(samples, metric, key)))
+                let tree = sampled(samples, metric, |sample| has_key(samples.label[sample]));
+                Costs::Stacks(rewriter.apply(if key.is_some() { tree.without_idle_rows() } else { tree }))
             }
             Shape::CallGraph(graph) => {
                 let mut graph = cost_graph(graph, &formula.terms, scope.part(graph)?);
@@ -176,18 +178,16 @@ impl Analysis {
     }
 }
 
-/// `key` is `Some(None)` for a label that no sample has.
-fn sampled(samples: &Samples, metric: usize, key: Option<Option<StringId>>) -> FrameTree {
+pub(crate) fn sampled(samples: &Samples, metric: usize, is_kept: impl Fn(usize) -> bool) -> FrameTree {
     let mut stack_cost = vec![0; samples.stacks.count()];
-    for ((stack, &label), &value) in samples.stack.iter().zip(&samples.label).zip(&samples.values[metric]) {
-        if key.is_none_or(|key| key == Some(label)) {
+    for (sample, (stack, &value)) in samples.stack.iter().zip(&samples.values[metric]).enumerate() {
+        if is_kept(sample) {
             add_to(&mut stack_cost[stack.index()], value);
         }
     }
     let mut calls = vec![0; if samples.calls.is_empty() { 0 } else { stack_cost.len() }];
     samples.stack.iter().zip(&samples.calls).for_each(|(stack, &count)| calls[stack.index()] += count);
-    let tree = FrameTree::new(&samples.stacks, &stack_cost, &calls);
-    if key.is_some() { tree.without_idle_rows() } else { tree }
+    FrameTree::new(&samples.stacks, &stack_cost, &calls)
 }
 
 fn allocated(heap: &Snapshots, entries: &mut dyn Iterator<Item = (StackId, i64)>) -> FrameTree {

@@ -95,9 +95,8 @@ impl Tree {
         let (earlier, children) = self.nodes.split_at_mut(first);
         if children.len() > 1 {
             order::sort_by(children, |a, b| {
-                let by_name = || {
-                    a.subject.zip(b.subject).map_or(std::cmp::Ordering::Equal, |(a, b)| a.compare(b, symbols))
-                };
+                let by_name =
+                    || a.subject.unwrap_or_default().compare(b.subject.unwrap_or_default(), symbols);
                 by_magnitude(a.cost, b.cost).then_with(by_name)
             });
         }
@@ -148,12 +147,10 @@ impl Tree {
                 if runs_against {
                     *row = stacks.parent[*row as usize];
                     add_to(&mut child.self_cost, if *row == 0 && !is_inverted { *cost } else { 0 });
+                } else if !is_inverted {
+                    add_to(&mut child.self_cost, stacks.stack_cost[*row as usize]);
+                    add_count(&mut child.calls, stacks.calls.get(*row as usize).copied());
                 }
-                if runs_against || is_inverted {
-                    continue;
-                }
-                add_to(&mut child.self_cost, stacks.stack_cost[*row as usize]);
-                add_count(&mut child.calls, stacks.calls.get(*row as usize).copied());
             }
             self.nodes.extend((child.cost != 0 || child.calls.is_some()).then_some(child));
         }

@@ -1,5 +1,6 @@
 //! How often each byte of a row's blocks was read or written.
 
+use educe::Educe;
 use model::{AccessRun, sum};
 
 use super::{Quantity, Records, Row};
@@ -8,7 +9,8 @@ use super::{Quantity, Records, Row};
 const LARGEST_COUNTED_BLOCK: f64 = 1024.0;
 const COUNTS_WRAP_AT: i64 = 1 << 16;
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Educe, PartialEq)]
+#[educe(Default(expression = Self::Missing(Missing::NoBlocks)))]
 pub enum Accesses {
     Counted {
         /// For each byte of a block, its reads and writes in all the row's blocks; `None` if saturated.
@@ -28,12 +30,6 @@ pub enum Missing {
     SeveralSizes,
     TooLarge,
     NotCounted,
-}
-
-impl Default for Accesses {
-    fn default() -> Self {
-        Self::Missing(Missing::NoBlocks)
-    }
 }
 
 pub fn accesses(records: &Records, row: &Row) -> Accesses {

@@ -40,9 +40,7 @@ impl Tally {
     }
 
     pub fn add(&mut self, other: &Self) {
-        for (sum, value) in self.values.iter_mut().zip(other.values) {
-            add_to(sum, value);
-        }
+        model::add_each(&mut self.values, &other.values);
         self.lifetimes += other.lifetimes;
         add_to(&mut self.end_blocks, other.end_blocks);
     }

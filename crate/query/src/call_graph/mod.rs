@@ -7,6 +7,7 @@ pub use self::code::{CodeAt, Jump, machine_code};
 pub use self::lines::{AtLine, CallSite, LineCost, Wanted, replay};
 use model::{CallGraph, Interner, Part, add_to};
 
+use crate::numbers::add_count;
 use crate::{CostGraph, GraphEdge, GraphNode, Term, weigh};
 
 /// The graph of one part, or of all parts summed, in a weighted sum of metrics.
@@ -32,17 +33,17 @@ struct Sums {
     node_of: Vec<Option<u32>>,
     edge_of: Interner<(u32, u32)>,
     /// For each node.
-    outermost: Vec<Outermost>,
-    /// For each node: it has no self cost in any metric, and calls nothing.
-    is_bare: Vec<bool>,
+    notes: Vec<Notes>,
 }
 
-#[derive(Clone, Default)]
-struct Outermost {
+#[derive(Default)]
+struct Notes {
     /// The self cost and all calls of the function's entries without a depth suffix.
-    cost: i64,
+    outermost_cost: i64,
     /// Such an entry calls itself, so depth was not recorded for this function.
     calls_itself: bool,
+    /// It has a self cost in some metric, or calls something.
+    has_costs: bool,
 }
 
 impl Sums {
@@ -54,72 +55,62 @@ impl Sums {
             self.node_of.resize(self.node_of.len().max(function.index() + 1), None);
             let node = *self.node_of[function.index()].get_or_insert_with(|| {
                 self.graph.nodes.push(GraphNode { function, calls, ..GraphNode::default() });
-                self.outermost.push(Outermost::default());
-                self.is_bare.push(true);
+                self.notes.push(Notes::default());
                 self.graph.nodes.len() as u32 - 1
             }) as usize;
             nodes.push(node);
             let self_cost = weigh(&columns, |column| costs[column]);
             add_to(&mut self.graph.nodes[node].self_cost, self_cost);
             if !entry.is_nested {
-                add_to(&mut self.outermost[node].cost, self_cost);
+                add_to(&mut self.notes[node].outermost_cost, self_cost);
             }
-            self.is_bare[node] &= costs.iter().all(|&cost| cost == 0);
+            self.notes[node].has_costs |= costs.iter().any(|&cost| cost != 0);
         }
         if self.graph.edges.is_empty() {
             self.edge_of = Interner::with_capacity(part.edges.len());
             self.graph.edges.reserve(part.edges.len());
         }
-        let edges = part.edges.iter().zip(&part.edge_calls).zip(part.edge_costs.chunks_exact(width));
-        for ((&(from, to), &count), costs) in edges {
-            let end = |entry: u32| (nodes[entry as usize], part.entries[entry as usize].is_nested);
-            self.add_edge(end(from), end(to), (calls, count), weigh(&columns, |column| costs[column]));
-        }
+        self.add_edges(part, &nodes, &columns, counts_calls);
     }
 
-    /// Each end is a node, and whether its entry is nested.
-    fn add_edge(
-        &mut self,
-        (caller, is_from_nested): (usize, bool),
-        (callee, is_to_nested): (usize, bool),
-        (calls, count): (Option<i64>, i64),
-        cost: i64,
-    ) {
+    /// `node_of` has the node of each entry.
+    fn add_edges(&mut self, part: &Part, node_of: &[usize], columns: &[Term], counts_calls: bool) {
         let CostGraph { nodes, edges, .. } = &mut self.graph;
-        let pair = (caller as u32, callee as u32);
-        let index = self.edge_of.intern(pair) as usize;
-        if index == edges.len() {
-            edges.push(GraphEdge { caller: pair.0, callee: pair.1, calls, ..GraphEdge::default() });
-        }
-        let edge = &mut edges[index];
-        if let (Some(of_edge), Some(of_callee)) = (&mut edge.calls, &mut nodes[callee].calls) {
-            add_to(of_edge, count);
-            add_to(of_callee, count);
-        }
-        add_to(&mut edge.gross, cost);
-        if !is_to_nested && caller != callee {
-            add_to(&mut edge.cost, cost);
-        }
-        if !is_from_nested && !is_to_nested && caller == callee {
-            self.outermost[caller].calls_itself = true;
-        } else if !is_from_nested {
-            add_to(&mut self.outermost[caller].cost, cost);
+        let costs = part.edge_costs.chunks_exact(part.metrics.len());
+        for ((&(from, to), &count), costs) in part.edges.iter().zip(&part.edge_calls).zip(costs) {
+            let (caller, callee) = (node_of[from as usize], node_of[to as usize]);
+            let is_nested = |entry: u32| part.entries[entry as usize].is_nested;
+            let (cost, calls) = (weigh(columns, |column| costs[column]), counts_calls.then_some(count));
+            let pair = (caller as u32, callee as u32);
+            let index = self.edge_of.intern(pair) as usize;
+            if index == edges.len() {
+                edges.push(GraphEdge { caller: pair.0, callee: pair.1, ..GraphEdge::default() });
+            }
+            let edge = &mut edges[index];
+            add_count(&mut edge.calls, calls);
+            add_count(&mut nodes[callee].calls, calls);
+            add_to(&mut edge.gross, cost);
+            if !is_nested(to) && caller != callee {
+                add_to(&mut edge.cost, cost);
+            }
+            if !is_nested(from) && !is_nested(to) && caller == callee {
+                self.notes[caller].calls_itself = true;
+            } else if !is_nested(from) {
+                add_to(&mut self.notes[caller].outermost_cost, cost);
+            }
+            self.notes[caller].has_costs |= caller != callee;
         }
     }
 
     fn set_inclusive_costs(&mut self, records_depth: bool) {
-        let Self { graph: CostGraph { nodes, edges, .. }, outermost, is_bare, .. } = self;
-        let has_depth = |node: usize| records_depth && !outermost[node].calls_itself;
+        let Self { graph: CostGraph { nodes, edges, .. }, notes, .. } = self;
+        let has_depth = |node: usize| records_depth && !notes[node].calls_itself;
         for (index, node) in nodes.iter_mut().enumerate() {
-            node.inclusive = if has_depth(index) { outermost[index].cost } else { node.self_cost };
+            node.inclusive = if has_depth(index) { notes[index].outermost_cost } else { node.self_cost };
             node.is_approximate = !has_depth(index) && node.cycle.is_some();
         }
-        for edge in &mut *edges {
+        for edge in edges.iter_mut().filter(|edge| edge.caller != edge.callee) {
             let (caller, callee) = (edge.caller as usize, edge.callee as usize);
-            if caller == callee {
-                continue;
-            }
-            is_bare[caller] = false;
             let is_in_cycle = nodes[caller].cycle.is_some() && nodes[caller].cycle == nodes[callee].cycle;
             edge.is_approximate = is_in_cycle && !has_depth(callee);
             if !is_in_cycle && !has_depth(caller) {
@@ -127,7 +118,7 @@ impl Sums {
             }
         }
         // A cut-off file can lack a function's lines. Its cost is then that of the calls to it.
-        for edge in edges.iter().filter(|edge| is_bare[edge.callee as usize]) {
+        for edge in edges.iter().filter(|edge| !notes[edge.callee as usize].has_costs) {
             add_to(&mut nodes[edge.callee as usize].inclusive, edge.cost);
         }
     }

@@ -68,13 +68,9 @@ pub fn library_changes(comparison: &Comparison) -> Result<Vec<LibraryCall>> {
     }
     let (owners, mut changes) = (Owners::new(document, filter), Vec::new());
     for (run, sign) in [(0, -1), (1, 1)] {
-        let calls = library_calls(document, &comparison.sides[run], &owners)?.into_iter();
-        changes.extend(
-            calls.map(|call| LibraryCall {
-                cost: comparison.value(run, call.cost).saturating_mul(sign),
-                ..call
-            }),
-        );
+        for call in library_calls(document, &comparison.sides[run], &owners)? {
+            changes.push(LibraryCall { cost: comparison.value(run, call.cost).saturating_mul(sign), ..call });
+        }
     }
     Ok(summed_calls(changes))
 }

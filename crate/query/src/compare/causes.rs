@@ -1,8 +1,9 @@
 //! Traces the largest changes to the functions that cause them.
 
-use model::{FunctionId, order, sum};
+use model::{FunctionId, add_to, order, sum};
 
 use super::{Change, ChangeRow, Comparison, Status, neighbours};
+use crate::numbers::Keyed;
 use crate::{Side, Subject, is_at_least};
 
 /// A function is named if it has this share of all changes, whichever way they go.
@@ -32,14 +33,12 @@ impl<'a> Causes<'a> {
     pub fn largest(&self) -> Vec<Cause<'a>> {
         let all = sum(self.rows.iter().map(|row| row.self_cost.delta().saturating_abs()));
         let changed = self.rows.iter().filter(|row| row.self_cost.delta() != 0 && !row.subject.is_other());
-        let mut causes: Vec<Cause> = Vec::new();
+        let mut causes = Keyed::new();
         for largest in changed.take(TRACED_ROWS) {
             let (row, size) = (self.origin(largest), largest.self_cost.delta().saturating_abs());
-            match causes.iter_mut().find(|known| known.row.subject == row.subject) {
-                Some(known) => known.size = known.size.saturating_add(size),
-                None => causes.push(Cause { row, size, largest }),
-            }
+            add_to(&mut causes.entry(row.subject, || Cause { row, size: 0, largest }).size, size);
         }
+        let mut causes = causes.values;
         order::sort_by(&mut causes, |a, b| b.size.cmp(&a.size));
         causes.truncate(causes.partition_point(|cause| is_at_least(cause.size, NOTABLE_PERCENT, all)).max(1));
         causes

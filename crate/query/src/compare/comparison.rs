@@ -40,7 +40,8 @@ pub struct Comparison {
     /// The unit that both runs' costs can be given in, and the factors that lead there.
     pub absolute: (Measure, [i64; 2]),
     /// What it was made from.
-    pub(super) asked: (Scope, Against),
+    pub(super) scope: Scope,
+    against: Against,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -102,20 +103,19 @@ impl Comparison {
             units::common([sides[0].measure, sides[1].measure]).unwrap_or((sides[1].measure, [1, 1]));
         let by_shares = against.shares == Some(true);
         let measure = if by_shares { units::SHARE } else { absolute.0 };
-        Ok(Self { pair, sides, totals, measure, by_shares, absolute, asked: (scope.clone(), against) })
+        Ok(Self { pair, sides, totals, measure, by_shares, absolute, scope: scope.clone(), against })
     }
 
     /// The same comparison, as findings see it.
     pub fn for_findings(&self) -> Result<Self> {
-        let (scope, against) = &self.asked;
-        let document = &self.pair.document;
-        let filter = Owners::new(document, &scope.filter).folding(self.section(1), &scope.filter);
-        Self::new(self.pair.clone(), &Scope { filter, ..scope.clone() }, *against)
+        let asked = &self.scope.filter;
+        let filter = Owners::new(&self.pair.document, asked).folding(self.section(1), asked);
+        Self::new(self.pair.clone(), &Scope { filter, ..self.scope.clone() }, self.against)
     }
 
     pub fn in_metric(&self, name: &str) -> Result<Self> {
-        let (scope, against) = &self.asked;
-        Self::new(self.pair.clone(), &Scope { metric: Some(name.to_owned()), ..scope.clone() }, *against)
+        let scope = Scope { metric: Some(name.to_owned()), ..self.scope.clone() };
+        Self::new(self.pair.clone(), &scope, self.against)
     }
 
     pub fn symbols(&self) -> &Symbols {
@@ -223,7 +223,7 @@ impl Comparison {
     fn sum_small_rows(&self, rows: &mut Vec<ChangeRow>) {
         let (mut other, total) = (ChangeRow::default(), self.total());
         let is_large = |value: i64, total: i64| {
-            value.unsigned_abs() as f64 >= total.unsigned_abs() as f64 * self.asked.0.filter.minimum / 100.0
+            value.unsigned_abs() as f64 >= total.unsigned_abs() as f64 * self.scope.filter.minimum / 100.0
         };
         let stays = |row: &ChangeRow| {
             let mut costs = [row.self_cost].into_iter().chain(row.inclusive);

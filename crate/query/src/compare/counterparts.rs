@@ -2,9 +2,11 @@
 
 use std::collections::VecDeque;
 
-use model::{Section, TextInterner, order};
+use model::{Section, order};
+use rustc_hash::FxHashSet;
 
 use crate::base_name;
+use crate::numbers::Keyed;
 
 /// A section that a budget covers.
 #[derive(Clone, Copy)]
@@ -31,7 +33,7 @@ pub fn counterparts(mut sides: [Vec<Covered>; 2]) -> Vec<[Option<Covered>; 2]> {
     // The rest are paired without what varies between runs: arguments that only one side has, such as a
     // temporary file's name, and the digits in a title.
     let known = sides.each_ref().map(|side| arguments_of(side));
-    let is_shared = |word: &&str| known.iter().all(|words| words.find(word.as_bytes()).is_some());
+    let is_shared = |word: &&str| known.iter().all(|words| words.contains(word));
     pair_by(&mut sides, &mut pairs, &|section| match &section.command {
         Some(command) => {
             let mut words = command.split_whitespace();
@@ -49,12 +51,9 @@ pub fn counterparts(mut sides: [Vec<Covered>; 2]) -> Vec<[Option<Covered>; 2]> {
     pairs
 }
 
-fn arguments_of(side: &[Covered]) -> TextInterner {
-    let mut words = TextInterner::default();
-    for command in side.iter().filter_map(|covered| covered.section.command.as_ref()) {
-        command.split_whitespace().skip(1).for_each(|word| _ = words.intern(word.as_bytes()));
-    }
-    words
+fn arguments_of<'a>(side: &[Covered<'a>]) -> FxHashSet<&'a str> {
+    let commands = side.iter().filter_map(|covered| covered.section.command.as_ref());
+    commands.flat_map(|command| command.split_whitespace().skip(1)).collect()
 }
 
 /// Moves the sections whose keys are equal from `sides` to `pairs`, first with first.
@@ -63,17 +62,14 @@ fn pair_by<'a>(
     pairs: &mut Vec<[Option<Covered<'a>>; 2]>,
     key_of: &dyn Fn(&Section) -> String,
 ) {
-    let (mut keys, mut waiting) = (TextInterner::default(), Vec::<VecDeque<usize>>::new());
+    let mut waiting = Keyed::new();
     let [before, after] = sides;
     for (at, covered) in before.iter().enumerate() {
-        let key = keys.intern(key_of(covered.section).as_bytes()) as usize;
-        waiting.resize_with(waiting.len().max(key + 1), VecDeque::new);
-        waiting[key].push_back(at);
+        waiting.entry(key_of(covered.section), VecDeque::new).push_back(at);
     }
     let mut unpaired: Vec<_> = before.iter().copied().map(Some).collect();
     after.retain(|covered| {
-        let key = keys.find(key_of(covered.section).as_bytes());
-        let found = key.and_then(|key| waiting.get_mut(key as usize)?.pop_front());
+        let found = waiting.entry(key_of(covered.section), VecDeque::new).pop_front();
         pairs.extend(found.map(|at| [unpaired[at].take(), Some(*covered)]));
         found.is_none()
     });

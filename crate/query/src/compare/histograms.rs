@@ -1,8 +1,9 @@
 //! Histograms of two runs, matched by key.
 
-use model::{Bucket, Histogram, TextInterner};
+use model::{Bucket, Histogram};
 
 use super::{Change, Comparison};
+use crate::numbers::Keyed;
 use crate::{histogram_count, percentile_bucket};
 
 /// Before and after; at least one is there.
@@ -26,12 +27,10 @@ impl<'a> HistogramPair<'a> {
 /// The open profile's histograms in their order, then those that only the baseline has.
 pub fn histogram_pairs(comparison: &Comparison) -> Vec<HistogramPair<'_>> {
     let ours = usize::from(comparison.sides[1].scope.section == 0);
-    let (mut keys, mut first_with_key, mut pairs) = (TextInterner::default(), Vec::new(), Vec::new());
+    let (mut first_with_key, mut pairs) = (Keyed::new(), Vec::new());
     for side in [ours, 1 - ours] {
         for histogram in &comparison.section(side).histograms {
-            let key = keys.intern(histogram.key.as_bytes()) as usize;
-            first_with_key.resize(keys.len(), pairs.len());
-            let mut index = first_with_key[key];
+            let mut index = *first_with_key.entry(histogram.key.as_str(), || pairs.len());
             if pairs.get(index).is_none_or(|pair: &HistogramPair| pair.0[side].is_some()) {
                 index = pairs.len();
                 pairs.push(HistogramPair([None; 2]));

@@ -74,7 +74,7 @@ impl ChangeTree {
 
     /// The least span that the filter shows by itself.
     pub fn least_span(&self) -> f64 {
-        self.comparison.asked.0.filter.minimum / 100.0
+        self.comparison.scope.filter.minimum / 100.0
     }
 
     /// Widest first. The caller passes `self.merged`, which it has borrowed.

@@ -112,11 +112,14 @@ impl<'a> Accesses<'a> {
         sum
     }
 
-    /// The sum of whole lines, which a report prints exactly.
+    /// A report prints the counts of whole lines exactly.
+    pub(crate) fn has_whole_lines(&self) -> bool {
+        self.analysis.scope.filter.rules.is_empty() && self.analysis.window.has_all_threads()
+    }
+
     pub fn sum_of_lines(&self, samples: &[u32]) -> Tally {
-        let is_whole = self.analysis.scope.filter.rules.is_empty() && self.analysis.window.has_all_threads();
         let sum = self.sum(samples);
-        Tally { estimated: if is_whole { 0 } else { sum.estimated }, ..sum }
+        Tally { estimated: if self.has_whole_lines() { 0 } else { sum.estimated }, ..sum }
     }
 
     pub fn site(&self, sample: usize) -> FrameId {

@@ -4,6 +4,7 @@ use model::{Count, FrameId};
 use rustc_hash::FxHashMap;
 
 use super::accesses::Accesses;
+use crate::numbers::Few;
 
 /// With fewer samples on a line, a thread may use offsets at which it was not seen.
 const ENOUGH_SAMPLES: f64 = 16.0;
@@ -23,28 +24,13 @@ pub enum Verdict {
     False,
 }
 
-/// A set of threads, reduced to what `has_other_than` needs.
-#[derive(Clone, Copy, Default, PartialEq)]
-enum ThreadSet {
-    #[default]
-    Nobody,
-    One(FrameId),
-    Several,
+/// An unnamed thread could be any.
+fn set_of(thread: Option<FrameId>) -> Few<FrameId> {
+    thread.map_or(Few::Several, Few::One)
 }
 
-impl ThreadSet {
-    /// An unnamed thread could be any.
-    fn add(&mut self, thread: Option<FrameId>) {
-        *self = match (*self, thread) {
-            (Self::Nobody, Some(thread)) => Self::One(thread),
-            (Self::One(known), Some(thread)) if known == thread => *self,
-            _ => Self::Several,
-        };
-    }
-
-    fn has_other_than(self, thread: Option<FrameId>) -> bool {
-        self != Self::Nobody && Some(self) != thread.map(Self::One)
-    }
+fn has_other_than(threads: Few<FrameId>, thread: Option<FrameId>) -> bool {
+    threads != Few::None && Some(threads) != thread.map(Few::One)
 }
 
 /// What one thread does to a line.
@@ -86,22 +72,21 @@ pub fn judge(accesses: &Accesses, samples: &[u32]) -> Sharing {
         samples.filter_map(|sample| Some((sample, accesses.offset(sample)?, accesses.named_thread(sample))))
     };
     let counts = |sample| accesses.tally(sample).counts;
-    let is_write = |sample: usize| accesses.is_write(sample);
     let has_threads = placed().all(|(.., thread)| thread.is_some());
-    let has_sampled_write = placed().any(|(sample, ..)| is_write(sample));
+    let has_sampled_write = placed().any(|(sample, ..)| accesses.is_write(sample));
 
-    let (mut users, mut writers, mut written) = (ThreadSet::Nobody, ThreadSet::Nobody, 0_u128);
-    let (mut writers_at, mut writes_at) = ([ThreadSet::Nobody; 128], [0.0; 128]);
+    let (mut users, mut writers, mut written) = (Few::None, Few::None, 0_u128);
+    let (mut writers_at, mut writes_at) = ([Few::None; 128], [0.0; 128]);
     let mut by_thread = FxHashMap::<_, ThreadUse>::default();
     for (sample, offset, thread) in placed() {
         let (usage, counts) = (by_thread.entry(thread).or_default(), counts(sample));
-        users.add(thread);
+        users.add(set_of(thread));
         usage.offsets |= 1 << offset;
         usage.accesses += counts.accesses() as f64;
-        let writes = if has_sampled_write { is_write(sample) } else { counts.transfers() > 0 };
+        let writes = if has_sampled_write { accesses.is_write(sample) } else { counts.transfers() > 0 };
         if writes {
-            writers.add(thread);
-            writers_at[offset as usize].add(thread);
+            writers.add(set_of(thread));
+            writers_at[offset as usize].add(set_of(thread));
             written |= 1 << offset;
             usage.writes += counts.accesses() as f64;
             writes_at[offset as usize] += counts.accesses() as f64;
@@ -112,9 +97,9 @@ pub fn judge(accesses: &Accesses, samples: &[u32]) -> Sharing {
 
     // The evidence for true and for false sharing: loads from another core, or all accesses if there are none.
     let (mut transfers, mut others, mut shared) = ([0.0; 2], [0.0; 2], 0);
-    for (sample, offset, thread) in placed().filter(|&(.., thread)| writers.has_other_than(thread)) {
+    for (sample, offset, thread) in placed().filter(|&(.., thread)| has_other_than(writers, thread)) {
         let is_shared = match has_threads {
-            true => writers_at[offset as usize].has_other_than(thread),
+            true => has_other_than(writers_at[offset as usize], thread),
             false => written == 1 << offset,
         };
         shared |= u128::from(is_shared) << offset;
@@ -127,7 +112,7 @@ pub fn judge(accesses: &Accesses, samples: &[u32]) -> Sharing {
     let [same, apart] = if transfers == [0.0; 2] { others } else { transfers };
     let all = accesses.sum(samples).counts;
     let verdict = match users {
-        ThreadSet::One(_) => Verdict::OneThread,
+        Few::One(_) => Verdict::OneThread,
         _ if all.transfers() == 0 && all[Count::Stores] == 0 && !has_sampled_write => Verdict::ReadOnly,
         _ if all.transfers() == 0 => Verdict::Quiet,
         _ if same + apart == 0.0 => Verdict::Unknown,

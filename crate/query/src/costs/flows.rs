@@ -99,7 +99,7 @@ impl Flows {
         self.order.iter().rev().map(|&node| node as usize)
     }
 
-    /// Each caller or callee with its share of the function's cost. Callers share equally in one that cost nothing.
+    /// Each caller or callee with its share of the function's cost. Its callers share equally if it cost nothing.
     pub fn shares(&self, side: Side, node: usize) -> impl Iterator<Item = (usize, f64)> {
         let edges = if side == Side::Callers { self.incoming.of(node) } else { self.outgoing.of(node) };
         let (above, below) = self.wholes[node];
@@ -115,7 +115,7 @@ impl Flows {
         self_cost.unsigned_abs() as f64 / self.wholes[node].1.max(1.0)
     }
 
-    /// For each function: whether a walk from one of `open` to that side reaches it, through those that it `admits`.
+    /// For each function, whether it is one of `open` or lies to that side of one. Only admitted functions are entered.
     pub(crate) fn reached(
         &self,
         side: Side,

@@ -1,10 +1,10 @@
 use model::order::sort_indices;
-use model::{FunctionId, Interner, Symbols, add_to};
+use model::{FunctionId, Symbols, add_to};
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 
 use crate::FrameTree;
-use crate::numbers::add_count;
+use crate::numbers::{Keyed, add_count};
 
 /// Who calls whom and what it costs, in one metric.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -13,7 +13,7 @@ pub struct CostGraph {
     pub nodes: Vec<GraphNode>,
     /// One for each pair of caller and callee.
     pub edges: Vec<GraphEdge>,
-    /// Groups of two or more nodes that all reach each other.
+    /// Groups of two or more nodes that all reach each other, each in ascending order.
     pub cycles: Vec<Vec<u32>>,
 }
 
@@ -87,10 +87,16 @@ impl CostGraph {
     }
 
     pub(crate) fn find_cycles(&mut self) {
-        self.cycles = cycles(self);
+        let mut graph = DiGraph::<(), ()>::with_capacity(self.nodes.len(), self.edges.len());
+        graph.extend_with_edges(self.edges.iter().map(|edge| (edge.caller, edge.callee)));
+        self.cycles.clear();
         self.nodes.iter_mut().for_each(|node| node.cycle = None);
-        for (cycle, members) in self.cycles.iter().enumerate() {
-            members.iter().for_each(|&member| self.nodes[member as usize].cycle = Some(cycle as u32));
+        // Unlike Tarjan's in this library, it does not recurse.
+        for component in kosaraju_scc(&graph).iter().filter(|component| component.len() > 1) {
+            let mut members: Vec<_> = component.iter().map(|node| node.index() as u32).collect();
+            sort_indices(&mut members, &mut |a, b| a.cmp(&b));
+            members.iter().for_each(|&it| self.nodes[it as usize].cycle = Some(self.cycles.len() as u32));
+            self.cycles.push(members);
         }
     }
 
@@ -99,42 +105,24 @@ impl CostGraph {
     }
 }
 
-/// The groups of two or more nodes that all reach each other, each in ascending order.
-fn cycles(CostGraph { nodes, edges, .. }: &CostGraph) -> Vec<Vec<u32>> {
-    let mut graph = DiGraph::<(), ()>::with_capacity(nodes.len(), edges.len());
-    graph.extend_with_edges(edges.iter().map(|edge| (edge.caller, edge.callee)));
-    let mut cycles = Vec::new();
-    // Unlike Tarjan's in this library, it does not recurse.
-    for component in kosaraju_scc(&graph).iter().filter(|component| component.len() > 1) {
-        let mut members: Vec<_> = component.iter().map(|node| node.index() as u32).collect();
-        sort_indices(&mut members, &mut |a, b| a.cmp(&b));
-        cycles.push(members);
-    }
-    cycles
-}
-
 fn summed(edges: impl Iterator<Item = GraphEdge>) -> Vec<GraphEdge> {
-    let mut pairs = Interner::<(u32, u32)>::default();
-    let mut sums: Vec<GraphEdge> = Vec::new();
+    let mut sums = Keyed::new();
     // For each callee, its last caller and their sum. Stacks mostly reach a function the same way again.
     let mut latest = Vec::new();
     for edge in edges {
         latest.resize(latest.len().max(edge.callee as usize + 1), (u32::MAX, 0));
         let latest = &mut latest[edge.callee as usize];
         if latest.0 != edge.caller {
-            *latest = (edge.caller, pairs.intern((edge.caller, edge.callee)));
+            let empty = || GraphEdge { caller: edge.caller, callee: edge.callee, ..GraphEdge::default() };
+            *latest = (edge.caller, sums.index((edge.caller, edge.callee), empty) as u32);
         }
-        match sums.get_mut(latest.1 as usize) {
-            Some(sum) => {
-                add_to(&mut sum.cost, edge.cost);
-                add_to(&mut sum.gross, edge.gross);
-                add_count(&mut sum.calls, edge.calls);
-                sum.is_approximate |= edge.is_approximate;
-            }
-            None => sums.push(edge),
-        }
+        let sum = &mut sums.values[latest.1 as usize];
+        add_to(&mut sum.cost, edge.cost);
+        add_to(&mut sum.gross, edge.gross);
+        add_count(&mut sum.calls, edge.calls);
+        sum.is_approximate |= edge.is_approximate;
     }
-    sums
+    sums.values
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]

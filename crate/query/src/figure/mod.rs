@@ -86,18 +86,17 @@ impl Figure {
         let (section, filter) = (scope.section(document)?, &scope.filter);
         let (meant, formula) = (held.map(|held| held.meant(document)), scope.formula(section)?);
         let is_whole = held.is_none() && filter.rules.is_empty();
+        let judge = |meant| stacks::Judge::new(document, scope, meant);
         let mut figure = match scope.heap(document) {
             Ok(heap) if is_whole => Self::exact(most_heap(heap)),
-            Ok(heap) => stacks::of_heap(heap, &stacks::Judge::new(document, scope, meant)?),
+            Ok(heap) => stacks::of_heap(heap, &judge(meant)?),
             Err(_) => {
                 let by_sample =
                     Filter { key: filter.key.clone(), shortest: filter.shortest, ..Filter::default() };
                 let all = Analysis::new(document, &Scope { filter: by_sample, ..scope.clone() })?;
                 match &all.costs {
                     _ if is_whole => Self::exact(all.total),
-                    crate::Costs::Stacks(tree) => {
-                        stacks::of_tree(tree, &stacks::Judge::new(document, scope, meant)?)
-                    }
+                    crate::Costs::Stacks(tree) => stacks::of_tree(tree, &judge(meant)?),
                     crate::Costs::Graph(_) => graph::figure(document, scope, &all, meant.as_ref())?,
                 }
             }

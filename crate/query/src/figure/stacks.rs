@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use model::{Document, FrameId, Placeholder, Result, Section, Shape, Snapshots, StackId, Symbols, add_to};
+use model::{Document, FrameId, Placeholder, Result, Section, Shape, Snapshots, StackId, add_to};
 
 use super::{Doubt, Figure, Meant};
 use crate::compare::most_heap;
@@ -14,7 +14,6 @@ use crate::{FrameTree, Rewriter, Scope};
 const LOWEST_DEPTH_LIMIT: u32 = 12;
 
 pub struct Judge<'a> {
-    symbols: &'a Symbols,
     section: &'a Section,
     rewriter: Rewriter<'a>,
     owners: Rc<Owners>,
@@ -61,17 +60,12 @@ impl Seen {
 impl<'a> Judge<'a> {
     pub(super) fn new(document: &'a Document, scope: &'a Scope, meant: Option<Meant>) -> Result<Self> {
         let (section, rewriter) = (scope.section(document)?, Rewriter::new(document, scope)?);
-        Ok(Self {
-            symbols: &document.symbols,
-            section,
-            rewriter,
-            owners: Owners::new(document, &scope.filter),
-            meant,
-        })
+        Ok(Self { section, rewriter, owners: Owners::new(document, &scope.filter), meant })
     }
 
     fn see(&self, frame: FrameId) -> Seen {
-        let (function, role) = (self.symbols.frame(frame).function, self.owners.of_frame(frame));
+        let symbols = self.rewriter.symbols;
+        let (function, role) = (symbols.frame(frame).function, self.owners.of_frame(frame));
         let is_meant = match &self.meant {
             None => Answer::Yes,
             Some(meant) if meant.marks[function.index()] => Answer::Yes,
@@ -86,7 +80,7 @@ impl<'a> Judge<'a> {
             outermost: frame,
             has_self_cost: is_site.then_some(is_meant),
             is_on_stack: is_meant,
-            has_root: role.is_starter || role.chores.is_loader || is_entry_point(self.symbols.name(function)),
+            has_root: role.is_starter || role.chores.is_loader || is_entry_point(symbols.name(function)),
         }
     }
 

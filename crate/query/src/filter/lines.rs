@@ -16,8 +16,6 @@ pub struct LineFilter<'a> {
     visit: &'a mut dyn FnMut(AtLine, bool),
     /// For each function.
     tallies: Vec<Tally>,
-    /// For each caller, what its calls to merged functions passed on.
-    passed_on: FxHashMap<FunctionId, i64>,
     is_library: FxHashMap<StringId, bool>,
     /// Inlined code that came before any line of its function's own.
     waiting: Vec<(AtLine, bool)>,
@@ -41,22 +39,9 @@ impl<'a> LineFilter<'a> {
         symbols: &'a Symbols,
         visit: &'a mut dyn FnMut(AtLine, bool),
     ) -> Self {
-        let mut passed_on = FxHashMap::default();
-        for (&(caller, _), call) in &changes.merged.calls {
-            add_to(passed_on.entry(caller).or_default(), call.gross.saturating_sub(call.cost));
-        }
         let mut tallies = vec![Tally::default(); changes.fates.len()];
         graph.nodes.iter().for_each(|node| tallies[node.function.index()].left = node.self_cost);
-        Self {
-            changes,
-            graph,
-            symbols,
-            visit,
-            tallies,
-            passed_on,
-            is_library: FxHashMap::default(),
-            waiting: Vec::new(),
-        }
+        Self { changes, graph, symbols, visit, tallies, is_library: Default::default(), waiting: Vec::new() }
     }
 
     pub fn add(&mut self, found: AtLine) {
@@ -98,7 +83,7 @@ impl<'a> LineFilter<'a> {
         let Some(callbacks) = self.changes.merged.callbacks.get(&at.function).filter(|_| cost > 0.0) else {
             return;
         };
-        let share = (cost / self.passed_on[&at.function] as f64).min(1.0);
+        let share = (cost / self.changes.merged.passed_on[&at.function] as f64).min(1.0);
         for (callee, edge) in callbacks.iter().filter(|(callee, _)| self.changes.of(*callee).stays()) {
             let from = LineCost { cost: part_of(edge.cost, share), ..at };
             let calls = edge.calls.map(|calls| part_of(calls, share));

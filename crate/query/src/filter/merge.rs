@@ -6,7 +6,7 @@
 use model::{FunctionId, add_to, order, sum};
 use rustc_hash::FxHashMap;
 
-use crate::numbers::{Rounding, is_split, part_of};
+use crate::numbers::{Few, Rounding, is_split, part_of};
 use crate::{CostGraph, Flows, GraphEdge, Side, is_at_least};
 
 /// A merged function passes its calls on to at most this many of its callers, the largest.
@@ -20,6 +20,8 @@ const LEAST_ENTRY: u8 = 1;
 pub struct Merged {
     /// By caller and merged callee.
     pub calls: FxHashMap<(FunctionId, FunctionId), Absorbed>,
+    /// For each caller, what its calls to merged functions passed on.
+    pub passed_on: FxHashMap<FunctionId, i64>,
     /// For each function, those that it now calls in place of a merged one.
     pub callbacks: FxHashMap<FunctionId, Vec<(FunctionId, GraphEdge)>>,
 }
@@ -33,20 +35,11 @@ pub struct Absorbed {
     pub gross: i64,
 }
 
-/// The nearest callers of a function that stay.
-#[derive(Clone, Copy, PartialEq)]
-enum Heirs {
-    Unreached,
-    /// It runs under no such caller.
-    Nobody,
-    One(u32),
-    Several,
-}
-
 struct Inheritance {
     flows: Flows,
     edges: Vec<GraphEdge>,
-    heirs: Vec<Heirs>,
+    /// For each function, its nearest callers that stay.
+    heirs: Vec<Few<u32>>,
     /// For each function, the part of its cost that no call accounts for.
     uncalled: Vec<i64>,
 }
@@ -117,9 +110,8 @@ impl Inheritance {
         // Callers come before callees except in a cycle, which needs further rounds.
         for node in (0..4).flat_map(|_| self.flows.callers_first()).filter(|&node| is_merged[node]) {
             match self.heirs[node] {
-                Heirs::One(heir) => _ = shares.insert(heir, 1.0),
-                Heirs::Nobody => _ = shares.insert(NOBODY, 1.0),
-                Heirs::Several if calls_back[node] => {
+                Few::One(heir) => _ = shares.insert(heir, 1.0),
+                Few::Several if calls_back[node] => {
                     for (caller, share) in self.flows.shares(Side::Callers, node) {
                         let itself = [(caller as u32, 1.0)];
                         for &(heir, part) in if is_merged[caller] { &heirs[caller][..] } else { &itself } {
@@ -137,19 +129,18 @@ impl Inheritance {
     }
 }
 
-fn find_heirs(flows: &Flows, is_merged: &[bool]) -> Vec<Heirs> {
+fn find_heirs(flows: &Flows, is_merged: &[bool]) -> Vec<Few<u32>> {
     let start = |node: usize| match is_merged[node] {
-        false => Heirs::One(node as u32),
-        true if flows.shares(Side::Callers, node).next().is_none() => Heirs::Nobody,
-        true => Heirs::Unreached,
+        false => Few::One(node as u32),
+        true if flows.shares(Side::Callers, node).next().is_none() => Few::One(NOBODY),
+        true => Few::None,
     };
     let mut heirs: Vec<_> = (0..is_merged.len()).map(start).collect();
-    let mut open: Vec<_> = (0..heirs.len()).filter(|&node| heirs[node] != Heirs::Unreached).collect();
+    let mut open: Vec<_> = (0..heirs.len()).filter(|&node| heirs[node] != Few::None).collect();
     while let Some(node) = open.pop() {
+        let inherited = heirs[node];
         for (callee, _) in flows.shares(Side::Callees, node).filter(|&(callee, _)| is_merged[callee]) {
-            let is_new = heirs[callee] == Heirs::Unreached;
-            let joined = if is_new || heirs[callee] == heirs[node] { heirs[node] } else { Heirs::Several };
-            if std::mem::replace(&mut heirs[callee], joined) != joined {
+            if heirs[callee].add(inherited) {
                 open.push(callee);
             }
         }
@@ -166,7 +157,7 @@ pub fn keep_entries(graph: &CostGraph, is_merged: &mut [bool], is_telling: &dyn 
     for node in inheritance.flows.callers_first() {
         is_covered[node] =
             inheritance.flows.shares(Side::Callers, node).any(|(caller, _)| is_covered[caller]);
-        let is_entry = inheritance.heirs[node] == Heirs::Nobody && !calls_back[node] && !is_covered[node];
+        let is_entry = inheritance.heirs[node] == Few::One(NOBODY) && !calls_back[node] && !is_covered[node];
         if is_entry && is_telling(node) && is_at_least(graph.nodes[node].inclusive, LEAST_ENTRY, total) {
             (is_merged[node], is_covered[node]) = (false, true);
         }
@@ -184,6 +175,7 @@ pub fn merge(graph: &mut CostGraph, is_merged: &[bool]) -> Merged {
             let cost = if is_estimated { cost.min(edge.gross.max(0)) } else { cost };
             let ends = (graph.nodes[caller].function, graph.nodes[callee].function);
             merged.calls.insert(ends, Absorbed { cost, gross: edge.gross });
+            add_to(merged.passed_on.entry(ends.0).or_default(), edge.gross.saturating_sub(cost));
             add_to(&mut graph.nodes[caller].self_cost, cost);
             graph.nodes[caller].is_estimated |= is_estimated;
         }
@@ -205,8 +197,8 @@ fn absorbed_costs(
 ) -> Vec<(i64, bool)> {
     let Inheritance { flows, edges, heirs, uncalled } = inheritance;
     let returning = flows.through(&|node| !is_merged[node]);
-    let is_unsure =
-        |edge: &GraphEdge| edge.is_approximate || !matches!(heirs[edge.caller as usize], Heirs::One(_));
+    let has_one_heir = |node: u32| matches!(heirs[node as usize], Few::One(heir) if heir != NOBODY);
+    let is_unsure = |edge: &GraphEdge| edge.is_approximate || !has_one_heir(edge.caller);
     let is_shared = inheritance.leads_to(is_merged, &is_unsure);
     let enters = |edge: &GraphEdge| !is_merged[edge.caller as usize] && is_merged[edge.callee as usize];
     // For each caller: what its calls back cost, what each callee's share would give, and whether that is a guess.
@@ -234,7 +226,7 @@ fn absorbed_costs(
     let mut absorbed: Vec<_> = edges.iter().map(absorb).collect();
     let merged_nodes = || (0..is_merged.len()).filter(|&node| is_merged[node]);
     if graph.nodes.iter().all(|node| node.self_cost >= 0) {
-        let roots = merged_nodes().filter(|&node| heirs[node] == Heirs::Nobody && uncalled[node] > 0);
+        let roots = merged_nodes().filter(|&node| heirs[node] == Few::One(NOBODY) && uncalled[node] > 0);
         let ownerless = roots.map(|node| uncalled[node] as f64 * (1.0 - returning[node])).sum();
         fit(&mut absorbed, sum(merged_nodes().map(|node| graph.nodes[node].self_cost)), ownerless);
     }

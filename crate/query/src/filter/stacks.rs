@@ -11,7 +11,7 @@ use crate::{Action, Filter, FrameTree, Paged, Scope};
 
 /// Applies a scope's filter, except its `key` and `minimum`, to stacks.
 pub struct Rewriter<'a> {
-    symbols: &'a Symbols,
+    pub(crate) symbols: &'a Symbols,
     filter: &'a Filter,
     /// Empty if the filter changes no stack.
     frames: Rc<Vec<Treatment>>,

@@ -33,14 +33,12 @@ struct Estimator<'a> {
 
 impl Estimate {
     /// `rows` hold the sizes at the detailed snapshots, and add up to the heap there.
-    pub fn new(heap: &Snapshots, rows: Vec<Vec<f64>>, end: usize) -> Self {
+    pub fn new(heap: &Snapshots, rows: Vec<Vec<f64>>, detailed: &[usize], end: usize) -> Self {
         let totals: Vec<_> = heap.snapshots.iter().map(|snapshot| snapshot.heap.max(0) as f64).collect();
-        let detailed: Vec<_> =
-            (0..totals.len()).filter(|&index| heap.snapshots[index].is_detailed()).collect();
         let mut estimator =
             Estimator::new(&totals, rows, &detailed[..detailed.partition_point(|&it| it <= end)]);
         let mut from = None;
-        for &to in &detailed {
+        for &to in detailed {
             // What the teardown frees says nothing of what was freed before it.
             if from.is_none_or(|from| from < end) && end < to {
                 estimator.go_on(from, end, Some(to));

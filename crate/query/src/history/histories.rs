@@ -46,7 +46,7 @@ impl Histories {
         let (count, end) = (heap.snapshots.len(), end_of_work(heap));
         let detailed: Vec<_> = (0..count).filter(|&index| heap.snapshots[index].is_detailed()).collect();
         let listed = sites.len().min(MOST_SITES).min((MOST_VALUES / count).max(12));
-        let estimate = Estimate::new(heap, measured_rows(heap, &sites, listed, &detailed), end);
+        let estimate = Estimate::new(heap, measured_rows(heap, &sites, listed, &detailed), &detailed, end);
         let heap_at = |index: usize| heap.snapshots[index].heap.max(0) as f64;
         let totals: Vec<_> =
             (0..count).map(|index| (heap_at(index) - estimate.rows[listed + 1][index]).max(0.0)).collect();

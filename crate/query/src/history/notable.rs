@@ -126,9 +126,7 @@ pub fn bands(
         let swings = matches!(shape, Some(HeapShape::Spike | HeapShape::Sawtooth));
         (!swings, histories.spacetime(site, heap) / sites[site].largest as f64)
     };
-    let keys: Vec<_> = bands.iter().map(|&site| steadiness(site)).collect();
-    let order = order::sorted_indices(bands.len(), &mut |a, b| {
-        keys[b].0.cmp(&keys[a].0).then(keys[b].1.total_cmp(&keys[a].1))
-    });
-    order.into_iter().map(|at| bands[at as usize]).collect()
+    let mut keyed: Vec<_> = bands.into_iter().map(|site| (steadiness(site), site)).collect();
+    order::sort_by(&mut keyed, |(a, _), (b, _)| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)));
+    keyed.into_iter().map(|(_, site)| site).collect()
 }

@@ -18,7 +18,7 @@ pub use self::names::{UNRESOLVED, stable_name};
 use self::names::{stable_module, without_parameters};
 use self::paths::Paths;
 pub use self::used::used_symbols;
-use crate::numbers::Keyed;
+use crate::numbers::{Few, Keyed};
 use crate::{Scope, base_name};
 
 /// Takes runs one at a time, and keeps only their names. The spelling of the last one wins.
@@ -219,13 +219,14 @@ impl Matcher {
 
 /// A clone can begin with inlined code, and then has that code's file. It gets that of its only original.
 fn move_clones_home(listed: &mut [(Original, bool)]) {
-    // For each name in a module, the file of the original. `Some(None)` if there are several.
-    let mut homes = Keyed::<[u32; 2], Option<Option<u32>>>::new();
+    // For each name in a module, the files of its originals.
+    let mut homes = Keyed::new();
     for Identity { name, module, file } in listed.iter().filter(|it| !it.1).map(|it| it.0.identity) {
-        let home = homes.entry([name, module], || None);
-        *home = Some(home.is_none_or(|known| known == Some(file)).then_some(file));
+        homes.entry([name, module], || Few::None).add(Few::One(file));
     }
     for Identity { name, module, file } in listed.iter_mut().filter(|it| it.1).map(|it| &mut it.0.identity) {
-        *file = homes.entry([*name, *module], || None).flatten().unwrap_or(*file);
+        if let Few::One(home) = homes.entry([*name, *module], || Few::None) {
+            *file = *home;
+        }
     }
 }

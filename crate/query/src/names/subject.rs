@@ -18,7 +18,7 @@ pub enum Subject {
     Address(u64),
 }
 
-/// The row that sums what is too small to list.
+/// That of the "other" row.
 impl Default for Subject {
     fn default() -> Self {
         Self::Function(Placeholder::Hidden.function())

@@ -1,11 +1,13 @@
 //! Arithmetic that needs no scope.
 
+mod few;
 mod keyed;
 mod paged;
 mod percentiles;
 mod shares;
 pub mod units;
 
+pub(crate) use few::Few;
 pub(crate) use keyed::Keyed;
 pub use paged::Paged;
 pub use percentiles::{histogram_count, long_tail, percentile_bucket};

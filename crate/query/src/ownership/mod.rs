@@ -32,7 +32,7 @@ pub(crate) use self::lists::is_listed;
 pub use self::name::{Name, is_entry_point, is_nameless, is_placed_address};
 use self::program::Program;
 pub use self::role::{Chores, Owner, Role};
-use crate::{Filter, demangled};
+use crate::{Filter, demangled, has_calls};
 
 pub struct Owners {
     of_function: Vec<Role>,
@@ -82,8 +82,7 @@ impl Owners {
             // An access to memory belongs to the code that made it.
             _ if section.contention.is_some() => false,
             _ if section.is_allocation && !matches!(section.shape, Shape::CallGraph(_)) => self.has_libraries,
-            Shape::CallGraph(graph) => graph.parts.iter().any(|part| !part.edges.is_empty()),
-            shape => !matches!(shape, Shape::Table(_)),
+            _ => has_calls(section),
         };
         let fold_libraries = self.is_mixed && moves_cost;
         Filter { fold_allocators: true, fold_libraries, separates_buffers: true, ..filter.clone() }
@@ -100,19 +99,18 @@ impl Owners {
 
 /// By name, without the many folders and crates of a standard library.
 pub fn packages(document: &Document) -> Vec<Package> {
-    let mut found = crate::numbers::Keyed::<String, bool>::new();
+    let mut found = crate::numbers::Keyed::new();
     visit_evidence(document, &mut |program, place| {
         let (name, owner) = (program.package(place), program.role(place, &Filter::default()).owner);
         if !name.is_empty()
             && (matches!(owner, Owner::Own | Owner::Dependency) || modules::is_shared_library(name))
         {
-            *found.entry(name.to_owned(), || false) |= owner == Owner::Own;
+            let package = || Package { name: name.to_owned(), is_own: false };
+            found.entry(name.to_owned(), package).is_own |= owner == Owner::Own;
         }
     });
-    let named = found.keys.rows().iter().zip(found.values);
-    let mut packages: Vec<_> = named.map(|(name, is_own)| Package { name: name.clone(), is_own }).collect();
-    order::sort_by(&mut packages, |a, b| a.name.cmp(&b.name));
-    packages
+    order::sort_by(&mut found.values, |a, b| a.name.cmp(&b.name));
+    found.values
 }
 
 /// Whether a mark of the user's applies to any function.

@@ -10,9 +10,6 @@ use crate::{Analysis, Subject};
 /// One row for each address of a cache line, in any order. Processes that use one address share its row.
 pub fn rows(document: &Document, analysis: &Analysis) -> Vec<Row> {
     let Ok(accesses) = Accesses::new(document, analysis) else { return Vec::new() };
-    let filter = &analysis.scope.filter;
-    // A report prints the counts of whole lines exactly.
-    let has_whole_lines = filter.rules.is_empty() && analysis.window.has_all_threads();
     let mut rows = Keyed::new();
     for sample in accesses.kept() {
         let access = &accesses.all[sample];
@@ -20,7 +17,7 @@ pub fn rows(document: &Document, analysis: &Analysis) -> Vec<Row> {
             0 if access.is_rest => Subject::Function(Placeholder::BelowThreshold.function()),
             address => Subject::Address(accesses.line_start(address)),
         };
-        let is_estimated = access.is_estimated && !has_whole_lines;
+        let is_estimated = access.is_estimated && !accesses.has_whole_lines();
         row_of(&mut rows, subject).add_self_cost(accesses.value(sample), is_estimated);
     }
     rows.values

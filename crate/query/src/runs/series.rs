@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use model::{Code, Document, Error, FunctionId, Metric, Result, Section, Symbols, add_to, order};
+use model::{Code, Document, Error, FunctionId, Metric, Result, Section, Symbols, add_each, order};
 
 use super::summary::{Summary, summary};
 use crate::matching::Matcher;
@@ -123,7 +123,7 @@ impl SeriesBuilder {
                     .map_or(own, |at| mapping.functions[at].1);
                 let known = &mut rows[joint.index()].costs;
                 match known.last_mut().filter(|last| last.0 == run) {
-                    Some((_, sums)) => sums.iter_mut().zip(costs).for_each(|(sum, cost)| add_to(sum, cost)),
+                    Some((_, sums)) => add_each(sums, &costs),
                     None => known.push((run, costs)),
                 }
             }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use model::{Bucket, Document, Error, FunctionId, Histogram, Result, Trace, Track};
 use serde::Serialize;
 
-use super::parts;
+use super::{parts, picked};
 use crate::{Rewriter, Scope, Window};
 
 /// Where to find one call. Its times are whole, not clipped.
@@ -86,9 +86,7 @@ impl<'a> Calls<'a> {
     }
 
     fn visit(&self, mut visit: impl FnMut(FunctionId, i64, &Track, usize)) {
-        let time = &self.window.time;
-        let is_kept = |track: &&Track| self.window.has_thread(track.thread) && !time.is_empty();
-        for track in self.trace.tracks.iter().filter(is_kept) {
+        for track in picked(self.trace, &self.window).filter(|_| !self.window.time.is_empty()) {
             track.rows().for_each(|row| self.visit_row(track, &row, &mut visit));
         }
     }

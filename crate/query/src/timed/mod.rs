@@ -6,6 +6,7 @@ mod stacks;
 
 pub use durations::{CallPlace, Distribution, Durations, distribution, durations};
 pub use estimate::Estimate;
+use stacks::picked;
 pub(super) use stacks::tree;
 pub use stacks::{indexed_sums, scanned_sums, traced};
 
@@ -33,9 +34,7 @@ pub fn activity(threads: &Threads, window: &Window, slots: usize) -> Vec<u32> {
             kept.for_each(|(_, &time)| count(time));
         }
         Activity::Traced(trace) => {
-            for track in trace.tracks.iter().filter(|track| window.has_thread(track.thread)) {
-                track.start.iter().for_each(|&time| count(time));
-            }
+            picked(trace, window).flat_map(|track| &track.start).for_each(|&time| count(time));
         }
     }
     counts

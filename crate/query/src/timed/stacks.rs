@@ -5,6 +5,7 @@ use model::{
     order,
 };
 
+use crate::analysis::sampled;
 use crate::{FrameTree, Window};
 
 /// With `is_apart`, each thread is a root above its own stacks.
@@ -20,19 +21,16 @@ pub fn tree(
         Activity::Traced(trace) => return traced(indexed_sums(trace, stacks, window), stacks),
         Activity::Sampled { thread, .. } => thread,
     };
+    if !is_apart {
+        return sampled(samples, metric, |sample| window.has_sample(section, sample)).without_idle_rows();
+    }
     let mut kept: Vec<u32> =
         (0..samples.stack.len() as u32).filter(|&at| window.has_sample(section, at as usize)).collect();
-    let value = |sample: u32| (samples.stack[sample as usize], samples.values[metric][sample as usize]);
-    if !is_apart {
-        let mut stack_cost = vec![0; stacks.count()];
-        kept.into_iter().map(value).for_each(|(stack, value)| add_to(&mut stack_cost[stack.index()], value));
-        return FrameTree::new(stacks, &stack_cost, &[]).without_idle_rows();
-    }
     order::sort_indices(&mut kept, &mut |a, b| thread_of_sample[a].cmp(&thread_of_sample[b]));
     let mut apart = Apart::new(stacks);
-    for sample in kept {
-        let (stack, value) = value(sample);
-        apart.add(threads.list[thread_of_sample[sample as usize] as usize], stack, value, 0);
+    for sample in kept.into_iter().map(|sample| sample as usize) {
+        let thread = threads.list[thread_of_sample[sample] as usize];
+        apart.add(thread, samples.stack[sample], samples.values[metric][sample], 0);
     }
     FrameTree::new(&apart.stacks, &apart.stack_cost, &[]).without_idle_rows()
 }
@@ -67,7 +65,7 @@ pub fn scanned_sums(trace: &Trace, stacks: &Stacks, window: &Window) -> Sums {
     sums
 }
 
-fn picked<'a>(trace: &'a Trace, window: &Window) -> impl Iterator<Item = &'a Track> {
+pub fn picked<'a>(trace: &'a Trace, window: &Window) -> impl Iterator<Item = &'a Track> {
     trace.tracks.iter().filter(|track| window.has_thread(track.thread))
 }
 
