@@ -200,10 +200,9 @@ impl Matcher {
             groups.link_by(&|groups, item, key| {
                 let Original { identity: Identity { name, module, file }, is_data, .. } =
                     self.originals[item];
-                key.extend(
-                    round.module.then(|| modules[module as usize].0.to_le_bytes()).unwrap_or_default(),
-                );
-                key.extend(round.file.then(|| files[file as usize].0.to_le_bytes()).unwrap_or_default());
+                let module = if round.module { modules[module as usize] } else { StringId::EMPTY };
+                let file = if round.file { files[file as usize] } else { StringId::EMPTY };
+                key.extend([module, file].map(|id| id.0.to_le_bytes()).as_flattened());
                 if round.parameters {
                     key.extend(name.to_le_bytes());
                     return round.module || !self.is_unresolved(item);
