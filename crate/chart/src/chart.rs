@@ -61,8 +61,7 @@ pub trait Chart {
 }
 
 /// What the page shows around a drawing.
-#[derive(Debug, Default, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Debug, Default, Serialize, ts_rs::TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Drawn {
     pub title: String,
@@ -88,8 +87,7 @@ pub struct Drawn {
     pub focus: Option<Rect>,
 }
 
-#[derive(Debug, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Debug, Serialize, ts_rs::TS)]
 pub struct LegendItem {
     pub label: Label,
     pub color: Rgb,
@@ -102,8 +100,7 @@ impl LegendItem {
 }
 
 /// A tooltip, and what a click there picks.
-#[derive(Debug, Default, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Debug, Default, Serialize, ts_rs::TS)]
 pub struct Hit {
     /// What to highlight.
     pub rect: Rect,
@@ -122,8 +119,7 @@ impl Hit {
     }
 }
 
-#[derive(Debug, Default, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Debug, Default, Serialize, ts_rs::TS)]
 pub struct TipLine {
     pub name: String,
     pub value: String,

@@ -5,8 +5,7 @@ use crate::Rgb;
 pub type Point = (i32, i32);
 
 /// `right` and `bottom` lie just outside.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Rect {
     pub left: i32,
     pub top: i32,

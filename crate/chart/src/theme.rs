@@ -1,8 +1,7 @@
 use plotters::style::RGBColor;
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ts_rs::TS)]
 pub struct Rgb(pub u8, pub u8, pub u8);
 
 impl Rgb {
@@ -32,8 +31,7 @@ impl From<Rgb> for RGBColor {
 }
 
 /// The page's colours and font, so that a chart looks like what surrounds it.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Clone, Debug, PartialEq, Deserialize, ts_rs::TS)]
 pub struct Theme {
     pub background: Rgb,
     pub text: Rgb,

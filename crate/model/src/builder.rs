@@ -20,14 +20,13 @@ pub enum Loss {
     End,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Clone, Debug, PartialEq, Serialize, ts_rs::TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Warning {
     pub message: String,
     /// Where it was first seen.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "bindings", ts(optional, type = "number"))]
+    #[ts(optional, type = "number")]
     pub line: Option<u64>,
     /// Data is missing or unreadable, so totals may be wrong and no budget passes.
     pub lost_data: bool,

@@ -9,8 +9,8 @@ pub struct Error {
 }
 
 /// What kind of refusal it is. The serialized names are public.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(rename = "RefusalCode"))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, ts_rs::TS)]
+#[ts(rename = "RefusalCode")]
 #[serde(rename_all = "kebab-case")]
 pub enum Code {
     Unreadable,

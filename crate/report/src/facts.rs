@@ -8,8 +8,7 @@ use serde::Serialize;
 
 use crate::text::{self, ChangeText};
 
-#[derive(Debug, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Debug, Serialize, ts_rs::TS)]
 pub struct Fact {
     pub label: String,
     pub value: String,

@@ -7,8 +7,7 @@ use crate::Label;
 use crate::text::{self, ChangeText};
 
 /// The selected function's whole name and its figures.
-#[derive(Debug, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Debug, Serialize, ts_rs::TS)]
 pub struct Selection {
     pub label: Label,
     pub figures: String,

@@ -22,8 +22,8 @@ use crate::session::Session;
 use crate::state::ViewState;
 use crate::tables::{PageRequest, page};
 
-#[derive(Debug, Default, Deserialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
+#[derive(Debug, Default, Deserialize, ts_rs::TS)]
+#[ts(optional_fields)]
 #[serde(default, rename_all = "camelCase")]
 pub struct DrawRequest {
     /// Keeps the drawing for hit testing, in place of the slot's last one.
@@ -47,8 +47,7 @@ pub struct DrawRequest {
     pub names: Option<Vec<String>>,
 }
 
-#[derive(Debug, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Debug, Serialize, ts_rs::TS)]
 pub struct Picture {
     pub width: u32,
     pub height: u32,

@@ -12,8 +12,7 @@ pub const TREND: &str = "trend";
 /// Two runs are a pair.
 const SHORTEST_SERIES: usize = 3;
 
-#[derive(Clone, Copy, Debug, PartialEq, Hash, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Clone, Copy, Debug, PartialEq, Hash, Serialize, ts_rs::TS)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Opened {
     One,

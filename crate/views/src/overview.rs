@@ -19,8 +19,7 @@ use crate::session::Session;
 use crate::state::Quantity;
 use crate::view::VIEWS;
 
-#[derive(Debug, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Debug, Serialize, ts_rs::TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Overview {
     pub format: String,

@@ -35,7 +35,6 @@ macro_rules! requests {
         }
 
         /// The argument and the reply of each request.
-        #[cfg(feature = "bindings")]
         #[derive(ts_rs::TS)]
         #[ts(rename_all = "camelCase")]
         #[allow(non_snake_case, reason = "the fields are named as the variants are")]

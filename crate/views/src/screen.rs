@@ -15,8 +15,8 @@ use crate::session::Session;
 use crate::state::ViewState;
 use crate::view::VIEWS;
 
-#[derive(Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
+#[derive(Serialize, ts_rs::TS)]
+#[ts(optional_fields)]
 #[serde(rename_all = "camelCase")]
 pub struct Screen {
     /// Changes whenever the section's overview does.
@@ -155,16 +155,14 @@ pub fn context<'a>(
 }
 
 /// What the user did on the screen of a state.
-#[derive(Debug, Deserialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Debug, Deserialize, ts_rs::TS)]
 pub struct Act {
     pub state: ViewState,
     pub effect: u32,
     pub input: Input,
 }
 
-#[derive(Debug, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Debug, Serialize, ts_rs::TS)]
 pub struct Acted {
     pub state: ViewState,
     /// The fields that changed, by their place in the state. The page may have changed others meanwhile.

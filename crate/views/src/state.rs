@@ -4,8 +4,7 @@ use query::{Grouping, Rule};
 use report::{Expansion, FunctionKey};
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Hash, Serialize, Deserialize, ts_rs::TS)]
 #[serde(rename_all = "lowercase")]
 pub enum Quantity {
     #[default]
@@ -49,8 +48,8 @@ pub struct Field {
 macro_rules! state {
     ($($(#[$doc:meta])* $field:ident: $type:ty = $check:literal $(until $($cause:ident)|+)?,)*) => {
         /// All that the user has chosen in a viewer, as plain JSON. What is absent has its default.
-        #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-        #[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
+        #[derive(Clone, Debug, Default, Serialize, Deserialize, ts_rs::TS)]
+        #[ts(optional_fields)]
         #[serde(rename_all = "camelCase")]
         pub struct ViewState {
             $($(#[$doc])* pub $field: Option<$type>,)*

@@ -12,8 +12,8 @@ use crate::screen::{Screen, lay_out};
 use crate::session::Session;
 use crate::state::ViewState;
 
-#[derive(Debug, Default, Deserialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
+#[derive(Debug, Default, Deserialize, ts_rs::TS)]
+#[ts(optional_fields)]
 #[serde(default)]
 pub struct PageRequest {
     pub state: ViewState,
@@ -26,8 +26,7 @@ pub struct PageRequest {
     pub format: Option<TextFormat>,
 }
 
-#[derive(Debug, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Debug, Serialize, ts_rs::TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Rows {
     pub page: Page,

@@ -11,7 +11,7 @@ use crate::{Result, npm, tools};
 
 const PROTOCOL_TYPES: &str = "www/engine/generated";
 const MESSAGES: &str = "--message-format=json-render-diagnostics";
-pub const NATIVE_BUILD: [&str; 2] = ["--workspace", "--all-features"];
+pub const NATIVE_BUILD: &str = "--workspace";
 
 #[derive(Clone, Copy)]
 pub struct Options {
@@ -122,7 +122,7 @@ fn write_protocol_types() -> Result {
         }
     }
     // With the options of the tests, which then find the libraries built.
-    let messages = read(command("cargo build --locked --example bindings").arg(MESSAGES).args(NATIVE_BUILD))?;
+    let messages = read(command("cargo build --locked --example bindings").arg(MESSAGES).arg(NATIVE_BUILD))?;
     let program = built_file(&messages, &format!("bindings{}", env::consts::EXE_SUFFIX));
     run(Command::new(program.ok_or("cargo built no program that writes the types")?).arg(PROTOCOL_TYPES))
 }

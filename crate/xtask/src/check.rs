@@ -30,7 +30,7 @@ pub fn lint() -> Result {
         ("rustfmt for the fuzz targets", command("cargo fmt").args([FUZZ, "--check"])),
         ("rustfmt for wasm-bindgen", command("cargo fmt").args([WASM_BINDGEN, "--check"])),
         ("Prettier", npm::tool("prettier")?.args(["--check", "--log-level=warn", "."])),
-        ("clippy", command("cargo clippy --workspace --all-targets --all-features").args(deny)),
+        ("clippy", command("cargo clippy --workspace --all-targets").args(deny)),
         (
             "clippy for wasm",
             command("cargo clippy -p proflens-wasm -p proflens-binary-wasm --target")
@@ -54,7 +54,7 @@ pub fn test() -> Result {
     }
     node_tests.sort();
     run_all(&mut [
-        ("Rust tests", command("cargo test --no-fail-fast").args(NATIVE_BUILD)),
+        ("Rust tests", command("cargo test --no-fail-fast").arg(NATIVE_BUILD)),
         ("Node tests", command("node --test --test-reporter=spec").args(node_tests)),
         ("browser tests", npm::tool("playwright")?.arg("test").env("CHROMIUM", chromium)),
     ])

@@ -1,7 +1,7 @@
 //! The plain values at the top of a file.
 
+use educe::Educe;
 use model::Unit;
-use smart_default::SmartDefault;
 
 use crate::common::numbers::number;
 use crate::input::json::Token;
@@ -10,22 +10,23 @@ use crate::input::json::Token;
 const SHORT_LIVED_INSTRUCTIONS: i64 = 500;
 
 /// What version 1 leaves out has the value that it implies.
-#[derive(SmartDefault)]
+#[derive(Educe)]
+#[educe(Default)]
 pub struct Header {
     pub version: Option<i64>,
-    #[default("heap")]
+    #[educe(Default = "heap")]
     pub mode: String,
-    #[default("Allocated")]
+    #[educe(Default = "Allocated")]
     pub verb: String,
     pub has_lifetimes: Option<bool>,
     pub has_accesses: Option<bool>,
-    #[default("bytes")]
+    #[educe(Default = "bytes")]
     pub bytes_word: String,
-    #[default("blocks")]
+    #[educe(Default = "blocks")]
     pub blocks_word: String,
-    #[default(Unit::Instructions)]
+    #[educe(Default = Unit::Instructions)]
     pub time_unit: Unit,
-    #[default(SHORT_LIVED_INSTRUCTIONS)]
+    #[educe(Default = SHORT_LIVED_INSTRUCTIONS)]
     pub short_lived: i64,
     pub command: Option<String>,
     pub process: Option<i64>,

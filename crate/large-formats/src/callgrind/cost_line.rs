@@ -1,18 +1,19 @@
 //! Positions and costs. Nearly all of a file is such lines, so nothing here allocates.
 
-use smart_default::SmartDefault;
+use educe::Educe;
 
 use super::grammar::{Column, MOST_POSITIONS, cost, position};
 
 /// The last cost line read, which is also the base of the next one's relative positions.
-#[derive(Clone, SmartDefault)]
+#[derive(Clone, Educe)]
+#[educe(Default)]
 pub struct CostLine {
     /// The slot past the last column stays zero, and stands for a position that is not recorded.
     pub positions: [u64; MOST_POSITIONS + 1],
-    #[default(1)]
+    #[educe(Default = 1)]
     position_count: usize,
     line_column: usize,
-    #[default(MOST_POSITIONS)]
+    #[educe(Default = MOST_POSITIONS)]
     address_column: usize,
     costs: Vec<i64>,
     cost_count: usize,

@@ -5,17 +5,18 @@
 
 use std::ops::Range;
 
+use educe::Educe;
 use model::bytes::find_newline;
 use model::{KeptCosts, ShortStep, short_step};
-use smart_default::SmartDefault;
 
 use super::cost_cache::{CostCache, Key};
 
 pub const LONGEST_STRETCH: usize = 64;
 
-#[derive(SmartDefault)]
+#[derive(Educe)]
+#[educe(Default)]
 pub struct Stretch {
-    #[default([[0; 3]; LONGEST_STRETCH])]
+    #[educe(Default = [[0; 3]; LONGEST_STRETCH])]
     steps: [ShortStep; LONGEST_STRETCH],
     count: usize,
     pub costs: KeptCosts,

@@ -1,7 +1,7 @@
 //! Follows what each stack holds through the allocations and frees, and takes snapshots of that.
 
+use educe::Educe;
 use model::{Metric, Section, Shape, Snapshot, Snapshots, StackId, Stacks, Unit, sum};
-use smart_default::SmartDefault;
 
 /// With more, every other snapshot is dropped.
 const MOST_SNAPSHOTS: usize = 128;
@@ -36,10 +36,11 @@ struct Moment {
 }
 
 /// Snapshots at even steps, which double whenever there are too many.
-#[derive(SmartDefault)]
+#[derive(Educe)]
+#[educe(Default)]
 struct Series {
     moments: Vec<Moment>,
-    #[default(1)]
+    #[educe(Default = 1)]
     step: u64,
     next: u64,
 }

@@ -1,10 +1,10 @@
 //! Keeps the samples of each event apart, since they must never be added together.
 
+use educe::Educe;
 use model::{
     Activity, Builder, Error, Loss, Metric, Result, Samples, Section, Shape, StringId, Symbols, TextInterner,
     ThreadTable, Threads, Unit,
 };
-use smart_default::SmartDefault;
 
 use super::header::Header;
 use super::stack::Stack;
@@ -39,11 +39,12 @@ impl Sample {
     }
 }
 
-#[derive(SmartDefault)]
+#[derive(Educe)]
+#[educe(Default)]
 struct Event {
     name: String,
     first_line: u64,
-    #[default(Samples::new(2))]
+    #[educe(Default = Samples::new(2))]
     samples: Samples,
     threads: ThreadTable,
     thread: Vec<u32>,

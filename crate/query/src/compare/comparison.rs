@@ -14,8 +14,8 @@ use crate::ownership::Owners;
 use crate::units;
 
 /// What a scope is compared with.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Hash, Serialize, Deserialize, ts_rs::TS)]
+#[ts(optional_fields)]
 #[serde(default)]
 pub struct Against {
     /// A section of the baseline; with no baseline, another of the same profile.

@@ -2,8 +2,7 @@ use model::{Function, FunctionId, Symbols};
 use serde::{Deserialize, Serialize};
 
 /// Names a function in links and stored views, where an index would not survive another version.
-#[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize, ts_rs::TS)]
 #[serde(default)]
 pub struct FunctionKey {
     pub name: String,

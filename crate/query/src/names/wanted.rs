@@ -5,8 +5,7 @@ use serde::Serialize;
 
 use crate::ownership::is_library_file;
 
-#[derive(Debug, Default, PartialEq, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Debug, Default, PartialEq, Serialize, ts_rs::TS)]
 pub struct WantedFiles {
     /// The files that have cost, each as the profile names it and with whether it is a library's.
     pub sources: Vec<(String, bool)>,

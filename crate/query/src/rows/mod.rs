@@ -9,8 +9,7 @@ use crate::analysis::visit_places;
 use crate::numbers::Keyed;
 use crate::{Analysis, AtLine, CostGraph, Costs, FrameTree, Scope, Subject, Wanted};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, ts_rs::TS)]
 #[serde(rename_all = "lowercase")]
 pub enum Grouping {
     #[default]

@@ -5,24 +5,24 @@ use serde::{Deserialize, Serialize};
 
 use super::hash_float;
 
-#[derive(Clone, Debug, Default, Educe, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
+#[derive(Clone, Debug, Default, Educe, PartialEq, Serialize, Deserialize, ts_rs::TS)]
+#[ts(optional_fields)]
 #[serde(default, rename_all = "camelCase")]
 #[educe(Hash)]
 pub struct Filter {
     /// Gives an allocation to its first caller that is not allocator or standard-library plumbing.
-    #[cfg_attr(feature = "bindings", ts(as = "Option<bool>", optional))]
+    #[ts(as = "Option<bool>", optional)]
     pub fold_allocators: bool,
     /// More names to fold.
-    #[cfg_attr(feature = "bindings", ts(as = "Option<Vec<String>>", optional))]
+    #[ts(as = "Option<Vec<String>>", optional)]
     pub wrappers: Vec<String>,
     /// Gives the cost of libraries to the user's function, and line, that called them.
-    #[cfg_attr(feature = "bindings", ts(as = "Option<bool>", optional))]
+    #[ts(as = "Option<bool>", optional)]
     pub fold_libraries: bool,
     /// Modules, folders and crates that the user has marked.
-    #[cfg_attr(feature = "bindings", ts(as = "Option<Vec<String>>", optional))]
+    #[ts(as = "Option<Vec<String>>", optional)]
     pub mine: Vec<String>,
-    #[cfg_attr(feature = "bindings", ts(as = "Option<Vec<String>>", optional))]
+    #[ts(as = "Option<Vec<String>>", optional)]
     pub not_mine: Vec<String>,
     /// With allocators folded, stdio's buffers are not given to the function that first read or wrote.
     #[serde(skip)]
@@ -30,10 +30,10 @@ pub struct Filter {
     /// A module's frames without a name are one function, `???`, since addresses differ from run to run.
     #[serde(skip)]
     pub joins_unnamed: bool,
-    #[cfg_attr(feature = "bindings", ts(as = "Option<Vec<Rule>>", optional))]
+    #[ts(as = "Option<Vec<Rule>>", optional)]
     pub rules: Vec<Rule>,
     /// Joins a function's direct calls to itself.
-    #[cfg_attr(feature = "bindings", ts(as = "Option<bool>", optional))]
+    #[ts(as = "Option<bool>", optional)]
     pub collapse_recursion: bool,
     /// Keeps the samples with this label, such as the key beside a DTrace stack.
     pub key: Option<String>,
@@ -41,7 +41,7 @@ pub struct Filter {
     #[educe(Hash(method(hash_float)))]
     pub shortest: Option<f64>,
     /// Lists and trees sum what is below this percentage of the total as "other".
-    #[cfg_attr(feature = "bindings", ts(as = "Option<f64>", optional))]
+    #[ts(as = "Option<f64>", optional)]
     #[educe(Hash(method(hash_float)))]
     pub minimum: f64,
 }
@@ -53,20 +53,18 @@ impl Filter {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize, ts_rs::TS)]
 pub struct Rule {
     pub action: Action,
     pub target: Target,
     pub text: String,
     /// Tells two functions of one name apart.
     #[serde(default)]
-    #[cfg_attr(feature = "bindings", ts(optional))]
+    #[ts(optional)]
     pub file: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Clone, Copy, Debug, PartialEq, Hash, Serialize, Deserialize, ts_rs::TS)]
 #[serde(rename_all = "lowercase")]
 pub enum Action {
     /// Keeps the cost in and under it, with it as the root.
@@ -79,8 +77,7 @@ pub enum Action {
     Only,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Clone, Copy, Debug, PartialEq, Hash, Serialize, Deserialize, ts_rs::TS)]
 #[serde(rename_all = "lowercase")]
 pub enum Target {
     Function,

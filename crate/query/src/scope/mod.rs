@@ -15,8 +15,8 @@ pub use self::metrics::{Formula, Term, attempts, formulas, weigh};
 pub use self::window::Window;
 
 /// Which costs of a document a question is about.
-#[derive(Clone, Debug, Default, Educe, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
+#[derive(Clone, Debug, Default, Educe, PartialEq, Serialize, Deserialize, ts_rs::TS)]
+#[ts(optional_fields)]
 #[serde(default, rename_all = "camelCase")]
 #[educe(Hash)]
 pub struct Scope {
@@ -33,14 +33,14 @@ pub struct Scope {
     #[educe(Hash(method(hash_float)))]
     pub to: Option<f64>,
     /// Indices of the threads to keep; all if empty.
-    #[cfg_attr(feature = "bindings", ts(as = "Option<Vec<u32>>", optional))]
+    #[ts(as = "Option<Vec<u32>>", optional)]
     pub threads: Vec<u32>,
     /// Each thread is a root above its own stacks.
-    #[cfg_attr(feature = "bindings", ts(as = "Option<bool>", optional))]
+    #[ts(as = "Option<bool>", optional)]
     pub apart: bool,
     /// The size of a cache line in bytes; 64 or the report's own if absent.
     pub line_size: Option<u32>,
-    #[cfg_attr(feature = "bindings", ts(as = "Option<Filter>", optional))]
+    #[ts(as = "Option<Filter>", optional)]
     pub filter: Filter,
 }
 

@@ -9,8 +9,7 @@ use super::{parts, picked};
 use crate::{Rewriter, Scope, Window};
 
 /// Where to find one call. Its times are whole, not clipped.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, ts_rs::TS)]
 pub struct CallPlace {
     pub thread: u32,
     pub start: f64,

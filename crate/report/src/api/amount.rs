@@ -4,8 +4,8 @@ use serde::{Serialize, Serializer};
 const LARGEST_EXACT_DOUBLE: u64 = (1 << 53) - 1;
 
 /// Reaches JavaScript as a `number`, or as a `bigint` where a number would lose digits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(type = "number | bigint"))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ts_rs::TS)]
+#[ts(type = "number | bigint")]
 pub struct Amount {
     pub value: i64,
     pub decimals: u8,

@@ -8,8 +8,7 @@ use super::Amount;
 use super::top::module_and_file;
 use crate::findings::Finding;
 
-#[derive(Debug, PartialEq, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Debug, PartialEq, Serialize, ts_rs::TS)]
 pub struct Compared {
     pub metric: String,
     pub unit: Unit,
@@ -24,8 +23,7 @@ pub struct Compared {
     pub findings: Vec<Finding>,
 }
 
-#[derive(Debug, PartialEq, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Debug, PartialEq, Serialize, ts_rs::TS)]
 pub struct ComparedRow {
     pub name: String,
     pub before: Amount,
@@ -42,8 +40,7 @@ pub struct ComparedRow {
     pub approximate: bool,
 }
 
-#[derive(Debug, PartialEq, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Debug, PartialEq, Serialize, ts_rs::TS)]
 pub struct Delta {
     pub before: Amount,
     pub after: Amount,

@@ -6,8 +6,7 @@ use super::Amount;
 use crate::findings::Finding;
 use crate::text::with_unit;
 
-#[derive(Debug, PartialEq, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Debug, PartialEq, Serialize, ts_rs::TS)]
 pub struct Info {
     pub format: String,
     /// The profiled command line, where the format records it.
@@ -20,15 +19,13 @@ pub struct Info {
     pub sections: Vec<SectionInfo>,
 }
 
-#[derive(Debug, PartialEq, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Debug, PartialEq, Serialize, ts_rs::TS)]
 pub struct Detail {
     pub label: String,
     pub text: String,
 }
 
-#[derive(Debug, PartialEq, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Debug, PartialEq, Serialize, ts_rs::TS)]
 #[serde(rename_all = "camelCase")]
 pub struct SectionInfo {
     pub title: String,
@@ -38,12 +35,11 @@ pub struct SectionInfo {
     pub derived_metrics: Vec<MetricInfo>,
     /// Only the command adds them.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "bindings", ts(skip))]
+    #[ts(skip)]
     pub findings: Option<Vec<Finding>>,
 }
 
-#[derive(Debug, PartialEq, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Debug, PartialEq, Serialize, ts_rs::TS)]
 pub struct MetricInfo {
     pub name: String,
     pub title: String,

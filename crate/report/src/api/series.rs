@@ -4,8 +4,7 @@ use serde::Serialize;
 
 use super::Amount;
 
-#[derive(Debug, PartialEq, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Debug, PartialEq, Serialize, ts_rs::TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Timeline {
     pub time_unit: Unit,
@@ -16,10 +15,9 @@ pub struct Timeline {
     pub snapshots: Vec<SnapshotInfo>,
 }
 
-#[derive(Debug, PartialEq, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Debug, PartialEq, Serialize, ts_rs::TS)]
 pub struct SnapshotInfo {
-    #[cfg_attr(feature = "bindings", ts(as = "f64"))]
+    #[ts(as = "f64")]
     pub snapshot: Amount,
     pub time: Amount,
     pub heap: Amount,
@@ -46,16 +44,14 @@ pub fn timeline(document: &Document, scope: &Scope) -> Result<Timeline> {
     })
 }
 
-#[derive(Debug, PartialEq, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Debug, PartialEq, Serialize, ts_rs::TS)]
 pub struct HistogramInfo {
     pub key: String,
     pub buckets: Vec<BucketInfo>,
 }
 
 /// Counts the values from `low` up to but without `high`. Null is an open end.
-#[derive(Debug, PartialEq, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Debug, PartialEq, Serialize, ts_rs::TS)]
 pub struct BucketInfo {
     pub low: Option<Amount>,
     pub high: Option<Amount>,

@@ -4,8 +4,7 @@ use serde::Serialize;
 
 use super::Amount;
 
-#[derive(Debug, PartialEq, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Debug, PartialEq, Serialize, ts_rs::TS)]
 pub struct Top {
     pub total: Amount,
     /// The part of the total that is in no row's `self`, such as the rows past a limit.
@@ -13,8 +12,7 @@ pub struct Top {
     pub rows: Vec<TopRow>,
 }
 
-#[derive(Debug, PartialEq, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Debug, PartialEq, Serialize, ts_rs::TS)]
 pub struct TopRow {
     pub name: String,
     #[serde(rename = "self")]

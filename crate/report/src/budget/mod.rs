@@ -14,8 +14,8 @@ pub use verdict::{Outcome, Verdict};
 
 use crate::text::printable;
 
-#[derive(Clone, Debug, Default, Deserialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
+#[derive(Clone, Debug, Default, Deserialize, ts_rs::TS)]
+#[ts(optional_fields)]
 #[serde(default, rename_all = "camelCase")]
 pub struct BudgetRequest {
     /// Each section's default if absent.
@@ -31,24 +31,22 @@ pub struct BudgetRequest {
     pub inclusive: Option<bool>,
     pub filter: Option<Filter>,
     /// Judges by what was measured, whatever else the true figure may hold.
-    #[cfg_attr(feature = "bindings", ts(as = "Option<bool>", optional))]
+    #[ts(as = "Option<bool>", optional)]
     pub allow_incomplete: bool,
 }
 
-#[derive(Debug, PartialEq, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Debug, PartialEq, Serialize, ts_rs::TS)]
 pub struct Budget {
     /// That of the section that is furthest over its limit, or else nearest to it.
     #[serde(flatten)]
     pub verdict: Verdict,
     /// Absent unless a profile has several sections.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "bindings", ts(optional))]
+    #[ts(optional)]
     pub sections: Option<Vec<SectionBudget>>,
 }
 
-#[derive(Debug, PartialEq, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Debug, PartialEq, Serialize, ts_rs::TS)]
 #[serde(rename_all = "camelCase")]
 pub struct SectionBudget {
     /// Null for a section that only the baseline has.

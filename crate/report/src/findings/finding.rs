@@ -10,8 +10,8 @@ pub const MOST_FINDINGS: usize = 5;
 pub const ADD_BINARY: &str = "To name it, add the binary with its symbols, or its debug file.";
 
 /// One sentence about a profile, and the view that shows it.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
+#[derive(Clone, Debug, PartialEq, Serialize, ts_rs::TS)]
+#[ts(optional_fields)]
 pub struct Finding {
     pub kind: Kind,
     pub text: String,
@@ -51,8 +51,8 @@ pub fn ranked_as(priority: Priority, count: usize, findings: Vec<Finding>) -> im
 }
 
 /// A piece of a viewer's state.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, ts_rs::TS)]
+#[ts(optional_fields)]
 pub struct Link {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub view: Option<&'static str>,

@@ -1,8 +1,8 @@
 use serde::Serialize;
 
 /// The serialized names are public, and `docs/findings.md` says what each means.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(rename = "FindingKind"))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ts_rs::TS)]
+#[ts(rename = "FindingKind")]
 #[serde(rename_all = "kebab-case")]
 pub enum Kind {
     HotFunction,

@@ -18,8 +18,8 @@ pub(crate) use say;
 pub struct Sentence(pub Vec<FindingPart>);
 
 /// A stretch of a finding's text.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
+#[derive(Clone, Debug, PartialEq, Serialize, ts_rs::TS)]
+#[ts(optional_fields)]
 #[serde(rename_all = "camelCase")]
 pub struct FindingPart {
     pub text: String,

@@ -7,8 +7,8 @@ use serde::Serialize;
 use crate::api::{Amount, module_and_file};
 use crate::findings::Finding;
 
-#[derive(Debug, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(rename = "Trend"))]
+#[derive(Debug, Serialize, ts_rs::TS)]
+#[ts(rename = "Trend")]
 pub struct TrendResult {
     pub metric: String,
     pub unit: Unit,
@@ -19,8 +19,7 @@ pub struct TrendResult {
     pub findings: Vec<Finding>,
 }
 
-#[derive(Debug, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Debug, Serialize, ts_rs::TS)]
 pub struct TrendRun {
     pub name: String,
     /// A heap's true maximum. Null for a run that is left out.
@@ -33,8 +32,7 @@ pub struct TrendRun {
     pub problem: Option<String>,
 }
 
-#[derive(Debug, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Debug, Serialize, ts_rs::TS)]
 pub struct TrendFunction {
     pub name: String,
     pub module: Option<String>,

@@ -13,8 +13,7 @@ const SPARK_CHARACTERS: usize = 11;
 const MARKED_HEAT: f32 = 20.0;
 const MOST_MARKS: usize = 500;
 
-#[derive(Clone, Debug, Default, PartialEq, Hash, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, ts_rs::TS)]
 pub struct Arrangement {
     /// A column's id, or "name". Anything else keeps the natural order.
     pub sort: String,
@@ -72,8 +71,7 @@ pub fn arrange(table: &Table, symbols: &Symbols, arrangement: &Arrangement) -> V
     shown
 }
 
-#[derive(Debug, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Debug, Serialize, ts_rs::TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Page {
     pub title: String,
@@ -97,8 +95,7 @@ pub struct Page {
 }
 
 /// What a page of source or instructions shows of all the others.
-#[derive(Debug, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Debug, Serialize, ts_rs::TS)]
 #[serde(rename_all = "camelCase")]
 pub struct ListingOutline {
     /// The characters of the widest gutter, and of the longest line.
@@ -110,8 +107,7 @@ pub struct ListingOutline {
     pub lacks_code: bool,
 }
 
-#[derive(Debug, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Debug, Serialize, ts_rs::TS)]
 #[serde(rename_all = "camelCase")]
 pub struct ColumnHead {
     pub id: &'static str,
@@ -124,8 +120,7 @@ pub struct ColumnHead {
     pub brief_characters: u32,
 }
 
-#[derive(Debug, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Debug, Serialize, ts_rs::TS)]
 pub struct PageRow {
     /// Its place in the table's natural order.
     pub index: u32,
@@ -137,8 +132,7 @@ pub struct PageRow {
     pub code: Option<CodeLine>,
 }
 
-#[derive(Debug, Default, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Debug, Default, Serialize, ts_rs::TS)]
 pub struct Cell {
     pub text: String,
     /// Rounded, for a narrow column.

@@ -112,8 +112,7 @@ impl RowName {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, ts_rs::TS)]
 pub struct Branch {
     pub depth: u32,
     /// The same for the same path in every snapshot and metric.

@@ -13,8 +13,7 @@ pub const ESTIMATE_NOTE: &str = "An estimate: the file records calls, not stacks
                                  callers, cost is split in proportion, and a path may never have run.";
 
 /// Which nodes are open, by their keys. Left alone, a tree shows the start of its heaviest path.
-#[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize, ts_rs::TS)]
 #[serde(default)]
 pub struct Expansion {
     pub opened: Vec<u32>,

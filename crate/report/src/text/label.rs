@@ -6,8 +6,7 @@ use serde::Serialize;
 use super::names::{scope_length, short_name};
 
 /// How a row or a box is named on screen.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, ts_rs::TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Label {
     pub name: String,

@@ -15,8 +15,7 @@ pub use terminal::grid;
 use crate::Table;
 use crate::budget::Verdict;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, ts_rs::TS)]
 #[serde(rename_all = "lowercase")]
 pub enum TextFormat {
     #[default]

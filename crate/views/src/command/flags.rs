@@ -15,8 +15,7 @@ use crate::view::{VIEWS, top};
 /// A name and a value.
 pub type GivenFlag = (String, String);
 
-#[derive(Debug, Default, Deserialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Debug, Default, Deserialize, ts_rs::TS)]
 pub struct FlagRequest {
     /// The sections, the metric and whether shares are compared.
     pub state: ViewState,
@@ -25,8 +24,7 @@ pub struct FlagRequest {
 }
 
 /// What the command writes of the screen.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, ts_rs::TS)]
 #[serde(rename_all = "lowercase")]
 pub enum Output {
     Table,
@@ -38,8 +36,7 @@ pub enum Output {
     State,
 }
 
-#[derive(Debug, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Debug, Serialize, ts_rs::TS)]
 pub struct Applied {
     pub state: ViewState,
     /// The id of the table or the chart to write.

@@ -22,8 +22,7 @@ use crate::view::{processes, top};
 const ROWS_TO_READ: usize = 20;
 const FUNCTIONS_OF_A_SERIES: usize = 10;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, ts_rs::TS)]
 #[serde(rename_all = "lowercase")]
 pub enum Command {
     Info,
@@ -34,8 +33,8 @@ pub enum Command {
     Check,
 }
 
-#[derive(Debug, Default, Deserialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
+#[derive(Debug, Default, Deserialize, ts_rs::TS)]
+#[ts(optional_fields)]
 pub struct PrintRequest {
     pub command: Command,
     pub state: ViewState,
@@ -49,8 +48,7 @@ pub struct PrintRequest {
     pub budgets: Vec<BudgetRequest>,
 }
 
-#[derive(Debug, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Debug, Serialize, ts_rs::TS)]
 pub struct Printed {
     pub text: String,
     /// The worst of the budgets'.

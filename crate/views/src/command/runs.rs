@@ -14,8 +14,8 @@ use crate::screen::context;
 use crate::session::{FileRuns, Session};
 use crate::state::ViewState;
 
-#[derive(Debug, Default, Deserialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
+#[derive(Debug, Default, Deserialize, ts_rs::TS)]
+#[ts(optional_fields)]
 #[serde(default, rename_all = "camelCase")]
 pub struct RunsRequest {
     /// With the command's flags, it gives the section, the metric and the filters.

@@ -14,8 +14,8 @@ use crate::session::Session;
 use crate::state::{Quantity, ViewState};
 
 /// What the header and the pickers show. In a comparison it offers only what the pair supports.
-#[derive(Debug, Default, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
+#[derive(Debug, Default, Serialize, ts_rs::TS)]
+#[ts(optional_fields)]
 #[serde(rename_all = "camelCase")]
 pub struct SectionOverview {
     /// The command line of its process.
@@ -50,8 +50,7 @@ pub struct SectionOverview {
 }
 
 /// What the user gave to a control, or picked in a panel.
-#[derive(Debug, Deserialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Debug, Deserialize, ts_rs::TS)]
 #[serde(rename_all = "camelCase")]
 pub enum Input {
     Value(String),
@@ -59,8 +58,7 @@ pub enum Input {
     Hit(PickedHit),
 }
 
-#[derive(Debug, Deserialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Debug, Deserialize, ts_rs::TS)]
 pub struct PickedRow {
     pub index: u32,
     pub key: Option<String>,
@@ -68,8 +66,7 @@ pub struct PickedRow {
     pub line: Option<(String, u32)>,
 }
 
-#[derive(Debug, Deserialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Debug, Deserialize, ts_rs::TS)]
 #[serde(rename_all = "camelCase")]
 pub struct PickedHit {
     pub function: Option<FunctionKey>,

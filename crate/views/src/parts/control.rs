@@ -6,15 +6,14 @@ use serde::Serialize;
 use super::{Context, Input};
 use crate::state::ViewState;
 
-#[derive(Debug, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Debug, Serialize, ts_rs::TS)]
 #[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Control {
     Picker {
         label: &'static str,
         choices: Vec<Choice>,
         /// A list whose choices follow.
-        #[cfg_attr(feature = "bindings", ts(optional))]
+        #[ts(optional)]
         more: Option<List>,
         chosen: String,
         effect: u32,
@@ -48,16 +47,14 @@ pub enum Control {
 }
 
 /// A filter in force, with the effect that removes it.
-#[derive(Debug, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Debug, Serialize, ts_rs::TS)]
 pub struct Chip {
     pub text: String,
     pub effect: u32,
 }
 
 /// The overview's lists that can be too long to send with every change of state.
-#[derive(Clone, Copy, Debug, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Clone, Copy, Debug, Serialize, ts_rs::TS)]
 #[serde(rename_all = "camelCase")]
 pub enum List {
     Snapshots,
@@ -65,8 +62,7 @@ pub enum List {
     Keys,
 }
 
-#[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Serialize, ts_rs::TS)]
 pub struct Choice {
     pub value: String,
     pub text: String,

@@ -78,8 +78,8 @@ impl Question<Table> {
 
 type IsChosen = Box<dyn Fn(&PageRow) -> bool>;
 
-#[derive(Default, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
+#[derive(Default, Serialize, ts_rs::TS)]
+#[ts(optional_fields)]
 #[serde(rename_all = "camelCase")]
 pub struct TablePanel {
     pub heading: &'static str,
@@ -107,8 +107,7 @@ pub struct TablePanel {
 }
 
 /// The field of the state that a chart's zoom is in.
-#[derive(Clone, Copy, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Clone, Copy, Serialize, ts_rs::TS)]
 #[serde(rename_all = "camelCase")]
 pub enum ZoomField {
     Zoom,
@@ -116,8 +115,8 @@ pub enum ZoomField {
     Range,
 }
 
-#[derive(Default, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
+#[derive(Default, Serialize, ts_rs::TS)]
+#[ts(optional_fields)]
 #[serde(rename_all = "camelCase")]
 pub struct ChartPanel {
     pub zoom: Option<ZoomField>,
@@ -134,8 +133,8 @@ pub struct ChartPanel {
     pub request: Option<Question<Box<dyn Chart>, Viewport>>,
 }
 
-#[derive(Default, Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
+#[derive(Default, Serialize, ts_rs::TS)]
+#[ts(optional_fields)]
 #[serde(rename_all = "camelCase")]
 pub struct Panel {
     /// What it shows, for style sheets and the names of exports.
@@ -256,8 +255,8 @@ impl TablePanel {
 }
 
 /// The first panels of a view, which scroll together.
-#[derive(Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
+#[derive(Serialize, ts_rs::TS)]
+#[ts(optional_fields)]
 pub struct Stack {
     pub count: u32,
     pub note: Option<String>,

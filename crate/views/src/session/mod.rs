@@ -35,12 +35,12 @@ enum Others {
 }
 
 /// The API's question about one profile, a pair or a series.
-#[derive(Debug, Default, Deserialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
+#[derive(Debug, Default, Deserialize, ts_rs::TS)]
+#[ts(optional_fields)]
 #[serde(default)]
 pub struct RowsRequest {
     pub scope: Scope,
-    #[cfg_attr(feature = "bindings", ts(as = "Option<Against>", optional))]
+    #[ts(as = "Option<Against>", optional)]
     pub against: Against,
     pub by: Option<Grouping>,
     pub limit: Option<u32>,
@@ -58,8 +58,8 @@ impl RowsRequest {
     }
 }
 
-#[derive(Debug, Default, Deserialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS), ts(optional_fields))]
+#[derive(Debug, Default, Deserialize, ts_rs::TS)]
+#[ts(optional_fields)]
 pub struct SelectionRequest {
     pub scope: Scope,
     pub against: Option<Against>,

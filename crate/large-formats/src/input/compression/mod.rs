@@ -3,8 +3,8 @@ mod gzip;
 mod zstd;
 
 use bomb::Guard;
+use educe::Educe;
 use model::Result;
-use smart_default::SmartDefault;
 
 use super::{Prefix, Sink};
 
@@ -18,9 +18,10 @@ pub trait Decoder {
 }
 
 /// Recognises compression by its magic bytes.
-#[derive(SmartDefault)]
+#[derive(Educe)]
+#[educe(Default)]
 pub struct Decompressor {
-    #[default(Some(Prefix::default()))]
+    #[educe(Default = Some(Prefix::default()))]
     prefix: Option<Prefix>,
     decoder: Option<Box<dyn Decoder>>,
     guard: Guard,

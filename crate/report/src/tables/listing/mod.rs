@@ -15,8 +15,7 @@ use crate::text;
 /// A remark names this many of a line's calls.
 const MOST_CALLS: usize = 3;
 
-#[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
-#[cfg_attr(feature = "bindings", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, ts_rs::TS)]
 #[serde(rename_all = "camelCase")]
 pub struct CodeLine {
     /// A line's number, or an instruction's address.
