@@ -1,6 +1,6 @@
 import { binaryWasmUrl, wasmUrl, workerUrl } from "./assets.ts";
 import type { Platform, Thread } from "./connection.ts";
-import { messageOf, ProfileError } from "./error.ts";
+import { engineMissing, ProfileError } from "./error.ts";
 import type { Reply } from "./messages.ts";
 
 async function compile(url: URL): Promise<WebAssembly.Module> {
@@ -58,10 +58,7 @@ export const browserPlatform: Platform = {
       compiled.get(url) ??
       compile(url).catch((error: unknown) => {
         compiled.delete(url);
-        throw new ProfileError(
-          "unavailable",
-          `The engine could not be loaded from ${url.href} (${messageOf(error)}).`,
-        );
+        throw engineMissing(url, error);
       });
     compiled.set(url, compiling);
     return compiling;

@@ -71,18 +71,20 @@ export class Connection {
   call<M extends Method>(method: M, ...args: Parameters<Methods[M]>): Answer<M> {
     const moved = (args as unknown[]).filter((argument) => argument instanceof Uint8Array);
     const transfer = moved.map(({ buffer }) => buffer as ArrayBuffer);
-    return this.#post(method, args, transfer) as Answer<M>;
+    return new Promise((resolve, reject) => {
+      if (this.#ending) throw this.#ending;
+      const id = ++this.#lastId;
+      this.#thread.post({ id, method, args }, transfer);
+      this.#pending.set(id, { method, resolve, reject });
+      if (this.#pending.size === 1) this.onTurn?.();
+      this.#thread.setBusy(true);
+    });
   }
 
   /** A worker that has been started already does not hold up its caller. */
   start(module: WebAssembly.Module): Promise<void> {
     if (this.#started?.module !== module) this.#started = { module, done: this.call("start", module) };
     return this.#started.done;
-  }
-
-  /** Sends a copy, so the caller keeps its bytes. */
-  push(bytes: Uint8Array): Promise<unknown> {
-    return this.call("push", new Uint8Array(bytes));
   }
 
   close(cause?: Error): void {
@@ -92,17 +94,6 @@ export class Connection {
     for (const pending of this.#pending.values()) pending.reject(reason);
     this.#pending.clear();
     this.onTurn?.();
-  }
-
-  #post(method: Method, args: unknown[], transfer: ArrayBuffer[]): Promise<unknown> {
-    return new Promise((resolve, reject) => {
-      if (this.#ending) throw this.#ending;
-      const id = ++this.#lastId;
-      this.#thread.post({ id, method, args }, transfer);
-      this.#pending.set(id, { method, resolve, reject });
-      if (this.#pending.size === 1) this.onTurn?.();
-      this.#thread.setBusy(true);
-    });
   }
 
   #receive(reply: Reply): void {

@@ -21,6 +21,9 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+export const engineMissing = (url: URL, error: unknown): ProfileError =>
+  new ProfileError("unavailable", `The engine could not be loaded from ${url.href} (${messageOf(error)}).`);
+
 /** The same error after words that say what it is about. */
 export const prefixed = (lead: string, error: unknown): ProfileError =>
   new ProfileError(error instanceof ProfileError ? error.code : "unreadable", lead + messageOf(error));

@@ -46,7 +46,8 @@ export async function send(
   const push = async (bytes: Uint8Array): Promise<void> => {
     for (let start = 0; start < bytes.length; start += SLICE_BYTES) {
       const slice = bytes.subarray(start, start + SLICE_BYTES);
-      const parsing = connection.push(slice);
+      // A copy, so that the caller keeps its bytes.
+      const parsing = connection.call("push", new Uint8Array(slice));
       parsing.catch(() => undefined);
       unparsed.push({ size: slice.length, parsing });
       for (waiting += slice.length; waiting > AHEAD_BYTES; waiting -= unparsed.shift()?.size ?? 0)

@@ -5,19 +5,19 @@ import { readable, send, sizeOf, type SourceFile } from "./files.ts";
 import type { RunsRequest } from "./generated/protocol.ts";
 import { type OpenOptions, startEngine } from "./load.ts";
 
-type Relation = "addition" | "oneRun" | "processes" | "trend";
+export type Relation = "addition" | "oneRun" | "processes" | "trend";
 
 export const HEAD_BYTES = 64 << 10;
 
 /** "run-2" comes before "run-10". */
 export const naturally = (a: string, b: string): number => a.localeCompare(b, "en", { numeric: true });
 
-/** Each file is its name and its first `HEAD_BYTES`. */
-export async function relationOf(engine: Connection, files: [string, Blob][]): Promise<Relation> {
-  const heads = files.map(([, file]) => file.slice(0, HEAD_BYTES));
+/** Goes by the name and the first `HEAD_BYTES` of each file. */
+export async function relationOf(engine: Connection, files: File[]): Promise<Relation> {
+  const heads = files.map((file) => file.slice(0, HEAD_BYTES));
   return engine.call(
     "relation",
-    files.map(([name]) => name),
+    files.map(({ name }) => name),
     new Uint8Array(await new Blob(heads).arrayBuffer()),
     Uint32Array.from(heads, ({ size }) => size),
   ) as Promise<Relation>;

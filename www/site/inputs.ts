@@ -1,6 +1,7 @@
 import { messageOf } from "../engine/error.ts";
 import { naturally } from "../engine/runs.ts";
 import { droppedFiles } from "../viewer/input/added-files.ts";
+import type { ProflensViewer } from "../viewer/viewer.ts";
 import { find, targetsTextField } from "./common/dom.ts";
 import type { Navigation } from "./navigation.ts";
 
@@ -88,10 +89,7 @@ export function acceptPastes(navigation: Navigation): void {
 }
 
 /** The viewer's shortcuts work wherever the focus is on its screen. */
-export function acceptShortcuts(
-  viewer: HTMLElementTagNameMap["proflens-viewer"],
-  navigation: Navigation,
-): void {
+export function acceptShortcuts(viewer: ProflensViewer, navigation: Navigation): void {
   document.addEventListener("keydown", (event) => {
     const isElsewhere = event.target !== viewer && !document.querySelector("dialog[open]");
     if (isElsewhere && navigation.isViewing) viewer.pressKey(event);

@@ -3,6 +3,7 @@ import type { Retry } from "../viewer/parts/notices.ts";
 import { type AddedFile, ofFile } from "../viewer/input/added-files.ts";
 import { nameFromUrl } from "../viewer/input/fetch-profile.ts";
 import { nameOf } from "../viewer/input/requests.ts";
+import type { ProflensViewer } from "../viewer/viewer.ts";
 import { readState, type ViewState } from "../engine/state.ts";
 import { addsTo, binariesAmong, readingsOf } from "./pairing.ts";
 import { find } from "./common/dom.ts";
@@ -17,8 +18,6 @@ import { dismiss, notify } from "./common/notices.ts";
 import { Indexes } from "./recents/indexes.ts";
 import type { Recents } from "./recents/recents.ts";
 import { Screens } from "./screens.ts";
-
-type Viewer = HTMLElementTagNameMap["proflens-viewer"];
 
 const HEAVY_BYTES = 16 << 20;
 
@@ -45,7 +44,7 @@ export class Navigation {
   onFirstOpening: (() => void) | undefined;
   /** Ends when the latest link is on screen, or has failed. */
   linkOpening = Promise.resolve();
-  readonly #viewer: Viewer;
+  readonly #viewer: ProflensViewer;
   readonly #recents: Recents;
   readonly #indexes: Indexes;
   readonly #screens: Screens;
@@ -54,7 +53,7 @@ export class Navigation {
   /** The opening in progress. Going anywhere else aborts it. */
   #opening: AbortController | undefined;
 
-  constructor(viewer: Viewer, recents: Recents) {
+  constructor(viewer: ProflensViewer, recents: Recents) {
     this.#viewer = viewer;
     this.#recents = recents;
     this.#indexes = viewer.opener = new Indexes(recents);

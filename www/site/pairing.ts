@@ -4,7 +4,7 @@ import { browserPlatform } from "../engine/browser-platform.ts";
 import { lasting } from "../engine/files.ts";
 import { spareEngine } from "../engine/load.ts";
 import { AS_RUNS } from "../engine/reading.ts";
-import { relationOf } from "../engine/runs.ts";
+import { type Relation, relationOf } from "../engine/runs.ts";
 import type { ViewState } from "../engine/state.ts";
 import type { Files } from "./common/files.ts";
 
@@ -30,12 +30,16 @@ export async function binariesAmong(files: File[]): Promise<File[]> {
   );
 }
 
+/** The viewer reports a file that cannot be read, and an engine that does not start. */
+const relationAmong = (files: File[]): Promise<Relation> =>
+  spareEngine(browserPlatform)
+    .then((engine) => relationOf(engine, files))
+    .catch(() => AS_RUNS.runs);
+
 /** Whether a file only adds to the open ones, as Memcheck's output does to a heap profile. */
 export async function addsTo(open: File[], file: File): Promise<boolean> {
-  const named = [...open, file].map((each): [string, File] => [each.name, lasting(each)]);
   if (open.length !== 1 || file.size > LARGEST_ADDITION) return false;
-  const relation = spareEngine(browserPlatform).then((engine) => relationOf(engine, named));
-  return (await relation.catch(() => undefined)) === "addition";
+  return (await relationAmong([...open, file].map(lasting))) === "addition";
 }
 
 /** The likelier reading of the files with the state that it opens in, and the other one if there is one. */
@@ -43,11 +47,7 @@ export async function readingsOf(files: File[], binaries: File[]): Promise<[File
   const merged = { files, baseline: [], binaries };
   const [a, b] = files;
   if (!a || !b) return [merged];
-  const named = files.map((file): [string, File] => [file.name, file]);
-  // The viewer reports a file that cannot be read, and an engine that does not start.
-  const relation = await spareEngine(browserPlatform)
-    .then((engine) => relationOf(engine, named))
-    .catch(() => AS_RUNS.runs);
+  const relation = await relationAmong(files);
   if (relation === "addition") return [merged];
   if (files.length > 2) return [merged, undefined, relation === "oneRun" ? {} : { runs: relation }];
   const pair = { ...asPair(a, b), binaries };

@@ -1,16 +1,15 @@
 import type { Retry } from "../viewer/parts/notices.ts";
+import type { ProflensViewer } from "../viewer/viewer.ts";
 import { find } from "./common/dom.ts";
-
-type Viewer = HTMLElementTagNameMap["proflens-viewer"];
 
 /** Shows either the start screen or the viewer. */
 export class Screens {
-  readonly #viewer: Viewer;
+  readonly #viewer: ProflensViewer;
   readonly #error = find("#error", HTMLElement);
   readonly #retry = find("#retry", HTMLElement);
   #openName: string | undefined;
 
-  constructor(viewer: Viewer) {
+  constructor(viewer: ProflensViewer) {
     this.#viewer = viewer;
   }
 

@@ -21,6 +21,8 @@ export async function pack(bytes: ReadableStream<Bytes>): Promise<string[]> {
   return [...lines, btoa(rest)];
 }
 
+export const packWhole = (content: BlobPart): Promise<string[]> => pack(new Blob([content]).stream());
+
 export async function unpack(text: string, type = ""): Promise<Blob> {
   const lines = text.matchAll(/\S+/g);
   const packed = new ReadableStream<Bytes>({

@@ -1,17 +1,10 @@
-import { fileURLToPath } from "node:url";
+import { readFile } from "node:fs/promises";
 import { wasmUrl, workerUrl } from "../../engine/assets.ts";
-import { pack } from "../../standalone/packing.ts";
+import { pack, packWhole } from "../../standalone/packing.ts";
 import { assemblePage, type Report } from "../../standalone/page.ts";
 import { standaloneScript } from "../../standalone/script.ts";
 import { UsageError } from "../common/errors.ts";
-import {
-  type Bytes,
-  chunksOf,
-  shortNamesOf,
-  STANDARD_STREAM,
-  streamOf,
-  titleOfNames,
-} from "../common/input.ts";
+import { type Bytes, chunksOf, shortNamesOf, STANDARD_STREAM, titleOfNames } from "../common/input.ts";
 import { choiceOf, type Command } from "../common/options.ts";
 import { save, tell } from "../common/output.ts";
 import { readView } from "../common/runs.ts";
@@ -55,19 +48,15 @@ export const html: Command = {
     const [{ engine, savedBaseline }, { state }] = [read, await applyFlags(read, options, "state")];
     const found = options.source ? await readSources(engine, await sourceFolders(options.source)) : [];
     const sources = await Promise.all(
-      found.map(async ({ name, bytes }) => ({ name, packed: await pack(new Blob([bytes]).stream()) })),
+      found.map(async ({ name, bytes }) => ({ name, packed: await packWhole(bytes) })),
     );
     if (options.source)
       tell(`The file holds the whole text of: ${found.map(({ path }) => path).join(", ") || "no source"}.`);
     const saved = options.binary && [await engine.call("save"), ...(savedBaseline ? [savedBaseline] : [])];
-    const named =
-      saved && (await Promise.all(saved.map((bytes) => pack(new Blob([bytes as Bytes]).stream()))));
+    const named = saved && (await Promise.all(saved.map((bytes) => packWhole(bytes as Bytes))));
     engine.close();
 
-    const [worker, wasm] = await Promise.all([
-      packFile(fileURLToPath(workerUrl)),
-      packFile(fileURLToPath(wasmUrl)),
-    ]);
+    const [worker, wasm] = await Promise.all([packFile(workerUrl), packFile(wasmUrl)]);
     const report = {
       name: titleOfNames(files.map(({ name }) => name)),
       state: { ...state, format: options.format },
@@ -84,7 +73,7 @@ export const html: Command = {
   },
 };
 
-const packFile = (path: string): Promise<string[]> => pack(streamOf(chunksOf(path)));
+const packFile = (url: URL): Promise<string[]> => readFile(url).then(packWhole);
 
 /** A pipe can be read only once, and a file may change between two readings. */
 async function* packWhileReading(path: string, name: string, files: Report["files"]): AsyncGenerator<Bytes> {

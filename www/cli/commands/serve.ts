@@ -50,13 +50,8 @@ export const serve: Command = {
     const nameOf = shortNamesOf([...files, ...baseline]);
     const served = await Promise.all(files.map((path) => rereadable(nameOf(path), path, "src")));
     const runs = baseline.length > 0 ? undefined : await runsOf(served);
-    const order =
-      runs === AS_RUNS.runs
-        ? inOrder(
-            served.map(({ path }) => path),
-            options,
-          )
-        : [];
+    const paths = served.map(({ path }) => path);
+    const order = runs === AS_RUNS.runs ? inOrder(paths, options) : [];
     served.sort((a, b) => order.indexOf(a.path) - order.indexOf(b.path));
     const profiles = [
       ...served,

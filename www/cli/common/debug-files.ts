@@ -1,31 +1,21 @@
 // Finds separate debug files by build id, where distributions install them: .build-id/3f/a9c1….debug.
-import { open, stat } from "node:fs/promises";
+import { stat } from "node:fs/promises";
 import { join } from "node:path";
 import init, { buildId } from "../../engine/generated/proflens-binary/proflens-binary.js";
 import { nodePlatform } from "../../engine/node-platform.ts";
-import type { Related } from "./related.ts";
+import { headOf } from "./input.ts";
+import { DEBUG_FOLDER, type Related } from "./related.ts";
 
-const SYSTEM_FOLDER = "/usr/lib/debug";
 /** Linkers put the id in the first page, so that a core dump has it. */
 const HEAD_BYTES = 65_536;
 /** A profile is untrusted, and its id becomes a path. */
 const BUILD_ID = /^[0-9a-f]{4,128}$/;
 
-/** Empty unless it is a plain file: a pipe can be read only once. */
-async function headOf(path: string): Promise<Uint8Array> {
-  const isFile = (await stat(path).catch(() => undefined))?.isFile();
-  const file = isFile ? await open(path).catch(() => undefined) : undefined;
-  try {
-    const read = await file?.read(new Uint8Array(HEAD_BYTES));
-    return read?.buffer.subarray(0, read.bytesRead) ?? new Uint8Array();
-  } finally {
-    await file?.close();
-  }
-}
-
 async function buildIdOf(path: string): Promise<string | undefined> {
-  const head = await headOf(path);
-  if (head.length === 0) return undefined;
+  // A pipe can be read only once.
+  const isFile = (await stat(path).catch(() => undefined))?.isFile();
+  const head = isFile ? await headOf(path, HEAD_BYTES).catch(() => undefined) : undefined;
+  if (!head?.length) return undefined;
   await init({ module_or_path: await nodePlatform.compile("binary") });
   return buildId(head);
 }
@@ -40,7 +30,7 @@ export async function findDebugFiles(
   for (const path of binaries) ids.add((await buildIdOf(path)) ?? "");
   const found: Related[] = [];
   for (const id of [...ids].filter((id) => BUILD_ID.test(id))) {
-    for (const folder of [...folders, SYSTEM_FOLDER]) {
+    for (const folder of [...folders, DEBUG_FOLDER]) {
       const path = join(folder, ".build-id", id.slice(0, 2), `${id.slice(2)}.debug`);
       if ((await buildIdOf(path)) !== id) continue;
       found.push({ name: `${id}.debug`, path });

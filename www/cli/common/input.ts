@@ -1,6 +1,7 @@
 import { constants, createReadStream } from "node:fs";
 import { access, stat } from "node:fs/promises";
 import { basename, dirname, relative, resolve, sep } from "node:path";
+import { buffer } from "node:stream/consumers";
 import { ReadableStream as NodeStream } from "node:stream/web";
 import { causeOf, UsageError } from "./errors.ts";
 
@@ -49,6 +50,9 @@ export async function checkInputs(paths: string[]): Promise<void> {
 export async function* chunksOf(path: string): AsyncGenerator<Bytes> {
   yield* path === STANDARD_STREAM ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES });
 }
+
+export const headOf = async (path: string, size: number): Promise<Bytes> =>
+  new Uint8Array(await buffer(createReadStream(path, { end: size - 1 })));
 
 /** Reads no further ahead than its reader, so that memory stays flat. `Readable.toWeb` would queue the file. */
 export const streamOf = (chunks: AsyncIterable<Bytes>): ReadableStream<Bytes> =>

@@ -1,11 +1,9 @@
 import { once } from "node:events";
-import { createReadStream } from "node:fs";
 import { stat, writeFile } from "node:fs/promises";
-import { buffer } from "node:stream/consumers";
 import { spareEngine } from "../../engine/load.ts";
 import { nodePlatform } from "../../engine/node-platform.ts";
 import { causeOf, UsageError } from "./errors.ts";
-import { STANDARD_STREAM } from "./input.ts";
+import { headOf, STANDARD_STREAM } from "./input.ts";
 import { printable } from "./text.ts";
 
 /** Enough to tell a profile, also after a program's own output or in one long line. */
@@ -33,7 +31,7 @@ async function protectInputs(output: string, inputs: string[]): Promise<void> {
     throw new UsageError(`${output} is ${what}, which -o would overwrite. Write to another file.`);
   };
   if ((await Promise.all(inputs.map(identify))).includes(target)) refuse("an input");
-  const head = new Uint8Array(await buffer(createReadStream(output, { end: HEAD_BYTES })));
+  const head = await headOf(output, HEAD_BYTES);
   // Every output is text. This also covers programs, and profiles that need converting, such as perf.data.
   const isBinary = head.includes(0);
   if (await (await spareEngine(nodePlatform)).call("isProfile", head)) refuse("a profile");

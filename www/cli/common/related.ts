@@ -5,10 +5,10 @@ import type { Connection } from "../../engine/connection.ts";
 import { spareEngine } from "../../engine/load.ts";
 import { nodePlatform } from "../../engine/node-platform.ts";
 import { binaryNames } from "../../engine/paths.ts";
-import { shortNameOf } from "./input.ts";
+import { headOf, shortNameOf } from "./input.ts";
 
 const HEAD_BYTES = 32;
-const DEBUG_FOLDER = "/usr/lib/debug";
+export const DEBUG_FOLDER = "/usr/lib/debug";
 
 export interface Related {
   /** What the viewer matches with the profile's paths. */
@@ -35,12 +35,8 @@ export async function realFile(path: string): Promise<string | undefined> {
 }
 
 export async function isProgram(engine: Connection, path: string): Promise<boolean> {
-  const file = await open(path).catch(() => undefined);
-  try {
-    return !!file && (await engine.call("isProgram", (await file.read(new Uint8Array(HEAD_BYTES))).buffer));
-  } finally {
-    await file?.close();
-  }
+  const head = await headOf(path, HEAD_BYTES).catch(() => undefined);
+  return !!head && engine.call("isProgram", head);
 }
 
 /** For each module that lacks something: its own file, and those with its name beside it and in the folders. */

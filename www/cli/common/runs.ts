@@ -1,12 +1,20 @@
 // Several files as the runs of a trend, and one file's own runs.
-import { open } from "node:fs/promises";
 import { spareEngine } from "../../engine/load.ts";
 import { nodePlatform } from "../../engine/node-platform.ts";
 import { AS_RUNS } from "../../engine/reading.ts";
 import { HEAD_BYTES, loadTrend, relationOf } from "../../engine/runs.ts";
 import type { ViewState } from "../../engine/state.ts";
 import { causeOf, UsageError } from "./errors.ts";
-import { type Bytes, checkInputs, chunksOf, nameOf, STANDARD_STREAM, streamOf, titleOf } from "./input.ts";
+import {
+  type Bytes,
+  checkInputs,
+  chunksOf,
+  headOf,
+  nameOf,
+  STANDARD_STREAM,
+  streamOf,
+  titleOf,
+} from "./input.ts";
 import { ALL_ROWS, integerOf, type Options } from "./options.ts";
 import { inOrder } from "./order.ts";
 import { tell } from "./output.ts";
@@ -62,13 +70,8 @@ export const readView: typeof readWithBaseline = (paths, options) =>
 /** What the viewer takes three or more files for, unless they are one profile. */
 export async function runsOf(files: { name: string; path: string }[]): Promise<ViewState["runs"]> {
   if (files.length < 3) return undefined;
-  const headOf = async ({ name, path }: (typeof files)[number]): Promise<[string, Blob]> => {
-    const file = await open(path);
-    const { buffer, bytesRead } = await file.read(new Uint8Array(HEAD_BYTES)).finally(() => file.close());
-    return [name, new Blob([buffer.subarray(0, bytesRead)])];
-  };
   const heads = [];
-  for (const file of files) heads.push(await headOf(file));
+  for (const { name, path } of files) heads.push(new File([await headOf(path, HEAD_BYTES)], name));
   const relation = await relationOf(await spareEngine(nodePlatform), heads);
   return relation === AS_RUNS.runs || relation === "processes" ? relation : undefined;
 }

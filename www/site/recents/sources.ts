@@ -1,7 +1,7 @@
 // The source files that the user added, so that they last through a reload. docs/self-hosting.md describes the store.
 import { type DBSchema, type IDBPDatabase, openDB } from "idb";
 import { lasting } from "../../engine/files.ts";
-import { type AddedFile, belowRoot } from "../../viewer/input/added-files.ts";
+import { type AddedFile, addedFile } from "../../viewer/input/added-files.ts";
 import { LARGEST_SOURCE } from "../../viewer/input/sources.ts";
 import { identify } from "../common/files.ts";
 
@@ -57,11 +57,7 @@ export async function keepSources(profile: File[], added: AddedFile[]): Promise<
 export async function keptSources(profile: File[]): Promise<AddedFile[]> {
   const kept = await using((database) => database.get("sources", keyOf(profile)));
   if (!kept || kept.id !== (await idOf(profile))) return [];
-  return kept.files.map(({ path, below = belowRoot(path), blob }) => ({
-    path,
-    below,
-    read: () => Promise.resolve(blob),
-  }));
+  return kept.files.map(({ path, below, blob }) => addedFile(path, () => Promise.resolve(blob), below));
 }
 
 /** Those of one profile, or of all. Gives a function that puts them back. */

@@ -120,10 +120,6 @@ export async function saveEntry(
   ];
   const size = totalSize(kept.map(({ file }) => file));
   if (size > MOST_BYTES_EACH) throw new Error(`It is larger than ${describeSize(MOST_BYTES_EACH)}.`);
-  const contents = kept.map(({ file, role, index }) => ({
-    key: [id, role, index],
-    blob: new Blob([lasting(file)]),
-  }));
   await transact("readwrite", async (stores) => {
     const all = await newestFirst(stores);
     const known = all.find((entry) => entry.id === id);
@@ -142,8 +138,9 @@ export async function saveEntry(
     const listed = kept.map(({ file, role }) => ({ role, name: file.name, size: file.size }));
     const entry = known ?? { version: ENTRY_VERSION, id, name, files: listed };
     await stores.entries.put({ ...entry, opened: Date.now(), state });
-    for (const { key, blob } of contents) {
-      if (!(await stores.blobs.count(key))) await stores.blobs.put(blob, key);
+    for (const { file, role, index } of kept) {
+      const key = [id, role, index];
+      if (!(await stores.blobs.count(key))) await stores.blobs.put(new Blob([lasting(file)]), key);
     }
   });
 }

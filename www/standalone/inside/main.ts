@@ -1,6 +1,7 @@
 // The entry of an exported file's script.
 import { messageOf } from "../../engine/error.ts";
 import { baseName } from "../../engine/paths.ts";
+import { addedFile } from "../../viewer/input/added-files.ts";
 import { IDS, type Manifest, REPORT_VERSION } from "../page.ts";
 import { unpackAssets } from "./assets.ts";
 import { partOf, unpackPart } from "./parts.ts";
@@ -43,11 +44,7 @@ async function showReport(notice: Element): Promise<void> {
   };
   await viewer.load(source, { ...options, baseline: before, binaries });
   viewer.addFiles(
-    sources.map(({ name, element }) => ({
-      path: name,
-      below: baseName(name),
-      read: () => unpackPart(element),
-    })),
+    sources.map(({ name, element }) => addedFile(name, () => unpackPart(element), baseName(name))),
   );
 }
 

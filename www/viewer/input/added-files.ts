@@ -9,13 +9,14 @@ export interface AddedFile {
 }
 
 /** A browser's path starts with the folder that the user chose, if there is one. */
-export const belowRoot = (path: string): string => path.slice(path.indexOf("/") + 1);
+const belowRoot = (path: string): string => path.slice(path.indexOf("/") + 1);
 
-export const ofFile = (file: File): AddedFile => ({
-  path: file.webkitRelativePath || file.name,
-  below: belowRoot(file.webkitRelativePath || file.name),
-  read: () => Promise.resolve(file),
-});
+export function addedFile(path: string, read: AddedFile["read"], below = belowRoot(path)): AddedFile {
+  return { path, below, read };
+}
+
+export const ofFile = (file: File): AddedFile =>
+  addedFile(file.webkitRelativePath || file.name, () => Promise.resolve(file));
 
 export function pickFiles(isFolder: boolean, onPicked: (files: AddedFile[]) => void): void {
   const input = Object.assign(document.createElement("input"), {
@@ -37,11 +38,7 @@ export async function droppedFiles(transfer: DataTransfer): Promise<AddedFile[]>
   for (let entry = pending.pop(); entry; entry = pending.pop()) {
     if (entry.isFile) {
       const file = entry as FileSystemFileEntry;
-      files.push({
-        path: file.fullPath.slice(1),
-        below: belowRoot(file.fullPath.slice(1)),
-        read: () => new Promise((resolve, reject) => file.file(resolve, reject)),
-      });
+      files.push(addedFile(file.fullPath.slice(1), () => new Promise(file.file.bind(file))));
     } else if (!SKIPPED_FOLDERS.has(entry.name)) {
       const reader = (entry as FileSystemDirectoryEntry).createReader();
       // A folder is listed in batches, until an empty one.

@@ -1,6 +1,6 @@
 import { wasmUrl, workerUrl } from "../../engine/assets.ts";
 import { browserPlatform } from "../../engine/browser-platform.ts";
-import { messageOf, ProfileError } from "../../engine/error.ts";
+import { engineMissing, messageOf, ProfileError } from "../../engine/error.ts";
 import { readable, type SourceFile } from "../../engine/files.ts";
 import type { Report } from "../../standalone/page.ts";
 import type { AddedFile } from "../input/added-files.ts";
@@ -70,20 +70,11 @@ async function packAsset(url: URL): Promise<string[]> {
     if (!response.ok || !response.body) throw new Error(`HTTP ${response.status}`);
     return await pack(response.body);
   } catch (error) {
-    throw new ProfileError(
-      "unavailable",
-      `The engine could not be loaded from ${url.href} (${messageOf(error)}).`,
-    );
+    throw engineMissing(url, error);
   }
 }
 
 async function packFile(file: SourceFile, name: string): Promise<Report["files"][number]> {
-  if (typeof file === "object" && "getReader" in file) {
-    throw new ProfileError(
-      "unreadable",
-      `${name} was read from a stream, so its bytes are not kept for an HTML file.`,
-    );
-  }
   try {
     return { name, packed: await pack(new Blob([readable(file) as BlobPart]).stream()) };
   } catch (error) {

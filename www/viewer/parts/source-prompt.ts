@@ -30,11 +30,11 @@ export function renderSourcePrompt(
   const text =
     offers.length > 0
       ? "You added a file of this name, but it may be another."
-      : `${problem ?? "It is read on this device."}`;
+      : `Drop its source file or folder here to see the code. ${problem ?? "It is read on this device."}`;
   const offer = (path: string): TemplateResult =>
     html`<button title=${path} @click=${() => addFiles(sources.accepted(file, path))}>Show ${path}</button>`;
   return html`<div class="prompt">
-    <span>${offers.length > 0 ? "" : "Drop its source file or folder here to see the code. "}${text}</span>
+    <span>${text}</span>
     ${offers.slice(0, MOST_OFFERS).map(offer)}
     <button @click=${() => pickFiles(false, addFiles)}>Add files</button>
     <button @click=${() => pickFiles(true, addFiles)}>Add folder</button>
