@@ -63,6 +63,12 @@ impl Axis {
     }
 }
 
+/// The least range that holds zero and these values.
+pub fn extent(values: impl Iterator<Item = i64>) -> Range<f64> {
+    let (least, most) = values.fold((0, 0), |(least, most), value| (value.min(least), value.max(most)));
+    least as f64..most as f64
+}
+
 /// The part of `whole` that a zoom shows.
 pub fn zoomed(zoom: Option<(f64, f64)>, whole: (f64, f64)) -> (f64, f64) {
     let clipped = zoom.map(|(from, to)| (from.max(whole.0), to.min(whole.1)));

@@ -3,12 +3,12 @@
 
 use std::convert::Infallible;
 
-use plotters_backend::text_anchor::{HPos, VPos};
+use plotters_backend::text_anchor::VPos;
 use plotters_backend::{
     BackendColor, BackendStyle, BackendTextStyle, DrawingBackend, DrawingErrorKind, FontStyle,
 };
 
-use crate::{Align, Font, Paint, Point, Rect, Rgb, Surface};
+use crate::{Font, Paint, Point, Rect, Rgb, Surface};
 
 pub struct Backend<'a> {
     pub surface: &'a mut dyn Surface,
@@ -86,18 +86,13 @@ impl DrawingBackend for Backend<'_> {
 
     fn draw_text<S: BackendTextStyle>(&mut self, text: &str, style: &S, (x, y): Point) -> Outcome {
         let font = font(style);
-        let align = match style.anchor().h_pos {
-            HPos::Left => Align::Left,
-            HPos::Center => Align::Center,
-            HPos::Right => Align::Right,
-        };
         let middle = match style.anchor().v_pos {
             VPos::Top => y + font.size as i32 / 2,
             VPos::Center => y,
             VPos::Bottom => y - font.size as i32 / 2,
         };
         if let Some(color) = visible(style.color()).filter(|_| !text.is_empty()) {
-            self.surface.text(text, (x, middle), align, font, color);
+            self.surface.text(text, (x, middle), style.anchor().h_pos, font, color);
         }
         Ok(())
     }

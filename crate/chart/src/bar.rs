@@ -43,6 +43,6 @@ impl<DB: DrawingBackend> Drawable<DB> for Bar {
         if left >= right || top >= bottom {
             return Ok(());
         }
-        backend.draw_rect((left, top), (right, bottom), &RGBColor::from(self.color), true)
+        backend.draw_rect((left, top), (right, bottom), &self.color.filled(), true)
     }
 }

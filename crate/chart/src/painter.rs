@@ -2,7 +2,7 @@
 
 use plotters::coord::Shift;
 use plotters::prelude::*;
-use plotters::style::text_anchor::{HPos, Pos, VPos};
+use plotters::style::text_anchor::{Pos, VPos};
 
 use crate::backend::Backend;
 use crate::{Align, Font, Point, Rect, Rgb, Surface};
@@ -16,17 +16,12 @@ pub struct Painter<'a> {
 
 pub(crate) fn text_style(font: Font, color: Rgb) -> TextStyle<'static> {
     let weight = if font.is_bold { FontStyle::Bold } else { FontStyle::Normal };
-    FontDesc::new(FontFamily::SansSerif, font.size.into(), weight).color(&RGBColor::from(color))
+    FontDesc::new(FontFamily::SansSerif, font.size.into(), weight).color(&color)
 }
 
 /// Anchored at the vertical middle of the text.
 pub(crate) fn aligned_style(align: Align, font: Font, color: Rgb) -> TextStyle<'static> {
-    let horizontal = match align {
-        Align::Left => HPos::Left,
-        Align::Center => HPos::Center,
-        Align::Right => HPos::Right,
-    };
-    text_style(font, color).pos(Pos::new(horizontal, VPos::Center))
+    text_style(font, color).pos(Pos::new(align, VPos::Center))
 }
 
 impl<'a> Painter<'a> {
@@ -47,20 +42,20 @@ impl<'a> Painter<'a> {
     pub fn fill(&self, rect: Rect, color: Rgb) {
         if rect.width() > 0 && rect.height() > 0 {
             let corners = [(rect.left, rect.top), (rect.right, rect.bottom)];
-            let _ = self.area.draw(&Rectangle::new(corners, RGBColor::from(color).filled()));
+            let _ = self.area.draw(&Rectangle::new(corners, color.filled()));
         }
     }
 
     pub fn line(&self, points: &[Point], color: Rgb, width: u32) {
-        let _ = self.area.draw(&PathElement::new(points, RGBColor::from(color).stroke_width(width)));
+        let _ = self.area.draw(&PathElement::new(points, color.stroke_width(width)));
     }
 
     pub fn polygon(&self, points: &[Point], color: Rgb) {
-        let _ = self.area.draw(&Polygon::new(points, RGBColor::from(color).filled()));
+        let _ = self.area.draw(&Polygon::new(points, color.filled()));
     }
 
     pub fn dot(&self, center: Point, radius: i32, color: Rgb) {
-        let _ = self.area.draw(&Circle::new(center, radius, RGBColor::from(color).filled()));
+        let _ = self.area.draw(&Circle::new(center, radius, color.filled()));
     }
 
     /// `at` is the vertical middle of the text.

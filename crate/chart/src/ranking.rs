@@ -3,42 +3,36 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use plotters::prelude::RGBColor;
-use report::{Amounts, Cells, Table, text};
+use report::{Amounts, Cells, Column, Table, text};
 
-use crate::axis::Axis;
+use crate::axis::{Axis, extent};
 use crate::bar::Bar;
 use crate::changes::change_color;
 use crate::plot::{Plot, SeriesChart};
 use crate::{Chart, Context, Drawn, LegendItem, Painter, Rect};
 
-/// The column of this id, or else the first, if it has amounts.
-pub fn amounts_of<'a>(table: &'a Table, id: &str) -> Option<(usize, &'a Amounts)> {
-    let amounts = |index: usize| match &table.columns.get(index)?.cells {
-        Cells::Amounts(amounts) => Some((index, amounts)),
-        _ => None,
-    };
-    table.columns.iter().position(|column| column.id == id).and_then(amounts).or_else(|| amounts(0))
-}
-
 pub struct Ranking<'a> {
-    pub table: &'a Table,
+    table: &'a Table,
+    pub column: &'a Column,
     pub amounts: &'a Amounts,
 }
 
-impl Ranking<'_> {
+impl<'t> Ranking<'t> {
+    /// By the column of this id, or else the first, if it has amounts.
+    pub fn new(table: &'t Table, id: &str) -> Option<Self> {
+        let by = |column: &'t Column| match &column.cells {
+            Cells::Amounts(amounts) => Some(Self { table, column, amounts }),
+            _ => None,
+        };
+        table.column(id).and_then(by).or_else(|| by(table.columns.first()?))
+    }
+
     /// From zero to the largest of these rows. A sum of many small ones would make slivers of the others.
-    pub fn range(&self, rows: &mut dyn Iterator<Item = usize>) -> Range<f64> {
-        let (mut named, mut all) = ((0, 0), (0, 0));
-        for row in rows {
-            let value = self.amounts.values[row].unwrap_or(0);
-            all = (value.min(all.0), value.max(all.1));
-            if !self.table.rows[row].subject().is_some_and(|subject| subject.is_other()) {
-                named = (value.min(named.0), value.max(named.1));
-            }
-        }
-        let (lowest, highest) = if named == (0, 0) { all } else { named };
-        lowest as f64..highest as f64
+    pub fn range(&self, rows: impl Iterator<Item = usize> + Clone) -> Range<f64> {
+        let value = |row: usize| self.amounts.values[row].unwrap_or(0);
+        let is_named = |&row: &usize| !self.table.rows[row].subject().is_some_and(|it| it.is_other());
+        let named = extent(rows.clone().filter(is_named).map(value));
+        if named.is_empty() { extent(rows.map(value)) } else { named }
     }
 
     /// Row `i` lies from `i` to `i + 1`, downwards. A row that is `None`, or out of range, has no bar.
@@ -72,7 +66,7 @@ impl Ranking<'_> {
             })
         };
         let _ = chart.draw_series(rows.iter().enumerate().filter_map(bar));
-        let _ = chart.configure_mesh().disable_axes().bold_line_style(RGBColor::from(theme.grey(0.6))).draw();
+        let _ = chart.configure_mesh().disable_axes().bold_line_style(theme.grey(0.6)).draw();
         chart
     }
 
@@ -103,30 +97,23 @@ impl Chart for RowBars {
     }
 
     fn draw(&mut self, painter: &Painter, context: &Context) -> Drawn {
-        let Some((column, amounts)) = amounts_of(&self.table, &self.column) else { return Drawn::default() };
-        let ranking = Ranking { table: &self.table, amounts };
+        let Some(ranking) = Ranking::new(&self.table, &self.column) else { return Drawn::default() };
         let ranked = || self.shown.rows.iter().take(self.count).map(|&row| row as usize);
         let row_at =
             |place| self.shown.rows.get(place).filter(|_| place < self.count).map(|&row| row as usize);
         let rows: Vec<_> = self.window.clone().map(row_at).collect();
         if !rows.is_empty() {
-            ranking.draw(&rows, ranking.range(&mut ranked()), painter.bounds(), painter, context);
+            ranking.draw(&rows, ranking.range(ranked()), painter.bounds(), painter, context);
         }
         let told = |row: usize| {
-            let value = text::with_unit(amounts.values[row].unwrap_or(0), amounts.measure);
+            let value = text::with_unit(ranking.amounts.values[row].unwrap_or(0), ranking.amounts.measure);
             format!("{}: {value}", self.table.rows[row].label(&context.document.symbols).short)
         };
         let first: Vec<_> = ranked().take(5).map(told).collect();
-        let column = self.table.columns[column].title.to_ascii_lowercase();
+        let (topic, column) = (&self.table.topic, ranking.column.title.to_ascii_lowercase());
         Drawn {
-            description: format!(
-                "{}: top {} by {}. {}.",
-                self.table.topic,
-                ranked().count(),
-                column,
-                first.join("; ")
-            ),
-            title: format!("{}: bars by {column}", self.table.topic),
+            description: format!("{topic}: top {} by {column}. {}.", ranked().count(), first.join("; ")),
+            title: format!("{topic}: bars by {column}"),
             legend: ranking
                 .legend(&mut ranked().take(LEGEND_ROWS).chain(rows.into_iter().flatten()), context),
             ..Drawn::default()

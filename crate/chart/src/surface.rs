@@ -1,6 +1,6 @@
 use serde::Serialize;
 
-use crate::Rgb;
+use crate::{Align, Rgb};
 
 pub type Point = (i32, i32);
 
@@ -61,13 +61,6 @@ impl Font {
     pub fn baseline_drop(self) -> i32 {
         (self.size as i32 * 36 + 50) / 100
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Align {
-    Left,
-    Center,
-    Right,
 }
 
 /// A canvas or an SVG. plotters is generic over its backend; going through this trait compiles it once.

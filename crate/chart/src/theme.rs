@@ -1,4 +1,6 @@
-use plotters::style::RGBColor;
+use educe::Educe;
+use plotters::style::Color;
+use plotters_backend::BackendColor;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ts_rs::TS)]
@@ -24,33 +26,27 @@ impl Rgb {
     }
 }
 
-impl From<Rgb> for RGBColor {
-    fn from(Rgb(red, green, blue): Rgb) -> Self {
-        Self(red, green, blue)
+impl Color for Rgb {
+    fn to_backend_color(&self) -> BackendColor {
+        BackendColor { alpha: 1.0, rgb: (self.0, self.1, self.2) }
     }
 }
 
 /// The page's colours and font, so that a chart looks like what surrounds it.
-#[derive(Clone, Debug, PartialEq, Deserialize, ts_rs::TS)]
+#[derive(Clone, Debug, PartialEq, Educe, Deserialize, ts_rs::TS)]
+#[educe(Default)]
 pub struct Theme {
+    #[educe(Default = Rgb::hex(0xffffff))]
     pub background: Rgb,
+    #[educe(Default = Rgb::hex(0x1b1f27))]
     pub text: Rgb,
+    #[educe(Default = Rgb::hex(0x5b6472))]
     pub muted: Rgb,
+    #[educe(Default = Rgb::hex(0x1f62d0))]
     pub accent: Rgb,
     /// A CSS font family list.
+    #[educe(Default = "system-ui, sans-serif")]
     pub font: String,
-}
-
-impl Default for Theme {
-    fn default() -> Self {
-        Self {
-            background: Rgb::hex(0xffffff),
-            text: Rgb::hex(0x1b1f27),
-            muted: Rgb::hex(0x5b6472),
-            accent: Rgb::hex(0x1f62d0),
-            font: "system-ui, sans-serif".to_owned(),
-        }
-    }
 }
 
 impl Theme {

@@ -9,7 +9,7 @@ use report::text::signed;
 use report::{Amounts, Arranged, Cells, Label, Table, text};
 
 use crate::painter::aligned_style;
-use crate::ranking::{Ranking, amounts_of};
+use crate::ranking::Ranking;
 use crate::{Align, Chart, Context, Drawn, EmptyChart, Font, Hit, Painter, Point, Rect, TipLine};
 
 const ROW_HEIGHTS: (i32, i32) = (20, 28);
@@ -22,7 +22,8 @@ pub struct TopChart {
     table: Rc<Table>,
     /// The table's rows as they are sorted and searched.
     shown: Rc<Arranged>,
-    column: usize,
+    /// The bars are those of this column, or of the first if it has no amounts.
+    column: String,
     /// As many as fit, if absent.
     count: Option<usize>,
     selected: Option<Subject>,
@@ -38,24 +39,15 @@ struct Entry {
 }
 
 impl TopChart {
-    /// The bars are those of `column`, or of the first column if that has no amounts.
     pub fn new(
         table: Rc<Table>,
         shown: Rc<Arranged>,
-        column: &str,
+        column: String,
         count: Option<usize>,
         selected: Option<Subject>,
     ) -> Self {
-        let found = amounts_of(&table, column).map(|(index, _)| index);
         let count = count.map(|count| count.clamp(1, MOST_ROWS));
-        Self { column: found.unwrap_or(0), table, shown, count, selected, entries: Vec::new() }
-    }
-
-    fn amounts(&self) -> Option<&Amounts> {
-        match &self.table.columns.get(self.column)?.cells {
-            Cells::Amounts(amounts) => Some(amounts),
-            _ => None,
-        }
+        Self { column, table, shown, count, selected, entries: Vec::new() }
     }
 
     /// A share of the whole, or for a change its size relative to the value before.
@@ -68,7 +60,8 @@ impl TopChart {
 
     /// The rows that have something to draw, in order.
     fn filled(&self) -> impl Iterator<Item = (usize, i64)> {
-        let value = |&row: &u32| Some((row as usize, self.amounts()?.values[row as usize]?));
+        let ranking = Ranking::new(&self.table, &self.column);
+        let value = move |&row: &u32| Some((row as usize, ranking.as_ref()?.amounts.values[row as usize]?));
         self.shown.rows.iter().filter_map(value).filter(|it| it.1 != 0)
     }
 
@@ -95,8 +88,8 @@ impl TopChart {
         entries
     }
 
-    fn draw_bars(&self, entries: &[Entry], amounts: &Amounts, painter: &Painter, context: &Context) {
-        let (theme, Some(last)) = (context.theme, entries.last()) else { return };
+    fn draw_bars(&self, entries: &[Entry], ranking: &Ranking, painter: &Painter, context: &Context) {
+        let (theme, amounts, Some(last)) = (context.theme, ranking.amounts, entries.last()) else { return };
         let value = |entry: &Entry| {
             let mark = text::mark(entry.row.is_some_and(|row| amounts.is_approximate(row)));
             let write = if amounts.is_signed { signed } else { text::readable };
@@ -131,8 +124,7 @@ impl TopChart {
         }
         let rect = Rect::new(bars_left, 0, bars_right.max(bars_left + 1), last.rect.bottom);
         let rows: Vec<_> = entries.iter().map(|entry| entry.row).collect();
-        let ranking = Ranking { table: &self.table, amounts };
-        let range = ranking.range(&mut rows.iter().flatten().copied());
+        let range = ranking.range(rows.iter().flatten().copied());
         let lowest = range.start;
         let mut chart = ranking.draw(&rows, range, rect, painter, context);
         let middles = || entries.iter().enumerate().map(|(index, entry)| (index as f64 + 0.5, entry));
@@ -164,10 +156,10 @@ impl Chart for TopChart {
     }
 
     fn draw(&mut self, painter: &Painter, context: &Context) -> Drawn {
-        let Some(amounts) = self.amounts() else { return Drawn::default() };
-        let bounds = painter.bounds();
+        let Some(ranking) = Ranking::new(&self.table, &self.column) else { return Drawn::default() };
+        let (bounds, amounts) = (painter.bounds(), ranking.amounts);
         let entries = self.choose_entries(amounts, bounds, context);
-        self.draw_bars(&entries, amounts, painter, context);
+        self.draw_bars(&entries, &ranking, painter, context);
         if entries.is_empty() {
             let (unchanged, no_cost) =
                 ("Nothing changed here.", "Nothing to rank: no cost was recorded here.");
@@ -190,7 +182,6 @@ impl Chart for TopChart {
         let told = |it: &Entry| format!("{}: {}", it.label.short, text::with_unit(it.value, amounts.measure));
         let first: Vec<_> = entries.iter().take(5).map(told).collect();
         let has_note = amounts.whole.is_some() || amounts.is_signed;
-        let ranking = Ranking { table: &self.table, amounts };
         let drawn = Drawn {
             description: format!("{title}. {}.", first.join("; ")),
             note: if has_note { self.table.caption.clone() } else { String::new() },
@@ -205,10 +196,12 @@ impl Chart for TopChart {
 
     fn hit(&self, point: Point, _: &Context) -> Option<Hit> {
         let entry = self.entries.iter().find(|entry| entry.rect.contains(point))?;
-        let lines = self.table.columns.iter().enumerate().filter_map(|(index, column)| {
+        let ranked = Ranking::new(&self.table, &self.column)?.column;
+        let lines = self.table.columns.iter().filter_map(|column| {
             let Cells::Amounts(amounts) = &column.cells else { return None };
-            let value =
-                entry.row.map_or((index == self.column).then_some(entry.value), |row| amounts.values[row])?;
+            let value = entry
+                .row
+                .map_or((column.id == ranked.id).then_some(entry.value), |row| amounts.values[row])?;
             let mark = text::mark(entry.row.is_some_and(|row| amounts.is_approximate(row)));
             let share = text::of_whole(value, amounts.whole.unwrap_or(0), amounts.basis);
             Some(TipLine::new(&column.title, format!("{mark}{}{share}", text::exact(value, amounts.measure))))

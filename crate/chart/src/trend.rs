@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use plotters::prelude::{Circle, Color, PathElement, RGBColor, Rectangle};
+use plotters::prelude::{Circle, Color, PathElement, Rectangle};
 use query::compare::Change;
 use query::runs::{Series, SeriesRow, movements};
 use report::findings::MOST_FINDINGS;
@@ -111,12 +111,12 @@ impl Chart for TrendChart {
             let run = runs.iter().max_by_key(|it| it.1).map_or(0, |it| it.0);
             let _ = chart.draw_series(self.levels(run).enumerate().map(|(band, (bottom, top))| {
                 let fading = if self.selected.is_none_or(|it| it == band) { 0.0 } else { FADING };
-                let color = RGBColor::from(self.color(band, theme).mix(theme.background, fading));
+                let color = self.color(band, theme).mix(theme.background, fading);
                 Rectangle::new([(left, top), (right, bottom)], color.filled())
             }));
         }
         let point = |&(run, total): &(usize, i64)| (run as f64 + 0.5, total as f64);
-        let (ink, stretches) = (RGBColor::from(theme.text), totals.chunk_by(|a, b| a.0 + 1 == b.0));
+        let (ink, stretches) = (theme.text, totals.chunk_by(|a, b| a.0 + 1 == b.0));
         let _ = chart
             .draw_series(stretches.map(|it| PathElement::new(it.iter().map(point).collect::<Vec<_>>(), ink)));
         let _ = chart.draw_series(
@@ -142,9 +142,8 @@ impl Chart for TrendChart {
             color: self.color(at, theme),
         };
         let legend = self.bands.iter().enumerate().map(item).collect();
-        let (title, rect) = (format!("{} in each run", series::title(&self.series)), plot.rect);
+        let title = format!("{} in each run", series::title(&self.series));
         let has_gaps = totals.len() < self.series.runs.len();
-        self.plot = Some(plot);
         Drawn {
             description: format!("{title}. {}", series::findings(&self.series)[0].text),
             title,
@@ -153,7 +152,7 @@ impl Chart for TrendChart {
                 if has_gaps { " A gap is a run that could not be read." } else { "" }
             ),
             legend,
-            plot: rect,
+            plot: self.plot.insert(plot).rect,
             ..Drawn::default()
         }
     }

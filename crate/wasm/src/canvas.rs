@@ -20,7 +20,7 @@ pub struct CanvasSurface {
     family: String,
     /// Setting these makes the browser parse text, which costs more than most drawing.
     fill: Option<Rgb>,
-    align: Option<Align>,
+    align: Option<&'static str>,
     font: Cell<Option<Font>>,
     /// Colours as JavaScript strings, by a hash. Making one costs more than filling a box.
     colors: [(Option<Rgb>, JsValue); 64],
@@ -131,12 +131,13 @@ impl Surface for CanvasSurface {
     fn text(&mut self, text: &str, (x, middle): Point, align: Align, font: Font, color: Rgb) {
         self.set_font(font);
         self.set_fill(color);
+        let align = match align {
+            Align::Left => "left",
+            Align::Center => "center",
+            Align::Right => "right",
+        };
         if self.align.replace(align) != Some(align) {
-            self.context.set_text_align(match align {
-                Align::Left => "left",
-                Align::Center => "center",
-                Align::Right => "right",
-            });
+            self.context.set_text_align(align);
         }
         let _ = self.context.fill_text(text, self.device(x), self.device(middle + font.baseline_drop()));
     }

@@ -36,8 +36,9 @@ pub struct Matches {
     pub cost_before: i64,
 }
 
-enum Source {
+pub enum Source {
     Single(Rc<Analysis>),
+    /// For the differential flame graph, whose tree is the merged one.
     Changes(Rc<ChangeTree>),
 }
 
@@ -57,17 +58,7 @@ pub struct FlameChart {
 }
 
 impl FlameChart {
-    pub fn new(analysis: Rc<Analysis>, tree: Rc<RefCell<Tree>>, span: Option<(f64, f64)>) -> Self {
-        Self::of(Source::Single(analysis), tree, span)
-    }
-
-    /// The differential flame graph.
-    pub fn of_changes(changes: Rc<ChangeTree>, span: Option<(f64, f64)>) -> Self {
-        let tree = changes.merged.clone();
-        Self::of(Source::Changes(changes), tree, span)
-    }
-
-    fn of(source: Source, tree: Rc<RefCell<Tree>>, span: Option<(f64, f64)>) -> Self {
+    pub fn new(source: Source, tree: Rc<RefCell<Tree>>, span: Option<(f64, f64)>) -> Self {
         let (span, plot) = (zoomed(span, (0.0, 1.0)), Rect::default());
         let (scroll, selected, matches, skips_start_up, boxes) = Default::default();
         Self { source, tree, span, scroll, selected, matches, skips_start_up, plot, boxes }

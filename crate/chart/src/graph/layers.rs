@@ -8,12 +8,12 @@ pub struct Layers {
     /// For each edge, its vertices from the upper end to the lower; one vertex for a loop.
     pub routes: Vec<Vec<usize>>,
     /// For each vertex, those that it is joined to.
-    neighbours: Vec<Vec<usize>>,
+    pub neighbours: Vec<Vec<usize>>,
 }
 
 const SWEEPS: usize = 8;
 
-/// Edges that come first decide which way is down, so list the heaviest first.
+/// Edges that come first decide which way is down, so list the heaviest first. `count` is at least 1.
 pub fn layers(count: usize, edges: &[(usize, usize)]) -> Layers {
     let mut reaches = vec![vec![false; count]; count];
     (0..count).for_each(|node| reaches[node][node] = true);
@@ -71,12 +71,8 @@ impl Layers {
         let mut middles = vec![room / 2.0; widths.len()];
         let count = self.rows.len();
         for step in 0..=SWEEPS * count {
-            let is_downwards = (step / count.max(1)).is_multiple_of(2);
-            let Some(row) =
-                self.rows.get_mut(if is_downwards { step % count.max(1) } else { count - 1 - step % count })
-            else {
-                break;
-            };
+            let is_downwards = (step / count).is_multiple_of(2);
+            let row = &mut self.rows[if is_downwards { step % count } else { count - 1 - step % count }];
             let pull = |vertex: usize| match &self.neighbours[vertex][..] {
                 [] => middles[vertex],
                 joined => joined.iter().map(|&other| middles[other]).sum::<f64>() / joined.len() as f64,
@@ -99,9 +95,5 @@ impl Layers {
             }
         }
         middles
-    }
-
-    pub fn vertex_count(&self) -> usize {
-        self.neighbours.len()
     }
 }

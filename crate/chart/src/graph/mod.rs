@@ -61,7 +61,7 @@ impl GraphChart {
     /// Their boxes stay empty.
     fn place(&mut self, wanted: &[i32], bounds: Rect) -> usize {
         let (count, rows) = (self.part.nodes.len(), self.layers.rows.len() as i32);
-        let mut widths = vec![f64::from(BEND_WIDTH); self.layers.vertex_count()];
+        let mut widths = vec![f64::from(BEND_WIDTH); self.layers.neighbours.len()];
         for row in &self.layers.rows {
             // What a short name leaves of its share goes to the longer ones.
             let mut nodes: Vec<_> = row.iter().copied().filter(|&vertex| vertex < count).collect();

@@ -1,12 +1,12 @@
 //! Paints the layers, and the marks over them.
 
-use plotters::prelude::{Color, PathElement, Polygon, RGBColor};
+use plotters::prelude::{Color, PathElement, Polygon};
 use report::text;
 
 use super::layers::Layers;
 use super::layout::Layout;
 use crate::plot::SeriesChart;
-use crate::{Align, Context, Font, Painter, Rect, Rgb};
+use crate::{Align, Font, Painter, Rect, Rgb, Theme};
 
 impl Layout {
     /// Whether a layer is thick enough to be seen. Pixels do not decide, since the legend takes its room from the plot.
@@ -24,23 +24,14 @@ impl Layout {
         // Each fills down to the axis and is painted over by the next, so that no seam shows between them.
         let layers = (0..colors.len()).rev();
         let _ = chart.draw_series(layers.map(|layer| {
-            Polygon::new(
-                top(layer).chain(ends.clone()).collect::<Vec<_>>(),
-                RGBColor::from(colors[layer]).filled(),
-            )
+            Polygon::new(top(layer).chain(ends.clone()).collect::<Vec<_>>(), colors[layer].filled())
         }));
         let heap: Vec<_> = top(colors.len() - 2).collect();
-        let _ = chart.draw_series([PathElement::new(heap, RGBColor::from(outline).stroke_width(1))]);
+        let _ = chart.draw_series([PathElement::new(heap, outline.stroke_width(1))]);
     }
 
-    pub fn draw_marks(
-        &self,
-        painter: &Painter,
-        context: &Context,
-        layers: &Layers,
-        marked: [Option<usize>; 2],
-    ) {
-        let (theme, rect) = (context.theme, self.plot.rect);
+    pub fn draw_marks(&self, painter: &Painter, theme: &Theme, layers: &Layers, marked: [Option<usize>; 2]) {
+        let rect = self.plot.rect;
         for column in self.columns.iter().filter(|column| column.detailed.is_some()) {
             painter
                 .fill(Rect::new(column.x - 1, rect.bottom + 1, column.x + 1, rect.bottom + 6), theme.accent);

@@ -67,7 +67,7 @@ impl Chart for HeapChart {
         let colors: Vec<_> =
             looks.iter().zip(&kinds).map(|(look, it)| look.color.mix(theme.background, fading(it))).collect();
         layout.draw_layers(&mut chart, &colors, theme.text);
-        layout.draw_marks(painter, context, &layers, self.options.marked);
+        layout.draw_marks(painter, theme, &layers, self.options.marked);
         let is_listed = |at: usize| matches!(kinds[at], Layer::Site(_)) || layout.shows(at);
         let legend: Vec<_> =
             looks.into_iter().enumerate().filter_map(|(at, look)| is_listed(at).then_some(look)).collect();

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use model::{Snapshots, Unit};
-use plotters::prelude::{Circle, Color, PathElement, RGBColor};
+use plotters::prelude::{Circle, Color, PathElement};
 use query::compare::Comparison;
 use query::units::{SHARE, WHOLE_SHARE};
 use report::{Label, text};
@@ -111,7 +111,7 @@ impl Chart for HeapOverlay {
         let (mut maxima, mut label_left) = (Vec::new(), plot.rect.left);
         for (side, color) in run_colors(theme).into_iter().enumerate() {
             let (outline, dots) = series[side].trace(&plot);
-            let faded = RGBColor::from(color.mix(theme.background, 0.35));
+            let faded = color.mix(theme.background, 0.35);
             // A stem joins a snapshot to the level of the gap beside it.
             let stems = dots.iter().map(|&((x, _), index)| {
                 let top = series[side].point(index);
@@ -122,9 +122,7 @@ impl Chart for HeapOverlay {
             let line = PathElement::new(outline.clone(), faded.stroke_width(2));
             let _ = chart.draw_series([line].into_iter().chain(stems));
             let radius = if dots.len() as i32 > plot.rect.width() / 5 { 1 } else { 2 };
-            let dot = |&(_, index): &Dot| {
-                Circle::new(series[side].point(index), radius, RGBColor::from(color).filled())
-            };
+            let dot = |&(_, index): &Dot| Circle::new(series[side].point(index), radius, color.filled());
             let _ = chart.draw_series(dots.iter().map(dot));
             self.dots[side] = dots;
             let most = text::readable(series[side].tallest(whole), bytes);

@@ -2,7 +2,7 @@
 
 use model::{Bucket, Measure};
 
-use crate::axis::Axis;
+use crate::axis::{Axis, extent};
 use crate::bar::Bar;
 use crate::plot::{Plot, Spacing};
 use crate::{Font, Painter, Point, Rect, Rgb};
@@ -16,8 +16,6 @@ pub fn plot(
     top: i32,
     painter: &Painter,
 ) -> Plot {
-    let (least, most) =
-        values.iter().fold((0, 0), |(least, most), &value| (value.min(least), value.max(most)));
     let edges = |rect| {
         let mut axis = Axis { range: 0.0..buckets.len().max(1) as f64, ticks: Vec::new() };
         let mut free_from = 0;
@@ -36,7 +34,7 @@ pub fn plot(
         axis
     };
     let spacing = Spacing { top, right: 10, bottom: 0, grid: 22 };
-    Plot::new(painter, spacing, least as f64..most as f64, measure, &edges)
+    Plot::new(painter, spacing, extent(values.iter().copied()), measure, &edges)
 }
 
 /// One bar for each value, over the part `from..to` of its bucket, less `inset` pixels on each side.

@@ -24,7 +24,6 @@ pub use strip::ActivityStrip;
 /// The greatest height of an export with every thread.
 const MOST_EXPORTED_HEIGHT: u32 = 6000;
 
-#[derive(Default)]
 pub struct TimelineOptions {
     /// Rows are too thin for names, so that many threads fit.
     pub is_dense: bool,

@@ -1,4 +1,4 @@
-use chart::{Chart, FlameChart, Matches};
+use chart::{Chart, FlameChart, FlameSource, Matches};
 use model::Result;
 use query::compare::{Against, ChangeTree};
 use query::{Scope, Search, TreeShape};
@@ -72,14 +72,14 @@ fn draw(session: &Session, flame: &Flame, viewport: Viewport) -> Result<Box<dyn 
     if let Some(comparison) = &comparison {
         let (symbols, grow) = (comparison.symbols(), || Ok(ChangeTree::new(comparison.clone(), *shape)));
         let tree = session.pair_cache.get("change tree", &(scope, against, shape), grow)?;
-        chart = FlameChart::of_changes(tree, *span);
+        chart = FlameChart::new(FlameSource::Changes(tree.clone()), tree.merged.clone(), *span);
         chart.selected = selected.as_ref().and_then(|key| comparison.pair.find(key));
         chart.matches = matches(symbols, &|marks| {
             comparison.sides.each_ref().map(|side| query::marked_cost(side, symbols, marks))
         })?;
     } else {
         let (symbols, analysis) = (&session.document.symbols, session.analysis(scope)?);
-        chart = FlameChart::new(analysis.clone(), session.tree(scope, *shape)?, *span);
+        chart = FlameChart::new(FlameSource::Single(analysis.clone()), session.tree(scope, *shape)?, *span);
         chart.selected = session.function(selected);
         chart.matches = matches(symbols, &|marks| [0, query::marked_cost(&analysis, symbols, marks)])?;
     }

@@ -95,7 +95,7 @@ fn layout(context: &Context) -> Layout {
         };
         let ((table, shown, column), count) =
             (costs.ranked(session, arrangement)?, count.map(|count| count as usize));
-        Ok(Box::new(TopChart::new(table, shown, &column, count, selected.map(Subject::Function))))
+        Ok(Box::new(TopChart::new(table, shown, column, count, selected.map(Subject::Function))))
     });
     let mut counts = vec![5, 10, 20, 50, 100];
     if let Err(place) = counts.binary_search(&state.top.unwrap_or(10)) {
