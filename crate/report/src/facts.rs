@@ -15,7 +15,7 @@ pub struct Fact {
     pub help: String,
 }
 
-fn fact(label: &str, value: String, help: &str) -> Fact {
+pub(crate) fn fact(label: &str, value: String, help: &str) -> Fact {
     Fact { label: label.to_owned(), value, help: help.to_owned() }
 }
 

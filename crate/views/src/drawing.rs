@@ -2,10 +2,9 @@
 
 use std::rc::Rc;
 
-use chart::HeapChart;
 use chart::{
-    Chart, Context, Drawn, Frame, Hit, OwnerColors, Painter, Palette, Point, Rect, Surface, SvgSurface,
-    TableChart, Theme,
+    Chart, Context, Drawn, Frame, HeapChart, Hit, OwnerColors, Painter, Palette, Point, Rect, Surface,
+    SvgSurface, TableChart, Theme,
 };
 use model::{Document, Result, Shape};
 use query::compare::Pair;
@@ -57,7 +56,7 @@ pub struct Picture {
 pub struct PreparedChart {
     slot: Option<u32>,
     chart: Box<dyn Chart>,
-    size: (u32, u32),
+    pub size: (u32, u32),
     theme: Theme,
     palette: Palette,
     owners: Option<Rc<OwnerColors>>,
@@ -120,10 +119,6 @@ impl PreparedChart {
         }
         let size = (width, frame.height);
         Ok(Self { slot: None, chart, size, theme, palette, owners, frame: Some(frame), pair })
-    }
-
-    pub fn size(&self) -> (u32, u32) {
-        self.size
     }
 }
 

@@ -4,8 +4,7 @@ use model::{
     CallGraph, Document, Metric, Result, Section, Shape, Snapshot, Snapshots, StringId, Thread, Unit,
     Warning, add_to, order,
 };
-use query::compare::Against;
-use query::compare::{shared_metric, shared_metrics};
+use query::compare::{Against, shared_metric, shared_metrics};
 use query::runs::{Run, processes};
 use query::{Grouping, Scope, formulas, has_calls};
 use report::api::{self, Detail};
@@ -102,10 +101,8 @@ pub fn section_overview(document: &Document, scope: &Scope) -> Result<SectionOve
         threads: section.threads.iter().flat_map(|threads| &threads.list).map(thread_name).collect(),
         has_calls: has_calls(section),
         has_stacks: has_calls(section) && graph.is_none(),
-        part_labels: None,
         takes_binaries: graph.is_some() || symbols.has_copies(),
-        quantities: Vec::new(),
-        findings: None,
+        ..SectionOverview::default()
     })
 }
 

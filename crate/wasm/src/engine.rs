@@ -191,7 +191,7 @@ impl Engine {
     ) -> Reply {
         let request: DrawRequest = read(request)?;
         let chart = PreparedChart::new(&self.session, &request).map_err(refusal)?;
-        let mut surface = CanvasSurface::new(canvas, chart.size(), pixel_ratio, &request.theme)?;
+        let mut surface = CanvasSurface::new(canvas, chart.size, pixel_ratio, &request.theme)?;
         write(&self.drawings.draw(&self.session, chart, &mut surface))
     }
 }

@@ -10,7 +10,7 @@ use query::compare::Change;
 use query::runs::Series;
 pub use tables::{function_table, run_table};
 
-use crate::Fact;
+use crate::facts::{Fact, fact};
 use crate::text::{self, ChangeText, printable};
 
 /// Each run's name without the folders and the ending that all share: `run-04` for `cjson/run-04.callgrind.gz`.
@@ -39,15 +39,14 @@ pub fn facts(series: &Series) -> Vec<Fact> {
     let (totals, measure) = (series.totals(), series.metric.measure);
     let left_out = series.runs.len() - totals.len();
     let remark = if left_out > 0 { format!(" ({left_out} left out)") } else { String::new() };
-    let fact = |label: &str, value, help: String| Fact { label: label.to_owned(), value, help };
-    let mut facts = vec![fact("Runs", format!("{}{remark}", series.runs.len()), title(series))];
+    let mut facts = vec![fact("Runs", format!("{}{remark}", series.runs.len()), &title(series))];
     if let (Some(&first), Some(&last)) = (totals.first(), totals.last()) {
         for (label, (run, total)) in [("First", first), ("Last", last)] {
             let help = format!("{}: {}", series.runs[run].name, text::exact(total, measure));
-            facts.push(fact(label, text::with_unit(total, measure), help));
+            facts.push(fact(label, text::with_unit(total, measure), &help));
         }
         let change = Change { before: first.1, after: last.1 };
-        facts.push(fact("Change", change.summary(measure), "From the first run to the last.".to_owned()));
+        facts.push(fact("Change", change.summary(measure), "From the first run to the last."));
     }
     facts
 }

@@ -20,7 +20,7 @@ pub fn paragraphs(report: &Report, heading: &str) -> Vec<Vec<String>> {
         ),
         report.verdicts.iter().map(verdict).collect(),
         Vec::from_iter((!facts.is_empty()).then(|| facts.join(" · "))),
-        report.findings.iter().map(|text| format!("- {}", markdown_text(text))).collect(),
+        report.findings.iter().map(|finding| format!("- {}", markdown_text(&finding.text))).collect(),
     ];
     paragraphs.extend(report.tables.iter().flat_map(table));
     paragraphs.extend(report.sections.iter().flat_map(|section| self::paragraphs(section, "####")));

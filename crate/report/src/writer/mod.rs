@@ -14,6 +14,7 @@ pub use terminal::grid;
 
 use crate::Table;
 use crate::budget::Verdict;
+use crate::findings::Finding;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, ts_rs::TS)]
 #[serde(rename_all = "lowercase")]
@@ -31,7 +32,7 @@ pub struct Report<'a> {
     pub title: String,
     /// Labels and values.
     pub facts: Vec<(String, String)>,
-    pub findings: Vec<String>,
+    pub findings: &'a [Finding],
     pub tables: Vec<Listed<'a>>,
     pub verdicts: Vec<&'a Verdict>,
     pub sections: Vec<Report<'a>>,

@@ -13,7 +13,7 @@ pub fn paragraphs(report: &Report) -> Vec<Vec<String>> {
     let title = Some(report.title.clone()).filter(|title| !title.is_empty());
     let mut paragraphs = vec![
         title.into_iter().chain(aligned(&facts, true)).collect(),
-        report.findings.iter().map(|text| format!("- {text}")).collect(),
+        report.findings.iter().map(|finding| format!("- {}", finding.text)).collect(),
     ];
     paragraphs.extend(report.tables.iter().flat_map(table));
     paragraphs.push(report.verdicts.iter().map(|it| format!("{}. {}", it.outcome.word(), it.text)).collect());

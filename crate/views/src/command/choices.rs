@@ -15,12 +15,7 @@ pub const VIEW: Flag = Flag::new(
     "view",
     "NAME",
     "A view of the profile, such as heap or top; `info` lists them",
-    |context, state, text| {
-        set(
-            &mut state.view,
-            Flag::choose("view", text, &context.overview.views, |view| view.value.clone())?.value.clone(),
-        )
-    },
+    |context, state, text| set(&mut state.view, Flag::pick("view", text, &context.overview.views)?),
 );
 
 pub const SNAPSHOT: Flag = Flag::new(
@@ -79,10 +74,7 @@ fn read_snapshot(context: &Context, state: &mut ViewState, text: &str) -> Result
     } else if context.overview.snapshots.is_empty() {
         return Err(Error::new("--snapshot needs a profile with detailed heap snapshots."));
     }
-    state.snapshot = Flag::choose("snapshot", text, &context.overview.snapshots, |it| it.value.clone())?
-        .value
-        .parse()
-        .ok();
+    state.snapshot = Flag::pick("snapshot", text, &context.overview.snapshots)?.parse().ok();
     Ok(())
 }
 

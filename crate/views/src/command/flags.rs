@@ -140,11 +140,7 @@ fn check_state(context: &Context) -> Result<()> {
     } else if state.shares.is_some() && against.is_none() {
         return Err(Error::new("--shares needs --baseline."));
     }
-    let metrics = &context.overview.metrics;
-    state
-        .metric
-        .iter()
-        .try_for_each(|name| Flag::choose("metric", name, metrics, |it| it.value.clone()).map(drop))
+    state.metric.iter().try_for_each(|name| Flag::pick("metric", name, &context.overview.metrics).map(drop))
 }
 
 fn written(screen: &Screen, output: Output) -> Option<&Panel> {

@@ -115,10 +115,6 @@ fn labelled(facts: &[Fact]) -> impl Iterator<Item = (String, String)> {
     facts.iter().map(|fact| (fact.label.clone(), fact.value.clone()))
 }
 
-fn texts(findings: &[Finding]) -> Vec<String> {
-    findings.iter().map(|finding| finding.text.clone()).collect()
-}
-
 fn check(request: &PrintRequest, budgets: &[Budget]) -> String {
     #[derive(Serialize)]
     struct Checked<'a> {
@@ -186,7 +182,7 @@ fn info(session: &Session, request: &PrintRequest) -> Result<String> {
         ];
         let (title, facts) =
             (format!("Section {}: {title}", scope.section), labelled(&shown.facts).chain(lists).collect());
-        report.sections.push(Report { title, facts, findings: texts(findings), ..Report::default() });
+        report.sections.push(Report { title, facts, findings, ..Report::default() });
     }
     Ok(report.write(request.format))
 }
@@ -245,7 +241,7 @@ fn tables(
         let which =
             sections.and(opened.against()).map(|it| format!(", section {} → {}", it.section, scope.section));
         report.title = format!("{metric}: {}{}", request.title, which.unwrap_or_default());
-        (report.facts, report.findings) = (labelled(&overview.facts).collect(), texts(found));
+        (report.facts, report.findings) = (labelled(&overview.facts).collect(), found);
         report.verdicts = budget.map(verdicts).unwrap_or_default();
     }
     Ok(report.write(format))

@@ -5,8 +5,7 @@ use query::matching::used_symbols;
 use query::{Action, Rule, Scope, Target, matches_any};
 
 use crate::opened::Opened;
-use crate::parts::FilterField;
-use crate::parts::{Context, Control, Flag, List, all, choice, set};
+use crate::parts::{Context, Control, FilterField, Flag, List, all, choice, set};
 use crate::state::ViewState;
 
 pub const FILTERS: &[FilterField] = &[KEY, FOLD, RULES, COLLAPSE, MINIMUM_COST, WRAPPERS];
@@ -69,20 +68,7 @@ const RULES: FilterField = FilterField {
         });
         chips.collect()
     },
-    flags: &[
-        rule_flag("only", "Give all other cost to its callers", |at, state, text| {
-            add_rule(at, state, Action::Only, text)
-        }),
-        rule_flag("hide", "Remove the cost in and under it", |at, state, text| {
-            add_rule(at, state, Action::Hide, text)
-        }),
-        rule_flag("focus", "Keep only the cost in and under it", |at, state, text| {
-            add_rule(at, state, Action::Focus, text)
-        }),
-        rule_flag("merge", "Give its own cost to its callers", |at, state, text| {
-            add_rule(at, state, Action::Merge, text)
-        }),
-    ],
+    flags: &[rule_flag::<0>(), rule_flag::<1>(), rule_flag::<2>(), rule_flag::<3>()],
     ..FilterField::PLAIN
 };
 
@@ -103,18 +89,24 @@ fn matches_here(context: &Context, rule: &Rule) -> bool {
         || *session.pair_cache.value("rule", &(rule, section, context.opened), || sides.any(is_in))
 }
 
-const fn rule_flag(
-    name: &'static str,
-    help: &'static str,
-    read: fn(&Context, &mut ViewState, &str) -> Result<()>,
-) -> Flag {
-    Flag { repeats: true, ..Flag::new(name, "NAME", help, read) }
+/// Each with its name and its help.
+const RULE_FLAGS: [(Action, &str, &str); 4] = [
+    (Action::Only, "only", "Give all other cost to its callers"),
+    (Action::Hide, "hide", "Remove the cost in and under it"),
+    (Action::Focus, "focus", "Keep only the cost in and under it"),
+    (Action::Merge, "merge", "Give its own cost to its callers"),
+];
+
+/// A flag's `read` can capture nothing, so its place in [`RULE_FLAGS`] is a constant.
+const fn rule_flag<const AT: usize>() -> Flag {
+    let (_, name, help) = RULE_FLAGS[AT];
+    Flag { repeats: true, ..Flag::new(name, "NAME", help, add_rule::<AT>) }
 }
 
 /// The text is a function's name, or else a module's, or else a regular expression.
-fn add_rule(context: &Context, state: &mut ViewState, action: Action, text: &str) -> Result<()> {
+fn add_rule<const AT: usize>(context: &Context, state: &mut ViewState, text: &str) -> Result<()> {
     let rules = [Target::Function, Target::Module, Target::Pattern].map(|target| Rule {
-        action,
+        action: RULE_FLAGS[AT].0,
         target,
         text: text.into(),
         file: None,
@@ -133,8 +125,7 @@ fn add_rule(context: &Context, state: &mut ViewState, action: Action, text: &str
 
 /// What one of the rules' flags means if its text is a function's name.
 pub fn function_rule(flag: &str, text: &str) -> Option<Rule> {
-    let actions = [Action::Only, Action::Hide, Action::Focus, Action::Merge];
-    let (_, action) = RULES.flags.iter().zip(actions).find(|(known, _)| known.name == flag)?;
+    let (action, ..) = RULE_FLAGS.into_iter().find(|known| known.1 == flag)?;
     Some(Rule { action, target: Target::Function, text: text.into(), file: None })
 }
 

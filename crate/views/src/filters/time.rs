@@ -5,9 +5,9 @@ use model::{Error, Result, Threads};
 use query::{Scope, Window, timed};
 use report::text;
 
-use crate::parts::FilterField;
-use crate::parts::{ChartPanel, Context, Control, Flag, Panel, ZoomField, parse_time, set};
+use crate::parts::{ChartPanel, Context, Control, FilterField, Flag, Panel, ZoomField, parse_time, set};
 use crate::state::ViewState;
+use crate::view::timeline::is_traced;
 
 pub const FILTERS: &[FilterField] = &[RANGE, THREADS, MINIMUM_DURATION];
 
@@ -102,9 +102,7 @@ fn add_threads(context: &Context, state: &mut ViewState, wanted: &str) -> Result
 
 const MINIMUM_DURATION: FilterField = FilterField {
     field: "shortest",
-    needs: Some(("traced calls", |context| {
-        context.section.threads.as_ref().and_then(Threads::trace).is_some()
-    })),
+    needs: Some(("traced calls", |context| is_traced(context.section))),
     apply: |context, scope| scope.filter.shortest = context.state.shortest,
     chips: |context| {
         let chip = |time| context.chip(format!("Calls of at least {time}"), |state| state.shortest = None);

@@ -1,6 +1,6 @@
 use model::{Error, Result};
 
-use super::Context;
+use super::{Choice, Context};
 use crate::state::ViewState;
 
 type Read = fn(&Context, &mut ViewState, &str) -> Result<()>;
@@ -41,6 +41,11 @@ impl Flag {
         let refusal =
             || Error::new(format!("--{name} cannot be \"{text}\" here. The choices are: {}.", all()));
         choices.iter().find(|choice| name_of(choice) == text).ok_or_else(refusal)
+    }
+
+    /// `text`, if it is the value of one of a picker's choices.
+    pub fn pick(name: &str, text: &str, choices: &[Choice]) -> Result<String> {
+        Self::choose(name, text, choices, |choice| choice.value.clone()).map(|_| text.to_owned())
     }
 }
 

@@ -24,15 +24,14 @@ const FLAGS: &[Flag] = &[
         set(&mut state.cacheline, text.to_owned())
     }),
     Flag::new("line-size", "BYTES", "The size of a cache line: 64 or 128", |context, state, text| {
-        state.line_size =
-            Some(*Flag::choose("line-size", text, &query::line_sizes(context.section), u32::to_string)?);
-        Ok(())
+        let sizes = query::line_sizes(context.section);
+        set(&mut state.line_size, *Flag::choose("line-size", text, &sizes, u32::to_string)?)
     }),
 ];
 
 fn read_keys(context: &Context, state: &mut ViewState, text: &str) -> Result<()> {
     let recorded = recorded_keys(context);
-    let key = |text| Ok(Flag::choose("group", text, &recorded, |key| key.value.clone())?.value.clone());
+    let key = |text| Flag::pick("group", text, &recorded);
     state.group =
         Some(text.split(',').map(key).collect::<Result<Vec<_>>>()?).filter(|keys| *keys != [DEFAULT_KEY]);
     state.view.get_or_insert_with(|| VIEW.id.to_owned());

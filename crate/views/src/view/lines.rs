@@ -1,12 +1,13 @@
 //! The workspace of one function: its source, beside the hot lines, its callers and its callees.
 
-use model::{Document, Section, Shape};
-use query::Grouping;
+use model::{Document, FunctionId, Result, Section, Shape};
+use query::{Grouping, Scope};
 use report::Table;
 
 use super::assembly;
 use super::workspace::{Focus, functions, places, workspace};
 use crate::parts::{Context, Control, Layout, Panel, Question, TablePanel, View};
+use crate::session::Session;
 
 pub const VIEW: View = View {
     centres: true,
@@ -42,16 +43,14 @@ fn lines_of_function(context: &Context, focus: &Focus) -> Panel {
     }
     let asked = (focus.clone(), with_calls(context));
     let lines = Question::new("functionLines", asked, |session, (focus, with_calls)| {
-        let (analysis, places) = (session.analysis(&focus.scope)?, places(session, &focus.scope)?);
-        Ok(report::hot_lines_table(
-            &session.document,
-            &analysis,
-            &places,
-            *with_calls,
-            focus.function(session)?,
-        ))
+        ranked_lines(session, &focus.scope, *with_calls, focus.function(session)?)
     });
     Panel { is_printed: true, ..Panel::table(lines, TablePanel::default()).hidden() }
+}
+
+fn ranked_lines(session: &Session, scope: &Scope, with_calls: bool, of: Option<FunctionId>) -> Result<Table> {
+    let (analysis, places) = (session.analysis(scope)?, places(session, scope)?);
+    Ok(report::hot_lines_table(&session.document, &analysis, &places, with_calls, of))
 }
 
 fn with_calls(context: &Context) -> bool {
@@ -62,8 +61,7 @@ fn hot_lines(context: &Context, focus: &Focus) -> Panel {
     let with_calls = with_calls(context);
     let lines =
         Question::new("hotLines", (focus.scope.clone(), with_calls), |session, (scope, with_calls)| {
-            let (analysis, places) = (session.analysis(scope)?, places(session, scope)?);
-            Ok(report::hot_lines_table(&session.document, &analysis, &places, *with_calls, None))
+            ranked_lines(session, scope, *with_calls, None)
         });
     let ranking = context.checkbox("With calls", with_calls, |state, on| {
         (state.sort, state.ascending) = (on.then(|| "inclusive".into()), None)

@@ -13,7 +13,7 @@ mod histogram;
 mod lines;
 pub mod processes;
 mod sites;
-mod timeline;
+pub mod timeline;
 pub mod top;
 mod tree;
 mod trend;

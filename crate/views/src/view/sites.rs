@@ -16,19 +16,14 @@ pub const VIEW: View = View {
 
 pub fn table(context: &Context) -> Panel {
     let scope = Scope { snapshot: None, ..context.scope.clone() };
-    let (request, heading, column) = match context.against() {
-        Some(against) => {
-            let changes = Question::new("sites", (scope, against), |session, (scope, against)| {
-                compare::site_table(&*session.comparison(scope, *against)?)
-            });
-            (changes, "Change by site", "")
-        }
-        None => {
-            let sites = Question::new("sites", scope, |session, scope| {
-                Ok(report::site_table(scope.heap(&session.document)?, &*session.histories(scope)?))
-            });
-            (sites, "Sites over the whole run", "history")
-        }
+    let request =
+        Question::new("sites", (scope, context.against()), |session, (scope, against)| match *against {
+            Some(against) => compare::site_table(&*session.comparison(scope, against)?),
+            None => Ok(report::site_table(scope.heap(&session.document)?, &*session.histories(scope)?)),
+        });
+    let (heading, column) = match context.against() {
+        Some(_) => ("Change by site", ""),
+        None => ("Sites over the whole run", "history"),
     };
     Panel::table(request, TablePanel::titled(heading).sorted_by(column).or_else(heap_graph::NO_TREES))
         .with([Some(Control::Search)])

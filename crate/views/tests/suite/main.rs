@@ -23,7 +23,7 @@ fn draw(session: &Session, state: ViewState, (width, height): (u32, u32)) -> (Sv
     let panel = panels.into_iter().find(|panel| panel.chart.is_some()).unwrap().id;
     let request = DrawRequest { slot: Some(1), state, panel, width, height, ..DrawRequest::default() };
     let prepared = PreparedChart::new(session, &request).unwrap();
-    let mut surface = SvgSurface::new(prepared.size().0, prepared.size().1, &request.theme);
+    let mut surface = SvgSurface::new(prepared.size.0, prepared.size.1, &request.theme);
     let mut drawings = Drawings::default();
     let picture = drawings.draw(session, prepared, &mut surface);
     drawings.hit(session, 1, (width as i32 / 2, height as i32 / 2));
