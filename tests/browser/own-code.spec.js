@@ -77,3 +77,33 @@ test("histograms say that no filter applies to them", async ({ page }) => {
   await addRule(viewer, "hide", "read");
   await expect(viewer.getByRole("group", { name: "Filters" })).toContainText("the filters do not apply here");
 });
+
+test("a row says whose code it is, and one click marks its module", async ({ page }) => {
+  const viewer = await openProfile(page, PROFILE);
+  const row = viewer.getByRole("row").filter({ hasText: "deflate" }).first();
+  await expect(row.locator(".name")).toHaveAttribute(
+    "title",
+    /This is a library, because its module is an installed/,
+  );
+  await row.hover();
+  await row.getByTitle("Mark libz.so.1 as mine").click();
+  await expect(viewer.locator(".chip")).toContainText("Mine: libz.so.1");
+  await expect(row.locator(".name")).toHaveAttribute(
+    "title",
+    /This is your code, because you marked libz.so.1/,
+  );
+  await row.hover();
+  await row.getByTitle("Mark libz.so.1 as not mine").click();
+  await expect(viewer.locator(".chip")).toHaveCount(0);
+});
+
+test("the filter form completes modules and functions", async ({ page }) => {
+  const viewer = await openProfile(page, PROFILE);
+  const suggested = () => viewer.locator("datalist option").evaluateAll((all) => all.map((it) => it.value));
+  await viewer.getByRole("button", { name: "Filter", exact: true }).click();
+  await viewer.getByLabel("Name or regular expression").focus();
+  await expect.poll(suggested).toEqual(["libz.so.1", "app"]);
+  await viewer.getByLabel("What to match").selectOption("function");
+  await viewer.getByLabel("Name or regular expression").fill("IN");
+  await expect.poll(suggested).toEqual(["print", "main"]);
+});

@@ -64,7 +64,13 @@ pub fn routines(
             }
             let (file, line) = program.debug_info().line(decoded.address);
             let target = decoded.target.filter(|_| decoded.flow == Flow::Jump).unwrap_or(0);
+            let has_run = known.binary_search(&decoded.address).is_ok();
+            let frames = if has_run { program.debug_info().frames(decoded.address) } else { Vec::new() };
+            let sites = frames.iter().skip(1).filter(|site| site.line != 0);
             Instruction {
+                inlined_into: sites
+                    .map(|site| (symbols.add_string(site.file.as_bytes()), site.line))
+                    .collect(),
                 address: decoded.address,
                 text,
                 target,

@@ -51,6 +51,13 @@ impl<'a> SymbolTable<'a> {
         Self(symbols)
     }
 
+    /// For `f.cold`, the only function called `f`.
+    pub fn hot_part(&self, cold: &Symbol) -> Option<&Symbol<'a>> {
+        let name = cold.names[0].split(".cold").next()?;
+        let mut named = self.0.iter().filter(|symbol| symbol.names.contains(&name));
+        named.next().filter(|_| named.next().is_none())
+    }
+
     pub fn at(&self, address: u64) -> Option<&Symbol<'a>> {
         let before = self.0.partition_point(|symbol| symbol.range.start <= address).checked_sub(1)?;
         Some(&self.0[before]).filter(|symbol| symbol.range.contains(&address))

@@ -1,6 +1,6 @@
 use model::Document;
-use query::Subject;
-use report::Label;
+use query::{Analysis, Subject};
+use report::{Label, RowName};
 use serde::Serialize;
 
 use crate::{Align, Font, OwnerColors, Painter, Palette, Point, Rect, Rgb, Theme};
@@ -31,7 +31,20 @@ impl Context<'_> {
     }
 
     pub fn label(&self, subject: Subject) -> Label {
-        Label::of(subject, &self.document.symbols)
+        let symbols = &self.document.symbols;
+        let reason = self
+            .owners
+            .zip(subject.function(symbols))
+            .and_then(|(it, function)| it.owners.reason(function, it.is_folded));
+        Label { reason: reason.cloned(), ..Label::of(subject, symbols) }
+    }
+
+    /// Names the user's inlined code by its place.
+    pub fn label_in(&self, analysis: &Analysis, subject: Subject) -> Label {
+        Label {
+            reason: self.label(subject).reason,
+            ..RowName::of(subject, analysis, &self.document.symbols).label(&self.document.symbols)
+        }
     }
 }
 

@@ -24,6 +24,7 @@ pub enum Group {
 
 pub struct OwnerColors {
     pub owners: Rc<Owners>,
+    pub is_folded: bool,
     /// Those of the program itself, in which a library's code is inlined or linked statically.
     own_modules: Vec<StringId>,
     modules: Vec<StringId>,
@@ -31,7 +32,7 @@ pub struct OwnerColors {
 
 impl OwnerColors {
     /// `ranked` has the costliest functions first. Their modules get the colours.
-    pub fn new(owners: Rc<Owners>, ranked: &[FunctionId], symbols: &Symbols) -> Self {
+    pub fn new(owners: Rc<Owners>, is_folded: bool, ranked: &[FunctionId], symbols: &Symbols) -> Self {
         let (mut own_modules, mut modules) = (vec![StringId::EMPTY], Vec::new());
         for &function in ranked.iter().filter(|it| owners.is_mixed && owners.of(**it).is_own()) {
             let module = symbols.function(function).module;
@@ -47,15 +48,15 @@ impl OwnerColors {
                 modules.push(module);
             }
         }
-        Self { owners, own_modules, modules }
+        Self { owners, is_folded, own_modules, modules }
     }
 
     /// None for what is no function.
     pub fn group(&self, subject: Subject, symbols: &Symbols) -> Option<Group> {
-        let function = subject.function(symbols).filter(|function| !function.is_placeholder())?;
+        let function = subject.function(symbols)?;
         let module = symbols.function(function).module;
         let rank = self.modules.iter().position(|&known| known == module).map(Group::Module);
-        Some(match self.owners.of(function).owner {
+        Some(match self.owners.reason(function, self.is_folded)?.owner {
             // With nothing to set apart, modules are all there is to tell.
             _ if !self.owners.is_mixed && self.modules.len() < 2 => Group::Own,
             _ if !self.owners.is_mixed => rank.unwrap_or(Group::Dependency),

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::StringId;
@@ -23,6 +24,17 @@ pub struct Instruction {
     pub file: StringId,
     /// 0 if unknown.
     pub line: u32,
+    /// The file and line of each call that it was inlined through, innermost first. Empty if it never ran.
+    pub inlined_into: Vec<(StringId, u32)>,
+}
+
+/// For each module and address, the lines that it was inlined into.
+pub type InlinedInto = FxHashMap<(StringId, u64), Vec<(StringId, u32)>>;
+
+pub fn inlined_into(code: &[Routine]) -> InlinedInto {
+    let all = code.iter().flat_map(|routine| routine.instructions.iter().map(|it| (routine.module, it)));
+    let inlined = all.filter(|(_, it)| !it.inlined_into.is_empty());
+    inlined.map(|(module, it)| ((module, it.address), it.inlined_into.clone())).collect()
 }
 
 impl Routine {

@@ -33,7 +33,7 @@ pub use blocks::{AccessRun, Blocks, Life};
 pub use builder::{Builder, Detail, Loss, Setting, Warning};
 pub use cache::{Cache, key_of};
 pub use call_graph::{CallGraph, DerivedEvent, Entry, Part};
-pub use code::{Instruction, Routine};
+pub use code::{Instruction, Routine, inlined_into};
 pub use contention::*;
 pub use cost_log::{Call, CostLog, CostLogWriter, KEPT_SLOTS, KeptCosts, Position, ShortStep, short_step};
 pub use demangle::demangled;

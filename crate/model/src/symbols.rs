@@ -46,16 +46,18 @@ pub enum Placeholder {
     EmergencyPool,
     LoadedLibraries,
     StdioBuffers,
+    ProfilerBuffers,
 }
 
 impl Placeholder {
-    const ALL: [(Self, &str); 6] = [
+    const ALL: [(Self, &str); 7] = [
         (Self::BelowThreshold, "(other: below threshold)"),
         (Self::NoStack, "(other: no stack)"),
         (Self::Hidden, "(other: hidden)"),
         (Self::EmergencyPool, "(libstdc++ emergency pool)"),
         (Self::LoadedLibraries, "(loaded libraries)"),
         (Self::StdioBuffers, "(stdio buffers)"),
+        (Self::ProfilerBuffers, "(profiler buffers)"),
     ];
 
     pub fn function(self) -> FunctionId {

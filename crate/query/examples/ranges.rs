@@ -42,7 +42,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             let sums = sums(trace, &samples.stacks, &analysis.window);
             analysis.costs = Costs::Stacks(timed::traced(sums, &samples.stacks));
             let rows = query::rows(&document, &analysis, Grouping::Function);
-            let top = api::top_of(&document.symbols, &analysis, &rows.iter().take(LIMIT).collect::<Vec<_>>());
+            let top = api::top_of(&document, &analysis, &rows.iter().take(LIMIT).collect::<Vec<_>>());
             times.push(start.elapsed().as_secs_f64() * 1e3);
             top
         };

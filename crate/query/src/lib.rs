@@ -28,8 +28,9 @@ pub use costs::{CostGraph, Flows, FrameTree, GraphEdge, GraphNode, Neighbourhood
 pub use filter::{Rewriter, matches_any};
 pub use history::{Site, sites};
 pub use names::{
-    FunctionKey, Located, Subject, WantedFiles, base_name, demangled, located, printable, source_refusal,
-    wanted_files,
+    FunctionKey, Located, Name, Subject, WantedFiles, base_name, cut, demangled, ending, is_entry_point,
+    is_nameless, is_placed_address, located, printable, scope_length, short_name, shortenings,
+    source_refusal, wanted_files,
 };
 pub use numbers::{Paged, histogram_count, is_at_least, long_tail, percentile_bucket, units};
 pub use rows::{Grouping, Row, rows};

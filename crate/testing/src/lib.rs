@@ -104,7 +104,7 @@ pub fn top(document: &Document, scope: &Scope, by: Grouping) -> Result<api::Top>
     by.check(scope.section(document)?)?;
     let analysis = Analysis::new(document, scope)?;
     let rows = query::rows(document, &analysis, by);
-    Ok(api::top_of(&document.symbols, &analysis, &rows.iter().collect::<Vec<_>>()))
+    Ok(api::top_of(document, &analysis, &rows.iter().collect::<Vec<_>>()))
 }
 
 /// A finding's kind, as JSON names it.

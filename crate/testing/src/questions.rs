@@ -75,7 +75,7 @@ pub fn ask(document: &Document, scope: &Scope, done: Done) {
     let extra = [Grouping::Thread, Grouping::CacheLine].into_iter();
     for by in GROUPINGS.into_iter().chain(extra.filter(|by| by.check(analysis.section(document)).is_ok())) {
         let rows = query::rows(document, &analysis, by);
-        api::top_of(&document.symbols, &analysis, &rows.iter().collect::<Vec<_>>());
+        api::top_of(document, &analysis, &rows.iter().collect::<Vec<_>>());
         show(document, &report::cost_table(document, &analysis, by, &rows));
     }
     done("lists");

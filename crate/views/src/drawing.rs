@@ -235,8 +235,8 @@ impl Drawings {
 
 /// Modules are ranked without the filters, so that they keep their colours.
 fn owner_colors(session: &Session, scope: &Scope, pair: &Option<Rc<Pair>>) -> Result<Rc<OwnerColors>> {
-    let Filter { wrappers, mine, not_mine, .. } = scope.filter.clone();
-    let marks = Filter { wrappers, mine, not_mine, ..Filter::default() };
+    let Filter { wrappers, mine, not_mine, fold_libraries, .. } = scope.filter.clone();
+    let marks = Filter { wrappers, mine, not_mine, fold_libraries, ..Filter::default() };
     let key = (&marks, scope.section, scope.filter.fold_allocators, pair.as_ref().map(Rc::as_ptr));
     let colors = session.pair_cache.get("owner colors", &key, || {
         let (document, mut whole) =
@@ -246,7 +246,12 @@ fn owner_colors(session: &Session, scope: &Scope, pair: &Option<Rc<Pair>>) -> Re
         let ranked: Vec<_> = rows.iter().filter_map(|row| row.subject.function(&document.symbols)).collect();
         // Holding the pair keeps another from taking its address.
         Ok((
-            Rc::new(OwnerColors::new(Owners::new(document, &marks), &ranked, &document.symbols)),
+            Rc::new(OwnerColors::new(
+                Owners::new(document, &marks),
+                marks.fold_libraries,
+                &ranked,
+                &document.symbols,
+            )),
             pair.clone(),
         ))
     })?;

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use chart::{Hit, Point};
 use model::Result;
-use query::{Scope, WantedFiles};
+use query::{Rule, Scope, WantedFiles};
 use report::findings::{Finding, findings};
 use report::series::TrendResult;
 use report::{Selection, api};
@@ -71,6 +71,8 @@ requests! { |session, drawings|
     Screen(state: ViewState) -> Screen = screen(session, &state)?;
     Act(request: Act) -> Acted = act(session, request)?;
     Selection(request: SelectionRequest) -> Option<Selection> = session.selection(&request)?;
+    /// Completes the text of a new rule.
+    Suggest((scope, rule): (Scope, Rule)) -> Vec<String> = session.suggestions(&scope, &rule)?;
     /// A file as the profile names it, and its text.
     SetSource((file, text): (String, Option<String>)) -> () = session.set_source(file, text);
     WantedFiles((): ()) -> WantedFiles = query::wanted_files(&session.document);

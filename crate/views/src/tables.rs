@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use model::{Error, Result};
 use query::compare::Pair;
+use query::ownership::Owners;
 use report::writer::{Listed, Report, TextFormat};
 use report::{Arranged, Arrangement, Page, Table};
 use serde::{Deserialize, Serialize};
@@ -78,7 +79,13 @@ pub fn page(session: &Session, request: &PageRequest) -> Result<Rows> {
     let arranged = PanelRows::new(session, &request.state, &request.panel)?;
     let Listed { table, symbols, shown, limit } =
         arranged.listed(session, request.limit.unwrap_or(u32::MAX) as usize);
-    let page = report::page(table, symbols, shown, request.offset.unwrap_or(0) as usize, limit);
+    let mut page = report::page(table, symbols, shown, request.offset.unwrap_or(0) as usize, limit);
+    for row in &mut page.rows {
+        if let Some(function) = table.rows[row.index as usize].subject().and_then(|it| it.function(symbols)) {
+            let owners = Owners::new(session.document_of(&arranged.pair), &arranged.screen.scope.filter);
+            row.label.reason = owners.reason(function, arranged.screen.scope.filter.fold_libraries).cloned();
+        }
+    }
     let panel = arranged.screen.panel(&request.panel)?.table.as_ref();
     let is_chosen =
         panel.and_then(|it| it.chosen.as_ref()).map(|chosen| (chosen.answer)(session, ())).transpose()?;

@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { messageOf } from "../../engine/error.ts";
-import type { Action, Chip, FunctionKey, Rule, Target } from "../../engine/generated/protocol.ts";
+import type { Action, Chip, FunctionKey, Reason, Rule, Target } from "../../engine/generated/protocol.ts";
 import { NO_FILTERS } from "../../engine/state.ts";
 import type { ViewContext } from "./view-context.ts";
 import { actOn, closeButton, renderControls } from "./controls.ts";
@@ -15,14 +15,33 @@ export function addRule(context: ViewContext, action: Action, { name, file }: Fu
   context.update({ rules: [...(context.latest().rules ?? []), rule], selected });
 }
 
+/** Turns a package's owner round, by taking its mark away if it has one. */
+export function toggleMark(context: ViewContext, { owner, package: name }: Reason): void {
+  const [from, to] = owner === "own" ? (["mine", "notMine"] as const) : (["notMine", "mine"] as const);
+  const state = context.latest();
+  const others = state[from]?.filter((mark) => mark !== name) ?? [];
+  if (state[from]?.includes(name)) context.update({ [from]: others.length > 0 ? others : undefined });
+  else context.update({ [to]: [...(state[to] ?? []), name] });
+}
+
+const ruleOf = (form: HTMLFormElement): Rule => Object.fromEntries(new FormData(form)) as unknown as Rule;
+
+async function suggest(event: Event, { engine, screen }: ViewContext): Promise<void> {
+  const form = event.currentTarget as HTMLFormElement;
+  const input = form.elements.namedItem("text") as HTMLInputElement;
+  if (event.type === "input") input.setCustomValidity("");
+  const rule = ruleOf(form);
+  // Without suggestions, the form still works.
+  const names =
+    rule.target === "pattern" ? [] : await engine.call("suggest", [screen.scope, rule]).catch(() => []);
+  input.list?.replaceChildren(...names.map((name) => new Option("", name)));
+}
+
 async function submitRule(event: SubmitEvent, context: ViewContext): Promise<void> {
   event.preventDefault();
   const form = event.target as HTMLFormElement;
   const input = form.elements.namedItem("text") as HTMLInputElement;
-  const rules = [
-    ...(context.latest().rules ?? []),
-    Object.fromEntries(new FormData(form)) as unknown as Rule,
-  ];
+  const rules = [...(context.latest().rules ?? []), ruleOf(form)];
   try {
     await context.engine.call("top", {
       scope: { ...context.screen.scope, filter: { rules } },
@@ -41,13 +60,10 @@ async function submitRule(event: SubmitEvent, context: ViewContext): Promise<voi
 function renderRuleForm(context: ViewContext): TemplateResult {
   const options = (names: Record<string, string>): TemplateResult[] =>
     Object.entries(names).map(([value, text]) => html`<option value=${value}>${text}</option>`);
-  const clearError = (event: Event): void =>
-    (
-      (event.currentTarget as HTMLFormElement).elements.namedItem("text") as HTMLInputElement
-    ).setCustomValidity("");
   return html`<form
       class="controls"
-      @input=${clearError}
+      @input=${(event: Event) => suggest(event, context)}
+      @focusin=${(event: Event) => suggest(event, context)}
       @submit=${(event: SubmitEvent) => submitRule(event, context)}
     >
       <select name="action" aria-label="Action">
@@ -62,7 +78,9 @@ function renderRuleForm(context: ViewContext): TemplateResult {
         required
         spellcheck="false"
         autocomplete="off"
+        list="suggestions"
       />
+      <datalist id="suggestions"></datalist>
       <button>Add</button>
     </form>
     <p class="place">

@@ -2,6 +2,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import type { Arrangement, Page, PageRow, Rows, Theme } from "../../engine/generated/protocol.ts";
 import { differs } from "../../engine/state.ts";
 import { tableExports } from "./exports.ts";
+import { toggleMark } from "./filters.ts";
 import { Panel } from "./panel.ts";
 import { heatStyle, LINE_HEIGHT, nextMark, renderMarks, tokensOf } from "./listing.ts";
 import { renderAddMenu, renderBinaryPrompt, renderSourcePrompt } from "./source-prompt.ts";
@@ -257,7 +258,7 @@ export class TablePanel extends Panel<Request> {
       @click=${() => this.#pick(row, position)}
       @dblclick=${toggle}
     >
-      ${renderCells(row, columns, this.#cut, toggle, tokens)}
+      ${renderCells(row, columns, this.#cut, toggle, (reason) => toggleMark(this.context, reason), tokens)}
     </div>`;
   }
 

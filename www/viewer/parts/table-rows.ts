@@ -8,9 +8,11 @@ import type {
   Label,
   Page,
   PageRow,
+  Reason,
 } from "../../engine/generated/protocol.ts";
 import { renderCode } from "./listing.ts";
 import type { Token } from "./syntax.ts";
+import { ownerText } from "./tooltip.ts";
 
 /** Deeper rows show their depth as a number, or the name would leave the screen. */
 const DEEPEST_INDENT = 24;
@@ -87,18 +89,37 @@ export const renderName = ({ short, scopeLength }: Label): TemplateResult =>
     ><span class="scope">${short.slice(0, scopeLength)}</span><span>${short.slice(scopeLength)}</span></span
   >`;
 
+/** The keyboard marks through the Filter menu, so that a row stays one stop. */
+function renderMark(reason: Reason, mark: (reason: Reason) => void): TemplateResult {
+  const click = (event: Event): void => {
+    event.stopPropagation();
+    mark(reason);
+  };
+  const opposite = reason.owner === "own" ? "not mine" : "mine";
+  return html`<button
+    class="mark"
+    tabindex="-1"
+    data-to=${opposite}
+    title="Mark ${reason.package} as ${opposite}"
+    @click=${click}
+  ></button>`;
+}
+
 export function renderCells(
   { label, branch, cells, code }: PageRow,
   columns: readonly ColumnHead[],
   cut: readonly boolean[],
   toggle: () => void,
+  mark: (reason: Reason) => void,
   tokens?: Token[],
 ): TemplateResult {
   const figures = cells.map((cell, index) => renderCell(cell, columns[index], !!cut[index]));
   if (code) return html`${renderCode(label, code, tokens)}${figures}`;
-  return html`<div role="gridcell" class="name" title=${`${label.name}\n${label.place}`.trim()}>
+  const title = [label.name, label.place, ownerText(label)].filter(Boolean).join("\n");
+  return html`<div role="gridcell" class="name" title=${title}>
       ${branch ? renderTwisty(branch, toggle) : nothing} ${renderName(label)}
       <span class="place">${label.shortPlace}</span>
+      ${label.reason?.package ? renderMark(label.reason, mark) : nothing}
     </div>
     ${figures}`;
 }

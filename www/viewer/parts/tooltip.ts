@@ -1,5 +1,5 @@
 import { html, nothing, type TemplateResult } from "lit";
-import type { Hit, Rgb, TipLine } from "../../engine/generated/protocol.ts";
+import type { Hit, Label, Rgb, TipLine } from "../../engine/generated/protocol.ts";
 import { cssColor } from "./theme.ts";
 import { moveTo } from "./floating.ts";
 
@@ -11,6 +11,8 @@ export function swatch(color: Rgb): TemplateResult {
   return html`<span class="swatch" .style=${`background: ${cssColor(color)}`}></span>`;
 }
 
+export const ownerText = ({ reason }: Label): string => (reason ? `This is ${reason.why}` : "");
+
 export function renderTooltip(hit: Hit | null): TemplateResult {
   const line = ({ name, value, color, strong }: TipLine): TemplateResult =>
     html`<div class="line ${strong ? "strong" : ""}">
@@ -21,6 +23,7 @@ export function renderTooltip(hit: Hit | null): TemplateResult {
       hit
         ? html`<p class="title">${hit.label.name}</p>
             <p class="place">${hit.label.place}</p>
+            <p class="place">${ownerText(hit.label)}</p>
             ${hit.lines.map(line)}
             <p class="hint">${hit.hint}</p>`
         : nothing

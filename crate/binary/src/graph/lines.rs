@@ -47,7 +47,8 @@ pub fn place(part: &mut Part, namer: &mut Namer) -> Vec<FunctionId> {
                 let guest = guests.entry(host).or_default().entry(site.entry).or_default();
                 guest.costs.resize(costs.len(), 0);
                 add_each(&mut guest.costs, costs);
-                if program.symbols().at(from.address).is_some_and(|it| it.range.start == from.address) {
+                let symbol = program.symbols().at(from.address).filter(|symbol| !symbol.is_cold());
+                if symbol.is_some_and(|it| it.range.start == from.address) {
                     add_to(&mut guest.entered, runs);
                 }
             }

@@ -42,6 +42,19 @@ pub fn name(graph: &mut CallGraph, symbols: &mut Symbols, code: &mut Vec<Routine
         }
     }
     tail_calls::forget_depths(graph, &tail_called);
+    add_inlined_files(graph, symbols, code);
+}
+
+/// A closure such as `|a, b| a.cmp(b)` may have no instruction of its own, and shows only as what others were inlined into.
+fn add_inlined_files(graph: &CallGraph, symbols: &mut Symbols, code: &[Routine]) {
+    let inlined_into = model::inlined_into(code);
+    for (part, log) in graph.parts.iter().filter_map(|part| Some((part, part.instructions.as_ref()?))) {
+        log.replay(&|_| true, &mut |site, _, _| {
+            let function = part.entries[site.entry as usize].function;
+            let sites = inlined_into.get(&(symbols.function(function).module, site.address));
+            sites.into_iter().flatten().for_each(|&(file, _)| symbols.add_inlined_file(function, file));
+        });
+    }
 }
 
 /// Whether a function with 1% of the cost can jump to another, whose cost it would then have.

@@ -18,6 +18,7 @@ pub struct Namer<'p, 'a> {
     renamed: FxHashMap<FunctionId, FunctionId>,
     /// For each symbol so far, by module and address.
     functions: FxHashMap<(StringId, u64), FunctionId>,
+    hot_parts: FxHashMap<(StringId, u64), Option<&'p Symbol<'a>>>,
 }
 
 impl<'p, 'a> Namer<'p, 'a> {
@@ -27,8 +28,8 @@ impl<'p, 'a> Namer<'p, 'a> {
         symbols: &'p mut Symbols,
     ) -> Self {
         let first_addresses = super::first_addresses(graph);
-        let mut namer =
-            Self { symbols, programs, renamed: FxHashMap::default(), functions: FxHashMap::default() };
+        let (renamed, functions, hot_parts) = Default::default();
+        let mut namer = Self { symbols, programs, renamed, functions, hot_parts };
         // The names that the profiler printed go first, and stay.
         for is_named in [true, false] {
             for id in graph.parts.iter().flat_map(|part| &part.entries).map(|entry| entry.function) {
@@ -76,12 +77,17 @@ impl<'p, 'a> Namer<'p, 'a> {
         self.renamed.get(&function).map(|_| self.programs[&self.symbols.function(function).module])
     }
 
-    /// The function that has this address, while `host` runs.
+    /// The function that has this address, while `host` runs. A cold part belongs to the function that it was taken from.
     pub fn function_at(&mut self, host: FunctionId, address: u64) -> FunctionId {
-        let symbol = self.program(host).and_then(|program| program.symbols().at(address));
-        match symbol.filter(|symbol| !symbol.is_cold()) {
-            Some(symbol) => self.function_of(self.symbols.function(host).module, symbol, None),
-            None => self.renamed(host),
-        }
+        let (module, renamed) = (self.symbols.function(host).module, self.renamed(host));
+        let Some(table) = self.program(host).map(Program::symbols) else { return renamed };
+        let symbol = match table.at(address) {
+            Some(cold) if cold.is_cold() && self.symbols.name(renamed).contains(".cold") => None,
+            Some(cold) if cold.is_cold() => {
+                *self.hot_parts.entry((module, cold.range.start)).or_insert_with(|| table.hot_part(cold))
+            }
+            symbol => symbol,
+        };
+        symbol.map_or(renamed, |symbol| self.function_of(module, symbol, None))
     }
 }

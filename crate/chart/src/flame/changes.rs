@@ -32,7 +32,7 @@ pub fn labelled(changes: &ChangeTree, tree: &Tree, node: usize, name: &str) -> S
         Status::Gone => "− ",
         Status::Both => "",
     };
-    [mark(tree.nodes[node].split_at.is_some()), status, name].concat()
+    [mark(tree.nodes[node].is_estimated), status, name].concat()
 }
 
 pub fn key(theme: &Theme) -> Vec<LegendItem> {

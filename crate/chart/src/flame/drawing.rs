@@ -1,7 +1,7 @@
 //! Paints and labels the boxes.
 
-use query::TreeNode;
-use report::text;
+use query::{Subject, TreeNode};
+use report::{Label, RowName, text};
 
 use super::layout::Box;
 use super::{FlameChart, PALENESS, changes};
@@ -13,7 +13,7 @@ impl FlameChart {
         let function = node.subject.and_then(|subject| subject.function(&context.document.symbols));
         let matches = self.matches.as_ref();
         let is_match = matches.map(|it| function.is_some_and(|function| it.is_match[function.index()]));
-        let paleness = if node.split_at.is_some() { 0.65 } else { PALENESS };
+        let paleness = if node.is_estimated { 0.65 } else { PALENESS };
         match (self.changes(), node.subject) {
             // Grey already means "the same" there.
             (Some(_), _) if is_match == Some(false) => theme.grey(0.04),
@@ -30,6 +30,10 @@ impl FlameChart {
     pub(super) fn draw_boxes(&self, painter: &Painter, context: &Context) {
         let (tree, theme, symbols) = (self.tree.borrow(), context.theme, &context.document.symbols);
         let root = if self.has_skipped() { "all, below the start-up frames" } else { "all" };
+        let name_of = |subject: Subject| match RowName::of(subject, self.analysis(), symbols) {
+            RowName::Inlined(at) => Label::inlined(at, symbols).short,
+            _ => text::short_name(&subject.name(symbols)),
+        };
         for found in &self.boxes {
             let mut rect = self.rect(found);
             rect.bottom -= 1;
@@ -48,7 +52,7 @@ impl FlameChart {
             }
             painter.fill(rect, self.color(found, node, context));
             painter.box_name(rect, theme.text, || {
-                let name = node.subject.map_or(root.to_owned(), |it| text::short_name(&it.name(symbols)));
+                let name = node.subject.map_or(root.to_owned(), name_of);
                 match self.changes() {
                     Some(it) => changes::labelled(it, &tree, found.nodes.start, &name),
                     None => name,

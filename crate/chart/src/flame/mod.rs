@@ -212,7 +212,7 @@ impl Chart for FlameChart {
             self.boxes.iter().find(|found| self.plot.contains(point) && self.rect(found).contains(point))?;
         let tree = self.tree.borrow();
         let nodes = tree.nodes.get(found.nodes.clone())?;
-        let mark = text::mark(nodes.iter().any(|node| node.split_at.is_some()));
+        let mark = text::mark(nodes.iter().any(|node| node.is_estimated));
         let cost = |name: &str, value: i64| {
             let share = text::of_whole(value, self.analysis().whole, self.analysis().basis);
             let exact = text::exact(value, self.analysis().measure);
@@ -227,7 +227,7 @@ impl Chart for FlameChart {
             (Some(subject), _) => {
                 lines.extend((!tree.shape.is_inverted).then(|| cost("Self", nodes[0].self_cost)));
                 lines.extend(nodes[0].calls.map(|calls| TipLine::new("Calls", text::grouped(calls))));
-                context.label(subject)
+                context.label_in(self.analysis(), subject)
             }
         };
         if let Some(it) = self.changes() {
@@ -239,6 +239,7 @@ impl Chart for FlameChart {
                 "This path may never have run: the file does not say which calls of {} led here.",
                 context.label(split).short
             ),
+            None if nodes[0].is_estimated => "This path has run, but its cost is an estimate.".to_owned(),
             None => "Double-click to zoom in. Drag to pan; Ctrl and the wheel zoom.".to_owned(),
         };
         let hit = Hit::new(Rect { top: rect.top.max(self.plot.top), ..rect }, label, lines, &hint);

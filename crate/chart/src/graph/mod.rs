@@ -180,7 +180,10 @@ impl GraphChart {
         let (mark, cycle) = (text::mark(node.is_approximate), node.cycle.map_or("", |_| " · cycle"));
         let shares = format!("{mark}{} · self {}{cycle}", share(node.inclusive), share(node.self_cost));
         let font = if index == 0 { Font::BOLD } else { Font::NORMAL };
-        [(context.label(Subject::Function(node.function)).short, font), (shares, Font::SMALL)]
+        [
+            (context.label_in(&self.analysis, Subject::Function(node.function)).short, font),
+            (shares, Font::SMALL),
+        ]
     }
 
     fn draw_nodes(&self, graph: &CostGraph, painter: &Painter, context: &Context) {
@@ -246,7 +249,9 @@ impl Chart for GraphChart {
         self.labels.clear();
         self.draw_edges(graph, painter, context);
         self.draw_nodes(graph, painter, context);
-        let name = context.label(Subject::Function(graph.nodes[self.part.nodes[0]].function)).short;
+        let name = context
+            .label_in(&self.analysis, Subject::Function(graph.nodes[self.part.nodes[0]].function))
+            .short;
         let pruned = match self.part.pruned {
             0 => String::new(),
             1 => " One smaller direct call is left out; the callers view lists it.".to_owned(),
@@ -276,7 +281,8 @@ impl Chart for GraphChart {
 
     fn hit(&self, point: Point, context: &Context) -> Option<Hit> {
         let graph = self.analysis.graph(&context.document.symbols);
-        let label = |node: usize| context.label(Subject::Function(graph.nodes[node].function));
+        let label =
+            |node: usize| context.label_in(&self.analysis, Subject::Function(graph.nodes[node].function));
         let cost = |name, value, is_approximate| {
             let exact = text::exact(value, self.analysis.measure);
             TipLine::new(name, format!("{}{exact}", text::mark(is_approximate)))

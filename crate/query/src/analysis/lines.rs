@@ -3,9 +3,9 @@
 use model::{Document, Frame, FunctionId, Result, Shape, add_to};
 
 use crate::costs::RowCall;
-use crate::filter::LineFilter;
+use crate::filter::{LineFilter, Recorded};
 use crate::numbers::Keyed;
-use crate::{Analysis, AtLine, CallSite, Costs, LineCost, Scope, Wanted, replay};
+use crate::{Action, Analysis, AtLine, CallSite, Costs, Filter, LineCost, Scope, Wanted, replay};
 
 /// One place can be visited many times, and its costs add up. The flag marks a filter's estimate.
 /// Stacks give all their lines, whichever are wanted.
@@ -23,14 +23,23 @@ pub fn visit_places(
                 return replay(graph, terms, part, wanted, &mut |found| visit(found, false));
             };
             let mut filter = LineFilter::new(changes, costs, symbols, visit);
-            replay(graph, terms, part, wanted, &mut |found| filter.add(found));
+            let Filter { fold_libraries, rules, .. } = &analysis.scope.filter;
+            let seeks_own_lines = *fold_libraries || rules.iter().any(|rule| rule.action == Action::Only);
+            let owners = changes.owners.as_deref().filter(|_| seeks_own_lines);
+            Recorded { document, graph, terms, part }.replay(owners, wanted, &mut |found| filter.add(found));
             filter.finish(&|function| wanted.has(function) && !matches!(wanted, Wanted::AddressesOf(_)));
         }
         (Costs::Stacks(tree), _) => {
             let function = |row: usize| -> FunctionId { symbols.frame(tree.frame[row]).function };
             let place = |row: usize, cost| {
                 let frame = symbols.frame(tree.frame[row]);
-                LineCost { function: frame.function, file: frame.file, line: frame.line, address: None, cost }
+                LineCost {
+                    function: frame.function,
+                    file: frame.file,
+                    line: frame.line,
+                    cost,
+                    ..LineCost::default()
+                }
             };
             for row in tree.rows().filter(|&row| tree.self_cost(row) != 0) {
                 visit(AtLine::SelfCost(place(row, tree.self_cost(row))), false);

@@ -13,8 +13,8 @@ mod whole;
 use std::cell::OnceCell;
 
 use model::{
-    Document, Error, Measure, Result, Samples, Section, Shape, Snapshots, StackId, Stacks, Symbols, add_to,
-    sum,
+    Document, Error, Frame, FunctionId, Measure, Result, Samples, Section, Shape, Snapshots, StackId, Stacks,
+    Symbols, add_to, sum,
 };
 use rustc_hash::FxHashMap;
 
@@ -28,7 +28,7 @@ pub use self::start_up::is_start_up;
 pub use self::tree::{DEEPEST_ESTIMATE, Tree, TreeNode, TreeShape};
 pub use self::whole::Basis;
 use crate::costs::Unrolled;
-use crate::filter::{Changes, filter_graph};
+use crate::filter::{Changes, Recorded, filter_graph};
 use crate::{CostGraph, Flows, Formula, FrameTree, Paged, Rewriter, Scope, Window, cost_graph, timed};
 
 #[derive(Debug)]
@@ -93,12 +93,13 @@ impl Analysis {
                 Costs::Stacks(rewriter.apply(if key.is_some() { tree.without_idle_rows() } else { tree }))
             }
             Shape::CallGraph(graph) => {
-                let mut graph = cost_graph(graph, &formula.terms, scope.part(graph)?);
+                let recorded = Recorded { document, graph, terms: &formula.terms, part: scope.part(graph)? };
+                let mut graph = cost_graph(graph, recorded.terms, recorded.part);
                 unfiltered = self_sum(&graph);
                 let has_losses = whole::has_losses(&graph);
                 if filter.removes_functions() {
                     (graph, changes) =
-                        filter_graph(graph, filter, document).map(|(graph, it)| (graph, Some(it)))?;
+                        filter_graph(graph, filter, recorded).map(|(graph, it)| (graph, Some(it)))?;
                 }
                 whole = has_losses.then(|| whole::of_graph(&graph));
                 Costs::Graph(graph)
@@ -170,6 +171,11 @@ impl Analysis {
             }
         }
         costs
+    }
+
+    /// For a library's function that stands for the user's code inlined into it: that code's costliest line.
+    pub fn inlined_at(&self, function: FunctionId) -> Option<Frame> {
+        self.changes.as_ref()?.hosts.get(&function)?.place
     }
 
     /// The least cost that the filter lists by itself.

@@ -21,7 +21,9 @@ pub fn library_calls(document: &Document, analysis: &Analysis, owners: &Owners) 
     let mut calls = Vec::new();
     let mut add = |caller, callee, cost| calls.push(LibraryCall { caller, callee, cost });
     if let Some(changes) = &analysis.changes {
-        changes.merged.calls.iter().for_each(|(&(caller, callee), call)| add(caller, callee, call.cost));
+        for (&(caller, callee), call) in &changes.merged.calls {
+            add(caller, *changes.stubs.get(&callee).unwrap_or(&callee), call.cost);
+        }
     } else {
         let mut scope = analysis.scope.clone();
         (scope.filter.fold_libraries, scope.filter.fold_allocators) = (false, false);
@@ -84,16 +86,21 @@ pub fn costly_lines(document: &Document, analysis: &Analysis, functions: &[Funct
     if functions.is_empty() {
         return Vec::new();
     }
-    visit_places(document, analysis, Wanted::LinesOf(functions), &mut |found, is_estimated| {
-        if let AtLine::SelfCost(at) = found
-            && let Some(index) = functions.iter().position(|&it| it == at.function && at.line != 0)
-        {
-            let (file, line) = (at.file, at.line);
-            let sum = sums[index].entry((file, line), || SpentAt { file, line, cost: 0, estimated: 0 });
-            add_to(&mut sum.cost, at.cost);
-            add_to(&mut sum.estimated, if is_estimated { at.cost } else { 0 });
-        }
-    });
+    visit_places(
+        document,
+        analysis,
+        Wanted::LinesOf(&|it| functions.contains(&it)),
+        &mut |found, is_estimated| {
+            if let AtLine::SelfCost(at) = found
+                && let Some(index) = functions.iter().position(|&it| it == at.function && at.line != 0)
+            {
+                let (file, line) = (at.file, at.line);
+                let sum = sums[index].entry((file, line), || SpentAt { file, line, cost: 0, estimated: 0 });
+                add_to(&mut sum.cost, at.cost);
+                add_to(&mut sum.estimated, if is_estimated { at.cost } else { 0 });
+            }
+        },
+    );
     let sorted = |mut sums: Keyed<_, SpentAt>| {
         order::sort_by(&mut sums.values, |a, b| {
             order::by_magnitude(a.cost, b.cost).then(a.line.cmp(&b.line))

@@ -32,7 +32,9 @@ pub struct TreeNode {
     /// The part of the cost that no child has; 0 in an inverted tree.
     pub self_cost: i64,
     pub calls: Option<i64>,
-    /// In an estimate, the first function above it whose cost had to be split. Without one, it is exact.
+    pub is_estimated: bool,
+    /// In an estimate, the first function above it whose cost had to be split between several callers. Without one,
+    /// the path has run.
     pub split_at: Option<Subject>,
     /// Where it lies when the root runs from 0 to 1.
     pub span: Range<f64>,
@@ -177,15 +179,17 @@ impl Tree {
             function.cycle.is_some() || function.is_approximate || cost.abs_diff(function.inclusive) > 2
         };
         let has_choice = !self.shape.is_inverted || found.len() > 1;
-        let split_at = parent
-            .split_at
-            .or(parent.subject.filter(|_| has_choice && is_partial(&graph.nodes[source.start as usize])));
+        let is_guess = node != 0 && has_choice && is_partial(&graph.nodes[source.start as usize]);
+        let is_shared = || flows.shares(Side::Callers, source.start as usize).nth(1).is_some();
+        let split_at = parent.split_at.or(parent.subject.filter(|_| is_guess && is_shared()));
+        let is_estimated = parent.is_estimated || is_guess;
         for (at, cost) in found {
             let function = &graph.nodes[at];
             if cost != 0 {
                 let subject = Some(Subject::Function(function.function));
                 let mut child = TreeNode::new(subject, cost, at..at);
-                child.split_at = split_at.or(subject.filter(|_| function.is_estimated || is_adjusted[at]));
+                child.split_at = split_at;
+                child.is_estimated = is_estimated || function.is_estimated || is_adjusted[at];
                 if !self.shape.is_inverted {
                     child.self_cost = (cost as f64 * flows.self_share(at, function.self_cost)).round() as i64;
                 }

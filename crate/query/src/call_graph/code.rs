@@ -3,8 +3,8 @@
 use model::{CallGraph, Document, FunctionId, Instruction, Routine, StringId, add_to, order};
 
 use super::{AtLine, Wanted, replay};
+use crate::is_nameless;
 use crate::numbers::Keyed;
-use crate::ownership::is_nameless;
 
 #[derive(Default)]
 pub struct CodeAt<'a> {

@@ -15,16 +15,16 @@ impl AtLine {
         at
     }
 
-    pub fn move_to(&mut self, (file, line): (StringId, u32)) {
+    pub fn place_mut(&mut self) -> &mut LineCost {
         let (Self::SelfCost(at) | Self::Call(CallSite { from: at, .. })) = self;
-        (at.file, at.line) = (file, line);
+        at
     }
 }
 
 #[derive(Clone, Copy)]
 pub enum Wanted<'a> {
     Lines,
-    LinesOf(&'a [FunctionId]),
+    LinesOf(&'a dyn Fn(FunctionId) -> bool),
     AddressesOf(FunctionId),
 }
 
@@ -32,13 +32,13 @@ impl Wanted<'_> {
     pub fn has(self, function: FunctionId) -> bool {
         match self {
             Self::Lines => true,
-            Self::LinesOf(functions) => functions.contains(&function),
+            Self::LinesOf(is_wanted) => is_wanted(function),
             Self::AddressesOf(wanted) => wanted == function,
         }
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct LineCost {
     pub function: FunctionId,
     /// Not the function's own file where code was inlined; empty if unknown.
@@ -47,6 +47,8 @@ pub struct LineCost {
     pub line: u32,
     pub address: Option<u64>,
     pub cost: i64,
+    /// About how often it ran: the number of calls, or Callgrind's first event. Stacks leave it 0.
+    pub runs: i64,
 }
 
 impl LineCost {
@@ -73,9 +75,21 @@ pub fn replay(
     wanted: Wanted,
     visit: &mut dyn FnMut(AtLine),
 ) {
+    replay_log(graph, terms, part, wanted, matches!(wanted, Wanted::AddressesOf(_)), visit);
+}
+
+/// Goes by instruction if that is asked for and recorded.
+pub(crate) fn replay_log(
+    graph: &CallGraph,
+    terms: &[Term],
+    part: Option<usize>,
+    wanted: Wanted,
+    by_instruction: bool,
+    visit: &mut dyn FnMut(AtLine),
+) {
     for part in graph.selected(part) {
         let columns = part.columns(terms);
-        let instructions = part.instructions.as_ref().filter(|_| matches!(wanted, Wanted::AddressesOf(_)));
+        let instructions = part.instructions.as_ref().filter(|_| by_instruction);
         let is_wanted = |entry: u32| wanted.has(part.entries[entry as usize].function);
         instructions.unwrap_or(&part.lines).replay(&is_wanted, &mut |site, call, costs| {
             let from = LineCost {
@@ -84,6 +98,7 @@ pub fn replay(
                 line: site.line.try_into().unwrap_or(0),
                 address: instructions.map(|_| site.address),
                 cost: weigh(&columns, |column| costs[column]),
+                runs: call.map_or(costs[0], |call| call.count),
             };
             if let Some(Call { callee, count }) = call {
                 let callee = part.entries[callee as usize];

@@ -4,6 +4,7 @@ mod code;
 mod lines;
 
 pub use self::code::{CodeAt, Jump, machine_code};
+pub(crate) use self::lines::replay_log;
 pub use self::lines::{AtLine, CallSite, LineCost, Wanted, replay};
 use model::{CallGraph, Interner, Part, add_to};
 

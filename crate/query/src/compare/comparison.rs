@@ -40,7 +40,7 @@ pub struct Comparison {
     /// The unit that both runs' costs can be given in, and the factors that lead there.
     pub absolute: (Measure, [i64; 2]),
     /// What it was made from.
-    pub(super) scope: Scope,
+    pub scope: Scope,
     against: Against,
 }
 

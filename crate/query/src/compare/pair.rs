@@ -8,7 +8,7 @@ use model::{
 
 use crate::FunctionKey;
 use crate::matching::{Matcher, UNRESOLVED, stable_name};
-use crate::ownership::home_file;
+use crate::ownership::{Owners, files_of, home_file};
 
 pub struct Pair {
     /// Section 0 is the open profile's, and section 1 the baseline's.
@@ -37,7 +37,8 @@ impl Pair {
                 (functions[own.index()], names[side][joint.index()]) = (joint, true);
             }
             mappings[side].files.iter().for_each(|&(own, joint)| files[own.index()] = joint);
-            Rewriting { from, functions, files, joint: &mut symbols, by_place }.section(sections[side])
+            Rewriting { document: sides[side].0, from, functions, files, joint: &mut symbols, by_place }
+                .section(sections[side])
         });
         let document = Document {
             format: sides[0].0.format.clone(),
@@ -60,6 +61,7 @@ impl Pair {
 }
 
 struct Rewriting<'a> {
+    document: &'a Document,
     from: &'a Symbols,
     /// The joint one for each of its functions, and for each of its strings that is a source file.
     functions: Vec<FunctionId>,
@@ -142,20 +144,31 @@ impl Rewriting<'_> {
     }
 
     fn graph(&mut self, graph: &CallGraph) -> CallGraph {
+        // Whatever the grouping, My code needs the lines of a library's function that has some of the user's.
+        let owners = Owners::new(self.document, &Default::default());
+        let needs_lines = |function| self.by_place || owners.of(function).has_own_lines();
         for function in graph.parts.iter().flat_map(|part| &part.entries).map(|entry| entry.function) {
+            for file in files_of(function, self.from).filter(|_| needs_lines(function)) {
+                self.joint.add_inlined_file(self.functions[function.index()], self.files[file.index()]);
+            }
             let home = self.joint.add_string(self.from.bytes(home_file(function, self.from)));
             self.joint.add_inlined_file(self.functions[function.index()], home);
         }
         let mut first_member = vec![None; self.joint.functions().len()];
         CallGraph {
-            parts: graph.parts.iter().map(|part| self.part(part, &mut first_member)).collect(),
+            parts: graph.parts.iter().map(|part| self.part(part, &mut first_member, &needs_lines)).collect(),
             derived_events: graph.derived_events.clone(),
             groups: graph.groups.clone(),
             ..*graph
         }
     }
 
-    fn part(&self, old: &Part, first_member: &mut [Option<FunctionId>]) -> Part {
+    fn part(
+        &self,
+        old: &Part,
+        first_member: &mut [Option<FunctionId>],
+        needs_lines: &dyn Fn(FunctionId) -> bool,
+    ) -> Part {
         let joint = |entry: &Entry| Entry { function: self.functions[entry.function.index()], ..*entry };
         let mut part = Part {
             label: old.label.clone(),
@@ -168,7 +181,7 @@ impl Rewriting<'_> {
             edges: old.edges.clone(),
             edge_calls: old.edge_calls.clone(),
             edge_costs: old.edge_costs.clone(),
-            lines: if self.by_place { self.log(old) } else { CostLog::default() },
+            lines: self.log(old, needs_lines),
             ..Part::default()
         };
         for (&(from, to), calls) in old.edges.iter().zip(&mut part.edge_calls) {
@@ -189,9 +202,13 @@ impl Rewriting<'_> {
         part
     }
 
-    fn log(&self, part: &Part) -> CostLog {
+    fn log(&self, part: &Part, needs_lines: &dyn Fn(FunctionId) -> bool) -> CostLog {
         let mut writer = CostLogWriter::new(part.metrics.len(), false);
-        part.lines.replay(&|_| true, &mut |site, call, costs| {
+        let is_wanted: Vec<_> = part.entries.iter().map(|entry| needs_lines(entry.function)).collect();
+        if !is_wanted.contains(&true) {
+            return CostLog::default();
+        }
+        part.lines.replay(&|entry| is_wanted[entry as usize], &mut |site, call, costs| {
             writer.push(Position { file: self.files[site.file.index()], ..site }, call, costs);
         });
         writer.finish()

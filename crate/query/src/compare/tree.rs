@@ -107,6 +107,7 @@ impl ChangeTree {
             let Some(mut child) = after.or(before).cloned() else { continue };
             let end = start + (span.end - span.start) * (weights[index] / whole);
             child.split_at = child.split_at.or(before.and_then(|node| node.split_at));
+            child.is_estimated |= before.is_some_and(|node| node.is_estimated);
             (child.parent, child.depth, child.span) = (node as u32, depth + 1, start..end);
             start = end;
             merged.nodes.push(child);
@@ -129,7 +130,7 @@ impl ChangeTree {
     /// measured change instead: the function's inclusive cost, or inverted, the innermost one's self cost.
     pub fn measured_change(&self, merged: &Tree, nodes: Range<usize>) -> Change {
         let siblings = &merged.nodes[nodes.clone()];
-        if siblings.iter().all(|node| node.split_at.is_none()) {
+        if siblings.iter().all(|node| !node.is_estimated) {
             return self.change(nodes, |node| node.cost);
         }
         if merged.shape.is_inverted {
@@ -161,7 +162,7 @@ impl ChangeTree {
     pub fn status(&self, merged: &Tree, node: usize) -> Status {
         let found = &merged.nodes[node];
         let of_function =
-            found.split_at.and(found.subject).and_then(|subject| self.comparison.status(subject));
+            found.subject.filter(|_| found.is_estimated).and_then(|subject| self.comparison.status(subject));
         of_function
             .unwrap_or_else(|| Status::of(self.state.borrow().links[node].nodes.map(|node| node.is_some())))
     }

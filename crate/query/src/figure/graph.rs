@@ -4,7 +4,7 @@ use model::{Document, Placeholder, Result, sum};
 
 use super::{Doubt, Figure, Meant};
 use crate::filter::matching_nodes;
-use crate::ownership::is_nameless;
+use crate::is_nameless;
 use crate::{Action, Analysis, CostGraph, Flows, GraphNode, Scope, Side};
 
 /// `all` is the scope's graph without the filter.

@@ -7,7 +7,8 @@ use model::{Document, FrameId, Placeholder, Result, Section, Shape, Snapshots, S
 use super::{Doubt, Figure, Meant};
 use crate::compare::most_heap;
 use crate::filter::Marks;
-use crate::ownership::{Owners, is_entry_point};
+use crate::is_entry_point;
+use crate::ownership::Owners;
 use crate::{FrameTree, Rewriter, Scope};
 
 /// The lowest default limit on a stack's depth, which is Valgrind's `--num-callers`.

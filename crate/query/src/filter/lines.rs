@@ -1,12 +1,14 @@
 //! Does to the lines of a call graph what a filter did to its functions.
 
-use model::{FunctionId, StringId, Symbols, add_to};
-use rustc_hash::FxHashMap;
+use model::{FunctionId, Symbols, add_to};
 
 use super::graph::Changes;
 use crate::numbers::{Rounding, is_split, part_of};
-use crate::ownership::{home_file, is_library_file};
+use crate::ownership::home_file;
 use crate::{AtLine, CallSite, CostGraph, LineCost};
+
+/// Inlined code is not given to a line that ran this many times less often, which lies outside its loop.
+const RAREST_LINE: i64 = 20;
 
 /// Takes the lines in the file's order. The flag that it passes on marks an estimate.
 pub struct LineFilter<'a> {
@@ -16,9 +18,8 @@ pub struct LineFilter<'a> {
     visit: &'a mut dyn FnMut(AtLine, bool),
     /// For each function.
     tallies: Vec<Tally>,
-    is_library: FxHashMap<StringId, bool>,
-    /// Inlined code that came before any line of its function's own.
-    waiting: Vec<(AtLine, bool)>,
+    /// The latest lines, which are of one function of the user's.
+    block: Vec<(AtLine, bool)>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -28,8 +29,6 @@ struct Tally {
     rounding: Rounding,
     /// Its largest estimate so far, which takes up the errors of rounding at the end.
     held: Option<LineCost>,
-    /// The latest line outside the libraries' files.
-    own_line: Option<(StringId, u32)>,
 }
 
 impl<'a> LineFilter<'a> {
@@ -41,14 +40,16 @@ impl<'a> LineFilter<'a> {
     ) -> Self {
         let mut tallies = vec![Tally::default(); changes.fates.len()];
         graph.nodes.iter().for_each(|node| tallies[node.function.index()].left = node.self_cost);
-        Self { changes, graph, symbols, visit, tallies, is_library: Default::default(), waiting: Vec::new() }
+        Self { changes, graph, symbols, visit, tallies, block: Vec::new() }
     }
 
     pub fn add(&mut self, found: AtLine) {
-        let own = self.changes.of(found.place().function);
+        let LineCost { function, file, .. } = *found.place();
+        let split = |function| self.changes.hosts.get(&function).filter(|host| host.is_split);
+        let own = self.changes.of(function);
         let is_partial = is_split(own.activity);
         let call = match found {
-            _ if !own.stays() => return,
+            _ if !own.stays() || split(function).is_some_and(|host| !host.files.contains(&file)) => return,
             AtLine::SelfCost(at) => return self.add_self_cost(at, own.activity, is_partial),
             AtLine::Call(call) => call,
         };
@@ -57,7 +58,7 @@ impl<'a> LineFilter<'a> {
         // The share that remains of a callee is exact only for all its calls together.
         let is_estimated = is_partial
             || is_split(callee.remaining) && (call.calls.is_none() || call.calls != callee.exact_calls);
-        if callee.stays() {
+        if callee.stays() && split(call.callee).is_none() {
             let calls = call.calls.map(|calls| part_of(calls, own.activity));
             let from = LineCost { cost: part_of(at.cost, share), ..at };
             self.place(AtLine::Call(CallSite { from, calls, ..call }), is_estimated);
@@ -95,38 +96,46 @@ impl<'a> LineFilter<'a> {
         }
     }
 
-    /// The file does not say which line a library's code was inlined into. It lists a function's code by
-    /// address, so the own line before it is taken, as an estimate.
-    fn place(&mut self, mut found: AtLine, is_estimated: bool) {
-        let LineCost { function, file, line, address, .. } = *found.place();
-        if self.changes.of(function).own_file.is_none() || address.is_some() {
+    fn place(&mut self, found: AtLine, is_estimated: bool) {
+        let LineCost { function, address, .. } = *found.place();
+        if !self.changes.of(function).guesses_lines || address.is_some() {
             return self.emit(found, is_estimated);
         }
-        if self.waiting.first().is_some_and(|(first, _)| first.place().function != function) {
-            self.release(None);
+        if self.block.first().is_some_and(|(first, _)| first.place().function != function) {
+            self.end_block();
         }
-        let mut is_library =
-            |file| *self.is_library.entry(file).or_insert_with(|| is_library_file(self.symbols.text(file)));
-        let own_line = &mut self.tallies[function.index()].own_line;
-        if !is_library(file) || Some(file) == self.changes.of(function).own_file {
-            if line != 0 {
-                *own_line = Some((file, line));
-                self.release(Some((file, line)));
-            }
-            self.emit(found, is_estimated);
-        } else if let Some(own_line) = *own_line {
-            found.move_to(own_line);
-            self.emit(found, true);
-        } else {
-            self.waiting.push((found, is_estimated));
-        }
+        self.block.push((found, is_estimated));
     }
 
-    fn release(&mut self, own_line: Option<(StringId, u32)>) {
-        for (mut found, is_estimated) in std::mem::take(&mut self.waiting) {
-            own_line.into_iter().for_each(|own_line| found.move_to(own_line));
-            self.emit(found, is_estimated || own_line.is_some());
+    /// Without the binary, the file does not say which line a library's code was inlined into. It lists a function's
+    /// code by address, so the guess is the nearest own line before it that ran often enough, or else after it.
+    fn end_block(&mut self) {
+        let mut block = std::mem::take(&mut self.block);
+        let Some((first, owners)) = block.first().zip(self.changes.owners.as_ref()) else { return };
+        let function = first.0.place().function;
+        let home = (!owners.of(function).has_own_lines()).then(|| home_file(function, self.symbols));
+        let is_library = |at: &LineCost| owners.owns_file(at.file) == Some(false) && Some(at.file) != home;
+        let mut is_placed: Vec<_> = block.iter().map(|(found, _)| !is_library(found.place())).collect();
+        let is_own: Vec<_> =
+            block.iter().zip(&is_placed).map(|(it, &is_own)| is_own && it.0.place().line != 0).collect();
+        for is_forwards in [true, false] {
+            // The own lines so far that ran more often than all since.
+            let mut passed: Vec<LineCost> = Vec::new();
+            for index in
+                (0..block.len()).map(|index| if is_forwards { index } else { is_own.len() - 1 - index })
+            {
+                let (found, is_estimated) = &mut block[index];
+                let at = found.place_mut();
+                let frequent = passed.partition_point(|own| own.runs.saturating_mul(RAREST_LINE) >= at.runs);
+                if is_own[index] {
+                    while passed.pop_if(|own| own.runs <= at.runs).is_some() {}
+                    passed.push(*at);
+                } else if let Some(own) = passed[..frequent].last().filter(|_| !is_placed[index]) {
+                    (at.file, at.line, *is_estimated, is_placed[index]) = (own.file, own.line, true, true);
+                }
+            }
         }
+        block.into_iter().for_each(|(found, is_estimated)| self.emit(found, is_estimated));
     }
 
     fn emit(&mut self, mut found: AtLine, is_estimated: bool) {
@@ -143,7 +152,7 @@ impl<'a> LineFilter<'a> {
     /// With `has_rest`, adds the self cost that a function has at no line, such as that of a call without one.
     pub fn finish(mut self, has_rest: &dyn Fn(FunctionId) -> bool) {
         const ROUNDING_ERRORS: u64 = 8;
-        self.release(None);
+        self.end_block();
         for node in &self.graph.nodes {
             let (function, Tally { mut left, held, .. }) =
                 (node.function, self.tallies[node.function.index()]);
@@ -157,9 +166,8 @@ impl<'a> LineFilter<'a> {
                 let at = LineCost {
                     function,
                     file: home_file(function, self.symbols),
-                    line: 0,
-                    address: None,
                     cost: left,
+                    ..LineCost::default()
                 };
                 (self.visit)(AtLine::SelfCost(at), node.is_estimated);
             }

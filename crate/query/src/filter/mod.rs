@@ -2,18 +2,21 @@
 
 mod branches;
 mod graph;
+mod inlined;
 mod lines;
 mod merge;
 mod scale;
 mod stacks;
 
 pub(super) use graph::{Changes, filter_graph};
+pub(super) use inlined::Recorded;
 pub(super) use lines::LineFilter;
 use model::{Error, Function, FunctionId, Result, StringId, Symbols};
 use regex_lite::RegexBuilder;
 
-use crate::ownership::{home_file, is_placed_address};
-use crate::{Action, CostGraph, Rule, Target, base_name, demangled};
+use crate::is_placed_address;
+use crate::ownership::home_file;
+use crate::{Action, CostGraph, Rule, Target, base_name, demangled, short_name};
 pub use stacks::Rewriter;
 
 /// One bit each in [`Marks`].
@@ -77,6 +80,7 @@ impl<'a> Matcher<'a> {
                 _ => {
                     let bare = shown.split('(').next().unwrap_or_default();
                     ([name, &shown, bare].contains(&rule.text.as_str())
+                        || is_shown_as(name, &rule.text)
                         || rule.text == "???" && is_placed_address(name))
                         && rule.file.as_ref().is_none_or(|it| it == file || it == filed)
                 }
@@ -109,4 +113,10 @@ pub fn matches_any(rule: &Rule, symbols: &Symbols, counts: &dyn Fn(FunctionId) -
     let mut places = functions.chain(symbols.frames().iter().map(|frame| (frame.function, frame.file)));
     Matcher::new(&rules, symbols)
         .is_ok_and(|matcher| places.any(|(it, file)| counts(it) && matcher.marks(it, file).is_hidden))
+}
+
+/// Whether a table shows a name as this text. Shortening is slow, and keeps the text's longest word.
+fn is_shown_as(name: &str, text: &str) -> bool {
+    let word = text.split(|c: char| !c.is_alphanumeric() && c != '_').max_by_key(|word| word.len());
+    (name.starts_with(['_', '0']) || name.contains(word.unwrap_or_default())) && short_name(name) == text
 }

@@ -1,6 +1,6 @@
 //! Keeps or removes the cost in and under some functions of a call graph.
 
-use model::{StringId, add_to};
+use model::add_to;
 
 use crate::numbers::{Rounding, is_split, part_of};
 use crate::{CostGraph, Flows, Side};
@@ -15,8 +15,8 @@ pub struct Fate {
     pub is_merged: bool,
     /// All its calls, if what remains of them is exact.
     pub exact_calls: Option<i64>,
-    /// Where it is written, if it is the user's and libraries are folded.
-    pub own_file: Option<StringId>,
+    /// It is the user's, libraries are folded, and no binary says which lines their code was inlined into.
+    pub guesses_lines: bool,
 }
 
 impl Fate {

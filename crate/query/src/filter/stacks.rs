@@ -146,7 +146,8 @@ impl<'a> Rewriter<'a> {
 
     /// What stands for a whole stack in place of its frames.
     fn stand_in(&self, claim: Claim, chores: Chores) -> Option<Placeholder> {
-        let is_chore = claim >= Claim::Named || self.filter.separates_buffers && chores.is_stdio;
+        let is_chore =
+            claim >= Claim::Named || self.filter.separates_buffers && (chores.is_stdio || chores.is_profiler);
         chores.name().filter(|_| is_chore).or((claim == Claim::None).then_some(Placeholder::Hidden))
     }
 

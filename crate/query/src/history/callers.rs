@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use crate::ownership::{is_entry_point, is_nameless};
 use crate::{Rewriter, is_at_least};
+use crate::{is_entry_point, is_nameless};
 use model::{FrameId, FunctionId, Snapshots, Symbols, add_to, sum};
 use rustc_hash::FxHashMap;
 

@@ -2,8 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::demangled;
-use crate::ownership::is_placed_address;
+use crate::{demangled, is_placed_address};
 
 /// Stands for all code of a module that has no name.
 pub const UNRESOLVED: &str = "???";

@@ -4,8 +4,8 @@ use model::{Document, FunctionId, Interner, Result, Samples, Shape, Snapshots, S
 
 use crate::{Paged, Scope};
 
-/// The functions that the scope's section or part names, in order, and the source files. Those of a call graph's
-/// lines take a pass over them, and are listed only `with_lines`.
+/// The functions that the scope's section or part names, in order, and the source files. A function keeps only
+/// its first inlined files. The rest take a pass over its lines, and are listed only `with_lines`.
 pub fn used_symbols(
     document: &Document,
     scope: &Scope,
@@ -26,7 +26,10 @@ pub fn used_symbols(
         }
         Shape::CallGraph(graph) => {
             for part in graph.selected(scope.part(graph)?) {
-                part.entries.iter().for_each(|entry| is_named[entry.function.index()] = true);
+                for function in part.entries.iter().map(|entry| entry.function) {
+                    is_named[function.index()] = true;
+                    symbols.inlined_files(function).iter().for_each(|&file| _ = files.intern(file));
+                }
                 if with_lines {
                     part.lines.replay(&|_| true, &mut |site, _, _| _ = files.intern(site.file));
                 }

@@ -2,6 +2,8 @@
 
 mod key;
 mod located;
+mod parts;
+mod short;
 mod source_kind;
 mod subject;
 mod wanted;
@@ -11,6 +13,8 @@ use std::borrow::Cow;
 pub use key::FunctionKey;
 pub use located::{Located, located};
 pub use model::demangled;
+pub use parts::{Name, is_entry_point, is_nameless, is_placed_address};
+pub use short::{cut, ending, scope_length, short_name, shortenings};
 pub use source_kind::source_refusal;
 pub use subject::Subject;
 pub use wanted::{WantedFiles, wanted_files};

@@ -4,28 +4,28 @@
 use model::{FrameId, Symbols};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::c;
 use super::evidence::Evidence;
+use super::signs::Kind;
 
 /// Valgrind loads a program at 1 or 4 MiB, and libraries from 64 MiB on.
 const FIRST_LIBRARY: u64 = 64 << 20;
 /// The C library's code is smaller than this.
 const LARGEST_SPAN: u64 = 2 << 20;
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Region {
-    #[default]
-    Unknown,
     /// The executable, with the C library elsewhere.
     Program,
     CLibrary,
+    /// Another library that is known by its names. One that is not may be the user's.
+    Library,
 }
 
 #[derive(Default)]
 pub struct Addresses {
-    regions: Vec<Region>,
+    pub regions: FxHashMap<FrameId, Region>,
     /// For each inlined frame, the evidence of the function that it was inlined into, as an index.
-    hosts: FxHashMap<FrameId, usize>,
+    pub hosts: FxHashMap<FrameId, usize>,
 }
 
 impl Addresses {
@@ -43,38 +43,31 @@ impl Addresses {
         let inlined = seen().filter(|it| !is_qualified(it.1));
         let hosts = inlined.filter_map(|(frame, _, at)| Some((frame, *functions.get(&at)?))).collect();
 
-        let is_static = seen().any(|(_, place, at)| at < FIRST_LIBRARY && c::is_reserved(&places[place]));
-        let mut regions = vec![Region::Unknown; place_of.len()];
+        let is = |place: usize, kind| places[place].matches.is(kind);
+        let is_static = seen().any(|(_, place, at)| at < FIRST_LIBRARY && is(place, Kind::Reserved));
         if is_static || !symbols.mappings().is_empty() || seen().all(|(.., at)| at >= FIRST_LIBRARY) {
-            return Self { regions, hosts };
+            return Self { hosts, ..Self::default() };
         }
         // A known function such as `fopen` marks its source file as the C library's. Any address between two
         // addresses in such files is in the C library too.
         let shared =
             || seen().filter(|&(_, place, at)| at >= FIRST_LIBRARY && places[place].module.is_empty());
-        let is_known = |place: &Evidence| c::is_reserved(place) || c::is_common(place);
-        let known = shared().map(|it| &places[it.1]).filter(|place| is_known(place));
-        let files: FxHashSet<_> = known.map(|place| place.file).filter(|file| !file.is_empty()).collect();
-        let is_in_libc = |place: &Evidence| files.contains(place.file) && !c::chores(place).is_loader;
-        let landmarks = || shared().filter(|it| is_in_libc(&places[it.1]) && !c::is_preloaded(&places[it.1]));
+        let files_of = |kinds: &[Kind]| -> FxHashSet<_> {
+            let known = shared().filter(|it| kinds.iter().any(|&kind| is(it.1, kind)));
+            known.map(|it| places[it.1].path).filter(|path| !path.is_empty()).collect()
+        };
+        let (of_libc, of_others) = (files_of(&[Kind::Reserved, Kind::Common]), files_of(&[Kind::Prefixed]));
+        let is_mapped_apart = |place| is(place, Kind::Loader) || places[place].path.contains("vg_replace_");
+        let landmarks =
+            || shared().filter(|it| of_libc.contains(places[it.1].path) && !is_mapped_apart(it.1));
         let [low, high] = [landmarks().map(|it| it.2).min(), landmarks().map(|it| it.2).max()];
         let span = low.zip(high).filter(|(low, high)| high - low < LARGEST_SPAN);
-        for (frame, place, at) in seen() {
-            if at < FIRST_LIBRARY {
-                regions[frame.index()] = Region::Program;
-            } else if files.contains(places[place].file) || span.is_some_and(|it| (it.0..=it.1).contains(&at))
-            {
-                regions[frame.index()] = Region::CLibrary;
-            }
-        }
-        Self { regions, hosts }
-    }
-
-    pub fn region(&self, place: &Evidence) -> Region {
-        place.frame.and_then(|frame| self.regions.get(frame.index()).copied()).unwrap_or_default()
-    }
-
-    pub fn host(&self, place: &Evidence) -> Option<usize> {
-        self.hosts.get(&place.frame?).copied()
+        let region = |(frame, place, at): (_, usize, _)| match places[place].path {
+            _ if at < FIRST_LIBRARY => Some((frame, Region::Program)),
+            path if of_others.contains(path) => Some((frame, Region::Library)),
+            path => (of_libc.contains(path) || span.is_some_and(|it| (it.0..=it.1).contains(&at)))
+                .then_some((frame, Region::CLibrary)),
+        };
+        Self { regions: seen().filter_map(region).collect(), hosts }
     }
 }

@@ -3,10 +3,9 @@
 use model::{FunctionId, StringId, Symbols};
 
 use super::folders::{Folder, is_library_file};
-use super::name::Name;
+use super::namespaces::{crates, is_standard_name};
 use super::role::Owner;
-use super::{cpp, rust};
-use crate::demangled;
+use crate::{Name, demangled};
 
 /// Callgrind files a function under its first instruction, which may be inlined from a library.
 pub fn home_file(function: FunctionId, symbols: &Symbols) -> StringId {
@@ -16,10 +15,10 @@ pub fn home_file(function: FunctionId, symbols: &Symbols) -> StringId {
     }
     let shown = demangled(symbols.name(function));
     let name = Name::new(&shown);
-    let is_standard = cpp::is_standard_name(&name) || rust::is_standard_name(&name, true);
+    let is_standard = is_standard_name(&name);
     let rank = |&file: &StringId| {
-        let Folder { owner, package } = Folder::of(symbols.text(file));
-        let is_namesake = || rust::crates(&name).any(|it| package.replace('-', "_").contains(it));
+        let Folder { owner, package, .. } = Folder::of(symbols.text(file), "");
+        let is_namesake = || crates(&name).any(|it| package.replace('-', "_").contains(it));
         match owner {
             Some(Owner::Standard) if is_standard => 0,
             Some(Owner::Dependency) if is_namesake() => 1,

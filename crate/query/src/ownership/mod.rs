@@ -1,55 +1,55 @@
-//! Says whose each function is. `docs/own-code.md` states the rules.
+//! Says whose each function and each source file is, by the table in `rules.rs`.
 //!
 //! Folding a function of the user's hides the answer, while a frame left unfolded only costs a click. So
 //! code is the user's unless something says otherwise, and a name that a program could well have itself
 //! needs a second sign.
 
 mod addresses;
-mod c;
-mod cpp;
 mod evidence;
 mod folders;
-mod gather;
-mod go;
 mod home;
-mod lists;
-mod modules;
-mod name;
+mod index;
+mod namespaces;
 mod program;
-mod python;
+mod reason;
 mod role;
-mod rust;
+mod rules;
+mod signs;
 mod wrappers;
 
 use std::rc::Rc;
 
-use model::{Document, FrameId, FunctionId, Section, Shape, order};
+use model::{Document, FrameId, FunctionId, Section, Shape, StringId, Symbols};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::evidence::Evidence;
 pub use self::folders::is_library_file;
+use self::folders::{Folder, folder_of};
 pub use self::home::home_file;
-pub(crate) use self::lists::is_listed;
-pub use self::name::{Name, is_entry_point, is_nameless, is_placed_address};
 use self::program::Program;
+pub use self::program::is_shared_library;
+pub use self::reason::Reason;
 pub use self::role::{Chores, Owner, Role};
-use crate::{Filter, demangled, has_calls};
+use self::rules::OWNERS;
+use self::signs::Kind;
+pub(crate) use self::signs::is_listed;
+use crate::numbers::Keyed;
+use crate::{Filter, Name, demangled, has_calls, is_nameless};
 
+#[derive(Default)]
 pub struct Owners {
     of_function: Vec<Role>,
     /// Frames of one function can differ: both a program and its library may inline a `push`.
     of_frame: Vec<Role>,
+    /// For the files of a call graph, where that is known: whether each is the user's.
+    of_file: FxHashMap<StringId, bool>,
+    pub reasons: Vec<Reason>,
+    /// A mark of the user's applies to some function.
+    pub has_marks: bool,
     /// Some code is the user's, and some is not.
     pub is_mixed: bool,
     /// Some library's frame would still be a site if only allocators were folded.
     has_libraries: bool,
-}
-
-/// A module, folder or crate that the user can mark.
-#[derive(Debug, PartialEq)]
-pub struct Package {
-    pub name: String,
-    /// Whether it is the user's when the user has marked nothing.
-    pub is_own: bool,
 }
 
 impl Owners {
@@ -61,19 +61,65 @@ impl Owners {
 
     fn decide(document: &Document, filter: &Filter) -> Self {
         let symbols = &document.symbols;
-        let mut of_function: Vec<Option<Role>> = vec![None; symbols.functions().len()];
-        let mut of_frame = vec![Role::default(); symbols.frames().len()];
-        let (mut has_own, mut has_other) = (false, false);
-        visit_evidence(document, &mut |program, place| {
-            let role = program.role(place, filter);
-            *(if role.is_own() { &mut has_own } else { &mut has_other }) = true;
-            place.frame.into_iter().for_each(|frame| of_frame[frame.index()] = role);
-            let known = &mut of_function[place.function.index()];
-            *known = known.filter(|known| known.is_own()).or(Some(role));
-        });
-        let of_function = of_function.into_iter().map(Option::unwrap_or_default).collect();
-        let has_libraries = of_frame.iter().any(|role| !role.is_own() && !role.is_plumbing());
-        Self { of_function, of_frame, is_mixed: has_own && has_other, has_libraries }
+        let shown: Vec<_> = symbols.functions().iter().map(|it| demangled(symbols.text(it.name))).collect();
+        let names: Vec<_> = shown.iter().map(|name| Name::new(name)).collect();
+        let program = Program::new(document, evidence::gather(document, &names));
+        let real_names =
+            &names[names.iter().zip(0..).take_while(|it| FunctionId(it.1).is_placeholder()).count()..];
+
+        let mut owners = Self::default();
+        owners.of_function.resize(names.len(), Role::default());
+        owners.of_frame.resize(symbols.frames().len(), Role::default());
+        let mut reasons = Keyed::new();
+        let mut explain = |owner, cause, package| {
+            1 + reasons.index((owner, cause, package), || Reason::new(owner, cause, package)) as u32
+        };
+        let mut hosts = Vec::new();
+        for place in &program.places {
+            let rule = program.rule(place).map(|rule| OWNERS[rule]);
+            let found = rule.map_or(Owner::Own, |rule| rule.0);
+            let package = program.package(place, found);
+            let mark = longest_mark(filter, &|mark| is_in(place, package, mark));
+            let (owner, cause) = match mark {
+                Some((mark, true)) => (Owner::Own, ("you marked ", mark)),
+                Some((mark, false)) if found == Owner::Own => (Owner::Dependency, ("you marked ", mark)),
+                _ => (found, rule.map_or(("nothing says otherwise", ""), |it| reason::cause(it.1[0], place))),
+            };
+            owners.has_marks |= mark.is_some();
+            let is_named = |it: &String| it == symbols.name(place.function) || place.name.answers_to(it);
+            let is_wrapper = filter.wrappers.iter().any(is_named)
+                || [Kind::Wrapper, Kind::Container].iter().any(|&kind| place.matches.is(kind))
+                || wrappers::is_named_after_allocator(place.name.last(), real_names);
+            let role = Role { reason: explain(owner, cause, package), ..role(place, owner, is_wrapper) };
+            place.frame.into_iter().for_each(|frame| owners.of_frame[frame.index()] = role);
+            let known = &mut owners.of_function[place.function.index()];
+            if known.reason == 0 || !known.is_own() {
+                *known = role;
+            }
+            // Only templates and generics take their callers' code in. Xdebug files PHP's functions under the caller's line.
+            let may_host = place.name.path.contains("::") && place.name.root() != "php" && mark.is_none();
+            hosts.extend((may_host && place.frame.is_none() && !role.is_own()).then_some(place));
+        }
+
+        owners.of_file = file_owners(&program, &owners.of_function, filter, symbols);
+        let is_own = |place: &&Evidence| place.frame.is_none() && owners.of(place.function).is_own();
+        let own_modules: FxHashSet<_> =
+            program.places.iter().filter(is_own).map(|it| it.module_path).collect();
+        for place in hosts.into_iter().filter(|place| own_modules.contains(place.module_path)) {
+            let own_file = files_of(place.function, symbols).find(|&it| owners.owns_file(it) == Some(true));
+            let Some(path) = own_file.map(|file| symbols.text(file)) else { continue };
+            let reason = explain(Owner::Own, ("it was inlined from ", path), folder_of(path));
+            let role = &mut owners.of_function[place.function.index()];
+            if place.matches.is(Kind::Adapter) {
+                *role = Role { reason, ..Role::default() };
+            }
+            role.inlined_reason = reason;
+        }
+        owners.reasons = reasons.values;
+        let has = |is_own| owners.reasons.iter().any(|it| (it.owner == Owner::Own) == is_own);
+        owners.is_mixed = has(true) && has(false);
+        owners.has_libraries = owners.of_frame.iter().any(|role| !role.is_own() && !role.is_plumbing());
+        owners
     }
 
     /// The filter with all cost given to the user's code. Libraries are folded only where that moves cost.
@@ -95,37 +141,73 @@ impl Owners {
     pub fn of_frame(&self, frame: FrameId) -> Role {
         self.of_frame[frame.index()]
     }
+
+    /// `None` for what is no code. With libraries folded, a function with own lines stands for those.
+    pub fn reason(&self, function: FunctionId, is_folded: bool) -> Option<&Reason> {
+        let role = self.of(function);
+        let reason = if is_folded && role.has_own_lines() { role.inlined_reason } else { role.reason };
+        self.reasons.get((reason as usize).checked_sub(1)?)
+    }
+
+    pub fn owns_file(&self, file: StringId) -> Option<bool> {
+        self.of_file.get(&file).copied()
+    }
 }
 
-/// By name, without the many folders and crates of a standard library.
-pub fn packages(document: &Document) -> Vec<Package> {
-    let mut found = crate::numbers::Keyed::new();
-    visit_evidence(document, &mut |program, place| {
-        let (name, owner) = (program.package(place), program.role(place, &Filter::default()).owner);
-        if !name.is_empty()
-            && (matches!(owner, Owner::Own | Owner::Dependency) || modules::is_shared_library(name))
-        {
-            let package = || Package { name: name.to_owned(), is_own: false };
-            found.entry(name.to_owned(), package).is_own |= owner == Owner::Own;
-        }
-    });
-    order::sort_by(&mut found.values, |a, b| a.name.cmp(&b.name));
-    found.values
+fn role(place: &Evidence, owner: Owner, is_wrapper: bool) -> Role {
+    let is = |kind| owner != Owner::Own && place.matches.is(kind);
+    let chores = Chores {
+        is_loader: is(Kind::Loader),
+        is_libstdcxx: is(Kind::EmergencyPool),
+        is_stdio: is(Kind::Stdio),
+        is_profiler: is(Kind::Profiler),
+        is_dependency: owner == Owner::Dependency && !place.module.is_empty(),
+    };
+    let (is_wrapper, is_nameless) = (is_wrapper && place.name.path != "main", is_nameless(place.name.whole));
+    Role { owner, is_wrapper, is_nameless, is_starter: is(Kind::Starter), chores, ..Role::default() }
 }
 
-/// Whether a mark of the user's applies to any function.
-pub fn is_known_mark(document: &Document, mark: &str) -> bool {
-    let mut is_known = false;
-    visit_evidence(document, &mut |program, place| is_known |= program.is_in(place, mark));
-    is_known
+/// The longest of the user's marks that applies, and whether it says "mine".
+fn longest_mark<'f>(filter: &'f Filter, applies: &dyn Fn(&str) -> bool) -> Option<(&'f str, bool)> {
+    let [mine, not_mine] = [(&filter.mine, true), (&filter.not_mine, false)]
+        .map(|(marks, is_mine)| marks.iter().map(move |mark| (mark.as_str(), is_mine)));
+    not_mine.chain(mine).filter(|(mark, _)| applies(mark)).max_by_key(|(mark, _)| mark.len())
 }
 
-/// Each frame, and each function of a call graph.
-fn visit_evidence(document: &Document, visit: &mut dyn FnMut(&Program, &Evidence)) {
-    let symbols = &document.symbols;
-    let shown: Vec<_> = symbols.functions().iter().map(|it| demangled(symbols.text(it.name))).collect();
-    let names: Vec<_> = shown.iter().map(|name| Name::new(name)).collect();
-    let places = gather::gather(document, &names);
-    let program = Program::new(document, &places);
-    places.iter().for_each(|place| visit(&program, place));
+fn is_in(place: &Evidence, package: &str, mark: &str) -> bool {
+    let is_in_folder = || place.path.contains(mark) && !namespaces::is_standard_name(place.name);
+    !mark.is_empty()
+        && (package == mark
+            || place.name.root() == mark
+            || place.module == mark && (is_shared_library(mark) || !namespaces::is_standard_name(place.name))
+            || mark.contains('/') && (package.starts_with(mark) || is_in_folder()))
+}
+
+/// The files that a function of a call graph has lines in.
+pub fn files_of(function: FunctionId, symbols: &Symbols) -> impl Iterator<Item = StringId> {
+    [symbols.function(function).file].into_iter().chain(symbols.inlined_files(function).iter().copied())
+}
+
+/// A file outside the libraries' folders is the user's if a function of theirs is written in it, or if it lies in
+/// the project. That is taken to be the folder above that of `main`, as with `src` and `include`.
+fn file_owners(
+    program: &Program,
+    roles: &[Role],
+    filter: &Filter,
+    symbols: &Symbols,
+) -> FxHashMap<StringId, bool> {
+    let functions = || program.places.iter().filter(|place| place.frame.is_none());
+    let homes: FxHashSet<_> =
+        functions().filter(|it| roles[it.function.index()].is_own()).map(|it| it.path).collect();
+    let above = folder_of(program.main_folder.trim_end_matches(['/', '\\']));
+    let project = if above.len() > 1 { above } else { program.main_folder };
+    let files: FxHashSet<_> = functions().flat_map(|place| files_of(place.function, symbols)).collect();
+    let decide = |file| {
+        let path = Some(symbols.text(file)).filter(|path| !path.is_empty())?;
+        let marked = longest_mark(filter, &|mark| mark.contains('/') && path.contains(mark)).map(|it| it.1);
+        let is_own = homes.contains(path) || !project.is_empty() && path.starts_with(project);
+        let in_library = Folder::of(path, program.main_folder).rule.map(|_| false);
+        Some((file, marked.or(in_library).or(is_own.then_some(true))?))
+    };
+    files.into_iter().filter_map(decide).collect()
 }

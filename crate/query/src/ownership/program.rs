@@ -1,229 +1,246 @@
-//! Weighs the evidence on one frame against what the whole profile says of the program.
+//! Learns from the whole profile what the program is, and weighs the evidence on one frame against that.
 
-use model::{Document, StringId, Symbols};
-use rustc_hash::FxHashMap;
+use model::{Document, Symbols};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::addresses::{Addresses, Region};
 use super::evidence::Evidence;
-use super::lists::is_listed;
-use super::name::is_nameless;
-use super::role::{Chores, Owner, Role};
-use super::{c, cpp, go, modules, rust, wrappers};
-use crate::{Filter, base_name};
+use super::folders::{Folder, folder_of, is_absolute};
+use super::index::Matches;
+use super::namespaces::{crates, go_package, is_rust_library, is_standard_name, takes_global_allocator};
+use super::role::Owner;
+use super::rules::{GO_LIBRARY, LIBRARY_FOLDERS, OWNERS};
+use super::signs::{Fact, Field, Sign, is_listed, under};
+use crate::{base_name, is_nameless};
 
 pub struct Program<'a> {
     symbols: &'a Symbols,
-    places: &'a [Evidence<'a>],
-    modules: FxHashMap<StringId, Option<Owner>>,
+    pub places: Vec<Evidence<'a>>,
     addresses: Addresses,
+    main_file: &'a str,
+    pub main_folder: &'a str,
+    /// Only in Rust.
+    main_crate: Option<&'a str>,
+    go_module: Option<&'a str>,
+    /// The folder of Go's or the C library's sources.
+    library_root: Option<&'a str>,
+    /// The modules that lie where libraries are installed.
+    installed: FxHashSet<&'a str>,
+    has_user_code: bool,
+    has_python_folder: bool,
     /// For each namespace or crate, how many more of its functions lie in own folders than in dependencies.
     votes: FxHashMap<&'a str, i32>,
     /// The owner of each file, judged by its functions that were not inlined. One function of the user's decides.
     files: FxHashMap<&'a str, Owner>,
-    /// The folder of `main`, or its package if the program was built from a registry.
-    main_folder: &'a str,
-    main_file: &'a str,
-    /// Only in Rust.
-    main_crate: Option<&'a str>,
-    /// The executable that holds Go's runtime, and the program's Go module if that is known.
-    go: Option<(&'a str, Option<&'a str>)>,
 }
 
 impl<'a> Program<'a> {
-    pub fn new(document: &'a Document, places: &'a [Evidence<'a>]) -> Self {
-        let symbols = &document.symbols;
-        let mut modules: FxHashMap<_, _> = places.iter().map(|place| (place.module_id, None)).collect();
+    pub fn new(document: &'a Document, mut places: Vec<Evidence<'a>>) -> Self {
+        let main = find_main(&places);
+        let main_module = main.map(|main| main.module_path).filter(|it| !is_shared_library(it));
+        let main_crate = main.map(|main| main.name.root()).filter(|root| !root.is_empty());
+        let main_file = main.map(|main| main.path).filter(|path| may_hold_main(path)).unwrap_or_default();
+        let is_go_sign =
+            |it: &&Evidence| it.name.whole == "main.main" || it.name.whole.starts_with("runtime.");
+        let go_executable = places.iter().find(is_go_sign).map(|it| it.module_path);
+
+        let (main_folder, mut folders, mut votes) =
+            (folder_of(main_file), FxHashMap::default(), FxHashMap::default());
+        for place in &mut places {
+            let has_other_source = !place.path.is_empty() && !place.path.ends_with(".s");
+            place.is_go =
+                place.path.ends_with(".go") || Some(place.module_path) == go_executable && !has_other_source;
+            place.folder = *folders.entry(place.path).or_insert_with(|| Folder::of(place.path, main_folder));
+            let mut fields = place.fields();
+            if Some(place.module_path) == main_module {
+                fields[Field::Module as usize] = "";
+            }
+            place.matches = Matches::of(fields);
+            if let (Some(root), Some(owner @ (Owner::Own | Owner::Dependency))) =
+                (crates(place.name).next(), place.folder.owner)
+            {
+                *votes.entry(root).or_default() += if owner == Owner::Own { 1 } else { -1 };
+            }
+        }
+
+        let modules: FxHashSet<_> = places.iter().map(|place| place.module_path).collect();
         let command = document.command.as_deref().and_then(|command| command.split_whitespace().next());
-        let paths = modules.keys().map(|&module| symbols.text(module)).chain(command);
-        let executables: Vec<_> = paths.map(base_name).filter(|it| !modules::is_shared_library(it)).collect();
-        let is_main = |place: &&Evidence| place.name.path == "main" || place.name.whole == "main.main";
-        // A C++ class may have a `main` too.
-        let is_rust = || places.iter().any(rust::is_sign);
-        let rust_main = places.iter().find(|place| rust::is_main(place.name)).filter(|_| is_rust());
-        let main = rust_main.or(places.iter().find(is_main));
-        let has_user_code = main.is_some() || places.iter().any(|place| place.module.starts_with("libc."));
-        for (&module, owner) in &mut modules {
-            *owner = modules::owner(symbols.text(module), &executables, has_user_code);
-        }
+        let executables: Vec<_> =
+            modules.iter().copied().chain(command).filter(|it| !is_shared_library(it)).collect();
+        // `github.com/team/shop` of `github.com/team/shop/cart`, if the program is `shop`.
+        let go_module = places.iter().filter(|place| place.is_go).find_map(|place| {
+            let package = go_package(place.name.whole);
+            let ends = package.match_indices('/').map(|(at, _)| at).chain([package.len()]);
+            ends.map(|end| &package[..end]).find(|module| {
+                !module.is_empty() && executables.iter().any(|it| base_name(it) == base_name(module))
+            })
+        });
         let mut program = Self {
-            symbols,
-            places,
-            modules,
-            addresses: Addresses::new(symbols, places),
-            votes: FxHashMap::default(),
-            files: FxHashMap::default(),
-            main_folder: main.map_or("", |main| main.folder.package),
-            main_file: main.map_or("", |main| main.path),
-            main_crate: rust_main.map(|main| main.name.root()),
-            go: places
+            symbols: &document.symbols,
+            addresses: Addresses::new(&document.symbols, &places),
+            library_root: places.iter().find_map(library_root),
+            has_user_code: main_module.is_some()
+                || modules.iter().any(|it| base_name(it).starts_with("libc.")),
+            has_python_folder: folders
                 .iter()
-                .find(|it| matches!(it.name.whole, "main.main" | "runtime.goexit" | "runtime.mallocgc"))
-                .map(|it| {
-                    let packages = places.iter().map(|place| go::package(place.name.whole));
-                    (it.module, packages.filter_map(|package| go::module_named(package, &executables)).next())
-                }),
+                .any(|(path, it)| path.ends_with(".py") && it.owner == Some(Owner::Standard)),
+            installed: modules.into_iter().filter(|it| is_installed(it, main_module, &executables)).collect(),
+            files: FxHashMap::default(),
+            places,
+            main_file,
+            main_folder,
+            main_crate,
+            go_module,
+            votes,
         };
-        for place in places {
-            let vote = match program.folder_owner(place) {
-                Some(Owner::Own) => 1,
-                Some(Owner::Dependency) => -1,
-                _ => continue,
-            };
-            rust::crates(place.name).take(1).for_each(|root| *program.votes.entry(root).or_default() += vote);
+        let mut files = FxHashMap::default();
+        let has_hosts = !program.addresses.hosts.is_empty();
+        for place in program.places.iter().filter(|place| has_hosts && !place.name.is_short()) {
+            let (owner, known) = (program.owner(place), files.get(place.path).copied());
+            files.insert(place.path, known.filter(|_| owner != Owner::Own).unwrap_or(owner));
         }
-        for place in places
-            .iter()
-            .filter(|place| place.frame.is_some() && !place.path.is_empty() && !place.name.is_short())
-        {
-            let owner = program.by_name(place).unwrap_or(Owner::Own);
-            let known = program.files.entry(place.path).or_insert(owner);
-            *known = if owner == Owner::Own { owner } else { *known };
-        }
+        files.remove("");
+        program.files = files;
         program
     }
 
-    pub fn role(&self, place: &Evidence, filter: &Filter) -> Role {
-        let Evidence { name, function, .. } = place;
-        let is_named = |wrapper: &String| wrapper == self.symbols.name(*function) || name.answers_to(wrapper);
-        let is_wrapper = name.path != "main"
-            && (filter.wrappers.iter().any(is_named) || wrappers::is_common(name) || is_container(place));
-        let found = self.owner(place);
-        let longest =
-            |marks: &[String]| marks.iter().filter(|it| self.is_in(place, it)).map(String::len).max();
-        let owner = match (longest(&filter.mine), longest(&filter.not_mine)) {
-            (mine @ Some(_), not_mine) if mine >= not_mine => Owner::Own,
-            (_, Some(_)) if found == Owner::Own => Owner::Dependency,
-            _ => found,
-        };
-        let is_starter = owner != Owner::Own
-            && (c::is_starter(place)
-                || rust::is_starter(name)
-                || name.whole == "main"
-                || is_listed(go::STARTERS, name.whole));
-        let chores = match owner {
-            Owner::Own => Chores::default(),
-            _ => Chores {
-                is_dependency: owner == Owner::Dependency && !place.module.is_empty(),
-                ..c::chores(place)
-            },
-        };
-        Role { owner, is_wrapper, is_nameless: is_nameless(name.whole), is_starter, chores }
+    /// The index of the rule that decides.
+    pub fn rule(&self, place: &Evidence) -> Option<usize> {
+        place.matches.candidates().find(|&rule| {
+            OWNERS[rule].1.iter().all(|&sign| match sign {
+                Sign::Has(..) | Sign::Because(_) => true,
+                Sign::Under(_) => place.folder.rule.is_some_and(|(named, _)| named == rule),
+                Sign::Beside(files) => files.split(' ').any(|file| self.symbols.find_string(file).is_some()),
+                Sign::Is(kind) => place.matches.is(kind),
+                Sign::Learned(fact) => self.holds(fact, place),
+            })
+        })
     }
 
-    fn owner(&self, place: &Evidence) -> Owner {
-        let name = place.name;
-        if name.path == "main" {
-            // Rust's `main` is called by a C function of the same name.
-            return if self.main_crate.is_some() && place.path.is_empty() {
-                Owner::Runtime
-            } else {
-                Owner::Own
-            };
-        }
-        if c::is_allocator(place) || name.last() == "operator new" || rust::is_allocator(name) {
-            return Owner::Allocator;
-        }
-        let region = self.addresses.region(place);
-        if c::is_reserved(place) || c::is_inlined(place) || name.whole.starts_with("php::") {
-            return Owner::Standard;
-        }
-        if cpp::is_standard(place, self.symbols) || rust::is_standard(place, self.symbols) {
-            return Owner::Standard;
-        }
-        if let Some(&Some(owner)) = self.modules.get(&place.module_id) {
-            return owner;
-        }
-        if let Some(owner) = self.by_namespace(place).or_else(|| self.by_folder(place)) {
-            return owner;
-        }
-        let has_own_sign = region == Region::Program || self.folder_owner(place) == Some(Owner::Own);
-        if name.whole == "(below main)" || c::is_starter(place) && (!has_own_sign || name.path == "_start") {
-            Owner::Runtime
-        } else if region == Region::CLibrary || !has_own_sign && c::is_common(place) {
-            Owner::Standard
-        } else if is_nameless(name.whole) && place.module.is_empty() && place.path.is_empty() {
-            Owner::Dependency
-        } else {
-            self.by_neighbours(place).unwrap_or(Owner::Own)
+    pub fn owner(&self, place: &Evidence) -> Owner {
+        self.rule(place).map_or(Owner::Own, |rule| OWNERS[rule].0)
+    }
+
+    fn holds(&self, fact: Fact, place: &Evidence) -> bool {
+        let Evidence { name, path, folder, .. } = *place;
+        let region = || self.addresses.regions.get(&place.frame?).copied();
+        match fact {
+            Fact::RustEntry => self.main_crate.is_some() && path.is_empty(),
+            Fact::RustLibrary => is_rust_library(name, path.ends_with(".rs")),
+            Fact::TakesGlobalAllocator => takes_global_allocator(name.whole),
+            Fact::LateLine => place.line >= 300,
+            Fact::NoParameters => !name.has_parameters,
+            Fact::NoFile => path.is_empty(),
+            Fact::NoPlace => path.is_empty() && place.module.is_empty() && is_nameless(name.whole),
+            Fact::NoOwnSign => region() != Some(Region::Program) && folder.owner != Some(Owner::Own),
+            Fact::UserCode => self.has_user_code,
+            Fact::Installed => self.installed.contains(place.module_path),
+            Fact::LibraryRoot => self
+                .library_root
+                .is_some_and(|root| path.starts_with(root) && !self.main_file.starts_with(root)),
+            Fact::OwnFolder => folder.owner == Some(Owner::Own) && is_absolute(path),
+            Fact::MainFile => path == self.main_file,
+            Fact::MainFolder => !self.main_folder.is_empty() && path.starts_with(self.main_folder),
+            Fact::ShortPaths => !self.has_python_folder,
+            Fact::OtherGoModule => {
+                place.is_go && self.go_module.is_some_and(|own| !name.whole.starts_with(own))
+            }
+            Fact::OwnNamespace => self.owns_namespace(place) == Some(true),
+            Fact::OtherNamespace => self.owns_namespace(place) == Some(false),
+            Fact::CLibraryAddress => region() == Some(Region::CLibrary),
+            Fact::LibraryAddress => region() == Some(Region::Library),
+            Fact::StandardNeighbours => self.by_neighbours(place) == Some(Owner::Standard),
+            Fact::DependencyNeighbours => self.by_neighbours(place) == Some(Owner::Dependency),
         }
     }
 
-    fn folder_owner(&self, place: &Evidence) -> Option<Owner> {
-        let is_beside_main = !self.main_folder.is_empty() && place.folder.package == self.main_folder;
-        place
-            .folder
-            .owner
-            .map(|owner| if is_beside_main && owner == Owner::Dependency { Owner::Own } else { owner })
-    }
-
-    /// Without inline information, a compiled function has the header of whatever was inlined into it.
-    fn by_folder(&self, place: &Evidence) -> Option<Owner> {
-        let is_script = [".py", ".php", ".go", ">", "~"].iter().any(|end| place.path.ends_with(end));
-        let is_sure = |owner| owner == Owner::Dependency || place.name.is_short() || is_script;
-        self.folder_owner(place).filter(|&owner| owner != Owner::Own && is_sure(owner))
-    }
-
-    fn by_namespace(&self, place: &Evidence) -> Option<Owner> {
-        if let Some((_, own_module)) = self.go.filter(|go| go.0 == place.module) {
-            return self.folder_owner(place).or_else(|| go::owner(place.name.whole, own_module));
-        }
+    fn owns_namespace(&self, place: &Evidence) -> Option<bool> {
         let is_own = |root: &str| match (self.votes.get(root), self.main_crate) {
-            (_, Some(main)) if rust::are_related(main, root) => Some(true),
+            // A package often has a library `shop` and a program `shop_cli`.
+            (_, Some(main)) if main.split('_').next() == root.split('_').next() => Some(true),
             (Some(&votes), _) => Some(votes >= 0),
-            (None, Some(_)) if !place.name.has_parameters => Some(false),
-            _ => is_container(place).then_some(false),
+            (None, main) => main.filter(|_| !place.name.has_parameters).map(|_| false),
         };
         // An implementation is the program's if either the type or the trait is.
-        let is_own = rust::crates(place.name).filter_map(is_own).reduce(|a, b| a || b)?;
-        Some(if is_own { Owner::Own } else { Owner::Dependency })
+        crates(place.name).filter_map(is_own).reduce(|a, b| a || b)
     }
 
     /// An inlined frame has a bare name, and often a bare file name. It belongs with the whole functions of
     /// that file, and in Rust else with the function that it was inlined into.
     fn by_neighbours(&self, place: &Evidence) -> Option<Owner> {
-        if !place.name.is_short() || place.folder.owner.is_some() || place.path == self.main_file {
-            return None;
-        }
-        let host = self.addresses.host(place).map(|host| &self.places[host]);
-        let by_host = || self.by_name(host.filter(|_| place.file.ends_with(".rs"))?);
-        host.and(self.files.get(place.path).copied()).or_else(by_host)
-    }
-
-    /// The owner of a function whose name includes its namespace.
-    fn by_name(&self, place: &Evidence) -> Option<Owner> {
-        let is_standard = cpp::is_standard_name(place.name)
-            || rust::is_standard_name(place.name, self.main_crate.is_some());
-        if is_standard { Some(Owner::Standard) } else { self.by_namespace(place) }
+        let host = &self.places[*self.addresses.hosts.get(&place.frame?)?];
+        let by_host = || place.path.ends_with(".rs").then(|| self.owner(host));
+        let is_unplaced = place.folder.owner.is_none() && place.path != self.main_file;
+        is_unplaced.then(|| self.files.get(place.path).copied().or_else(by_host))?
     }
 
     /// The module, crate or folder that the user can mark it by.
-    pub fn package<'b>(&self, place: &Evidence<'b>) -> &'b str {
-        let name = place.name;
-        let root = || rust::crates(name).next().unwrap_or(name.root());
-        match self.go {
-            _ if modules::is_shared_library(place.module) && self.modules[&place.module_id].is_some() => {
-                place.module
-            }
-            Some((executable, _)) if executable == place.module => go::package(place.name.whole),
-            _ if self.main_crate.is_some() && !root().is_empty() => root(),
-            _ if cpp::is_standard_name(place.name) => "std",
-            _ if !place.folder.package.is_empty() => place.folder.package,
-            _ if !place.module.is_empty() => place.module,
-            _ => place.file,
+    pub fn package(&self, place: &Evidence<'a>, owner: Owner) -> &'a str {
+        let Evidence { name, module, .. } = *place;
+        let root = crates(name).next().unwrap_or(name.root());
+        let is_rust = self.main_crate.is_some() || place.path.is_empty() && !name.has_parameters;
+        match place.folder.package {
+            _ if owner != Owner::Own && is_shared_library(module) => module,
+            _ if place.is_go => go_package(name.whole),
+            _ if is_rust && !root.is_empty() => root,
+            _ if is_standard_name(name) => "std",
+            "" if module.is_empty() => place.path,
+            "" => module,
+            folder => folder,
         }
-    }
-
-    pub fn is_in(&self, place: &Evidence, mark: &str) -> bool {
-        let package = self.package(place);
-        let is_standard = || cpp::is_standard_name(place.name) || rust::is_standard_name(place.name, true);
-        package == mark
-            || place.name.root() == mark
-            || modules::is_shared_library(mark) && place.module == mark
-            || mark.contains('/')
-                && (package.starts_with(mark) || place.path.contains(mark) && !is_standard())
     }
 }
 
-fn is_container(place: &Evidence) -> bool {
-    cpp::is_container(place.name) || rust::is_container(place.name)
+fn find_main<'p, 'a>(places: &'p [Evidence<'a>]) -> Option<&'p Evidence<'a>> {
+    // A C++ class may have a `main` too.
+    let is_rust_sign = |place: &Evidence| {
+        place.path.ends_with(".rs")
+            || is_listed("std::rt::* core::ops::* core::fmt::* alloc::raw_vec::* __rust*", &place.name.path)
+    };
+    let is_rust_main =
+        |Evidence { name, .. }: &&Evidence| name.whole.strip_prefix(name.root()) == Some("::main");
+    let is_main = |Evidence { name, path, .. }: &&Evidence| {
+        name.path == "main"
+            || matches!(name.whole, "main.main" | "{main}")
+            || name.whole.starts_with("<module>") && folder_of(path).is_empty()
+    };
+    let rust_main = places.iter().find(is_rust_main).filter(|_| places.iter().any(is_rust_sign));
+    rust_main.or_else(|| {
+        places.iter().filter(is_main).min_by_key(|it| it.path.is_empty() || !may_hold_main(it.path))
+    })
+}
+
+/// Without inline information, `main` has the file of whatever was inlined into it.
+fn may_hold_main(path: &str) -> bool {
+    Folder::of(path, "").owner != Some(Owner::Standard) && !path.starts_with("/usr/include/")
+        || is_listed("*.c *.cc *.cpp *.cxx *.go", path)
+}
+
+/// `C:/Go/src/` of `os.Open` in `C:/Go/src/os/file.go`, and likewise for musl and glibc.
+fn library_root<'a>(place: &Evidence<'a>) -> Option<&'a str> {
+    let folder = folder_of(place.path).strip_suffix('/').filter(|it| is_absolute(it))?;
+    if place.name.whole.starts_with("__libc_start_main") {
+        return folder.strip_suffix("env").or(folder.strip_suffix("csu"));
+    }
+    let package = go_package(place.is_go.then_some(place.name.whole)?);
+    let root =
+        folder.strip_suffix(package).filter(|root| root.ends_with("/src/") || root.ends_with("/pkg/"))?;
+    is_listed(GO_LIBRARY, package.split('/').next()?).then_some(root)
+}
+
+pub fn is_shared_library(name: &str) -> bool {
+    is_listed("*.so *.so.* *.dylib *.dll *.ko *.ko.*", base_name(name))
+}
+
+/// DTrace gives no folders. A library beside the executable is the program's, and so is one named after it:
+/// `python3` is a small executable around `libpython3.11.so`.
+fn is_installed(path: &str, main_module: Option<&str>, executables: &[&str]) -> bool {
+    let (name, folder) = (base_name(path), folder_of(path));
+    let stem = |name| str::split(name, |c: char| c == '.' || c.is_ascii_digit()).next().unwrap_or_default();
+    // `libz` is not the library of every program called `z`.
+    let library = name.strip_prefix("lib").map(stem).filter(|stem| stem.len() > 1);
+    let is_programs = executables.iter().any(|it| Some(stem(base_name(it))) == library)
+        || !folder.is_empty() && main_module.is_some_and(|main| folder_of(main) == folder);
+    let is_library = is_shared_library(name) || folder.contains(".framework/");
+    is_library && !is_programs && (folder.is_empty() || under(LIBRARY_FOLDERS, path).is_some())
 }

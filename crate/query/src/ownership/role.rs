@@ -1,8 +1,10 @@
 //! What ownership says of one function or frame.
 
 use model::Placeholder;
+use serde::Serialize;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, ts_rs::TS)]
+#[serde(rename_all = "lowercase")]
 pub enum Owner {
     #[default]
     Own,
@@ -23,11 +25,19 @@ pub struct Role {
     /// It starts the program or a thread, and so says nothing of the work under it.
     pub is_starter: bool,
     pub chores: Chores,
+    /// Its place among the reasons, counted from 1. What is no code has none.
+    pub(super) reason: u32,
+    pub(super) inlined_reason: u32,
 }
 
 impl Role {
     pub fn is_own(self) -> bool {
         self.owner == Owner::Own
+    }
+
+    /// A library's function of a call graph, into which lines of the user's were inlined.
+    pub fn has_own_lines(self) -> bool {
+        self.inlined_reason != 0
     }
 
     /// It stands between an allocation and the code that wanted it.
@@ -41,7 +51,7 @@ impl Role {
 
     /// Whether this function is worth naming for cost that has none of the user's functions above it.
     pub fn is_telling(self) -> bool {
-        !self.is_nameless && !self.is_starter
+        !self.is_nameless && !self.is_starter && !self.chores.is_profiler
     }
 }
 
@@ -51,6 +61,7 @@ pub struct Chores {
     pub is_loader: bool,
     pub is_libstdcxx: bool,
     pub is_stdio: bool,
+    pub is_profiler: bool,
     pub is_dependency: bool,
 }
 
@@ -61,6 +72,7 @@ impl Chores {
             is_loader: self.is_loader | other.is_loader,
             is_libstdcxx: self.is_libstdcxx | other.is_libstdcxx,
             is_stdio: self.is_stdio | other.is_stdio,
+            is_profiler: self.is_profiler | other.is_profiler,
             is_dependency: self.is_dependency | other.is_dependency,
         }
     }
@@ -68,6 +80,7 @@ impl Chores {
     /// The name of a stack that has nothing but plumbing.
     pub fn name(self) -> Option<Placeholder> {
         match self {
+            Self { is_profiler: true, .. } => Some(Placeholder::ProfilerBuffers),
             Self { is_stdio: true, .. } => Some(Placeholder::StdioBuffers),
             Self { is_loader: true, is_libstdcxx: true, is_dependency: false, .. } => {
                 Some(Placeholder::EmergencyPool)

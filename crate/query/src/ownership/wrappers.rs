@@ -1,35 +1,42 @@
-//! Functions that programs and libraries put around `malloc`.
+//! Functions that programs put around `malloc`.
 
-use super::lists::{List, any_of, is_listed};
-use super::name::Name;
+use super::signs::is_listed;
+use crate::Name;
 
-/// Wrappers whose names the pattern below misses. `alloc` alone is no sign: `node_alloc` is the answer, not plumbing.
-const KNOWN: List = List::new(
-    "xalloc xzalloc xnmalloc x2nrealloc xasprintf xvasprintf xstrfmt zalloc kzalloc \
-    g_slice_* g_strdup* g_strconcat g_vasprintf g_string_* g_array_* g_ptr_array_* g_byte_array_* \
-    g_hash_table_* g_list_* g_slist_* g_queue_* \
-    PyMem_* _PyMem_* _PyObject_New* _PyObject_GC_* _PyObject_Alloc PyType_GenericAlloc _PyType_AllocNoTrack \
-    pymalloc_* Perl_sv_grow* Perl_more_sv Perl_more_bodies Perl_av_extend* Perl_savepv* Perl_Slab_Alloc \
-    ruby_xmalloc* ruby_xrealloc* ruby_xcalloc* objspace_xmalloc* objspace_xrealloc* \
-    luaM_* l_alloc palloc palloc0 repalloc MemoryContextAlloc* AllocSetAlloc* apr_palloc apr_pcalloc \
-    apr_pstrdup ngx_alloc ngx_palloc* ngx_pnalloc talloc_* _talloc* __talloc* _obstack_* \
-    CRYPTO_zalloc OPENSSL_zalloc Tcl_Alloc TclpAlloc mallocWithAlarm dbMallocRawFinish dbReallocFinish \
-    kmem_alloc kmem_zalloc kmem_cache_alloc umem_alloc umem_zalloc umem_cache_alloc",
-);
-
-const VERBS: &str = "malloc calloc realloc strdup strndup memdup memalign";
-/// What may follow the verb. Anything else says what is allocated, as in `realloc_rows`.
-const MODIFIERS: &str = "n z f nn zero zeroed clear raw array aligned align or die free fail nofail abort null \
-    safe checked check try wrapper wrap impl internal usable tagged debug hook atomic";
-/// A function with such a prefix tests the allocator, and is no wrapper.
+const VERBS: &str = "*malloc *calloc *realloc *strdup *strndup *memdup *memalign";
+/// What may stand beside the verb, as may any word of two letters. Others say what is allocated: `realloc_rows`.
+const MODIFIERS: &str = "zero zeroed clear raw array aligned align die free fail nofail abort null safe checked \
+    check try wrapper wrap impl internal usable tagged debug hook atomic default mem";
+/// A function with such a word tests the allocator.
 const EXERCISES: &str = "test bench benchmark stress fuzz leak leaky";
+/// A project's prefix starts at least one in this many of its names.
+const RAREST_PREFIX: usize = 4;
 
-pub fn is_common(name: &Name) -> bool {
-    KNOWN.has(&name.path) || is_named_after_allocator(name.last())
+/// `xmalloc`, `js_malloc_rt`, `sqlite3DbMallocZero`, `malloc_or_die`. A bare `alloc` counts only after the prefix of
+/// the whole project: `Jim_Alloc` is plumbing, but `node_alloc` is the answer.
+pub fn is_named_after_allocator(name: &str, all: &[Name]) -> bool {
+    if !["lloc", "dup", "Dup", "align"].iter().any(|part| name.contains(part)) {
+        return false;
+    }
+    let spaced = spaced(name);
+    let words: Vec<_> = spaced.split_ascii_whitespace().collect();
+    let is_modifier = |word: &str| word.len() <= 2 || is_listed(MODIFIERS, word);
+    let Some(last) = words.iter().rposition(|word| !is_modifier(word)) else { return false };
+    let verb = words[last].trim_end_matches("array").trim_end_matches(['z', 'f']);
+    let is_prefixed = || {
+        let has_prefix =
+            |it: &&Name| it.path.get(..words[0].len()).is_some_and(|it| it.eq_ignore_ascii_case(words[0]));
+        let count = all.iter().filter(has_prefix).count();
+        words[1..last].iter().all(|word| is_modifier(word)) && count > 2 && count * RAREST_PREFIX >= all.len()
+    };
+    // `prealloc` contains `realloc` by accident.
+    let is_verb = is_listed(VERBS, verb) && !verb.ends_with("prealloc");
+    (is_verb || last > 0 && matches!(verb, "alloc" | "allocator") && is_prefixed())
+        && !words.iter().any(|word| is_listed(EXERCISES, word))
 }
 
-/// `xmalloc`, `g_malloc0`, `av_mallocz`, `sqlite3DbMallocZero`, `Perl_safesysrealloc`, `malloc_or_die`.
-fn is_named_after_allocator(name: &str) -> bool {
+/// `sqlite db strdup` for `sqlite3DbStrDup`.
+fn spaced(name: &str) -> String {
     let mut spaced = String::new();
     let mut follows_lowercase = false;
     for c in name.chars() {
@@ -41,17 +48,5 @@ fn is_named_after_allocator(name: &str) -> bool {
         }
         follows_lowercase = c.is_lowercase();
     }
-    for (parted, joined) in [("str dup", "strdup"), ("str ndup", "strndup"), ("mem alloc", "malloc")] {
-        if spaced.contains(parted) {
-            spaced = spaced.replace(parted, joined);
-        }
-    }
-    let is_verb = |word: &str| {
-        // `prealloc` contains `realloc` by accident.
-        let word = word.trim_end_matches("array").trim_end_matches(['z', 'f']);
-        !word.ends_with("prealloc") && any_of(VERBS, |verb| word.ends_with(verb))
-    };
-    let words = || spaced.split_ascii_whitespace();
-    words().rfind(|word| !is_listed(MODIFIERS, word)).is_some_and(is_verb)
-        && !words().any(|word| is_listed(EXERCISES, word))
+    spaced.replace("str dup", "strdup").replace("str ndup", "strndup").replace("mem alloc", "malloc")
 }

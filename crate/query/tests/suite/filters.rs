@@ -106,7 +106,8 @@ fn outline(document: &Document, is_inverted: bool) -> String {
         pending.extend(tree.children(index, &analysis, &document.symbols).rev());
         let node = &tree.nodes[index];
         lines.extend(node.subject.map(|subject| {
-            let (dots, mark) = (".".repeat(node.depth as usize - 1), node.split_at.map_or("", |_| "~"));
+            let (dots, mark) =
+                (".".repeat(node.depth as usize - 1), if node.is_estimated { "~" } else { "" });
             format!("{dots}{} {}{mark}", subject.name(&document.symbols), node.cost)
         }));
     }

@@ -2,7 +2,7 @@
 
 use model::{Builder, Document, FrameId, Placeholder};
 use query::Filter;
-use query::ownership::{Owner, Owners, packages};
+use query::ownership::{Owner, Owners};
 
 /// Each line is a frame as Valgrind writes it, with or without an address. All of them make one profile.
 fn profile_of<'a>(command: &str, frames: &'a str) -> (Document, Vec<(&'a str, FrameId)>) {
@@ -116,13 +116,13 @@ fn go_python_and_php_go_by_packages_and_folders() {
         "O main.main (in /opt/shop)
         O example.org/team/shop/cart.(*Cart).Add (in /opt/shop)
         D example.org/other/router.Serve (in /opt/shop)
+         D example.org/team/shop/vendor/a.org/b.Run (in /opt/shop)
         S encoding/json.Marshal (in /opt/shop)
         R runtime.mallocgc (in /opt/shop)
         R aeshashbody (in /opt/shop)",
         "O <module> (job.py:1)
         O load (/srv/shop/json/load.py:1)
         S dumps (/usr/lib/python3.11/json/__init__.py:1)
-        S dumps (json/__init__.py:1)
         S _find_and_load (<frozen importlib._bootstrap>:1)
         S <built-in method builtins.exec> (~:0)
         D get (/srv/env/lib/python3.11/site-packages/requests/api.py:1)",
@@ -145,8 +145,78 @@ fn the_user_can_mark_a_module_a_folder_or_a_crate() {
     assert_owners("", &Filter { mine, not_mine, ..Filter::default() }, frames);
     let (document, _) =
         profile_of("", "inflate (in /usr/lib/libz.so.1)\n main (/src/app/main.c:1)\n std::sort() (a.h:1)");
-    let listed: Vec<_> = packages(&document).into_iter().map(|it| (it.name, it.is_own)).collect();
-    assert_eq!(listed, [("/src/app/".to_owned(), true), ("libz.so.1".to_owned(), false)]);
+    let owners = Owners::new(&document, &Filter::default());
+    let packages: Vec<_> = owners.reasons.iter().map(|it| it.package.as_str()).collect();
+    assert_eq!(packages, ["libz.so.1", "/src/app/", "std"]);
+}
+
+#[test]
+fn only_whole_segments_below_the_folder_of_main_count() {
+    assert_owners(
+        "",
+        &Filter::default(),
+        "O main (/home/dev/vendor/library/core/main.c:1)
+         O parse (/home/dev/vendor/library/core/src/parse.c:1)
+         O tool (/home/dev/glibc-tools/tool.c:1)
+         O crunch (in /home/dev/secondary/libengine.so)
+         O play (in /home/dev/app.kodi)
+         O sell (/home/dev/vendors/sell.c:1)
+         D inflate (/home/dev/vendor/library/core/vendor/zlib/inflate.c:1)
+         D dot (in /home/dev/miniconda3/lib/libblas.so.3)
+         R probe (in /lib/modules/nvme.ko.xz)
+         S -[NSApplication run] (in AppKit)
+         D draw (in /System/Library/Frameworks/MapKit.framework/MapKit)",
+    );
+}
+
+#[test]
+fn the_profile_tells_where_a_languages_library_lies() {
+    let cases = [
+        "R runtime.main (C:/Program Files/Go/src/runtime/proc.go:1)
+         S os.(*File).Write (C:/Program Files/Go/src/os/file.go:1)
+         S unlisted.Run (C:/Program Files/Go/src/unlisted/run.go:1)
+         O log.Write (C:/Users/dev/till/log/write.go:1)",
+        "S os.Open (/nix/store/abc-go-1.22/share/go/src/os/file.go:1)
+         D github.com/a/b.Run (/home/dev/go/pkg/mod/github.com/a/b@v1.2.3/run.go:1)
+         O google.golang.org/grpc.Dial (/home/dev/grpc/dial.go:1)",
+        "S os.Open (os/file.go:1)
+         D github.com/a/b.Run (github.com/a/b@v1.2.3/run.go:1)
+         O example.org/till/cart.Add (example.org/till/cart/add.go:1)",
+        "S __libc_start_main (/opt/c/src/env/__libc_start_main.c:1)
+         S fmt_fp (/opt/c/src/stdio/vfprintf.c:1)
+         O parse (/opt/app/src/parse.c:1)",
+        "O <module> (random.py:1)\n O draw (random.py:3)\n O month (calendar.py:3)\n S loads (json/__init__.py:1)",
+        "S loads (/usr/lib/python3.11/json/__init__.py:1)\n O push (queue.py:3)",
+        "O shop::scan (in /opt/a)\n D memchr::find_raw (in /opt/a)",
+        "O 0x10A520: main (album.c:1)\n D 0x4901A10: g_variant_new (gvariant.c:1)\n D 0x4901B10: finish (gvariant.c:9)",
+    ];
+    cases.iter().for_each(|lines| assert_owners("", &Filter::default(), lines));
+}
+
+#[test]
+fn each_function_has_the_reason_for_its_owner() {
+    let frames = "main (/src/main.c:1)\n sum (/src/sum.c:1)\n inflate (/src/vendor/zlib/inflate.c:1)
+                  hack_digit (in /lib/libc.so.6)\n lua_call (/src/lua/lapi.c:1)";
+    let (document, added) = profile_of("", frames);
+    let owners = Owners::new(&document, &Filter { not_mine: vec!["lua/".into()], ..Filter::default() });
+    let reasons = added.iter().map(|it| owners.reason(document.symbols.frame(it.1).function, false).unwrap());
+    assert_eq!(
+        reasons.map(|it| (it.why.as_str(), it.package.as_str())).collect::<Vec<_>>(),
+        [
+            ("your code, because of its name", "/src/"),
+            ("your code, because it lies in the folder of main", "/src/"),
+            ("a library, because it lies under vendor/", "/src/vendor/zlib/"),
+            ("the standard library, because it is in libc.so.6", "libc.so.6"),
+            ("a library, because you marked lua/", "/src/lua/"),
+        ]
+    );
+}
+
+#[test]
+fn a_bare_alloc_is_a_wrapper_only_after_the_projects_prefix() {
+    let frames = "Jim_Alloc (jim.c:1)\n js_malloc_rt (js.c:1)\n Jim_NewObj (jim.c:2)\n JimEval (jim.c:3)
+                  node_alloc (tree.c:1)\n Jim_AllocToken (jim.c:4)\n main (sh.c:1)";
+    assert_eq!(plumbing_among(frames, &[]).0, ["Jim_Alloc (jim.c:1)", "js_malloc_rt (js.c:1)"]);
 }
 
 #[track_caller]

@@ -1,4 +1,5 @@
-use model::{StringId, Symbols};
+use model::{Document, StringId, Symbols};
+use query::ownership::{Owner, Owners};
 use query::{Analysis, Row, Subject};
 use serde::Serialize;
 
@@ -27,6 +28,10 @@ pub struct TopRow {
     pub approximate: bool,
     /// The row names no function: it sums cost that the profiler pruned or gave no stack.
     pub placeholder: bool,
+    /// Null for what is no function.
+    pub owner: Option<Owner>,
+    /// The rule that decided the owner, in words that may change.
+    pub why: Option<String>,
 }
 
 /// A function's module and file, as far as they are recorded.
@@ -36,10 +41,15 @@ pub(crate) fn module_and_file(subject: Subject, symbols: &Symbols) -> [Option<St
     [function.module, function.file].map(|id| (id != StringId::EMPTY).then(|| symbols.text(id).to_owned()))
 }
 
-pub fn top_of(symbols: &Symbols, analysis: &Analysis, rows: &[&Row]) -> Top {
+pub fn top_of(document: &Document, analysis: &Analysis, rows: &[&Row]) -> Top {
+    let (symbols, owners) = (&document.symbols, Owners::new(document, &analysis.scope.filter));
     let amount = |value| Amount::new(value, analysis.measure);
     let top_row = |row: &&Row| {
         let [module, file] = module_and_file(row.subject, symbols);
+        let reason = row
+            .subject
+            .function(symbols)
+            .and_then(|function| owners.reason(function, analysis.inlined_at(function).is_some()));
         TopRow {
             name: row.subject.name(symbols).into_owned(),
             self_cost: amount(row.self_cost),
@@ -49,6 +59,8 @@ pub fn top_of(symbols: &Symbols, analysis: &Analysis, rows: &[&Row]) -> Top {
             file,
             approximate: row.is_approximate || row.is_estimated,
             placeholder: row.subject.is_other(),
+            owner: reason.map(|it| it.owner),
+            why: reason.map(|it| it.why.clone()),
         }
     };
     let listed = model::sum(rows.iter().map(|row| row.self_cost));

@@ -4,7 +4,7 @@ use model::{Measure, Unit};
 use query::compare::{Cause, Causes, Change, ChangeRow, Comparison, Driver, Status, neighbours};
 use query::{LibraryCall, Side};
 
-use super::phrase::{amount, count, figure, name};
+use super::phrase::{amount, count, figure, own_name, subject};
 use super::sentence::{Sentence, say};
 use super::spending::in_calls;
 use super::{Finding, Kind, Link};
@@ -28,14 +28,24 @@ pub fn finding(causes: &Causes, cause: &Cause, calls: &[LibraryCall], metric: &s
         }
         _ => say!(""),
     };
-    let (who, remark) =
-        (name(function, symbols), remark(causes, cause).filter(|_| spent.is_empty()).unwrap_or_default());
+    let side = &causes.comparison.sides[usize::from(cost.after != 0)];
+    let (who, remark) = (
+        subject(function, side, symbols),
+        remark(causes, cause).filter(|_| spent.is_empty()).unwrap_or_default(),
+    );
     let has_callers = row.inclusive.is_some() && !causes.comparison.section(1).is_allocation;
     let link = link(if has_callers { "callers" } else { "top" }, causes.comparison);
     Some(
         Finding::new(kind, say!("{} {}{}{}{}.{}", who, predicate, metric, spent, manner, remark), link)
             .about(function, symbols),
     )
+}
+
+/// For the change in what folding has hidden, since none of the user's functions is above it.
+pub fn outside(row: &ChangeRow, comparison: &Comparison, metric: &str) -> Finding {
+    let [change, relative] = change_figures(row.self_cost, comparison);
+    let text = say!("Code with none of your functions in its stack {}{}{}.", change, relative, metric);
+    Finding::new(Kind::Outside, text, Link { fold_libraries: Some(false), ..Link::to("top") })
 }
 
 pub fn link(view: &'static str, comparison: &Comparison) -> Link {
@@ -88,7 +98,8 @@ fn predicate(causes: &Causes, row: &ChangeRow, cost: Change) -> (Kind, Sentence)
 /// A second sentence. If most of the change is in a function that the cause calls, it names that function.
 /// Otherwise, if the cause has several callers, it names the one that most of the change comes through.
 fn remark(causes: &Causes, &Cause { row, largest, .. }: &Cause) -> Option<Sentence> {
-    let named = |row| Some(name(causes.function(row)?, causes.comparison.symbols()));
+    let named =
+        |row| Some(own_name(causes.function(row)?, &causes.comparison.sides[1], causes.comparison.symbols()));
     if row.subject == largest.subject {
         let function = causes.function(row)?;
         let callers = neighbours(causes.comparison, function, Side::Callers).0;

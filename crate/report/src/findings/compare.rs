@@ -1,8 +1,8 @@
 //! Sentences that say what accounts for a change.
 
-use model::{Result, order};
+use model::{Placeholder, Result, order, sum};
 use query::compare::{Causes, Change, ChangeRow, Comparison, histogram_pairs, library_changes};
-use query::{Grouping, is_at_least};
+use query::{Grouping, Subject, is_at_least};
 
 use super::finding::{Priority, chosen, ranked_as};
 use super::sentence::say;
@@ -43,7 +43,21 @@ pub fn findings(comparison: &Comparison) -> Result<Vec<Finding>> {
 
 fn of_causes(comparison: &Comparison, rows: &[ChangeRow], metric: &str) -> Result<Vec<Finding>> {
     let (traced, calls) = (Causes { comparison, rows }, library_changes(comparison)?);
-    Ok(traced.largest().iter().filter_map(|cause| causes::finding(&traced, cause, &calls, metric)).collect())
+    let largest = traced.largest();
+    let mut found: Vec<_> =
+        largest.iter().filter_map(|cause| causes::finding(&traced, cause, &calls, metric)).collect();
+    let size = |row: &ChangeRow| row.self_cost.delta().saturating_abs();
+    let filter = &comparison.sides[1].scope.filter;
+    let hidden = rows.iter().find(|row| row.subject == Subject::Function(Placeholder::Hidden.function()));
+    let is_notable =
+        |row: &&ChangeRow| size(row) > 0 && is_at_least(size(row), NOTABLE, sum(rows.iter().map(size)));
+    if let Some(row) = hidden.filter(is_notable).filter(|_| {
+        filter.fold_libraries && filter.rules.is_empty() && comparison.scope.filter.minimum == 0.0
+    }) {
+        let place = largest.partition_point(|cause| cause.size >= size(row)).min(found.len());
+        found.insert(place, causes::outside(row, comparison, metric));
+    }
+    Ok(found)
 }
 
 /// A leak that was fixed allocates as much as before. Each function is told once, where the total changed most.

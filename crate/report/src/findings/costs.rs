@@ -1,11 +1,12 @@
 //! Where the cost of a profile without snapshots goes.
 
-use model::{Document, Result, Shape};
-use query::ownership::{Owners, is_entry_point, is_nameless};
+use model::{Document, FunctionId, Result, Shape};
+use query::ownership::Owners;
 use query::{Analysis, Costs, Scope, frequent_call, heaviest_path};
+use query::{is_entry_point, is_nameless};
 
 use super::finding::{Priority, ranked_as};
-use super::phrase::{self, count, name};
+use super::phrase::{self, count, name, own_name, subject};
 use super::sentence::{Sentence, say};
 use super::shares::{CostFindings, HEAVY, NOTABLE, before_tie};
 use super::{Finding, Kind, Link, blocks, contention, misses, tails};
@@ -37,7 +38,7 @@ pub fn findings(document: &Document, scope: &Scope, owners: &Owners) -> Result<V
         findings.extend(ranked_as(Priority::Usual, leading, functions).chain(others));
     }
     if findings.is_empty() {
-        findings.push(writer.nothing());
+        findings.push(writer.dominant_row().filter(|_| !is_table).unwrap_or_else(|| writer.nothing()));
     }
     Ok(findings)
 }
@@ -56,7 +57,8 @@ impl CostFindings<'_> {
         let start = path.iter().position(|step| matches!(symbols.name(step.0), "main" | "main.main"));
         path.drain(..start.unwrap_or(0));
         path.retain(|step| {
-            !owners.of(step.0).is_nameless && (owners.of(step.0).is_own() || !owners.is_mixed)
+            let is_own = owners.of(step.0).is_own() || analysis.inlined_at(step.0).is_some();
+            !owners.of(step.0).is_nameless && (is_own || !owners.is_mixed)
         });
         let &(last, cost) = path.last()?;
         let mut path: Vec<_> = path.into_iter().map(|step| step.0).collect();
@@ -68,7 +70,11 @@ impl CostFindings<'_> {
         if path.len() < 2 || is_told && between == 0 {
             return None;
         }
-        let mut steps: Vec<_> = path.iter().map(|&step| phrase::short_name(step, symbols)).collect();
+        let step = |&step: &_| match analysis.inlined_at(step) {
+            Some(_) => own_name(step, analysis, symbols),
+            None => phrase::short_name(step, symbols),
+        };
+        let mut steps: Vec<_> = path.iter().map(step).collect();
         if steps.len() > MOST_STEPS {
             steps.splice(1..=steps.len() - MOST_STEPS, [say!("…")]);
         }
@@ -97,9 +103,22 @@ impl CostFindings<'_> {
         })?;
         let [caller, callee] = [edge.caller, edge.callee].map(|node| graph.nodes[node as usize].function);
         let (calls, about) = (count(edge.calls?), if edge.is_approximate { "about " } else { "" });
-        let (to, from, amount) = (name(callee, symbols), name(caller, symbols), self.amount(edge.cost));
+        let (to, from, amount) = (
+            subject(callee, self.analysis, symbols),
+            own_name(caller, self.analysis, symbols),
+            self.amount(edge.cost),
+        );
         let text = say!("{} is called {}{} times from {}, for {}{}.", to, about, calls, from, about, amount);
         Some(Finding::new(Kind::FrequentCall, text, self.link("callers")).about(callee, symbols))
+    }
+
+    /// A row that has most of the cost stands out, even if it is no function of the user's.
+    fn dominant_row(&self) -> Option<Finding> {
+        let costs = self.analysis.self_costs(self.symbols);
+        let (index, &cost) =
+            costs.written().find(|&(_, &cost)| self.has_shares && cost > self.analysis.total / 2)?;
+        let text = say!("{} {}.", name(FunctionId(index as u32), self.symbols), self.takes(cost, false));
+        Some(Finding::new(Kind::Outside, text, self.link("top")))
     }
 
     fn nothing(&self) -> Finding {

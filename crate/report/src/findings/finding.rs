@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::Kind;
 use super::sentence::{FindingPart, Sentence};
 use crate::FunctionKey;
+use crate::text::cut;
 
 pub const MOST_FINDINGS: usize = 5;
 pub const ADD_BINARY: &str = "To name it, add the binary with its symbols, or its debug file.";
@@ -41,7 +42,35 @@ pub fn chosen(candidates: Vec<Finding>) -> Vec<Finding> {
         candidates[a].priority.cmp(&candidates[b].priority)
     });
     let told = &ranked[..ranked.len().min(MOST_FINDINGS)];
-    (0..).zip(candidates).filter(|(index, _)| told.contains(index)).map(|(_, finding)| finding).collect()
+    let told = (0..).zip(candidates).filter(|(index, _)| told.contains(index));
+    let mut findings: Vec<_> = told.map(|(_, finding)| finding).collect();
+    tell_apart(&mut findings);
+    findings
+}
+
+/// Shortening can drop the only difference between two functions. Each then gets its name from there on.
+fn tell_apart(findings: &mut [Finding]) {
+    const LONGEST_DIFFERENCE: usize = 32;
+    let whole = |part: &FindingPart| part.detail.clone().unwrap_or_else(|| part.text.clone());
+    let subjects: Vec<_> =
+        findings.iter().filter_map(|it| it.parts.first().filter(|part| part.is_name).cloned()).collect();
+    for finding in findings {
+        let Some(part) = finding.parts.first_mut().filter(|part| part.detail.is_some()) else { continue };
+        let ours = whole(part);
+        let others =
+            subjects.iter().filter(|it| it.text == part.text).map(whole).filter(|theirs| *theirs != ours);
+        let shared =
+            others.map(|theirs| ours.bytes().zip(theirs.bytes()).take_while(|(a, b)| a == b).count()).max();
+        if let Some(shared) = shared {
+            let word = ours[..ours.floor_char_boundary(shared)]
+                .trim_end_matches(|c: char| c.is_alphanumeric() || c == '_');
+            part.text = match ours.chars().count() <= 2 * LONGEST_DIFFERENCE {
+                true => ours,
+                false => format!("{} […{}]", part.text, cut(&ours[word.len()..], LONGEST_DIFFERENCE)),
+            };
+            finding.text = finding.parts.iter().map(|part| part.text.as_str()).collect();
+        }
+    }
 }
 
 /// Gives the first `count` this priority, and makes the others spare.

@@ -1,15 +1,16 @@
 //! The user's functions that cost most, and the cost that has no such function.
 
-use model::{FunctionId, Result, Shape, sum};
-use query::ownership::{Owner, Owners, is_entry_point};
-use query::{Analysis, costly_lines, library_calls};
+use model::{FunctionId, Placeholder, Result, Shape, sum};
+use query::is_entry_point;
+use query::ownership::{Owner, Owners, files_of};
+use query::{Analysis, costly_lines, is_at_least, library_calls};
 
 use super::Kind;
 use super::finding::{ADD_BINARY, Finding, Link};
-use super::phrase::name;
+use super::phrase::{name, subject};
 use super::sentence::say;
 use super::shares::{Cost, CostFindings, HEAVY, NOTABLE, before_tie, ranked};
-use super::spending::{from_lines, in_calls};
+use super::spending::{NEARLY_ALL, from_lines, in_calls};
 use crate::text::words::unnamed_code;
 
 /// The percentage of the total that the first function needs.
@@ -30,13 +31,14 @@ impl CostFindings<'_> {
             })));
         }
         let folds = analysis.scope.filter.fold_libraries;
-        let is_own = |function| !folds || owners.of(function).is_own();
+        let is_own =
+            |function| !folds || owners.of(function).is_own() || analysis.inlined_at(function).is_some();
         let of_kind = |kind: (bool, bool)| -> Vec<Cost> {
             let is_of_kind = |it: &Cost| (is_own(it.0), !owners.of(it.0).is_nameless) == kind;
             self.functions.iter().copied().filter(is_of_kind).collect()
         };
-        let (own, nameless, foreign) =
-            (of_kind((true, true)), of_kind((true, false)), of_kind((false, true)));
+        let (own, nameless) = (of_kind((true, true)), of_kind((true, false)));
+        let foreign: Vec<_> = self.functions.iter().copied().filter(|it| !is_own(it.0)).collect();
         let notable = before_tie(&own).iter().take(MOST_FUNCTIONS).enumerate();
         let hot: Vec<_> = notable
             .filter(|(rank, it)| self.has(it.1, if *rank == 0 { LEADING } else { NOTABLE }))
@@ -54,18 +56,22 @@ impl CostFindings<'_> {
                 .map(|call| (call.callee, call.cost))
                 .collect()
         };
-        let mut findings = Vec::new();
+        let is_library = |file| owners.owns_file(file) == Some(false);
+        let (mut findings, mut advice) = (Vec::new(), self.way_to_exact_lines());
         for (&(function, cost), lines) in hot.iter().zip(costly_lines(document, analysis, &functions)) {
             let calls = calls_of(&|caller| caller == function);
-            let (who, takes) = (name(function, symbols), self.takes(cost, self.is_estimated(function)));
-            let text = say!(
-                "{} {}{}{}.",
-                who,
-                takes,
-                in_calls(&calls, cost, symbols),
-                from_lines(&lines, cost, symbols)
-            );
-            let line = lines.first().map(|at| (symbols.text(at.file).to_owned(), at.line));
+            let (who, takes) =
+                (subject(function, analysis, symbols), self.takes(cost, self.is_estimated(function)));
+            let costliest = lines.first().map(|at| (at.file, at.line));
+            let is_guess = lines.first().is_some_and(|at| at.estimated > at.cost / 2 || is_library(at.file));
+            let is_named = !is_guess
+                && analysis.inlined_at(function).is_some_and(|at| Some((at.file, at.line)) == costliest)
+                && is_at_least(lines[0].cost, NEARLY_ALL, cost);
+            let from = if is_named { say!("") } else { from_lines(&lines, cost, symbols) };
+            let is_inlining = is_guess && folds && files_of(function, symbols).any(is_library);
+            let advice = advice.take_if(|_| is_inlining).unwrap_or_default();
+            let text = say!("{} {}{}{}.{}", who, takes, in_calls(&calls, cost, symbols), from, advice);
+            let line = costliest.map(|(file, line)| (symbols.text(file).to_owned(), line));
             let link =
                 Link { line: line.clone(), ..self.link(if line.is_some() { "lines" } else { "callers" }) };
             findings.push(Finding::new(Kind::HotFunction, text, link).about(function, symbols));
@@ -88,9 +94,30 @@ impl CostFindings<'_> {
         Ok(findings)
     }
 
+    /// What tells which line a library's code was inlined into, if the profile lacks it.
+    fn way_to_exact_lines(&self) -> Option<&'static str> {
+        let Shape::CallGraph(graph) = &self.analysis.section(self.document).shape else { return None };
+        self.document.code.is_empty().then_some(
+            match graph.parts.iter().any(|part| part.instructions.is_some()) {
+                true => " For the exact line, add the binary.",
+                false => " For the exact line, record with --dump-instr=yes and add the binary.",
+            },
+        )
+    }
+
     /// `foreign` have the cost that no function of the user's is above.
     fn outside(&self, foreign: &[Cost], owners: &Owners) -> Option<Finding> {
-        let cost = Some(sum(foreign.iter().map(|it| it.1))).filter(|&cost| self.has(cost, HEAVY))?;
+        // Without rules, only folding hides cost: that of small functions outside the user's.
+        let filter = &self.analysis.scope.filter;
+        let is_folded = filter.fold_libraries && filter.rules.is_empty();
+        let small = if is_folded {
+            self.analysis.self_costs(self.symbols)[Placeholder::Hidden.function().index()]
+        } else {
+            0
+        };
+        let cost =
+            Some(sum(foreign.iter().map(|it| it.1).chain([small]))).filter(|&cost| self.has(cost, HEAVY))?;
+        let is_estimated = small > cost / 2 && self.is_estimated(Placeholder::Hidden.function());
         // The runtime works on its own, but a library does not: its callers are missing.
         let of_libraries =
             sum(foreign.iter().filter(|it| owners.of(it.0).owner != Owner::Runtime).map(|it| it.1));
@@ -101,7 +128,7 @@ impl CostFindings<'_> {
         } else {
             ""
         };
-        let (takes, calls) = (self.takes(cost, false), in_calls(foreign, cost, self.symbols));
+        let (takes, calls) = (self.takes(cost, is_estimated), in_calls(foreign, cost, self.symbols));
         let text = say!("Code with none of your functions in its stack {}{}.{}", takes, calls, advice);
         Some(Finding::new(Kind::Outside, text, self.link("top")))
     }

@@ -2,7 +2,7 @@
 
 use model::{Document, FunctionId, Result, Snapshots, sum};
 use query::history::{HeapShape, Histories, Shaped, elapsed, growth_callers, main_chore, notable_shapes};
-use query::{Rewriter, Scope, is_at_least};
+use query::{Rewriter, Scope, is_at_least, is_nameless};
 
 use super::finding::{ADD_BINARY, Priority, ranked_as};
 use super::leaks::{self, Verdict};
@@ -11,7 +11,6 @@ use super::sentence::{Sentence, say};
 use super::shares::HEAVY;
 use super::{Finding, Kind, Link, limits};
 use crate::text::words;
-use query::ownership::is_nameless;
 
 /// So many findings on shapes come before the one on temporary blocks.
 const LEADING_SHAPES: usize = 3;

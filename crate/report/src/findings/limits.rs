@@ -2,8 +2,7 @@
 
 use model::{Document, Placeholder, Snapshots};
 use query::history::{ENOUGH_DETAILED, Histories, Shaped, Unseen, unseen_memory};
-use query::is_at_least;
-use query::ownership::is_nameless;
+use query::{is_at_least, is_nameless};
 
 use super::phrase::{name, share, size};
 use super::sentence::{Sentence, say};

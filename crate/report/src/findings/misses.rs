@@ -1,7 +1,7 @@
 //! The lines that miss the cache and mispredict branches most, whichever metric is shown.
 
 use model::{Document, Result};
-use query::ownership::is_nameless;
+use query::is_nameless;
 use query::{Scope, is_at_least, worst_line};
 
 use super::phrase::{count, name, share};

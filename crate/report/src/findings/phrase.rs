@@ -1,6 +1,7 @@
 //! The names and figures of sentences.
 
 use model::{FunctionId, Measure, Symbols, Unit};
+use query::Analysis;
 
 use super::sentence::{Sentence, say};
 use crate::text::{self, demangled, printable, words};
@@ -16,6 +17,24 @@ fn marked_name(shown: &str, printed: &str) -> Sentence {
 
 pub fn name(function: FunctionId, symbols: &Symbols) -> Sentence {
     marked_name(&words::name(function, symbols), symbols.name(function))
+}
+
+/// The user's code that was inlined into a library's function goes by its place: "the code at jobs.cc:5".
+pub fn own_name(function: FunctionId, analysis: &Analysis, symbols: &Symbols) -> Sentence {
+    let Some(at) = analysis.inlined_at(function) else { return name(function, symbols) };
+    let place = words::clipped(&format!("{}:{}", text::base_name(symbols.text(at.file)), at.line));
+    say!("the code at {}", marked_name(&place, symbols.name(function)))
+}
+
+/// The same at the start of a sentence, with the function that it was inlined into.
+pub fn subject(function: FunctionId, analysis: &Analysis, symbols: &Symbols) -> Sentence {
+    let mut who = own_name(function, analysis, symbols);
+    if analysis.inlined_at(function).is_none() {
+        return who;
+    }
+    who.0[0].text.replace_range(..1, "T");
+    let host = words::clipped(&text::host_name(symbols.name(function)));
+    say!("{}, inlined into {},", who, marked_name(&host, symbols.name(function)))
 }
 
 /// A library function, as its caller wrote it.

@@ -1,7 +1,7 @@
 //! What a function spends its cost on, and from which lines.
 
 use model::{FunctionId, Symbols, add_to, order, sum};
-use query::ownership::is_nameless;
+use query::is_nameless;
 use query::{SpentAt, is_at_least};
 
 use super::phrase::{call, listed};
@@ -13,7 +13,7 @@ const MOST_NAMED: usize = 3;
 /// Percentages of the function's cost.
 const LEAST_NAMED: u8 = 10;
 const LEAST_TOLD: u8 = 20;
-const NEARLY_ALL: u8 = 85;
+pub const NEARLY_ALL: u8 = 85;
 
 /// ", nearly all in sprintf and sscanf". `cost` is the function's, or a change in it, as are those of `calls`.
 pub fn in_calls(calls: &[(FunctionId, i64)], cost: i64, symbols: &Symbols) -> Sentence {

@@ -70,7 +70,7 @@ pub fn cost_table(document: &Document, analysis: &Analysis, by: Grouping, rows: 
     let self_cost = Amounts::costs(analysis, rows.iter().map(|row| (Some(row.self_cost), row.is_estimated)));
     let self_cost = Amounts { is_additive, ..self_cost };
     let name_title = if is_table && by == Grouping::Function { "Key" } else { by.title() };
-    let names = rows.iter().map(|row| RowName::Subject(row.subject));
+    let names = rows.iter().map(|row| RowName::of(row.subject, analysis, &document.symbols));
     let mut table = Table::new(name_title, names, format!("Percentages are of {whole}."));
     table.add("self", self_title, &format!("{self_help}, and its share of {whole}."), self_cost);
 

@@ -44,6 +44,7 @@ pub fn arrange(table: &Table, symbols: &Symbols, arrangement: &Arrangement) -> V
         shown.retain(|&row| match &table.rows[row as usize] {
             _ if is_in_words(row) => true,
             RowName::Subject(Subject::Function(function)) => search.matches(*function, symbols),
+            RowName::Inlined(frame) if search.matches_text(symbols.text(frame.file)) => true,
             RowName::Place(frame) if search.matches(frame.function, symbols) => true,
             name => search.matches_text(&name.text(symbols)),
         });

@@ -43,12 +43,19 @@ pub enum RowName {
     Place(Frame),
     /// A function, with the line that it calls from.
     Caller(Frame),
+    /// A library's function, with the user's line in it.
+    Inlined(Frame),
     Code(Box<CodeLine>),
     /// What no document has a symbol for.
     Labelled(Box<Label>),
 }
 
 impl RowName {
+    pub fn of(subject: Subject, analysis: &Analysis, symbols: &Symbols) -> Self {
+        let inlined_at = subject.function(symbols).and_then(|function| analysis.inlined_at(function));
+        inlined_at.map_or(Self::Subject(subject), Self::Inlined)
+    }
+
     pub fn text<'a>(&'a self, symbols: &'a Symbols) -> Cow<'a, str> {
         match self {
             Self::Subject(subject) => subject.name(symbols),
@@ -58,7 +65,7 @@ impl RowName {
                 format!("{} {} {}", line.gutter, line.lanes, line.text).trim().to_owned().into()
             }
             Self::Place(frame) => Subject::Line(frame.file, frame.line).name(symbols),
-            Self::Caller(frame) => symbols.name(frame.function).into(),
+            Self::Caller(frame) | Self::Inlined(frame) => symbols.name(frame.function).into(),
         }
     }
 
@@ -67,6 +74,7 @@ impl RowName {
             Self::Subject(subject) => Label::of(*subject, symbols),
             Self::Text(text) => Label::plain(text),
             Self::Labelled(label) => Label::clone(label),
+            Self::Inlined(frame) => Label::inlined(*frame, symbols),
             Self::Place(frame) => {
                 let function = Label::of(Subject::Function(frame.function), symbols);
                 Label {
@@ -106,7 +114,9 @@ impl RowName {
     pub fn subject(&self) -> Option<Subject> {
         match self {
             Self::Subject(subject) => Some(*subject),
-            Self::Place(frame) | Self::Caller(frame) => Some(Subject::Function(frame.function)),
+            Self::Place(frame) | Self::Caller(frame) | Self::Inlined(frame) => {
+                Some(Subject::Function(frame.function))
+            }
             Self::Text(_) | Self::Code(_) | Self::Labelled(_) => None,
         }
     }

@@ -93,10 +93,10 @@ pub fn tree_table(
         let is_wanted = is_hot || is_first || leads_on(node) || expansion.opened.contains(&key);
         let is_open = node == 0 || is_wanted && !expansion.closed.contains(&key);
         if let Some(subject) = subject {
-            table.rows.push(RowName::Subject(subject));
+            table.rows.push(RowName::of(subject, analysis, symbols));
             let open = (!children.is_empty()).then_some(is_open);
             table.branches.push(Branch { depth: depth - 1, key, open });
-            shown.push((cost, Some(self_cost), calls, tree.nodes[node].split_at.is_some()));
+            shown.push((cost, Some(self_cost), calls, tree.nodes[node].is_estimated));
         }
         if is_open {
             let visit = |node, is_first| Visit {

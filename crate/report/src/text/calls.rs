@@ -1,6 +1,6 @@
 //! A library function's name as its caller wrote it.
 
-use query::ownership::Name;
+use query::Name;
 
 use super::demangled;
 
@@ -13,6 +13,9 @@ pub fn call_name(printed: &str) -> String {
     let whole = demangled(printed);
     if let Some(name) = python_name(&whole) {
         return name;
+    }
+    if whole.starts_with("-[") || whole.starts_with("+[") {
+        return whole.into_owned();
     }
     if whole.starts_with("alloc::fmt::format") {
         return "format!".to_owned();
@@ -49,6 +52,19 @@ pub fn call_name(printed: &str) -> String {
     // The class says more than the namespaces around it.
     let start = plain.rmatch_indices("::").nth(1).map_or(0, |(at, _)| at + 2);
     if plain.is_empty() { whole.into_owned() } else { query::base_name(&plain[start..]).to_owned() }
+}
+
+/// A library function that code was inlined into. The insides of threads and `std::function` go by those names.
+pub fn host_name(printed: &str) -> String {
+    let path = Name::new(&demangled(printed)).path;
+    let has = |parts: &[&str]| parts.iter().any(|part| path.contains(part));
+    if has(&["std::thread::_", "spawn_unchecked", "__thread_proxy", "begin_short_backtrace"]) {
+        "std::thread".to_owned()
+    } else if has(&["_Function_handler::", "::__function::"]) {
+        "std::function".to_owned()
+    } else {
+        call_name(printed)
+    }
 }
 
 /// `<built-in method builtins.sorted>`, `<method 'sort' of 'list' objects>`, or py-spy's `dumps (json.py:3)`.
@@ -90,6 +106,7 @@ mod tests {
             ("php::preg_replace", "preg_replace"),
             ("Twig\\Environment->render", "Environment->render"),
             ("<module>", "<module>"),
+            ("+[NSString stringWithFormat:]", "+[NSString stringWithFormat:]"),
         ];
         for (printed, written) in cases {
             assert_eq!(call_name(printed), written);

@@ -1,9 +1,10 @@
-use model::{FunctionId, StringId, Symbols};
-use query::ownership::{home_file, is_placed_address};
+use model::{Frame, FunctionId, StringId, Symbols};
+use query::is_placed_address;
+use query::ownership::{Reason, home_file};
 use query::{FunctionKey, Subject, base_name, demangled, printable};
 use serde::Serialize;
 
-use super::names::{scope_length, short_name};
+use super::{host_name, scope_length, short_name};
 
 /// How a row or a box is named on screen.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, ts_rs::TS)]
@@ -20,6 +21,8 @@ pub struct Label {
     pub function: Option<FunctionKey>,
     /// The file and number of a source line.
     pub line: Option<(String, u32)>,
+    /// Whose code it is, and why. Only tooltips and the rows on screen have it.
+    pub reason: Option<Reason>,
 }
 
 impl Label {
@@ -62,6 +65,20 @@ impl Label {
             place: places.join(" in "),
             line: (source.1 != 0).then(|| (symbols.text(source.0).to_owned(), source.1)),
             function: (!id.is_placeholder()).then(|| FunctionKey::of(id, symbols)),
+            reason: None,
+        }
+    }
+
+    /// The user's code in a library's function, named by its place.
+    pub fn inlined(at: Frame, symbols: &Symbols) -> Self {
+        let line = Self::of(Subject::Line(at.file, at.line), symbols);
+        Self {
+            short: format!("code at {}", line.short),
+            scope_length: 0,
+            short_place: format!("inlined into {}", printable(&host_name(symbols.name(at.function)))),
+            place: line.name,
+            line: Some((symbols.text(at.file).to_owned(), at.line)),
+            ..Self::of(Subject::Function(at.function), symbols)
         }
     }
 }

@@ -4,17 +4,15 @@ mod calls;
 mod changes;
 pub mod contention;
 mod label;
-mod names;
 mod numbers;
 pub mod words;
 
-pub use calls::call_name;
+pub use calls::{call_name, host_name};
 pub use changes::{ChangeText, percentile_text, relative_text, signed};
 pub use label::Label;
-pub use names::{cut, ending, scope_length, short_name, shortenings};
 pub use numbers::{
     Scale, add_noun, average, bucket_range, compact, counted, exact, grouped, mark, of_whole, percent,
     readable, rounded, rounded_percent, size, time_range, whole_name, with_unit,
 };
 pub use query::units::noun;
-pub use query::{base_name, demangled, printable};
+pub use query::{base_name, cut, demangled, ending, printable, scope_length, short_name, shortenings};

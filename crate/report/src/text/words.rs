@@ -1,7 +1,7 @@
 //! Names in a sentence.
 
 use model::{FunctionId, Symbols};
-use query::ownership::is_nameless;
+use query::is_nameless;
 
 use super::{base_name, ending, printable, short_name};
 

@@ -120,7 +120,7 @@ fn accesses_add_up_only_for_one_size() {
 fn findings_name_the_leak_the_churn_and_the_unused_block() {
     let found = findings(&recorded("heap"), &Scope::default());
     let found: Vec<_> =
-        found.iter().map(|it| (testing::kind(&it), it.link.sort.unwrap(), it.text.as_str())).collect();
+        found.iter().map(|it| (testing::kind(it), it.link.sort.unwrap(), it.text.as_str())).collect();
     let expected = [
         (
             "live-at-exit",
@@ -148,7 +148,7 @@ fn the_c_librarys_own_buffer_is_no_finding() {
             constructed(&[record(4096, stack, r#""tl":9000,"gb":4096,"eb":4096,"ebk":1,"wb":20"#)]);
         findings(&document, &Scope::default())
             .iter()
-            .map(|finding| testing::kind(&finding))
+            .map(|finding| testing::kind(finding))
             .collect::<Vec<_>>()
     };
     assert_eq!((kinds("2,3"), kinds("1,3")), (vec![], vec!["live-at-exit"]));

@@ -26,14 +26,14 @@ fn recorded(name: &str) -> Vec<Finding> {
 fn functions<'a>(found: &'a [Finding], kind: &str) -> Vec<&'a str> {
     found
         .iter()
-        .filter(|it| testing::kind(&it) == kind)
+        .filter(|it| testing::kind(it) == kind)
         .map(|it| it.function.as_deref().unwrap_or(""))
         .collect()
 }
 
 #[track_caller]
 fn telling<'a>(found: &'a [Finding], kind: &str, words: &str) -> &'a Finding {
-    let finding = found.iter().find(|it| testing::kind(&it) == kind && it.text.contains(words));
+    let finding = found.iter().find(|it| testing::kind(it) == kind && it.text.contains(words));
     finding.unwrap_or_else(|| panic!("no {kind} with {words:?} in {found:#?}"))
 }
 

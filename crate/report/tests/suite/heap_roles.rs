@@ -169,8 +169,8 @@ fn no_trend_is_false_and_nine_of_ten_leaks_are_named() {
         let found = findings(&document, &Scope::default()).unwrap();
         let told = found
             .iter()
-            .filter(|it| testing::kind(&it) != "peak")
-            .filter_map(|it| Some((it.function.as_deref()?, testing::kind(&it))));
+            .filter(|it| testing::kind(it) != "peak")
+            .filter_map(|it| Some((it.function.as_deref()?, testing::kind(it))));
         let is_false = |claim: &(&str, &str)| !claim.0.starts_with('(') && !SITES.contains(claim);
         false_claims
             .extend(shown.chain(told.clone()).filter(is_false).map(|claim| format!("{program}: {claim:?}")));

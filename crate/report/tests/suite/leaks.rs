@@ -15,7 +15,7 @@ fn open(names: &[&str]) -> model::Document {
 fn told(names: &[&str], kind: &str, function: &str) -> String {
     let found = findings(&open(names), &Scope::default()).unwrap();
     let finding =
-        found.iter().find(|it| testing::kind(&it) == kind && it.function.as_deref() == Some(function));
+        found.iter().find(|it| testing::kind(it) == kind && it.function.as_deref() == Some(function));
     finding.unwrap_or_else(|| panic!("no {kind} of {function} in {found:#?}")).text.clone()
 }
 

@@ -226,3 +226,105 @@ fn cost_without_an_own_frame_keeps_its_outermost_name() {
         "Code with none of your functions in its stack takes 40%, all in runtime.gcBgMarkWorker."
     );
 }
+
+/// A thread's lambda, which is inlined into the library.
+fn threaded(folder: &str, cost: i64) -> Document {
+    graph(&format!(
+        "ob={folder}/app\nfl={folder}/jobs.cc\nfn=main\n9 30\nfl=/usr/include/c++/12/bits/invoke.h\n\
+         fn=std::thread::_State_impl<Job>::_M_run()\n61 4\nfi={folder}/jobs.cc\n5 {cost}\n\
+         ob=/lib/libc.so.6\nfl=pthread_create.c\nfn=start_thread\n1 6\ncob={folder}/app\n\
+         cfi=/usr/include/c++/12/bits/invoke.h\ncfn=std::thread::_State_impl<Job>::_M_run()\ncalls=1 61\n2 {}\n",
+        cost + 4
+    ))
+}
+
+fn compared(before: &Document, after: &Document) -> Vec<Finding> {
+    let pair = Pair::new([(after, 0), (before, 0)], false).unwrap();
+    findings::compare::findings(&Comparison::new(pair.into(), &Scope::default(), Against::default()).unwrap())
+        .unwrap()
+}
+
+#[test]
+fn a_comparison_names_inlined_code_by_its_place_though_the_folder_moved() {
+    let found = compared(&threaded("/old/shop", 96), &threaded("/new/build", 896));
+    assert!(
+        found[0].text.starts_with("The code at jobs.cc:5, inlined into std::thread, +800, +800%"),
+        "{found:?}"
+    );
+}
+
+#[test]
+fn cost_outside_the_users_functions_is_told_even_without_a_name() {
+    let of = |cost: i64| {
+        graph(&format!(
+            "ob=/src/app\nfl=/src/a.c\nfn=main\n1 2\nob=/lib/libz.so.1\nfl=???\nfn=0x4000\n0 {cost}\nob=/src/app\nfl=/src/a.c\nfn=main\ncfn=f\ncalls=1 1\n1 0\n"
+        ))
+    };
+    assert_eq!(texts(&found(&of(98))), ["Code with none of your functions in its stack takes 98%."]);
+    assert_eq!(
+        compared(&of(10), &of(98))[0].text,
+        "Code with none of your functions in its stack +88, +880%."
+    );
+}
+
+#[test]
+fn inlined_code_is_not_guessed_onto_a_line_outside_its_loop() {
+    let document = graph(
+        "fl=/src/a.cc\nfn=main\n3 2\nfi=/usr/include/c++/12/bits/stl_algo.h\n70 900\nfe=/src/a.cc\n8 90\n\
+         cob=/lib/libc.so.6\ncfn=puts\ncalls=1 1\n9 8\nob=/lib/libc.so.6\nfn=puts\n1 8\n",
+    );
+    assert_eq!(rows(&document, my_code(), Grouping::Line), "/src/a.cc:8 990~, /src/a.cc:9 8, /src/a.cc:3 2");
+    assert_eq!(
+        found(&document)[0].text,
+        "main takes 100%, from around a.cc:8. For the exact line, record with --dump-instr=yes and add the binary."
+    );
+}
+
+#[test]
+fn a_built_in_function_of_php_has_no_lines_of_the_users() {
+    let document =
+        graph("fl=/srv/a.php\nfn=php::sort\n3 90\nfn={main}\n1 10\ncfn=php::sort\ncalls=1 0\n3 90\n");
+    assert_eq!(rows(&document, my_code(), Grouping::Function), "{main} 100");
+}
+
+#[test]
+fn a_stub_stands_for_the_function_that_it_leads_to() {
+    let document = graph(
+        "ob=/src/app\nfl=/src/a.c\nfn=main\n4 20\ncob=???\ncfi=???\ncfn=0x109090\ncalls=5 0\n4 80\n\
+         ob=???\nfl=???\nfn=0x109090\n0 10\ncob=/lib/libc.so.6\ncfn=strcmp\ncalls=5 0\n0 70\n\
+         ob=/lib/libc.so.6\nfn=strcmp\n0 70\n",
+    );
+    assert_eq!(found(&document)[0].text, "main takes 100%, mostly in strcmp, at a.c:4.");
+}
+
+#[test]
+fn a_profilers_own_frames_and_buffers_are_no_finding() {
+    let sampled = load(b"main;grind;_sigtramp;backtrace::backtrace::trace 7\nmain;sift 3\n").unwrap();
+    assert_eq!(found(&sampled)[0].text, "grind takes 70%.");
+    let document = heap(&[
+        (900, &["0x1: runtime/pprof.StartCPUProfile (pprof.go:1)", "0x2: main.open (till.go:4)"]),
+        (100, &["0x3: main.load (till.go:9)"]),
+    ]);
+    assert!(found(&document).iter().all(|finding| !finding.text.contains("main.open")));
+}
+
+#[test]
+fn two_findings_never_share_a_shortened_name() {
+    let name = |last| format!("shop::orders::Cart::total(std::vector<int> const&, {last})");
+    let document = load(format!("main;{} 6\nmain;{} 4\n", name("int"), name("long")).as_bytes()).unwrap();
+    assert_eq!(texts(&found(&document))[..2], [name("int") + " takes 60%.", name("long") + " takes 40%."]);
+}
+
+#[test]
+fn a_rule_matches_a_name_as_the_table_shows_it() {
+    let document =
+        load(b"main;void shop::fill<shop::Item>(std::vector<shop::Item>&, int) 6\nmain 4\n").unwrap();
+    let hide =
+        Rule {
+            action: Action::Hide, target: Target::Function, text: "shop::fill<…>(…)".into(), file: None
+        };
+    assert_eq!(
+        rows(&document, Filter { rules: vec![hide], ..Filter::default() }, Grouping::Function),
+        "main 4"
+    );
+}

@@ -1,9 +1,10 @@
 //! My code, and the user's marks on what is theirs.
 
-use std::rc::Rc;
+use std::collections::BTreeMap;
 
 use model::{Error, Result};
-use query::ownership::{Package, is_known_mark, packages};
+use query::Filter;
+use query::ownership::{Owner, Owners, is_shared_library};
 use report::text::printable;
 
 use crate::parts::FilterField;
@@ -79,8 +80,9 @@ fn mark(state: &mut ViewState, name: &str, is_mine: bool) {
 
 fn read_mark(context: &Context, state: &mut ViewState, name: &str, is_mine: bool) -> Result<()> {
     let mut documents = [&context.session.document].into_iter().chain(context.session.baseline());
-    if !documents.any(|document| is_known_mark(document, name)) {
-        let all: Vec<_> = listed(context).iter().map(|package| package.name.clone()).collect();
+    let marked = Filter { mine: vec![name.to_owned()], ..Filter::default() };
+    if !documents.any(|document| Owners::new(document, &marked).has_marks) {
+        let all: Vec<_> = listed(context).into_keys().collect();
         let all = report::text::cut(&all.join(", "), 600);
         let cause = format!("This profile has no module, folder or crate \"{name}\". It has: {all}");
         return Err(Error::new(printable(&cause)));
@@ -89,9 +91,17 @@ fn read_mark(context: &Context, state: &mut ViewState, name: &str, is_mine: bool
     Ok(())
 }
 
-fn listed(context: &Context) -> Rc<Vec<Package>> {
-    let document = &context.session.document;
-    document.cache.value("packages", &(), || packages(document))
+/// Each module, folder or crate with whether it is the user's, without the many of a standard library.
+fn listed(context: &Context) -> BTreeMap<String, bool> {
+    let mut packages = BTreeMap::new();
+    for it in &Owners::new(&context.session.document, &context.scope.filter).reasons {
+        if !it.package.is_empty()
+            && (matches!(it.owner, Owner::Own | Owner::Dependency) || is_shared_library(&it.package))
+        {
+            *packages.entry(it.package.clone()).or_default() |= it.owner == Owner::Own;
+        }
+    }
+    packages
 }
 
 fn title(is_mine: bool) -> &'static str {
@@ -110,12 +120,9 @@ fn chips(context: &Context, is_mine: bool) -> Vec<Chip> {
 /// Offered with My code alone, since the list takes a pass over all names.
 fn picker(context: &Context, is_mine: bool) -> Option<Control> {
     const MOST_CHOICES: usize = 500;
-    let filter = Some(&context.scope.filter).filter(|filter| filter.fold_libraries)?;
-    let packages = listed(context);
-    let is_own =
-        |it: &Package| filter.mine.contains(&it.name) || it.is_own && !filter.not_mine.contains(&it.name);
-    let others = packages.iter().filter(|package| is_own(package) != is_mine).take(MOST_CHOICES);
-    let others = others.map(|package| choice(&package.name, printable(&package.name)));
+    let packages = context.scope.filter.fold_libraries.then(|| listed(context))?;
+    let others = packages.iter().filter(|&(_, &is_own)| is_own != is_mine).take(MOST_CHOICES);
+    let others = others.map(|(name, _)| choice(name, printable(name)));
     let choices: Vec<_> = [choice("", "Choose…")].into_iter().chain(others).collect();
     let label = if is_mine { "Mark as mine" } else { "Mark as not mine" };
     (choices.len() > 1).then(|| {

@@ -79,7 +79,25 @@ impl Session {
 
     pub fn top(&self, request: &RowsRequest) -> Result<api::Top> {
         let rows = self.rows(&request.scope, request.by.unwrap_or_default())?;
-        Ok(api::top_of(&self.document.symbols, &*self.analysis(&request.scope)?, &request.chosen(&rows)))
+        Ok(api::top_of(&self.document, &*self.analysis(&request.scope)?, &request.chosen(&rows)))
+    }
+
+    /// The costliest functions or modules that have the rule's text in their names, as a table shows them.
+    pub fn suggestions(&self, scope: &Scope, rule: &query::Rule) -> Result<Vec<String>> {
+        const MOST: usize = 20;
+        let by = if rule.target == query::Target::Module { Grouping::Module } else { Grouping::Function };
+        let (symbols, search, mut names) =
+            (&self.document.symbols, query::Search::new(&rule.text), Vec::new());
+        for row in self.rows(scope, by)?.iter().filter(|row| {
+            !row.subject.is_other() && row.subject != query::Subject::Module(model::StringId::EMPTY)
+        }) {
+            let is_sought = |text: &str| search.as_ref().is_none_or(|it| it.matches_text(text));
+            if names.len() < MOST && is_sought(&query::demangled(&row.subject.name(symbols))) {
+                let name = report::Label::of(row.subject, symbols).short;
+                names.extend((!names.contains(&name)).then_some(name));
+            }
+        }
+        Ok(names)
     }
 
     pub fn selection(&self, request: &SelectionRequest) -> Result<Option<Selection>> {

@@ -70,3 +70,35 @@ fn the_sum_of_the_rest_does_not_shrink_the_bars() {
     let width: u32 = first.split("width=\"").nth(1).unwrap().split('"').next().unwrap().parse().unwrap();
     assert!(width > 500, "{first}");
 }
+
+#[test]
+fn the_keys_of_a_table_are_nobodys_code() {
+    let session =
+        open("\n  mmap                                   40\n  read                                   60\n");
+    assert!(draw(&session, in_view("top"), (1000, 200)).1.drawn.legend.is_empty());
+}
+
+#[test]
+fn hiding_a_shared_function_casts_no_doubt_on_a_path_with_one_caller() {
+    let session = open(
+        "events: Ir\nfn=main\n1 10\ncfn=a\ncalls=1 1\n1 45\ncfn=b\ncalls=1 1\n1 45\nfn=a\n1 5\ncfn=shared\ncalls=1 1\n1 40\n\
+         fn=b\n1 5\ncfn=shared\ncalls=1 1\n1 40\nfn=shared\n1 40\ncfn=slow\ncalls=2 1\n1 20\ncfn=leaf\ncalls=2 1\n1 20\n\
+         fn=slow\n1 20\nfn=leaf\n1 20\n",
+    );
+    let hide = query::Rule {
+        action: query::Action::Hide,
+        target: query::Target::Function,
+        text: "slow".into(),
+        file: None,
+    };
+    let (_, _, drawings) =
+        draw(&session, ViewState { rules: Some(vec![hide]), ..in_view("flame") }, (1000, 200));
+    let doubts = |row: i32| {
+        let hit = drawings.hit(&session, 1, (10, row * 19 + 5)).unwrap();
+        (hit.label.short, hit.hint.contains("may never have run"))
+    };
+    assert_eq!(
+        [1, 2, 3, 4].map(doubts).map(|it| format!("{} {}", it.0, it.1)),
+        ["main false", "a false", "shared false", "leaf true"]
+    );
+}

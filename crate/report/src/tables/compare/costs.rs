@@ -37,6 +37,10 @@ pub fn cost_table(comparison: &Comparison, by: Grouping, rows: &[ChangeRow], col
         caption += " Lines are matched by number, so one that moved shows twice.";
     }
     let name_title = if comparison.is_table() && by == Grouping::Function { "Key" } else { by.title() };
-    let table = Table::new(name_title, rows.iter().map(|row| RowName::Subject(row.subject)), caption);
+    let table = Table::new(
+        name_title,
+        rows.iter().map(|row| RowName::of(row.subject, &comparison.sides[1], comparison.symbols())),
+        caption,
+    );
     Table { topic, columns: columns(&figures, measure, what, !is_inclusive && !is_calls), ..table }
 }

@@ -11,6 +11,10 @@ pub struct Name<'a> {
 impl<'a> Name<'a> {
     pub fn new(whole: &'a str) -> Self {
         const ANONYMOUS: &str = "(anonymous namespace)";
+        // Objective-C: `-[NSApplication run]`
+        if whole.starts_with("-[") || whole.starts_with("+[") {
+            return Self { whole, path: whole.to_owned(), has_parameters: true };
+        }
         let mut path = String::new();
         let mut has_parameters = false;
         let mut depth = 0_usize;
@@ -113,5 +117,7 @@ fn is_operator(text: &str) -> bool {
 }
 
 fn any_suffix(text: &str) -> bool {
-    super::lists::is_listed(".part* .isra* .constprop* .cold* .llvm* .lto_priv* .localalias*", text)
+    [".part", ".isra", ".constprop", ".cold", ".llvm", ".lto_priv", ".localalias"]
+        .iter()
+        .any(|it| text.starts_with(it))
 }

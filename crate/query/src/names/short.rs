@@ -1,3 +1,5 @@
+//! Shortens the names of functions.
+
 use std::ops::Range;
 
 use super::{demangled, printable};
@@ -90,6 +92,11 @@ fn pieces(name: &str) -> impl Iterator<Item = Range<usize>> {
     std::iter::from_fn(move || {
         let (start, rest) = (at, &name[at..]);
         let first = rest.chars().next()?;
+        // Objective-C's `-[Layer(Export) write:]` has no parts to leave out.
+        if rest.starts_with("-[") || rest.starts_with("+[") {
+            at = name.len();
+            return Some(start..at);
+        }
         let group = (is_balanced && matches!(first, '<' | '(' | '{')).then(|| group_length(rest));
         // Searching again from each later bracket would take quadratic time.
         is_balanced &= group != Some(None);
@@ -170,8 +177,12 @@ fn without_parameters(name: &str) -> &str {
 /// `a::B::f` for Rust's `<a::B as c::D>::f`.
 fn implementing_type(name: &str) -> Option<String> {
     let end = group_length(name.starts_with('<').then_some(name)?)?;
-    let kind = name[1..end - 1].split(" as ").next()?;
-    name[end..].starts_with("::").then(|| format!("{kind}{}", &name[end..]))
+    let inner = &name[1..end - 1];
+    let kind = &inner
+        [..pieces(inner).find(|it| inner[it.start..].starts_with(" as ")).map_or(inner.len(), |it| it.start)];
+    // The type may itself be declared in a method: `<<a::B as c::D>::f::E as g::H>::i`.
+    let outer = Some(kind).filter(|it| !it.starts_with("<<<")).and_then(implementing_type);
+    name[end..].starts_with("::").then(|| format!("{}{}", outer.as_deref().unwrap_or(kind), &name[end..]))
 }
 
 /// C++ prints a return type for function templates alone.
@@ -247,10 +258,14 @@ mod tests {
             ("example.org/shop/cart.(*Cart).Total", "Total"),
             ("/usr/lib/python3/json/decoder.py:332(decode)", "decoder.py:332(decode)"),
             ("decode (json/decoder.py:332)", "decode (json/decoder.py:332)"),
+            ("-[Layer(Export) writeTo:options:]", "-[Layer(Export) writeTo:options:]"),
         ];
         for (name, own) in cases {
             assert_eq!(shortenings(name).pop().as_deref(), Some(own));
         }
         assert_eq!(ending("shop::orders::Cart::total(shop::Currency) const", 16), "…::Cart::total");
+        let visit =
+            "<<toml::Value as serde::Deserialize>::deserialize::Visitor as serde::Visitor>::visit_map";
+        assert_eq!(ending(visit, 56), "toml::Value::deserialize::Visitor::visit_map");
     }
 }

@@ -1,0 +1,132 @@
+//! The words in which the rules are written.
+
+/// Something that a profile shows of a function.
+#[derive(Clone, Copy)]
+pub enum Sign {
+    /// The field is one of these words.
+    Has(Field, &'static str),
+    /// The source file lies under one of these folders. See [`under`].
+    Under(&'static str),
+    /// The profile also names one of these files.
+    Beside(&'static str),
+    Is(Kind),
+    Learned(Fact),
+    /// Always holds, and gives the reason where the next sign has no words for it.
+    Because(&'static str),
+}
+
+/// A field is empty where it does not apply.
+#[derive(Clone, Copy)]
+pub enum Field {
+    /// The name as the profiler printed it.
+    Printed,
+    /// The name without its arguments: `std::vector::push_back`.
+    Name,
+    /// The name of a C function or of an inlined frame.
+    BareName,
+    /// The name's last part.
+    Method,
+    /// The outermost namespace or the crate.
+    Crate,
+    /// The trait and the rest of Rust's `<Type as Trait>::method`.
+    Trait,
+    /// The first part of a Go package's path.
+    GoPackage,
+    /// The first part of a relative path to a Python file.
+    PythonModule,
+    /// The executable or library, without its folder.
+    Module,
+    /// The source file, as recorded.
+    Path,
+    /// The source file of a bare name, where no folder is recorded. Valgrind prints inlined frames so.
+    BareFile,
+}
+
+pub const FIELDS: usize = Field::BareFile as usize + 1;
+
+/// What a name says of a function's job, whoever owns it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Reserved,
+    /// It is named like a part of the C library, as a program's function may be too.
+    Common,
+    /// It has the prefix of a widely used C library.
+    Prefixed,
+    Starter,
+    /// It does nothing but call a lambda or closure.
+    Adapter,
+    Container,
+    Wrapper,
+    Loader,
+    EmergencyPool,
+    Stdio,
+    Profiler,
+}
+
+/// What takes the whole profile to tell.
+#[derive(Clone, Copy)]
+pub enum Fact {
+    RustEntry,
+    RustLibrary,
+    TakesGlobalAllocator,
+    /// Rust's library opens its files with long documentation, so its methods lie past line 300.
+    LateLine,
+    NoParameters,
+    NoFile,
+    NoPlace,
+    /// Neither its folder nor its address says that it is the user's.
+    NoOwnSign,
+    /// Some user code ran. Without any, a kernel is what was profiled.
+    UserCode,
+    Installed,
+    LibraryRoot,
+    OwnFolder,
+    MainFile,
+    MainFolder,
+    /// No Python file lies in the library's folder, so that was left out of the paths.
+    ShortPaths,
+    OtherGoModule,
+    OwnNamespace,
+    OtherNamespace,
+    CLibraryAddress,
+    LibraryAddress,
+    StandardNeighbours,
+    DependencyNeighbours,
+}
+
+/// A `*` stands for any text.
+pub fn fits(word: &str, text: &str) -> bool {
+    let Some((head, tail)) = word.split_once('*') else { return word == text };
+    let rests = |rest: &str| tail.is_empty() || rest.char_indices().any(|(at, _)| fits(tail, &rest[at..]));
+    text.strip_prefix(head).is_some_and(rests)
+}
+
+pub fn is_listed(words: &str, text: &str) -> bool {
+    words.split(' ').any(|word| fits(word, text))
+}
+
+/// The last whole segments of a path that fit one of the words, as their start and end, with the word. A word that starts with
+/// `/` or `./` fits only at the start of an absolute or a relative path.
+pub fn under(words: &'static str, path: &str) -> Option<(usize, usize, &'static str)> {
+    let starts: Vec<_> = [0].into_iter().chain(path.match_indices(['/', '\\']).map(|it| it.0 + 1)).collect();
+    let segment = |index: usize| {
+        Some(&path[*starts.get(index)?..starts.get(index + 1).map_or(path.len(), |it| it - 1)])
+    };
+    let found = words.split(' ').filter_map(|word| {
+        let (pattern, firsts) = match word.strip_prefix("./") {
+            Some(pattern) => (pattern, 1),
+            None => (word, if word.starts_with('/') { 1 } else { starts.len() - 1 }),
+        };
+        let fits_at = |first| {
+            pattern.split('/').zip(first..).all(|(part, at)| segment(at).is_some_and(|it| fits(part, it)))
+        };
+        let may_start = |first: &usize| {
+            pattern.starts_with('*')
+                || path.as_bytes()[starts[*first]..].first() == pattern.as_bytes().first()
+        };
+        let first = (0..firsts).filter(may_start).rfind(|&first| fits_at(first))?;
+        let end = starts.get(first + pattern.split('/').count()).copied().unwrap_or(path.len());
+        Some((starts[first], end, word))
+    });
+    found.max_by_key(|&(_, end, _)| end)
+}
