@@ -1,5 +1,6 @@
 mod assembly;
 mod fitting;
+mod inlined;
 mod mapped;
 mod names;
 

@@ -4,6 +4,7 @@
 
 mod filtered;
 mod generated;
+mod moved;
 mod mutation;
 
 use formats::load;
