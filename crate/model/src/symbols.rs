@@ -96,6 +96,9 @@ pub struct Symbols {
     /// The functions that have a file, by name. Only a finished document is asked for them.
     #[serde(skip)]
     by_name: OnceLock<Vec<u32>>,
+    /// For each function, the file that it is written in. A query fills this in.
+    #[serde(skip)]
+    pub homes: OnceLock<Vec<StringId>>,
 }
 
 /// Addresses are left out, since they move from run to run.
@@ -117,6 +120,7 @@ impl Default for Symbols {
             mappings: Vec::new(),
             joined: Vec::new(),
             by_name: OnceLock::new(),
+            homes: OnceLock::new(),
         };
         symbols.strings.intern(b"");
         for (_, name) in Placeholder::ALL {
@@ -170,6 +174,7 @@ impl Symbols {
         if file == StringId::EMPTY || file == self.function(function).file {
             return;
         }
+        self.homes.take();
         self.inlined_files.resize(self.inlined_files.len().max(function.index() + 1), Vec::new());
         let files = &mut self.inlined_files[function.index()];
         if files.len() < MOST_FILES && !files.contains(&file) {
@@ -179,6 +184,11 @@ impl Symbols {
 
     pub fn inlined_files(&self, function: FunctionId) -> &[StringId] {
         self.inlined_files.get(function.index()).map_or(&[], Vec::as_slice)
+    }
+
+    /// All the files that a function of a call graph has lines in.
+    pub fn files(&self, function: FunctionId) -> impl Iterator<Item = StringId> {
+        [self.function(function).file].into_iter().chain(self.inlined_files(function).iter().copied())
     }
 
     pub fn add_address(&mut self, frame: FrameId, address: u64) {

@@ -1,14 +1,14 @@
 //! Two sections rewritten onto one set of symbols.
 
-use crate::Scope;
 use model::{
     CallGraph, CostLog, CostLogWriter, Document, Entry, Frame, FunctionId, Part, Position, Result, Samples,
     Section, Shape, Snapshots, StackId, Stacks, StringId, Symbols,
 };
+use rustc_hash::FxHashMap;
 
-use crate::FunctionKey;
 use crate::matching::{Matcher, UNRESOLVED, stable_name};
-use crate::ownership::{Owners, files_of, home_file};
+use crate::ownership::{home_file, is_library_file, is_standard_name};
+use crate::{FunctionKey, Name, Scope, demangled};
 
 pub struct Pair {
     /// Section 0 is the open profile's, and section 1 the baseline's.
@@ -37,8 +37,7 @@ impl Pair {
                 (functions[own.index()], names[side][joint.index()]) = (joint, true);
             }
             mappings[side].files.iter().for_each(|&(own, joint)| files[own.index()] = joint);
-            Rewriting { document: sides[side].0, from, functions, files, joint: &mut symbols, by_place }
-                .section(sections[side])
+            Rewriting { from, functions, files, joint: &mut symbols, by_place }.section(sections[side])
         });
         let document = Document {
             format: sides[0].0.format.clone(),
@@ -61,7 +60,6 @@ impl Pair {
 }
 
 struct Rewriting<'a> {
-    document: &'a Document,
     from: &'a Symbols,
     /// The joint one for each of its functions, and for each of its strings that is a source file.
     functions: Vec<FunctionId>,
@@ -144,16 +142,26 @@ impl Rewriting<'_> {
     }
 
     fn graph(&mut self, graph: &CallGraph) -> CallGraph {
-        // Whatever the grouping, My code needs the lines of a library's function that has some of the user's.
-        let owners = Owners::new(self.document, &Default::default());
-        let needs_lines = |function| self.by_place || owners.of(function).has_own_lines();
+        // Whatever the grouping, My code needs the lines of a library's function that may have some of the user's.
+        let (mut needs_lines, mut libraries) = (vec![None; self.functions.len()], FxHashMap::default());
         for function in graph.parts.iter().flat_map(|part| &part.entries).map(|entry| entry.function) {
-            for file in files_of(function, self.from).filter(|_| needs_lines(function)) {
-                self.joint.add_inlined_file(self.functions[function.index()], self.files[file.index()]);
-            }
-            let home = self.joint.add_string(self.from.bytes(home_file(function, self.from)));
-            self.joint.add_inlined_file(self.functions[function.index()], home);
+            needs_lines[function.index()].get_or_insert_with(|| {
+                let (home, joint) = (home_file(function, self.from), self.functions[function.index()]);
+                let mut is_library = || {
+                    is_standard_name(&Name::new(&demangled(self.from.name(function))))
+                        || *libraries.entry(home).or_insert_with(|| is_library_file(self.from.text(home)))
+                };
+                let is_needed =
+                    self.by_place || !self.from.inlined_files(function).is_empty() && is_library();
+                for file in self.from.files(function).filter(|_| is_needed) {
+                    self.joint.add_inlined_file(joint, self.files[file.index()]);
+                }
+                let home = self.joint.add_string(self.from.bytes(home));
+                self.joint.add_inlined_file(joint, home);
+                is_needed
+            });
         }
+        let needs_lines = |function: FunctionId| needs_lines[function.index()] == Some(true);
         let mut first_member = vec![None; self.joint.functions().len()];
         CallGraph {
             parts: graph.parts.iter().map(|part| self.part(part, &mut first_member, &needs_lines)).collect(),

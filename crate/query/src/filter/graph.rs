@@ -12,7 +12,7 @@ use super::merge::{Merged, keep_entries, merge};
 use super::scale::{Fate, focus, hide};
 use super::{Marks, Matcher};
 use crate::is_nameless;
-use crate::ownership::{Owners, files_of, home_file};
+use crate::ownership::{Owners, home_file};
 use crate::{CostGraph, Filter, GraphEdge, GraphNode};
 
 /// What a filter did to each function, so that it can be done to the function's lines too.
@@ -72,7 +72,7 @@ pub fn filter_graph(
                 let stays = |&file: &_| {
                     owners.owns_file(file) == Some(true) && !matcher.marks(function, file).is_merged
                 };
-                let files = files_of(function, symbols).filter(stays).collect();
+                let files = symbols.files(function).filter(stays).collect();
                 hosts.insert(function, OwnLines { files, place: None, is_split: is_merged[node] });
             }
         }

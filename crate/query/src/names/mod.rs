@@ -40,6 +40,15 @@ pub fn base_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().filter(|name| !name.is_empty()).unwrap_or(path)
 }
 
+/// With its last separator.
+pub fn folder_of(path: &str) -> &str {
+    path.strip_suffix(base_name(path)).unwrap_or_default()
+}
+
+pub fn is_absolute(path: &str) -> bool {
+    path.starts_with('/') || path.get(1..2) == Some(":")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -3,12 +3,12 @@
 use model::{Document, Frame, FrameId, FunctionId, Shape, StringId};
 use rustc_hash::FxHashSet;
 
-use super::folders::{Folder, folder_of};
+use super::folders::Folder;
 use super::home::home_file;
 use super::index::Matches;
 use super::namespaces::{crates, go_package, implemented};
 use super::signs::FIELDS;
-use crate::{Name, base_name};
+use crate::names::{Name, base_name, folder_of};
 
 pub struct Evidence<'a> {
     pub function: FunctionId,

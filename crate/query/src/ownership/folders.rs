@@ -3,7 +3,7 @@
 use super::role::Owner;
 use super::rules::{NO_FILES, OWNERS};
 use super::signs::{Sign, is_listed, under};
-use crate::base_name;
+use crate::names::{folder_of, is_absolute};
 
 #[derive(Clone, Copy, Default)]
 pub struct Folder<'a> {
@@ -38,15 +38,6 @@ impl<'a> Folder<'a> {
         let is_whole = !folder.is_empty() && (is_absolute(path) || !path.ends_with(".rs"));
         named.unwrap_or(Self { owner: is_whole.then_some(Owner::Own), rule: None, package: folder })
     }
-}
-
-/// With its last separator.
-pub fn folder_of(path: &str) -> &str {
-    path.strip_suffix(base_name(path)).unwrap_or_default()
-}
-
-pub fn is_absolute(path: &str) -> bool {
-    path.starts_with('/') || path.get(1..2) == Some(":")
 }
 
 /// Whether a path alone says that its file is the standard library's or a dependency's.

@@ -23,9 +23,10 @@ use model::{Document, FrameId, FunctionId, Section, Shape, StringId, Symbols};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::evidence::Evidence;
+use self::folders::Folder;
 pub use self::folders::is_library_file;
-use self::folders::{Folder, folder_of};
 pub use self::home::home_file;
+pub(crate) use self::namespaces::is_standard_name;
 use self::program::Program;
 pub use self::program::is_shared_library;
 pub use self::reason::Reason;
@@ -33,6 +34,7 @@ pub use self::role::{Chores, Owner, Role};
 use self::rules::OWNERS;
 use self::signs::Kind;
 pub(crate) use self::signs::is_listed;
+use crate::names::folder_of;
 use crate::numbers::Keyed;
 use crate::{Filter, Name, demangled, has_calls, is_nameless};
 
@@ -64,8 +66,6 @@ impl Owners {
         let shown: Vec<_> = symbols.functions().iter().map(|it| demangled(symbols.text(it.name))).collect();
         let names: Vec<_> = shown.iter().map(|name| Name::new(name)).collect();
         let program = Program::new(document, evidence::gather(document, &names));
-        let real_names =
-            &names[names.iter().zip(0..).take_while(|it| FunctionId(it.1).is_placeholder()).count()..];
 
         let mut owners = Self::default();
         owners.of_function.resize(names.len(), Role::default());
@@ -89,7 +89,7 @@ impl Owners {
             let is_named = |it: &String| it == symbols.name(place.function) || place.name.answers_to(it);
             let is_wrapper = filter.wrappers.iter().any(is_named)
                 || [Kind::Wrapper, Kind::Container].iter().any(|&kind| place.matches.is(kind))
-                || wrappers::is_named_after_allocator(place.name.last(), real_names);
+                || wrappers::is_named_after_allocator(place.name.last(), &names);
             let role = Role { reason: explain(owner, cause, package), ..role(place, owner, is_wrapper) };
             place.frame.into_iter().for_each(|frame| owners.of_frame[frame.index()] = role);
             let known = &mut owners.of_function[place.function.index()];
@@ -106,7 +106,7 @@ impl Owners {
         let own_modules: FxHashSet<_> =
             program.places.iter().filter(is_own).map(|it| it.module_path).collect();
         for place in hosts.into_iter().filter(|place| own_modules.contains(place.module_path)) {
-            let own_file = files_of(place.function, symbols).find(|&it| owners.owns_file(it) == Some(true));
+            let own_file = symbols.files(place.function).find(|&it| owners.owns_file(it) == Some(true));
             let Some(path) = own_file.map(|file| symbols.text(file)) else { continue };
             let reason = explain(Owner::Own, ("it was inlined from ", path), folder_of(path));
             let role = &mut owners.of_function[place.function.index()];
@@ -175,17 +175,12 @@ fn longest_mark<'f>(filter: &'f Filter, applies: &dyn Fn(&str) -> bool) -> Optio
 }
 
 fn is_in(place: &Evidence, package: &str, mark: &str) -> bool {
-    let is_in_folder = || place.path.contains(mark) && !namespaces::is_standard_name(place.name);
+    let is_in_folder = || place.path.contains(mark) && !is_standard_name(place.name);
     !mark.is_empty()
         && (package == mark
             || place.name.root() == mark
-            || place.module == mark && (is_shared_library(mark) || !namespaces::is_standard_name(place.name))
+            || place.module == mark && (is_shared_library(mark) || !is_standard_name(place.name))
             || mark.contains('/') && (package.starts_with(mark) || is_in_folder()))
-}
-
-/// The files that a function of a call graph has lines in.
-pub fn files_of(function: FunctionId, symbols: &Symbols) -> impl Iterator<Item = StringId> {
-    [symbols.function(function).file].into_iter().chain(symbols.inlined_files(function).iter().copied())
 }
 
 /// A file outside the libraries' folders is the user's if a function of theirs is written in it, or if it lies in
@@ -201,7 +196,7 @@ fn file_owners(
         functions().filter(|it| roles[it.function.index()].is_own()).map(|it| it.path).collect();
     let above = folder_of(program.main_folder.trim_end_matches(['/', '\\']));
     let project = if above.len() > 1 { above } else { program.main_folder };
-    let files: FxHashSet<_> = functions().flat_map(|place| files_of(place.function, symbols)).collect();
+    let files: FxHashSet<_> = functions().flat_map(|place| symbols.files(place.function)).collect();
     let decide = |file| {
         let path = Some(symbols.text(file)).filter(|path| !path.is_empty())?;
         let marked = longest_mark(filter, &|mark| mark.contains('/') && path.contains(mark)).map(|it| it.1);

@@ -5,13 +5,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::addresses::{Addresses, Region};
 use super::evidence::Evidence;
-use super::folders::{Folder, folder_of, is_absolute};
+use super::folders::Folder;
 use super::index::Matches;
 use super::namespaces::{crates, go_package, is_rust_library, is_standard_name, takes_global_allocator};
 use super::role::Owner;
 use super::rules::{GO_LIBRARY, LIBRARY_FOLDERS, OWNERS};
 use super::signs::{Fact, Field, Sign, is_listed, under};
-use crate::{base_name, is_nameless};
+use crate::names::{base_name, folder_of, is_absolute, is_nameless};
 
 pub struct Program<'a> {
     symbols: &'a Symbols,
@@ -124,6 +124,7 @@ impl<'a> Program<'a> {
     fn holds(&self, fact: Fact, place: &Evidence) -> bool {
         let Evidence { name, path, folder, .. } = *place;
         let region = || self.addresses.regions.get(&place.frame?).copied();
+        let is_beside_main = || folder.owner == Some(Owner::Own) && folder.package == self.main_folder;
         match fact {
             Fact::RustEntry => self.main_crate.is_some() && path.is_empty(),
             Fact::RustLibrary => is_rust_library(name, path.ends_with(".rs")),
@@ -139,7 +140,7 @@ impl<'a> Program<'a> {
                 .library_root
                 .is_some_and(|root| path.starts_with(root) && !self.main_file.starts_with(root)),
             Fact::OwnFolder => folder.owner == Some(Owner::Own) && is_absolute(path),
-            Fact::MainFile => path == self.main_file,
+            Fact::OwnFrame => place.frame.is_some() && (path == self.main_file || is_beside_main()),
             Fact::MainFolder => !self.main_folder.is_empty() && path.starts_with(self.main_folder),
             Fact::ShortPaths => !self.has_python_folder,
             Fact::OtherGoModule => {

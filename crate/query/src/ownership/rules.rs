@@ -22,6 +22,7 @@ pub const OWNERS: &[(Owner, &[Sign])] = &[
     (Allocator, &[Has(Path, "*vg_replace_*")]),
     (Runtime, &[Because("it is part of a profiler"), Is(Profiler)]),
     (Standard, &[Is(Reserved)]),
+    (Own, &[Because("its line is yours"), Has(Name, "std::*"), Has(Path, "*.cc *.cpp *.cxx"), Learned(OwnFrame)]),
     (Standard, &[Has(Name, CPP_LIBRARY)]),
     (Standard, &[Has(Name, "php::* __rust_*")]),
     (Standard, &[Learned(RustLibrary)]),
@@ -124,7 +125,7 @@ pub const OWNERS: &[(Owner, &[Sign])] = &[
         *-linux-*/bits *-linux-*/sys /usr/include/bits /usr/include/sys /usr/include/*.h"), Has(BareName, "*")]),
     (Dependency, &[Under("/usr/include /usr/local/include /opt/homebrew")]),
     (Standard, &[Has(Path, NO_FILES)]),
-    (Own, &[Because("the program starts in its file"), Learned(MainFile), Has(PythonModule, "*")]),
+    (Own, &[Because("the program starts in its file"), Learned(OwnFrame), Has(PythonModule, "*")]),
     // Names that programs often take for a file of their own are left out.
     (Standard, &[Has(PythonModule, "_* abc argparse ast asyncio base64 bisect bz2 codecs collections concurrent \
         configparser contextlib copy copyreg csv ctypes dataclasses datetime decimal difflib dis email encodings \

@@ -81,7 +81,8 @@ pub enum Fact {
     Installed,
     LibraryRoot,
     OwnFolder,
-    MainFile,
+    /// A frame of a stack, in the file or the folder of `main`.
+    OwnFrame,
     MainFolder,
     /// No Python file lies in the library's folder, so that was left out of the paths.
     ShortPaths,
@@ -96,9 +97,12 @@ pub enum Fact {
 
 /// A `*` stands for any text.
 pub fn fits(word: &str, text: &str) -> bool {
-    let Some((head, tail)) = word.split_once('*') else { return word == text };
-    let rests = |rest: &str| tail.is_empty() || rest.char_indices().any(|(at, _)| fits(tail, &rest[at..]));
-    text.strip_prefix(head).is_some_and(rests)
+    // Most texts differ within the first few bytes.
+    let same = word.bytes().zip(text.bytes()).take_while(|&(a, b)| a == b && a != b'*').count();
+    let Some(tail) = word.get(same..).and_then(|rest| rest.strip_prefix('*')) else { return word == text };
+    let (middle, end) = tail.rsplit_once('*').unwrap_or(("", tail));
+    let Some(rest) = text[same..].strip_suffix(end) else { return false };
+    middle.split('*').try_fold(rest, |rest, part| Some(rest.split_once(part)?.1)).is_some()
 }
 
 pub fn is_listed(words: &str, text: &str) -> bool {

@@ -187,6 +187,7 @@ fn the_profile_tells_where_a_languages_library_lies() {
          O parse (/opt/app/src/parse.c:1)",
         "O <module> (random.py:1)\n O draw (random.py:3)\n O month (calendar.py:3)\n S loads (json/__init__.py:1)",
         "S loads (/usr/lib/python3.11/json/__init__.py:1)\n O push (queue.py:3)",
+        "O main (jobs.cc:9)\n O std::thread::_State_impl<Job>::_M_run() (jobs.cc:5)\n S std::thread::join() (thread.cc:5)",
         "O shop::scan (in /opt/a)\n D memchr::find_raw (in /opt/a)",
         "O 0x10A520: main (album.c:1)\n D 0x4901A10: g_variant_new (gvariant.c:1)\n D 0x4901B10: finish (gvariant.c:9)",
     ];

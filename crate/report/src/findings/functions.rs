@@ -2,7 +2,7 @@
 
 use model::{FunctionId, Placeholder, Result, Shape, sum};
 use query::is_entry_point;
-use query::ownership::{Owner, Owners, files_of};
+use query::ownership::{Owner, Owners};
 use query::{Analysis, costly_lines, is_at_least, library_calls};
 
 use super::Kind;
@@ -68,7 +68,7 @@ impl CostFindings<'_> {
                 && analysis.inlined_at(function).is_some_and(|at| Some((at.file, at.line)) == costliest)
                 && is_at_least(lines[0].cost, NEARLY_ALL, cost);
             let from = if is_named { say!("") } else { from_lines(&lines, cost, symbols) };
-            let is_inlining = is_guess && folds && files_of(function, symbols).any(is_library);
+            let is_inlining = is_guess && folds && symbols.files(function).any(is_library);
             let advice = advice.take_if(|_| is_inlining).unwrap_or_default();
             let text = say!("{} {}{}{}.{}", who, takes, in_calls(&calls, cost, symbols), from, advice);
             let line = costliest.map(|(file, line)| (symbols.text(file).to_owned(), line));
