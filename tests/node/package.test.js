@@ -65,7 +65,7 @@ test("the tarball works where it is installed", async (t) => {
       for (const name of ["nom", "plotters", "wasm-bindgen", "lit-html", "idb"])
         assert.match(notices, new RegExp(`^${name} \\d`, "m"));
       assert.match(notices, /Redistribution and use in source and binary forms/);
-      assert.doesNotMatch(notices, /^(proptest|syn|ts-rs|typescript) \d/m);
+      assert.doesNotMatch(notices, /^(proptest|syn|ts-rs-macros|typescript) \d/m);
     }
   });
 

@@ -24,8 +24,8 @@ impl<'a> Folder<'a> {
             folder.bytes().zip(main_folder.bytes()).take_while(|(ours, mains)| ours == mains).count();
         let named = OWNERS.iter().enumerate().find_map(|(rule, &(owner, signs))| {
             let Sign::Under(words) = signs[0] else { return None };
-            let (start, end, word) = under(words, path).filter(|&(_, end, _)| end > shared)?;
-            let end = end.min(folder.len());
+            let (start, end, word) = under(words, path)?;
+            let end = Some(end.min(folder.len())).filter(|&end| end > shared)?;
             // Each library has a folder of its own in `vendor`.
             let next = folder[end..].find(['/', '\\']).filter(|_| !word.contains('*')).map_or(0, |at| at + 1);
             Some(Self {
