@@ -1,6 +1,6 @@
 //! The rows of `perf mem report -D`. Each optional column has its own shape, so no header is needed.
 
-use super::script::Sample;
+use super::script::{Sample, page_size};
 use crate::common::numbers::hex;
 use crate::common::parsing::*;
 use crate::common::text::split_once;
@@ -21,11 +21,6 @@ pub fn is_header(line: &[u8]) -> bool {
 /// A typo in perf's format puts `016` before the first row's address: 0x404088 is `0x016404088`.
 fn data_address(input: &[u8]) -> Parsed<'_, u64> {
     map_opt(preceded((tag("0x"), opt(tag("016"))), hex_digit1), hex).parse(input)
-}
-
-/// `4K` or `N/A`
-pub fn page_size(input: &[u8]) -> Parsed<'_, &[u8]> {
-    alt((tag("N/A"), recognize((digit1, one_of("BKMGT"))))).parse(input)
 }
 
 /// Takes a line without its indentation.

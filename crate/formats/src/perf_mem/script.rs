@@ -5,7 +5,6 @@
 
 use memchr::memmem;
 
-use super::dump::page_size;
 use crate::common::numbers::hex;
 use crate::common::parsing::*;
 use crate::common::text::split_last_word;
@@ -124,4 +123,9 @@ fn numbers(mut text: &[u8]) -> Option<(Option<u64>, Option<FrameText<'_>>, u64)>
     let physical = number(word).filter(|_| is_physical);
     let frame = FrameText::parse(if physical.is_some() { before } else { last })?;
     Some((weight, Some(frame), physical.unwrap_or(0)))
+}
+
+/// `4K` or `N/A`
+pub fn page_size(input: &[u8]) -> Parsed<'_, &[u8]> {
+    alt((tag("N/A"), recognize((digit1, one_of("BKMGT"))))).parse(input)
 }

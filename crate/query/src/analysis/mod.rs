@@ -13,8 +13,8 @@ mod whole;
 use std::cell::OnceCell;
 
 use model::{
-    Document, Error, Frame, FunctionId, Measure, Result, Samples, Section, Shape, Snapshots, StackId, Stacks,
-    Symbols, add_to, sum,
+    Document, Error, Frame, FunctionId, Measure, Result, Section, Shape, Snapshots, StackId, Stacks, Symbols,
+    add_to, sum,
 };
 use rustc_hash::FxHashMap;
 
@@ -89,7 +89,7 @@ impl Analysis {
                 let (metric, rewriter) = (formula.terms[0].1, Rewriter::new(document, scope)?);
                 let has_key = |label| key.is_none_or(|key| key == Some(label));
                 whole = whole::of_samples((section, samples), metric, &has_key, &rewriter);
-                let tree = sampled(samples, metric, |sample| has_key(samples.label[sample]));
+                let tree = FrameTree::of_samples(samples, metric, |sample| has_key(samples.label[sample]));
                 Costs::Stacks(rewriter.apply(if key.is_some() { tree.without_idle_rows() } else { tree }))
             }
             Shape::CallGraph(graph) => {
@@ -182,18 +182,6 @@ impl Analysis {
     pub fn least_cost(&self) -> u64 {
         (self.whole.unsigned_abs() as f64 * self.scope.filter.minimum / 100.0).ceil() as u64
     }
-}
-
-pub(crate) fn sampled(samples: &Samples, metric: usize, is_kept: impl Fn(usize) -> bool) -> FrameTree {
-    let mut stack_cost = vec![0; samples.stacks.count()];
-    for (sample, (stack, &value)) in samples.stack.iter().zip(&samples.values[metric]).enumerate() {
-        if is_kept(sample) {
-            add_to(&mut stack_cost[stack.index()], value);
-        }
-    }
-    let mut calls = vec![0; if samples.calls.is_empty() { 0 } else { stack_cost.len() }];
-    samples.stack.iter().zip(&samples.calls).for_each(|(stack, &count)| calls[stack.index()] += count);
-    FrameTree::new(&samples.stacks, &stack_cost, &calls)
 }
 
 fn allocated(heap: &Snapshots, entries: &mut dyn Iterator<Item = (StackId, i64)>) -> FrameTree {

@@ -1,4 +1,4 @@
-use model::{FrameId, Placeholder, Stacks, Symbols, add_to};
+use model::{FrameId, Placeholder, Samples, Stacks, Symbols, add_to};
 
 /// Recorded stacks with their costs. Rows are in preorder, so the subtree of row `r` is the range `r..end[r]`.
 /// Row 0 is the root, and has no frame and no stack.
@@ -28,6 +28,18 @@ pub struct RowCall {
 }
 
 impl FrameTree {
+    pub(crate) fn of_samples(samples: &Samples, metric: usize, is_kept: impl Fn(usize) -> bool) -> Self {
+        let mut stack_cost = vec![0; samples.stacks.count()];
+        for (sample, (stack, &value)) in samples.stack.iter().zip(&samples.values[metric]).enumerate() {
+            if is_kept(sample) {
+                add_to(&mut stack_cost[stack.index()], value);
+            }
+        }
+        let mut calls = vec![0; if samples.calls.is_empty() { 0 } else { stack_cost.len() }];
+        samples.stack.iter().zip(&samples.calls).for_each(|(stack, &count)| calls[stack.index()] += count);
+        Self::new(&samples.stacks, &stack_cost, &calls)
+    }
+
     pub fn inverted(stacks: &Stacks, stack_cost: &[i64]) -> Self {
         Self { is_inverted: true, ..Self::new(stacks, stack_cost, &[]) }
     }

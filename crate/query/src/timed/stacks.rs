@@ -5,7 +5,6 @@ use model::{
     order,
 };
 
-use crate::analysis::sampled;
 use crate::{FrameTree, Window};
 
 /// With `is_apart`, each thread is a root above its own stacks.
@@ -22,7 +21,8 @@ pub fn tree(
         Activity::Sampled { thread, .. } => thread,
     };
     if !is_apart {
-        return sampled(samples, metric, |sample| window.has_sample(section, sample)).without_idle_rows();
+        return FrameTree::of_samples(samples, metric, |sample| window.has_sample(section, sample))
+            .without_idle_rows();
     }
     let mut kept: Vec<u32> =
         (0..samples.stack.len() as u32).filter(|&at| window.has_sample(section, at as usize)).collect();
