@@ -5,7 +5,6 @@ use std::io::Write;
 use formats::Loader;
 use model::{Document, Result};
 use query::{Grouping, Scope};
-use report::api;
 use testing::questions;
 
 fn load(mut loader: Loader, bytes: &[u8], chunk_size: usize) -> Result<Document> {
