@@ -8,6 +8,7 @@ export type {
   FindingPart,
   HistogramInfo,
   Info,
+  RouteFrame,
   Timeline,
   Top,
   TopRow,

@@ -46,7 +46,7 @@ async function play(engine: Connection, text: string, frame: HTMLElement): Promi
     {},
     HOST,
   );
-  render(opened.render({ theme: THEME, isCompact: false, isNarrow: false }), frame);
+  render(opened.render({ theme: THEME, isCompact: false, isNarrow: false, isTall: true }), frame);
   const panels = [...frame.querySelectorAll(".panel")].filter((panel) => panel instanceof Panel);
   await Promise.all(panels.map((panel) => panel.settled()));
 }

@@ -5,10 +5,14 @@ import {
   type ReactiveControllerHost,
   type TemplateResult,
 } from "lit";
+import { differs } from "../engine/state.ts";
 import { Overlay } from "./overlay.ts";
 
 /** Below this height, toolbars would leave a chart no room. */
 const LEAST_FULL_HEIGHT = 420;
+
+/** From this height, the findings with an open route leave half of it to the view. */
+const LEAST_TALL_HEIGHT = 680;
 
 /** The style sheets have the same limit. */
 const LEAST_ROOMY_WIDTH = 600;
@@ -30,8 +34,7 @@ export class LayoutController implements ReactiveController {
   readonly #host: Host;
   readonly #resizes = new ResizeObserver(() => this.#measure());
   #overlay: Overlay | undefined;
-  #isLow = false;
-  #isNarrow = false;
+  #size = { isLow: false, isTall: false, isNarrow: false };
   #isExpanded = false;
   #showsNotes = false;
 
@@ -50,21 +53,29 @@ export class LayoutController implements ReactiveController {
 
   #measure(): void {
     const { offsetHeight: height, offsetWidth: width } = this.#host;
-    const [isLow, isNarrow] = [height < LEAST_FULL_HEIGHT, width < LEAST_ROOMY_WIDTH];
+    const size = {
+      isLow: height < LEAST_FULL_HEIGHT,
+      isTall: height >= LEAST_TALL_HEIGHT,
+      isNarrow: width < LEAST_ROOMY_WIDTH,
+    };
     // A hidden element has no size to go by.
-    if (height === 0 || (isLow === this.#isLow && isNarrow === this.#isNarrow)) return;
-    [this.#isLow, this.#isNarrow] = [isLow, isNarrow];
+    if (height === 0 || !differs(size, this.#size)) return;
+    this.#size = size;
     this.#host.requestUpdate();
   }
 
   get isNarrow(): boolean {
-    return this.#isExpanded ? innerWidth < LEAST_ROOMY_WIDTH : this.#isNarrow;
+    return this.#isExpanded ? innerWidth < LEAST_ROOMY_WIDTH : this.#size.isNarrow;
+  }
+
+  get isTall(): boolean {
+    return !this.isNarrow && (this.#isExpanded ? innerHeight >= LEAST_TALL_HEIGHT : this.#size.isTall);
   }
 
   get name(): "compact" | "full" | "expanded" {
     if (this.#isExpanded) return "expanded";
     const { layout } = this.#host;
-    return layout === "compact" || (layout !== "full" && this.#isLow) ? "compact" : "full";
+    return layout === "compact" || (layout !== "full" && this.#size.isLow) ? "compact" : "full";
   }
 
   collapse(): void {

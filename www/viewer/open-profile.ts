@@ -52,7 +52,7 @@ export class OpenProfile {
   readonly #answers: Answers;
   readonly #busy: Busy;
   readonly #sources: Sources;
-  readonly #strip: FindingsStrip = {};
+  readonly #strip: FindingsStrip = { routes: new Map() };
   readonly #writeUp: WriteUp = {};
   /** The sort and the search of each view that the user has left. */
   readonly #left = new Map<string, ViewState>();
@@ -311,7 +311,7 @@ export class OpenProfile {
     void this.#onceDrawn(view);
   }
 
-  render(look: Pick<ViewContext, "theme" | "isCompact" | "isNarrow">): TemplateResult | undefined {
+  render(look: Pick<ViewContext, "theme" | "isCompact" | "isNarrow" | "isTall">): TemplateResult | undefined {
     if (!this.#shown) return undefined;
     const { state, hadBaseline, screen, section } = this.#shown;
     const context: ViewContext = {

@@ -412,6 +412,7 @@ export class ProflensViewer extends LitElement {
       theme: colors,
       isCompact: this.#layout.name === "compact",
       isNarrow: this.#layout.isNarrow,
+      isTall: this.#layout.isTall,
     };
     const hasWarnings = this.renderRoot.querySelector(".frame > .warning") !== null;
     return html`<div class="holder">

@@ -13,15 +13,16 @@ pub mod matching;
 mod names;
 mod numbers;
 pub mod ownership;
+pub mod route;
 mod rows;
 pub mod runs;
 mod scope;
 pub mod timed;
 
 pub use analysis::{
-    Analysis, Basis, Costs, DEEPEST_ESTIMATE, LibraryCall, Occurrences, Place, PlaceCost, Search, SpentAt,
-    Tree, TreeNode, TreeShape, WorstLine, costly_lines, frequent_call, has_calls, heaviest_path, is_start_up,
-    library_calls, marked_cost, occurrences, places, with_calls, worst_line,
+    Analysis, Basis, Costs, DEEPEST_ESTIMATE, LibraryCall, Occurrences, Place, PlaceCost, Search, Tree,
+    TreeNode, TreeShape, WorstLine, exceeds_chance, has_calls, is_start_up, library_calls, marked_cost,
+    occurrences, places, sample_count, sample_weight, with_calls, worst_line,
 };
 pub use call_graph::{AtLine, CallSite, CodeAt, Jump, LineCost, Wanted, cost_graph, machine_code, replay};
 pub use costs::{CostGraph, Flows, FrameTree, GraphEdge, GraphNode, Neighbourhood, Side, neighbourhood};

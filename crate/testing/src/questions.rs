@@ -84,7 +84,13 @@ pub fn ask(document: &Document, scope: &Scope, done: Done) {
         let expansion = Expansion { hot: vec![0], ..Expansion::default() };
         show(
             document,
-            &report::tree_table(document, &analysis, &mut tree, &expansion, &report::Sought::default()),
+            &report::tree_table(
+                document,
+                (&analysis, &[]),
+                &mut tree,
+                &expansion,
+                &report::Sought::default(),
+            ),
         );
     }
     done("trees");

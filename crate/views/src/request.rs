@@ -5,7 +5,7 @@ use std::rc::Rc;
 use chart::{Hit, Point};
 use model::Result;
 use query::{Rule, Scope, WantedFiles};
-use report::findings::{Finding, findings};
+use report::findings::Finding;
 use report::series::TrendResult;
 use report::{Selection, api};
 use serde::{Deserialize, Serialize};
@@ -60,7 +60,7 @@ requests! { |session, drawings|
     Top(request: RowsRequest) -> api::Top = session.top(&request)?;
     Timeline(scope: Scope) -> api::Timeline = api::timeline(&session.document, &scope)?;
     Histograms(scope: Scope) -> Vec<api::HistogramInfo> = api::histograms(&session.document, &scope)?;
-    Findings(scope: Scope) -> Vec<Finding> = findings(&session.document, &scope)?;
+    Findings(scope: Scope) -> Rc<Vec<Finding>> = session.findings(&scope)?;
     Folded(scope: Scope) -> String = report::writer::folded(&*session.analysis(&scope)?, &session.document.symbols)?;
     Compare(request: RowsRequest) -> api::Compared = session.compare(&request)?;
     Trend(request: RowsRequest) -> TrendResult = session.trend(&request.scope, request.limit)?;

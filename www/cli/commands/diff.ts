@@ -32,6 +32,7 @@ export const diff: Command = {
     "top",
     ...engineFlags("filter"),
     "binary",
+    "source",
     "format",
   ],
 

@@ -7,7 +7,7 @@ export const info: Command = {
   usage: "FILE...",
   summary: "Print what the profile holds, and what stands out in it",
   details: ["Several processes are listed first, the largest at the top."],
-  options: ["json", "markdown", "mine", "not-mine", "binary", "format"],
+  options: ["json", "markdown", "mine", "not-mine", "binary", "source", "format"],
 
   async run(files, options) {
     const question = questionOf("info", options);

@@ -28,6 +28,7 @@ export const trend: Command = {
     "limit",
     ...engineFlags("filter"),
     ...CHART_OPTIONS,
+    "source",
     "format",
   ],
 

@@ -1,14 +1,15 @@
 // Prints what the engine reports, and exits by its verdict.
-import type { BudgetRequest, PrintRequest } from "../../engine/generated/protocol.ts";
+import type { BudgetRequest, Printed, PrintRequest } from "../../engine/generated/protocol.ts";
 import { FAILURE, OVER_BUDGET, UsageError } from "./errors.ts";
 import { limitOf, type Options, refuseTogether } from "./options.ts";
 import { print, tell } from "./output.ts";
+import { readSources, sourceFolders } from "./sources.ts";
 import { flagsOf, type Read } from "./view.ts";
 
 const FORMATS = ["json", "csv", "markdown"] as const;
 const EXIT_CODES = { passed: 0, failed: OVER_BUDGET, unknown: FAILURE };
 
-export type Question = Omit<PrintRequest, "state" | "title">;
+export type Question = Omit<PrintRequest, "state" | "title"> & { sourceFolders?: string[] };
 
 /** Checks the options, before any file is read. */
 export function questionOf(
@@ -20,11 +21,19 @@ export function questionOf(
   const format = FORMATS.find((name) => options[name]) ?? "text";
   // Without a view to select it in, the function is the budget's alone.
   const flags = flagsOf(budgets.length > 0 && !options.view ? { ...options, function: undefined } : options);
-  return { command, format, flags, limit: limitOf(options), budgets };
+  return { command, format, flags, limit: limitOf(options), budgets, sourceFolders: options.source };
 }
 
 export async function answer({ engine, state }: Read, question: Question, title: string): Promise<string> {
-  const { text, outcome, warnings } = await engine.call("print", { ...question, state, title });
+  const ask = (): Promise<Printed> => engine.call("print", { ...question, state, title });
+  const bare = await ask();
+  const sources = await readSources(
+    engine,
+    await sourceFolders(question.sourceFolders),
+    new Set(bare.sources),
+  );
+  for (const { name, bytes } of sources) await engine.call("setSource", [name, bytes.toString()]);
+  const { text, outcome, warnings } = sources.length > 0 ? await ask() : bare;
   for (const warning of warnings) tell(`warning: ${warning}`);
   // Before printing, since a reader that closes the pipe ends the process.
   process.exitCode = EXIT_CODES[outcome ?? "passed"];

@@ -11,6 +11,8 @@ import { openRelated, realFile, type Related } from "./related.ts";
 
 /** A search that starts in a home folder must end. */
 const MOST_ENTRIES = 200_000;
+/** A few lines under a finding are not worth waiting for. */
+const MOST_ENTRIES_FOR_LINES = 10_000;
 const MOST_TOLD = 10;
 
 /** The folders that sources may come from: these, and then the current one. */
@@ -46,9 +48,8 @@ async function refusalOf(path: string, real: string, folders: string[]): Promise
 }
 
 /** Nearest first. Links to folders are not followed. */
-async function* filesUnder(root: string): AsyncGenerator<string> {
+async function* filesUnder(root: string, room: number): AsyncGenerator<string> {
   const folders = [root];
-  let room = MOST_ENTRIES;
   for (const folder of folders) {
     for (const entry of await readdir(folder, { withFileTypes: true }).catch(() => [])) {
       if (room-- <= 0) return;
@@ -59,7 +60,11 @@ async function* filesUnder(root: string): AsyncGenerator<string> {
 }
 
 /** The files at the very paths that the profile gives, and else those whose paths end as one of them does. */
-export async function findSources(engine: Connection, folders: string[]): Promise<Related[]> {
+export async function findSources(
+  engine: Connection,
+  folders: string[],
+  only?: Set<string>,
+): Promise<Related[]> {
   const found = new Map<string, Related>();
   const refused = new Map<string, string>();
   const offer = async (name: string, path: string): Promise<boolean> => {
@@ -69,16 +74,21 @@ export async function findSources(engine: Connection, folders: string[]): Promis
     const reason = await refusalOf(path, real, folders);
     const allows = async (target: string): Promise<boolean> => !(await refusalOf(path, target, folders));
     if (reason) refused.set(path, reason);
-    else if (!found.has(name)) found.set(name, { name, path, allows });
+    // One of the folders may lie within another.
+    else if (
+      !found.has(name) &&
+      ![...found.values()].some((file) => file.path === path && !isAbsolute(file.name))
+    )
+      found.set(name, { name, path, allows });
     return !reason;
   };
   const missing = new Map<string, string[]>();
-  for (const [path] of (await engine.call("wantedFiles")).sources) {
+  for (const path of only ?? (await engine.call("wantedFiles")).sources.map(([path]) => path)) {
     if (!isAbsolute(path) || !(await offer(path, path)))
       missing.set(baseName(path), [...(missing.get(baseName(path)) ?? []), path]);
   }
   for (const folder of missing.size > 0 ? folders : []) {
-    for await (const path of filesUnder(folder)) {
+    for await (const path of filesUnder(folder, only ? MOST_ENTRIES_FOR_LINES : MOST_ENTRIES)) {
       const name = relative(folder, path).replaceAll(sep, "/");
       if (missing.get(baseName(name))?.some((wanted) => overlap(wanted, name).rest === 0))
         await offer(name, path);
@@ -89,15 +99,17 @@ export async function findSources(engine: Connection, folders: string[]): Promis
   return [...found.values()];
 }
 
-/** Reads each source of the profile that has one sure match. It gets the profile's name for it. */
+/** Reads each source of the profile that has one sure match, or `only` these. It gets the profile's name for it. */
 export async function readSources(
   engine: Connection,
   folders: string[],
+  only?: Set<string>,
 ): Promise<{ name: string; path: string; bytes: Buffer<ArrayBuffer> }[]> {
-  const found = new Map((await findSources(engine, folders)).map((file) => [file.name, file]));
+  const found = new Map((await findSources(engine, folders, only)).map((file) => [file.name, file]));
+  if (found.size === 0) return [];
   const { sources } = await engine.call("wantedFiles");
   const read = [];
-  for (const [name] of sources) {
+  for (const name of only ?? sources.map(([name]) => name)) {
     const { best, isSure } = matchPath(name, [...found.keys()], sources);
     const source = isSure && found.get(best[0] ?? "");
     if (!source) continue;

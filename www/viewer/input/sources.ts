@@ -11,6 +11,7 @@ export interface Outcome {
   /** The path that is shown for it, and its text once that is read. */
   shown?: string;
   text?: string;
+  lines?: string[];
   /** Files that may be it. */
   offers: string[];
   problem?: string;
@@ -90,6 +91,12 @@ export class Sources {
       })
       .then(this.#onChange);
     return outcome;
+  }
+
+  /** The text of a line, once its file is read. */
+  line(wanted: string, number: number): string | undefined {
+    const outcome = this.provide(wanted);
+    return (outcome.lines ??= outcome.text?.split("\n"))?.[number - 1]?.trim();
   }
 
   async #send(wanted: string, outcome: Outcome): Promise<void> {

@@ -31,6 +31,8 @@ export interface ViewContext {
   readonly isBusy: boolean;
   /** A phone, on which the header leaves the first screen to the view. */
   readonly isNarrow: boolean;
+  /** A finding's route leaves the chart in view. */
+  readonly isTall: boolean;
   readonly origin: Origin;
   /** Every format's name and title. */
   readonly formats: readonly [string, string][];

@@ -1,8 +1,8 @@
 //! Reduces every shape of section to stacks or to a graph, in one metric.
 
+mod chance;
 mod lines;
 mod occurrences;
-mod paths;
 mod places;
 mod search;
 mod spending;
@@ -18,12 +18,12 @@ use model::{
 };
 use rustc_hash::FxHashMap;
 
+pub use self::chance::{exceeds_chance, sample_count, sample_weight};
 pub use self::lines::{WorstLine, visit_places, worst_line};
 pub use self::occurrences::{Occurrences, occurrences};
-pub use self::paths::{frequent_call, heaviest_path};
 pub use self::places::{Place, PlaceCost, places, with_calls};
 pub use self::search::{Search, marked_cost};
-pub use self::spending::{LibraryCall, SpentAt, costly_lines, library_calls, summed_calls};
+pub use self::spending::{LibraryCall, library_calls, summed_calls};
 pub use self::start_up::is_start_up;
 pub use self::tree::{DEEPEST_ESTIMATE, Tree, TreeNode, TreeShape};
 pub use self::whole::Basis;
@@ -55,7 +55,7 @@ pub struct Analysis {
     /// What a filter did to a call graph.
     changes: Option<Changes>,
     graph_of_stacks: OnceCell<CostGraph>,
-    unrolled: OnceCell<Unrolled>,
+    unrolled: OnceCell<(Unrolled, tree::CallCounts)>,
     flows: OnceCell<Flows>,
 }
 

@@ -1,11 +1,10 @@
-//! What the user's functions spend in libraries, and from which lines.
+//! What the user's functions spend in libraries.
 
-use model::{Document, FunctionId, Result, StringId, Symbols, add_to, order};
+use model::{Document, FunctionId, Result, Symbols, add_to, order};
 
-use super::visit_places;
 use crate::numbers::Keyed;
 use crate::ownership::Owners;
-use crate::{Analysis, AtLine, Costs, FrameTree, Wanted};
+use crate::{Analysis, Costs, FrameTree};
 
 #[derive(Clone, Copy)]
 pub struct LibraryCall {
@@ -69,43 +68,4 @@ fn visit_calls(
             visit(caller, callee, tree.stack_cost[row]);
         }
     }
-}
-
-#[derive(Clone, Copy)]
-pub struct SpentAt {
-    pub file: StringId,
-    pub line: u32,
-    pub cost: i64,
-    /// The part of the cost that is an estimate.
-    pub estimated: i64,
-}
-
-/// For each of `functions`, its lines by self cost, largest first.
-pub fn costly_lines(document: &Document, analysis: &Analysis, functions: &[FunctionId]) -> Vec<Vec<SpentAt>> {
-    let mut sums: Vec<_> = functions.iter().map(|_| Keyed::new()).collect();
-    if functions.is_empty() {
-        return Vec::new();
-    }
-    visit_places(
-        document,
-        analysis,
-        Wanted::LinesOf(&|it| functions.contains(&it)),
-        &mut |found, is_estimated| {
-            if let AtLine::SelfCost(at) = found
-                && let Some(index) = functions.iter().position(|&it| it == at.function && at.line != 0)
-            {
-                let (file, line) = (at.file, at.line);
-                let sum = sums[index].entry((file, line), || SpentAt { file, line, cost: 0, estimated: 0 });
-                add_to(&mut sum.cost, at.cost);
-                add_to(&mut sum.estimated, if is_estimated { at.cost } else { 0 });
-            }
-        },
-    );
-    let sorted = |mut sums: Keyed<_, SpentAt>| {
-        order::sort_by(&mut sums.values, |a, b| {
-            order::by_magnitude(a.cost, b.cost).then(a.line.cmp(&b.line))
-        });
-        sums.values
-    };
-    sums.into_iter().map(sorted).collect()
 }

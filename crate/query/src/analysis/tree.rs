@@ -5,14 +5,18 @@ use std::ops::Range;
 
 use model::order::by_magnitude;
 use model::{Symbols, add_to, order, sum};
+use rustc_hash::FxHashMap;
 
 use crate::costs::Unrolled;
-use crate::numbers::add_count;
+use crate::numbers::{add_count, part_of};
 use crate::{Analysis, CostGraph, Costs, FrameTree, GraphNode, Side, Subject};
 
 /// A tree that is estimated from a call graph ends here.
 pub const DEEPEST_ESTIMATE: u32 = 200;
 const MOST_ESTIMATED_NODES: usize = 400_000;
+
+/// By caller and callee: how many calls there were, and their cost.
+pub type CallCounts = FxHashMap<(usize, usize), (i64, i64)>;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Hash)]
 pub struct TreeShape {
@@ -91,7 +95,12 @@ impl Tree {
             Costs::Stacks(stacks) => self.grow_from_stacks(node, stacks, symbols),
             Costs::Graph(_) if self.is_full() || self.nodes[node].depth >= DEEPEST_ESTIMATE => {}
             Costs::Graph(graph) => {
-                self.grow_from_graph(node, graph, analysis.unrolled.get_or_init(|| Unrolled::new(graph)));
+                let counted = graph.edges.iter().filter_map(|edge| {
+                    Some(((edge.caller as usize, edge.callee as usize), (edge.calls?, edge.cost)))
+                });
+                let (unrolled, calls) =
+                    analysis.unrolled.get_or_init(|| (Unrolled::new(graph), counted.collect()));
+                self.grow_from_graph(node, graph, unrolled, calls);
             }
         }
         let (earlier, children) = self.nodes.split_at_mut(first);
@@ -164,6 +173,7 @@ impl Tree {
         node: usize,
         graph: &CostGraph,
         Unrolled { flows, roots, is_adjusted }: &Unrolled,
+        calls: &CallCounts,
     ) {
         let TreeNode { cost, ref source, .. } = self.nodes[node];
         let part = |(at, share): (usize, f64)| (at, (cost as f64 * share).round() as i64);
@@ -173,7 +183,7 @@ impl Tree {
             (_, true) => flows.shares(Side::Callers, source.start as usize).map(part).collect(),
             (_, false) => flows.shares(Side::Callees, source.start as usize).map(part).collect(),
         };
-        let parent = &self.nodes[node];
+        let (parent, from) = (&self.nodes[node], source.start as usize);
         let is_partial = |function: &GraphNode| {
             // Valgrind's own sums are off by an instruction or two.
             function.cycle.is_some() || function.is_approximate || cost.abs_diff(function.inclusive) > 2
@@ -193,6 +203,13 @@ impl Tree {
                 if !self.shape.is_inverted {
                     child.self_cost = (cost as f64 * flows.self_share(at, function.self_cost)).round() as i64;
                 }
+                // The path has as much of the calls as it has of their cost.
+                let ends = if self.shape.is_inverted { (at, from) } else { (from, at) };
+                child.calls = match calls.get(&ends).filter(|_| node != 0) {
+                    Some(&(count, _)) if !child.is_estimated || self.shape.is_inverted => Some(count),
+                    Some(&(count, all)) => Some(part_of(count, cost as f64 / all.max(1) as f64).max(1)),
+                    None => function.calls.filter(|_| node == 0 && self.shape.is_inverted),
+                };
                 self.nodes.push(child);
             }
         }

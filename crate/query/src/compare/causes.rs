@@ -2,82 +2,104 @@
 
 use model::{FunctionId, add_to, order, sum};
 
-use super::{Change, ChangeRow, Comparison, Status, neighbours};
+use super::{Change, ChangeRow, Comparison, Status};
 use crate::numbers::Keyed;
-use crate::{Side, Subject, is_at_least};
+use crate::route::Route;
+use crate::{Subject, is_at_least};
 
 /// A function is named if it has this share of all changes, whichever way they go.
 const NOTABLE_PERCENT: u8 = 3;
 /// A cause explains a change if it has this share of it.
 const MOST_PERCENT: u8 = 80;
-/// How many of the largest changes are traced, and through how many callers.
+/// How many of the largest changes are traced.
 const TRACED_ROWS: usize = 12;
-const TRACED_CALLERS: usize = 16;
 
 /// A function with the changes in self cost that lead back to it.
 pub struct Cause<'a> {
     pub row: &'a ChangeRow,
     pub size: i64,
-    /// Where most of it is spent.
-    pub largest: &'a ChangeRow,
+    /// From where most of it is spent.
+    pub route: Route,
 }
 
-pub struct Causes<'a> {
-    pub comparison: &'a Comparison,
-    /// The comparison's rows by function.
-    pub rows: &'a [ChangeRow],
-}
-
-impl<'a> Causes<'a> {
-    /// Largest first.
-    pub fn largest(&self) -> Vec<Cause<'a>> {
-        let all = sum(self.rows.iter().map(|row| row.self_cost.delta().saturating_abs()));
-        let changed = self.rows.iter().filter(|row| row.self_cost.delta() != 0 && !row.subject.is_other());
-        let mut causes = Keyed::new();
-        for largest in changed.take(TRACED_ROWS) {
-            let (row, size) = (self.origin(largest), largest.self_cost.delta().saturating_abs());
-            add_to(&mut causes.entry(row.subject, || Cause { row, size: 0, largest }).size, size);
+/// Largest first. `rows` are the comparison's, by function.
+pub fn causes<'a>(comparison: &Comparison, rows: &'a [ChangeRow]) -> Vec<Cause<'a>> {
+    let all = sum(rows.iter().map(|row| row.self_cost.delta().saturating_abs()));
+    let changed = rows.iter().filter(|row| !row.subject.is_other() && comparison.is_real(row.self_cost));
+    let (router, mut causes) = (comparison.router(&comparison.sides), Keyed::new());
+    for largest in changed.take(TRACED_ROWS) {
+        let Some(function) = largest.subject.function(comparison.symbols()) else { continue };
+        let mut route = router.route(function);
+        let row = origin(comparison, rows, largest, &route);
+        route.key = row.subject.function(comparison.symbols()).filter(|&cause| cause != function);
+        let size = largest.self_cost.delta().saturating_abs();
+        add_to(&mut causes.entry(row.subject, || Cause { row, size: 0, route }).size, size);
+    }
+    let mut causes = causes.values;
+    order::sort_by(&mut causes, |a, b| b.size.cmp(&a.size));
+    let count = causes.partition_point(|cause| is_at_least(cause.size, NOTABLE_PERCENT, all)).max(1);
+    let mut told: Vec<Cause> = Vec::new();
+    for mut cause in causes.into_iter().take(count) {
+        if !told
+            .iter_mut()
+            .any(|it| it.route.side == cause.route.side && it.absorbs(&cause, comparison, rows))
+        {
+            let is_told =
+                |function| told.iter().flat_map(|it| it.route.callers()).any(|it| it.function == function);
+            let key = cause.route.key;
+            cause.route.end_at(&|function| key.is_none_or(|key| key == function) && is_told(function));
+            told.push(cause);
         }
-        let mut causes = causes.values;
-        order::sort_by(&mut causes, |a, b| b.size.cmp(&a.size));
-        causes.truncate(causes.partition_point(|cause| is_at_least(cause.size, NOTABLE_PERCENT, all)).max(1));
-        causes
+    }
+    told
+}
+
+impl Cause<'_> {
+    /// Whether a smaller change that goes the same way needs no finding of its own.
+    fn absorbs(&mut self, other: &Self, comparison: &Comparison, rows: &[ChangeRow]) -> bool {
+        let (symbols, sign) = (comparison.symbols(), if self.route.side == 1 { 1 } else { -1 });
+        let gains = sum(rows.iter().map(|row| row.self_cost.delta().saturating_mul(sign).max(0)));
+        // If all gains are 100 and this function's calls gain 98, a gain of 10 is mostly under it.
+        let under =
+            self.row.inclusive.filter(|_| self.is_inclusive()).map(|it| it.delta().saturating_mul(sign));
+        under.is_some_and(|under| gains.saturating_sub(under) < other.size / 2)
+            || !self.is_inclusive() && self.route.absorbs_neighbour(&other.route, symbols)
     }
 
-    pub fn function(&self, row: &ChangeRow) -> Option<FunctionId> {
-        row.subject.function(self.comparison.symbols())
+    /// Whether the change is in what the function calls, and not in its own code.
+    pub fn is_inclusive(&self) -> bool {
+        self.row.subject != Subject::Function(self.route.steps[0].function)
+            || self.size != self.row.self_cost.delta().saturating_abs()
     }
+}
 
-    /// Follows a change in the number of calls up to the function that decides on them, and a new or
-    /// vanished function up to the outermost caller that is new or vanished too.
-    fn origin(&self, mut row: &'a ChangeRow) -> &'a ChangeRow {
-        for _ in 0..TRACED_CALLERS {
-            let is_passed_down =
-                row.status != Status::Both || row.inclusive.is_some_and(|cost| is_by_calls(cost, row.calls));
-            let Some(caller) = self.main_caller(row).filter(|_| is_passed_down) else { break };
-            if row.status != Status::Both && caller.status != row.status && !self.is_library(row, caller) {
-                break;
+/// Follows a change in the number of calls up to the function that decides on them, and a new or vanished function
+/// up to the outermost caller that is new or vanished too.
+fn origin<'a>(
+    comparison: &Comparison,
+    rows: &'a [ChangeRow],
+    start: &'a ChangeRow,
+    route: &Route,
+) -> &'a ChangeRow {
+    let module = |function: FunctionId| comparison.symbols().function(function).module;
+    let (mut row, mut function) = (start, route.steps[0].function);
+    for step in route.callers().take_while(|step| !step.is_shared) {
+        let Some(caller) = rows.iter().find(|row| row.subject == Subject::Function(step.function)) else {
+            break;
+        };
+        let is_passed_down = match row.status {
+            Status::Both => row.inclusive.is_some_and(|cost| is_by_calls(cost, row.calls)),
+            // A library's function is new or gone because its caller changed.
+            status => {
+                caller.status == status || row.calls.is_some() && module(function) != module(step.function)
             }
-            row = caller;
+        };
+        if !is_passed_down || !caller.inclusive.is_some_and(|it| explains(it.delta(), step.cost.delta())) {
+            break;
         }
-        row
+        (row, function) = (caller, step.function);
     }
-
-    /// Whether a row is in another module than its caller. If it is new or gone, the caller is the cause.
-    fn is_library(&self, row: &ChangeRow, caller: &ChangeRow) -> bool {
-        let module =
-            |row| self.function(row).map(|function| self.comparison.symbols().function(function).module);
-        row.calls.is_some() && module(row) != module(caller)
-    }
-
-    /// The caller that most of a row's change comes through, if its change goes the same way.
-    pub fn main_caller(&self, row: &ChangeRow) -> Option<&'a ChangeRow> {
-        let (function, delta) = (self.function(row)?, row.inclusive?.delta());
-        let first = *neighbours(self.comparison, function, Side::Callers).0.first()?;
-        let subject = Subject::Function(first.function.filter(|&it| it != function && !it.is_placeholder())?);
-        let caller = self.rows.iter().find(|row| row.subject == subject)?;
-        (explains(first.cost.delta(), delta) && explains(caller.inclusive?.delta(), delta)).then_some(caller)
-    }
+    row
 }
 
 fn explains(part: i64, whole: i64) -> bool {

@@ -57,6 +57,10 @@ impl Change {
     }
 
     /// 0 is before, and 1 after.
+    pub fn of(self, side: usize) -> i64 {
+        if side == 0 { self.before } else { self.after }
+    }
+
     pub fn side(&mut self, side: usize) -> &mut i64 {
         if side == 0 { &mut self.before } else { &mut self.after }
     }

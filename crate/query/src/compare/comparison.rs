@@ -11,7 +11,11 @@ use crate::figure::measured_total;
 use crate::matching::stable_name;
 use crate::numbers::Keyed;
 use crate::ownership::Owners;
-use crate::units;
+use crate::route::Router;
+use crate::{exceeds_chance, sample_weight, units};
+
+/// A change under one part in this many of the total is no news. Two runs of one binary differ by less.
+const SMALLEST_CHANGE: i64 = 1000;
 
 /// What a scope is compared with.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Hash, Serialize, Deserialize, ts_rs::TS)]
@@ -39,6 +43,8 @@ pub struct Comparison {
     pub by_shares: bool,
     /// The unit that both runs' costs can be given in, and the factors that lead there.
     pub absolute: (Measure, [i64; 2]),
+    /// What one sample weighs in each run, or 0 if it was not sampled.
+    pub sample_weights: [f64; 2],
     /// What it was made from.
     pub scope: Scope,
     against: Against,
@@ -55,6 +61,12 @@ pub struct ChangeRow {
     pub is_approximate: bool,
     /// A filter on a call graph had to estimate `self_cost` and `calls`.
     pub is_estimated: bool,
+}
+
+impl ChangeRow {
+    pub fn is_unchanged(&self) -> bool {
+        [Some(self.self_cost), self.inclusive, self.calls].into_iter().flatten().all(|it| it.delta() == 0)
+    }
 }
 
 impl Pair {
@@ -103,7 +115,19 @@ impl Comparison {
             units::common([sides[0].measure, sides[1].measure]).unwrap_or((sides[1].measure, [1, 1]));
         let by_shares = against.shares == Some(true);
         let measure = if by_shares { units::SHARE } else { absolute.0 };
-        Ok(Self { pair, sides, totals, measure, by_shares, absolute, scope: scope.clone(), against })
+        let sample_weights =
+            sides.each_ref().map(|it| sample_weight(it.section(&pair.document), &it.formula));
+        Ok(Self {
+            pair,
+            sides,
+            totals,
+            measure,
+            by_shares,
+            absolute,
+            sample_weights,
+            scope: scope.clone(),
+            against,
+        })
     }
 
     /// The same comparison, as findings see it.
@@ -141,6 +165,26 @@ impl Comparison {
             true => (cost as f64 / whole as f64 * units::WHOLE_SHARE).round() as i64,
             false => cost.saturating_mul(self.absolute.1[side]),
         }
+    }
+
+    /// From one run's costs to the common measure.
+    fn factor(&self, side: usize) -> f64 {
+        let share = units::WHOLE_SHARE / self.totals[side].max(1) as f64;
+        if self.by_shares { share } else { self.absolute.1[side] as f64 }
+    }
+
+    /// Whether a change is large enough to tell, and more than chance.
+    pub fn is_real(&self, cost: Change) -> bool {
+        let larger = self.total().before.saturating_abs().max(self.total().after.saturating_abs());
+        cost.delta().saturating_abs() >= larger / SMALLEST_CHANGE
+            && exceeds_chance(
+                [0, 1].map(|side| (cost.of(side), self.sample_weights[side] * self.factor(side))),
+            )
+    }
+
+    /// `sides` are its own, or the same at other snapshots.
+    pub fn router<'a>(&'a self, sides: &'a [Analysis; 2]) -> Router<'a> {
+        Router::between(&self.pair.document, [0, 1].map(|side| Some((&sides[side], self.factor(side)))))
     }
 
     pub fn change(&self, costs: [i64; 2]) -> Change {

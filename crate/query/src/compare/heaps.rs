@@ -19,6 +19,8 @@ pub struct SiteChange {
     pub end: Change,
     /// The larger of the two that the sampling cannot account for, and whether that is the one at the end.
     pub sure: Option<(Change, bool)>,
+    /// In each run, the detailed snapshot that is nearest to that.
+    pub snapshots: [Option<usize>; 2],
 }
 
 /// The most useful heap in any snapshot, which can exceed the marked peak.
@@ -69,7 +71,12 @@ pub fn site_changes(comparison: &Comparison) -> Result<Vec<SiteChange>> {
             (top, at_end) if is_sure(at_end) && at_end >= top - top / 10 => Some((end, true)),
             (top, _) => is_sure(top).then_some((largest, false)),
         };
-        SiteChange { function, largest, end, sure }
+        let snapshots = [0, 1].map(|side| {
+            let points = places[side].iter().flat_map(|&site| &runs[side].sites[site].points);
+            let top = points.max_by_key(|point| point.1).map(|point| point.0 as usize);
+            top.filter(|_| !sure.is_some_and(|it| it.1)).or(runs[side].detailed_around(runs[side].end)[0])
+        });
+        SiteChange { function, largest, end, sure, snapshots }
     };
     let mut changes: Vec<_> = places.keys.rows().iter().zip(&places.values).map(change).collect();
     order::sort_by(&mut changes, |a, b| {

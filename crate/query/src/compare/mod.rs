@@ -16,7 +16,7 @@ mod pair;
 mod tree;
 
 pub use calls::{Neighbour, library_changes, neighbours};
-pub use causes::{Cause, Causes, Driver};
+pub use causes::{Cause, Driver, causes};
 pub use change::{Change, Relative, Status};
 pub use comparison::{Against, ChangeRow, Comparison};
 pub use counterparts::{Covered, counterparts};

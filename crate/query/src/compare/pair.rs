@@ -4,11 +4,9 @@ use model::{
     CallGraph, CostLog, CostLogWriter, Document, Entry, Frame, FunctionId, Part, Position, Result, Samples,
     Section, Shape, Snapshots, StackId, Stacks, StringId, Symbols,
 };
-use rustc_hash::FxHashMap;
 
 use crate::matching::{Matcher, UNRESOLVED, stable_name};
-use crate::ownership::{home_file, is_library_file, is_standard_name};
-use crate::{FunctionKey, Name, Scope, demangled};
+use crate::{FunctionKey, Scope};
 
 pub struct Pair {
     /// Section 0 is the open profile's, and section 1 the baseline's.
@@ -36,7 +34,7 @@ impl Pair {
             for &(own, joint) in &mappings[side].functions {
                 (functions[own.index()], names[side][joint.index()]) = (joint, true);
             }
-            mappings[side].files.iter().for_each(|&(own, joint)| files[own.index()] = joint);
+            mappings[side].files.iter().for_each(|(own, &joint)| files[own.index()] = joint);
             Rewriting { from, functions, files, joint: &mut symbols, by_place }.section(sections[side])
         });
         let document = Document {
@@ -142,41 +140,24 @@ impl Rewriting<'_> {
     }
 
     fn graph(&mut self, graph: &CallGraph) -> CallGraph {
-        // Whatever the grouping, My code needs the lines of a library's function that may have some of the user's.
-        let (mut needs_lines, mut libraries) = (vec![None; self.functions.len()], FxHashMap::default());
+        let mut is_done = vec![false; self.functions.len()];
         for function in graph.parts.iter().flat_map(|part| &part.entries).map(|entry| entry.function) {
-            needs_lines[function.index()].get_or_insert_with(|| {
-                let (home, joint) = (home_file(function, self.from), self.functions[function.index()]);
-                let mut is_library = || {
-                    is_standard_name(&Name::new(&demangled(self.from.name(function))))
-                        || *libraries.entry(home).or_insert_with(|| is_library_file(self.from.text(home)))
-                };
-                let is_needed =
-                    self.by_place || !self.from.inlined_files(function).is_empty() && is_library();
-                for file in self.from.files(function).filter(|_| is_needed) {
-                    self.joint.add_inlined_file(joint, self.files[file.index()]);
+            if !std::mem::replace(&mut is_done[function.index()], true) {
+                for file in self.from.files(function) {
+                    self.joint.add_inlined_file(self.functions[function.index()], self.files[file.index()]);
                 }
-                let home = self.joint.add_string(self.from.bytes(home));
-                self.joint.add_inlined_file(joint, home);
-                is_needed
-            });
+            }
         }
-        let needs_lines = |function: FunctionId| needs_lines[function.index()] == Some(true);
         let mut first_member = vec![None; self.joint.functions().len()];
         CallGraph {
-            parts: graph.parts.iter().map(|part| self.part(part, &mut first_member, &needs_lines)).collect(),
+            parts: graph.parts.iter().map(|part| self.part(part, &mut first_member)).collect(),
             derived_events: graph.derived_events.clone(),
             groups: graph.groups.clone(),
             ..*graph
         }
     }
 
-    fn part(
-        &self,
-        old: &Part,
-        first_member: &mut [Option<FunctionId>],
-        needs_lines: &dyn Fn(FunctionId) -> bool,
-    ) -> Part {
+    fn part(&self, old: &Part, first_member: &mut [Option<FunctionId>]) -> Part {
         let joint = |entry: &Entry| Entry { function: self.functions[entry.function.index()], ..*entry };
         let mut part = Part {
             label: old.label.clone(),
@@ -189,7 +170,7 @@ impl Rewriting<'_> {
             edges: old.edges.clone(),
             edge_calls: old.edge_calls.clone(),
             edge_costs: old.edge_costs.clone(),
-            lines: self.log(old, needs_lines),
+            lines: self.log(old),
             ..Part::default()
         };
         for (&(from, to), calls) in old.edges.iter().zip(&mut part.edge_calls) {
@@ -210,13 +191,9 @@ impl Rewriting<'_> {
         part
     }
 
-    fn log(&self, part: &Part, needs_lines: &dyn Fn(FunctionId) -> bool) -> CostLog {
+    fn log(&self, part: &Part) -> CostLog {
         let mut writer = CostLogWriter::new(part.metrics.len(), false);
-        let is_wanted: Vec<_> = part.entries.iter().map(|entry| needs_lines(entry.function)).collect();
-        if !is_wanted.contains(&true) {
-            return CostLog::default();
-        }
-        part.lines.replay(&|entry| is_wanted[entry as usize], &mut |site, call, costs| {
+        part.lines.replay(&|_| true, &mut |site, call, costs| {
             writer.push(Position { file: self.files[site.file.index()], ..site }, call, costs);
         });
         writer.finish()

@@ -1,6 +1,5 @@
 //! One history for each allocation site, which findings, tables, the graph and comparisons all use.
 
-mod callers;
 mod course;
 mod estimate;
 mod growth;
@@ -12,7 +11,6 @@ mod swings;
 mod timeline;
 mod unseen;
 
-pub use self::callers::growth_callers;
 pub use self::course::{Episode, HeapShape};
 pub use self::histories::{Bounds, Histories};
 pub use self::notable::{ENOUGH_DETAILED, Shaped, bands, main_chore, notable_shapes};

@@ -12,6 +12,7 @@ mod used;
 use model::{
     Document, Function, FunctionId, Interner, Result, Shape, StringId, Symbols, TextInterner, order,
 };
+use rustc_hash::FxHashMap;
 
 use self::groups::Groups;
 pub use self::names::{UNRESOLVED, stable_name};
@@ -61,7 +62,14 @@ struct Identity {
 pub struct Mapping {
     /// In the order of the run's own.
     pub functions: Vec<(FunctionId, FunctionId)>,
-    pub files: Vec<(StringId, StringId)>,
+    pub files: FxHashMap<StringId, StringId>,
+}
+
+impl Mapping {
+    /// Placeholders have the same numbers in all symbols.
+    pub fn function(&self, own: FunctionId) -> FunctionId {
+        self.functions.binary_search_by_key(&own.0, |it| it.0.0).map_or(own, |at| self.functions[at].1)
+    }
 }
 
 /// What must agree in a round of matching.
@@ -87,7 +95,7 @@ impl Matcher {
     }
 
     pub fn add(&mut self, document: &Document, scope: &Scope) -> Result<()> {
-        let (functions, mut files) = used_symbols(document, scope, self.keeps_places)?;
+        let (functions, mut files) = used_symbols(document, scope, true)?;
         let (symbols, section, run) = (&document.symbols, scope.section(document)?, self.runs.len() as u32);
         let (first_module, first_file) = (self.modules.len() as u32, self.files.len() as u32);
         let (mut modules, mut listed) = (Interner::default(), Vec::new());

@@ -6,15 +6,17 @@ use model::{Code, Document, Error, FunctionId, Metric, Result, Section, Symbols,
 
 use super::summary::{Summary, summary};
 use crate::matching::Matcher;
+use crate::route::{Calls, Route};
 use crate::{Scope, Subject, printable};
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Run {
     pub name: String,
     /// Its place in the order that the runs were given in.
     pub index: u32,
     /// Or why it is left out.
     pub total: std::result::Result<i64, String>,
+    calls: Rc<Calls>,
 }
 
 /// Takes runs one at a time, and keeps a summary of each.
@@ -65,7 +67,8 @@ impl SeriesBuilder {
     }
 
     fn push(&mut self, name: &str, total: std::result::Result<i64, String>) {
-        self.runs.push(Run { name: printable(name).into_owned(), index: self.runs.len() as u32, total });
+        let (name, index) = (printable(name).into_owned(), self.runs.len() as u32);
+        self.runs.push(Run { name, index, total, calls: Rc::default() });
     }
 
     fn add_costs(&mut self, document: &Document, scope: &Scope) -> Result<i64> {
@@ -103,7 +106,7 @@ impl SeriesBuilder {
     }
 
     pub fn finish(self) -> Result<Series> {
-        let Self { runs, metric, is_heap, matcher, summaries, .. } = self;
+        let Self { mut runs, metric, is_heap, matcher, summaries, .. } = self;
         let Some(metric) = metric else {
             let first =
                 runs.iter().find_map(|run| Some(format!(" {}: {}", run.name, run.total.as_ref().err()?)));
@@ -115,13 +118,9 @@ impl SeriesBuilder {
         let mut rows: Vec<_> = (0..symbols.functions().len()).map(row).collect();
         let is_estimated = summaries.iter().any(|it| it.1.is_estimated);
         for ((run, summary), mapping) in summaries.into_iter().zip(mappings) {
+            runs[run as usize].calls = Rc::new(summary.calls.renamed(&mapping));
             for (own, costs) in summary.costs {
-                // Placeholders have the same numbers in all symbols.
-                let joint = mapping
-                    .functions
-                    .binary_search_by_key(&own.0, |it| it.0.0)
-                    .map_or(own, |at| mapping.functions[at].1);
-                let known = &mut rows[joint.index()].costs;
+                let known = &mut rows[mapping.function(own).index()].costs;
                 match known.last_mut().filter(|last| last.0 == run) {
                     Some((_, sums)) => add_each(sums, &costs),
                     None => known.push((run, costs)),
@@ -150,6 +149,11 @@ impl Series {
             order::sort_by(&mut row.costs, |a, b| a.0.cmp(&b.0));
         }
         series
+    }
+
+    /// From the change in a function's self cost between two places, with libraries folded.
+    pub fn route(&self, function: FunctionId, runs: [usize; 2]) -> Route {
+        Calls::route(runs.map(|run| &*self.runs[run].calls), function, &self.symbols)
     }
 
     /// The place and the total of each run that could be read.

@@ -2,9 +2,11 @@
 
 use model::{Document, FunctionId, Unit};
 use query::blocks::{BySite, Quantity, Records, Tally, Waste};
-use query::{Filter, Scope, is_at_least};
+use query::route::Router;
+use query::{Analysis, Filter, Scope, is_at_least};
 
 use super::phrase::{amount, name, percent, size};
+use super::route::{RouteWriter, Shows};
 use super::sentence::{Sentence, say};
 use super::{Finding, Kind, Link};
 
@@ -22,7 +24,7 @@ pub fn findings(document: &Document, scope: &Scope) -> Vec<Finding> {
         return Vec::new();
     };
     let Waste { total, live, churned, unused } = Waste::new(&records);
-    let words = Words { records: &records, scope: &scope, total };
+    let words = Words { document, records: &records, scope: &scope, total };
     let found = [words.live_at_exit(&live), words.churn(&churned), words.never_used(&unused)];
     found.into_iter().flatten().collect()
 }
@@ -36,6 +38,7 @@ fn share(part: i64, whole: i64) -> Sentence {
 }
 
 struct Words<'a> {
+    document: &'a Document,
     records: &'a Records<'a>,
     scope: &'a Scope,
     total: Tally,
@@ -47,9 +50,8 @@ impl Words<'_> {
         let (all, bytes) = (live.all.get(Quantity::End), tally.get(Quantity::End));
         (all >= LEAST_BYTES && is_at_least(all, 1, self.total.get(Quantity::Peak))).then(|| {
             let (count, share) = (blocks(tally.end_blocks), share(bytes, self.total.get(Quantity::End)));
-            let text =
-                say!("leaves {} in {} unfreed, {} of what is live at exit.", size(bytes), count, share);
-            self.finding(Kind::LiveAtExit, site, text, "exit")
+            let text = say!("leaves {} in {} unfreed, {} of what is live at exit", size(bytes), count, share);
+            self.finding(Kind::LiveAtExit, site, text, "exit", "end_bytes")
         })
     }
 
@@ -60,8 +62,8 @@ impl Words<'_> {
         (count >= LEAST_CHURNED_BLOCKS && is_at_least(count, 10, all)).then(|| {
             let (share, count) = (share(count, all), blocks(count));
             let text =
-                say!("churns {}, {} of all allocations: they live {} on average.", count, share, lifetime);
-            self.finding(Kind::Churn, site, text, "short-lived")
+                say!("churns {}, {} of all allocations: they live {} on average", count, share, lifetime);
+            self.finding(Kind::Churn, site, text, "short-lived", "total_blocks")
         })
     }
 
@@ -75,21 +77,35 @@ impl Words<'_> {
             let (bytes, all) = (tally.get(by), self.total.get(by));
             (bytes >= LEAST_BYTES && is_at_least(bytes, percent, all)).then(|| {
                 let (share, bytes) = (share(bytes, all), size(bytes));
-                let text = say!("allocates {} that nothing reads or writes, {} of {}.", bytes, share, whole);
-                self.finding(Kind::NeverUsed, site, text, ranking)
+                let text = say!("allocates {} that nothing reads or writes, {} of {}", bytes, share, whole);
+                self.finding(Kind::NeverUsed, site, text, ranking, "total_bytes")
             })
         })
     }
 
-    /// `text` follows the site's name.
-    fn finding(&self, kind: Kind, site: FunctionId, text: Sentence, ranking: &'static str) -> Finding {
-        let symbols = self.records.symbols;
-        let text = say!("{} {}", name(site, symbols), text);
-        Finding::new(
-            kind,
-            text,
-            Link { sort: Some(ranking), ranking: Some(ranking), ..Link::within("blocks", self.scope) },
-        )
-        .about(site, symbols)
+    /// `text` follows the site's name. The route is that of the site's cost in `metric`.
+    fn finding(
+        &self,
+        kind: Kind,
+        site: FunctionId,
+        text: Sentence,
+        ranking: &'static str,
+        metric: &str,
+    ) -> Finding {
+        let (symbols, scope) =
+            (self.records.symbols, Scope { metric: Some(metric.into()), ..self.scope.clone() });
+        let link = Link { sort: Some(ranking), ranking: Some(ranking), ..Link::within("blocks", self.scope) };
+        let finding = |rest| {
+            Finding::new(kind, say!("{} {}{}", name(site, symbols), text, rest), link).about(site, symbols)
+        };
+        let Ok(analysis) = Analysis::new(self.document, &scope) else { return finding(say!(".")) };
+        let mut route = Router::new(self.document, &analysis).route(site);
+        // Of some of a site's blocks, only what holds for all of them is known.
+        if kind != Kind::LiveAtExit {
+            route.steps.retain(|step| step.has_all || step.function == site);
+            route.steps.iter_mut().filter(|step| step.lines.len() > 1).for_each(|step| step.lines.clear());
+        }
+        let (route, writer) = (route.shortened(symbols), RouteWriter::new(&analysis, symbols, Shows::Amount));
+        writer.attach(&route, finding(say!("{}.{}", writer.lines(&route), writer.callers(&route))))
     }
 }

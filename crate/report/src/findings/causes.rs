@@ -1,10 +1,11 @@
 //! Sentences about the functions that cause the largest changes.
 
 use model::{Measure, Unit};
-use query::compare::{Cause, Causes, Change, ChangeRow, Comparison, Driver, Status, neighbours};
-use query::{LibraryCall, Side};
+use query::LibraryCall;
+use query::compare::{Cause, Change, ChangeRow, Comparison, Driver, Status};
 
-use super::phrase::{amount, count, figure, own_name, subject};
+use super::phrase::{self, amount, count, figure, own_name, subject};
+use super::route::RouteWriter;
 use super::sentence::{Sentence, say};
 use super::spending::in_calls;
 use super::{Finding, Kind, Link};
@@ -12,33 +13,46 @@ use crate::text::{self, ChangeText};
 
 /// `calls` have the change in what each function spends in each library function. `metric` names it in
 /// the sentence, if it is not the one that is shown.
-pub fn finding(causes: &Causes, cause: &Cause, calls: &[LibraryCall], metric: &str) -> Option<Finding> {
-    let (row, symbols) = (cause.row, causes.comparison.symbols());
-    let function = causes.function(row)?;
-    let is_self =
-        row.subject == cause.largest.subject && cause.size == row.self_cost.delta().saturating_abs();
-    let cost = row.inclusive.filter(|_| !is_self || row.status != Status::Both).unwrap_or(row.self_cost);
-    let (kind, predicate) = predicate(causes, row, cost);
+pub fn finding(
+    comparison: &Comparison,
+    (cause, pruned): (&Cause, Change),
+    calls: &[LibraryCall],
+    metric: &str,
+) -> Option<Finding> {
+    let (row, symbols, writer) = (cause.row, comparison.symbols(), RouteWriter::of_changes(comparison));
+    let (function, route) = (row.subject.function(symbols)?, cause.route.shortened(symbols));
+    let cost =
+        row.inclusive.filter(|_| cause.is_inclusive() || row.status != Status::Both).unwrap_or(row.self_cost);
+    let (kind, predicate) = predicate(comparison, row, cost, pruned);
     let calls = calls.iter().filter(|call| call.caller == function).map(|call| (call.callee, call.cost));
     let spent = in_calls(&calls.collect::<Vec<_>>(), cost.delta(), symbols);
-    let manner = match row.calls.filter(|_| row.status == Status::Both && !causes.comparison.by_shares) {
-        // A library call says more than that each call got dearer.
-        Some(calls) if calls.delta() != 0 || spent.is_empty() => {
-            manner(cost, calls, causes.comparison.measure)
+    let is_above = function != route.steps[0].function;
+    let rest = match (is_above, row.calls.filter(|_| row.status == Status::Both && !comparison.by_shares)) {
+        (true, _) => {
+            let largest = own_name(route.steps[0].function, route.steps[0].inlined_at, symbols);
+            let calls = route.callers().find(|it| it.function == function).map(|it| writer.changed_calls(it));
+            say!(".{} The largest part is in {}{}", calls.unwrap_or_default(), largest, writer.lines(&route))
         }
-        _ => say!(""),
+        // A library call says more than that each call got dearer.
+        (_, Some(calls)) if calls.delta() != 0 || spent.is_empty() => {
+            say!("{}{}", manner(cost, calls, comparison.measure), writer.lines(&route))
+        }
+        _ => writer.lines(&route),
     };
-    let side = &causes.comparison.sides[usize::from(cost.after != 0)];
-    let (who, remark) = (
-        subject(function, side, symbols),
-        remark(causes, cause).filter(|_| spent.is_empty()).unwrap_or_default(),
+    let who = subject(function, comparison.sides[usize::from(cost.after != 0)].inlined_at(function), symbols);
+    let has_callers = row.inclusive.is_some() && !comparison.section(1).is_allocation;
+    let text = say!(
+        "{} {}{}{}{}.{}",
+        who,
+        predicate,
+        metric,
+        spent,
+        rest,
+        writer.callers_but(&route, is_above.then_some(function))
     );
-    let has_callers = row.inclusive.is_some() && !causes.comparison.section(1).is_allocation;
-    let link = link(if has_callers { "callers" } else { "top" }, causes.comparison);
-    Some(
-        Finding::new(kind, say!("{} {}{}{}{}.{}", who, predicate, metric, spent, manner, remark), link)
-            .about(function, symbols),
-    )
+    let finding = Finding::new(kind, text, link(if has_callers { "callers" } else { "top" }, comparison));
+    let finding = finding.about(function, symbols);
+    Some(if comparison.is_table() { finding } else { writer.attach(&route, finding) })
 }
 
 /// For the change in what folding has hidden, since none of the user's functions is above it.
@@ -54,18 +68,12 @@ pub fn link(view: &'static str, comparison: &Comparison) -> Link {
 
 /// "+32M" and ", +123%".
 pub fn change_figures(cost: Change, comparison: &Comparison) -> [Sentence; 2] {
-    let (measure, sign) = (comparison.measure, if cost.delta() > 0 { "+" } else { "" });
-    let exact = format!("{} → {}", text::exact(cost.before, measure), text::exact(cost.after, measure));
-    let change = figure(&format!("{sign}{}", text::rounded(cost.delta(), measure)), &exact);
+    let change = phrase::change(cost, comparison.measure);
     if comparison.by_shares {
         return [say!("{} of the total", change), say!("")];
     }
-    let relative = match text::rounded_percent(cost.delta().saturating_abs(), cost.before) {
-        _ if cost.before <= 0 => return [change, say!("")],
-        size if size.starts_with(['<', '>']) => size,
-        size => format!("{}{size}", if cost.delta() > 0 { '+' } else { '-' }),
-    };
-    [change, say!(", {}", figure(&relative, &cost.phrase(measure)))]
+    let relative = figure(&phrase::relative(cost), &cost.phrase(comparison.measure));
+    [change, if cost.before > 0 { say!(", {}", relative) } else { say!("") }]
 }
 
 /// A profiler that prunes may have left a function out of the other run.
@@ -74,13 +82,10 @@ pub fn doubt(may_be_pruned: bool) -> &'static str {
 }
 
 /// The finding's kind, and what follows the name. `cost` is the row's self or inclusive cost.
-fn predicate(causes: &Causes, row: &ChangeRow, cost: Change) -> (Kind, Sentence) {
+fn predicate(comparison: &Comparison, row: &ChangeRow, cost: Change, pruned: Change) -> (Kind, Sentence) {
     let about = if row.is_estimated || cost != row.self_cost && row.is_approximate { "about " } else { "" };
     let extent = if cost == row.self_cost { "" } else { " with what it calls" };
-    let ([change, relative], counts) =
-        (change_figures(cost, causes.comparison), row.calls.unwrap_or_default());
-    let pruned =
-        causes.rows.iter().find(|it| it.subject.is_pruned()).map(|it| it.self_cost).unwrap_or_default();
+    let ([change, relative], counts) = (change_figures(cost, comparison), row.calls.unwrap_or_default());
     let alone = |kind, word, pruned: i64, count: i64| {
         let calls = if count > 0 { say!(" in {}", amount(count, Unit::Calls.into())) } else { say!("") };
         (kind, say!("is {}{}: {}{}{}{}", word, doubt(pruned != 0), about, change, calls, extent))
@@ -93,24 +98,6 @@ fn predicate(causes: &Causes, row: &ChangeRow, cost: Change) -> (Kind, Sentence)
             say!("{}{}{}{}", about, change, relative, extent),
         ),
     }
-}
-
-/// A second sentence. If most of the change is in a function that the cause calls, it names that function.
-/// Otherwise, if the cause has several callers, it names the one that most of the change comes through.
-fn remark(causes: &Causes, &Cause { row, largest, .. }: &Cause) -> Option<Sentence> {
-    let named =
-        |row| Some(own_name(causes.function(row)?, &causes.comparison.sides[1], causes.comparison.symbols()));
-    if row.subject == largest.subject {
-        let function = causes.function(row)?;
-        let callers = neighbours(causes.comparison, function, Side::Callers).0;
-        let has_choice = callers.iter().filter(|caller| caller.function != Some(function)).count() > 1;
-        let caller = causes.main_caller(row).filter(|_| has_choice)?;
-        return Some(say!(" Most of the change is under {}.", named(caller)?));
-    }
-    let calls = largest.calls.filter(|calls| calls.delta() != 0).map(|Change { before, after }| {
-        say!(", whose calls went from {} to {}", count(before), count(after))
-    });
-    Some(say!(" The largest part is in {}{}.", named(largest)?, calls.unwrap_or_default()))
 }
 
 /// ", through more calls (3 → 9)", or through dearer ones, or both.

@@ -1,14 +1,14 @@
 //! Sentences that say what accounts for a change.
 
 use model::{Placeholder, Result, order, sum};
-use query::compare::{Causes, Change, ChangeRow, Comparison, histogram_pairs, library_changes};
+use query::compare::{ChangeRow, Comparison, histogram_pairs, library_changes};
 use query::{Grouping, Subject, is_at_least};
 
 use super::finding::{Priority, chosen, ranked_as};
 use super::sentence::say;
 use super::{Finding, Kind, Link, causes, heap_changes};
+use crate::text::percentile_text;
 use crate::text::words::{clipped, in_sentence};
-use crate::text::{ChangeText, percentile_text};
 
 /// The percentage by which a metric that is not shown must change to be told.
 const NOTABLE: u8 = 10;
@@ -17,10 +17,11 @@ const NOTABLE: u8 = 10;
 pub fn findings(comparison: &Comparison) -> Result<Vec<Finding>> {
     let comparison = &comparison.for_findings()?;
     let rows = comparison.rows(Grouping::Function);
-    let [mut found, mut others] = match comparison.heaps() {
+    let mut found = match comparison.heaps() {
         Ok(heaps) => heap_changes::findings(comparison, heaps)?,
-        Err(_) => [of_causes(comparison, &rows, "")?, Vec::new()],
+        Err(_) => of_causes(comparison, &rows, "")?,
     };
+    let mut others = Vec::new();
     if comparison.section(1).is_allocation || found.is_empty() {
         others.extend(in_other_metrics(comparison, &found)?);
     }
@@ -29,28 +30,38 @@ pub fn findings(comparison: &Comparison) -> Result<Vec<Finding>> {
     if !found.is_empty() {
         return Ok(chosen(found));
     }
-    let is_same = |change: Option<Change>| change.is_none_or(|change| change.delta() == 0);
-    let are_same =
-        rows.iter().all(|row| [Some(row.self_cost), row.inclusive, row.calls].into_iter().all(is_same));
-    let (total, title) = (comparison.absolute_total(), &comparison.sides[1].formula.metric.title);
-    let what = if comparison.heaps().is_ok() { "Heap at the peak".to_owned() } else { clipped(title) };
-    let figures = say!("{}: {}.", what, total.phrase(comparison.absolute.0));
-    Ok(vec![match are_same && total.delta() == 0 {
-        true => Finding::new(Kind::None, say!("Nothing changed in this metric."), Link::default()),
-        false => Finding::new(Kind::Total, figures, Link::to("top")),
-    }])
+    let total = comparison.total();
+    let (kind, text) = match comparison.sample_weights {
+        _ if total.delta() == 0 && rows.iter().all(ChangeRow::is_unchanged) => {
+            (Kind::None, "Nothing changed in this metric.")
+        }
+        _ if comparison.heaps().is_ok() => (Kind::None, "No site is known to have changed."),
+        _ if comparison.is_real(total) => {
+            (Kind::Total, "The change is spread out: no function accounts for it.")
+        }
+        [0.0, 0.0] => (Kind::None, "No function's cost changed by 0.1% of the total."),
+        _ => (Kind::None, "No function changed by more than so many samples leave to chance."),
+    };
+    Ok(vec![Finding::new(
+        kind,
+        say!("{}", text),
+        if kind == Kind::None { Link::default() } else { Link::to("top") },
+    )])
 }
 
 fn of_causes(comparison: &Comparison, rows: &[ChangeRow], metric: &str) -> Result<Vec<Finding>> {
-    let (traced, calls) = (Causes { comparison, rows }, library_changes(comparison)?);
-    let largest = traced.largest();
-    let mut found: Vec<_> =
-        largest.iter().filter_map(|cause| causes::finding(&traced, cause, &calls, metric)).collect();
+    let (largest, calls) = (query::compare::causes(comparison, rows), library_changes(comparison)?);
+    let pruned = rows.iter().find(|it| it.subject.is_pruned()).map(|it| it.self_cost).unwrap_or_default();
+    let mut found: Vec<_> = largest
+        .iter()
+        .filter_map(|cause| causes::finding(comparison, (cause, pruned), &calls, metric))
+        .collect();
     let size = |row: &ChangeRow| row.self_cost.delta().saturating_abs();
     let filter = &comparison.sides[1].scope.filter;
     let hidden = rows.iter().find(|row| row.subject == Subject::Function(Placeholder::Hidden.function()));
-    let is_notable =
-        |row: &&ChangeRow| size(row) > 0 && is_at_least(size(row), NOTABLE, sum(rows.iter().map(size)));
+    let is_notable = |row: &&ChangeRow| {
+        comparison.is_real(row.self_cost) && is_at_least(size(row), NOTABLE, sum(rows.iter().map(size)))
+    };
     if let Some(row) = hidden.filter(is_notable).filter(|_| {
         filter.fold_libraries && filter.rules.is_empty() && comparison.scope.filter.minimum == 0.0
     }) {
@@ -88,7 +99,8 @@ fn in_other_metrics(comparison: &Comparison, told: &[Finding]) -> Result<Vec<Fin
         if let Some(mut first) =
             first.filter(|it| !told.iter().chain(&found).any(|other| other.function == it.function))
         {
-            first.link.metric = Some(metric.name.clone());
+            let links = first.route.iter_mut().map(|frame| &mut frame.link).chain([&mut first.link]);
+            links.for_each(|link| link.metric = Some(metric.name.clone()));
             found.push(first);
         }
     }

@@ -2,8 +2,8 @@ use model::{FunctionId, Symbols, order};
 use query::Scope;
 use serde::Serialize;
 
-use super::Kind;
 use super::sentence::{FindingPart, Sentence};
+use super::{Kind, RouteFrame};
 use crate::FunctionKey;
 use crate::text::cut;
 
@@ -22,6 +22,8 @@ pub struct Finding {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub function: Option<String>,
     pub link: Link,
+    /// From the cost outwards.
+    pub route: Vec<RouteFrame>,
     #[serde(skip)]
     pub priority: Priority,
 }
@@ -116,9 +118,14 @@ pub struct Link {
 }
 
 impl Finding {
-    pub fn new(kind: Kind, Sentence(parts): Sentence, link: Link) -> Self {
-        let text = parts.iter().map(|part| part.text.as_str()).collect();
-        Self { kind, text, parts, function: None, link, priority: Priority::Usual }
+    pub fn new(kind: Kind, sentence: Sentence, link: Link) -> Self {
+        let (text, parts) = (sentence.text(), sentence.0);
+        Self { kind, text, parts, function: None, link, route: Vec::new(), priority: Priority::Usual }
+    }
+
+    /// A route of one frame adds nothing to the sentence, but for its source.
+    pub fn frames_to_show(&self) -> &[RouteFrame] {
+        if matches!(&self.route[..], [only] if only.source.is_none()) { &[] } else { &self.route }
     }
 
     /// Names the function, and selects it in the linked view.

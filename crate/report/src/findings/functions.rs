@@ -1,16 +1,18 @@
 //! The user's functions that cost most, and the cost that has no such function.
 
-use model::{FunctionId, Placeholder, Result, Shape, sum};
-use query::is_entry_point;
+use model::{FunctionId, Placeholder, Result, Shape, order, sum};
 use query::ownership::{Owner, Owners};
-use query::{Analysis, costly_lines, is_at_least, library_calls};
+use query::route::{Route, Router};
+use query::{Analysis, library_calls};
+use query::{is_entry_point, is_nameless};
 
 use super::Kind;
-use super::finding::{ADD_BINARY, Finding, Link};
+use super::finding::{ADD_BINARY, Finding, Link, Priority};
 use super::phrase::{name, subject};
+use super::route::{RouteWriter, Shows};
 use super::sentence::say;
 use super::shares::{Cost, CostFindings, HEAVY, NOTABLE, before_tie, ranked};
-use super::spending::{NEARLY_ALL, from_lines, in_calls};
+use super::spending::in_calls;
 use crate::text::words::unnamed_code;
 
 /// The percentage of the total that the first function needs.
@@ -31,8 +33,7 @@ impl CostFindings<'_> {
             })));
         }
         let folds = analysis.scope.filter.fold_libraries;
-        let is_own =
-            |function| !folds || owners.of(function).is_own() || analysis.inlined_at(function).is_some();
+        let is_own = |function| self.is_own(function, owners);
         let of_kind = |kind: (bool, bool)| -> Vec<Cost> {
             let is_of_kind = |it: &Cost| (is_own(it.0), !owners.of(it.0).is_nameless) == kind;
             self.functions.iter().copied().filter(is_of_kind).collect()
@@ -44,7 +45,6 @@ impl CostFindings<'_> {
             .filter(|(rank, it)| self.has(it.1, if *rank == 0 { LEADING } else { NOTABLE }))
             .map(|it| *it.1)
             .collect();
-        let functions: Vec<_> = hot.iter().map(|it| it.0).collect();
         let all_calls = match folds && !analysis.section(document).has_plumbing() {
             true => library_calls(document, analysis, owners)?,
             false => Vec::new(),
@@ -58,23 +58,30 @@ impl CostFindings<'_> {
         };
         let is_library = |file| owners.owns_file(file) == Some(false);
         let (mut findings, mut advice) = (Vec::new(), self.way_to_exact_lines());
-        for (&(function, cost), lines) in hot.iter().zip(costly_lines(document, analysis, &functions)) {
-            let calls = calls_of(&|caller| caller == function);
+        let is_allocation = analysis.section(document).is_allocation;
+        let writer =
+            RouteWriter::new(analysis, symbols, if is_allocation { Shows::Amount } else { Shows::Nothing });
+        let routes = self.routes(&hot, &is_own);
+        for route in &routes {
+            let (first, function) = (&route.steps[0], route.steps[0].function);
+            let (calls, cost) = (calls_of(&|caller| caller == function), first.cost.after);
             let (who, takes) =
-                (subject(function, analysis, symbols), self.takes(cost, self.is_estimated(function)));
-            let costliest = lines.first().map(|at| (at.file, at.line));
-            let is_guess = lines.first().is_some_and(|at| at.estimated > at.cost / 2 || is_library(at.file));
-            let is_named = !is_guess
-                && analysis.inlined_at(function).is_some_and(|at| Some((at.file, at.line)) == costliest)
-                && is_at_least(lines[0].cost, NEARLY_ALL, cost);
-            let from = if is_named { say!("") } else { from_lines(&lines, cost, symbols) };
+                (subject(function, first.inlined_at, symbols), self.takes(cost, first.is_estimated));
+            let is_guess =
+                first.lines.first().is_some_and(|at| at.estimated > at.cost / 2 || is_library(at.file));
             let is_inlining = is_guess && folds && symbols.files(function).any(is_library);
             let advice = advice.take_if(|_| is_inlining).unwrap_or_default();
-            let text = say!("{} {}{}{}.{}", who, takes, in_calls(&calls, cost, symbols), from, advice);
-            let line = costliest.map(|(file, line)| (symbols.text(file).to_owned(), line));
+            let spent = match hot.contains(&(function, cost)) {
+                true => say!("{}{}", in_calls(&calls, cost, symbols), writer.lines(route)),
+                false => say!(" with what it calls, spread over many functions"),
+            };
+            let text = say!("{} {}{}.{}{}", who, takes, spent, writer.callers(route), advice);
+            let line = first.lines.first().map(|at| (symbols.text(at.file).to_owned(), at.line));
             let link =
                 Link { line: line.clone(), ..self.link(if line.is_some() { "lines" } else { "callers" }) };
-            findings.push(Finding::new(Kind::HotFunction, text, link).about(function, symbols));
+            findings.push(
+                writer.attach(route, Finding::new(Kind::HotFunction, text, link).about(function, symbols)),
+            );
             let hands_over =
                 |call: &Cost| owners.of(call.0).owner == Owner::Dependency && call.1 > analysis.total / 2;
             if is_entry_point(symbols.name(function)) && calls.iter().any(hands_over) {
@@ -85,13 +92,53 @@ impl CostFindings<'_> {
         if let Some(&(largest, _)) = nameless.first() {
             let is_beside = |it| module(it) == module(largest) && is_own(it) && owners.of(it).is_nameless;
             let cost = sum(nameless.iter().filter(|it| is_beside(it.0)).map(|it| it.1));
-            let place = hot.iter().filter(|it| it.1 >= cost).count();
+            let place = routes.iter().filter(|it| it.steps[0].cost.after >= cost).count();
             if self.has(cost, HEAVY) {
                 findings.insert(place, self.unnamed(largest, cost, &calls_of(&is_beside)));
             }
         }
         findings.extend(self.outside(&foreign, owners));
         Ok(findings)
+    }
+
+    /// Where libraries are not folded, every function counts.
+    pub fn is_own(&self, function: FunctionId, owners: &Owners) -> bool {
+        let Analysis { scope, .. } = self.analysis;
+        !scope.filter.fold_libraries
+            || owners.of(function).is_own()
+            || self.analysis.inlined_at(function).is_some()
+    }
+
+    /// One for each cause, largest first. A later one ends where it joins an earlier.
+    fn routes(&self, hot: &[Cost], is_own: &dyn Fn(FunctionId) -> bool) -> Vec<Route> {
+        let (symbols, router) = (self.symbols, Router::new(self.document, self.analysis));
+        let mut routes: Vec<Route> = Vec::new();
+        for route in hot.iter().map(|it| router.route(it.0)) {
+            if !routes.iter_mut().any(|told| told.absorbs_neighbour(&route, symbols)) {
+                routes.push(route);
+            }
+        }
+        // Where the hot functions leave most of the cost unexplained, a loop may run many cheap ones.
+        if sum(self.functions.iter().take(MOST_FUNCTIONS).map(|it| it.1)) <= self.analysis.total / 2 {
+            let is_told = |function| routes.iter().flat_map(|it| &it.steps).any(|it| it.function == function);
+            let mut spread = router.spread(self.analysis.total / 100 * i64::from(HEAVY));
+            spread.retain(|route| {
+                let (function, name) = (route.steps[0].function, symbols.name(route.steps[0].function));
+                let is_named = !function.is_placeholder() && !is_nameless(name) && !is_entry_point(name);
+                is_named && is_own(function) && !is_told(function)
+            });
+            let looped =
+                spread.iter().position(|it| it.callers().any(|it| it.is_loop(1) && !is_told(it.function)));
+            let innermost = spread.len().checked_sub(1).filter(|_| routes.is_empty());
+            routes.extend(looped.or(innermost).map(|index| spread.swap_remove(index)));
+        }
+        order::sort_by(&mut routes, |a, b| b.steps[0].cost.after.cmp(&a.steps[0].cost.after));
+        let mut told: Vec<Route> = Vec::new();
+        for mut route in routes {
+            route.end_at(&|function| told.iter().flat_map(|it| &it.steps).any(|it| it.function == function));
+            told.push(route.shortened(symbols));
+        }
+        told
     }
 
     /// What tells which line a library's code was inlined into, if the profile lacks it.
@@ -130,7 +177,8 @@ impl CostFindings<'_> {
         };
         let (takes, calls) = (self.takes(cost, is_estimated), in_calls(foreign, cost, self.symbols));
         let text = say!("Code with none of your functions in its stack {}{}.{}", takes, calls, advice);
-        Some(Finding::new(Kind::Outside, text, self.link("top")))
+        let priority = if advice.is_empty() { Priority::Usual } else { Priority::Needed };
+        Some(Finding { priority, ..Finding::new(Kind::Outside, text, self.link("top")) })
     }
 
     /// A `main` that only starts a framework says nothing of where the cost is.

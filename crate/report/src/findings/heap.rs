@@ -1,12 +1,14 @@
 //! What grows, what spikes and what merely stays.
 
-use model::{Document, FunctionId, Result, Snapshots, sum};
-use query::history::{HeapShape, Histories, Shaped, elapsed, growth_callers, main_chore, notable_shapes};
-use query::{Rewriter, Scope, is_at_least, is_nameless};
+use model::{Document, Result, Snapshots, sum};
+use query::history::{HeapShape, Histories, Shaped, elapsed, main_chore, notable_shapes};
+use query::route::Router;
+use query::{Analysis, Scope, is_at_least, is_nameless};
 
 use super::finding::{ADD_BINARY, Priority, ranked_as};
 use super::leaks::{self, Verdict};
-use super::phrase::{chain, name, share, size};
+use super::phrase::{name, share, size};
+use super::route::{RouteWriter, Shows};
 use super::sentence::{Sentence, say};
 use super::shares::HEAVY;
 use super::{Finding, Kind, Link, limits};
@@ -19,11 +21,13 @@ pub fn findings(document: &Document, scope: &Scope, heap: &Snapshots) -> Result<
     let histories = Histories::new(document, scope)?;
     let shapes = notable_shapes(&histories, heap);
     let grows = shapes.iter().any(|it| it.episode.shape == HeapShape::Growth);
-    let rewriter = grows.then(|| Rewriter::new(document, scope)).transpose()?;
-    let writer = HeapFindings { document, scope, heap, histories: &histories, rewriter };
-    let mut findings: Vec<_> = shapes.iter().map(|shaped| writer.of_shape(shaped)).collect();
+    let writer = HeapFindings { document, scope, heap, histories: &histories };
+    let (mut findings, mut untold) = (Vec::new(), shapes.clone());
+    while !untold.is_empty() {
+        findings.push(writer.of_shape(&untold.remove(0), &mut untold)?);
+    }
     let urgent = findings.iter().take_while(|it| matches!(it.kind, Kind::Growth | Kind::Spike)).count();
-    let peak = writer.peak().filter(|peak| !findings.iter().any(|finding| finding.function == peak.function));
+    let peak = writer.peak(&shapes)?;
     // The peak goes last if something grows, and else right after the spikes.
     let place = if grows { findings.len() } else { urgent };
     findings.splice(place..place, peak);
@@ -49,12 +53,39 @@ struct HeapFindings<'a> {
     scope: &'a Scope,
     heap: &'a Snapshots,
     histories: &'a Histories,
-    /// Only a growth needs it.
-    rewriter: Option<Rewriter<'a>>,
 }
 
 impl HeapFindings<'_> {
-    fn of_shape(&self, shaped: &Shaped) -> Finding {
+    fn analysis(&self, snapshot: usize) -> Result<Analysis> {
+        Analysis::new(
+            self.document,
+            &Scope { snapshot: Some(snapshot as u32), metric: None, ..self.scope.clone() },
+        )
+    }
+
+    /// Ends the sentence on a site with its route. A growth has that of what it gained `since`, so that a caller which
+    /// holds much and adds nothing is not blamed. The sites that have the same cause are taken out of `alike`.
+    fn routed(
+        &self,
+        (kind, text, remark): (Kind, Sentence, Sentence),
+        site: usize,
+        (since, at): (Option<usize>, usize),
+        alike: &mut Vec<usize>,
+    ) -> Result<Finding> {
+        let (symbols, function) = (&self.document.symbols, |site: usize| self.histories.sites[site].function);
+        let (earlier, later) = (since.map(|since| self.analysis(since)).transpose()?, self.analysis(at)?);
+        let router =
+            Router::between(self.document, [earlier.as_ref(), Some(&later)].map(|it| Some((it?, 1.0))));
+        let mut route = router.route(function(site));
+        alike.retain(|&other| !route.absorbs_sibling(&router.route(function(other)), symbols));
+        let writer = RouteWriter::new(&later, symbols, since.map_or(Shows::Amount, |_| Shows::Growth));
+        let route = route.shortened(symbols);
+        let text = say!("{}{}.{}{}", text, writer.lines(&route), writer.callers(&route), remark);
+        Ok(writer.attach(&route, Finding::new(kind, text, self.link(at)).about(function(site), symbols)))
+    }
+
+    /// Takes the sites that it tells of too out of `untold`.
+    fn of_shape(&self, shaped: &Shaped, untold: &mut Vec<Shaped>) -> Result<Finding> {
         let (symbols, &Shaped { site, episode, bytes }) = (&self.document.symbols, shaped);
         let function = site.map(|site| self.histories.sites[site].function);
         let who = function.map_or_else(|| say!("The heap"), |function| name(function, symbols));
@@ -66,49 +97,58 @@ impl HeapFindings<'_> {
         let verdict = checked.and_then(|(section, site)| {
             leaks::verdict(self.document, self.scope, section, (site, bytes)).ok()
         });
-        let remarks = || self.remarks(function, shaped);
-        let mut text = match episode.shape {
-            _ if let Some(Verdict::Leaks(lost)) = verdict => {
-                say!("{} leaks: {}. Memcheck finds {} lost.{}", who, reached, size(lost), remarks())
-            }
+        let text = match episode.shape {
+            _ if let Some(Verdict::Leaks(_)) = verdict => say!("{} leaks: {}", who, reached),
             _ if let Some(Verdict::Reachable) = verdict => {
-                say!("{} grows, but is still reachable at exit: {}.{}", who, reached, remarks())
+                say!("{} grows, but is still reachable at exit: {}", who, reached)
             }
             // From then on, the program only computes or builds a temporary.
             HeapShape::Growth if self.stops_early(shaped) => {
-                let until = self.time(episode.until);
                 say!(
-                    "{} grows until {} and frees nothing: {}{}.{}",
+                    "{} grows until {} and frees nothing: {}{}",
                     who,
-                    until,
+                    self.time(episode.until),
                     size(bytes),
-                    of_heap,
-                    remarks()
+                    of_heap
                 )
             }
-            HeapShape::Growth => say!("{} keeps growing: {}.{}", who, reached, remarks()),
+            HeapShape::Growth => say!("{} keeps growing: {}", who, reached),
             HeapShape::Spike
                 if episode.at >= self.histories.end || site.is_some_and(|it| self.is_held(it, bytes)) =>
             {
-                say!("{} spikes: {}, freed as the program exits.", who, reached)
+                say!("{} spikes: {}, freed as the program exits", who, reached)
             }
-            HeapShape::Spike => say!("{} spikes: {}, freed afterwards.", who, reached),
+            HeapShape::Spike => say!("{} spikes: {}, freed afterwards", who, reached),
             HeapShape::Plateau => {
-                say!("{} levels off at {}{}, by {}.", who, size(bytes), of_heap, self.time(episode.since))
+                say!("{} levels off at {}{}, by {}", who, size(bytes), of_heap, self.time(episode.since))
             }
-            HeapShape::Sawtooth => say!("{} fills and empties repeatedly, reaching {}.", who, reached),
+            HeapShape::Sawtooth => say!("{} fills and empties repeatedly, reaching {}", who, reached),
         };
-        if let Some(Verdict::Remark(remark)) = verdict {
-            text = say!("{} {}", text, remark);
-        }
+        let grows = episode.shape == HeapShape::Growth;
+        let remark = match verdict {
+            Some(Verdict::Leaks(lost)) => say!(" Memcheck finds {} lost.", size(lost)),
+            Some(Verdict::Remark(remark)) => say!(" {}", remark),
+            _ if grows && self.heap.snapshots[self.heap.snapshots.len() - 1].heap < bytes / 2 => {
+                say!(" Most is freed before the program exits.")
+            }
+            _ => say!(""),
+        };
         let kind = match episode.shape {
             HeapShape::Growth => Kind::Growth,
             HeapShape::Spike => Kind::Spike,
             HeapShape::Plateau => Kind::Plateau,
             HeapShape::Sawtooth => Kind::Sawtooth,
         };
-        let finding = Finding::new(kind, text, self.link(episode.at));
-        function.into_iter().fold(finding, |finding, function| finding.about(function, symbols))
+        let Some(site) = site else {
+            return Ok(Finding::new(kind, say!("{}.{}", text, remark), self.link(episode.at)));
+        };
+        // Memcheck has a verdict for each site.
+        let is_alike = |other: &Shaped| other.episode.shape == episode.shape && checked.is_none();
+        let mut alike: Vec<_> = untold.iter().filter(|it| is_alike(it)).filter_map(|it| it.site).collect();
+        let finding =
+            self.routed((kind, text, remark), site, (grows.then_some(episode.since), episode.at), &mut alike);
+        untold.retain(|other| !is_alike(other) || other.site.is_none_or(|site| alike.contains(&site)));
+        finding
     }
 
     fn stops_early(&self, &Shaped { episode, bytes, .. }: &Shaped) -> bool {
@@ -139,37 +179,22 @@ impl HeapFindings<'_> {
         }
     }
 
-    /// Which callers cause a growth, and whether it outlives the program's work.
-    fn remarks(&self, function: Option<FunctionId>, Shaped { episode, bytes, .. }: &Shaped) -> Sentence {
-        let (mut remarks, snapshots) = (say!(""), &self.heap.snapshots);
-        if let (Some(function), Some(rewriter)) = (function, &self.rewriter) {
-            let symbols = &self.document.symbols;
-            let found = growth_callers(function, &(episode.since..=episode.at), self.heap, rewriter, symbols);
-            if !found.callers.is_empty() {
-                let how_much = if found.explain_all { "It" } else { "Most of it" };
-                remarks = say!(" {} comes through {}.", how_much, chain(&found.callers, symbols));
-            }
-        }
-        if snapshots[snapshots.len() - 1].heap < bytes / 2 {
-            remarks = say!("{} Most is freed before the program exits.", remarks);
-        }
-        remarks
-    }
-
-    fn peak(&self) -> Option<Finding> {
+    /// The site that holds the most at the peak, unless it has a shape.
+    fn peak(&self, told: &[Shaped]) -> Result<Option<Finding>> {
         let (index, sites) = (self.heap.fullest(), &self.histories.sites);
-        let named = sites.iter().filter(|site| !site.function.is_placeholder());
-        let site = named.rev().max_by_key(|site| site.bytes_at(index))?;
+        let named = sites.iter().enumerate().filter(|(_, site)| !site.function.is_placeholder());
+        let largest = named.rev().max_by_key(|(_, site)| site.bytes_at(index));
+        let Some((place, site)) = largest.filter(|it| told.iter().all(|told| told.site != Some(it.0))) else {
+            return Ok(None);
+        };
         let (bytes, total) = (site.bytes_at(index), self.histories.totals[index] as i64);
         let chores =
             sum(sites.iter().filter(|site| site.function.is_chore()).map(|site| site.bytes_at(index)));
         let is_large = is_at_least(bytes, 5, total) && is_at_least(bytes, 10, total.saturating_sub(chores));
-        (bytes > 0 && is_large).then(|| {
-            let (symbols, share) = (&self.document.symbols, share(bytes, total, "the heap"));
-            let (who, moment) = (name(site.function, symbols), self.moment(index));
-            let text = say!("{} holds the most at {}: {}{}.", who, moment, size(bytes), share);
-            Finding::new(Kind::Peak, text, self.link(index)).about(site.function, symbols)
-        })
+        let (who, share) = (name(site.function, &self.document.symbols), share(bytes, total, "the heap"));
+        let text = say!("{} holds the most at {}: {}{}", who, self.moment(index), size(bytes), share);
+        let routed = || self.routed((Kind::Peak, text, say!("")), place, (None, index), &mut Vec::new());
+        (bytes > 0 && is_large).then(routed).transpose()
     }
 
     /// With whether that is most of the heap.

@@ -1,21 +1,21 @@
 //! What changed between two heaps, over the whole run.
 
-use model::{Result, Snapshots, Unit};
-use query::compare::{Change, Comparison, SiteChange, Status, heap_at_end, site_changes, slack_at_end};
+use model::{Result, Snapshots};
+use query::compare::{Change, Comparison, SiteChange, Status, site_changes};
 use query::history::end_of_work;
-use query::{Subject, is_at_least};
+use query::route::Route;
+use query::{Analysis, Scope, Subject, is_at_least};
 
 use super::causes::{change_figures, doubt, link};
 use super::phrase::name;
+use super::route::RouteWriter;
 use super::sentence::say;
-use super::{Finding, Kind};
-use crate::text::ChangeText;
+use super::{Finding, Kind, MOST_FINDINGS};
 
 /// A site after the first is told if it has this percentage of the first's change.
 const NOTABLE: u8 = 5;
 
-/// The sites that changed, and then what changed in the heap at the end.
-pub fn findings(comparison: &Comparison, heaps: [&Snapshots; 2]) -> Result<[Vec<Finding>; 2]> {
+pub fn findings(comparison: &Comparison, heaps: [&Snapshots; 2]) -> Result<Vec<Finding>> {
     let changes = site_changes(comparison)?;
     let pruned = changes.iter().find(|it| Subject::Function(it.function).is_pruned()).map(|it| it.largest);
     let sure =
@@ -23,29 +23,36 @@ pub fn findings(comparison: &Comparison, heaps: [&Snapshots; 2]) -> Result<[Vec<
     let size = |change: Change| change.delta().saturating_abs();
     let largest = sure().next().map_or(0, |(_, (change, _))| size(change));
     let told = sure().filter(|(_, (change, _))| is_at_least(size(*change), NOTABLE, largest));
-    let sites =
-        told.map(|(site, sure)| of_site(comparison, site, sure, pruned.unwrap_or_default())).collect();
-
-    let (mut totals, bytes) = (Vec::new(), Unit::Bytes.into());
-    let end = Change::from(heaps.map(heap_at_end));
-    let slack = heaps.map(slack_at_end).into_iter().max().unwrap_or(0);
-    if !comparison.is_filtered()
-        && size(end) > slack
-        && is_at_least(size(end), 1, end.before)
-        && end != comparison.absolute_total()
-    {
-        totals.push(Finding::new(
-            Kind::End,
-            say!("Heap at the end: {}.", end.phrase(bytes)),
-            link("sites", comparison),
+    let (mut told, mut findings) = (Vec::from_iter(told), Vec::new());
+    let (document, symbols) = (&comparison.pair.document, comparison.symbols());
+    while !told.is_empty() && findings.len() < MOST_FINDINGS {
+        let (site, sure) = told.remove(0);
+        let [before, after] = [0, 1].map(|side| {
+            let snapshot = Some(site.snapshots[side].unwrap_or(heaps[side].fullest()) as u32);
+            Analysis::new(document, &Scope { snapshot, ..comparison.sides[side].scope.clone() })
+        });
+        let sides = [before?, after?];
+        let router = comparison.router(&sides);
+        let mut route = router.route(site.function);
+        told.retain(|(other, (change, is_at_end))| {
+            let is_alike = change.delta().signum() == sure.0.delta().signum() && *is_at_end == sure.1;
+            !(is_alike && route.absorbs_twin(&router.route(other.function), symbols))
+        });
+        // The trees of two runs are from different moments.
+        route.steps.iter_mut().chain(&mut route.companions).for_each(|step| step.is_estimated = true);
+        findings.push(of_site(
+            comparison,
+            (site, &route.shortened(symbols)),
+            sure,
+            pruned.unwrap_or_default(),
         ));
     }
-    Ok([sites, totals])
+    Ok(findings)
 }
 
 fn of_site(
     comparison: &Comparison,
-    site: &SiteChange,
+    (site, route): (&SiteChange, &Route),
     (change, is_at_end): (Change, bool),
     pruned: Change,
 ) -> Finding {
@@ -62,6 +69,7 @@ fn of_site(
         Some(Status::Gone) => (Kind::Gone, say!("is gone{}: {}", doubt(pruned.after), size)),
         _ => (if change.delta() > 0 { Kind::Increase } else { Kind::Decrease }, say!("{}{}", size, relative)),
     };
-    let text = say!("{} {} {}.", name(site.function, symbols), predicate, when);
-    Finding::new(kind, text, link("sites", comparison)).about(site.function, symbols)
+    let (who, writer) = (name(site.function, symbols), RouteWriter::of_changes(comparison));
+    let text = say!("{} {} {}{}.{}", who, predicate, when, writer.lines(route), writer.callers(route));
+    writer.attach(route, Finding::new(kind, text, link("sites", comparison)).about(site.function, symbols))
 }

@@ -6,8 +6,6 @@ use serde::Serialize;
 #[serde(rename_all = "kebab-case")]
 pub enum Kind {
     HotFunction,
-    HotPath,
-    FrequentCall,
     Outside,
     Unnamed,
     LargestKey,
@@ -36,7 +34,6 @@ pub enum Kind {
     Decrease,
     New,
     Gone,
-    End,
     Distribution,
     Step,
     Creep,

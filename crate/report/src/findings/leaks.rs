@@ -1,16 +1,21 @@
 //! What Memcheck proved, by itself and of a heap's sites, and heaptrack's temporary blocks.
 
 use model::{Document, FunctionId, Placeholder, Result, Section, Symbols, Unit, sum};
-use query::{Analysis, Scope, costly_lines, is_at_least};
+use query::ownership::Owners;
+use query::route::{Route, Router};
+use query::{Analysis, Scope, is_at_least, library_calls};
 
 use super::finding::Priority;
 use super::phrase::{amount, count, name, percent, size};
+use super::route::{RouteWriter, Shows};
 use super::sentence::{Sentence, say};
 use super::shares::{NOTABLE, ranked};
-use super::spending::from_lines;
+use super::spending::in_calls;
 use super::{Finding, Kind, Link};
 
 const LIST_ALL: &str = "--leak-check=full --show-leak-kinds=all";
+/// So many sites are looked at, and so many findings made of them.
+const MOST_SITES: usize = 5;
 const MOST_LEAKS: usize = 3;
 const LEAST_TEMPORARY_BLOCKS: i64 = 1000;
 /// A leak check's metrics. Those before `REACHABLE` are lost.
@@ -53,13 +58,26 @@ pub fn findings(document: &Document, scope: &Scope) -> Result<Vec<Finding>> {
         let sites = ranked(&analysis, symbols);
         let unlisted = unlisted_bytes(&analysis, symbols);
         let of_runtime = analysis.total - unlisted - sum(sites.iter().map(|site| site.1));
-        for &(site, bytes) in sites.iter().take(if metric == chosen { MOST_LEAKS } else { 1 }) {
-            let place = costly_lines(document, &analysis, &[site])
-                .first()
-                .map(|lines| from_lines(lines, bytes, symbols))
-                .unwrap_or_default();
-            let text = say!("{} {} {}{}{}.", name(site, symbols), verb, size(bytes), rest, place);
-            findings.push(Finding::new(kind, text, link()).about(site, symbols));
+        let (router, writer) =
+            (Router::new(document, &analysis), RouteWriter::new(&analysis, symbols, Shows::Amount));
+        let calls = library_calls(document, &analysis, &Owners::new(document, &scope.filter))?;
+        let mut routes: Vec<Route> = Vec::new();
+        for route in
+            sites.iter().take(if metric == chosen { MOST_SITES } else { 1 }).map(|it| router.route(it.0))
+        {
+            if !routes.iter_mut().any(|told| told.absorbs_sibling(&route, symbols)) {
+                routes.push(route);
+            }
+        }
+        for route in routes.iter().take(MOST_LEAKS).map(|route| route.shortened(symbols)) {
+            let (site, bytes) = (route.steps[0].function, route.steps[0].cost.after);
+            let calls: Vec<_> =
+                calls.iter().filter(|it| it.caller == site).map(|it| (it.callee, it.cost)).collect();
+            // Lost blocks hold the indirect bytes, and did not allocate them.
+            let by = if metric == INDIRECT { say!("") } else { in_calls(&calls, bytes, symbols) };
+            let (who, place, callers) = (name(site, symbols), writer.lines(&route), writer.callers(&route));
+            let text = say!("{} {} {}{}{}{}.{}", who, verb, size(bytes), rest, by, place, callers);
+            findings.push(writer.attach(&route, Finding::new(kind, text, link()).about(site, symbols)));
         }
         let is_told = metric == chosen || sites.is_empty();
         if of_runtime > 0 && is_told {
@@ -96,10 +114,7 @@ pub fn findings(document: &Document, scope: &Scope) -> Result<Vec<Finding>> {
             errors,
             what
         );
-        *first = Finding {
-            function: first.function.take(),
-            ..Finding::new(first.kind, sentence, first.link.clone())
-        };
+        (first.text, first.parts) = (sentence.text(), sentence.0);
     }
     Ok(findings)
 }
@@ -167,13 +182,11 @@ pub fn temporary(document: &Document, scope: &Scope) -> Result<Option<Finding>> 
         |site: &&(FunctionId, i64)| site.1 >= LEAST_TEMPORARY_BLOCKS && is_at_least(site.1, NOTABLE, all);
     Ok(ranked(&analysis, symbols).first().filter(is_notable).map(|&(site, count)| {
         let (blocks, share) = (amount(count, Unit::Blocks.into()), percent(count, all, Unit::Blocks.into()));
-        let text = say!(
-            "{} allocates {} that are freed at once, {} of all allocations.",
-            name(site, symbols),
-            blocks,
-            share
-        );
+        let route = Router::new(document, &analysis).route(site).shortened(symbols);
+        let (who, writer) = (name(site, symbols), RouteWriter::new(&analysis, symbols, Shows::Amount));
+        let text = say!("{} allocates {} that are freed at once, {} of all allocations", who, blocks, share);
+        let text = say!("{}{}.{}", text, writer.lines(&route), writer.callers(&route));
         let link = Link { metric: analysis.scope.metric.clone(), ..Link::within("top", scope) };
-        Finding::new(Kind::Temporary, text, link).about(site, symbols)
+        writer.attach(&route, Finding::new(Kind::Temporary, text, link).about(site, symbols))
     }))
 }

@@ -1,7 +1,7 @@
 //! The names and figures of sentences.
 
-use model::{FunctionId, Measure, Symbols, Unit};
-use query::Analysis;
+use model::{Frame, FunctionId, Measure, Symbols, Unit};
+use query::compare::Change;
 
 use super::sentence::{Sentence, say};
 use crate::text::{self, demangled, printable, words};
@@ -20,21 +20,20 @@ pub fn name(function: FunctionId, symbols: &Symbols) -> Sentence {
 }
 
 /// The user's code that was inlined into a library's function goes by its place: "the code at jobs.cc:5".
-pub fn own_name(function: FunctionId, analysis: &Analysis, symbols: &Symbols) -> Sentence {
-    let Some(at) = analysis.inlined_at(function) else { return name(function, symbols) };
-    let place = words::clipped(&format!("{}:{}", text::base_name(symbols.text(at.file)), at.line));
-    say!("the code at {}", marked_name(&place, symbols.name(function)))
+pub fn own_name(function: FunctionId, inlined_at: Option<Frame>, symbols: &Symbols) -> Sentence {
+    inlined_at.map_or_else(|| name(function, symbols), |at| say!("the code at {}", place(at, symbols)))
 }
 
 /// The same at the start of a sentence, with the function that it was inlined into.
-pub fn subject(function: FunctionId, analysis: &Analysis, symbols: &Symbols) -> Sentence {
-    let mut who = own_name(function, analysis, symbols);
-    if analysis.inlined_at(function).is_none() {
-        return who;
-    }
-    who.0[0].text.replace_range(..1, "T");
-    let host = words::clipped(&text::host_name(symbols.name(function)));
-    say!("{}, inlined into {},", who, marked_name(&host, symbols.name(function)))
+pub fn subject(function: FunctionId, inlined_at: Option<Frame>, symbols: &Symbols) -> Sentence {
+    let Some(at) = inlined_at else { return name(function, symbols) };
+    let host = marked_name(&words::clipped(&text::host_name(symbols.name(function))), symbols.name(function));
+    say!("The code at {}, inlined into {},", place(at, symbols), host)
+}
+
+fn place(at: Frame, symbols: &Symbols) -> Sentence {
+    let place = words::clipped(&format!("{}:{}", text::base_name(symbols.text(at.file)), at.line));
+    marked_name(&place, symbols.name(at.function))
 }
 
 /// A library function, as its caller wrote it.
@@ -42,19 +41,14 @@ pub fn call(function: FunctionId, symbols: &Symbols) -> Sentence {
     marked_name(&words::clipped(&text::call_name(symbols.name(function))), symbols.name(function))
 }
 
-/// One of several names in a row, which leave no room for a long one's namespaces.
+/// One of several names in a row, which leave no room for parameters, or for a long one's namespaces.
 pub fn short_name(function: FunctionId, symbols: &Symbols) -> Sentence {
-    if words::name(function, symbols).len() > LONGEST_IN_CHAIN {
+    let whole = words::name(function, symbols);
+    if whole.len() > LONGEST_IN_CHAIN || whole.contains('(') {
         call(function, symbols)
     } else {
         name(function, symbols)
     }
-}
-
-/// Outermost first.
-pub fn chain(functions: &[FunctionId], symbols: &Symbols) -> Sentence {
-    let names: Vec<_> = functions.iter().map(|&function| short_name(function, symbols)).collect();
-    Sentence::joined(&names, " > ")
 }
 
 /// "a, b and c"
@@ -85,6 +79,27 @@ pub fn size(bytes: i64) -> Sentence {
 
 pub fn count(count: i64) -> Sentence {
     number(count, Unit::Count.into())
+}
+
+pub fn times(times: i64) -> Sentence {
+    match times {
+        1 => say!("once"),
+        2 => say!("twice"),
+        _ => say!("{} times", count(times)),
+    }
+}
+
+/// "+32M"
+pub fn change(cost: Change, measure: Measure) -> Sentence {
+    let exact = format!("{} → {}", text::exact(cost.before, measure), text::exact(cost.after, measure));
+    let sign = if cost.delta() > 0 { "+" } else { "" };
+    figure(&format!("{sign}{}", text::rounded(cost.delta(), measure)), &exact)
+}
+
+/// "+63%". A fall by nearly all is "-99.9%", so that the sign comes first.
+pub fn relative(cost: Change) -> String {
+    let size = text::rounded_percent(cost.delta().saturating_abs(), cost.before.saturating_abs());
+    format!("{}{}", if cost.delta() > 0 { '+' } else { '-' }, size.trim_start_matches('>'))
 }
 
 /// "49%"

@@ -74,6 +74,10 @@ impl Sentence {
         joined.unwrap_or_default()
     }
 
+    pub fn text(&self) -> String {
+        self.0.iter().map(|part| part.text.as_str()).collect()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

@@ -1,6 +1,6 @@
 //! What the findings on costs share: the functions by size, and the words for a share of the total.
 
-use model::{Document, FunctionId, Shape, Symbols, Unit, order};
+use model::{Document, FunctionId, Measure, Metric, Shape, Symbols, Unit, order};
 use query::{Analysis, Basis, Costs, is_at_least};
 
 use super::finding::Link;
@@ -84,7 +84,15 @@ impl<'a> CostFindings<'a> {
     }
 
     pub fn takes(&self, cost: i64, is_estimated: bool) -> Sentence {
-        let verb = if self.analysis.section(self.document).is_allocation { "accounts for" } else { "takes" };
+        let section = self.analysis.section(self.document);
+        // A trace script prints a stack each time that its probe fires.
+        if let (Shape::Samples(samples), [Metric { measure: Measure { unit: Unit::Count, .. }, .. }]) =
+            (&section.shape, &section.metrics[..])
+            && samples.values[0].iter().all(|&value| value == 1)
+        {
+            return say!("is hit {}, {}", phrase::times(cost), self.amount(cost));
+        }
+        let verb = if section.is_allocation { "accounts for" } else { "takes" };
         say!("{} {}{}", verb, if is_estimated { "about " } else { "" }, self.amount(cost))
     }
 

@@ -1,19 +1,17 @@
-//! What a function spends its cost on, and from which lines.
+//! What a function spends its cost on.
 
 use model::{FunctionId, Symbols, add_to, order, sum};
-use query::is_nameless;
-use query::{SpentAt, is_at_least};
+use query::{is_at_least, is_nameless};
 
 use super::phrase::{call, listed};
 use super::sentence::{Sentence, say};
-use crate::text::words::clipped;
-use crate::text::{base_name, call_name, rounded_percent};
+use crate::text::{call_name, rounded_percent};
 
 const MOST_NAMED: usize = 3;
 /// Percentages of the function's cost.
 const LEAST_NAMED: u8 = 10;
 const LEAST_TOLD: u8 = 20;
-pub const NEARLY_ALL: u8 = 85;
+const NEARLY_ALL: u8 = 85;
 
 /// ", nearly all in sprintf and sscanf". `cost` is the function's, or a change in it, as are those of `calls`.
 pub fn in_calls(calls: &[(FunctionId, i64)], cost: i64, symbols: &Symbols) -> Sentence {
@@ -39,26 +37,4 @@ pub fn in_calls(calls: &[(FunctionId, i64)], cost: i64, symbols: &Symbols) -> Se
     };
     let names: Vec<_> = groups.iter().map(|group| call(group.1, symbols)).collect();
     say!(", {} in {}", how_much, listed(&names))
-}
-
-/// ", from cJSON.c:618, 621 and 624". `lines` are the function's, largest first.
-pub fn from_lines(lines: &[SpentAt], cost: i64, symbols: &Symbols) -> Sentence {
-    let is_named = |line: &&SpentAt| line.file == lines[0].file && is_at_least(line.cost, LEAST_NAMED, cost);
-    let mut named: Vec<_> = lines.iter().take(MOST_NAMED).take_while(is_named).collect();
-    let are_most = sum(named.iter().map(|line| line.cost)) > cost / 2;
-    named.truncate(if are_most { MOST_NAMED } else { 1 });
-    let Some(first) = named.first() else { return say!("") };
-    let file = clipped(base_name(symbols.text(first.file)));
-    let is_guess = named.iter().any(|line| line.estimated > line.cost / 2);
-    let words = match (are_most, is_guess) {
-        // Some profilers give all of a function's cost to its first line.
-        (true, false) if lines.len() == 1 => "at",
-        (true, false) => "from",
-        (true, true) => "from around",
-        (false, false) => "with the most at",
-        (false, true) => "with the most around",
-    };
-    order::sort_by(&mut named, |a, b| a.line.cmp(&b.line));
-    let numbers: Vec<_> = named.iter().map(|line| say!("{}", line.line)).collect();
-    say!(", {} {}:{}", words, file, listed(&numbers))
 }

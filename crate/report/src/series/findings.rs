@@ -3,11 +3,12 @@ use query::matching::UNRESOLVED;
 use query::runs::{Movement, Series, movements};
 
 use super::short_names;
-use crate::findings::phrase::{figure, name, number};
+use crate::findings::phrase::{self, figure, number, own_name};
+use crate::findings::route::{RouteWriter, Shows};
 use crate::findings::sentence::say;
 use crate::findings::{Finding, Kind, Link, chosen};
+use crate::text::ChangeText;
 use crate::text::words::{clipped, unnamed_code};
-use crate::text::{self, ChangeText};
 
 /// At least one and at most five.
 pub fn findings(series: &Series) -> Vec<Finding> {
@@ -26,11 +27,7 @@ pub fn findings(series: &Series) -> Vec<Finding> {
 
 /// "+63%"
 pub fn relative(change: Change) -> String {
-    let size = text::rounded_percent(change.delta().saturating_abs(), change.before.saturating_abs());
-    match (change.before, change.delta() > 0) {
-        (0, _) => "Up from 0".to_owned(),
-        (_, is_rise) => format!("{}{size}", if is_rise { '+' } else { '-' }),
-    }
+    if change.before == 0 { "Up from 0".to_owned() } else { phrase::relative(change) }
 }
 
 fn finding(series: &Series, names: &[&str], movement: &Movement) -> Finding {
@@ -43,33 +40,36 @@ fn finding(series: &Series, names: &[&str], movement: &Movement) -> Finding {
         false => say!("{} at {}", size, clipped(names[to])),
     };
     text = say!("{} ({} → {})", text, before, after);
-    if let Some((row, change)) = cause {
-        let symbols = &series.symbols;
-        let who = match symbols.name(row.function) {
-            UNRESOLVED => {
-                say!(
-                    "{}",
-                    unnamed_code(symbols.text(symbols.function(row.function).module)).replacen('U', "u", 1)
-                )
-            }
-            _ => name(row.function, symbols),
-        };
-        let how_much = if change.delta().unsigned_abs() > total.delta().unsigned_abs() / 2 {
-            "mostly"
-        } else {
-            "most of all"
-        };
-        let (about, sign) =
-            (if series.is_estimated { "about " } else { "" }, if change.delta() > 0 { "+" } else { "" });
-        let amount =
-            figure(&format!("{sign}{}", text::rounded(change.delta(), measure)), &change.phrase(measure));
-        text = say!("{}, {} in {}: {}{}", text, how_much, who, about, amount);
-    }
-    let step = Some((series.runs[from].index, series.runs[to].index));
-    let finding = Finding::new(
-        if is_creep { Kind::Creep } else { Kind::Step },
-        say!("{}.", text),
-        Link { step, ..Link::default() },
+    let (symbols, step) = (&*series.symbols, Some((series.runs[from].index, series.runs[to].index)));
+    let (kind, link) = (if is_creep { Kind::Creep } else { Kind::Step }, Link { step, ..Link::default() });
+    let Some((row, change)) = cause else { return Finding::new(kind, say!("{}.", text), link) };
+    let route = series.route(row.function, [from, to]).shortened(symbols);
+    let who = match symbols.name(row.function) {
+        UNRESOLVED => {
+            say!(
+                "{}",
+                unnamed_code(symbols.text(symbols.function(row.function).module)).replacen('U', "u", 1)
+            )
+        }
+        _ => own_name(row.function, route.steps[0].inlined_at, symbols),
+    };
+    let how_much = if change.delta().unsigned_abs() > total.delta().unsigned_abs() / 2 {
+        "mostly"
+    } else {
+        "most of all"
+    };
+    let writer = RouteWriter { symbols, measure, wholes: total, shows: Shows::Change };
+    let amount =
+        say!("{}{}", if series.is_estimated { "about " } else { "" }, phrase::change(change, measure));
+    let text = say!(
+        "{}, {} in {}: {}{}.{}",
+        text,
+        how_much,
+        who,
+        amount,
+        writer.lines(&route),
+        writer.callers(&route)
     );
-    Finding { function: cause.map(|(row, _)| series.symbols.name(row.function).to_owned()), ..finding }
+    let function = Some(symbols.name(row.function).to_owned());
+    writer.attach(&route, Finding { function, ..Finding::new(kind, text, link) })
 }

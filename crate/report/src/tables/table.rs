@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::cmp::Ordering;
 
-use model::{Frame, Measure, Symbols, Unit};
+use model::{Frame, FunctionId, Measure, Symbols, Unit};
 use query::compare::Relative;
 use query::{Analysis, Basis, FunctionKey, Subject};
 use serde::Serialize;
@@ -43,6 +43,8 @@ pub enum RowName {
     Place(Frame),
     /// A function, with the line that it calls from.
     Caller(Frame),
+    /// A function, with the line that calls it.
+    Callee(FunctionId, Frame),
     /// A library's function, with the user's line in it.
     Inlined(Frame),
     Code(Box<CodeLine>),
@@ -65,6 +67,7 @@ impl RowName {
                 format!("{} {} {}", line.gutter, line.lanes, line.text).trim().to_owned().into()
             }
             Self::Place(frame) => Subject::Line(frame.file, frame.line).name(symbols),
+            Self::Callee(function, _) => symbols.name(*function).into(),
             Self::Caller(frame) | Self::Inlined(frame) => symbols.name(frame.function).into(),
         }
     }
@@ -94,6 +97,12 @@ impl RowName {
                     ..Label::of(Subject::Function(frame.function), symbols)
                 }
             }
+            Self::Callee(function, call) => {
+                let (call, label) =
+                    (Self::Caller(*call).label(symbols), Label::of(Subject::Function(*function), symbols));
+                let place = format!("{}, called at {}", label.place, call.place);
+                Label { place, short_place: format!("from {}", call.short_place), ..label }
+            }
             Self::Code(code) => {
                 let function = code.frame.map(|frame| frame.function).filter(|it| !it.is_placeholder());
                 Label {
@@ -117,6 +126,7 @@ impl RowName {
             Self::Place(frame) | Self::Caller(frame) | Self::Inlined(frame) => {
                 Some(Subject::Function(frame.function))
             }
+            Self::Callee(function, _) => Some(Subject::Function(*function)),
             Self::Text(_) | Self::Code(_) | Self::Labelled(_) => None,
         }
     }

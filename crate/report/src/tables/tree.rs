@@ -2,9 +2,9 @@
 
 use std::hash::BuildHasher;
 
-use model::{Document, Placeholder, sum};
-use query::{Analysis, Subject, Tree, TreeNode};
-use rustc_hash::FxBuildHasher;
+use model::{Document, FunctionId, Placeholder, Unit, sum};
+use query::{Analysis, PlaceCost, Subject, Tree, TreeNode};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
 
 use super::{Amounts, Branch, Column, RowName, Table, total_phrase};
@@ -26,6 +26,8 @@ pub struct Expansion {
 const FIRST_DEPTH: u32 = 3;
 /// Top-down, the wrappers above `main` that have nearly all the cost are open too, up to this depth.
 const TRUNK_DEPTH: u32 = 16;
+/// A whole tree is open wherever a node has this share, which is Massif's own threshold.
+const LEAST_OPEN: f64 = 0.01;
 
 /// Cost, self cost, calls, and whether they are estimated.
 type Figures = (i64, Option<i64>, Option<i64>, bool);
@@ -37,6 +39,8 @@ struct Visit {
     parent_key: u32,
     is_heaviest: bool,
     is_hot: bool,
+    /// It is the only child of a node that the user opened, or of one like itself.
+    is_chained: bool,
 }
 
 /// Nodes that a tree is opened down to.
@@ -45,6 +49,9 @@ pub struct Sought {
     pub nodes: Vec<usize>,
     /// Only the paths to them are listed.
     pub is_search: bool,
+    /// In an inverted tree: functions from a cost outwards, along which it is open too.
+    pub routes: Vec<Vec<FunctionId>>,
+    pub is_whole: bool,
 }
 
 /// Ids follow the file's order, so a key is valid for as long as the file and the engine are the same.
@@ -63,21 +70,59 @@ pub fn ancestors(tree: &Tree, node: usize) -> Vec<(usize, u32)> {
     path
 }
 
+/// The node of a route's last function, on the heaviest path from its first.
+fn end_of_route(
+    route: &[FunctionId],
+    tree: &mut Tree,
+    analysis: &Analysis,
+    document: &Document,
+) -> Option<usize> {
+    let symbols = &document.symbols;
+    let function = |tree: &Tree, node: usize| tree.nodes[node].subject?.function(symbols);
+    let is_on_route = |tree: &Tree, node: usize| function(tree, node).is_some_and(|it| route.contains(&it));
+    let mut at =
+        tree.children(0, analysis, symbols).find(|&site| function(tree, site) == route.first().copied())?;
+    let mut last = at;
+    for _ in 0..TRUNK_DEPTH {
+        let Some(heaviest) = tree.children(at, analysis, symbols).next() else { break };
+        (at, last) = (heaviest, if is_on_route(tree, heaviest) { heaviest } else { last });
+        if function(tree, at) == route.last().copied() {
+            break;
+        }
+    }
+    Some(last)
+}
+
+/// `places` give the lines of the calls.
 pub fn tree_table(
     document: &Document,
-    analysis: &Analysis,
+    (analysis, places): (&Analysis, &[PlaceCost]),
     tree: &mut Tree,
     expansion: &Expansion,
     sought: &Sought,
 ) -> Table {
     let symbols = &document.symbols;
-    let mut leads_on = vec![false; if sought.nodes.is_empty() { 0 } else { tree.nodes.len() }];
-    sought.nodes.iter().flat_map(|&node| ancestors(tree, node)).for_each(|(node, _)| leads_on[node] = true);
+    let ends = sought.routes.iter().filter_map(|route| end_of_route(route, tree, analysis, document));
+    let nodes: Vec<_> = ends.chain(sought.nodes.iter().copied()).collect();
+    let mut leads_on = vec![false; if nodes.is_empty() { 0 } else { tree.nodes.len() }];
+    nodes.iter().flat_map(|&node| ancestors(tree, node)).for_each(|(node, _)| leads_on[node] = true);
+    let mut call_lines = FxHashMap::<_, &PlaceCost>::default();
+    for found in places.iter().filter(|found| found.place.callee.is_some()) {
+        let known = call_lines.entry((Some(found.place.frame.function), found.place.callee)).or_insert(found);
+        *known = if found.cost > known.cost { found } else { known };
+    }
     let leads_on = |node: usize| leads_on.get(node) == Some(&true);
     let mut table = Table { is_fixed: true, ..Table::default() };
     let mut shown: Vec<Figures> = Vec::new();
-    let mut pending = vec![Visit { node: Ok(0), depth: 0, parent_key: 0, is_heaviest: true, is_hot: false }];
-    while let Some(Visit { node, depth, parent_key, is_heaviest, is_hot }) = pending.pop() {
+    let mut pending = vec![Visit {
+        node: Ok(0),
+        depth: 0,
+        parent_key: 0,
+        is_heaviest: true,
+        is_hot: false,
+        is_chained: false,
+    }];
+    while let Some(Visit { node, depth, parent_key, is_heaviest, is_hot, is_chained }) = pending.pop() {
         let Ok(node) = node else {
             table.rows.push(RowName::Subject(Subject::Function(Placeholder::Hidden.function())));
             table.branches.push(Branch { depth: depth - 1, key: 0, open: None });
@@ -90,10 +135,26 @@ pub fn tree_table(
         let is_hot = is_hot || expansion.hot.contains(&key);
         let is_trunk = !tree.shape.is_inverted && depth <= TRUNK_DEPTH && span.end - span.start > 0.5;
         let is_first = !sought.is_search && (is_trunk || is_heaviest && depth <= FIRST_DEPTH);
-        let is_wanted = is_hot || is_first || leads_on(node) || expansion.opened.contains(&key);
+        let is_chained = is_chained || expansion.opened.contains(&key);
+        let is_large = sought.is_whole && span.end - span.start >= LEAST_OPEN;
+        let is_wanted = is_hot || is_first || is_large || is_chained || leads_on(node);
         let is_open = node == 0 || is_wanted && !expansion.closed.contains(&key);
         if let Some(subject) = subject {
-            table.rows.push(RowName::of(subject, analysis, symbols));
+            let above =
+                tree.nodes[tree.nodes[node].parent as usize].subject.and_then(|it| it.function(symbols));
+            let ends = (above, subject.function(symbols));
+            let call = call_lines.get(&if tree.shape.is_inverted { (ends.1, ends.0) } else { ends });
+            table.rows.push(
+                match (RowName::of(subject, analysis, symbols), call.filter(|_| above.is_some())) {
+                    (RowName::Subject(_), Some(call)) if tree.shape.is_inverted => {
+                        RowName::Caller(call.place.frame)
+                    }
+                    (RowName::Subject(Subject::Function(function)), Some(call)) => {
+                        RowName::Callee(function, call.place.frame)
+                    }
+                    (name, _) => name,
+                },
+            );
             let open = (!children.is_empty()).then_some(is_open);
             table.branches.push(Branch { depth: depth - 1, key, open });
             shown.push((cost, Some(self_cost), calls, tree.nodes[node].is_estimated));
@@ -105,6 +166,7 @@ pub fn tree_table(
                 parent_key: key,
                 is_heaviest: is_heaviest && is_first,
                 is_hot: is_hot && is_first,
+                is_chained: is_chained && children.len() == 1,
             };
             let nodes = &tree.nodes[children.clone()];
             let listed = nodes.partition_point(|child| child.cost.unsigned_abs() >= analysis.least_cost());
@@ -126,7 +188,9 @@ fn describe(table: &mut Table, document: &Document, analysis: &Analysis, tree: &
     let (name_title, lead) = match (tree.shape.is_inverted, is_allocation) {
         (true, true) => ("Site and callers", "Allocation sites, each above its callers."),
         (true, false) => ("Function and callers", "Self cost, split by who called."),
-        (false, _) => ("Function and callees", "Each function above what it calls."),
+        (false, _) => {
+            ("Function and callees", "Each function above what it calls, with the line that calls it most.")
+        }
     };
     let estimate =
         if tree.is_estimate { format!("{ESTIMATE_NOTE} Such rows are marked ≈.") } else { String::new() };
@@ -141,6 +205,8 @@ fn describe(table: &mut Table, document: &Document, analysis: &Analysis, tree: &
         table.add("self", "Self", help, Amounts::costs(analysis, shown.iter().map(|row| (row.1, row.3))));
     }
     if shown.iter().any(|row| row.2.is_some()) {
-        table.columns.push(Column::calls("Calls along this path.", shown.iter().map(|row| row.2), None));
+        let mut calls = Amounts::new(shown.iter().map(|row| row.2), Unit::Calls.into(), None);
+        calls.approximate = shown.iter().map(|row| row.3).collect();
+        table.columns.push(Column::new("calls", "Calls", "Calls along this path.", calls));
     }
 }

@@ -5,6 +5,7 @@ use super::terminal::DEEPEST_INDENT;
 use super::{Listed, Report};
 use crate::Cells;
 use crate::budget::Verdict;
+use crate::findings::Finding;
 use crate::tables::cell;
 
 /// The verdicts come first, where a reader of the comment looks.
@@ -20,11 +21,20 @@ pub fn paragraphs(report: &Report, heading: &str) -> Vec<Vec<String>> {
         ),
         report.verdicts.iter().map(verdict).collect(),
         Vec::from_iter((!facts.is_empty()).then(|| facts.join(" · "))),
-        report.findings.iter().map(|finding| format!("- {}", markdown_text(&finding.text))).collect(),
+        report.findings.iter().flat_map(finding).collect(),
     ];
     paragraphs.extend(report.tables.iter().flat_map(table));
     paragraphs.extend(report.sections.iter().flat_map(|section| self::paragraphs(section, "####")));
     paragraphs
+}
+
+/// Its route is a list within the list.
+fn finding(finding: &Finding) -> Vec<String> {
+    let rows = finding.frames_to_show().iter().map(|frame| {
+        let cells = frame.cells.iter().chain(&frame.source).filter(|cell| !cell.is_empty());
+        format!("  - {}", cells.map(|cell| markdown_text(cell)).collect::<Vec<_>>().join(" · "))
+    });
+    [format!("- {}", markdown_text(&finding.text))].into_iter().chain(rows).collect()
 }
 
 /// Its rows and its caption.

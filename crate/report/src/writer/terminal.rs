@@ -1,6 +1,7 @@
 //! A report in aligned columns.
 
 use super::{Listed, Report};
+use crate::findings::{Finding, RouteFrame};
 use crate::text::printable;
 use crate::{Page, PageRow, page};
 
@@ -13,7 +14,7 @@ pub fn paragraphs(report: &Report) -> Vec<Vec<String>> {
     let title = Some(report.title.clone()).filter(|title| !title.is_empty());
     let mut paragraphs = vec![
         title.into_iter().chain(aligned(&facts, true)).collect(),
-        report.findings.iter().map(|finding| format!("- {}", finding.text)).collect(),
+        report.findings.iter().flat_map(finding).collect(),
     ];
     paragraphs.extend(report.tables.iter().flat_map(table));
     paragraphs.push(report.verdicts.iter().map(|it| format!("{}. {}", it.outcome.word(), it.text)).collect());
@@ -25,6 +26,23 @@ pub fn paragraphs(report: &Report) -> Vec<Vec<String>> {
         paragraphs.extend(section);
     }
     paragraphs
+}
+
+/// Its sentence, above the rows of its route.
+fn finding(finding: &Finding) -> Vec<String> {
+    let frames = finding.frames_to_show();
+    let width = |at: usize| frames.iter().map(|frame| frame.cells[at].chars().count()).max().unwrap_or(0);
+    let row = |frame: &RouteFrame| {
+        let cells = frame.cells.iter().enumerate().filter(|&(at, _)| width(at) > 0).map(|(at, cell)| {
+            if at < RouteFrame::FIGURES {
+                format!("{cell:>0$}", width(at))
+            } else {
+                format!("{cell:<0$}", width(at))
+            }
+        });
+        format!("    {}", cells.chain(frame.source.clone()).collect::<Vec<_>>().join("  "))
+    };
+    [format!("- {}", finding.text)].into_iter().chain(frames.iter().map(row)).collect()
 }
 
 /// Pads every column but the last, which may hold text of any length.

@@ -125,17 +125,20 @@ fn findings_name_the_leak_the_churn_and_the_unused_block() {
         (
             "live-at-exit",
             "exit",
-            "open_session leaves 9.38 KiB in 100 blocks unfreed, 100% of what is live at exit.",
+            "open_session leaves 9.38 KiB in 100 blocks unfreed, 100% of what is live at exit, from mailer.c:17. \
+                 All of it comes through main (mailer.c:71).",
         ),
         (
             "churn",
             "short-lived",
-            "format_number churns 40k blocks, 99.7% of all allocations: they live 42 instructions on average.",
+            "format_number churns 40k blocks, 99.7% of all allocations: they live 42 instructions on average, \
+                 from mailer.c:27. All of it comes through main (mailer.c:72).",
         ),
         (
             "never-used",
             "zero-access-bytes",
-            "reserve_spool allocates 195 KiB that nothing reads or writes, 35% of all bytes allocated.",
+            "reserve_spool allocates 195 KiB that nothing reads or writes, 35% of all bytes allocated, \
+                 from mailer.c:34. All of it comes through main (mailer.c:70).",
         ),
     ];
     assert_eq!(found, expected);

@@ -94,7 +94,7 @@ fn a_c_server_has_one_site_of_each_shape() {
     let found = recorded("server.massif");
     assert_eq!(testing::kind(&found[0]), "growth");
     assert_eq!(functions(&found, "growth"), ["log_request"]);
-    telling(&found, "growth", "It comes through main > handle_request.");
+    telling(&found, "growth", "comes through handle_request (server.c:20), then main (server.c:39).");
     assert_eq!(functions(&found, "spike"), ["export_all"]);
     telling(&found, "spike", "8.58 MiB at the peak");
     assert!(functions(&found, "plateau").contains(&"remember_reply"));
@@ -195,8 +195,12 @@ fn a_sawtooth_is_no_growth_however_it_is_sampled() {
 fn the_caller_that_adds_is_named_and_not_the_one_that_holds_most() {
     let text = massif(10, &[("make_row load main", &|_| 3.0), ("make_row append serve main", &|t| t)]);
     let found = found(&text);
-    let growth = telling(&found, "growth", "make_row keeps growing: 3.81 MiB at the end, 100% of the heap.");
-    assert!(growth.text.ends_with("It comes through main > serve > append."), "{}", growth.text);
+    let growth = telling(&found, "growth", "make_row keeps growing: 3.81 MiB at the end, 100% of the heap,");
+    assert!(
+        growth.text.ends_with("the growth comes through append (made.c:1), then serve (made.c:1)."),
+        "{}",
+        growth.text
+    );
     assert_eq!((growth.link.view, growth.link.snapshot), (Some("heap"), Some(99)));
     assert_eq!(growth.link.selected.as_ref().unwrap().name, "make_row");
 }
@@ -236,7 +240,7 @@ fn limits_come_with_the_option_that_lifts_them() {
 #[test]
 fn a_call_graph_tells_calls_misses_and_mispredictions() {
     let found = recorded("grid.callgrind");
-    telling(&found, "frequent-call", "mix is called 300k times from toss_coins");
+    telling(&found, "hot-function", "The same route also has 24% in mix (grid.c:7).");
     let misses =
         telling(&found, "cache-misses", "grid.c:12 in sum_columns misses the cache most: 262k L1 read");
     assert_eq!(misses.link.metric.as_deref(), Some("D1mr"));
@@ -255,8 +259,7 @@ fn stacks(stacks: &[(&str, u32)]) -> String {
 #[test]
 fn stacks_tell_the_dominant_function_and_path() {
     let found = found(stacks(&[("main draw", 10), ("main save hash", 30), ("main load parse hash", 60)]));
-    telling(&found, "hot-function", "hash takes 90%.");
-    telling(&found, "hot-path", "main > load > parse > hash: 60%.");
+    telling(&found, "hot-function", "hash takes 90%. Most of it comes through parse, then load.");
 }
 
 #[test]
@@ -330,10 +333,13 @@ fn heaps_are_compared_over_the_run_and_not_at_their_peaks() {
     let fixed = changes(run(2.0, 1.0).as_bytes(), run(0.0, 1.0).as_bytes());
     assert_eq!(
         fixed,
-        ["leak is gone: -1.89 MiB at the end.", "Heap at the end: 2.84 MiB → 977 KiB (-1.89 MiB, -66.4%)."]
+        ["leak is gone: -1.89 MiB at the end, from made.c:1. Lines are those of the run before."]
     );
     let calmed = changes(run(2.0, 1.0).as_bytes(), run(2.0, 0.0).as_bytes());
-    assert_eq!(calmed, ["load is gone: -7.63 MiB at its largest."]);
+    assert_eq!(
+        calmed,
+        ["load is gone: -7.63 MiB at its largest, from made.c:1. Lines are those of the run before."]
+    );
 }
 
 #[test]
@@ -347,7 +353,7 @@ fn a_comparison_of_blocks_looks_at_every_metric() {
     };
     assert_eq!(
         changes(run(4096).as_bytes(), run(0).as_bytes())[0],
-        "open -4.00 KiB, -100% in bytes at exit."
+        "open -4.00 KiB, -100% in bytes at exit, from a.c:1. Lines are those of the run before."
     );
 }
 

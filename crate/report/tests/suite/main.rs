@@ -5,3 +5,4 @@ mod heap_roles;
 mod leaks;
 mod own_code;
 mod properties;
+mod routes;

@@ -68,7 +68,12 @@ fn library_cost_goes_to_the_function_and_line_that_called() {
 #[test]
 fn the_first_finding_names_the_own_function_its_library_call_and_its_lines() {
     let found = found(&printer(700));
-    assert_eq!(texts(&found), ["print takes 91%, nearly all in sprintf, from app.c:8 and 9."]);
+    assert_eq!(
+        texts(&found),
+        [
+            "print takes 91%, nearly all in sprintf, from app.c:8 and 9. All of it comes through main (app.c:4)."
+        ]
+    );
     let Finding { link, parts, .. } = &found[0];
     assert_eq!((link.view, link.fold_libraries), (Some("lines"), Some(true)));
     assert_eq!(link.line, Some(("/src/app.c".to_owned(), 8)));
@@ -82,7 +87,8 @@ fn the_first_finding_names_the_own_function_its_library_call_and_its_lines() {
         [
             ("print", None),
             ("91%", Some("910 instructions of 1,000 instructions")),
-            ("sprintf", Some("__sprintf_chk"))
+            ("sprintf", Some("__sprintf_chk")),
+            ("main", None)
         ]
     );
 }
@@ -93,7 +99,10 @@ fn a_comparison_leads_with_the_own_function_and_its_library_call() {
     let comparison = Comparison::new(pair.into(), &Scope::default(), Against::default()).unwrap();
     assert_eq!(comparison.rows(Grouping::Function)[0].subject.name(comparison.symbols()), "hack_digit");
     let found = report::findings::compare::findings(&comparison).unwrap();
-    assert_eq!(found[0].text, "print +32M, +3,516,484%, all in sprintf.");
+    assert_eq!(
+        found[0].text,
+        "print +32M, +3,516,484%, all in sprintf, from app.c:8. All of the change comes through main (app.c:4)."
+    );
 }
 
 #[test]
@@ -136,7 +145,10 @@ fn a_thread_is_no_call_back_from_pthread_create() {
         rows(&document, my_code(), Grouping::Function),
         "hash 900, work 80, main 15, (other: hidden) 5"
     );
-    assert_eq!(found(&document)[1].text, "The heaviest calls lead work > hash; that last call takes 90%.");
+    assert_eq!(
+        texts(&found(&document)),
+        ["hash takes 90%, at app.c:8. All of it comes through work (app.c:6)."]
+    );
 }
 
 /// Each stack has its bytes, and its frames from the allocator outwards.

@@ -4,7 +4,7 @@ use model::Result;
 use query::Scope;
 use query::runs::Portion;
 use report::budget::{Budget, BudgetRequest, Outcome, Verdict};
-use report::findings::{Finding, findings};
+use report::findings::Finding;
 use report::writer::{Report, TableData, TextFormat, json};
 use report::{Fact, api};
 use serde::{Deserialize, Serialize};
@@ -17,7 +17,7 @@ use crate::screen::{context, lay_out};
 use crate::session::{RowsRequest, Session};
 use crate::state::ViewState;
 use crate::tables::PanelRows;
-use crate::view::{processes, top};
+use crate::view::{processes, top, tree};
 
 const ROWS_TO_READ: usize = 20;
 const FUNCTIONS_OF_A_SERIES: usize = 10;
@@ -48,12 +48,23 @@ pub struct PrintRequest {
     pub budgets: Vec<BudgetRequest>,
 }
 
-#[derive(Debug, Serialize, ts_rs::TS)]
+#[derive(Debug, Default, Serialize, ts_rs::TS)]
 pub struct Printed {
     pub text: String,
     /// The worst of the budgets'.
     pub outcome: Option<Outcome>,
     pub warnings: Vec<String>,
+    /// The source files whose lines it would print, if it had them.
+    pub sources: Vec<String>,
+}
+
+impl Printed {
+    fn findings(&mut self, session: &Session, findings: &[Finding]) -> Vec<Finding> {
+        let lines =
+            findings.iter().flat_map(|finding| &finding.route).filter_map(|frame| frame.link.line.clone());
+        self.sources.extend(lines.map(|(file, _)| file));
+        session.with_sources(findings)
+    }
 }
 
 /// A result with what the command adds to it.
@@ -68,7 +79,7 @@ struct Extended<'a, T> {
 }
 
 pub fn print(session: &Session, request: &PrintRequest) -> Result<Printed> {
-    let (mut warnings, mut budgets) = (Vec::new(), Vec::new());
+    let (mut printed, mut budgets) = (Printed::default(), Vec::new());
     for budget in &request.budgets {
         let ViewState { section, against: baseline_section, .. } = request.state;
         let budget = BudgetRequest {
@@ -84,13 +95,13 @@ pub fn print(session: &Session, request: &PrintRequest) -> Result<Printed> {
         });
     }
     let text = match request.command {
-        Command::Info => info(session, request)?,
+        Command::Info => info(session, request, &mut printed)?,
         Command::Check => check(request, &budgets),
         Command::Top | Command::Diff | Command::Trend => {
-            tables(session, request, budgets.first(), &mut warnings)?
+            tables(session, request, budgets.first(), &mut printed)?
         }
     };
-    Ok(Printed { text, outcome: budgets.iter().map(|budget| budget.verdict.outcome).max(), warnings })
+    Ok(Printed { text, outcome: budgets.iter().map(|budget| budget.verdict.outcome).max(), ..printed })
 }
 
 /// What the flags keep, in any section.
@@ -136,14 +147,17 @@ fn check(request: &PrintRequest, budgets: &[Budget]) -> String {
     json(&Checked { passes: budgets.iter().all(|budget| budget.verdict.passes), budgets: named.collect() })
 }
 
-fn info(session: &Session, request: &PrintRequest) -> Result<String> {
+fn info(session: &Session, request: &PrintRequest, printed: &mut Printed) -> Result<String> {
     let (document, filter) = (&session.document, filter(session, request)?);
     let scopes = (0..document.sections.len() as u32).map(|section| Scope {
         section,
         filter: filter.clone(),
         ..Scope::default()
     });
-    let found: Vec<_> = scopes.clone().map(|scope| findings(document, &scope)).collect::<Result<_>>()?;
+    let found: Vec<_> = scopes
+        .clone()
+        .map(|scope| Ok(printed.findings(session, &session.findings(&scope)?)))
+        .collect::<Result<_>>()?;
     if request.format == TextFormat::Json {
         let mut info = api::info(document);
         info.sections.iter_mut().zip(found).for_each(|(section, findings)| section.findings = Some(findings));
@@ -191,7 +205,7 @@ fn tables(
     session: &Session,
     request: &PrintRequest,
     budget: Option<&Budget>,
-    warnings: &mut Vec<String>,
+    printed: &mut Printed,
 ) -> Result<String> {
     let &PrintRequest { command, format, .. } = request;
     let mut state = request.state.clone();
@@ -205,17 +219,22 @@ fn tables(
     let trend = (command == Command::Trend).then(|| ("view".to_owned(), TREND.to_owned()));
     let flags = request.flags.iter().cloned().chain(trend).collect();
     let applied = apply_flags(session, &FlagRequest { state, flags, output: Output::Table })?;
-    warnings.extend(applied.warnings);
+    printed.warnings.extend(applied.warnings);
     let (screen, context) = lay_out(session, &applied.state)?;
-    let table = PanelRows::new(session, &applied.state, &applied.panel)?;
+    let is_data = format == TextFormat::Json && screen.panel(top::WITH_UNCHANGED).is_ok();
+    let table =
+        PanelRows::new(session, &applied.state, if is_data { top::WITH_UNCHANGED } else { &applied.panel })?;
     let is_listing = table.rows.rows.first().is_some_and(|row| row.code().is_some());
+    let is_whole = is_listing || applied.panel == tree::WHOLE;
     let limit = request.limit.map(|limit| limit as usize).unwrap_or(match command {
-        _ if is_listing || matches!(format, TextFormat::Csv | TextFormat::Json) => usize::MAX,
+        _ if is_whole || matches!(format, TextFormat::Csv | TextFormat::Json) => usize::MAX,
         Command::Trend => FUNCTIONS_OF_A_SERIES,
         _ => ROWS_TO_READ,
     });
     let (listed, Context { scope, overview, opened, .. }) = (table.listed(session, limit), &context);
     let found = overview.findings.as_deref().filter(|_| command != Command::Top);
+    let found = found.map(|found| printed.findings(session, found));
+    let found = found.as_deref();
     if format == TextFormat::Json {
         let (by, places) = (Some(top::grouping(&context)), Some(listed.rows().to_vec()));
         let against = opened.against().unwrap_or_default();

@@ -9,7 +9,8 @@ use std::rc::Rc;
 use model::{Cache, Document, Error, FunctionId, Result};
 use query::compare::{Against, Pair};
 use query::history::Histories;
-use query::{Analysis, Grouping, Row, Scope, Tree, TreeShape};
+use query::{Analysis, Filter, Grouping, Row, Scope, Tree, TreeShape};
+use report::findings::{Finding, findings};
 use report::{FunctionKey, Selection, api};
 use serde::Deserialize;
 pub use series::FileRuns;
@@ -170,6 +171,34 @@ impl Session {
         self.document
             .cache
             .get("tree", &(scope, shape), || Ok(RefCell::new(Tree::new(&*self.analysis(scope)?, shape))))
+    }
+
+    pub(crate) fn findings(&self, scope: &Scope) -> Result<Rc<Vec<Finding>>> {
+        self.document.cache.get("findings", &self.normal(scope)?, || findings(&self.document, scope))
+    }
+
+    /// The route of the finding about this function, or else of the first that has one. Filters play no part.
+    pub(crate) fn route(&self, scope: &Scope, about: &Option<FunctionKey>) -> Result<Vec<FunctionId>> {
+        let Filter { wrappers, mine, not_mine, .. } = scope.filter.clone();
+        let filter = Filter { wrappers, mine, not_mine, ..Filter::default() };
+        let Scope { section, metric, part, .. } = scope.clone();
+        let findings = self.findings(&Scope { section, metric, part, filter, ..Scope::default() })?;
+        let is_sought =
+            |it: &&Finding| !it.route.is_empty() && (about.is_none() || it.link.selected == *about);
+        let frames = findings.iter().find(is_sought).into_iter().flat_map(|finding| &finding.route);
+        Ok(frames.filter_map(|frame| self.function(&frame.link.selected)).collect())
+    }
+
+    /// Gives each frame the text of its line, where the source is at hand.
+    pub(crate) fn with_sources(&self, findings: &[Finding]) -> Vec<Finding> {
+        const LONGEST_LINE: usize = 100;
+        let mut findings = findings.to_vec();
+        for frame in findings.iter_mut().flat_map(|finding| &mut finding.route) {
+            let text = |(file, line): &(String, u32)| self.source(file)?.lines().nth(*line as usize - 1);
+            let text = frame.link.line.as_ref().and_then(text);
+            frame.source = text.map(|text| query::cut(text.trim(), LONGEST_LINE).to_string());
+        }
+        findings
     }
 
     pub(crate) fn histories(&self, scope: &Scope) -> Result<Rc<Histories>> {

@@ -10,6 +10,8 @@ use crate::state::ViewState;
 pub const VIEW: View =
     View { needs_snapshots: true, ..View::new("heap", "Heap", is_heap, layout).comparing() };
 
+const SHAPE: TreeShape = TreeShape { is_inverted: true, is_by_line: true };
+
 fn layout(context: &Context) -> Layout {
     if context.against().is_some() {
         return [graph(context), sites::table(context)].into();
@@ -24,9 +26,8 @@ fn layout(context: &Context) -> Layout {
             Panel::table(changes(context.scope.clone(), since), titled("What changed", "No site changed."))
         }
         None => {
-            let shape = TreeShape { is_inverted: true, is_by_line: true };
             let table = titled("Allocation tree", "Nothing is allocated in this snapshot.");
-            tree::panel("allocations", context, shape, table).on_row(context, pick_frame)
+            tree::panel("allocations", context, SHAPE, table).on_row(context, pick_frame)
         }
     };
     let picker = context.picker("Compare with", vec![choice("", "None")], since, |state, index| {
@@ -37,7 +38,11 @@ fn layout(context: &Context) -> Layout {
         (snapshots > 1).then(|| picker.followed_by(List::Snapshots)),
         since.map(|_| Control::Search),
     ];
-    [graph(context), table.with(controls)].into()
+    let whole = since.is_none().then(|| tree::whole(context, SHAPE));
+    Layout {
+        panels: [graph(context), table.with(controls)].into_iter().chain(whole).collect(),
+        ..Layout::default()
+    }
 }
 
 /// A row is one line of its function, which Source then marks. A second pick clears the selection.

@@ -15,7 +15,7 @@ pub mod processes;
 mod sites;
 pub mod timeline;
 pub mod top;
-mod tree;
+pub mod tree;
 mod trend;
 mod workspace;
 

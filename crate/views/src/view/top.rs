@@ -16,6 +16,9 @@ use crate::state::Quantity;
 
 pub const VIEW: View = View::new("top", "Top", |_, _| true, layout).comparing();
 
+/// The panel that has all rows of a comparison, as the API does.
+pub const WITH_UNCHANGED: &str = "with-unchanged";
+
 /// A canvas has no room for more.
 const MOST_BARS: u32 = 280;
 
@@ -25,19 +28,23 @@ pub struct Costs {
     scope: Scope,
     by: Grouping,
     change: Option<(Against, Quantity)>,
+    /// A comparison has a row for each function that did not change, and not one for all.
+    has_unchanged: bool,
 }
 
 impl Costs {
     pub fn new(context: &Context, by: Grouping) -> Self {
         let change = context.against().map(|against| (against, quantity(context)));
-        Self { scope: context.scope.clone(), by, change }
+        let has_unchanged =
+            change.is_some() && context.state.search.as_ref().is_some_and(|it| !it.is_empty());
+        Self { scope: context.scope.clone(), by, change, has_unchanged }
     }
 
     fn request(self) -> Question<Table> {
-        Question::new("costs", self, |session, Self { scope, by, change }| {
+        Question::new("costs", self, |session, Self { scope, by, change, has_unchanged }| {
             let Some((against, quantity)) = *change else { return cost_table(session, scope, *by) };
             let (comparison, rows) = session.changes(scope, against, *by)?;
-            Ok(compare::cost_table(&comparison, *by, &rows, quantity.name()))
+            Ok(compare::cost_table(&comparison, *by, &rows, quantity.name(), *has_unchanged))
         })
     }
 
@@ -117,11 +124,14 @@ fn layout(context: &Context) -> Layout {
     let [chart, bars] = [chart, bars(costs.clone(), context.arrangement(true), state.top)].map(|chart| {
         Panel { by, ..chart }.with_options(ChartPanel { shows_owners, ..ChartPanel::default() })
     });
+    let all = Costs { has_unchanged: true, ..costs.clone() }.panel("").with([Some(Control::Search)]);
+    let all = context.against().map(|_| Panel { id: WITH_UNCHANGED.into(), ..all.hidden() });
     let mut table =
         costs.panel("All rows").with([context.snapshot_picker(), group, Some(count), Some(Control::Search)]);
     table.key += &bars.key;
     table.table.iter_mut().for_each(|table| table.charts = Some([bars.name, chart.name]));
-    Layout { toolbar: quantity_picker(context), ..[chart, table, bars.hidden()].into() }
+    let panels = [chart, table, bars.hidden()].into_iter().chain(all).collect();
+    Layout { toolbar: quantity_picker(context), panels, ..Layout::default() }
 }
 
 fn bars(costs: Costs, arrangement: Arrangement, count: Option<u32>) -> Panel {

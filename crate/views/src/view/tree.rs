@@ -1,13 +1,16 @@
 //! The call tree, and what it shares with the flame graph and the heap's tree.
 
-use model::Result;
+use model::{FunctionId, Result};
 use query::{Occurrences, Scope, Search, Subject, TreeShape, occurrences};
 use report::{Expansion, FunctionKey, Sought, Table};
 
+use super::workspace::places;
 use crate::parts::{Context, Control, Layout, Panel, PickedRow, Question, TablePanel, View, choice};
 use crate::session::Session;
 use crate::state::ViewState;
 
+/// The panel of a tree that is open all the way, for a terminal.
+pub const WHOLE: &str = "whole-tree";
 const MOST_MATCHES: usize = 50;
 
 pub const VIEW: View = View::new("tree", "Call tree", |_, section| query::has_calls(section), layout);
@@ -44,7 +47,13 @@ pub fn call_tree(context: &Context) -> Panel {
 }
 
 pub fn panel(name: &'static str, context: &Context, shape: TreeShape, table: TablePanel) -> Panel {
-    Listed { shape, search: String::new(), selected: None, ..Listed::of_calls(context) }.panel(name, table)
+    Listed { shape, search: String::new(), ..Listed::of_calls(context) }.panel(name, table)
+}
+
+pub fn whole(context: &Context, shape: TreeShape) -> Panel {
+    let listed =
+        Listed { shape, search: String::new(), selected: None, is_whole: true, ..Listed::of_calls(context) };
+    Panel { id: WHOLE.into(), is_printed: true, ..listed.panel("wholeTree", TablePanel::default()).hidden() }
 }
 
 /// All that the rows of a tree depend on.
@@ -55,6 +64,7 @@ struct Listed {
     expansion: Expansion,
     search: String,
     selected: Option<FunctionKey>,
+    is_whole: bool,
 }
 
 impl Listed {
@@ -62,7 +72,7 @@ impl Listed {
         let (state, (scope, shape)) = (context.state, scope_and_shape(context));
         let (expansion, search) =
             (state.expansion.clone().unwrap_or_default(), state.search.clone().unwrap_or_default());
-        Self { scope, shape, expansion, search, selected: state.selected.clone() }
+        Self { scope, shape, expansion, search, selected: state.selected.clone(), is_whole: false }
     }
 
     fn panel(self, name: &'static str, table: TablePanel) -> Panel {
@@ -75,7 +85,14 @@ impl Listed {
 
     fn rows(&self, session: &Session, expansion: &Expansion, sought: &Sought) -> Result<Table> {
         let (analysis, tree) = (session.analysis(&self.scope)?, session.tree(&self.scope, self.shape)?);
-        Ok(report::tree_table(&session.document, &analysis, &mut tree.borrow_mut(), expansion, sought))
+        let places = if self.shape.is_by_line { Default::default() } else { places(session, &self.scope)? };
+        Ok(report::tree_table(
+            &session.document,
+            (&analysis, &places),
+            &mut tree.borrow_mut(),
+            expansion,
+            sought,
+        ))
     }
 
     fn find(&self, session: &Session, marks: &[bool], limit: usize) -> Result<Occurrences> {
@@ -90,17 +107,30 @@ impl Listed {
 
     /// The costliest node of the selected function, unless the tree is open to one anyway.
     fn revealed(&self, session: &Session) -> Result<Option<usize>> {
-        let Some(function) = session.function(&self.selected).filter(|_| self.search.is_empty()) else {
+        let Some(function) =
+            session.function(&self.selected).filter(|_| self.search.is_empty() && !self.shape.is_by_line)
+        else {
             return Ok(None);
         };
         // Closing a node above the selection must not open another path to it.
         let unclosed = Expansion { closed: Vec::new(), ..self.expansion.clone() };
-        if self.selected_row(session, &self.rows(session, &unclosed, &Sought::default())?).is_some() {
+        if self.selected_row(session, &self.rows(session, &unclosed, &self.along_routes(session)?)?).is_some()
+        {
             return Ok(None);
         }
-        let mut marks = vec![false; session.document.symbols.functions().len()];
-        marks[function.index()] = true;
-        Ok(self.find(session, &marks, 1)?.nodes.pop())
+        Ok(self.find(session, &only(function, session), 1)?.nodes.pop())
+    }
+
+    /// The tree is open along the first finding's route. An inverted one is also open along the selected site's.
+    fn along_routes(&self, session: &Session) -> Result<Sought> {
+        let mut sought = Sought { is_whole: self.is_whole, ..Sought::default() };
+        let route = session.route(&self.scope, &None)?;
+        if self.shape.is_inverted {
+            sought.routes = vec![route, session.route(&self.scope, &self.selected)?];
+        } else if let Some(function) = route.first() {
+            sought.nodes = self.find(session, &only(*function, session), 1)?.nodes;
+        }
+        Ok(sought)
     }
 
     fn revealed_keys(&self, session: &Session) -> Result<Vec<u32>> {
@@ -116,18 +146,27 @@ impl Listed {
 
     fn table(&self, session: &Session) -> Result<Table> {
         let Some(search) = Search::new(&self.search) else {
-            let sought = Sought { nodes: self.revealed(session)?.into_iter().collect(), is_search: false };
+            let mut sought = self.along_routes(session)?;
+            sought.nodes.extend(self.revealed(session)?);
             let table = self.rows(session, &self.expansion, &sought)?;
-            return Ok(Table { focus: self.selected_row(session, &table), ..table });
+            return Ok(Table {
+                focus: self.selected_row(session, &table).filter(|_| !self.shape.is_by_line),
+                ..table
+            });
         };
         let Occurrences { nodes, is_cut } =
             self.find(session, &search.marks(&session.document.symbols), MOST_MATCHES)?;
         let count = report::text::counted(nodes.len(), "path");
-        let mut table = self.rows(session, &self.expansion, &Sought { nodes, is_search: true })?;
+        let mut table =
+            self.rows(session, &self.expansion, &Sought { nodes, is_search: true, ..Sought::default() })?;
         let rest = if is_cut { " Cheaper ones may be left out." } else { "" };
         table.caption = format!("{count} to a match.{rest} {}", table.caption);
         Ok(table)
     }
+}
+
+fn only(function: FunctionId, session: &Session) -> Vec<bool> {
+    (0..session.document.symbols.functions().len()).map(|index| index == function.index()).collect()
 }
 
 pub fn controls(context: &Context) -> [Option<Control>; 3] {

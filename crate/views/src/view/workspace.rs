@@ -4,7 +4,9 @@ use std::rc::Rc;
 
 use model::{FunctionId, Result};
 use query::compare::Against;
+use query::ownership::Owners;
 use query::{Grouping, PlaceCost, Scope, formulas};
+use report::findings::Link;
 use report::{FunctionKey, Location, PageRow, Side, Table};
 
 use super::callers;
@@ -59,6 +61,12 @@ impl Focus {
         if let Some(against) = self.against {
             let (pair, places) =
                 (session.pair(&self.scope, against, Grouping::Line)?, self.runs(session, against)?);
+            let causes = session.causes(&self.scope, against)?;
+            let is_sought = |link: &&Link| self.selected.is_none() || link.selected == self.selected;
+            let links = causes.iter().flat_map(|cause| &cause.route).map(|frame| &frame.link);
+            if let Some((file, line)) = links.filter(is_sought).find_map(|link| link.line.clone()) {
+                return Ok(Some(Location { file, line }));
+            }
             let (comparison, rows) = session.changes(&self.scope, against, Grouping::Function)?;
             let first = rows.iter().find_map(|row| row.subject.function(comparison.symbols()));
             let key = self.selected.clone().or(first.map(|it| FunctionKey::of(it, comparison.symbols())));
@@ -73,7 +81,11 @@ impl Focus {
             formulas(self.scope.section(&session.document)?).into_iter().filter(|_| function.is_some());
         let others =
             metrics.take(3).map(|formula| Scope { metric: Some(formula.metric.name), ..whole.clone() });
-        for scope in [self.scope.clone()].into_iter().chain(others) {
+        // Few have a library's source, so its cost counts for the line that called it.
+        let owners = Owners::new(&session.document, &self.scope.filter);
+        let filter = owners.folding(self.scope.section(&session.document)?, &self.scope.filter);
+        let own = function.is_none().then(|| Scope { filter, ..self.scope.clone() });
+        for scope in own.into_iter().chain([self.scope.clone()]).chain(others) {
             let found = report::hottest_line(&places(session, &scope)?, function, &session.document.symbols);
             if found.is_some() {
                 return Ok(found);

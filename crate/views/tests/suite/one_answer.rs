@@ -59,7 +59,13 @@ fn assert_one_ranking(session: &Session, command: Command, flags: Flags) {
         ranked.iter().zip(&rows).all(|(name, row)| name.starts_with(&row.label.name) || name.contains("_Z")),
         "{ranked:?}"
     );
-    assert_eq!(ranked, names_in(&printed(session, command, flags, TextFormat::Json).unwrap()), "{flags:?}");
+    // A table sums the rows that did not change. Programs get each.
+    let is_sum = |name: &String| name.ends_with(" unchanged)");
+    let all = names_in(&printed(session, command, flags, TextFormat::Json).unwrap());
+    let mut rest = all.iter();
+    assert!(ranked.iter().all(|name| is_sum(name) || rest.any(|it| it == name)), "{flags:?}");
+    assert!(ranked.iter().any(is_sum) || ranked == all, "{flags:?}");
+    let ranked = all;
     assert_in_order(
         &printed(session, command, flags, TextFormat::Text).unwrap(),
         rows.iter().map(|row| &row.label.short),

@@ -1,15 +1,22 @@
 //! How the cost of each function, file, module or line changed.
 
-use model::Unit;
+use model::{Unit, sum};
 use query::Grouping;
-use query::compare::{ChangeRow, Comparison};
+use query::compare::{Change, ChangeRow, Comparison, Status};
 
 use super::{Figure, THRESHOLD_NOTE, caption, columns};
-use crate::text::printable;
+use crate::text::{grouped, printable};
 use crate::{RowName, Table};
 
-/// `column` is "inclusive" or "calls"; anything else, or one that a run lacks, gives self costs.
-pub fn cost_table(comparison: &Comparison, by: Grouping, rows: &[ChangeRow], column: &str) -> Table {
+/// `column` is "inclusive" or "calls"; anything else, or one that a run lacks, gives self costs. Without
+/// `has_unchanged`, the rows that did not change are summed in the last.
+pub fn cost_table(
+    comparison: &Comparison,
+    by: Grouping,
+    rows: &[ChangeRow],
+    column: &str,
+    has_unchanged: bool,
+) -> Table {
     let metric = printable(&comparison.sides[1].formula.metric.title);
     let is_inclusive = column == "inclusive" && rows.iter().any(|row| row.inclusive.is_some());
     let is_calls = column == "calls" && rows.iter().any(|row| row.calls.is_some());
@@ -25,7 +32,16 @@ pub fn cost_table(comparison: &Comparison, by: Grouping, rows: &[ChangeRow], col
         _ => Figure::new(Some(row.self_cost), row.status, row.is_estimated),
     };
     let measure = if is_calls { Unit::Calls.into() } else { comparison.measure };
-    let figures: Vec<_> = rows.iter().map(figure).collect();
+    let (rows, unchanged): (Vec<_>, Vec<_>) =
+        rows.iter().partition(|row| has_unchanged || !row.is_unchanged());
+    let mut figures: Vec<_> = rows.iter().copied().map(figure).collect();
+    let mut names: Vec<_> =
+        rows.iter().map(|row| RowName::of(row.subject, &comparison.sides[1], comparison.symbols())).collect();
+    if !unchanged.is_empty() {
+        let cost = Change::from([sum(unchanged.iter().map(|row| row.self_cost.after)); 2]);
+        figures.push(Figure::new((!is_inclusive && !is_calls).then_some(cost), Status::Both, false));
+        names.push(RowName::Text(format!("(other: {} unchanged)", grouped(unchanged.len() as i64)).into()));
+    }
     let mut caption = caption(comparison);
     if figures.iter().any(|figure| figure.is_approximate) {
         caption += " ≈ marks a value that a call graph gives only approximately.";
@@ -37,10 +53,6 @@ pub fn cost_table(comparison: &Comparison, by: Grouping, rows: &[ChangeRow], col
         caption += " Lines are matched by number, so one that moved shows twice.";
     }
     let name_title = if comparison.is_table() && by == Grouping::Function { "Key" } else { by.title() };
-    let table = Table::new(
-        name_title,
-        rows.iter().map(|row| RowName::of(row.subject, &comparison.sides[1], comparison.symbols())),
-        caption,
-    );
+    let table = Table::new(name_title, names, caption);
     Table { topic, columns: columns(&figures, measure, what, !is_inclusive && !is_calls), ..table }
 }

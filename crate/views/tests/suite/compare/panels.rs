@@ -62,7 +62,7 @@ fn the_table_ranks_changes_and_marks_what_came_and_went() {
     );
 
     session.set_baseline(Some(load(AFTER.as_bytes()).unwrap()));
-    assert_eq!(lines(&session, table("costs"))[0], "read | 50 | 50 | 0 | 0%");
+    assert_eq!(lines(&session, table("costs")), ["(other: 5 unchanged) | 75 | 75 | 0 | 0%"]);
 }
 
 #[test]
