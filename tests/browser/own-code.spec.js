@@ -36,9 +36,9 @@ test("the first finding leads to the user's line, with My code on", async ({ pag
   const viewer = await openProfile(page, PROFILE);
   const finding = viewer.locator(".findings li").first();
   await expect(finding).toContainText("print takes 99%, nearly all in deflate, from app.c:8.");
-  await expect(finding.locator("code")).toHaveText(["print", "deflate"]);
+  await expect(finding.locator("code")).toHaveText(["print", "deflate", "main"]);
   await expect(finding.getByTitle("990 instructions of 1,000 instructions")).toHaveText("99%");
-  await finding.getByRole("button").click();
+  await finding.getByRole("button", { name: "Show in" }).click();
   await expect(viewer.getByLabel("My code")).toBeChecked();
   await expect(rowsOf(viewer.getByRole("grid", { name: "Hot lines" })).first()).toContainText(
     /app\.c:8.*900/s,
@@ -63,7 +63,7 @@ test("cleared filters are announced, and can be brought back", async ({ page }) 
   await expect(bar).toContainText("Hide defalte (matches nothing)");
   for (const clear of [
     bar.getByRole("button", { name: "Clear all" }),
-    viewer.locator(".findings li button").first(),
+    viewer.getByRole("button", { name: "Show in" }).first(),
   ]) {
     await clear.click();
     await expect(bar).toContainText("were cleared");
@@ -106,4 +106,19 @@ test("the filter form completes modules and functions", async ({ page }) => {
   await viewer.getByLabel("What to match").selectOption("function");
   await viewer.getByLabel("Name or regular expression").fill("IN");
   await expect.poll(suggested).toEqual(["print", "main"]);
+});
+
+test("a finding opens into its route, whose rows have their source and lead to it", async ({ page }) => {
+  await page.setViewportSize({ width: 1280, height: 640 });
+  const viewer = await openProfile(page, PROFILE);
+  await expect(viewer.locator(".route")).toHaveCount(0);
+  await viewer.getByRole("button", { name: "Route" }).click();
+  await expect(viewer.locator(".route .function")).toHaveText(["print", "main"]);
+  await viewer.getByRole("button", { name: "app.c:4" }).click();
+  await expect(page).toHaveURL(/view=lines/);
+  const chooser = page.waitForEvent("filechooser");
+  await viewer.getByRole("button", { name: "Add files" }).click();
+  await (await chooser).setFiles(fileOf("app.c", "\n\n\n  print(<b>all</b>);\n"));
+  await viewer.locator(".findings summary").click();
+  await expect(viewer.locator(".route .source").last()).toHaveText("print(<b>all</b>);");
 });

@@ -53,7 +53,8 @@ test("two snapshots show what changed between them", async ({ page }) => {
 
 test("who calls it so often is one click away", async ({ page }) => {
   const viewer = await openExample(page, "Callgrind");
-  await finding(viewer, "is called").first().getByRole("button").click();
+  await grid(viewer, "All rows").filter({ hasText: "count_in_stock" }).first().click();
+  await tab(viewer, "Callers");
   await expect(grid(viewer, /^Who calls/).first()).toContainText(/count_in_stock.*864,000/s);
   await grid(viewer, "Functions").filter({ hasText: "count_products" }).click();
   await expect(viewer.locator("[data-name=callers] .note")).toContainText("It calls itself");
@@ -61,7 +62,7 @@ test("who calls it so often is one click away", async ({ page }) => {
 
 test("the line that misses the cache is one click away, and gets its source", async ({ page }) => {
   const viewer = await openExample(page, "Callgrind");
-  await finding(viewer, "shop.cc:145").first().getByRole("button").click();
+  await finding(viewer, "shop.cc:145").first().getByRole("button", { name: "Show in" }).click();
   await expect(grid(viewer, "Hot lines").first()).toContainText(/shop\.cc:145.*844k/s);
   const choosing = page.waitForEvent("filechooser");
   await viewer.getByRole("button", { name: "Add folder" }).click();
@@ -127,7 +128,7 @@ test("the call tree opens its hot path, and the call graph can be walked", async
   await rowsOf(viewer).filter({ hasText: "count_in_stock" }).first().click();
   await tab(viewer, "Call graph");
   await expect(viewer.getByRole("heading", { name: "Calls around count_in_stock()" })).toBeVisible();
-  expect((await pixelsOf(viewer.locator("canvas"), BLUE)).count).toBeGreaterThan(50);
+  await expect.poll(async () => (await pixelsOf(viewer.locator("canvas"), BLUE)).count).toBeGreaterThan(50);
   await viewer.locator(".stage").press("ArrowDown");
   const other = await viewer.getByRole("tooltip").locator(".title").textContent();
   await viewer.locator(".stage").press("Enter");

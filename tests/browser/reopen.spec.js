@@ -89,7 +89,7 @@ async function reload(page) {
 async function resultsOf(page) {
   await viewerOf(page).evaluate((viewer) => (viewer.state = { ...viewer.state, view: "top" }));
   const panel = viewerOf(page).locator(".view-top");
-  await expect(panel).toContainText("function_");
+  await expect(panel).toContainText(/function_|_call/);
   return panel
     .getByRole("row")
     .filter({ hasText: /_/ })

@@ -54,7 +54,7 @@ test("a stripped program's profile leads to its hot line, which lasts through a 
   await add(page, "Add binary", MAIL);
   await viewer
     .locator(".findings li", { hasText: /^\s*stir takes/ })
-    .getByRole("button")
+    .getByRole("button", { name: "Show in" })
     .click();
   await add(page, "Add files", fixture("programs/mail.c"));
   const expectHotLine = () => expect(chosenLine(viewer)).toContainText(/30\s*if \(code % 3 == 0\)/);

@@ -150,8 +150,10 @@ export class Navigation {
     const binaries = files.length > 1 || this.isViewing ? await binariesAmong(files) : [];
     const profiles = files.filter((file) => !binaries.includes(file));
     const [open, [added]] = [this.isViewing ? this.#profile : undefined, profiles];
-    if (open?.baseline.length === 0 && added && files.length === 1 && (await addsTo(open.files, added))) {
-      const together = { files: [...open.files, added], baseline: [], binaries: open.binaries };
+    const kept =
+      open?.baseline.length === 0 && added && files.length === 1 && (await addsTo(open.files, added));
+    if (kept) {
+      const together = { files: [kept, added], baseline: [], binaries: open.binaries };
       return opening.signal.aborted ? undefined : this.#openFiles(together, { files, baseline: [] });
     }
     const [likely, other, state] = await (profiles.length > 0

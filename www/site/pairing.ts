@@ -36,10 +36,14 @@ const relationAmong = (files: File[]): Promise<Relation> =>
     .then((engine) => relationOf(engine, files))
     .catch(() => AS_RUNS.runs);
 
-/** Whether a file only adds to the open ones, as Memcheck's output does to a heap profile. */
-export async function addsTo(open: File[], file: File): Promise<boolean> {
-  if (open.length !== 1 || file.size > LARGEST_ADDITION) return false;
-  return (await relationAmong([...open, file].map(lasting))) === "addition";
+/** The open file that this one only adds to, as Memcheck's output does to a heap profile. It replaces an earlier addition. */
+export async function addsTo(open: File[], file: File): Promise<File | undefined> {
+  const isAddition = async (files: File[]): Promise<boolean> =>
+    (await relationAmong(files.map(lasting))) === "addition";
+  if (open.length > 2 || file.size > LARGEST_ADDITION || (open.length === 2 && !(await isAddition(open))))
+    return;
+  for (const kept of open) if (await isAddition([kept, file])) return kept;
+  return undefined;
 }
 
 /** The likelier reading of the files with the state that it opens in, and the other one if there is one. */

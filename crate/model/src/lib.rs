@@ -104,6 +104,8 @@ pub struct Section {
     pub is_leak_check: bool,
     /// How many distinct errors a leak check reports that are no leaks.
     pub other_errors: u64,
+    /// The bytes that its suppressions keep out of every metric.
+    pub suppressed: i64,
     /// Set for DHAT, whose shape is [`Shape::Samples`].
     pub blocks: Option<Blocks>,
     pub threads: Option<Threads>,

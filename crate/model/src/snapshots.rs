@@ -2,7 +2,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Measure, StackId, Stacks};
+use super::{Measure, StackId, Stacks, Unit};
 
 /// The heap over time. The total of its section's first metric is the peak's `heap`.
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -78,6 +78,41 @@ impl Snapshots {
         let ties = |index: &usize| self.snapshots[*index].total() == self.snapshots[largest].total();
         let detailed = || self.first_largest(Snapshot::is_detailed);
         self.marked_peak.or_else(detailed).filter(ties).unwrap_or(largest)
+    }
+
+    /// The share of the run that has passed at a snapshot.
+    pub fn elapsed(&self, index: usize) -> f64 {
+        let (time, last) = (|index: usize| self.snapshots[index].time as f64, self.snapshots.len() - 1);
+        match time(last) > time(0) {
+            true => (time(index) - time(0)) / (time(last) - time(0)),
+            false => index as f64 / last.max(1) as f64,
+        }
+    }
+
+    /// "The end": the last snapshot before the teardown, which is the fall up to the exit.
+    pub fn end(&self) -> usize {
+        /// A teardown may pause for one snapshot, or for this share of the run.
+        const LONGEST_REST: f64 = 0.005;
+        /// A heap that is steady varies by less than one part in this many.
+        const JITTER: i64 = 1000;
+        // An earlier fall is part of the work. A clock that counts bytes or calls makes freeing as slow as building.
+        let earliest = if matches!(self.time.unit, Unit::Bytes | Unit::Calls) { 0.45 } else { 0.7 };
+        let last = self.snapshots.len() - 1;
+        let mut top = last;
+        for index in (0..last).rev() {
+            let highest = self.snapshots[top].heap;
+            if self.snapshots[index].heap > highest.saturating_add(highest / JITTER) {
+                top = index;
+            } else if top - index > 1 && self.elapsed(top) - self.elapsed(index) > LONGEST_REST {
+                break;
+            }
+        }
+        if top == last || self.elapsed(top + 1) < earliest { last } else { top }
+    }
+
+    /// Its first snapshots are missing, as from a paste.
+    pub fn is_excerpt(&self) -> bool {
+        self.snapshots[0].number > 0
     }
 
     fn first_largest(&self, admits: fn(&Snapshot) -> bool) -> Option<usize> {

@@ -2,7 +2,6 @@
 
 use model::{Contention, Section, Shape, Snapshot, Snapshots, Threads, Unit, sum};
 use query::compare::{Change, Comparison, heap_at_end};
-use query::history::end_of_work;
 use query::{Formula, Scope, attempts, weigh};
 use serde::Serialize;
 
@@ -47,6 +46,13 @@ pub fn total_facts(section: &Section, formula: &Formula, scope: &Scope) -> Vec<F
         let help = format!("Of {} {}.", text::grouped(total_of(&attempts)), attempts.metric.title);
         facts.push(Fact { label: format!("Of all {}", attempts.metric.title), value, help });
     }
+    if section.suppressed > 0 {
+        facts.push(fact(
+            "Suppressed",
+            text::size(section.suppressed),
+            "Suppressions hide it, so it is in no metric.",
+        ));
+    }
     facts.extend(section.threads.iter().flat_map(thread_facts));
     if section.contention.as_ref().is_some_and(Contention::has_estimates) {
         let help = "The report splits a line's counts in rounded percentages. Counts by line are exact.";
@@ -86,8 +92,9 @@ pub fn heap_facts(heap: &Snapshots) -> Vec<Fact> {
     };
     let most = if largest.heap > peak.heap { largest } else { peak };
     let mut facts = vec![size("Peak heap", most.heap, most, &remark)];
-    let end = &heap.snapshots[end_of_work(heap)];
-    facts.push(size("Heap at end", end.heap, end, " It is the last before the teardown."));
+    let end = &heap.snapshots[heap.end()];
+    let label = if heap.is_excerpt() { "Heap at end of excerpt" } else { "Heap at end" };
+    facts.push(size(label, end.heap, end, " It is the last before the teardown."));
     let detailed = heap.snapshots.iter().filter(|snapshot| snapshot.is_detailed()).count();
     let [all, detailed] = [heap.snapshots.len(), detailed].map(|count| text::grouped(count as i64));
     let help = "Only a detailed snapshot records who allocated. Massif takes more with --detailed-freq=1.";

@@ -40,7 +40,7 @@ function renderRoute(
       <td class="source">${source ?? nothing}</td>
     </tr>`;
   };
-  return html`<table class="route" aria-label="Route">
+  return html`<table class="route" role="presentation">
     <tbody>
       ${route.map(row)}
     </tbody>

@@ -45,10 +45,9 @@ impl Layout {
         let peak = layers.peak();
         let Some((x, y)) = top_of(peak).filter(|_| layers.total(peak) > 0.0) else { return };
         let label = format!("Peak {}", text::size(layers.total(peak).round() as i64));
-        let (width, above) =
-            (painter.width(&label, Font::BOLD), self.plot.y(layers.total(peak) + layers.overhead(peak)));
+        let width = painter.width(&label, Font::BOLD);
         let left = (x - width / 2).min(painter.bounds().right - width - 4).max(rect.left + 2);
         painter.dot((x, y), 2, theme.text);
-        painter.text(&label, (left, (above - 12).max(8)), Align::Left, Font::BOLD, theme.text);
+        painter.text(&label, (left, (y - 12).max(8)), Align::Left, Font::BOLD, theme.text);
     }
 }

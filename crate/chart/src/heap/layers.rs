@@ -44,7 +44,7 @@ impl Layers<'_> {
 
     /// Bytes for each of [`kinds`](Self::kinds).
     pub fn bytes(&self, index: usize) -> Vec<f64> {
-        let mut bytes: Vec<_> = self.bands.iter().map(|&site| self.histories.bytes(site, index)).collect();
+        let mut bytes: Vec<_> = self.bands.iter().map(|&site| self.histories.estimate(site, index)).collect();
         let unattributed = self.histories.unattributed[index];
         let others = (self.total(index) - unattributed - bytes.iter().sum::<f64>()).round().max(0.0);
         bytes.extend([others, unattributed, self.overhead(index)]);

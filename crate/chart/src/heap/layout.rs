@@ -1,15 +1,12 @@
 //! Places the snapshots in view on the plot, and joins them into one outline.
 
 use model::{Measure, Unit};
-use query::history::is_pause;
+use query::history::step_after;
 
 use super::layers::Layers;
 use crate::axis::{Axis, zoomed};
 use crate::plot::{Plot, Spacing};
 use crate::{Painter, Point, Rect};
-
-/// A change is one block, and is drawn as a step, if it is this many times those beside it.
-const JUMP: f64 = 4.0;
 
 /// The pointer picks a snapshot from a little outside the plot too.
 pub fn is_near(plot: Rect, point: Point) -> bool {
@@ -126,7 +123,7 @@ fn corners(layers: &Layers, columns: &[Column]) -> Vec<Corner> {
     let mut corners = Vec::new();
     for (at, column) in columns.iter().enumerate() {
         if at > 0
-            && let Some((level, time)) = jump(layers, column.first - 1)
+            && let Some((level, time)) = step_after(layers.heap, &layers.histories.totals, column.first - 1)
         {
             corners.push(corner(layers, level, time_of(time)));
         }
@@ -135,23 +132,6 @@ fn corners(layers: &Layers, columns: &[Column]) -> Vec<Corner> {
         corners.extend(indices.into_iter().map(|index| corner(layers, index, time_of(index))));
     }
     corners
-}
-
-/// Where the gap after a snapshot is a step and no slope: the snapshots that give its corner's level and time.
-fn jump(layers: &Layers, before: usize) -> Option<(usize, usize)> {
-    let (heap, after) = (layers.heap, before + 1);
-    let change = |from: usize| {
-        if from + 1 < heap.snapshots.len() { layers.total(from + 1) - layers.total(from) } else { 0.0 }
-    };
-    let beside =
-        [before.checked_sub(1).map_or(0.0, change), change(after)].map(|it| it * change(before).signum());
-    let is_jump = change(before).abs() > beside[0].max(beside[1]).max(0.0) * JUMP;
-    // The peak is taken just before the first free, so its level was reached when the program last allocated,
-    // and is left at once.
-    let is_at_peak =
-        heap.marked_peak == Some(after) || heap.marked_peak == Some(before) && change(before) < 0.0;
-    let corner = if is_at_peak { (after, before) } else { (before, after) };
-    (is_jump || is_pause(&heap.snapshots, before)).then_some(corner)
 }
 
 fn between(before: &Corner, after: &Corner, share: f64) -> Corner {

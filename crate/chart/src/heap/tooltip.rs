@@ -32,15 +32,7 @@ pub fn hit(layout: &Layout, layers: &Layers, (x, y): Point, context: &Context) -
         TipLine::new("Time", text::exact(snapshot.time, heap.time)),
         TipLine::new("Heap", exact(snapshot.heap)),
     ];
-    let mut parts: Vec<_> = layers.bytes(index).into_iter().map(|bytes| bytes.round() as i64).collect();
-    if snapshot.is_detailed() {
-        // The graph also has what the profiler's threshold hides of a site here.
-        for (layer, &site) in layers.bands.iter().enumerate() {
-            let measured = histories.sites[site].bytes_at(index);
-            let hidden = std::mem::replace(&mut parts[layer], measured).saturating_sub(measured);
-            model::add_to(&mut parts[layers.bands.len()], hidden);
-        }
-    }
+    let parts = layers.bytes(index).into_iter().map(|bytes| bytes.round() as i64);
     for (at, (layer, part)) in
         layers.kinds().into_iter().zip(parts).enumerate().filter(|(_, (_, part))| *part > 0)
     {

@@ -61,6 +61,11 @@ pub fn total(line: &[u8]) -> Option<(usize, i64)> {
     Some(terminated(separated_pair(kind, tag(": "), amount), tag(" bytes in ")).parse(line).ok()?.1)
 }
 
+/// The summary's last line.
+pub fn suppressed(line: &[u8]) -> Option<i64> {
+    Some(delimited(tag("suppressed: "), amount, tag(" bytes in ")).parse(line).ok()?.1)
+}
+
 /// The second number of `ERROR SUMMARY: 5 errors from 3 contexts`.
 pub fn contexts(line: &[u8]) -> Option<u64> {
     Some(preceded((tag("ERROR SUMMARY: "), amount, tag(" errors from ")), amount).parse(line).ok()?.1 as u64)

@@ -2,7 +2,7 @@
 
 use model::{Builder, Loss};
 
-use super::grammar::{contexts, frame, has_change, loss, prefixed, total, without_cut_prefix};
+use super::grammar::{contexts, frame, has_change, loss, prefixed, suppressed, total, without_cut_prefix};
 use super::processes::Processes;
 use crate::common::label::Label;
 use crate::common::names::is_unfinished;
@@ -83,6 +83,8 @@ impl Log {
         } else if let Some((kind, bytes)) = total(line) {
             process.current_search().set_total(kind, bytes);
             process.current_search().has_changes |= has_change(line);
+        } else if let Some(bytes) = suppressed(line) {
+            process.search.suppressed = bytes;
         } else if let Some(command) = line.strip_prefix(b"Command: ") {
             // Otherwise it is an `exec`, after which the same process runs another program.
             if process.has_exited || process.is_ended || process.has_search() {

@@ -16,6 +16,8 @@ const NO_ALLOCATION: &str = "Memcheck saw no allocation at all. If the program i
 pub struct Process {
     /// 0 if it is unknown.
     pub id: u64,
+    /// The place of its file's first process.
+    pub file: usize,
     /// Known if the output has its start.
     pub command: Option<String>,
     /// Its last so far.
@@ -111,6 +113,7 @@ impl Process {
             default_metric: metrics.iter().position(|metric| metric.total > 0).unwrap_or(DEFINITE),
             is_leak_check: true,
             other_errors: self.other_errors,
+            suppressed: self.search.suppressed,
             gaps,
             ..Section::of_allocations(title, metrics, Shape::Samples(samples))
         }

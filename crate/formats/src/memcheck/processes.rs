@@ -21,7 +21,11 @@ impl Processes {
 
     pub fn of(&mut self, id: u64) -> &mut Process {
         let place = *self.open.entry(id).or_insert(self.all.len());
-        self.all.extend((place == self.all.len()).then(|| Process { id, ..Process::default() }));
+        self.all.extend((place == self.all.len()).then(|| Process {
+            id,
+            file: self.closed,
+            ..Process::default()
+        }));
         &mut self.all[place]
     }
 
@@ -64,7 +68,10 @@ impl Processes {
                     .zip(command.as_deref())
                     .is_none_or(|(a, b)| program(a) == program(b));
                 if let (Shape::Snapshots(heap), true) = (&mut other.shape, is_same) {
-                    heap.leak_check.get_or_insert(index);
+                    // A later log replaces an earlier one. Within a log, the first process is the parent.
+                    let file_of = |section: u32| self.all[section as usize - heaps].file;
+                    heap.leak_check =
+                        heap.leak_check.filter(|&it| file_of(it) == process.file).or(Some(index));
                 }
             }
             if heaps == 0 {

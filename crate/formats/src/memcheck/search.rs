@@ -17,6 +17,7 @@ struct Record {
 pub struct Search {
     records: Vec<Record>,
     pub totals: [Option<i64>; 4],
+    pub suppressed: i64,
     pub is_in_record: bool,
     /// It began after the program's exit, so no other search follows.
     pub is_at_exit: bool,

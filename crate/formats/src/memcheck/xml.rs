@@ -19,6 +19,9 @@ const MIXED: &str = "Several processes wrote to this file at once, so their leak
 const OVERWRITTEN: &str = "Under --trace-children=yes every program overwrites this file, so leaks may be missing. \
                            Record with %p in --xml-file.";
 
+/// Stands among the kinds for the summary's last total.
+const SUPPRESSED: usize = KINDS.len();
+
 #[derive(Default)]
 pub struct Xml {
     process: u64,
@@ -148,11 +151,11 @@ impl Xml {
             b"/stack" => process.search.is_in_record = false,
             b"allocs" => process.saw_no_allocation = text == "0",
             b"all_heap_blocks_freed" if text == "true" => process.set_nothing_left(),
-            b"bytes" => {
-                if let (Some(kind), Some(bytes)) = (self.totalled.take(), number()) {
-                    process.current_search().set_total(kind, bytes);
-                }
-            }
+            b"bytes" => match (self.totalled.take(), number()) {
+                (Some(SUPPRESSED), Some(bytes)) => process.current_search().suppressed = bytes,
+                (Some(kind), Some(bytes)) => process.current_search().set_total(kind, bytes),
+                _ => {}
+            },
             // Under --xml=yes every exit has a full search, though it may list nothing.
             b"/valgrindoutput" => {
                 process.is_ended = true;
@@ -163,6 +166,7 @@ impl Xml {
                     process.listed_kinds = None;
                 }
             }
+            b"suppressed" => self.totalled = Some(SUPPRESSED),
             _ => self.totalled = KINDS.iter().position(|kind| kind.replace(' ', "_").as_bytes() == name),
         }
     }

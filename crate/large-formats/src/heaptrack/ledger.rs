@@ -1,11 +1,13 @@
 //! Follows what each stack holds through the allocations and frees, and takes snapshots of that.
 
 use educe::Educe;
-use model::{Metric, Section, Shape, Snapshot, Snapshots, StackId, Stacks, Unit, sum};
+use model::{Measure, Metric, Section, Shape, Snapshot, Snapshots, StackId, Stacks, Unit, sum};
 
 /// With more, every other snapshot is dropped.
 const MOST_SNAPSHOTS: usize = 128;
-/// heaptrack reads the clock every 10 ms. A run with fewer readings is laid out by its calls.
+/// heaptrack reads the clock this often, in milliseconds.
+const TICK: u64 = 10;
+/// A run that allocates in fewer ticks has its snapshots taken by its calls.
 const FEWEST_TIMES: usize = 48;
 
 #[derive(Clone, Copy, Default)]
@@ -166,9 +168,17 @@ impl Ledger {
         moments.insert(peak, Moment { call: self.peak_call, time: self.peak_time, entries });
         moments.extend(moments.last().is_none_or(|last| last.call < self.calls).then(|| self.now()));
 
+        // By its calls, a program that allocates and then idles would seem to allocate until its end.
+        let halfway = moments[moments.len() / 2].time;
+        let is_spread = !has_times && self.time.saturating_sub(halfway) >= TICK * FEWEST_TIMES as u64;
+        if is_spread {
+            moments.extend(moments.last().is_some_and(|last| last.time < self.time).then(|| self.now()));
+            spread_over_ticks(&mut moments);
+        }
+        let has_times = has_times || is_spread;
         let unit = if has_times { Unit::Milliseconds } else { Unit::Calls };
         let mut heap = Snapshots {
-            time: unit.into(),
+            time: Measure { unit, decimals: if is_spread { 2 } else { 0 } },
             marked_peak: Some(peak),
             is_converted: true,
             ..Snapshots::default()
@@ -200,5 +210,18 @@ impl Ledger {
         (heap.run_paths, heap.paths) =
             (self.accounts.iter().map(|account| account.path).collect(), self.paths);
         Section::of_allocations(title, metrics, Shape::Snapshots(heap))
+    }
+}
+
+/// Gives the snapshots that share a reading of the clock even steps within its tick, in hundredths of a millisecond.
+fn spread_over_ticks(moments: &mut [Moment]) {
+    let mut earliest = 0;
+    for shared in moments.chunk_by_mut(|a, b| a.time == b.time) {
+        let count = shared.len() as u64;
+        for (place, moment) in (0..).zip(shared) {
+            earliest =
+                earliest.max(moment.time.saturating_mul(100).saturating_add(place * TICK * 100 / count));
+            moment.time = earliest;
+        }
     }
 }

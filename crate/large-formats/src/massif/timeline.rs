@@ -1,6 +1,6 @@
 //! The header and snapshots of one process, which become one section.
 
-use model::{Builder, Loss, Measure, Metric, Section, Shape, Snapshot, Snapshots, Unit};
+use model::{Builder, Loss, Measure, Metric, Section, Shape, Snapshot, Snapshots, StackId, Unit, sum};
 
 use super::grammar::Header;
 use super::time::Time;
@@ -152,10 +152,36 @@ impl Timeline {
         self.snapshots.entry_path.shrink_to_fit();
         self.snapshots.entry_bytes.shrink_to_fit();
         let peak = &self.snapshots.snapshots[self.snapshots.peak()];
-        let what = if self.counts_pages { "Mapped pages at the peak" } else { "Heap at the peak" };
-        let metric = Metric::new("heap", what, Unit::Bytes, peak.heap);
-        Section::of_allocations(title, vec![metric], Shape::Snapshots(self.snapshots))
+        let what = if self.counts_pages { "Mapped pages" } else { "Heap" };
+        let metric =
+            |name, when, bytes| Metric::new(name, format!("{what} at the {when}"), Unit::Bytes, bytes);
+        let metrics =
+            vec![metric("heap", "peak", peak.heap), metric("end_bytes", "end", add_end(&mut self.snapshots))];
+        Section::of_allocations(title, metrics, Shape::Snapshots(self.snapshots))
     }
+}
+
+/// Gives the heap at the end its stacks, and returns its size. They are those of the last tree, unless the heap has
+/// fallen below that since. The rest has none.
+fn add_end(heap: &mut Snapshots) -> i64 {
+    let (end, snapshots) = (heap.end(), &heap.snapshots);
+    let tree = snapshots[..=end].iter().rposition(Snapshot::is_detailed);
+    // A steady heap varies a little, which must not cost it all its names.
+    let is_kept = |&tree: &usize| {
+        snapshots[tree..=end].iter().all(|it| it.heap >= snapshots[tree].heap - snapshots[tree].heap / 100)
+    };
+    let entries = tree.filter(is_kept).into_iter().flat_map(|tree| heap.entries(&snapshots[tree]));
+    let (mut paths, mut bytes): (Vec<_>, Vec<_>) = entries.unzip();
+    let mut rest = snapshots[end].heap.saturating_sub(sum(bytes.iter().copied()));
+    let fall = rest.min(0);
+    for held in &mut bytes {
+        let kept = held.saturating_add(fall).max(0);
+        (rest, *held) = (rest.saturating_add(held.saturating_sub(kept)), kept);
+    }
+    paths.push(StackId::EMPTY);
+    bytes.push(rest);
+    (heap.run_paths, heap.run_values) = (paths, vec![bytes]);
+    heap.snapshots[end].heap
 }
 
 /// Makes times rise with the snapshots' order, and leaves the peak's as it is. Says whether any changed.

@@ -252,7 +252,11 @@ impl Comparison {
                 joined.is_estimated |= row.is_estimated;
             }
         }
+        // A heap's sites are those of a tree, which need not be at its maximum.
+        let is_off_peak = (0..2).any(|side| self.sides[side].total != self.totals[side]);
         for (row, seen) in rows.iter_mut().zip(seen) {
+            (row.is_estimated, row.is_approximate) =
+                (row.is_estimated || is_off_peak, row.is_approximate || is_off_peak);
             row.status = self.status(row.subject).unwrap_or(Status::of(seen));
         }
         self.sum_small_rows(&mut rows);

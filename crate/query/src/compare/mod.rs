@@ -20,7 +20,7 @@ pub use causes::{Cause, Driver, causes};
 pub use change::{Change, Relative, Status};
 pub use comparison::{Against, ChangeRow, Comparison};
 pub use counterparts::{Covered, counterparts};
-pub use heaps::{SiteChange, heap_at_end, most_heap, site_changes, slack_at_end};
+pub use heaps::{Amount, SiteChange, When, heap_at_end, most_heap, site_changes};
 pub use histograms::{HistogramPair, histogram_pairs};
 pub use lines::is_same_file;
 pub use metrics::{setting_changes, shared_metric, shared_metrics};

@@ -101,6 +101,15 @@ impl Figure {
                 }
             }
         };
+        // Massif's stacks at the end are those of an earlier tree, if the end has none.
+        if let model::Shape::Snapshots(heap) = &section.shape
+            && formula.terms[0].1 > 0
+            && !is_whole
+            && !heap.snapshots[heap.end()].is_detailed()
+        {
+            (figure.least, figure.most) = (0, formula.metric.total);
+            figure.note(Doubt::NotDetailed);
+        }
         for gap in section.gaps.iter().filter(|gap| formula.terms.iter().any(|term| term.1 == gap.metric)) {
             figure.widen(UNBOUNDED, Doubt::Gap(gap.reason.clone()));
         }

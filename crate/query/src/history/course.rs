@@ -1,75 +1,63 @@
-//! One history as the rules for its shape see it.
+//! One site's bounds at every snapshot, and the falls that they prove.
 
-use model::Snapshot;
+use super::{Bounds, MARGIN, TOLERANCE};
 
-use super::swings::falls;
-
-/// Shares of the program's work: how long a growth may have stood still, and how long a plateau must have.
-pub const LONGEST_REST: f64 = 0.15;
-pub const LEAST_LEVEL: f64 = 0.25;
-/// Sizes that differ by less than this share count as one.
-pub const TOLERANCE: f64 = 0.05;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum HeapShape {
-    Growth,
-    Spike,
-    Plateau,
-    Sawtooth,
+pub struct Course {
+    pub least: Vec<f64>,
+    pub most: Vec<f64>,
+    /// The tree where it is highest, and its size there.
+    pub top: (usize, f64),
+    /// Where it has fallen by half of that, before the teardown.
+    pub troughs: Vec<usize>,
+    /// How often it has fallen by more than a steady site varies.
+    pub dips: usize,
+    /// It has lost more than a buffer that it replaced.
+    pub shrinks: bool,
 }
 
-impl HeapShape {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Growth => "growth",
-            Self::Spike => "spike",
-            Self::Plateau => "plateau",
-            Self::Sawtooth => "sawtooth",
+/// Where each fall by at least `depth` is lowest. It runs from a lower bound to an upper one, and a rise by half as much
+/// ends it.
+pub fn troughs(least: &[f64], most: &[f64], depth: f64) -> Vec<usize> {
+    let (mut found, mut crest) = (Vec::<usize>::new(), Some(0.0_f64));
+    for index in 0..most.len() {
+        match (crest, found.last_mut()) {
+            (Some(high), _) if high - most[index] >= depth => {
+                found.push(index);
+                crest = None;
+            }
+            (Some(high), _) => crest = Some(high.max(least[index])),
+            (None, Some(low)) if most[index] < most[*low] => *low = index,
+            (None, Some(low)) if least[index] - most[*low] >= depth / MARGIN => crest = Some(least[index]),
+            (None, _) => {}
         }
     }
+    found
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Episode {
-    pub shape: HeapShape,
-    /// The snapshot that shows it best: the last that measures a growth or a plateau, or else the highest.
-    pub at: usize,
-    /// Where a plateau is reached, or the measurement that a growth's callers are compared with.
-    pub since: usize,
-    /// Where a growth last rose.
-    pub until: usize,
-}
-
-/// A history up to the end of the program's work.
-pub struct Course<'a> {
-    pub snapshots: &'a [Snapshot],
-    /// The least and the most that it can hold at each snapshot.
-    pub least: &'a [f64],
-    pub most: Vec<f64>,
-    /// The snapshots that measure it. Never empty.
-    pub known: &'a [usize],
-    /// For each snapshot, the bytes that have no site.
-    pub unattributed: &'a [f64],
-    /// For each snapshot, what all sites together have gained since the last that measures them.
-    pub gains: &'a [f64],
-    /// The share of the site's bytes that the snapshots show to be freed at exit.
-    pub torn_down: f64,
-    /// The bytes that are freed at exit with no sign of which site held them.
-    pub unexplained_teardown: f64,
-    /// The size of a fall of the total that this site may have caused, though no detailed snapshot shows it shrinking.
-    pub doubt: f64,
-}
-
-impl Course<'_> {
-    /// The site's size at a snapshot if it rose as early as the totals allow. Two distant measurements do not say when it rose.
-    pub fn earliest(&self, index: usize, sizes: &[f64]) -> f64 {
-        let earlier = self.known.iter().rfind(|&&known| known <= index).map_or(0.0, |&known| sizes[known]);
-        let later = self.known.iter().find(|&&known| known >= index).map_or(f64::MAX, |&known| sizes[known]);
-        later.min(earlier + self.gains[index])
+impl Course {
+    pub fn new(bounds: Vec<Bounds>, totals: &[f64], trees: &[usize], end: usize) -> Self {
+        let (least, most): (Vec<_>, Vec<_>) =
+            bounds.iter().map(|it| (it.least as f64, it.most as f64)).unzip();
+        let highest = trees.iter().rev().max_by(|&&a, &&b| least[a].total_cmp(&least[b]));
+        let top = highest.map_or((0, 0.0), |&tree| (tree, least[tree]));
+        // A container that grows holds its old buffer too for a moment, and frees it at once.
+        let fall = |at: usize| totals.get(at + 1).map_or(0.0, |next| (totals[at] - next).max(0.0));
+        let lasting: Vec<_> =
+            (0..least.len()).map(|at| least[at] - fall(at).min(least[at] / MARGIN)).collect();
+        let falls = |crests: &[f64], share: f64| troughs(crests, &most[..=end], top.1.max(1.0) * share);
+        let (dips, shrinks) =
+            (falls(&lasting, TOLERANCE * MARGIN).len(), !falls(&lasting, TOLERANCE).is_empty());
+        let troughs = falls(&least, 1.0 / MARGIN);
+        Self { least, most, top, troughs, dips, shrinks }
     }
 
-    /// Whether the total swings repeatedly by this much with no site to explain it. This site may then be the cause.
-    pub fn recurs(&self, depth: f64) -> bool {
-        falls(&mut self.unattributed[..self.most.len()].iter().copied(), depth).len() >= 2
+    /// It falls once, and is not known to come back.
+    pub fn is_pulse(&self, end: usize) -> bool {
+        matches!(self.troughs[..], [low] if self.least[low..=end].iter().all(|&it| it <= self.top.1 / MARGIN))
+    }
+
+    /// The most that it can have kept from a snapshot up to another.
+    pub fn floor(&self, from: usize, to: usize) -> f64 {
+        self.most[from.min(to)..=to].iter().copied().fold(f64::MAX, f64::min)
     }
 }

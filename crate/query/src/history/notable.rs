@@ -1,8 +1,8 @@
 //! The shapes that are worth a finding, and the sites that are worth a band in the graph.
 
-use model::{FunctionId, Snapshots, order};
+use model::{FunctionId, Snapshots, order, sum};
 
-use super::{Episode, HeapShape, Histories};
+use super::{Episode, HeapShape, Histories, MARGIN};
 use crate::is_at_least;
 
 const LEAST_BYTES: i64 = 1024;
@@ -13,6 +13,14 @@ const TURNS: [HeapShape; 9] = {
     use HeapShape::{Growth, Plateau, Sawtooth, Spike};
     [Growth, Growth, Spike, Growth, Plateau, Sawtooth, Growth, Spike, Plateau]
 };
+/// Percentages of the heap at the time, from which each shape is worth telling. A leak matters even while it is small.
+const LEAST_OF_HEAP: [u8; 4] = [1, 20, 10, 10];
+/// The same of the largest site, so that a spike at start-up is not told beside a heap that is far larger later.
+const LEAST_OF_LARGEST: [u8; 4] = [0, 10, 2, 2];
+/// With fewer snapshots, the whole heap has no shape.
+const FEWEST_SNAPSHOTS: usize = 10;
+/// A band under one part in this many of the largest is thinner than a line.
+const THINNEST_BAND: i64 = 200;
 const MOST_TOLD: usize = 5;
 
 #[derive(Clone, Copy)]
@@ -26,36 +34,40 @@ pub struct Shaped {
 
 /// Most important first.
 pub fn notable_shapes(histories: &Histories, heap: &Snapshots) -> Vec<Shaped> {
-    let (sites, snapshots) = (&histories.sites, &heap.snapshots);
-    let (mut shapes, mut grows_unnamed) = (Vec::new(), false);
-    for (index, site) in sites.iter().enumerate() {
+    let (sites, mut shapes) = (&histories.sites, Vec::new());
+    for (index, site) in sites.iter().enumerate().filter(|(_, site)| !site.function.is_placeholder()) {
         let Some(episode) = histories.shape(index) else { continue };
-        let bytes = site.bytes_at(episode.at);
-        let is_share = |percent| is_at_least(bytes, percent, histories.totals[episode.at] as i64);
-        let is_notable = match episode.shape {
-            HeapShape::Growth => is_share(1),
-            HeapShape::Spike => is_share(20) && is_at_least(bytes, 10, sites[0].largest),
-            HeapShape::Plateau | HeapShape::Sawtooth => {
-                is_share(10) && is_at_least(bytes, 2, sites[0].largest)
-            }
-        };
-        if site.function.is_placeholder() {
-            grows_unnamed |= episode.shape == HeapShape::Growth && is_share(10);
-        } else if is_notable && bytes >= LEAST_BYTES {
+        let (bytes, kind) = (site.bytes_at(episode.at), episode.shape as usize);
+        if is_at_least(bytes, LEAST_OF_HEAP[kind], histories.totals[episode.at] as i64)
+            && is_at_least(bytes, LEAST_OF_LARGEST[kind], sites[0].largest)
+        {
             shapes.push(Shaped { site: Some(index), episode, bytes });
         }
     }
     order::sort_by(&mut shapes, |a, b| b.bytes.cmp(&a.bytes));
-    let detailed = snapshots.iter().filter(|snapshot| snapshot.is_detailed()).count();
-    let lacks_names = detailed < ENOUGH_DETAILED || sites.iter().all(|it| it.function.is_placeholder());
-    if let Some(episode) =
-        histories.whole.filter(|_| snapshots.len() >= 10 && main_chore(histories, heap).is_none())
-        && (lacks_names || grows_unnamed && episode.shape == HeapShape::Growth)
-        && histories.totals[episode.at] as i64 >= LEAST_BYTES
-        && !shapes.iter().any(|it| it.episode.shape == episode.shape)
-    {
-        shapes.extend(of_whole_heap(episode, histories, shapes.is_empty()));
-    }
+    // Where the sites are not known, the total still has a shape.
+    let named = sum((0..sites.len())
+        .filter(|&it| !sites[it].function.is_placeholder())
+        .map(|it| histories.known_at_end(it)));
+    let lacks_names =
+        heap.snapshots.iter().filter(|snapshot| snapshot.is_detailed()).count() < ENOUGH_DETAILED;
+    let is_new = |episode: &Episode| match episode.shape {
+        HeapShape::Growth if lacks_names || named as f64 * MARGIN <= histories.totals[histories.end] => {
+            shapes.iter().all(|it| it.episode.shape != HeapShape::Growth)
+        }
+        _ => lacks_names && shapes.is_empty(),
+    };
+    let has_shape = heap.snapshots.len() >= FEWEST_SNAPSHOTS && main_chore(histories, heap).is_none();
+    let whole = histories.whole.filter(|episode| has_shape && is_new(episode));
+    shapes.extend(whole.map(|episode| Shaped {
+        site: None,
+        episode,
+        bytes: histories.totals[episode.at] as i64,
+    }));
+    // What is flat in an excerpt may do anything before and after.
+    shapes.retain(|it| {
+        it.bytes >= LEAST_BYTES && !(heap.is_excerpt() && it.episode.shape == HeapShape::Plateau)
+    });
     let take = |shape| Some(shapes.remove(shapes.iter().position(|it: &Shaped| it.episode.shape == shape)?));
     TURNS.into_iter().filter_map(take).take(MOST_TOLD).collect()
 }
@@ -64,33 +76,6 @@ pub fn notable_shapes(histories: &Histories, heap: &Snapshots) -> Vec<Shaped> {
 pub fn main_chore(histories: &Histories, heap: &Snapshots) -> Option<usize> {
     let half = heap.snapshots[heap.largest()].heap / 2;
     histories.sites.iter().position(|site| site.function.is_chore() && site.largest > half)
-}
-
-/// A growth of the whole heap is that of a site if the site holds nearly all of it late in the run.
-fn of_whole_heap(episode: Episode, histories: &Histories, is_alone: bool) -> Option<Shaped> {
-    let (totals, bytes) = (&histories.totals, histories.totals[episode.at] as i64);
-    let whole = Shaped { site: None, episode, bytes };
-    if episode.shape != HeapShape::Growth {
-        return is_alone.then_some(whole);
-    }
-    // Growth that is freed before the exit is normal in a short program, so it is not reported.
-    if totals[totals.len() - 1] < totals[episode.at] / 2.0 {
-        return None;
-    }
-    let of_site = histories.detailed_around(histories.end)[0].and_then(|at| {
-        let has_most = |site: &super::Site| {
-            let held = site.bytes_at(at);
-            !site.function.is_placeholder()
-                && is_at_least(held, 90, totals[at] as i64)
-                && is_at_least(held, 65, bytes)
-        };
-        let is_kept =
-            |&site: &usize| histories.shape(site).is_none() && histories.at_end(Some(site)).least > bytes / 2;
-        let site = histories.sites.iter().position(has_most).filter(is_kept)?;
-        let bytes = histories.sites[site].bytes_at(at);
-        Some(Shaped { site: Some(site), episode: Episode { at, since: 0, ..episode }, bytes })
-    });
-    of_site.or(Some(whole))
 }
 
 /// At most `count` sites, from the bottom of the graph up: what lives longest comes first, so that a spike
@@ -106,9 +91,9 @@ pub fn bands(
     let is_named = |site: &usize| !sites[*site].function.is_placeholder() || sites[*site].function.is_chore();
     let fullest = heap.fullest();
     let at_peak = (0..sites.len()).filter(is_named).max_by_key(|&site| sites[site].bytes_at(fullest));
-    // A band thinner than a line only lengthens the legend.
-    let largest =
-        (0..sites.len()).filter(is_named).take_while(|&site| sites[site].largest > sites[0].largest / 200);
+    let largest = (0..sites.len())
+        .filter(is_named)
+        .take_while(|&site| sites[site].largest > sites[0].largest / THINNEST_BAND);
     let mut bands = Vec::new();
     for site in selected
         .and_then(|function| histories.find(function))

@@ -1,47 +1,42 @@
-//! What the totals of all snapshots say about the run, whichever site is looked at.
+//! What the totals say about the run, whichever site is looked at.
 
-use model::{Snapshot, Snapshots};
+use model::Snapshots;
 
-/// A fall that starts before this share of the run is part of the program's work.
-const EARLIEST_TEARDOWN: f64 = 0.7;
+use super::MARGIN;
 
-/// The share of the run that has passed at a snapshot.
-pub fn elapsed(snapshots: &[Snapshot], index: usize) -> f64 {
-    let (time, last) = (|index: usize| snapshots[index].time as f64, snapshots.len() - 1);
-    match time(last) > time(0) {
-        true => (time(index) - time(0)) / (time(last) - time(0)),
-        false => index as f64 / last.max(1) as f64,
-    }
-}
+/// Clearly more, twice over: a gap of this many usual ones is a pause, and a step of this many beside it is one block.
+const FAR_MORE: f64 = MARGIN * MARGIN;
 
 /// Massif takes snapshots only when the program allocates or frees, so in a long gap it did neither.
-pub fn is_pause(snapshots: &[Snapshot], before: usize) -> bool {
-    elapsed(snapshots, before + 1) - elapsed(snapshots, before) > 4.0 / snapshots.len() as f64
+pub fn is_pause(heap: &Snapshots, before: usize) -> bool {
+    heap.elapsed(before + 1) - heap.elapsed(before) > FAR_MORE / heap.snapshots.len() as f64
 }
 
-/// "The end": the last snapshot before the teardown, which is an unbroken fall up to the exit.
-pub fn end_of_work(heap: &Snapshots) -> usize {
-    let snapshots = &heap.snapshots;
-    let most = snapshots[heap.largest()].heap;
-    let falls_into = |index: usize| {
-        let (before, after) = (snapshots[index - 1].heap, snapshots[index].heap);
-        // The few bytes that the C library frees last do not make a teardown.
-        let is_over = after <= snapshots[snapshots.len() - 1].heap && before < most / 50;
-        (after < before - before / 1000 || is_over && after <= before)
-            && elapsed(snapshots, index) >= EARLIEST_TEARDOWN
-    };
-    (1..snapshots.len()).rev().find(|&index| !falls_into(index)).unwrap_or(0)
+/// Where the heap steps from one snapshot to the next: the snapshot whose level it has in between, and the one at whose
+/// time it steps. `None` where it changes evenly.
+pub fn step_after(heap: &Snapshots, totals: &[f64], before: usize) -> Option<(usize, usize)> {
+    let after = before + 1;
+    let change = |from: usize| totals.get(from + 1).map_or(0.0, |next| next - totals[from]);
+    let beside =
+        [before.checked_sub(1).map_or(0.0, change), change(after)].map(|it| it * change(before).signum());
+    let is_block = change(before).abs() > beside[0].max(beside[1]).max(0.0) * FAR_MORE;
+    // The peak is taken just before the first free, so its level was reached when the program last allocated,
+    // and is left at once.
+    let is_at_peak =
+        heap.marked_peak == Some(after) || heap.marked_peak == Some(before) && change(before) < 0.0;
+    (is_block || is_pause(heap, before)).then_some(if is_at_peak { (after, before) } else { (before, after) })
 }
 
-/// For each snapshot, how much of the program's work is done, from 0 to 1. Pauses do not count, and neither do
-/// the gaps that are `idle`, by the snapshot before them.
-pub fn work_done(snapshots: &[Snapshot], end: usize, is_idle: &dyn Fn(usize) -> bool) -> Vec<f64> {
+/// For each snapshot up to the end, the share of the program's work that is done.
+///
+/// A leak stands still while the program sorts, or builds a temporary, and has not levelled off for that. So pauses are no
+/// work, and neither are the `idle` gaps. But a program that rests for all but the start of its run has loaded its data.
+pub fn work_done(heap: &Snapshots, idle: &[bool]) -> Vec<f64> {
+    let gap = |before: usize| (heap.elapsed(before + 1) - heap.elapsed(before)).max(f64::EPSILON);
+    let is_rest = |before: usize| before + 1 == idle.len() && gap(before) > 1.0 - 1.0 / FAR_MORE;
+    let is_work = |before: usize| !idle[before] && (!is_pause(heap, before) || is_rest(before));
     let mut done = vec![0.0];
-    for before in 0..end {
-        let gap = elapsed(snapshots, before + 1) - elapsed(snapshots, before);
-        let counts = !is_pause(snapshots, before) && !is_idle(before);
-        done.push(done[before] + if counts { gap.max(1e-9) } else { 1e-9 });
-    }
-    let all = done[end].max(1e-9);
+    (0..idle.len()).for_each(|at| done.push(done[at] + if is_work(at) { gap(at) } else { f64::EPSILON }));
+    let all = done[idle.len()].max(f64::EPSILON);
     done.into_iter().map(|done| done / all).collect()
 }

@@ -15,6 +15,8 @@ const LONG_RUN: (i64, i64) = (100_000_000, 128 << 10);
 pub enum Unseen {
     PythonArenas,
     Mapped,
+    /// Nothing shows a mapping, but the heap is too small for the work.
+    PerhapsMapped,
 }
 
 pub fn unseen_memory(document: &Document, heap: &Snapshots) -> Option<Unseen> {
@@ -34,8 +36,7 @@ pub fn unseen_memory(document: &Document, heap: &Snapshots) -> Option<Unseen> {
     let (last, most) = (&heap.snapshots[heap.snapshots.len() - 1], heap.snapshots[heap.largest()].heap);
     let is_idle =
         most == 0 || heap.time.unit == Unit::Instructions && last.time >= LONG_RUN.0 && most < LONG_RUN.1;
-    (is_listed(MAPPING_PROGRAMS, program)
-        || *document.cache.value("mapping", &(), || symbols.functions().iter().any(is_mapping))
-        || is_idle)
-        .then_some(Unseen::Mapped)
+    let is_mapped = is_listed(MAPPING_PROGRAMS, program)
+        || *document.cache.value("mapping", &(), || symbols.functions().iter().any(is_mapping));
+    is_mapped.then_some(Unseen::Mapped).or(is_idle.then_some(Unseen::PerhapsMapped))
 }

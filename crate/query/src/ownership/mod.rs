@@ -33,7 +33,7 @@ pub use self::reason::Reason;
 pub use self::role::{Chores, Owner, Role};
 use self::rules::OWNERS;
 use self::signs::Kind;
-pub(crate) use self::signs::is_listed;
+pub use self::signs::is_listed;
 use crate::names::folder_of;
 use crate::numbers::Keyed;
 use crate::{Filter, Name, demangled, has_calls, is_nameless};

@@ -3,8 +3,10 @@
 mod limit;
 mod verdict;
 
-use model::{Document, Error, Result, Section, TextInterner};
-use query::compare::{Covered, counterparts, setting_changes, shared_metric};
+use model::{Document, Error, Result, Section, TextInterner, sum};
+use query::compare::{
+    Against, Comparison, Covered, Pair, counterparts, setting_changes, shared_metric, site_changes,
+};
 use query::figure::{Doubt, Figure, Held};
 use query::runs::{Portion, last_steps};
 use query::{Filter, Scope, formulas, units};
@@ -12,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use verdict::Question;
 pub use verdict::{Outcome, Verdict};
 
-use crate::text::printable;
+use crate::text::{printable, words};
 
 #[derive(Clone, Debug, Default, Deserialize, ts_rs::TS)]
 #[ts(optional_fields)]
@@ -81,7 +83,7 @@ impl BudgetRequest {
             None => format!("{what} that the filters keep"),
         };
         let after = Figure::new(document, scope, self.held())?;
-        Ok(Question { title, measure: metric.measure, before: None, after, mismatch: None })
+        Ok(Question { title, measure: metric.measure, before: None, after, mismatch: None, new_growth: None })
     }
 
     /// About the increase from one run to another. A missing run counts as 0.
@@ -119,7 +121,9 @@ impl BudgetRequest {
         let mismatch = changes.iter().any(|settings| !settings.is_empty()).then(|| {
             format!("The runs were recorded differently: only the earlier has {old}, and only the later {new}. Record both alike.")
         });
-        Ok(Question { measure, before: Some(before), mismatch, ..after })
+        let is_heap = self.held().is_none() && (0..2).all(|side| scopes[side].heap(documents[side]).is_ok());
+        let new_growth = if is_heap { new_growth(documents, &scopes)? } else { None };
+        Ok(Question { measure, before: Some(before), mismatch, new_growth, ..after })
     }
 
     /// A name with a typing error would cost 0, and pass.
@@ -181,6 +185,18 @@ impl BudgetRequest {
         verdict.text.insert_str(0, &place);
         Ok(SectionBudget { section: pair[1], baseline_section: pair[0], verdict })
     }
+}
+
+/// What the sites that keep growing only in the later run are proven to have gained, and the largest of them.
+/// A spike at start-up can set the maximum of both runs, and so hide a leak.
+fn new_growth(documents: [&Document; 2], scopes: &[Scope; 2]) -> Result<Option<(i64, String)>> {
+    let pair = Pair::new([1, 0].map(|side| (documents[side], scopes[side].section)), false)?;
+    let comparison = Comparison::new(pair.into(), &scopes[1], Against::default())?.for_findings()?;
+    let mut sites = site_changes(&comparison)?;
+    sites.retain(|site| site.is_new_growth && site.end.change.least > 0 && !site.function.is_placeholder());
+    let largest = sites.iter().max_by_key(|site| site.end.change.least);
+    let bytes = sum(sites.iter().map(|site| site.end.change.least));
+    Ok(largest.map(|site| (bytes, words::name(site.function, comparison.symbols()))))
 }
 
 fn metric_names(sections: &[(u32, &Section)]) -> String {

@@ -46,6 +46,8 @@ pub struct Question {
     pub after: Figure,
     /// Why the runs cannot be compared.
     pub mismatch: Option<String>,
+    /// The bytes of a growth that only the later run has, and its largest site.
+    pub new_growth: Option<(i64, String)>,
 }
 
 impl Question {
@@ -87,6 +89,20 @@ impl Question {
                 format!("which may be over the limit of {given}. {} {OVERRULE}", self.reasons())
             }
         };
+        let allowed = limit(before.most)?;
+        if let Some((bytes, site)) = self
+            .new_growth
+            .as_ref()
+            .filter(|it| it.0 > allowed && outcome != Outcome::Failed && self.mismatch.is_none())
+        {
+            let (title, size) = (printable(&self.title), text::size(*bytes));
+            let text = format!(
+                "{title}: {figures}, but only the later run keeps growing, most in {site}: by at least {size}, \
+                 which is over the limit of {given}."
+            );
+            let [value, limit] = [*bytes, allowed].map(|it| Amount::new(it, measure));
+            return Ok(Verdict { passes: false, outcome: Outcome::Failed, text, value, limit });
+        }
         Ok(Verdict {
             passes: outcome == Outcome::Passed,
             outcome,

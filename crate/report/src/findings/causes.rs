@@ -93,10 +93,7 @@ fn predicate(comparison: &Comparison, row: &ChangeRow, cost: Change, pruned: Cha
     match row.status {
         Status::New => alone(Kind::New, "new", pruned.before, counts.after),
         Status::Gone => alone(Kind::Gone, "gone", pruned.after, counts.before),
-        Status::Both => (
-            if cost.delta() > 0 { Kind::Increase } else { Kind::Decrease },
-            say!("{}{}{}{}", about, change, relative, extent),
-        ),
+        Status::Both => (Kind::of_change(cost.delta()), say!("{}{}{}{}", about, change, relative, extent)),
     }
 }
 

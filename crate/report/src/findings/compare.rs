@@ -84,6 +84,10 @@ fn in_other_metrics(comparison: &Comparison, told: &[Finding]) -> Result<Vec<Fin
         let Some(before) = before.filter(|_| metric.name != comparison.sides[1].formula.metric.name) else {
             continue;
         };
+        // Of a heap's end, only the bounds tell what changed.
+        if metric.name == "end_bytes" && comparison.heaps().is_ok_and(|heaps| heaps[1].run_most.is_empty()) {
+            continue;
+        }
         let (delta, larger) =
             (metric.total.saturating_sub(before.total).saturating_abs(), metric.total.max(before.total));
         if delta > 0 && is_at_least(delta, NOTABLE, larger) {

@@ -1,7 +1,7 @@
 //! What grows, what spikes and what merely stays.
 
-use model::{Document, Result, Snapshots, sum};
-use query::history::{HeapShape, Histories, Shaped, elapsed, main_chore, notable_shapes};
+use model::{Document, FunctionId, Result, Snapshots, order, sum};
+use query::history::{HeapShape, Histories, Shaped, main_chore, notable_shapes};
 use query::route::Router;
 use query::{Analysis, Scope, is_at_least, is_nameless};
 
@@ -16,6 +16,8 @@ use crate::text::words;
 
 /// So many findings on shapes come before the one on temporary blocks.
 const LEADING_SHAPES: usize = 3;
+/// A growth that stops before this share of the run is told with its end.
+const STILL_GROWING: f64 = 0.75;
 
 pub fn findings(document: &Document, scope: &Scope, heap: &Snapshots) -> Result<Vec<Finding>> {
     let histories = Histories::new(document, scope)?;
@@ -26,7 +28,10 @@ pub fn findings(document: &Document, scope: &Scope, heap: &Snapshots) -> Result<
     while !untold.is_empty() {
         findings.push(writer.of_shape(&untold.remove(0), &mut untold)?);
     }
-    let urgent = findings.iter().take_while(|it| matches!(it.kind, Kind::Growth | Kind::Spike)).count();
+    // A proven leak goes first.
+    order::sort_by(&mut findings, |a, b| (a.kind != Kind::Leak).cmp(&(b.kind != Kind::Leak)));
+    let urgent =
+        findings.iter().take_while(|it| matches!(it.kind, Kind::Leak | Kind::Growth | Kind::Spike)).count();
     let peak = writer.peak(&shapes)?;
     // The peak goes last if something grows, and else right after the spikes.
     let place = if grows { findings.len() } else { urgent };
@@ -93,19 +98,19 @@ impl HeapFindings<'_> {
             share(bytes, self.histories.totals[episode.at] as i64, "the heap")
         });
         let reached = say!("{} at {}{}", size(bytes), self.moment(episode.at), of_heap);
-        let checked = self.heap.leak_check.zip(function).filter(|_| episode.shape == HeapShape::Growth);
-        let verdict = checked.and_then(|(section, site)| {
-            leaks::verdict(self.document, self.scope, section, (site, bytes)).ok()
-        });
+        let grows = episode.shape == HeapShape::Growth;
+        let verdict = function.and_then(|site| self.verdict(site, bytes, grows));
+        // A site that frees again leaks as a whole only if most of it is lost.
+        let leaks = matches!(verdict, Some(Verdict::Leaks(lost)) if grows || episode.shape == HeapShape::Plateau || lost >= bytes / 2);
         let text = match episode.shape {
-            _ if let Some(Verdict::Leaks(_)) = verdict => say!("{} leaks: {}", who, reached),
+            _ if leaks => say!("{} leaks: {}", who, reached),
             _ if let Some(Verdict::Reachable) = verdict => {
                 say!("{} grows, but is still reachable at exit: {}", who, reached)
             }
             // From then on, the program only computes or builds a temporary.
-            HeapShape::Growth if self.stops_early(shaped) => {
+            HeapShape::Growth if self.heap.elapsed(episode.until) < STILL_GROWING => {
                 say!(
-                    "{} grows until {} and frees nothing: {}{}",
+                    "{} grows until {}, and keeps it: {}{}",
                     who,
                     self.time(episode.until),
                     size(bytes),
@@ -113,9 +118,7 @@ impl HeapFindings<'_> {
                 )
             }
             HeapShape::Growth => say!("{} keeps growing: {}", who, reached),
-            HeapShape::Spike
-                if episode.at >= self.histories.end || site.is_some_and(|it| self.is_held(it, bytes)) =>
-            {
+            HeapShape::Spike if self.histories.bounds(site, self.histories.end).least >= bytes / 2 => {
                 say!("{} spikes: {}, freed as the program exits", who, reached)
             }
             HeapShape::Spike => say!("{} spikes: {}, freed afterwards", who, reached),
@@ -124,7 +127,6 @@ impl HeapFindings<'_> {
             }
             HeapShape::Sawtooth => say!("{} fills and empties repeatedly, reaching {}", who, reached),
         };
-        let grows = episode.shape == HeapShape::Growth;
         let remark = match verdict {
             Some(Verdict::Leaks(lost)) => say!(" Memcheck finds {} lost.", size(lost)),
             Some(Verdict::Remark(remark)) => say!(" {}", remark),
@@ -135,6 +137,7 @@ impl HeapFindings<'_> {
         };
         let kind = match episode.shape {
             HeapShape::Growth => Kind::Growth,
+            _ if leaks => Kind::Leak,
             HeapShape::Spike => Kind::Spike,
             HeapShape::Plateau => Kind::Plateau,
             HeapShape::Sawtooth => Kind::Sawtooth,
@@ -143,7 +146,8 @@ impl HeapFindings<'_> {
             return Ok(Finding::new(kind, say!("{}.{}", text, remark), self.link(episode.at)));
         };
         // Memcheck has a verdict for each site.
-        let is_alike = |other: &Shaped| other.episode.shape == episode.shape && checked.is_none();
+        let is_alike =
+            |other: &Shaped| other.episode.shape == episode.shape && self.heap.leak_check.is_none();
         let mut alike: Vec<_> = untold.iter().filter(|it| is_alike(it)).filter_map(|it| it.site).collect();
         let finding =
             self.routed((kind, text, remark), site, (grows.then_some(episode.since), episode.at), &mut alike);
@@ -151,21 +155,24 @@ impl HeapFindings<'_> {
         finding
     }
 
-    fn stops_early(&self, &Shaped { episode, bytes, .. }: &Shaped) -> bool {
-        let unseen = self.histories.unattributed[self.histories.end];
-        elapsed(&self.heap.snapshots, episode.until) < 0.5 && unseen < bytes as f64 / 10.0
-    }
-
-    fn is_held(&self, site: usize, bytes: i64) -> bool {
-        self.histories.at_end(Some(site)).least >= bytes / 2
+    /// Memcheck's word on a site. That it is not lost is news only of one that `grows`.
+    fn verdict(&self, site: FunctionId, bytes: i64, grows: bool) -> Option<Verdict> {
+        let verdict = leaks::verdict(self.document, self.scope, self.heap.leak_check?, (site, bytes)).ok()?;
+        (grows || matches!(verdict, Verdict::Leaks(_))).then_some(verdict)
     }
 
     fn link(&self, snapshot: usize) -> Link {
         Link { snapshot: Some(snapshot as u32), ..Link::within("heap", self.scope) }
     }
 
+    /// The snapshots are not all of the run, so neither its peak nor its end is known.
+    fn is_partial(&self) -> bool {
+        self.heap.is_excerpt() || self.document.truncated
+    }
+
     fn time(&self, index: usize) -> Sentence {
-        match (elapsed(&self.heap.snapshots, index) * 100.0).round() as u8 {
+        match (self.heap.elapsed(index) * 100.0).round() as u8 {
+            _ if self.is_partial() => say!("snapshot {}", self.heap.snapshots[index].number),
             0 => say!("the start"),
             percent => say!("{}% of the run", percent.min(99)),
         }
@@ -173,6 +180,7 @@ impl HeapFindings<'_> {
 
     fn moment(&self, index: usize) -> Sentence {
         match index {
+            _ if self.is_partial() => self.time(index),
             _ if index == self.histories.end && self.heap.marked_peak != Some(index) => say!("the end"),
             _ if index == self.heap.largest() => say!("the peak"),
             _ => self.time(index),
@@ -193,7 +201,13 @@ impl HeapFindings<'_> {
         let is_large = is_at_least(bytes, 5, total) && is_at_least(bytes, 10, total.saturating_sub(chores));
         let (who, share) = (name(site.function, &self.document.symbols), share(bytes, total, "the heap"));
         let text = say!("{} holds the most at {}: {}{}", who, self.moment(index), size(bytes), share);
-        let routed = || self.routed((Kind::Peak, text, say!("")), place, (None, index), &mut Vec::new());
+        let (kind, remark) = match self.verdict(site.function, bytes, false) {
+            Some(Verdict::Leaks(lost)) => {
+                (Kind::Leak, say!(" It leaks: Memcheck finds {} lost.", size(lost)))
+            }
+            _ => (Kind::Peak, say!("")),
+        };
+        let routed = || self.routed((kind, text, remark), place, (None, index), &mut Vec::new());
         (bytes > 0 && is_large).then(routed).transpose()
     }
 
@@ -225,7 +239,7 @@ impl HeapFindings<'_> {
             }
             (_, ..=0) => say!("the heap is empty in every snapshot"),
             (_, most) if is_all_seen => {
-                say!("no site keeps growing or spikes, and the heap holds at most {}", size(most))
+                say!("no site is seen to keep growing or to spike, and the heap holds at most {}", size(most))
             }
             _ => return None,
         };

@@ -1,8 +1,7 @@
 //! What changed between two heaps, over the whole run.
 
 use model::{Result, Snapshots};
-use query::compare::{Change, Comparison, SiteChange, Status, site_changes};
-use query::history::end_of_work;
+use query::compare::{Amount, Change, Comparison, SiteChange, Status, When, site_changes};
 use query::route::Route;
 use query::{Analysis, Scope, Subject, is_at_least};
 
@@ -11,22 +10,27 @@ use super::phrase::name;
 use super::route::RouteWriter;
 use super::sentence::say;
 use super::{Finding, Kind, MOST_FINDINGS};
+use crate::text::change_range;
 
-/// A site after the first is told if it has this percentage of the first's change.
+/// A site after the first is told if it has this percentage of the first's change. What is kept is held only
+/// against what else is kept, since a leak matters beside any spike.
 const NOTABLE: u8 = 5;
 
 pub fn findings(comparison: &Comparison, heaps: [&Snapshots; 2]) -> Result<Vec<Finding>> {
-    let changes = site_changes(comparison)?;
-    let pruned = changes.iter().find(|it| Subject::Function(it.function).is_pruned()).map(|it| it.largest);
-    let sure =
-        || changes.iter().filter(|it| !it.function.is_placeholder()).filter_map(|it| Some((it, it.sure?)));
-    let size = |change: Change| change.delta().saturating_abs();
-    let largest = sure().next().map_or(0, |(_, (change, _))| size(change));
-    let told = sure().filter(|(_, (change, _))| is_at_least(size(*change), NOTABLE, largest));
-    let (mut told, mut findings) = (Vec::from_iter(told), Vec::new());
-    let (document, symbols) = (&comparison.pair.document, comparison.symbols());
-    while !told.is_empty() && findings.len() < MOST_FINDINGS {
-        let (site, sure) = told.remove(0);
+    let (changes, document, symbols) =
+        (site_changes(comparison)?, &comparison.pair.document, comparison.symbols());
+    let pruned = changes.iter().find(|it| Subject::Function(it.function).is_pruned());
+    let pruned = pruned.map(|it| it.largest.measured).unwrap_or_default();
+    let named = changes.iter().filter(|it| !it.function.is_placeholder());
+    let (mut untold, mut findings) =
+        (Vec::from_iter(named.filter_map(|it| Some((it, it.told?)))), Vec::new());
+    let size = |amount: Amount| amount.change.proven().saturating_abs();
+    let is_kept = |amount: Amount| amount.when != When::AtLargest;
+    let largest = [false, true]
+        .map(|only_kept| untold.iter().find(|it| is_kept(it.1) || !only_kept).map_or(0, |it| size(it.1)));
+    untold.retain(|it| is_at_least(size(it.1), NOTABLE, largest[usize::from(is_kept(it.1))]));
+    while !untold.is_empty() && findings.len() < MOST_FINDINGS {
+        let (site, amount) = untold.remove(0);
         let [before, after] = [0, 1].map(|side| {
             let snapshot = Some(site.snapshots[side].unwrap_or(heaps[side].fullest()) as u32);
             Analysis::new(document, &Scope { snapshot, ..comparison.sides[side].scope.clone() })
@@ -34,18 +38,13 @@ pub fn findings(comparison: &Comparison, heaps: [&Snapshots; 2]) -> Result<Vec<F
         let sides = [before?, after?];
         let router = comparison.router(&sides);
         let mut route = router.route(site.function);
-        told.retain(|(other, (change, is_at_end))| {
-            let is_alike = change.delta().signum() == sure.0.delta().signum() && *is_at_end == sure.1;
-            !(is_alike && route.absorbs_twin(&router.route(other.function), symbols))
+        let sort = |amount: &Amount| (amount.change.proven() > 0, amount.when);
+        untold.retain(|(other, its)| {
+            sort(its) != sort(&amount) || !route.absorbs_twin(&router.route(other.function), symbols)
         });
         // The trees of two runs are from different moments.
         route.steps.iter_mut().chain(&mut route.companions).for_each(|step| step.is_estimated = true);
-        findings.push(of_site(
-            comparison,
-            (site, &route.shortened(symbols)),
-            sure,
-            pruned.unwrap_or_default(),
-        ));
+        findings.push(of_site(comparison, (site, &route.shortened(symbols)), amount, pruned));
     }
     Ok(findings)
 }
@@ -53,21 +52,26 @@ pub fn findings(comparison: &Comparison, heaps: [&Snapshots; 2]) -> Result<Vec<F
 fn of_site(
     comparison: &Comparison,
     (site, route): (&SiteChange, &Route),
-    (change, is_at_end): (Change, bool),
+    amount: Amount,
     pruned: Change,
 ) -> Finding {
-    let symbols = comparison.symbols();
-    let when = if is_at_end { "at the end" } else { "at its largest" };
-    let [size, relative] = change_figures(change, comparison);
-    let is_measured = |heap: &&Snapshots| heap.snapshots[end_of_work(heap)].is_detailed();
-    let is_estimate = is_at_end && comparison.heaps().is_ok_and(|heaps| !heaps.iter().all(is_measured));
-    let size = say!("{}{}", if is_estimate { "about " } else { "" }, size);
+    let (symbols, proven) = (comparison.symbols(), amount.change.proven());
+    let [size, relative] = match &change_range(amount.change, comparison.measure)[..] {
+        [near, far] => [say!("between {} and {}", near, far), say!("")],
+        _ => change_figures(amount.measured, comparison),
+    };
     // A site that is this much larger than all that was pruned did not merely cross the threshold.
-    let doubt = |pruned: i64| doubt(pruned >= change.delta().saturating_abs() / 2);
+    let doubt = |pruned: i64| doubt(pruned >= proven.saturating_abs() / 2);
     let (kind, predicate) = match comparison.status(Subject::Function(site.function)) {
         Some(Status::New) => (Kind::New, say!("is new{}: {}", doubt(pruned.before), size)),
         Some(Status::Gone) => (Kind::Gone, say!("is gone{}: {}", doubt(pruned.after), size)),
-        _ => (if change.delta() > 0 { Kind::Increase } else { Kind::Decrease }, say!("{}{}", size, relative)),
+        _ if relative.is_empty() => (Kind::of_change(proven), say!("changes by {}", size)),
+        _ => (Kind::of_change(proven), say!("{}{}", size, relative)),
+    };
+    let when = match amount.when {
+        When::AtLargest => say!("at its largest"),
+        When::AtEnd => say!("at the end"),
+        When::At(share) => say!("at {}% of the run", (share * 100.0).round()),
     };
     let (who, writer) = (name(site.function, symbols), RouteWriter::of_changes(comparison));
     let text = say!("{} {} {}{}.{}", who, predicate, when, writer.lines(route), writer.callers(route));

@@ -40,3 +40,9 @@ pub enum Kind {
     Limits,
     None,
 }
+
+impl Kind {
+    pub fn of_change(delta: i64) -> Self {
+        if delta > 0 { Self::Increase } else { Self::Decrease }
+    }
+}

@@ -1,7 +1,7 @@
 //! What Memcheck proved, by itself and of a heap's sites, and heaptrack's temporary blocks.
 
-use model::{Document, FunctionId, Placeholder, Result, Section, Symbols, Unit, sum};
-use query::ownership::Owners;
+use model::{Document, FunctionId, Placeholder, Result, Section, Symbols, Unit, order, sum};
+use query::ownership::{Owners, is_listed};
 use query::route::{Route, Router};
 use query::{Analysis, Scope, is_at_least, library_calls};
 
@@ -19,6 +19,7 @@ const MOST_SITES: usize = 5;
 const MOST_LEAKS: usize = 3;
 const LEAST_TEMPORARY_BLOCKS: i64 = 1000;
 /// A leak check's metrics. Those before `REACHABLE` are lost.
+const DEFINITE: usize = 0;
 const INDIRECT: usize = 1;
 const REACHABLE: usize = 3;
 const BY_ALLOCATION: usize = 4;
@@ -30,6 +31,23 @@ const DEEDS: [(Kind, &str, &str); 5] = [
     (Kind::Reachable, "leaves", " still reachable at exit"),
     (Kind::IndirectLeak, "allocated", " that only lost blocks point to"),
 ];
+
+const ONCE: &str = " It is allocated once and kept until the exit, which is harmless.";
+const UNJOINED: &str =
+    " That is the storage of a thread that was never joined, or was still running at the exit.";
+/// Calls whose memory Memcheck is known to list, as possibly lost or still reachable.
+const WELL_KNOWN: [(&str, &str); 2] = [
+    ("pthread_create* std::thread::* std::sys::*thread* _dl_allocate_tls* GOMP_parallel*", UNJOINED),
+    (
+        "dlopen* setlocale tzset* localtime* getpw* getgr* getaddrinfo iconv_open OPENSSL_init_* curl_global_init \
+      gtk_init* FcInit* SDL_Init",
+        ONCE,
+    ),
+];
+
+fn well_known(call: &str) -> &'static str {
+    WELL_KNOWN.iter().find(|(calls, _)| is_listed(calls, call)).map_or("", |known| known.1)
+}
 
 fn in_metric(document: &Document, scope: &Scope, metric: usize) -> Result<Analysis> {
     let metric = Some(scope.section(document)?.metrics[metric].name.clone());
@@ -51,13 +69,18 @@ fn unknown_losses(section: &Section) -> Option<&str> {
 pub fn findings(document: &Document, scope: &Scope) -> Result<Vec<Finding>> {
     let (section, symbols) = (scope.section(document)?, &document.symbols);
     let chosen = scope.formula(section)?.terms[0].1;
-    let mut findings = Vec::new();
+    let (mut findings, mut told) = (Vec::new(), Vec::new());
+    let indirect = in_metric(document, scope, INDIRECT)?.self_costs(symbols);
     for metric in [chosen].into_iter().chain((0..=REACHABLE).filter(|&it| it != chosen)) {
         let (analysis, (kind, verb, rest)) = (in_metric(document, scope, metric)?, DEEDS[metric]);
         let link = || Link { metric: analysis.scope.metric.clone(), ..Link::within("top", scope) };
-        let sites = ranked(&analysis, symbols);
-        let unlisted = unlisted_bytes(&analysis, symbols);
+        let (mut sites, unlisted) = (ranked(&analysis, symbols), unlisted_bytes(&analysis, symbols));
         let of_runtime = analysis.total - unlisted - sum(sites.iter().map(|site| site.1));
+        // A few lost bytes can hold megabytes, which mending the leak frees too.
+        let held = |site: FunctionId| if metric == DEFINITE { indirect[site.index()] } else { 0 };
+        order::sort_by(&mut sites, |a, b| b.1.saturating_add(held(b.0)).cmp(&a.1.saturating_add(held(a.0))));
+        let is_new = metric != INDIRECT || chosen != DEFINITE;
+        sites.retain(|site| is_new || !told.contains(&site.0));
         let (router, writer) =
             (Router::new(document, &analysis), RouteWriter::new(&analysis, symbols, Shows::Amount));
         let calls = library_calls(document, &analysis, &Owners::new(document, &scope.filter))?;
@@ -74,16 +97,32 @@ pub fn findings(document: &Document, scope: &Scope) -> Result<Vec<Finding>> {
             let calls: Vec<_> =
                 calls.iter().filter(|it| it.caller == site).map(|it| (it.callee, it.cost)).collect();
             // Lost blocks hold the indirect bytes, and did not allocate them.
-            let by = if metric == INDIRECT { say!("") } else { in_calls(&calls, bytes, symbols) };
+            let by = if metric == INDIRECT || held(site) > 0 {
+                say!("")
+            } else {
+                in_calls(&calls, bytes, symbols)
+            };
             let (who, place, callers) = (name(site, symbols), writer.lines(&route), writer.callers(&route));
-            let text = say!("{} {} {}{}{}{}.{}", who, verb, size(bytes), rest, by, place, callers);
+            let more = if held(site) > 0 {
+                say!(" and loses {} more through them", size(held(site)))
+            } else {
+                say!("")
+            };
+            let known =
+                calls.first().filter(|_| metric > INDIRECT).map(|call| well_known(symbols.name(call.0)));
+            let text = say!("{} {} {}{}{}{}{}.{}", who, verb, size(bytes), rest, more, by, place, callers);
+            let text = say!("{}{}", text, known.unwrap_or_default());
+            told.push(site);
             findings.push(writer.attach(&route, Finding::new(kind, text, link()).about(site, symbols)));
         }
-        let is_told = metric == chosen || sites.is_empty();
+        let is_told = metric == chosen || sites.is_empty() && of_runtime + unlisted == analysis.total;
         if of_runtime > 0 && is_told {
+            let loaded = analysis.self_costs(symbols)[Placeholder::LoadedLibraries.function().index()];
+            let (who, why) =
+                if loaded > of_runtime / 2 { ("A library's start-up", ONCE) } else { ("The runtime", "") };
             findings.push(Finding::new(
                 kind,
-                say!("The runtime {} {}{}.", verb, size(of_runtime), rest),
+                say!("{} {} {}{}.{}", who, verb, size(of_runtime), rest, why),
                 link(),
             ));
         }
@@ -103,7 +142,15 @@ pub fn findings(document: &Document, scope: &Scope) -> Result<Vec<Finding>> {
         };
         findings.insert(if has_losses { findings.len() } else { 0 }, limits);
     } else if !has_losses {
-        findings.insert(0, Finding::new(Kind::None, say!("Memcheck found nothing lost."), Link::default()));
+        let hidden = if section.suppressed > 0 {
+            say!(", but suppressions hide {}", size(section.suppressed))
+        } else {
+            say!("")
+        };
+        findings.insert(
+            0,
+            Finding::new(Kind::None, say!("Memcheck found nothing lost{}.", hidden), Link::default()),
+        );
     }
     if let Some(first) = findings.first_mut().filter(|_| section.other_errors > 0) {
         let what = if section.other_errors == 1 { "error" } else { "errors" };

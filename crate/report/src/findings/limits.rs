@@ -37,6 +37,12 @@ pub fn findings(
         Some(Unseen::Mapped) => {
             add(fullest, say!("Memory that the program maps itself is missing here."), "--pages-as-heap=yes")
         }
+        Some(Unseen::PerhapsMapped) => {
+            let fact = say!(
+                "The heap is small for this run. If the program maps memory of its own, Massif did not count it."
+            );
+            add(fullest, fact, "--pages-as-heap=yes")
+        }
         None => {}
     }
     let most = snapshots[heap.largest()].heap;
@@ -58,6 +64,7 @@ pub fn findings(
             && detailed < snapshots.len() / 2
     };
     let sparse = match (detailed, blindest, (0..histories.sites.len()).find(is_undecided)) {
+        _ if heap.is_excerpt() && detailed > 0 => None,
         (0, ..) => Some((fullest, say!("No snapshot is detailed, so no function can be named."))),
         (1, ..) => Some((fullest, say!("Only one snapshot is detailed, too few to tell which site grows."))),
         (..ENOUGH_DETAILED, ..) => Some((
@@ -92,6 +99,12 @@ pub fn findings(
             share(hidden, total, "the heap")
         );
         add(fullest, fact, "a lower --threshold, such as 0.1");
+    }
+    if heap.is_excerpt() && snapshots.len() > 1 {
+        let [first, last] = [0, snapshots.len() - 1].map(|index| snapshots[index].number);
+        let text =
+            say!("These are only snapshots {} to {}, which say nothing of the rest of the run.", first, last);
+        findings.push(Finding::new(Kind::Limits, text, Link::default()));
     }
     findings
 }

@@ -69,7 +69,8 @@ impl<'a> RouteWriter<'a> {
     }
 
     fn in_file(&self, step: &Step, numbers: &[u32]) -> Option<Sentence> {
-        let file = clipped(base_name(self.symbols.text(step.lines.first()?.file)));
+        let file = self.symbols.text(step.lines.first()?.file);
+        let file = if file.is_empty() { "???".to_owned() } else { clipped(base_name(file)) };
         Some(say!("{}:{}", file, listed(&numbers.iter().map(|it| say!("{}", it)).collect::<Vec<_>>())))
     }
 

@@ -1,7 +1,7 @@
 //! Allocation sites over the whole run, and between two snapshots.
 
 use model::{Snapshots, Unit, order, sum};
-use query::history::{Histories, elapsed};
+use query::history::Histories;
 use query::{Site, Subject};
 
 use super::{Amounts, Cells, RowName, Table};
@@ -9,7 +9,7 @@ use crate::text;
 
 /// Bars in a sparkline.
 pub const SPARK_BARS: usize = 40;
-const UNATTRIBUTED: &str = "(other: site not recorded)";
+pub(super) const UNATTRIBUTED: &str = "(other: site not recorded)";
 
 fn bytes(values: impl Iterator<Item = i64>, whole: Option<i64>) -> Amounts {
     Amounts::new(values.map(Some), Unit::Bytes.into(), whole).additive()
@@ -21,17 +21,17 @@ fn names<'a>(sites: impl Iterator<Item = &'a Site>) -> impl Iterator<Item = RowN
 
 /// Each bar is the most that the site holds in its time.
 fn sparkline(site: usize, histories: &Histories, heap: &Snapshots) -> Vec<u8> {
-    let bar_of =
-        |index: usize| ((elapsed(&heap.snapshots, index) * SPARK_BARS as f64) as usize).min(SPARK_BARS - 1);
+    let bar_of = |index: usize| ((heap.elapsed(index) * SPARK_BARS as f64) as usize).min(SPARK_BARS - 1);
     let largest = histories.sites[site].largest.max(1) as f64;
-    let (mut bars, mut last) = (vec![0; SPARK_BARS], None);
-    for index in histories.stretch(site) {
-        let (bar, height) =
-            (bar_of(index), (histories.bytes(site, index) / largest * 100.0).ceil().min(100.0) as u8);
-        if let Some((before, level)) = last.replace((bar, height)) {
-            bars.iter_mut().take(bar).skip(before + 1).for_each(|gap| *gap = height.min(level));
+    let mut bars = vec![0; SPARK_BARS];
+    for ends in histories.stretches(site) {
+        let heights =
+            ends.map(|index| (histories.estimate(site, index) / largest * 100.0).ceil().min(100.0) as u8);
+        let [first, last] = ends.map(bar_of);
+        let between = (first + 1..last).map(|bar| (bar, heights[0].min(heights[1])));
+        for (bar, height) in between.chain([(first, heights[0]), (last, heights[1])]) {
+            bars[bar] = bars[bar].max(height);
         }
-        bars[bar] = bars[bar].max(height);
     }
     bars
 }
@@ -42,14 +42,11 @@ pub fn site_table(heap: &Snapshots, histories: &Histories) -> Table {
     let [first_number, end_number, peak_number] =
         [first, end, peak].map(|index| heap.snapshots[index].number);
     // The last row holds what the snapshot at the end gives to no site.
-    let unattributed = Some(histories.unattributed[end] as i64).filter(|&bytes| bytes > 0);
+    let unattributed = Some(histories.unknown_at_end()).filter(|&bytes| bytes > 0);
     let rows = || (0..sites.len()).map(Some).chain(unattributed.map(|_| None));
     let is_measured = heap.snapshots[end].is_detailed();
-    let at_end = |site: Option<usize>| match site {
-        Some(site) if is_measured => sites[site].bytes_at(end),
-        Some(_) => histories.at_end(site).least,
-        None => unattributed.unwrap_or(0),
-    };
+    let at_end =
+        |site: Option<usize>| site.map_or(unattributed.unwrap_or(0), |site| histories.known_at_end(site));
     let measured = |site: Option<usize>, index| site.map_or(0, |site| sites[site].bytes_at(index));
     let estimated = |amounts| Amounts { approximate: rows().map(|_| !is_measured).collect(), ..amounts };
     let trend = |site: Option<usize>| {
@@ -62,6 +59,7 @@ pub fn site_table(heap: &Snapshots, histories: &Histories) -> Table {
     let time_unit = match heap.time.unit {
         Unit::Instructions => "instructions",
         Unit::Bytes => "bytes allocated and freed",
+        Unit::Calls => "calls of the allocator",
         Unit::Seconds => "seconds",
         _ => "milliseconds",
     };
@@ -92,7 +90,7 @@ pub fn site_table(heap: &Snapshots, histories: &Histories) -> Table {
     let growth = rows().map(|site| at_end(site).saturating_sub(measured(site, first)));
     table.add("growth", "Growth", &help, estimated(bytes(growth, None).signed()));
     let help = format!(
-        "Bytes × {time_unit}, counting each gap between snapshots with its lower end, and its share of all sites' spacetime."
+        "Bytes × {time_unit}, which is the area of its band in the graph, and its share of all sites' spacetime."
     );
     let areas = rows().map(|site| site.map_or(0.0, |site| histories.spacetime(site, heap)));
     table.add("spacetime", "Spacetime", &help, Cells::Estimates(areas.collect()));

@@ -2,6 +2,7 @@
 
 use model::{Bucket, Measure};
 use query::compare::{Change, HistogramPair, Relative, Status};
+use query::history::Bounds;
 
 use super::numbers::{bucket_range, percent, readable};
 
@@ -32,6 +33,14 @@ impl ChangeText for Change {
 
 pub fn signed(value: i64, measure: Measure) -> String {
     format!("{}{}", if value > 0 { "+" } else { "" }, readable(value, measure))
+}
+
+/// A change's bounds, the one nearer to zero first. Only one if they read the same.
+pub fn change_range(Bounds { least, most }: Bounds, measure: Measure) -> Vec<String> {
+    let mut ends =
+        Vec::from(if most < 0 { [most, least] } else { [least, most] }.map(|it| signed(it, measure)));
+    ends.dedup();
+    ends
 }
 
 pub fn relative_text(relative: Relative) -> String {

@@ -8,7 +8,7 @@ mod numbers;
 pub mod words;
 
 pub use calls::{call_name, host_name};
-pub use changes::{ChangeText, percentile_text, relative_text, signed};
+pub use changes::{ChangeText, change_range, percentile_text, relative_text, signed};
 pub use label::Label;
 pub use numbers::{
     Scale, add_noun, average, bucket_range, compact, counted, exact, grouped, mark, of_whole, percent,

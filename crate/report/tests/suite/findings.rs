@@ -6,6 +6,7 @@ use formats::load;
 use query::compare::{Against, Comparison, Pair};
 use query::history::{HeapShape, Histories};
 use query::{Action, Rule, Scope, Target};
+use report::budget::{BudgetRequest, greatest_increase};
 use report::findings::{Finding, findings};
 use testing::fixture;
 
@@ -109,7 +110,7 @@ fn cpp_containers_grow_until_they_are_destroyed() {
         let mut growing = functions(&found, "growth");
         growing.sort_unstable();
         assert_eq!(growing, ["Index::name(int)", "Index::record(int)"], "{name}");
-        assert_eq!(functions(&found, "plateau")[0], "Index::touch()", "{name}");
+        assert_eq!(functions(&found, "plateau").first(), Some(&"Index::touch()"), "{name}");
     }
 }
 
@@ -300,7 +301,7 @@ fn a_fall_after_the_last_tree_goes_to_the_site_of_its_size() {
     let (document, histories) = histories_of(&text, &Scope::default());
     let at = |index: usize| -> Vec<_> {
         let named = |site: usize| document.symbols.name(histories.sites[site].function);
-        (0..3).map(|site| (named(site), (histories.bytes(site, index) / 1e5).round() as i64)).collect()
+        (0..3).map(|site| (named(site), (histories.estimate(site, index) / 1e5).round() as i64)).collect()
     };
     assert_eq!(at(92), [("export", 80), ("leak", 9), ("cache", 5)]);
     assert_eq!(at(99), [("export", 0), ("leak", 9), ("cache", 5)]);
@@ -333,12 +334,16 @@ fn heaps_are_compared_over_the_run_and_not_at_their_peaks() {
     let fixed = changes(run(2.0, 1.0).as_bytes(), run(0.0, 1.0).as_bytes());
     assert_eq!(
         fixed,
-        ["leak is gone: -1.89 MiB at the end, from made.c:1. Lines are those of the run before."]
+        [
+            "leak is gone: between -1.89 MiB and -1.93 MiB at the end, from made.c:1. Lines are those of the run before."
+        ]
     );
     let calmed = changes(run(2.0, 1.0).as_bytes(), run(2.0, 0.0).as_bytes());
     assert_eq!(
         calmed,
-        ["load is gone: -7.63 MiB at its largest, from made.c:1. Lines are those of the run before."]
+        [
+            "load is gone: between -6.66 MiB and -8.74 MiB at its largest, from made.c:1. Lines are those of the run before."
+        ]
     );
 }
 
@@ -374,4 +379,145 @@ fn the_example_with_default_options_has_the_roles_of_the_detailed_one() {
             .collect::<Vec<_>>()
     });
     assert_eq!(sparse, detailed);
+}
+
+#[test]
+fn a_container_that_is_freed_at_exit_grows_beside_a_spike() {
+    let container = |t: f64| if t < 0.97 { t } else { (1.0 - t) * 20.0 };
+    let report = |t: f64| if (0.6..0.8).contains(&t) { (t - 0.59) * 15.0 } else { 0.0 };
+    for every in [1, 7] {
+        let found = found(massif(every, &[("record", &container), ("report", &report)]));
+        assert_eq!(
+            [functions(&found, "growth"), functions(&found, "spike")],
+            [["record"], ["report"]],
+            "{every}"
+        );
+    }
+}
+
+#[test]
+fn a_small_rise_within_the_teardown_does_not_end_it() {
+    let size = |t: f64| {
+        [0.9, 0.91, 0.6, 0.3, 0.1]
+            .get(((t * 100.0).round() as usize).wrapping_sub(95))
+            .copied()
+            .unwrap_or(t / 0.94)
+    };
+    let (_, histories) = histories_of(&massif(10, &[("load", &size)]), &Scope::default());
+    assert_eq!(histories.end, 94);
+}
+
+#[test]
+fn a_spike_that_one_run_did_not_catch_is_no_change() {
+    let brief = |t: f64| if t == 0.09 { 0.9 } else { 0.0 };
+    let (before, after) =
+        (massif(10, &[("parse", &brief), ("keep", &|_| 0.1)]), massif(10, &[("keep", &|t| 0.1 + t)]));
+    let found = changes(before.as_bytes(), after.as_bytes());
+    assert!(found.len() == 1 && found[0].starts_with("keep changes by between"), "{found:?}");
+}
+
+#[test]
+fn a_small_leak_that_was_fixed_is_told_beside_a_large_spike() {
+    let spike = |t: f64| if (0.4..0.5).contains(&t) { 9.0 } else { 0.0 };
+    let run = |leak: f64| massif(10, &[("leak", &|t| t * leak), ("load", &spike), ("cache", &|_| 0.6)]);
+    let found = changes(run(0.08).as_bytes(), run(0.0).as_bytes());
+    assert!(found.len() == 1 && found[0].starts_with("leak is gone"), "{found:?}");
+}
+
+#[test]
+fn a_growth_that_a_spike_hides_fails_a_budget() {
+    let spike = |t: f64| if t == 0.09 { 2.0 } else { 0.0 };
+    let run = |leak: f64| {
+        load(massif(10, &[("leak", &|t| (t - 0.1).max(0.0) * leak), ("load", &spike)]).as_bytes()).unwrap()
+    };
+    let request = BudgetRequest { limit: "5%".into(), ..BudgetRequest::default() };
+    let judge = |before, after| greatest_increase([&run(before), &run(after)], &request).unwrap().verdict;
+    assert!(judge(0.0, 1.0).text.contains("only the later run keeps growing, most in leak"));
+    assert_eq!(
+        [judge(0.0, 1.0), judge(0.0, 0.05), judge(1.0, 1.01)].map(|it| it.passes),
+        [false, true, true]
+    );
+}
+
+#[test]
+fn the_heap_at_the_end_is_a_metric_whose_rows_add_up() {
+    let document = load(massif(30, &[("leak", &|t| t)]).as_bytes()).unwrap();
+    let scope = Scope { metric: Some("end_bytes".into()), ..Scope::default() };
+    let top = testing::top(&document, &scope, query::Grouping::Function).unwrap();
+    let rows: Vec<_> = top.rows.iter().map(|row| (row.name.as_str(), row.self_cost.value)).collect();
+    assert_eq!((top.total.value, rows), (990_000, vec![("leak", 890_000), ("(other: no stack)", 100_000)]));
+}
+
+#[test]
+fn an_excerpt_says_nothing_of_the_whole_run() {
+    let whole = massif(10, &[("load", &|_| 1.0)]);
+    let (header, rest) = (whole.find("#---").unwrap(), whole.find("#-----------\nsnapshot=70").unwrap());
+    let found = found([&whole[..header], &whole[rest..]].concat());
+    assert_eq!(functions(&found, "plateau"), [""; 0]);
+    telling(&found, "limits", "only snapshots 70 to 99");
+}
+
+#[test]
+fn a_spike_has_the_spacetime_that_the_graph_draws() {
+    let text = massif(10, &[("load", &|t| if t == 0.49 { 9.0 } else { 0.0 })]);
+    let (document, histories) = histories_of(&text, &Scope::default());
+    assert_eq!(histories.spacetime(0, Scope::default().heap(&document).unwrap()), 9e6 * 1000.0);
+}
+
+#[test]
+fn a_heaptrack_run_that_allocates_and_then_idles_does_not_grow() {
+    let blocks = "+ 0\n".repeat(800);
+    let text =
+        format!("v 10400 3\nX ./app\ns 3 app\ns 4 load\ni 1 1 2\nt 1 0\na 200 1\n{blocks}c a\nc fa0\n");
+    assert_eq!(functions(&found(text), "growth"), [""; 0]);
+}
+
+fn leak_log(records: &[(&str, &str)], summary: [i64; 5]) -> String {
+    let mut text =
+        "==1== Memcheck, a memory error detector\n==1== Command: ./made\n==1== HEAP SUMMARY:\n".to_owned();
+    for (number, (heading, frames)) in (1..).zip(records) {
+        writeln!(text, "==1== {heading} in loss record {number} of {}", records.len()).unwrap();
+        for (depth, frame) in frames.split(';').enumerate() {
+            writeln!(text, "==1==    {} 0x1: {frame}", if depth == 0 { "at" } else { "by" }).unwrap();
+        }
+        text += "==1== \n";
+    }
+    text += "==1== LEAK SUMMARY:\n";
+    for (kind, bytes) in
+        ["definitely lost", "indirectly lost", "possibly lost", "still reachable", "suppressed"]
+            .iter()
+            .zip(summary)
+    {
+        writeln!(text, "==1==    {kind}: {bytes} bytes in 1 blocks").unwrap();
+    }
+    text + "==1== ERROR SUMMARY: 0 errors from 0 contexts (suppressed: 0 from 0)\n"
+}
+
+#[test]
+fn a_leak_is_ranked_with_what_is_lost_through_it() {
+    let records = [
+        (
+            "48 bytes in 1 blocks are definitely lost",
+            "malloc (vg_replace_malloc.c:1);label (a.c:7);main (a.c:9)",
+        ),
+        (
+            "95,216 (216 direct, 95,000 indirect) bytes in 1 blocks are definitely lost",
+            "malloc (vg_replace_malloc.c:1);book (a.c:3);main (a.c:8)",
+        ),
+    ];
+    let found = found(leak_log(&records, [264, 95_000, 0, 0, 0]));
+    assert_eq!(found.iter().map(|it| it.function.as_deref().unwrap()).collect::<Vec<_>>(), ["book", "label"]);
+    assert!(
+        found[0].text.starts_with("book leaks 216 B and loses 92.8 KiB more through them"),
+        "{}",
+        found[0].text
+    );
+}
+
+#[test]
+fn a_thread_that_was_never_joined_and_suppressed_bytes_are_told() {
+    let stack = "calloc (vg_replace_malloc.c:1);_dl_allocate_tls (dl-tls.c:6);pthread_create@@GLIBC_2.34 (pthread_create.c:6);main (a.c:8)";
+    let thread = found(leak_log(&[("272 bytes in 1 blocks are possibly lost", stack)], [0, 0, 272, 0, 0]));
+    telling(&thread, "possible-leak", "a thread that was never joined");
+    telling(&found(leak_log(&[], [0, 0, 0, 0, 2048])), "none", "but suppressions hide 2.00 KiB.");
 }

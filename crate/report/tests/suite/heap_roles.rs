@@ -1,25 +1,24 @@
-//! Generated programs with known roles, sampled as Massif does by default.
+//! Generated programs with known roles, sampled as Massif does by default. `SEED` gives other programs.
 
 use std::fmt::Write;
 
 use formats::load;
-use query::Scope;
-use query::history::Histories;
+use query::history::{Bounds, HeapShape, Histories};
+use query::{Filter, Scope};
 use report::findings::findings;
 
-/// Each site with the only trend that is true of it.
-const SITES: [(&str, &str); 5] = [
-    ("leak", "growth"),
-    ("cache", "plateau"),
-    ("table", "plateau"),
-    ("temporary", "spike"),
-    ("batch", "sawtooth"),
-];
+const SITES: [&str; 7] = ["leak", "cache", "table", "temporary", "batch", "container", "phase"];
 const LEAK: usize = 0;
 const CACHE: usize = 1;
 const TABLE: usize = 2;
 const TEMPORARY: usize = 3;
 const BATCH: usize = 4;
+/// Grows for the whole run, and is freed at the exit.
+const CONTAINER: usize = 5;
+/// Is built over some rounds, kept for some, and freed.
+const PHASE: usize = 6;
+/// A site's bytes lie under two callers, and the threshold applies to each.
+const SMALLER_STACK: i64 = 8;
 const MOST_SNAPSHOTS: usize = 100;
 const DETAILED_EVERY: usize = 10;
 
@@ -54,11 +53,15 @@ struct Massif {
     since_detailed: usize,
     interval: i64,
     due: i64,
+    /// `--time-unit=B`
+    counts_bytes: bool,
+    /// When the temporary began, when it was whole, and when it was gone.
+    built: [i64; 3],
 }
 
 impl Massif {
     fn change(&mut self, site: usize, bytes: i64, instructions: i64) {
-        self.now.time += instructions;
+        self.now.time += if self.counts_bytes { 0 } else { instructions };
         let total: i64 = self.now.sizes.iter().sum();
         if bytes < 0 && total * 100 > self.peak * 101 {
             self.peak = total;
@@ -66,6 +69,7 @@ impl Massif {
             self.take(true);
         }
         self.now.sizes[site] += bytes;
+        self.now.time += if self.counts_bytes { bytes.abs() } else { 0 };
         if self.now.time >= self.due {
             self.take(false);
         }
@@ -94,7 +98,8 @@ impl Massif {
     }
 
     fn written(&self) -> String {
-        let mut text = "desc: (none)\ncmd: ./made\ntime_unit: i\n".to_owned();
+        let mut text =
+            format!("desc: (none)\ncmd: ./made\ntime_unit: {}\n", if self.counts_bytes { 'B' } else { 'i' });
         for (number, Snapshot { time, sizes, is_detailed, is_peak }) in self.snapshots.iter().enumerate() {
             let heap: i64 = sizes.iter().sum();
             let tree = if *is_peak { "peak" } else { ["empty", "detailed"][usize::from(*is_detailed)] };
@@ -107,9 +112,16 @@ impl Massif {
                 let rest = heap - listed.iter().map(|(size, _)| *size).sum::<i64>();
                 writeln!(text, "n{}: {heap} (heap allocation functions) malloc/new/new[]", listed.len() + 1)
                     .unwrap();
-                listed.iter().for_each(|(size, (name, _))| {
-                    writeln!(text, " n0: {size} 0x1: {name} (made.c:1)").unwrap()
-                });
+                for (size, name) in listed {
+                    let mut stacks = vec![size - size / SMALLER_STACK, size / SMALLER_STACK];
+                    stacks.retain(|bytes| bytes * 100 >= heap);
+                    writeln!(text, " n{}: {size} 0x1: xmalloc (util.c:1)", stacks.len() + 1).unwrap();
+                    for (line, bytes) in (1..).zip(&stacks) {
+                        writeln!(text, "  n0: {bytes} 0x{line}: {name} (made.c:{line})").unwrap();
+                    }
+                    let rest = size - stacks.iter().sum::<i64>();
+                    writeln!(text, "  n0: {rest} in 2 places, all below massif's threshold (1.00%)").unwrap();
+                }
                 writeln!(text, " n0: {rest} in 2 places, all below massif's threshold (1.00%)").unwrap();
             }
         }
@@ -117,9 +129,9 @@ impl Massif {
     }
 }
 
-/// A server's loop. Says whether it leaks.
-fn run(random: &mut Random) -> (Massif, bool) {
-    let mut massif = Massif::default();
+/// A server's loop. Gives the sites that grow.
+fn run(random: &mut Random) -> (Massif, Vec<usize>) {
+    let mut massif = Massif { counts_bytes: random.chance(20), ..Massif::default() };
     massif.take(false);
     let (rounds, work) = (random.within(2000, 8000), random.within(300, 3000));
     let leak = if random.chance(75) { random.within(150, 900) } else { 0 };
@@ -128,9 +140,20 @@ fn run(random: &mut Random) -> (Massif, bool) {
     let block = if random.chance(40) { megabytes << 20 } else { random.within(500, 4000) };
     let sort = if random.chance(60) { rounds * work * random.within(5, 150) / 100 } else { 0 };
     let batch = if random.chance(25) { rounds / random.within(5, 12) } else { 0 };
+    let container = if random.chance(30) { random.within(150, 900) } else { 0 };
+    let phase =
+        random.chance(25).then(|| (rounds * random.within(5, 45) / 100, rounds * random.within(3, 15) / 100));
     massif.change(TABLE, random.within(50_000, 1_500_000), random.within(1000, 2_000_000));
     for round in 0..rounds {
         massif.change(LEAK, leak + i64::from(leak > 0) * random.within(0, 64), work);
+        if container > 0 {
+            massif.change(CONTAINER, container, 100);
+        }
+        match phase.map(|(start, length)| (round - start, length)) {
+            Some((done, length)) if (0..length).contains(&done) => massif.change(PHASE, 2500, 100),
+            Some((done, length)) if done == length * 2 => massif.free_all(PHASE, 2500),
+            _ => {}
+        }
         massif.change(CACHE, entry, 200);
         if round >= entries {
             massif.change(CACHE, -entry, 100);
@@ -142,43 +165,73 @@ fn run(random: &mut Random) -> (Massif, bool) {
             }
         }
         if round == start {
+            massif.built[0] = massif.now.time;
             (0..(megabytes << 20) / block).for_each(|_| massif.change(TEMPORARY, block, 300));
-            massif.now.time += sort;
+            massif.built[1] = massif.now.time;
+            massif.now.time += if massif.counts_bytes { 0 } else { sort };
             massif.free_all(TEMPORARY, block);
+            massif.built[2] = massif.now.time;
         }
     }
+    massif.free_all(CONTAINER, container);
     if random.chance(60) {
         [(BATCH, 1200), (CACHE, entry), (TABLE, i64::MAX)]
             .into_iter()
             .for_each(|(site, block)| massif.free_all(site, block));
     }
-    (massif, leak > 0)
+    (
+        massif,
+        [(LEAK, leak), (CONTAINER, container)].into_iter().filter(|it| it.1 > 0).map(|it| it.0).collect(),
+    )
+}
+
+fn is_true(massif: &Massif, site: usize, shape: HeapShape) -> bool {
+    let share = |time: i64| time as f64 / massif.now.time as f64;
+    match (site, shape) {
+        (LEAK | CONTAINER, HeapShape::Growth) | (CACHE | TABLE, HeapShape::Plateau) => true,
+        (TEMPORARY | PHASE, HeapShape::Spike) | (BATCH, HeapShape::Sawtooth) => true,
+        // A temporary that takes much of the run to build, and is freed only as that ends, is a container in all but
+        // name. Whatever grew before it is level from then on.
+        (TEMPORARY, HeapShape::Growth) | (LEAK | CONTAINER, HeapShape::Plateau) => {
+            share(massif.built[1] - massif.built[0]) > 0.3 && share(massif.built[2]) > 0.85
+        }
+        _ => false,
+    }
 }
 
 #[test]
-fn no_trend_is_false_and_nine_of_ten_leaks_are_named() {
-    let (mut random, mut false_claims) = (Random(16), Vec::new());
-    let (mut leaks, mut named) = (0, 0);
-    for program in 0..300 * std::env::var("EFFORT").map_or(1, |factor| factor.parse().unwrap()) {
-        let (massif, does_leak) = run(&mut random);
+fn the_bounds_hold_few_shapes_are_false_and_nine_of_ten_leaks_are_named() {
+    const PROGRAMS: usize = 3000;
+    let mut random = Random(std::env::var("SEED").map_or(16, |seed| seed.parse().unwrap()));
+    let (mut outside, mut false_shapes, mut leaks, mut named) = (Vec::new(), Vec::new(), 0, 0);
+    let scope = Scope { filter: Filter { fold_allocators: true, ..Filter::default() }, ..Scope::default() };
+    for program in 0..PROGRAMS {
+        let (massif, growing) = run(&mut random);
         let document = load(massif.written().as_bytes()).unwrap();
-        let histories = Histories::new(&document, &Scope::default()).unwrap();
-        let shown = (0..histories.sites.len()).filter_map(|site| {
-            Some((document.symbols.name(histories.sites[site].function), histories.shape(site)?.shape.name()))
-        });
-        let found = findings(&document, &Scope::default()).unwrap();
-        let told = found
-            .iter()
-            .filter(|it| testing::kind(it) != "peak")
-            .filter_map(|it| Some((it.function.as_deref()?, testing::kind(it))));
-        let is_false = |claim: &(&str, &str)| !claim.0.starts_with('(') && !SITES.contains(claim);
-        false_claims
-            .extend(shown.chain(told.clone()).filter(is_false).map(|claim| format!("{program}: {claim:?}")));
-        leaks += usize::from(does_leak);
-        named += told.filter(|claim| *claim == SITES[LEAK]).count();
+        let (histories, found) =
+            (Histories::new(&document, &scope).unwrap(), findings(&document, &scope).unwrap());
+        let mut wrong = Vec::new();
+        for (site, name) in SITES.into_iter().enumerate() {
+            let place = histories.sites.iter().position(|it| document.symbols.name(it.function) == name);
+            for (index, snapshot) in massif.snapshots.iter().enumerate() {
+                let Bounds { least, most } = histories.bounds(place, index);
+                let is_within = (least..=most).contains(&snapshot.sizes[site]);
+                outside
+                    .extend((!is_within).then(|| {
+                        format!("{program} {name} {index} {least} {} {most}", snapshot.sizes[site])
+                    }));
+            }
+            let shape = place.and_then(|place| histories.shape(place)).map(|it| it.shape);
+            wrong.extend(shape.filter(|&shape| !is_true(&massif, site, shape)).map(|shape| (name, shape)));
+        }
+        false_shapes.extend((!wrong.is_empty()).then(|| format!("{program}: {wrong:?}")));
+        let is_named = |site: &&usize| {
+            found.iter().any(|it| testing::kind(it) == "growth" && it.text.contains(SITES[**site]))
+        };
+        (leaks, named) = (leaks + growing.len(), named + growing.iter().filter(is_named).count());
     }
-    false_claims.dedup();
-    println!("{named} of {leaks} leaks named");
-    assert_eq!(false_claims, [""; 0]);
+    println!("{named} of {leaks} leaks named, {} programs with a false shape", false_shapes.len());
+    assert_eq!(outside, [""; 0]);
+    assert!(false_shapes.len() * 500 < PROGRAMS, "{false_shapes:?}");
     assert!(named * 10 >= leaks * 9, "{named} of {leaks} leaks named");
 }

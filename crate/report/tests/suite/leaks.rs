@@ -96,7 +96,7 @@ fn a_listed_record_of_the_runtime_is_not_called_unlisted() {
 #[test]
 fn indirect_losses_are_told_of_their_holder() {
     for log in ["full.log", "all-kinds.log"] {
-        assert!(told(&[log], "indirect-leak", "drop_list").contains("384 B"), "{log}");
+        assert!(told(&[log], "leak", "drop_list").contains("384 B more through"), "{log}");
     }
 }
 

@@ -222,6 +222,8 @@ fn judged(session: &Session, (function, rule): Asked, most: i64) -> Option<Outco
     let request =
         rule.into_iter().fold(request, |request, (action, it)| filtered(action, &name(it), request));
     match session.budget(&request) {
+        // That rule is about a site at the end, and not about the maximum.
+        Ok(budget) if budget.verdict.text.contains("only the later run keeps growing") => None,
         Ok(budget) => Some(budget.verdict.outcome),
         Err(error) if error.message.starts_with("No function is named") => None,
         Err(error) => panic!("{error}"),

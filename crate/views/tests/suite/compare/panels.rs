@@ -114,8 +114,8 @@ fn times_are_brought_to_the_finer_unit() {
 fn sites_are_compared_at_their_largest_and_before_the_teardown() {
     let session = pair(heap(100), heap(300));
     let expected = [
-        "f | 100 B | 300 B | +200 B | +200.0% | 100 B | 300 B | +200 B",
-        "g | 10 B | 10 B | 0 B | 0% | 0 B | 0 B | 0 B",
+        "f | 100 B | 300 B | +200 B | +200.0% | 100 B | 300 B | +200 B | +200 B",
+        "g | 10 B | 10 B | 0 B | 0% | 0 B | 0 B | 0 B | 0 B",
     ];
     assert_eq!(lines(&session, table("sites")), expected);
     assert_holds(&draw(&session, in_view("heap"), (600, 300)), &["before: 100 B", "after: 300 B"]);
