@@ -53,7 +53,7 @@ test("two snapshots show what changed between them", async ({ page }) => {
 
 test("who calls it so often is one click away", async ({ page }) => {
   const viewer = await openExample(page, "Callgrind");
-  await grid(viewer, "All rows").filter({ hasText: "count_in_stock" }).first().click();
+  await grid(viewer, "All rows").filter({ hasText: "next_random" }).first().click();
   await tab(viewer, "Callers");
   await expect(grid(viewer, /^Who calls/).first()).toContainText(/count_in_stock.*864,000/s);
   await grid(viewer, "Functions").filter({ hasText: "count_products" }).click();
@@ -125,7 +125,7 @@ test("the call tree opens its hot path, and the call graph can be walked", async
   const viewer = await openExample(page, "Callgrind");
   await tab(viewer, "Call tree");
   await viewer.getByRole("button", { name: "Expand the hot path" }).click();
-  await rowsOf(viewer).filter({ hasText: "count_in_stock" }).first().click();
+  await rowsOf(viewer).getByText("count_in_stock").first().click();
   await tab(viewer, "Call graph");
   await expect(viewer.getByRole("heading", { name: "Calls around count_in_stock()" })).toBeVisible();
   await expect.poll(async () => (await pixelsOf(viewer.locator("canvas"), BLUE)).count).toBeGreaterThan(50);

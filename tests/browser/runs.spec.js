@@ -124,3 +124,29 @@ embedTest("an embed shows a trend, with a gap for a run that is missing", async 
   await expect(viewer.locator("canvas")).toHaveAttribute("aria-label", /at ledger-10/);
   await expect(viewer).toContainText("missing.out.gz is left out. There is no file at");
 });
+
+test("sizes are offered, never assumed, and a row then leads to its source", async ({ page }) => {
+  const viewer = await openProfile(
+    page,
+    [100, 200, 400].map((size) => fixture(`examples/contacts-${size}.out.gz`)),
+  );
+  const [findings, sizes] = [viewer.locator(".findings li"), viewer.getByLabel("Input sizes")];
+  await expect(findings.first()).not.toContainText("n²");
+  await button(page, "Use 100, 200, 400").click();
+  await expect(findings).toHaveText([/is_known.* grows as n²/]);
+  await sizes.fill("1,2");
+  await sizes.press("Enter");
+  await expect.poll(() => sizes.evaluate((input) => input.validationMessage)).toContain("2 sizes for 3 runs");
+  await page.reload();
+  await expect(sizes).toHaveValue("100,200,400");
+  await rowsOf(viewer).filter({ hasText: "is_known" }).getByText("is_known").click();
+  await expect(viewer.getByRole("grid", { name: /contacts\.cc/ })).toBeVisible();
+  await button(page, "Back to the trend").click();
+  await expect(findings).toHaveText([/is_known.* grows as n²/]);
+});
+
+test("the start screen has an example with sizes", async ({ page }) => {
+  await page.goto("./");
+  await button(page, "Open example: Scaling").click();
+  await expect(viewerOf(page).locator(".findings li")).toHaveText([/half at about 1,800/]);
+});

@@ -127,3 +127,44 @@ test("intervals that share no function each keep their own costs", async () => {
     [0, 10, 0, 5],
   );
 });
+
+const SIZED = [100, 200, 400].map((size) => fixture(`examples/contacts-${size}.out.gz`));
+
+test("with sizes, the command and the API tell what is quadratic, in any order of the runs", async () => {
+  const files = SIZED.map((file) => new File([readFileSync(file)], file));
+  const result = await trend(files, { sizes: [100, 200, 400] });
+  assert.deepEqual(
+    JSON.parse(output(["trend", ...SIZED, "--sizes", "100,200,400", "--json"])),
+    JSON.parse(JSON.stringify(result)),
+  );
+  assert.deepEqual(
+    [result.findings[0].kind, result.scaling[0].exponent, result.scaling[0].callsExponent],
+    ["superlinear", 2, 1],
+  );
+  const text = output([
+    "trend",
+    ...SIZED.toReversed(),
+    "--sizes=400,200,100",
+    "--source",
+    fixture("programs"),
+  ]);
+  assert.match(text, /^- is_known.* grows as n², from contacts\.cc:35/m);
+  assert.match(text, /contacts\.cc:35 .*for \(size_t i = 0; i < count/);
+  await assert.rejects(trend(files, { sizes: [1, 2] }), {
+    code: "bad-option",
+    message: /2 sizes for 3 runs/,
+  });
+  assert.match(output(["chart", ...SIZED, "--view=trend", "--sizes=100,200,400"]), /Size of the input/);
+  assert.match(output(["embed", ...SIZED, "--view=trend", "--sizes=100,200,400"]), /sizes="100,200,400"/);
+});
+
+test("--max-exponent fails a quadratic, and passes nothing that was not measured", (t) => {
+  const held = (limit, status, files = SIZED) =>
+    output(["trend", ...files, "--sizes=100,200,400", "--keep-order", "--max-exponent", limit], status);
+  assert.match(held("1.5", 1), /Failed\. Exponent: 2\.00 in is_known/);
+  assert.match(held("2.1", 0), /Passed/);
+  held("fast", 2);
+  held("2.1", 2, [SIZED[0], path.join(scratch(t), "missing"), SIZED[2]]);
+  held("2.1", 2, SIZED.toReversed());
+  output(["trend", ...SIZED, "--max-exponent=2"], 2);
+});

@@ -15,6 +15,7 @@ export type {
   Trend,
   TrendFunction,
   TrendRun,
+  TrendScaling,
 } from "./generated/protocol.ts";
 export type { OpenOptions, Source } from "./load.ts";
 export { compare } from "./profile.ts";

@@ -15,6 +15,8 @@ export interface TrendOptions
     Pick<OpenOptions, "format" | "signal" | "onProgress"> {
   /** What to call each run; its file's name by default. */
   names?: readonly string[];
+  /** The size of each run's input. The findings then say what grows faster than that. */
+  sizes?: readonly number[];
 }
 
 export async function trendOf(
@@ -30,6 +32,7 @@ export async function trendOf(
   const request = {
     scope: { section, metric, filter: filterOf(options) },
     limit: limit === Infinity ? undefined : limit,
+    sizes: options.sizes?.toString(),
   };
   if (second === undefined && first instanceof Profile)
     return Profile.connectionOf(first).call("trend", request);

@@ -1,3 +1,6 @@
+import { AS_RUNS } from "../engine/reading.ts";
+import type { Link } from "./links/link.ts";
+
 // Each URL is written out so that Vite finds the file and ships it with the site. Links hold the ids.
 const EXAMPLES = [
   {
@@ -13,11 +16,28 @@ const EXAMPLES = [
     url: new URL("../../fixtures/examples/callgrind.out", import.meta.url),
   },
   { id: "dtrace", name: "dtrace.txt", url: new URL("../../fixtures/examples/dtrace.txt", import.meta.url) },
+  {
+    id: "contacts-100",
+    name: "contacts-100.out",
+    url: new URL("../../fixtures/examples/contacts-100.out.gz", import.meta.url),
+  },
+  {
+    id: "contacts-200",
+    name: "contacts-200.out",
+    url: new URL("../../fixtures/examples/contacts-200.out.gz", import.meta.url),
+  },
+  {
+    id: "contacts-400",
+    name: "contacts-400.out",
+    url: new URL("../../fixtures/examples/contacts-400.out.gz", import.meta.url),
+  },
 ];
 
-export function offerExamples(open: (id: string) => void): void {
+export function offerExamples(open: (link: Link) => void): void {
   for (const button of document.querySelectorAll<HTMLElement>("[data-example]")) {
-    button.addEventListener("click", () => open(button.dataset.example ?? ""));
+    const { example = "", sizes } = button.dataset;
+    const location = { kind: "example", values: example.split(" ") } as const;
+    button.addEventListener("click", () => open({ location, state: sizes ? { ...AS_RUNS, sizes } : {} }));
   }
 }
 

@@ -23,7 +23,7 @@ navigation.followAddress();
 if (document.body.dataset.screen === "start") navigation.onFirstOpening = rehearse(browserPlatform, viewer);
 offerRecents(recents, navigation);
 offerLinks(navigation, () => viewer.openSaveMenu());
-offerExamples((id) => navigation.go({ location: { kind: "example", values: [id] }, state: {} }));
+offerExamples((link) => navigation.go(link));
 offerCommands();
 acceptChosenFiles(navigation);
 acceptDrops(navigation);

@@ -39,7 +39,7 @@ export interface LoadOptions {
 }
 
 /** The attributes that set the field of the view's state that has their name. */
-const STATE_ATTRIBUTES = ["format", "view", "metric", "section", "top"] as const;
+const STATE_ATTRIBUTES = ["format", "view", "metric", "section", "top", "sizes"] as const;
 
 /** The page sees only the element, not its search box, and would take what is typed for shortcuts. */
 function keepTyping(event: KeyboardEvent): void {
@@ -55,6 +55,7 @@ export class ProflensViewer extends LitElement {
     source: { attribute: false },
     baseline: {},
     trend: {},
+    sizes: {},
     format: {},
     view: {},
     metric: {},
@@ -74,6 +75,8 @@ export class ProflensViewer extends LitElement {
   declare baseline: Source | null | undefined;
   /** The addresses of runs, oldest first and parted by spaces, to show as a trend in place of `src`. */
   declare trend: string | null | undefined;
+  /** The size of each run's input, as in "250,500,1000". */
+  declare sizes: string | readonly number[] | null | undefined;
   /** Overrides the detected format. */
   declare format: string | null | undefined;
   declare view: string | null | undefined;
@@ -265,7 +268,9 @@ export class ProflensViewer extends LitElement {
     const valueOf = (name: (typeof names)[number]): unknown =>
       typeof this[name] === "string" && ProflensViewer.getPropertyOptions(name).type === Number
         ? Number(this[name])
-        : this[name];
+        : Array.isArray(this[name])
+          ? String(this[name])
+          : this[name];
     return Object.fromEntries(names.map((name) => [name, valueOf(name)]));
   }
 

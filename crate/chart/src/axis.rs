@@ -37,6 +37,21 @@ impl Axis {
         Self { range, ticks }
     }
 
+    /// Its range and its ticks are powers of ten.
+    pub fn logarithmic(range: Range<f64>, measure: Measure, most_ticks: i32) -> Self {
+        let decades = range.end - range.start;
+        let factors: &[f64] = if decades * 3.0 <= f64::from(most_ticks) { &[1.0, 2.0, 5.0] } else { &[1.0] };
+        let tick = |(power, factor): (i32, f64)| {
+            // A thousand bytes are 1 KiB on this axis.
+            let scale = Scale::suiting(measure, 10_f64.powi(power) * 2.0);
+            let round = factor * 10_f64.powf((10_f64.powi(power) / scale.divisor).log10().round());
+            ((round * scale.divisor).log10(), scale.format(round * scale.divisor, 0))
+        };
+        let powers = (0..19).step_by((decades / f64::from(most_ticks)).ceil().max(1.0) as usize);
+        let ticks = powers.flat_map(|power| factors.iter().map(move |&factor| (power, factor))).map(tick);
+        Self { ticks: ticks.filter(|tick| range.contains(&tick.0)).collect(), range }
+    }
+
     /// A horizontal axis with as many ticks as have room for their labels.
     pub fn across(range: Range<f64>, measure: Measure, width: i32, painter: &Painter) -> Self {
         let dense = Self::new(range.clone(), measure, width / 70);

@@ -36,9 +36,19 @@ impl Plot {
         measure: Measure,
         x: &dyn Fn(Rect) -> Axis,
     ) -> Self {
+        Self::with_axes(painter, spacing, &|ticks| Axis::new(values.clone(), measure, ticks), x)
+    }
+
+    /// `y` makes the vertical axis, with at most so many ticks.
+    pub fn with_axes(
+        painter: &Painter,
+        spacing: Spacing,
+        y: &dyn Fn(i32) -> Axis,
+        x: &dyn Fn(Rect) -> Axis,
+    ) -> Self {
         let (bounds, top) = (painter.bounds(), spacing.top);
         let bottom = (bounds.bottom - LABEL_HEIGHT - spacing.bottom).max(top + 1);
-        let y = Axis::new(values, measure, ((bottom - top) / spacing.grid).max(2));
+        let y = y(((bottom - top) / spacing.grid).max(2));
         let left = y.widest_label(painter) + 14;
         let rect = Rect::new(left, top, (bounds.right - spacing.right).max(left + 1), bottom);
         Self { rect, x: x(rect), y }

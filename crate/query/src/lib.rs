@@ -16,6 +16,7 @@ pub mod ownership;
 pub mod route;
 mod rows;
 pub mod runs;
+pub mod scaling;
 mod scope;
 pub mod timed;
 

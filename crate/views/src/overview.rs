@@ -8,6 +8,7 @@ use query::compare::{Against, shared_metric, shared_metrics};
 use query::runs::{Run, processes};
 use query::{Grouping, Scope, formulas, has_calls};
 use report::api::{self, Detail};
+use report::series::scaling;
 use report::text::{self, printable};
 use report::{compared_facts, heap_facts, short_command, total_facts};
 use serde::Serialize;
@@ -16,6 +17,7 @@ use crate::opened::TREND;
 use crate::parts::{Choice, SectionOverview, View, choice};
 use crate::session::Session;
 use crate::state::Quantity;
+use crate::state::ViewState;
 use crate::view::VIEWS;
 
 #[derive(Debug, Serialize, ts_rs::TS)]
@@ -122,18 +124,29 @@ pub fn command<'a>(document: &'a Document, scope: &Scope) -> Option<&'a str> {
         .map(String::as_str)
 }
 
-pub fn series_overview(session: &Session, scope: &Scope, order: &[u32]) -> Result<SectionOverview> {
+pub fn series_overview(session: &Session, scope: &Scope, state: &ViewState) -> Result<SectionOverview> {
     let name = session.file_runs().map(|runs| runs.series.metric.name.clone()).or(scope.metric.clone());
     let mut overview = section_overview(
         &session.document,
         &Scope { section: scope.section, metric: name, ..Scope::default() },
     )?;
-    let series = session.series(&Scope { metric: Some(overview.metric.clone()), ..scope.clone() }, order)?;
+    let scope = Scope { metric: Some(overview.metric.clone()), ..scope.clone() };
+    let series = session.series(&scope, state.order.as_deref().unwrap_or_default())?;
     if session.file_runs().is_some() {
         (overview.views, overview.has_stacks) = (views(&|view| view.id == TREND), false);
     }
-    let (facts, findings) = (report::series::facts(&series), Some(report::series::findings(&series)));
-    Ok(SectionOverview { facts, findings, parts: Vec::new(), snapshots: Vec::new(), ..overview })
+    let (facts, findings) = match state.sizes.as_ref().map(|sizes| session.scaling(&scope, sizes)) {
+        Some(Ok(sized)) => (scaling::facts(&sized), scaling::findings(&sized)),
+        Some(Err(error)) => (report::series::facts(&series), vec![scaling::refusal(&error)]),
+        None => (report::series::facts(&series), report::series::findings(&series)),
+    };
+    Ok(SectionOverview {
+        facts,
+        findings: Some(findings),
+        parts: Vec::new(),
+        snapshots: Vec::new(),
+        ..overview
+    })
 }
 
 /// Refuses a pair that cannot be compared.

@@ -63,7 +63,7 @@ requests! { |session, drawings|
     Findings(scope: Scope) -> Rc<Vec<Finding>> = session.findings(&scope)?;
     Folded(scope: Scope) -> String = report::writer::folded(&*session.analysis(&scope)?, &session.document.symbols)?;
     Compare(request: RowsRequest) -> api::Compared = session.compare(&request)?;
-    Trend(request: RowsRequest) -> TrendResult = session.trend(&request.scope, request.limit)?;
+    Trend(request: RowsRequest) -> TrendResult = session.trend(&request)?;
     Print(request: PrintRequest) -> Printed = print(session, &request)?;
     ApplyFlags(request: FlagRequest) -> Applied = apply_flags(session, &request)?;
     Overview((): ()) -> Overview = overview(session);

@@ -140,11 +140,11 @@ pub fn context<'a>(
 
     // The overview of one profile does not depend on the filters.
     let asked = if opened == Opened::One { &whole } else { &scope };
-    let key = key_of(&(opened, asked, &state.order, session.revision));
+    let key = key_of(&(opened, asked, &state.order, &state.sizes, session.revision));
     context.overview = session.pair_cache.get("overview", &key, || match opened {
         Opened::One => section_overview(&session.document, asked),
         Opened::Pair(against) => pair_overview(session, asked, against),
-        Opened::Series => series_overview(session, asked, state.order.as_deref().unwrap_or_default()),
+        Opened::Series => series_overview(session, asked, state),
     })?;
     scope.metric = Some(context.overview.metric.clone());
     scope.part = scope.part.or(state.part.filter(|&part| (part as usize) < context.overview.parts.len()));

@@ -159,4 +159,6 @@ state! {
     step: (u32, u32) = "pair" until Section | Pairing,
     /// The flame graph has the frames that start the program and its threads.
     start_up: bool = "flag",
+    /// The size of each run's input, in the order that they were given in: "250,500,1000".
+    sizes: String = "text" until Section,
 }

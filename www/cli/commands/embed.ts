@@ -24,7 +24,19 @@ export const embed: Command = {
     "The chart shows at once, in the page's theme. The engine is fetched when the reader points at it.",
     "Put the profile beside the page, or say where it is with --base.",
   ],
-  options: ["output", "base", "view", "section", "metric", "top", "baseline", "width", "height", "format"],
+  options: [
+    "output",
+    "base",
+    "view",
+    "section",
+    "metric",
+    "top",
+    "sizes",
+    "baseline",
+    "width",
+    "height",
+    "format",
+  ],
 
   async run(files, given) {
     const options = { ...SIZE, ...given };
@@ -62,6 +74,7 @@ export const embed: Command = {
       section: options.section,
       metric: options.metric && escaped(options.metric, IN_ATTRIBUTE),
       top: shown.state.top,
+      sizes: shown.state.sizes,
       format: options.format,
       loading: "interaction",
       height: light.height,

@@ -3,24 +3,27 @@ import { UsageError } from "../common/errors.ts";
 import { STANDARD_STREAM } from "../common/input.ts";
 import { type Command, engineFlags } from "../common/options.ts";
 import { print, save } from "../common/output.ts";
-import { answer, increaseOf, questionOf } from "../common/report.ts";
+import { answer, questionOf, trendBudgetOf } from "../common/report.ts";
 import { readTrend, TREND } from "../common/runs.ts";
 import { applyFlags } from "../common/view.ts";
 
 export const trend: Command = {
   usage: "FILE...",
-  summary: "Print how many runs changed, and where",
+  summary: "Print how many runs changed, or what grows faster than its input",
   details: [
     "The runs keep their order, unless all names have a number after the same prefix: then they are sorted by it.",
     "One file's runs are its intervals or dumps.",
     "A file that cannot be read, or has lost data, is named and left out.",
     "--max-increase holds the last run to the one before, as diff does. It also exits with 2 if a run is left out.",
+    "With --sizes it says what grows faster than the input. Sizes that do not rise keep the runs in the order given.",
   ],
   options: [
     "json",
     "markdown",
     "output",
+    "sizes",
     "max-increase",
+    "max-exponent",
     "allow-incomplete",
     "keep-order",
     "section",
@@ -34,7 +37,7 @@ export const trend: Command = {
 
   async run(files, options) {
     const { output } = options;
-    const [question, frame] = [questionOf("trend", options, increaseOf(options)), chartOptions(options)];
+    const [question, frame] = [questionOf("trend", options, trendBudgetOf(options)), chartOptions(options)];
     const idle = (
       output === STANDARD_STREAM ? (["json", "markdown", "limit"] as const) : output ? [] : CHART_OPTIONS
     ).find((name) => options[name]);

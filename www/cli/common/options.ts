@@ -37,6 +37,10 @@ export const OPTIONS = {
   "baseline-section": { value: "N", help: "The earlier profile's section; the matching one by default" },
   shares: { help: "Compare shares of each total, for sampled runs of different length" },
   "max-increase": { value: "LIMIT", help: "Exit with 1 if the cost grows by more, such as 5% or 10MiB" },
+  "max-exponent": {
+    value: "X",
+    help: "Exit with 1 if a cost grows faster than the size to this power, such as 1.5",
+  },
   inclusive: { help: "Count what the --function calls too" },
   "keep-order": { help: "Take the runs in the order given, even if their names are numbered" },
   "allow-incomplete": { help: "Judge a limit by what was measured, though the true cost may be higher" },

@@ -11,6 +11,9 @@ export function inOrder(paths: string[], options: Options): string[] {
   for (const path of paths) while (!path.startsWith(shared)) shared = shared.slice(0, -1);
   const prefix = shared.replace(/\d+$/, "");
   const numbersOf = (path: string): string => NUMBERS.exec(path.slice(prefix.length))?.[0] ?? "";
+  // Sizes in an order of their own were written to go with the files as they stand.
+  const sizes = options.sizes?.split(",").map(Number) ?? [];
+  if (sizes.some((size, index) => size < (sizes[index - 1] ?? 0))) return paths;
   // A shell's process substitution counts its descriptors down.
   if (options["keep-order"] || prefix.endsWith("/fd/") || !paths.every(numbersOf)) return paths;
   const sorted = paths.toSorted((a, b) => numbersOf(a).localeCompare(numbersOf(b), "en", { numeric: true }));

@@ -60,6 +60,15 @@ export function increaseOf(options: Options): BudgetRequest[] {
   return [];
 }
 
+/** The limit on a trend, if there is one. */
+export function trendBudgetOf(options: Options): BudgetRequest[] {
+  const { sizes, metric, "max-exponent": limit } = options;
+  refuseTogether(options, "max-increase", "max-exponent");
+  if (limit === undefined) return increaseOf(options);
+  if (sizes === undefined) throw new UsageError("--max-exponent needs --sizes.");
+  return [{ ...budgetOf(options, metric, limit), sizes }];
+}
+
 /** Which profiles cannot be held to a limit. */
 export const refusalOf = (options: Options): "lostData" | undefined =>
   options["allow-incomplete"] ? undefined : "lostData";

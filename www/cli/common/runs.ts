@@ -32,7 +32,7 @@ export async function readTrend(
   const { read = chunksOf } = options;
   const ordered = inOrder(paths, options);
   const name = titleOf(ordered);
-  const hasLimit = options["max-increase"] !== undefined;
+  const hasLimit = (options["max-increase"] ?? options["max-exponent"]) !== undefined;
   if (paths.length < 2) {
     const { engine, state } = await readWithBaseline(paths, {
       ...options,

@@ -67,7 +67,11 @@ export function renderFindings(
   const item = (finding: Finding, index: number): TemplateResult => {
     const { text, route } = finding;
     const target = section.views.find(({ value }) => value === finding.link.view && finding.kind !== "none");
-    const label = finding.link.step ? "Compare" : target && `Show in ${target.text}`;
+    const label = finding.link.step
+      ? finding.link.view
+        ? "Show in Source"
+        : "Compare"
+      : target && `Show in ${target.text}`;
     const link =
       label && html`<button class="link" @click=${() => follow(text, finding.link)}>${label}</button>`;
     const hasRoute = route.length > 1 || route.some(({ line }) => line);

@@ -97,6 +97,7 @@ fn time_title(heap: &Snapshots) -> &'static str {
     match heap.time.unit {
         Unit::Instructions => "instructions executed",
         Unit::Bytes => "bytes allocated and freed",
+        Unit::Calls => "allocations and frees",
         _ => "time",
     }
 }

@@ -3,6 +3,7 @@
 use model::{Section, Shape, Unit, order};
 
 use crate::Formula;
+use crate::history::Bounds;
 
 /// Fewer stacks say nothing of what one sample weighs.
 const LEAST_STACKS: usize = 50;
@@ -37,4 +38,10 @@ pub fn exceeds_chance([(a, a_weight), (b, b_weight)]: [(i64, f64); 2]) -> bool {
     const DEVIATIONS: f64 = 4.0;
     let variance = a.unsigned_abs() as f64 * a_weight + b.unsigned_abs() as f64 * b_weight;
     a.abs_diff(b) as f64 > DEVIATIONS * variance.sqrt()
+}
+
+/// What a sampled cost may truly be. Two costs must both be at their bounds to mislead, so three deviations suffice.
+pub fn chance_bounds(cost: i64, weight: f64) -> Bounds {
+    let spread = (3.0 * ((cost.unsigned_abs() as f64).max(weight) * weight).sqrt()) as i64;
+    Bounds { least: cost.saturating_sub(spread), most: cost.saturating_add(spread) }
 }

@@ -18,7 +18,7 @@ use model::{
 };
 use rustc_hash::FxHashMap;
 
-pub use self::chance::{exceeds_chance, sample_count, sample_weight};
+pub use self::chance::{chance_bounds, exceeds_chance, sample_count, sample_weight};
 pub use self::lines::{WorstLine, visit_places, worst_line};
 pub use self::occurrences::{Occurrences, occurrences};
 pub use self::places::{Place, PlaceCost, places, with_calls};

@@ -110,13 +110,17 @@ impl Figure {
             (figure.least, figure.most) = (0, formula.metric.total);
             figure.note(Doubt::NotDetailed);
         }
-        for gap in section.gaps.iter().filter(|gap| formula.terms.iter().any(|term| term.1 == gap.metric)) {
-            figure.widen(UNBOUNDED, Doubt::Gap(gap.reason.clone()));
-        }
-        if has_measured_nothing(document, section) {
-            figure.widen(UNBOUNDED, Doubt::NothingMeasured);
-        }
+        Self::doubts_of_total(document, scope)?.into_iter().for_each(|doubt| figure.widen(UNBOUNDED, doubt));
         Ok(figure)
+    }
+
+    /// Why even the total may be higher than it was measured.
+    pub fn doubts_of_total(document: &Document, scope: &Scope) -> Result<Vec<Doubt>> {
+        let section = scope.section(document)?;
+        let terms = scope.formula(section)?.terms;
+        let gaps = section.gaps.iter().filter(|gap| terms.iter().any(|term| term.1 == gap.metric));
+        let nothing = has_measured_nothing(document, section).then_some(Doubt::NothingMeasured);
+        Ok(gaps.map(|gap| Doubt::Gap(gap.reason.clone())).chain(nothing).collect())
     }
 
     pub fn exact(value: i64) -> Self {

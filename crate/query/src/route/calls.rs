@@ -86,14 +86,74 @@ impl Calls {
             let sums = calls.lines.entry((joint(function), callee.map(joint))).or_default();
             spent.into_iter().for_each(|at| lines::add(sums, SpentAt { file: file(at.file), ..at }));
         }
-        calls
+        calls.with_joined_edges()
+    }
+
+    /// The sum of several runs' costs, each times its weight.
+    pub fn weighted(runs: &[(&Self, f64)]) -> Self {
+        let mut calls = Self::default();
+        for &(run, weight) in runs {
+            for (&function, (node, _)) in &run.nodes {
+                let (sum, _) = calls.nodes.entry(function).or_default();
+                add_to(&mut sum.self_cost, scaled(node.self_cost, weight));
+                add_to(&mut sum.inclusive, scaled(node.inclusive, weight));
+            }
+            let edge = |it: &GraphEdge| GraphEdge { cost: scaled(it.cost, weight), ..GraphEdge::default() };
+            calls.edges.extend(run.edges.iter().map(|(ends, it)| (*ends, edge(it))));
+            for (&place, spent) in &run.lines {
+                let sums = calls.lines.entry(place).or_default();
+                spent
+                    .iter()
+                    .for_each(|&at| lines::add(sums, SpentAt { cost: scaled(at.cost, weight), ..at }));
+            }
+        }
+        calls.with_joined_edges()
+    }
+
+    /// A pair of functions has one list of lines, which a second edge would count again.
+    fn with_joined_edges(mut self) -> Self {
+        let mut edges = Keyed::<_, GraphEdge>::new();
+        for (ends, edge) in self.edges {
+            let sum = edges.entry(ends, GraphEdge::default);
+            add_to(&mut sum.cost, edge.cost);
+            edge.calls.into_iter().for_each(|calls| add_to(sum.calls.get_or_insert(0), calls));
+            sum.is_approximate |= edge.is_approximate;
+        }
+        self.edges = edges.keys.rows().iter().copied().zip(edges.values).collect();
+        self
+    }
+
+    pub fn has(&self, function: FunctionId) -> bool {
+        self.nodes.contains_key(&function)
+    }
+
+    /// How often a function is called.
+    pub fn count(&self, function: FunctionId) -> Option<i64> {
+        self.nodes.get(&function)?.0.calls
+    }
+
+    pub fn lines_of(&self, function: FunctionId) -> &[SpentAt] {
+        self.lines.get(&(function, None)).map_or(&[], Vec::as_slice)
+    }
+
+    /// Those whose calls cost more than `least`.
+    pub fn callers_of(&self, callee: FunctionId, least: i64) -> impl Iterator<Item = FunctionId> {
+        let is_large = self.nodes.get(&callee).is_some_and(|it| it.0.inclusive > least);
+        let edges = self.edges.iter().take(if is_large { usize::MAX } else { 0 });
+        edges.filter(move |(ends, edge)| ends[1] == callee && edge.cost > least).map(|(ends, _)| ends[0])
+    }
+
+    /// The cost and the count of one function's calls to another.
+    pub fn between(&self, caller: FunctionId, callee: FunctionId) -> (i64, i64) {
+        let edge = self.edges.iter().find(|it| it.0 == [caller, callee]);
+        edge.map_or((0, 0), |(_, edge)| (edge.cost, edge.calls.unwrap_or(0)))
     }
 
     /// From a function's self cost.
     pub fn route(runs: [&Self; 2], function: FunctionId, symbols: &Symbols) -> Route {
         let cost = figure(runs, function, |node| node.self_cost);
         let side = usize::from(cost.delta() >= 0);
-        let spent = runs.map(|run| run.lines.get(&(function, None)).cloned().unwrap_or_default());
+        let spent = runs.map(|run| run.lines_of(function).to_vec());
         let is_estimated =
             runs.iter().any(|run| run.nodes.get(&function).is_some_and(|it| it.0.is_estimated));
         let lines = lines::gained(&spent, side);

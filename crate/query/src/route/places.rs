@@ -72,7 +72,7 @@ impl Route {
         true
     }
 
-    fn absorb(&mut self, other: &Self) {
+    pub fn absorb(&mut self, other: &Self) {
         self.companions.push(Step { role: Role::Companion, ..other.steps[0].clone() });
     }
 

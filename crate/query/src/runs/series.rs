@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use model::{Code, Document, Error, FunctionId, Metric, Result, Section, Symbols, add_each, order};
 
+use super::Digest;
 use super::summary::{Summary, summary};
 use crate::matching::Matcher;
 use crate::route::{Calls, Route};
@@ -16,7 +17,7 @@ pub struct Run {
     pub index: u32,
     /// Or why it is left out.
     pub total: std::result::Result<i64, String>,
-    calls: Rc<Calls>,
+    pub digest: Rc<Digest>,
 }
 
 /// Takes runs one at a time, and keeps a summary of each.
@@ -68,7 +69,7 @@ impl SeriesBuilder {
 
     fn push(&mut self, name: &str, total: std::result::Result<i64, String>) {
         let (name, index) = (printable(name).into_owned(), self.runs.len() as u32);
-        self.runs.push(Run { name, index, total, calls: Rc::default() });
+        self.runs.push(Run { name, index, total, digest: Rc::default() });
     }
 
     fn add_costs(&mut self, document: &Document, scope: &Scope) -> Result<i64> {
@@ -118,7 +119,7 @@ impl SeriesBuilder {
         let mut rows: Vec<_> = (0..symbols.functions().len()).map(row).collect();
         let is_estimated = summaries.iter().any(|it| it.1.is_estimated);
         for ((run, summary), mapping) in summaries.into_iter().zip(mappings) {
-            runs[run as usize].calls = Rc::new(summary.calls.renamed(&mapping));
+            runs[run as usize].digest = summary.digest.renamed(&mapping);
             for (own, costs) in summary.costs {
                 let known = &mut rows[mapping.function(own).index()].costs;
                 match known.last_mut().filter(|last| last.0 == run) {
@@ -153,7 +154,7 @@ impl Series {
 
     /// From the change in a function's self cost between two places, with libraries folded.
     pub fn route(&self, function: FunctionId, runs: [usize; 2]) -> Route {
-        Calls::route(runs.map(|run| &*self.runs[run].calls), function, &self.symbols)
+        Calls::route(runs.map(|run| &self.runs[run].digest.calls), function, &self.symbols)
     }
 
     /// The place and the total of each run that could be read.

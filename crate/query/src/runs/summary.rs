@@ -2,9 +2,9 @@
 
 use model::{Document, FunctionId, Measure, Placeholder, Result, Shape, add_to, sum};
 
+use super::Digest;
 use crate::figure::measured_total;
 use crate::ownership::Owners;
-use crate::route::Calls;
 use crate::{Analysis, Paged, Scope, weigh};
 
 /// Without any filter. For a heap, the true maximum.
@@ -28,7 +28,7 @@ pub struct Summary {
     /// Each function's self cost: as recorded, and with libraries folded. They add up to the total.
     pub costs: Vec<(FunctionId, [i64; 2])>,
     pub is_estimated: bool,
-    pub calls: Calls,
+    pub digest: Digest,
 }
 
 pub fn summary(document: &Document, scope: &Scope) -> Result<Summary> {
@@ -51,10 +51,5 @@ pub fn summary(document: &Document, scope: &Scope) -> Result<Summary> {
     let costs = used.into_iter().map(|index| (FunctionId(index as u32), [both[0][index], both[1][index]]));
     let is_estimated =
         matches!(&own.costs, crate::Costs::Graph(graph) if graph.nodes.iter().any(|node| node.is_estimated));
-    Ok(Summary {
-        total,
-        costs: costs.collect(),
-        is_estimated,
-        calls: Calls::new(document, &own, &[&own], 1.0),
-    })
+    Ok(Summary { total, costs: costs.collect(), is_estimated, digest: Digest::new(document, &own)? })
 }

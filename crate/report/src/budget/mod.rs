@@ -1,8 +1,10 @@
 //! Limits for CI. All arithmetic is on integers, so a value at the limit passes and one above it fails.
 
+mod exponent;
 mod limit;
 mod verdict;
 
+pub use exponent::greatest_exponent;
 use model::{Document, Error, Result, Section, TextInterner, sum};
 use query::compare::{
     Against, Comparison, Covered, Pair, counterparts, setting_changes, shared_metric, site_changes,
@@ -32,6 +34,8 @@ pub struct BudgetRequest {
     /// The function's cost is with what it calls.
     pub inclusive: Option<bool>,
     pub filter: Option<Filter>,
+    /// With the runs' sizes, the limit is one on exponents.
+    pub sizes: Option<String>,
     /// Judges by what was measured, whatever else the true figure may hold.
     #[ts(as = "Option<bool>", optional)]
     pub allow_incomplete: bool,

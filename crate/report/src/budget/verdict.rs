@@ -9,7 +9,7 @@ use super::{BudgetRequest, limit};
 use crate::api::Amount;
 use crate::text::{self, ChangeText, printable};
 
-const OVERRULE: &str = "--allow-incomplete judges by what was measured.";
+pub const OVERRULE: &str = "--allow-incomplete judges by what was measured.";
 
 /// From the best to the worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, ts_rs::TS)]
@@ -131,7 +131,7 @@ fn bounds(figure: &Figure, measure: Measure) -> String {
 }
 
 /// What is unknown, and how to record it.
-fn reason(doubt: &Doubt) -> &str {
+pub fn reason(doubt: &Doubt) -> &str {
     match doubt {
         Doubt::NothingMeasured => {
             "The profiler measured nothing. If the program is linked statically or has its own allocator, record a \

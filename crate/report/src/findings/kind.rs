@@ -37,6 +37,7 @@ pub enum Kind {
     Distribution,
     Step,
     Creep,
+    Superlinear,
     Limits,
     None,
 }

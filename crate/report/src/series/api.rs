@@ -2,8 +2,10 @@
 
 use model::Unit;
 use query::runs::{Run, Series, SeriesRow};
+use query::scaling::Scaling;
 use serde::Serialize;
 
+use super::scaling::{self, TrendScaling};
 use crate::api::{Amount, module_and_file};
 use crate::findings::Finding;
 
@@ -15,7 +17,11 @@ pub struct TrendResult {
     pub runs: Vec<TrendRun>,
     /// By their largest self cost in any run.
     pub rows: Vec<TrendFunction>,
-    /// Steps and slow creep, by the user's own functions.
+    /// With sizes: what would dominate first comes first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub scaling: Option<Vec<TrendScaling>>,
+    /// Steps and slow creep, by the user's own functions. With sizes, what grows faster than they do.
     pub findings: Vec<Finding>,
 }
 
@@ -41,9 +47,15 @@ pub struct TrendFunction {
     pub values: Vec<Option<Amount>>,
 }
 
-pub fn result(series: &Series, folds_libraries: bool, limit: Option<u32>) -> TrendResult {
+pub fn result(
+    series: &Series,
+    sized: Option<&Scaling>,
+    folds_libraries: bool,
+    limit: Option<u32>,
+) -> TrendResult {
     let (measure, mut rows) = (series.metric.measure, series.ranked(folds_libraries));
-    rows.truncate(limit.map_or(usize::MAX, |limit| limit as usize));
+    let limit = limit.map_or(usize::MAX, |limit| limit as usize);
+    rows.truncate(limit);
     let total = |run: usize| series.runs[run].total.as_ref().ok().copied();
     let amount = |value: Option<i64>| value.map(|value| Amount::new(value, measure));
     let rest = series.rest(&rows, folds_libraries);
@@ -69,6 +81,7 @@ pub fn result(series: &Series, folds_libraries: bool, limit: Option<u32>) -> Tre
         unit: measure.unit,
         runs: series.runs.iter().enumerate().map(run).collect(),
         rows: rows.iter().map(function).collect(),
-        findings: super::findings(series),
+        scaling: sized.map(|it| scaling::results(it, limit)),
+        findings: sized.map_or_else(|| super::findings(series), scaling::findings),
     }
 }

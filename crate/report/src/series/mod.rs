@@ -2,6 +2,7 @@
 
 mod api;
 mod findings;
+pub mod scaling;
 mod tables;
 
 pub use api::{TrendResult, result};

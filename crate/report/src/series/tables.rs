@@ -82,10 +82,10 @@ pub fn function_table(series: &Series, folds_libraries: bool) -> Table {
 }
 
 /// A function's costs in the runs that could be read.
-struct Costs {
+pub struct Costs {
     /// Those that are not 0, each with its place among these runs.
-    costs: Vec<(usize, i64)>,
-    runs: usize,
+    pub costs: Vec<(usize, i64)>,
+    pub runs: usize,
 }
 
 impl Costs {
@@ -109,7 +109,7 @@ impl Costs {
         steps.max_by_key(|step| step.1.unsigned_abs()).unwrap_or_default()
     }
 
-    fn sparkline(&self) -> (Vec<u8>, i64) {
+    pub fn sparkline(&self) -> (Vec<u8>, i64) {
         let most = self.costs.iter().map(|it| it.1).max().unwrap_or(0);
         let runs_of_bar = self.runs.div_ceil(MOST_BARS);
         let mut bars = vec![0; self.runs.div_ceil(runs_of_bar)];

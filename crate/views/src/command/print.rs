@@ -89,7 +89,7 @@ pub fn print(session: &Session, request: &PrintRequest) -> Result<Printed> {
             ..budget.clone()
         };
         budgets.push(if request.command == Command::Trend {
-            session.last_increase(&budget)?
+            session.trend_budget(&budget)?
         } else {
             session.budget(&budget)?
         });
@@ -238,19 +238,20 @@ fn tables(
     if format == TextFormat::Json {
         let (by, places) = (Some(top::grouping(&context)), Some(listed.rows().to_vec()));
         let against = opened.against().unwrap_or_default();
-        let rows = RowsRequest { scope: scope.clone(), against, by, limit: None, places };
+        let rows = RowsRequest { scope: scope.clone(), against, by, limit: None, places, sizes: None };
         return Ok(match (opened, screen.view == top::VIEW.id) {
             (Opened::One, true) => json(&session.top(&rows)?),
             (Opened::Pair(_), true) => {
                 json(&Extended { result: session.compare(&rows)?, findings: None, budget })
             }
             (Opened::Series, _) if command == Command::Trend => {
-                json(&Extended { result: session.trend(scope, request.limit)?, findings: None, budget })
+                let rows = RowsRequest { limit: request.limit, sizes: applied.state.sizes.clone(), ..rows };
+                json(&Extended { result: session.trend(&rows)?, findings: None, budget })
             }
             _ => json(&Extended { result: TableData::new(&listed), findings: found, budget }),
         });
     }
-    let runs = (command == Command::Trend)
+    let runs = (command == Command::Trend && applied.state.sizes.is_none())
         .then(|| PanelRows::new(session, &applied.state, "runs-table"))
         .transpose()?;
     let mut report = Report { title: table.rows.title.clone(), ..Report::default() };

@@ -24,7 +24,7 @@ pub enum Control {
         effect: u32,
     },
     Button {
-        label: &'static str,
+        label: String,
         effect: u32,
     },
     /// A small cross.
@@ -122,8 +122,8 @@ impl<'a> Context<'a> {
         Control::Checkbox { label, is_on, effect: self.on_change(move |state, on| set(state, on == "true")) }
     }
 
-    pub fn button(&self, label: &'static str, press: impl Fn(&mut ViewState) + 'a) -> Control {
-        Control::Button { label, effect: self.on_change(move |state, _| press(state)) }
+    pub fn button(&self, label: impl Into<String>, press: impl Fn(&mut ViewState) + 'a) -> Control {
+        Control::Button { label: label.into(), effect: self.on_change(move |state, _| press(state)) }
     }
 
     pub fn remove_button(&self, label: String, press: impl Fn(&mut ViewState) + 'a) -> Control {

@@ -45,6 +45,8 @@ pub struct RowsRequest {
     pub against: Against,
     pub by: Option<Grouping>,
     pub limit: Option<u32>,
+    /// Those of a series' runs.
+    pub sizes: Option<String>,
     /// The rows at these places of the ranking, in this order, in place of the first.
     #[serde(skip)]
     pub places: Option<Vec<u32>>,

@@ -5,10 +5,11 @@ use std::rc::Rc;
 use model::{Document, Error, Result};
 use query::Scope;
 use query::runs::{Series, SeriesBuilder, portions};
-use report::budget::{Budget, BudgetRequest, greatest_increase, last_increase};
+use query::scaling::Scaling;
+use report::budget::{Budget, BudgetRequest, greatest_exponent, greatest_increase, last_increase};
 use report::series::TrendResult;
 
-use super::{Others, Session};
+use super::{Others, RowsRequest, Session};
 use crate::state::ViewState;
 
 pub struct FileRuns {
@@ -50,19 +51,31 @@ impl Session {
         })
     }
 
-    pub fn trend(&self, scope: &Scope, limit: Option<u32>) -> Result<TrendResult> {
-        Ok(report::series::result(&*self.series(scope, &[])?, scope.filter.fold_libraries, limit))
+    pub(crate) fn scaling(&self, scope: &Scope, sizes: &str) -> Result<Rc<Scaling>> {
+        self.document.cache.get("scaling", &(scope, sizes), || Scaling::new(self.series(scope, &[])?, sizes))
     }
 
-    /// Holds the last run to the one before it.
-    pub fn last_increase(&self, request: &BudgetRequest) -> Result<Budget> {
-        let Some(runs) = self.file_runs() else { return last_increase(&self.document, request) };
-        if let Some(run) = runs.series.runs.iter().find(|run| run.total.is_err()) {
+    pub fn trend(&self, RowsRequest { scope, limit, sizes, .. }: &RowsRequest) -> Result<TrendResult> {
+        let (series, scaling) =
+            (self.series(scope, &[])?, sizes.as_ref().map(|it| self.scaling(scope, it)).transpose()?);
+        Ok(report::series::result(&series, scaling.as_deref(), scope.filter.fold_libraries, *limit))
+    }
+
+    /// Holds all exponents to the limit if there are sizes, and else the last run to the one before it.
+    pub fn trend_budget(&self, request: &BudgetRequest) -> Result<Budget> {
+        let mut files = self.file_runs().into_iter().flat_map(|runs| &runs.series.runs);
+        if let Some(run) = files.find(|run| run.total.is_err()) {
             return Err(Error::new(format!(
                 "{} is left out, so the trend cannot be held to a limit.",
                 run.name
             )));
+        } else if let Some(sizes) = &request.sizes {
+            let (section, filter) =
+                (request.section.unwrap_or(0), request.filter.clone().unwrap_or_default());
+            let scope = Scope { section, metric: request.metric.clone(), filter, ..Scope::default() };
+            return greatest_exponent(&*self.scaling(&scope, sizes)?, request);
         }
+        let Some(runs) = self.file_runs() else { return last_increase(&self.document, request) };
         let previous = runs.previous.as_ref().ok_or_else(|| Error::new("A limit needs two runs."))?;
         greatest_increase([previous, &self.document], request)
     }

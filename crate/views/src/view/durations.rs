@@ -70,7 +70,7 @@ fn slowest_call_button(context: &Context) -> Control {
         }
         Ok(())
     });
-    Control::Button { label: "Go to the slowest call", effect }
+    Control::Button { label: "Go to the slowest call".into(), effect }
 }
 
 /// Shows one call in the timeline, with some of what surrounds it.

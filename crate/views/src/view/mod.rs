@@ -12,6 +12,7 @@ mod heap_graph;
 mod histogram;
 mod lines;
 pub mod processes;
+mod scaling;
 mod sites;
 pub mod timeline;
 pub mod top;

@@ -8,19 +8,26 @@ use query::Scope;
 use query::runs::Series;
 use report::PageRow;
 
+use super::scaling;
 use crate::opened::{TREND, has_series};
 use crate::parts::{ChartPanel, Context, Control, Layout, Panel, Question, TablePanel, View};
 use crate::session::Session;
 use crate::state::ViewState;
 
-pub const VIEW: View = View::new(
-    TREND,
-    "Trend",
-    |document, section| {
-        document.sections.element_offset(section).is_some_and(|at| has_series(document, at as u32))
-    },
-    layout,
-);
+pub const VIEW: View = View {
+    flags: (&[scaling::SIZES], "with several runs"),
+    ..View::new(
+        TREND,
+        "Trend",
+        |document, section| {
+            document.sections.element_offset(section).is_some_and(|at| has_series(document, at as u32))
+        },
+        |context| Layout {
+            toolbar: scaling::sizes_control(context),
+            ..scaling::layout(context).unwrap_or_else(|| layout(context))
+        },
+    )
+};
 
 #[derive(Clone, Hash)]
 struct Asked {
@@ -77,7 +84,7 @@ fn runs(context: &Context, asked: Asked) -> Panel {
     let table = Question::new("runs", asked.clone(), |session, asked| {
         Ok(report::series::run_table(&*asked.series(session)?))
     });
-    let reorder = |label, change: fn(&mut [u32], usize)| {
+    let reorder = |label: &str, change: fn(&mut [u32], usize)| {
         let asked = asked.clone();
         context.button(label, move |state| {
             let Ok(series) = asked.series(session) else { return };

@@ -6,6 +6,7 @@ mod fixtures;
 mod matching;
 mod panels;
 pub mod properties;
+mod scaling;
 mod trends;
 
 use formats::load;

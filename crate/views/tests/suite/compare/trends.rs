@@ -7,7 +7,7 @@ use views::{RowsRequest, Session};
 use super::properties::Random;
 use super::{lines, massif, pair, table};
 
-fn session_of(runs: &[String], flags: &[(&str, &str)]) -> model::Result<Session> {
+pub fn session_of(runs: &[String], flags: &[(&str, &str)]) -> model::Result<Session> {
     let flags = flags.iter().map(|&(name, value)| (name.into(), value.into())).collect();
     let mut builder = RunReader::new(RunsRequest { flags: Some(flags), ..RunsRequest::default() });
     for (index, run) in runs.iter().enumerate() {
@@ -21,7 +21,7 @@ fn session_of(runs: &[String], flags: &[(&str, &str)]) -> model::Result<Session>
 }
 
 fn trend(runs: &[String]) -> TrendResult {
-    session_of(runs, &[]).unwrap().trend(&Scope::default(), None).unwrap()
+    session_of(runs, &[]).unwrap().trend(&Default::default()).unwrap()
 }
 
 fn totals(trend: &TrendResult) -> Vec<Option<i64>> {
@@ -42,7 +42,7 @@ fn every_step_equals_the_comparison_of_its_runs() {
         let session = session_of(&runs, &[]).unwrap();
         for fold_libraries in [false, true] {
             let scope = Scope { filter: Filter { fold_libraries, ..Filter::default() }, ..Scope::default() };
-            let trend = session.trend(&scope, None).unwrap();
+            let trend = session.trend(&RowsRequest { scope: scope.clone(), ..Default::default() }).unwrap();
             for run in 1..runs.len() {
                 let request = RowsRequest { scope: scope.clone(), ..RowsRequest::default() };
                 let compared = pair(&runs[run - 1], &runs[run]).compare(&request).unwrap();
@@ -128,7 +128,7 @@ fn an_unreadable_or_cut_run_is_a_gap_and_fails_a_limit() {
     assert_eq!(totals(&found), [Some(100), None, None, Some(130)]);
     assert_eq!(found.runs[3].delta.as_ref().unwrap().value, 30);
     let refusal =
-        session_of(&runs, &[]).unwrap().last_increase(&report::budget::BudgetRequest::default()).unwrap_err();
+        session_of(&runs, &[]).unwrap().trend_budget(&report::budget::BudgetRequest::default()).unwrap_err();
     assert!(refusal.message.contains("run-1.out is left out"), "{}", refusal.message);
 }
 
@@ -145,7 +145,7 @@ fn a_heap_counts_at_its_true_maximum() {
 #[test]
 fn a_filter_may_name_a_function_that_only_some_runs_have() {
     let runs = ["main;early 5\n", "main;early 5\nmain;late 7\n"].map(str::to_owned);
-    let with = |flag| session_of(&runs, &[flag])?.trend(&Scope::default(), None);
+    let with = |flag| session_of(&runs, &[flag])?.trend(&Default::default());
     assert_eq!(totals(&with(("focus", "late")).unwrap()), [Some(0), Some(7)]);
     assert_eq!(totals(&with(("hide", "late")).unwrap()), [Some(5), Some(5)]);
     assert!(with(("hide", "typo")).unwrap_err().message.contains("names no function"));
@@ -156,7 +156,7 @@ fn the_dumps_of_one_file_are_a_trend_whose_steps_compare_them() {
     let dump = |(part, cost)| format!("part: {part}\nevents: Ir\nfn=main\n1 10\nfn=work\n2 {cost}\n");
     let text: String = [(1, 10), (2, 10), (3, 90)].map(dump).concat();
     let session = Session::new(load(text.as_bytes()).unwrap());
-    assert_eq!(totals(&session.trend(&Scope::default(), None).unwrap()), [20, 20, 100].map(Some));
+    assert_eq!(totals(&session.trend(&Default::default()).unwrap()), [20, 20, 100].map(Some));
     let mut step = table("costs");
     step.state.step = Some((1, 2));
     assert_eq!(lines(&session, step)[0], "work | 10 | 90 | +80 | +800.0%");
