@@ -31,6 +31,7 @@ export async function serving(args, { cli = CLI, input, ...options } = {}) {
   const exited = once(child, "exit");
   child.stdin.end(input);
   for await (const line of createInterface(child.stdout)) {
+    if (!line.startsWith("http")) continue;
     const url = new URL(line);
     const sources = new URLSearchParams(url.hash.slice(1)).getAll("src").map((src) => new URL(src, url));
     return { url, sources, stop: () => (child.kill("SIGINT"), exited) };

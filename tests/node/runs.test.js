@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { open, trend } from "../../dist/node.js";
@@ -167,4 +167,20 @@ test("--max-exponent fails a quadratic, and passes nothing that was not measured
   held("2.1", 2, [SIZED[0], path.join(scratch(t), "missing"), SIZED[2]]);
   held("2.1", 2, SIZED.toReversed());
   output(["trend", ...SIZED, "--max-exponent=2"], 2);
+});
+
+test("runs of one name go by their folders, and those named by commits by their dates", (t) => {
+  const folder = scratch(t);
+  const write = (name, at) => {
+    const file = path.join(folder, name);
+    mkdirSync(path.dirname(file), { recursive: true });
+    writeFileSync(file, `main ${at < 2 ? 100 : 164}\n`);
+    utimesSync(file, 1e9 + at * 100, 1e9 + at * 100);
+    return file;
+  };
+  assert.match(output(["trend", ...["r1/app.out", "r2/app.out", "r3/app.out"].map(write)]), /\+64% at r3 /);
+  assert.match(
+    output(["trend", ...["f3a9c1e.out", "0b77d2a.out", "9e410cc.out"].map(write).sort()]),
+    /\+64% at 9e410cc /,
+  );
 });

@@ -8,6 +8,7 @@ import { embed } from "./commands/embed.ts";
 import { folded } from "./commands/folded.ts";
 import { html } from "./commands/html.ts";
 import { info } from "./commands/info.ts";
+import { run as record } from "./commands/run.ts";
 import { serve } from "./commands/serve.ts";
 import { top } from "./commands/top.ts";
 import { trend } from "./commands/trend.ts";
@@ -17,14 +18,16 @@ import { parseArguments } from "./common/options.ts";
 import { print, tell } from "./common/output.ts";
 import { linesOf } from "./common/text.ts";
 
-const COMMANDS = new Map(Object.entries({ info, top, diff, trend, check, chart, html, embed, folded }));
+const COMMANDS = new Map(
+  Object.entries({ run: record, info, top, diff, trend, check, chart, html, embed, folded }),
+);
 
 async function run(args: string[]): Promise<void> {
   const [name = "", ...rest] = args;
   if (name === "help") return run([...rest, "--help"]);
   const command = COMMANDS.get(name);
   if (command) {
-    const { files, options } = parseArguments(rest, [...command.options, "help"]);
+    const { files, options } = parseArguments(rest, [...command.options, "help"], command.takesProgram);
     return options.help ? print(linesOf(commandHelp(name, command))) : command.run(files, options);
   }
   const { files, options } = parseArguments(args, [...serve.options, "help", "version"]);

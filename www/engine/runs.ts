@@ -12,15 +12,45 @@ export const HEAD_BYTES = 64 << 10;
 /** "run-2" comes before "run-10". */
 export const naturally = (a: string, b: string): number => a.localeCompare(b, "en", { numeric: true });
 
-/** Goes by the name and the first `HEAD_BYTES` of each file. */
-export async function relationOf(engine: Connection, files: File[]): Promise<Relation> {
+/** A name without the process id at its end. */
+export const runStem = (name: string): string => name.replace(/\.\d+$/, "");
+
+/** Files that were copied or unpacked together differ by less, in no meaningful order. */
+const LEAST_AGE_GAP_MS = 2000;
+
+export const isLater = (date: number, other: number): boolean => date - other >= LEAST_AGE_GAP_MS;
+
+/** Such names, as in `run-3fa9c1e.out`, say nothing of their order. A number before the hash would. */
+export function areNamedByHash(names: string[]): boolean {
+  const HASH = /(?<![a-z\d])[\da-f]{7,40}(?![a-z\d])/;
+  const [starts, hashes] = [
+    names.map((name) => name.split(HASH)[0]),
+    names.map((name) => HASH.exec(name)?.[0]),
+  ];
+  return (
+    new Set(starts).size === 1 &&
+    hashes.every(Boolean) &&
+    /[a-f]/.test(hashes.join("")) &&
+    new Set(hashes).size > 1
+  );
+}
+
+/** Goes by the name, the date and the first `HEAD_BYTES` of each file. These may leave open whether they are runs or processes. */
+export async function relationOf(
+  engine: Connection,
+  files: File[],
+): Promise<{ relation: Relation; isSure: boolean }> {
   const heads = files.map((file) => file.slice(0, HEAD_BYTES));
-  return engine.call(
+  const answer = await engine.call(
     "relation",
     files.map(({ name }) => name),
     new Uint8Array(await new Blob(heads).arrayBuffer()),
     Uint32Array.from(heads, ({ size }) => size),
-  ) as Promise<Relation>;
+  );
+  const dates = files.map(({ lastModified }) => lastModified).sort((a, b) => a - b);
+  const areApart = dates.slice(1).every((date, index) => isLater(date, dates[index] ?? 0));
+  const isSure = !answer.endsWith("?");
+  return { relation: (!isSure && areApart ? "trend" : answer.replace("?", "")) as Relation, isSure };
 }
 
 export interface Run {

@@ -1,6 +1,5 @@
 import { messageOf } from "../engine/error.ts";
-import { naturally } from "../engine/runs.ts";
-import { droppedFiles } from "../viewer/input/added-files.ts";
+import { droppedFiles, ofFile } from "../viewer/input/added-files.ts";
 import type { ProflensViewer } from "../viewer/viewer.ts";
 import { find, targetsTextField } from "./common/dom.ts";
 import type { Navigation } from "./navigation.ts";
@@ -27,7 +26,7 @@ export function acceptChosenFiles(navigation: Navigation): void {
 export function acceptDrops(navigation: Navigation): void {
   const cover = find("#drop-cover", HTMLElement);
   const carriesFiles = (event: DragEvent): boolean => event.dataTransfer?.types.includes("Files") ?? false;
-  // The viewer's workspace takes source files itself.
+  // A cover would hide the listing that asks for the files.
   const isOverOwnTarget = (event: DragEvent): boolean =>
     event
       .composedPath()
@@ -53,14 +52,7 @@ export function acceptDrops(navigation: Navigation): void {
     if (event.defaultPrevented || !event.dataTransfer || !carriesFiles(event)) return;
     event.preventDefault();
     closeDialogs();
-    const folder = [...event.dataTransfer.items]
-      .map((item) => item.webkitGetAsEntry())
-      .find((entry) => entry?.isDirectory);
-    if (folder && navigation.isViewing)
-      void droppedFiles(event.dataTransfer).then((files) => navigation.add(files));
-    else if (folder)
-      navigation.showStart(`${folder.name} is a folder. Drop the profile files that are inside it.`);
-    else openFiles(navigation, [...event.dataTransfer.files]);
+    void droppedFiles(event.dataTransfer).then((files) => navigation.receive(files));
   });
 }
 
@@ -119,7 +111,5 @@ function wasReloaded(): boolean {
 }
 
 function openFiles(navigation: Navigation, files: File[]): void {
-  // A drop lists its files in no particular order.
-  files.sort((a, b) => naturally(a.name, b.name));
-  if (files.length > 0) void navigation.receive(files);
+  if (files.length > 0) void navigation.receive(files.map(ofFile));
 }

@@ -4,14 +4,17 @@ import { type AddedFile, ofFile } from "../viewer/input/added-files.ts";
 import { nameFromUrl } from "../viewer/input/fetch-profile.ts";
 import { nameOf } from "../viewer/input/requests.ts";
 import type { ProflensViewer } from "../viewer/viewer.ts";
+import { AS_RUNS } from "../engine/reading.ts";
 import { readState, type ViewState } from "../engine/state.ts";
-import { addsTo, binariesAmong, readingsOf } from "./pairing.ts";
+import { sortOut } from "./arrivals.ts";
+import { addsTo, areRunsOfOne, readingsOf } from "./pairing.ts";
 import { find } from "./common/dom.ts";
 import { downloadExample } from "./examples.ts";
 import { allOf, type Files, titleOf, totalSize } from "./common/files.ts";
 import { downloadHosted } from "./links/download.ts";
 import { hasCutView, isSameLocation, type Link, type Location, readLink } from "./links/link.ts";
-import { relatedFiles } from "./links/related.ts";
+import { follow } from "./links/following.ts";
+import { readRelated } from "./links/related.ts";
 import { isCutShort, unpack } from "./links/packing.ts";
 import { Trail } from "./links/trail.ts";
 import { dismiss, notify } from "./common/notices.ts";
@@ -144,33 +147,63 @@ export class Navigation {
   }
 
   /** Opens files from this device. For several, says what it took them for and offers the other reading. */
-  async receive(files: File[]): Promise<void> {
+  async receive(arrived: AddedFile[]): Promise<void> {
     const opening = this.#startOpening();
-    // One file, with no profile on screen, can only be meant as one.
-    const binaries = files.length > 1 || this.isViewing ? await binariesAmong(files) : [];
-    const profiles = files.filter((file) => !binaries.includes(file));
-    const [open, [added]] = [this.isViewing ? this.#profile : undefined, profiles];
-    const kept =
-      open?.baseline.length === 0 && added && files.length === 1 && (await addsTo(open.files, added));
-    if (kept) {
-      const together = { files: [kept, added], baseline: [], binaries: open.binaries };
-      return opening.signal.aborted ? undefined : this.#openFiles(together, { files, baseline: [] });
+    try {
+      const { profiles, binaries, others } = await sortOut(arrived, this.isViewing);
+      if (opening.signal.aborted) return;
+      if (profiles.length > 0) return await this.#receiveProfiles(profiles, binaries, others, opening);
+      if (!this.isViewing)
+        throw new Error(
+          "None of these files is a profile. Open one first, and then add its sources and binaries.",
+        );
+      this.#opening = undefined;
+      this.add([...binaries.map(ofFile), ...others]);
+    } catch (error) {
+      this.showStart(messageOf(error));
     }
-    const [likely, other, state] = await (profiles.length > 0
-      ? readingsOf(profiles, binaries)
-      : readingsOf(files.slice(0, 1), []));
-    if (opening.signal.aborted) return;
-    if (profiles.length > 0 || !this.isViewing) return this.#openFiles(likely, other, state);
-    this.#opening = undefined;
-    this.add(binaries.map(ofFile));
+  }
+
+  async #receiveProfiles(
+    files: File[],
+    binaries: File[],
+    others: AddedFile[],
+    { signal }: AbortController,
+  ): Promise<void> {
+    const [open, [added]] = [this.isViewing ? this.#profile : undefined, files];
+    const kept =
+      open?.baseline.length === 0 &&
+      added &&
+      files.length + binaries.length === 1 &&
+      (await addsTo(open.files, added));
+    const [likely, other, state, isGuess] = kept
+      ? [
+          { files: [kept, added], baseline: [], binaries: open.binaries },
+          { files, baseline: [] },
+        ]
+      : await readingsOf(files, binaries);
+    if (signal.aborted) return;
+    await this.#openFiles(likely, other, state, others);
+    if (!isGuess || this.#profile?.files !== likely.files) return;
+    const [runs, label] =
+      state?.runs === AS_RUNS.runs ? ["processes", "Show as processes"] : [AS_RUNS.runs, "Show as runs"];
+    const run = (): void => this.shown && this.go({ ...this.shown, state: { runs } });
+    notify("arrival", "Are these repeated runs, or processes of one command? Their headers do not tell.", {
+      action: { label, run },
+    });
   }
 
   /** If this fails, the profile on screen stays. */
-  async #openFiles(files: Files, other?: Files, state: ViewState = {}): Promise<void> {
+  async #openFiles(
+    files: Files,
+    other?: Files,
+    state: ViewState = {},
+    sources: AddedFile[] = [],
+  ): Promise<void> {
     const opening = this.#startOpening();
     // The viewer shows the progress, and needs its size to paint.
     this.#screens.showViewer();
-    this.#viewer.onRetry = (format) => void this.#openFiles(files, other, { ...state, format });
+    this.#viewer.onRetry = (format) => void this.#openFiles(files, other, { ...state, format }, sources);
     const isLoaded = await this.#load(files, undefined, state, opening);
     if (opening.signal.aborted) return;
     this.#opening = undefined;
@@ -178,20 +211,25 @@ export class Navigation {
     if (!shown) return this.showStart(this.#viewer.error?.message, this.#viewer.error?.retry);
     this.#trail.push(shown);
     if (!isLoaded) return;
+    this.add(sources);
     if (!document.querySelector("dialog[open]")) this.#viewer.focusView();
     this.#explain(shown, other);
-    await this.#offerEarlierRun(shown).catch(() => undefined);
+    void this.#offerEarlierRun(shown).catch(() => undefined);
   }
 
   async #offerEarlierRun({ files, baseline, binaries, location: where }: Profile): Promise<void> {
     const [file, id] = [files[0], recentIdOf(where)];
-    const earlier =
-      file && id && files.length + baseline.length === 1 && (await this.#recents.earlierRun(id, file));
-    if (!earlier || this.#profile?.files !== files || this.#opening) return;
-    const run = (): void => void this.#openFiles({ files, baseline: [earlier], binaries });
-    notify("arrival", `You opened another ${earlier.name} before.`, {
-      action: { label: "Compare with it", run },
-    });
+    if (!file || !id || files.length + baseline.length > 1) return;
+    for await (const other of this.#recents.namesakes(id, file)) {
+      const isRerun = await areRunsOfOne([file, other]);
+      if (this.#profile?.files !== files || this.#opening) return;
+      if (!isRerun) continue;
+      const [before, after] = other.lastModified > file.lastModified ? [file, other] : [other, file];
+      const run = (): void => void this.#openFiles({ files: [after], baseline: [before], binaries });
+      return void notify("arrival", `You opened another ${other.name} before.`, {
+        action: { label: "Compare with it", run },
+      });
+    }
   }
 
   #explain({ files, baseline, binaries }: Files, other: Files | undefined): void {
@@ -312,7 +350,7 @@ export class Navigation {
     if (kept.baseline.length === baseline.length && kept.binaries.length === binaries.length)
       await this.#adopt(given, where, id);
     else await this.#adopt(kept, where && withoutBaseline(where));
-    void this.#addKnownFiles(files, where?.related);
+    void this.#addKnownFiles(given, where?.related);
     // The user went elsewhere meanwhile, perhaps back to the profile that this one has just replaced.
     const isOnViewer = document.body.dataset.screen === "viewer";
     if (signal.aborted && this.#viewer.life.phase !== "loading" && !this.#opening && isOnViewer)
@@ -321,10 +359,15 @@ export class Navigation {
   }
 
   /** Adds the files that the link lists, or else the sources that the user added before. */
-  async #addKnownFiles(files: File[], related: string | undefined): Promise<void> {
+  async #addKnownFiles({ files, baseline }: Files, address: string | undefined): Promise<void> {
+    const isOpen = (): boolean => this.#profile?.files === files;
     try {
-      const found = await (related ? relatedFiles(related) : this.#recents.sourcesOf(files));
-      if (this.#profile?.files === files) this.add(found);
+      const related = address
+        ? await readRelated(address)
+        : { files: await this.#recents.sourcesOf(files, baseline) };
+      if (!isOpen()) return;
+      this.add(related.files);
+      void follow(related, this, isOpen);
     } catch (error) {
       notify("related", `The sources and binaries of this link could not be read. ${messageOf(error)}`);
     }

@@ -76,7 +76,7 @@ export class OpenProfile {
     this.#overview = overview;
     this.#answers = new Answers(engine, this.#redraw);
     this.#busy = new Busy(engine, origin.readMs ?? 0, this.#redraw);
-    this.#sources = new Sources(engine, origin.sources, () => void this.#show(this.#state).catch(this.#fail));
+    this.#sources = new Sources(engine, origin, () => void this.#show(this.#state).catch(this.#fail));
   }
 
   static async create(
@@ -137,6 +137,7 @@ export class OpenProfile {
   async addBaseline(baseline: ParsedBaseline): Promise<void> {
     this.#host.moved();
     await this.#takeBaseline(baseline);
+    this.#sources.dropEarlier();
     await this.#show({ ...this.#state, ...clearedBy("pairing") });
   }
 

@@ -19,6 +19,9 @@ pub use elf::{Binary, build_id_in};
 use fit::Misfit;
 use program::{Program, programs};
 
+const BY_ADDRESS: &str =
+    "By address, as the profile has no build id. A build with a small edit can fit too, with other lines.";
+
 /// What cannot be used becomes a warning.
 pub fn add_binaries(document: &mut Document, binaries: &[Binary]) {
     document.cache = Default::default();
@@ -75,6 +78,14 @@ impl<'p, 'a> Outcomes<'p, 'a> {
         let others = programs().filter(|&(index, _)| strangers[index]);
         let mut misfits = Vec::new();
         for ((index, program), is_namesake) in namesakes.chain(others.map(|it| (it, false))) {
+            if self
+                .programs
+                .iter()
+                .any(|it| it.is_stripped() && it.is_named_like(path) && program.is_other_build_than(it))
+            {
+                misfits.extend(is_namesake.then_some((index, module, Err(Misfit::OtherBuild))));
+                continue;
+            }
             match fit(program, is_namesake) {
                 Ok((found, certainty)) => {
                     self.tried.push((index, module, Ok(certainty)));
@@ -97,6 +108,9 @@ impl<'p, 'a> Outcomes<'p, 'a> {
                 let detail = ("Binary".to_owned(), Detail::Text(used.to_owned()));
                 document.details.extend((!document.details.contains(&detail)).then_some(detail));
             }
+            let detail = ("Matched".to_owned(), Detail::Text(BY_ADDRESS.to_owned()));
+            let is_guess = outcome.is_ok() && document.format != "pprof" && program.file_names().count() == 1;
+            document.details.extend((is_guess && !document.details.contains(&detail)).then_some(detail));
             messages.push(match outcome {
                 Ok(_) if program.is_damaged() => {
                     format!("The debug information of {name} is damaged, so some lines are missing.")

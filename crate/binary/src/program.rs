@@ -75,6 +75,12 @@ impl<'a> Program<'a> {
         self.file_names().any(|name| stem(name) == stem(module))
     }
 
+    /// A stripped program is given only because it ran. One that came with its own stripped file may be another run's.
+    pub fn is_other_build_than(&self, stripped: &Self) -> bool {
+        let ids = self.build_id().zip(stripped.build_id());
+        !self.is_stripped() && self.files.len() == 1 && ids.is_some_and(|(ours, theirs)| ours != theirs)
+    }
+
     pub fn text(&self) -> Range<u64> {
         self.files[0].text()
     }

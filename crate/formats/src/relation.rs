@@ -12,7 +12,7 @@ use crate::{heaptrack, massif, memcheck, ms_print};
 /// How much of a file's text is looked at.
 const HEAD_SIZE: usize = 8 << 10;
 
-/// A fork's process ids lie this close together. A build between two runs takes more.
+/// A fork's process ids usually lie this close together. That proves nothing, and only picks the first answer.
 const NEAR_PROCESSES: u64 = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,6 +24,10 @@ pub enum Relation {
     /// Three or more processes of one command.
     Processes,
     Runs,
+    /// One program under several process ids, which may be its forks or its runs.
+    Unsure {
+        are_near: bool,
+    },
 }
 
 /// Each file is its name and its first 64 KiB, which may be compressed.
@@ -37,27 +41,30 @@ pub fn relation(files: &[(&str, &[u8])]) -> Relation {
     let origins: Vec<_> = kept.map(|((name, _), head)| Origin::read(name, head)).collect();
     match origins.split_first() {
         Some((first, others)) if !others.iter().all(|other| first.is_part_like(other)) => {
-            if origins.len() > 2 && are_processes(&origins) { Relation::Processes } else { Relation::Runs }
+            if origins.len() > 2 { of_processes(&origins) } else { Relation::Runs }
         }
         _ => Relation::OneRun,
     }
 }
 
-/// Valgrind names each process's file by its id. They run several programs, or were forked in quick succession.
-fn are_processes(origins: &[Origin]) -> bool {
+/// Valgrind names each process's file by its id. Several programs prove that they are processes of one command.
+fn of_processes(origins: &[Origin]) -> Relation {
     let is_in_name = |origin: &Origin, id: u64| origin.name.contains(&id.to_string());
     let id = |it: &Origin| it.process.or_else(|| process_in_name(it.name)).filter(|&id| is_in_name(it, id));
     let Some(mut ids) =
         origins.iter().map(|it| id(it).filter(|_| !it.program.is_empty())).collect::<Option<Vec<_>>>()
     else {
-        return false;
+        return Relation::Runs;
     };
     model::order::sort_by(&mut ids, Ord::cmp);
     // Builds may be named `app-1` and `app-2`, and a history `run-100` and `run-101`.
     let has_programs = origins.iter().any(|origin| origin.program != origins[0].program);
     let is_default_name = |origin: &Origin| origin.process.is_some() || origin.name.contains(".out.");
-    has_programs
-        || origins.iter().all(is_default_name) && ids.windows(2).all(|it| it[1] - it[0] <= NEAR_PROCESSES)
+    match (has_programs, origins.iter().all(is_default_name)) {
+        (true, _) => Relation::Processes,
+        (_, true) => Relation::Unsure { are_near: ids.windows(2).all(|it| it[1] - it[0] <= NEAR_PROCESSES) },
+        _ => Relation::Runs,
+    }
 }
 
 /// As much text as is readable. Opening the file reports any damage.

@@ -13,6 +13,7 @@ pub mod matching;
 mod names;
 mod numbers;
 pub mod ownership;
+pub mod recording;
 pub mod route;
 mod rows;
 pub mod runs;

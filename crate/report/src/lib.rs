@@ -18,8 +18,9 @@ pub use query::{FunctionKey, Side};
 pub use selection::{Selection, compared_selection, selection};
 pub use tables::{
     Amounts, Arranged, Arrangement, Branch, Cells, Column, ESTIMATE_NOTE, Expansion, Location, PERCENTILES,
-    Page, PageRow, RowName, Sought, Table, add_miss_rates, ancestors, arrange, assembly_table, calls_table,
-    change_table, compared_source_table, cost_table, duration_table, histogram_table, hot_lines_table,
-    hottest_line, page, process_table, short_command, site_table, source_table, total_phrase, tree_table,
+    Page, PageRow, RowName, Sought, Table, Versions, add_miss_rates, ancestors, arrange, assembly_table,
+    calls_table, change_table, compared_source_table, cost_table, duration_table, histogram_table,
+    hot_lines_table, hottest_line, page, process_table, short_command, site_table, source_table,
+    total_phrase, tree_table,
 };
 pub use text::Label;

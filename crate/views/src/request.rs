@@ -15,7 +15,7 @@ use crate::drawing::{DrawRequest, Drawings};
 use crate::overview::{Overview, overview};
 use crate::parts::SectionOverview;
 use crate::screen::{Act, Acted, Screen, act, screen, section};
-use crate::session::{RowsRequest, SelectionRequest, Session};
+use crate::session::{RowsRequest, SelectionRequest, Session, SourceText};
 use crate::state::ViewState;
 use crate::tables::{PageRequest, Rows, export, page};
 
@@ -73,8 +73,7 @@ requests! { |session, drawings|
     Selection(request: SelectionRequest) -> Option<Selection> = session.selection(&request)?;
     /// Completes the text of a new rule.
     Suggest((scope, rule): (Scope, Rule)) -> Vec<String> = session.suggestions(&scope, &rule)?;
-    /// A file as the profile names it, and its text.
-    SetSource((file, text): (String, Option<String>)) -> () = session.set_source(file, text);
+    SetSource(source: SourceText) -> () = session.set_source(source);
     WantedFiles((): ()) -> WantedFiles = query::wanted_files(&session.document);
     Page(request: PageRequest) -> Rows = page(session, &request)?;
     Export(request: PageRequest) -> String = export(session, &request)?;

@@ -88,7 +88,7 @@ pub fn formats() -> Reply {
     write(&FORMATS.iter().map(|format| (format.name, format.title)).collect::<Vec<_>>())
 }
 
-/// "addition", "oneRun", "processes" or "trend". The heads lie end to end.
+/// "addition", "oneRun", "processes" or "trend", with a question mark if that is a guess. The heads lie end to end.
 #[wasm_bindgen]
 pub fn relation(names: Vec<String>, mut heads: &[u8], lengths: &[u32]) -> String {
     let heads = lengths.iter().map(|&length| heads.split_off(..length as usize).unwrap_or_default());
@@ -97,6 +97,8 @@ pub fn relation(names: Vec<String>, mut heads: &[u8], lengths: &[u32]) -> String
         formats::Relation::OneRun => "oneRun",
         formats::Relation::Processes => "processes",
         formats::Relation::Runs => "trend",
+        formats::Relation::Unsure { are_near: true } => "processes?",
+        formats::Relation::Unsure { are_near: false } => "trend?",
     }
     .to_owned()
 }
@@ -133,6 +135,11 @@ pub fn is_program(head: &[u8]) -> bool {
 #[wasm_bindgen(js_name = isProfile)]
 pub fn is_profile(head: &[u8]) -> bool {
     formats::is_profile(head)
+}
+
+#[wasm_bindgen(js_name = checkSizes)]
+pub fn check_sizes(sizes: &str, runs: usize) -> Reply<()> {
+    views::parse_sizes(sizes, runs).map(drop).map_err(refusal)
 }
 
 #[wasm_bindgen(js_name = isCutShort)]

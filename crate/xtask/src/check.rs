@@ -66,10 +66,12 @@ fn install_optional_tools() {
         || find_on_path("firefox-esr").is_some();
     let has_venv = command("python3 -c").arg("import ensurepip").output().is_ok_and(|it| it.status.success());
     let has_webkit = ["WebKitWebDriver", "Xvfb"].iter().all(|program| find_on_path(program).is_some());
+    let has_valgrind = ["valgrind", "gcc"].iter().all(|program| find_on_path(program).is_some());
     for (is_present, packages, test) in [
         (has_firefox, &["firefox-esr"][..], "Firefox"),
         (has_webkit, &["webkit2gtk-driver", "xvfb"], "WebKit"),
         (has_venv, &["python3-venv"], "MkDocs"),
+        (has_valgrind, &["valgrind", "gcc", "libc6-dev"], "Valgrind"),
     ] {
         if !is_present && let Err(reason) = apt::install(packages) {
             say(&format!("Skipping the {test} test: {} cannot be installed, because {reason}", packages[0]));

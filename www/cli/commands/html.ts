@@ -46,7 +46,7 @@ export const html: Command = {
       readBaseline: (path) => packWhileReading(path, nameOf(path), earlier),
     });
     const [{ engine, savedBaseline }, { state }] = [read, await applyFlags(read, options, "state")];
-    const found = options.source ? await readSources(engine, await sourceFolders(options.source)) : [];
+    const found = options.source ? await readSources(engine, await sourceFolders(options.source), read) : [];
     const sources = await Promise.all(
       found.map(async ({ name, bytes }) => ({ name, packed: await packWhole(bytes) })),
     );

@@ -17,8 +17,11 @@ export const top: Command = {
     if (options.source && options.view !== "assembly")
       throw new UsageError("--source needs --view assembly.");
     const read = await readWithBaseline(files, options);
-    const sources = options.source ? await readSources(read.engine, await sourceFolders(options.source)) : [];
-    for (const { name, bytes } of sources) await read.engine.call("setSource", [name, bytes.toString()]);
+    const sources = options.source
+      ? await readSources(read.engine, await sourceFolders(options.source), read)
+      : [];
+    for (const { name, bytes } of sources)
+      await read.engine.call("setSource", { file: name, text: bytes.toString() });
     await report(read, question, "");
   },
 };

@@ -11,7 +11,7 @@ const HEAD_BYTES = 65_536;
 /** A profile is untrusted, and its id becomes a path. */
 const BUILD_ID = /^[0-9a-f]{4,128}$/;
 
-async function buildIdOf(path: string): Promise<string | undefined> {
+export async function buildIdOf(path: string): Promise<string | undefined> {
   // A pipe can be read only once.
   const isFile = (await stat(path).catch(() => undefined))?.isFile();
   const head = isFile ? await headOf(path, HEAD_BYTES).catch(() => undefined) : undefined;

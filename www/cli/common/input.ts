@@ -57,3 +57,10 @@ export const headOf = async (path: string, size: number): Promise<Bytes> =>
 /** Reads no further ahead than its reader, so that memory stays flat. `Readable.toWeb` would queue the file. */
 export const streamOf = (chunks: AsyncIterable<Bytes>): ReadableStream<Bytes> =>
   NodeStream.from(chunks) as ReadableStream<Bytes>;
+
+/** In milliseconds since 1970, and `NaN` for what is no plain file. */
+export const modifiedAt = (path: string): Promise<number> =>
+  stat(path).then(
+    (found) => (found.isFile() ? found.mtimeMs : NaN),
+    () => NaN,
+  );

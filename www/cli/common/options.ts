@@ -55,6 +55,13 @@ export const OPTIONS = {
   height: { value: "PIXELS", help: "420 by default, and a chart that needs more takes it; 320 for an embed" },
   theme: { value: "NAME", help: "light or dark" },
   format: { value: "NAME", help: "Read the files as this format, in place of detecting it" },
+  heap: { help: "Record memory with Massif, in place of time with Callgrind" },
+  valgrind: {
+    value: "OPTION",
+    repeats: true,
+    help: "One more option for Valgrind, such as --cache-sim=yes; may be repeated",
+  },
+  open: { help: "Show the page, which follows each later run" },
   port: { value: "N", help: "The port on 127.0.0.1 to serve at; 0 takes any free one" },
   "no-open": { help: "Only print the address, and start no browser" },
   help: { short: "h", help: "Print this help" },
@@ -84,6 +91,8 @@ export interface Command {
   /** More lines for its own help. */
   details: string[];
   options: readonly OptionName[];
+  /** Its first other word is a program, and all that follows is that program's. */
+  takesProgram?: boolean;
   run(files: string[], options: Options): Promise<void>;
 }
 
@@ -92,6 +101,7 @@ export const optionOf = (name: OptionName): Option => OPTIONS[name];
 export function parseArguments(
   args: string[],
   known: readonly OptionName[],
+  takesProgram = false,
 ): { files: string[]; options: Options } {
   const types = known.map((name) => {
     const { value, short } = optionOf(name);
@@ -106,12 +116,14 @@ export function parseArguments(
   });
   const options: Record<string, string | string[] | true> = {};
   for (const token of tokens) {
+    if (token.kind === "positional" && takesProgram) return { files: args.slice(token.index), options };
     if (token.kind !== "option") continue;
     const name = known.find((name) => name === token.name);
     if (!name) throw new UsageError(`This command has no option ${token.rawName}.`);
     const { value, repeats } = optionOf(name);
     if (!value && token.value !== undefined) throw new UsageError(`${token.rawName} takes no value.`);
-    const isMissing = !token.value || (!token.inlineValue && token.value.startsWith("--"));
+    const isMissing =
+      !token.value || (!token.inlineValue && token.value.startsWith("--") && name !== "valgrind");
     if (value && isMissing)
       throw new UsageError(`${token.rawName} needs a value: ${token.rawName} ${value}.`);
     const earlier = (options[name] ?? []) as string[];

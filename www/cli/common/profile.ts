@@ -5,9 +5,10 @@ import { messageOf } from "../../engine/error.ts";
 import type { Warning } from "../../engine/generated/protocol.ts";
 import { load } from "../../engine/load.ts";
 import { nodePlatform } from "../../engine/node-platform.ts";
-import { findDebugFiles } from "./debug-files.ts";
+import { binaryNames } from "../../engine/paths.ts";
+import { buildIdOf, findDebugFiles } from "./debug-files.ts";
 import { UsageError } from "./errors.ts";
-import { type Bytes, checkInputs, chunksOf, nameOf, streamOf } from "./input.ts";
+import { type Bytes, checkInputs, chunksOf, modifiedAt, nameOf, shortNameOf, streamOf } from "./input.ts";
 import type { Options } from "./options.ts";
 import { tell } from "./output.ts";
 import { given, type Related } from "./related.ts";
@@ -37,6 +38,18 @@ export async function giveBinaries(engine: Connection, files: Related[]): Promis
   if (files.length > 0) await addBinaries(nodePlatform, engine, await Promise.all(files.map(binaryAt)));
 }
 
+/** The programs that ran, if they are still in place and a given binary is another build. The engine then refuses that. */
+async function recordedBuilds(engine: Connection, binaries: string[], profile: string): Promise<Related[]> {
+  const ids = await Promise.all(binaries.map(buildIdOf));
+  const found = [];
+  for (const path of binaries.length > 0 ? (await engine.call("wantedFiles")).binaries : []) {
+    const isMeant = binaries.some((binary) => binaryNames(path).includes(shortNameOf(binary)));
+    const id = isMeant && (await modifiedAt(path)) <= (await modifiedAt(profile)) && (await buildIdOf(path));
+    if (id && !ids.includes(id)) found.push(given(path));
+  }
+  return found;
+}
+
 /** Parses the files as one profile. An idle engine does not keep the process alive, so it needs no closing. */
 export async function readProfile(
   paths: string[],
@@ -50,7 +63,11 @@ export async function readProfile(
     // Given several files, the engine names the one at fault.
     throw paths.length > 1 ? error : new Error(`${nameOf(first)}: ${messageOf(error)}`);
   });
-  await giveBinaries(engine, [...binary.map(given), ...(await findDebugFiles(binary))]);
+  await giveBinaries(engine, [
+    ...binary.map(given),
+    ...(await findDebugFiles(binary)),
+    ...(await recordedBuilds(engine, binary, first)),
+  ]);
   const name = paths.map(nameOf).join(", ");
   const { warnings } = await engine.call("overview");
   for (const warning of isQuiet ? [] : warnings)
@@ -73,7 +90,7 @@ export async function readWithBaseline(
 ): Promise<Read & { savedBaseline?: Uint8Array }> {
   if (!options.baseline) {
     const engine = await readProfile(paths, options);
-    return { engine, state: await stateOf(engine, options) };
+    return { engine, state: await stateOf(engine, options), profile: paths[0] };
   }
   await checkInputs([...options.baseline, ...paths]);
   const [earlier, engine] = await Promise.all([
@@ -84,5 +101,5 @@ export async function readWithBaseline(
   earlier.close();
   const savedBaseline = options.binary ? saved.slice() : undefined;
   await engine.call("setBaseline", saved);
-  return { engine, state: await stateOf(engine, options, baseline), savedBaseline };
+  return { engine, state: await stateOf(engine, options, baseline), savedBaseline, profile: paths[0] };
 }

@@ -16,6 +16,10 @@ export interface Related {
   path: string;
   /** Checks its path without links. A file that the user named needs no check. */
   allows?: (real: string) => Promise<boolean>;
+  /** A source that was edited after the profile was recorded. */
+  isNewer?: boolean;
+  /** The same source as it was for the run before. */
+  earlier?: Related;
 }
 
 export const given = (path: string): Related => ({ name: shortNameOf(path), path });
@@ -27,6 +31,13 @@ export async function openRelated({ path, allows }: Omit<Related, "name">): Prom
   if (!real || !(await allows(real))) throw new Error(`${path} has changed, and is no longer taken.`);
   return open(real, constants.O_RDONLY | constants.O_NOFOLLOW);
 }
+
+export async function bytesOf(related: Related): Promise<Buffer<ArrayBuffer>> {
+  const file = await openRelated(related);
+  return file.readFile().finally(() => file.close());
+}
+
+export const textOf = async (related: Related): Promise<string> => (await bytesOf(related)).toString();
 
 /** Its path without links, if it is a plain file. */
 export async function realFile(path: string): Promise<string | undefined> {

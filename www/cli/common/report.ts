@@ -24,15 +24,19 @@ export function questionOf(
   return { command, format, flags, limit: limitOf(options), budgets, sourceFolders: options.source };
 }
 
-export async function answer({ engine, state }: Read, question: Question, title: string): Promise<string> {
+export async function answer(
+  { engine, state, profile }: Read,
+  question: Question,
+  title: string,
+): Promise<string> {
   const ask = (): Promise<Printed> => engine.call("print", { ...question, state, title });
   const bare = await ask();
-  const sources = await readSources(
-    engine,
-    await sourceFolders(question.sourceFolders),
-    new Set(bare.sources),
-  );
-  for (const { name, bytes } of sources) await engine.call("setSource", [name, bytes.toString()]);
+  const sources = await readSources(engine, await sourceFolders(question.sourceFolders), {
+    profile,
+    only: new Set(bare.sources),
+  });
+  for (const { name, bytes } of sources)
+    await engine.call("setSource", { file: name, text: bytes.toString() });
   const { text, outcome, warnings } = sources.length > 0 ? await ask() : bare;
   for (const warning of warnings) tell(`warning: ${warning}`);
   // Before printing, since a reader that closes the pipe ends the process.

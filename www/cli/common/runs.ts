@@ -10,6 +10,7 @@ import {
   checkInputs,
   chunksOf,
   headOf,
+  modifiedAt,
   nameOf,
   STANDARD_STREAM,
   streamOf,
@@ -58,7 +59,7 @@ export async function readTrend(
   const asked = { state, flags: flagsOf(options), hasLimit, allowIncomplete: options["allow-incomplete"] };
   const engine = await loadTrend(nodePlatform, runs, asked, options);
   for (const { message } of (await engine.call("overview")).warnings) tell(`warning: ${message}`);
-  return { engine, state, name };
+  return { engine, state, name, profile: ordered.at(-1) };
 }
 
 export const areRuns = (paths: string[], { view }: Options): boolean => view === TREND && paths.length > 1;
@@ -71,7 +72,8 @@ export const readView: typeof readWithBaseline = (paths, options) =>
 export async function runsOf(files: { name: string; path: string }[]): Promise<ViewState["runs"]> {
   if (files.length < 3) return undefined;
   const heads = [];
-  for (const { name, path } of files) heads.push(new File([await headOf(path, HEAD_BYTES)], name));
-  const relation = await relationOf(await spareEngine(nodePlatform), heads);
+  for (const { name, path } of files)
+    heads.push(new File([await headOf(path, HEAD_BYTES)], name, { lastModified: await modifiedAt(path) }));
+  const { relation } = await relationOf(await spareEngine(nodePlatform), heads);
   return relation === AS_RUNS.runs || relation === "processes" ? relation : undefined;
 }

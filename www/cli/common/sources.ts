@@ -5,9 +5,12 @@ import type { Connection } from "../../engine/connection.ts";
 import { spareEngine } from "../../engine/load.ts";
 import { nodePlatform } from "../../engine/node-platform.ts";
 import { baseName, matchPath, overlap, SKIPPED_FOLDERS } from "../../engine/paths.ts";
+import { isLater } from "../../engine/runs.ts";
+import { runOfProfile, sourcesOf } from "../recording/store.ts";
 import { causeOf, UsageError } from "./errors.ts";
+import { modifiedAt } from "./input.ts";
 import { tell } from "./output.ts";
-import { openRelated, realFile, type Related } from "./related.ts";
+import { bytesOf, realFile, type Related } from "./related.ts";
 
 /** A search that starts in a home folder must end. */
 const MOST_ENTRIES = 200_000;
@@ -59,12 +62,31 @@ async function* filesUnder(root: string, room: number): AsyncGenerator<string> {
   }
 }
 
-/** The files at the very paths that the profile gives, and else those whose paths end as one of them does. */
+export interface Sought {
+  /** The profile's own file. */
+  profile?: string;
+  only?: Set<string>;
+}
+
+/** The copies from the time of the run if it is a kept one, and else the files as they are now. */
 export async function findSources(
   engine: Connection,
   folders: string[],
-  only?: Set<string>,
+  { profile = "", only }: Sought = {},
 ): Promise<Related[]> {
+  const run = profile && (await runOfProfile(profile));
+  if (run) return (await sourcesOf(run)).filter(({ name }) => only?.has(name) ?? true);
+  const [recordedAt, found] = [await modifiedAt(profile), await searchSources(engine, folders, only)];
+  return Promise.all(
+    found.map(async (file) => ({
+      ...file,
+      isNewer: isLater(await modifiedAt(file.path), recordedAt) || undefined,
+    })),
+  );
+}
+
+/** The files at the very paths that the profile gives, and else those whose paths end as one of them does. */
+async function searchSources(engine: Connection, folders: string[], only?: Set<string>): Promise<Related[]> {
   const found = new Map<string, Related>();
   const refused = new Map<string, string>();
   const offer = async (name: string, path: string): Promise<boolean> => {
@@ -103,9 +125,11 @@ export async function findSources(
 export async function readSources(
   engine: Connection,
   folders: string[],
-  only?: Set<string>,
+  { profile, only }: Sought = {},
 ): Promise<{ name: string; path: string; bytes: Buffer<ArrayBuffer> }[]> {
-  const found = new Map((await findSources(engine, folders, only)).map((file) => [file.name, file]));
+  const found = new Map(
+    (await findSources(engine, folders, { profile, only })).map((file) => [file.name, file]),
+  );
   if (found.size === 0) return [];
   const { sources } = await engine.call("wantedFiles");
   const read = [];
@@ -113,8 +137,9 @@ export async function readSources(
     const { best, isSure } = matchPath(name, [...found.keys()], sources);
     const source = isSure && found.get(best[0] ?? "");
     if (!source) continue;
-    const file = await openRelated(source);
-    read.push({ name, path: source.path, bytes: await file.readFile().finally(() => file.close()) });
+    if (source.isNewer)
+      tell(`warning: ${source.path} was edited after the profile was recorded, so its lines may have moved.`);
+    read.push({ name, path: source.path, bytes: await bytesOf(source) });
   }
   return read;
 }

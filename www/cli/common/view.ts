@@ -13,6 +13,8 @@ export const BASELINE_OPTIONS = ["baseline", "baseline-section", "shares"] as co
 export interface Read {
   engine: Connection;
   state: ViewState;
+  /** The file whose date and kept sources count. */
+  profile?: string;
 }
 
 export async function stateOf(engine: Connection, options: Options, baseline?: Overview): Promise<ViewState> {

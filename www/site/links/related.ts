@@ -9,13 +9,36 @@ async function fetched(url: URL): Promise<Response> {
   return response;
 }
 
+interface List {
+  files: { path: unknown; url: unknown; earlier?: string; isNewer?: boolean }[];
+  /** Only the command's server gives these: a link that compares with the run before, and where to ask for a later run. */
+  comparison?: string;
+  next?: string;
+}
+
+export interface Related {
+  files: AddedFile[];
+  comparison?: string;
+  next?: URL;
+}
+
 /** Each file is downloaded when it is first read. */
-export async function relatedFiles(address: string): Promise<AddedFile[]> {
+export async function readRelated(address: string): Promise<Related> {
   const list = hostedUrl(address);
-  const { files } = (await (await fetched(list)).json()) as { files: { path: unknown; url: unknown }[] };
-  return files.map(({ path, url }) => {
+  const { files, comparison, next } = (await (await fetched(list)).json()) as List;
+  const reader = (url: unknown): (() => Promise<Blob>) => {
     let blob: Promise<Blob> | undefined;
-    const download = async (): Promise<Blob> => (await fetched(new URL(String(url), list))).blob();
-    return { path: String(path), below: baseName(String(path)), read: () => (blob ??= download()) };
-  });
+    return () => (blob ??= fetched(new URL(String(url), list)).then((response) => response.blob()));
+  };
+  const added = files.map(({ path, url, earlier, isNewer }) => ({
+    path: String(path),
+    below: baseName(String(path)),
+    read: reader(url),
+    earlier: earlier ? reader(earlier) : undefined,
+    isOfAnotherTime: isNewer,
+  }));
+  // A list on another host must not keep the page asking, or lead it elsewhere.
+  return list.origin === location.origin
+    ? { files: added, comparison, next: next ? new URL(next, list) : undefined }
+    : { files: added };
 }

@@ -38,6 +38,7 @@ const makeIndex = (engine: Connection): Promise<Blob | undefined> =>
 
 /** Opens large recent profiles from their indexes, and makes the indexes that are missing. */
 export class Indexes implements Opener {
+  readonly takesDrops = true;
   readonly #recents: Recents;
   #expected: { files: Files; id: Promise<string> | string } | undefined;
   #loaded: Loaded[] = [];

@@ -1,4 +1,6 @@
 import { messageOf } from "../../engine/error.ts";
+import { overlap } from "../../engine/paths.ts";
+import { isLater, runStem } from "../../engine/runs.ts";
 import type { ViewState } from "../../engine/state.ts";
 import type { AddedFile } from "../../viewer/input/added-files.ts";
 import { allOf, type Files, identify, titleOf, totalSize } from "../common/files.ts";
@@ -71,13 +73,16 @@ export class Recents {
     ]);
   }
 
-  /** The latest other profile of this name, but for a process id at its end. */
-  async earlierRun(id: string, { name }: File): Promise<File | undefined> {
-    const stem = (text: string): string => text.replace(/\.\d+$/, "");
-    const opened = [...this.#opened].reverse().map(([other, files]) => ({ id: other, name: titleOf(files) }));
-    const known = [...opened, ...(this.isOn ? (this.#listed ?? []).filter(store.isReadable) : [])];
-    const found = known.find((other) => other.id !== id && stem(other.name) === stem(name));
-    return found && (await this.filesOf(found.id)).files[0];
+  /** The other profiles of this name but for a process id at its end, the latest first. */
+  async *namesakes(id: string, { name }: File): AsyncGenerator<File> {
+    const opened = [...this.#opened].reverse().map(([other, { files }]) => ({ id: other, files }));
+    const listed = (this.isOn ? (this.#listed ?? []) : [])
+      .filter((entry) => store.isReadable(entry) && !this.#opened.has(entry.id))
+      .map((entry) => ({ id: entry.id, files: entry.files.filter(({ role }) => role === store.PROFILE) }));
+    for (const { id: other, files } of [...opened, ...listed]) {
+      if (other !== id && files.length === 1 && runStem(files[0]?.name ?? "") === runStem(name))
+        yield* (await this.filesOf(other)).files;
+    }
   }
 
   /** Whether it would open again after a reload. */
@@ -162,9 +167,30 @@ export class Recents {
     if (this.isOn) this.#write(failure, () => keepSources(profile, added));
   }
 
-  async sourcesOf(profile: File[]): Promise<AddedFile[]> {
+  /** Each with the baseline's copy of it. A source that only the baseline has stands in for the profile's own. */
+  async sourcesOf(profile: File[], baseline: File[]): Promise<AddedFile[]> {
     await this.#writing;
-    return this.isOn ? keptSources(profile).catch(() => []) : [];
+    const kept = async (files: File[]): Promise<AddedFile[]> =>
+      this.isOn && files.length > 0 ? keptSources(files).catch(() => []) : [];
+    const [own, old] = await Promise.all([kept(profile), kept(baseline)]);
+    const edited: AddedFile[] = [];
+    for (const file of old) {
+      const { lastModified = 0 } = (await file.read()) as Partial<File>;
+      if (isLater(lastModified, baseline[0]?.lastModified || Infinity)) edited.push(file);
+    }
+    const twinOf = ({ path }: AddedFile, among: AddedFile[]): AddedFile | undefined =>
+      among.find((other) => overlap(other.path, path).rest === 0);
+    const paired = (file: AddedFile): AddedFile => ({
+      ...file,
+      earlier: twinOf(
+        file,
+        old.filter((other) => !edited.includes(other)),
+      )?.read,
+    });
+    const lacking = old
+      .filter((file) => !twinOf(file, own))
+      .map((file) => ({ ...file, isOfAnotherTime: true }));
+    return [...own, ...lacking].map(paired);
   }
 
   keepState(id: string, state: ViewState): void {

@@ -1,8 +1,7 @@
 // The source files that the user added, so that they last through a reload. docs/self-hosting.md describes the store.
 import { type DBSchema, type IDBPDatabase, openDB } from "idb";
 import { lasting } from "../../engine/files.ts";
-import { type AddedFile, addedFile } from "../../viewer/input/added-files.ts";
-import { LARGEST_SOURCE } from "../../viewer/input/sources.ts";
+import { type AddedFile, addedFile, LARGEST_SOURCE } from "../../viewer/input/added-files.ts";
 import { identify } from "../common/files.ts";
 
 const DATABASE = "proflens-sources";
@@ -42,10 +41,10 @@ async function using<T>(work: (database: IDBPDatabase<Schema>) => Promise<T>): P
 export async function keepSources(profile: File[], added: AddedFile[]): Promise<void> {
   const kept: Kept = { id: await idOf(profile), saved: Date.now(), files: [] };
   let room = MOST_BYTES_EACH;
-  for (const file of added) {
+  for (const file of added.filter(({ isOfAnotherTime }) => !isOfAnotherTime)) {
     const blob = await file.read();
     if (blob.size <= LARGEST_SOURCE && (room -= blob.size) >= 0)
-      kept.files.push({ path: file.path, below: file.below, blob: new Blob([await blob.arrayBuffer()]) });
+      kept.files.push({ path: file.path, below: file.below, blob });
   }
   await using(async (database) => {
     await database.put("sources", kept, keyOf(profile));

@@ -5,7 +5,23 @@ export interface AddedFile {
   path: string;
   /** Its path below the folder that the user chose, or else its name. */
   below: string;
-  read(): Promise<Blob>;
+  read: () => Promise<Blob>;
+  /** The file on this device, where the user may go on editing it. */
+  open?: () => Promise<File>;
+  /** It may have been edited between its time and that of the run. */
+  isOfAnotherTime?: boolean;
+  /** The same source as it was for the baseline. */
+  earlier?: () => Promise<Blob>;
+}
+
+export const LARGEST_SOURCE = 16 << 20;
+
+/** A browser refuses to read a file again once it has changed on disk, so the first reading is kept. */
+function localFile(path: string, open: () => Promise<File>): AddedFile {
+  let kept: Promise<File> | undefined;
+  const copy = async (file: File): Promise<File> =>
+    file.size > LARGEST_SOURCE ? file : new File([await file.arrayBuffer()], file.name, file);
+  return { ...addedFile(path, () => (kept ??= open().then(copy))), open };
 }
 
 /** A browser's path starts with the folder that the user chose, if there is one. */
@@ -16,7 +32,7 @@ export function addedFile(path: string, read: AddedFile["read"], below = belowRo
 }
 
 export const ofFile = (file: File): AddedFile =>
-  addedFile(file.webkitRelativePath || file.name, () => Promise.resolve(file));
+  localFile(file.webkitRelativePath || file.name, () => Promise.resolve(file));
 
 export function pickFiles(isFolder: boolean, onPicked: (files: AddedFile[]) => void): void {
   const input = Object.assign(document.createElement("input"), {
@@ -38,7 +54,7 @@ export async function droppedFiles(transfer: DataTransfer): Promise<AddedFile[]>
   for (let entry = pending.pop(); entry; entry = pending.pop()) {
     if (entry.isFile) {
       const file = entry as FileSystemFileEntry;
-      files.push(addedFile(file.fullPath.slice(1), () => new Promise(file.file.bind(file))));
+      files.push(localFile(file.fullPath.slice(1), () => new Promise(file.file.bind(file))));
     } else if (!SKIPPED_FOLDERS.has(entry.name)) {
       const reader = (entry as FileSystemDirectoryEntry).createReader();
       // A folder is listed in batches, until an empty one.

@@ -107,7 +107,9 @@ export async function fetchProfile(
     if (HTML_PAGE.test(await blob.slice(0, 1024).text())) {
       fail(`${address.href} is an HTML page, not a profile. Use the address of the raw file.`);
     }
-    file = new File([blob], nameFromUrl(address));
+    file = new File([blob], nameFromUrl(address), {
+      lastModified: Date.parse(response.headers.get("last-modified") ?? "") || Date.now(),
+    });
     await checkMembers(file, response.headers);
     return file;
   } finally {

@@ -47,6 +47,7 @@ export interface Opener {
   load: typeof load;
   /** Ends the worker of a baseline, which has handed over its result. */
   release(engine: Connection): void;
+  takesDrops?: boolean;
 }
 
 export const PARSING: Opener = { load, release: (engine) => engine.close() };

@@ -1,10 +1,10 @@
 // The user's source files. They are read on this device, and only when a view needs one.
 import type { Connection } from "../../engine/connection.ts";
 import type { WantedFiles } from "../../engine/generated/protocol.ts";
-import { baseName, matchPath } from "../../engine/paths.ts";
-import type { AddedFile } from "./added-files.ts";
-
-export const LARGEST_SOURCE = 16 << 20;
+import { baseName, matchPath, overlap } from "../../engine/paths.ts";
+import { isLater } from "../../engine/runs.ts";
+import { type AddedFile, LARGEST_SOURCE } from "./added-files.ts";
+import type { Origin } from "./requests.ts";
 
 /** What became of one file of the profile. */
 export interface Outcome {
@@ -15,6 +15,8 @@ export interface Outcome {
   /** Files that may be it. */
   offers: string[];
   problem?: string;
+  /** The text may not be that of the run. */
+  isOfAnotherTime?: boolean;
 }
 
 export class Sources {
@@ -22,16 +24,21 @@ export class Sources {
   named: AddedFile[] = [];
   readonly #engine: Connection;
   readonly #files: Map<string, AddedFile>;
+  readonly #recordedAt: number;
   readonly #onChange: () => void;
   readonly #outcomes = new Map<string, Outcome>();
   /** By a file's name, a sentence on why it was not taken. */
   readonly #refusals = new Map<string, string>();
   #wanted: Promise<WantedFiles> | undefined;
 
-  /** `files` are by path, and outlive the engine. */
-  constructor(engine: Connection, files: Map<string, AddedFile>, onChange: () => void) {
+  /** The origin's sources are by path, and outlive the engine. */
+  constructor(engine: Connection, { sources, source }: Origin, onChange: () => void) {
     this.#engine = engine;
-    this.#files = files;
+    this.#files = sources;
+    // Pasted text and bytes have no date.
+    this.#recordedAt = Math.max(
+      ...[source].flat().map((file) => (file as Partial<File>).lastModified || Infinity),
+    );
     this.#onChange = onChange;
   }
 
@@ -46,6 +53,8 @@ export class Sources {
     const names = new Set(sources.map(([path]) => baseName(path)));
     const files = [...this.#files.values()].filter(({ path }) => names.has(baseName(path)));
     const paths = files.map(({ path }) => path);
+    // Now, before the user edits them. Whatever needs one that cannot be read says so.
+    await Promise.allSettled(files.filter(({ open }) => open).map((file) => file.read()));
     this.named = sources.flatMap(([wanted]) => {
       const { best, isSure } = matchPath(wanted, paths, sources);
       return isSure ? this.accepted(wanted, best[0] ?? "") : [];
@@ -64,10 +73,20 @@ export class Sources {
       else files.push(file);
     }
     const alone = new Set(files.map(({ path }) => path).filter((path) => path === baseName(path)));
+    const known = [...this.#files.values()].filter(({ earlier }) => earlier);
+    const earlierOf = ({ path }: AddedFile): AddedFile["earlier"] =>
+      known.find((other) => overlap(other.path, path).rest === 0)?.earlier;
     for (const path of this.#files.keys()) if (alone.has(baseName(path))) this.#files.delete(path);
-    for (const file of files) this.#files.set(file.path, file);
+    for (const file of files)
+      this.#files.set(file.path, { ...file, earlier: file.earlier ?? earlierOf(file) });
     this.#outcomes.clear();
     this.#onChange();
+  }
+
+  /** The baseline has changed. */
+  dropEarlier(): void {
+    for (const file of this.#files.values()) file.earlier = undefined;
+    this.#outcomes.clear();
   }
 
   /** One of the offers, under the path that makes it a sure match. */
@@ -107,6 +126,14 @@ export class Sources {
     const blob = await file?.read();
     if (blob && blob.size > LARGEST_SOURCE) throw new RangeError(wanted);
     outcome.text = await blob?.text();
-    await this.#engine.call("setSource", [wanted, outcome.text ?? null]);
+    outcome.isOfAnotherTime =
+      file?.isOfAnotherTime || (blob instanceof File && isLater(blob.lastModified, this.#recordedAt));
+    const earlier = outcome.isOfAnotherTime
+      ? undefined
+      : await file?.earlier?.().then(
+          (old) => old.text(),
+          () => undefined,
+        );
+    await this.#engine.call("setSource", { file: wanted, text: outcome.text, earlier });
   }
 }

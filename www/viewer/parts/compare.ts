@@ -1,5 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Choice, Overview } from "../../engine/generated/protocol.ts";
+import type { Source } from "../../engine/load.ts";
+import { runStem } from "../../engine/runs.ts";
 import { shownName } from "../input/requests.ts";
 import type { ViewContext } from "./view-context.ts";
 import { checkbox, picker } from "./controls.ts";
@@ -26,20 +28,30 @@ export function renderCompareMenu(sections: Choice[], context: ViewContext): Tem
   ]);
 }
 
+function timeOf(source: Source): string | undefined {
+  const { lastModified } = [source].flat()[0] as Partial<File>;
+  return lastModified
+    ? new Date(lastModified).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" })
+    : undefined;
+}
+
 /** Names the two sides, and holds what can be done with the pair. */
 export function renderCompareBar(overview: Overview, context: ViewContext): TemplateResult | typeof nothing {
   const { screen, origin, update } = context;
   const [{ baseline }, { scope, opened: against, refusal }] = [origin, screen];
   if (against.kind !== "pair") return nothing;
+  const hasOneName = baseline !== undefined && runStem(baseline.name) === runStem(origin.name);
   const side = (role: string, isOwn: boolean): TemplateResult => {
     const { sections } = isOwn ? overview : (baseline?.overview ?? overview);
     const { partLabels } = context.section;
     const name = partLabels?.[Number(isOwn)] ?? (isOwn ? shownName(origin) : baseline?.name);
+    const time = hasOneName ? timeOf(isOwn ? origin.source : baseline.source) : undefined;
     const choose = (index: string): void => update({ [isOwn ? "section" : "against"]: Number(index) });
     const chosen = String(isOwn ? scope.section : against.section);
     return html`<div class="side" role="group" aria-label=${role}>
       <span class="role">${role}</span>
       ${(baseline ?? partLabels) ? html`<strong title=${name}>${name}</strong>` : nothing}
+      ${time ? html`<span class="role">${time}</span>` : nothing}
       ${sections.length > 1 ? picker(`${role}: section`, sections, chosen, choose) : nothing}
     </div>`;
   };

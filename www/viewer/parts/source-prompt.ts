@@ -25,7 +25,11 @@ export function renderSourcePrompt(
   { sources, addFiles }: ViewContext,
   file: string,
 ): TemplateResult | typeof nothing {
-  const { shown, offers, problem } = sources.provide(file);
+  const { shown, offers, problem, isOfAnotherTime } = sources.provide(file);
+  if (isOfAnotherTime)
+    return html`<div class="prompt" role="note">
+      <span>This file may have been edited since the run, so the costs may be beside the wrong lines.</span>
+    </div>`;
   if (shown !== undefined) return nothing;
   const text =
     offers.length > 0
@@ -41,8 +45,9 @@ export function renderSourcePrompt(
   </div>`;
 }
 
-/** For a drag over a workspace, and a drop on it. */
-export function takeFiles(event: DragEvent, { addFiles }: ViewContext): void {
+/** For a drag over a workspace, and a drop on it. The site takes all drops itself, since a file may be a profile. */
+export function takeFiles(event: DragEvent, { addFiles, opener }: ViewContext): void {
+  if (opener.takesDrops) return;
   event.preventDefault();
   if (event.type === "drop" && event.dataTransfer) void droppedFiles(event.dataTransfer).then(addFiles);
 }

@@ -1,4 +1,4 @@
-use formats::Relation::{self, Addition, OneRun, Processes, Runs};
+use formats::Relation::{self, Addition, OneRun, Processes, Runs, Unsure};
 use testing::{fixture, gzip, utf16, zstd};
 
 fn callgrind(header: &str) -> Vec<u8> {
@@ -76,17 +76,23 @@ fn many_files_are_parts_processes_or_runs() {
     assert_eq!(of(&threads), OneRun);
     assert_eq!(
         of(&[("out.700", part(700, 1)), ("out.701", part(701, 1)), ("out.703", part(703, 1))]),
-        Processes
+        Unsure { are_near: true }
     );
-    assert_eq!(of(&[("out.700", part(700, 1)), ("out.790", part(790, 1)), ("out.860", part(860, 1))]), Runs);
+    assert_eq!(
+        of(&[("out.700", part(700, 1)), ("out.790", part(790, 1)), ("out.860", part(860, 1))]),
+        Unsure { are_near: false }
+    );
     assert_eq!(of(&[("a", part(700, 1)), ("b", part(701, 1)), ("c", part(702, 1))]), Runs);
     let named = |names: [&'static str; 3], commands: [&str; 3]| {
         of(&[0, 1, 2].map(|at| (names[at], heap(commands[at]))))
     };
     let by_id = ["massif.out.500", "massif.out.530", "massif.out.999.gz"];
     assert_eq!(named(by_id, ["g++ a.cc", "/lib/cc1plus a.cc", "as"]), Processes);
-    assert_eq!(named(by_id, ["./app-1", "./app-2", "old/app-3"]), Runs);
-    assert_eq!(named(["massif.out.500", "massif.out.501", "massif.out.502"], ["./app"; 3]), Processes);
+    assert_eq!(named(by_id, ["./app-1", "./app-2", "old/app-3"]), Unsure { are_near: false });
+    assert_eq!(
+        named(["massif.out.500", "massif.out.501", "massif.out.502"], ["./app"; 3]),
+        Unsure { are_near: true }
+    );
     assert_eq!(named(["build-500", "build-501", "build-502"], ["./app"; 3]), Runs);
 }
 

@@ -22,7 +22,7 @@ pub use comparison::{Against, ChangeRow, Comparison};
 pub use counterparts::{Covered, counterparts};
 pub use heaps::{Amount, SiteChange, When, heap_at_end, most_heap, site_changes};
 pub use histograms::{HistogramPair, histogram_pairs};
-pub use lines::is_same_file;
+pub use lines::{Edit, moved_functions};
 pub use metrics::{setting_changes, shared_metric, shared_metrics};
 pub use pair::Pair;
 pub use tree::ChangeTree;

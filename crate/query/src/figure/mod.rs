@@ -38,6 +38,10 @@ pub const UNBOUNDED: i64 = i64::MAX;
 pub enum Doubt {
     /// The profiler saw no cost at all.
     NothingMeasured,
+    /// Only a shell or the like was recorded, and not what it started.
+    Wrapper,
+    /// A sanitizer's allocator is out of the profiler's sight.
+    Sanitizer,
     /// The profile says in these words that it left cost out.
     Gap(String),
     /// A snapshot has a total but no tree.
@@ -120,7 +124,13 @@ impl Figure {
         let terms = scope.formula(section)?.terms;
         let gaps = section.gaps.iter().filter(|gap| terms.iter().any(|term| term.1 == gap.metric));
         let nothing = has_measured_nothing(document, section).then_some(Doubt::NothingMeasured);
-        Ok(gaps.map(|gap| Doubt::Gap(gap.reason.clone())).chain(nothing).collect())
+        let recording = crate::recording::Recording::of(document);
+        let wrapper = recording.wrapper.is_some().then_some(Doubt::Wrapper);
+        let sanitizer = (recording.has_sanitizer && section.is_allocation).then_some(Doubt::Sanitizer);
+        Ok(gaps
+            .map(|gap| Doubt::Gap(gap.reason.clone()))
+            .chain([wrapper, sanitizer, nothing].into_iter().flatten())
+            .collect())
     }
 
     pub fn exact(value: i64) -> Self {

@@ -14,7 +14,7 @@ use query::runs::{Portion, last_steps};
 use query::{Filter, Scope, formulas, units};
 use serde::{Deserialize, Serialize};
 use verdict::Question;
-pub use verdict::{Outcome, Verdict};
+pub use verdict::{Outcome, Verdict, reason};
 
 use crate::text::{printable, words};
 

@@ -137,6 +137,10 @@ pub fn reason(doubt: &Doubt) -> &str {
             "The profiler measured nothing. If the program is linked statically or has its own allocator, record a \
              dynamic build, or give Valgrind --soname-synonyms=somalloc=NONE."
         }
+        Doubt::Wrapper => {
+            "The program that does the work was not recorded: record with --trace-children=yes."
+        }
+        Doubt::Sanitizer => "A sanitizer replaced the allocator: record a build without -fsanitize.",
         Doubt::Gap(reason) => reason,
         Doubt::NotDetailed => "Some snapshots name no sites: record with --detailed-freq=1.",
         Doubt::BetweenSnapshots => {

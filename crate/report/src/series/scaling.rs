@@ -3,11 +3,13 @@
 use model::Unit;
 use query::Subject;
 use query::compare::Change;
+use query::figure::Doubt;
 use query::scaling::{Cause, FARTHEST, Fit, Part, ScaledRow, Scaling, rounded};
 use serde::Serialize;
 
 use super::tables::Costs;
 use crate::api::{Amount, module_and_file};
+use crate::budget::reason;
 use crate::facts::{Fact, fact};
 use crate::findings::phrase::{self, figure};
 use crate::findings::route::{RouteWriter, Shows};
@@ -68,7 +70,10 @@ pub fn facts(scaling: &Scaling) -> Vec<Fact> {
 
 /// At least one and at most five.
 pub fn findings(scaling: &Scaling) -> Vec<Finding> {
-    if let Some(fall) = fall(scaling) {
+    let mut doubts = scaling.digests().flat_map(|digest| &digest.doubts);
+    let flaw =
+        doubts.find(|it| matches!(it, Doubt::Wrapper | Doubt::Sanitizer)).map(|it| reason(it).to_owned());
+    if let Some(fall) = flaw.or_else(|| fall(scaling)) {
         return vec![Finding::new(Kind::Limits, say!("{}", fall), Link::default())];
     } else if !scaling.causes.is_empty() {
         return chosen(scaling.causes.iter().map(|cause| finding(scaling, cause)).collect());

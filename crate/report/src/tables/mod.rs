@@ -21,7 +21,7 @@ pub use costs::{add_miss_rates, cost_table, total_phrase};
 pub use durations::duration_table;
 pub use histograms::{PERCENTILES, histogram_table};
 pub use hot_lines::{Location, hot_lines_table, hottest_line};
-pub use listing::{CodeLine, assembly_table, compared_source_table, source_table};
+pub use listing::{CodeLine, Versions, assembly_table, compared_source_table, source_table};
 pub(crate) use page::cell;
 pub use page::{Arranged, Arrangement, Page, PageRow, arrange, page};
 pub use processes::{process_table, short_command};

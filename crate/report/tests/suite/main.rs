@@ -5,4 +5,5 @@ mod heap_roles;
 mod leaks;
 mod own_code;
 mod properties;
+mod recording;
 mod routes;

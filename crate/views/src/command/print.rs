@@ -5,7 +5,7 @@ use query::Scope;
 use query::runs::Portion;
 use report::budget::{Budget, BudgetRequest, Outcome, Verdict};
 use report::findings::Finding;
-use report::writer::{Report, TableData, TextFormat, json};
+use report::writer::{Listed, Report, TableData, TextFormat, json};
 use report::{Fact, api};
 use serde::{Deserialize, Serialize};
 
@@ -31,6 +31,8 @@ pub enum Command {
     Diff,
     Trend,
     Check,
+    /// The findings alone, and in a comparison the lines that were edited.
+    Run,
 }
 
 #[derive(Debug, Default, Deserialize, ts_rs::TS)]
@@ -96,6 +98,7 @@ pub fn print(session: &Session, request: &PrintRequest) -> Result<Printed> {
     }
     let text = match request.command {
         Command::Info => info(session, request, &mut printed)?,
+        Command::Run => brief(session, request, &mut printed)?,
         Command::Check => check(request, &budgets),
         Command::Top | Command::Diff | Command::Trend => {
             tables(session, request, budgets.first(), &mut printed)?
@@ -197,6 +200,38 @@ fn info(session: &Session, request: &PrintRequest, printed: &mut Printed) -> Res
         let (title, facts) =
             (format!("Section {}: {title}", scope.section), labelled(&shown.facts).chain(lists).collect());
         report.sections.push(Report { title, facts, findings, ..Report::default() });
+    }
+    Ok(report.write(request.format))
+}
+
+fn brief(session: &Session, request: &PrintRequest, printed: &mut Printed) -> Result<String> {
+    let (screen, Context { scope, overview, .. }) = lay_out(session, &request.state)?;
+    screen.refusal.map_or(Ok(()), |refusal| Err(model::Error::new(refusal)))?;
+    let found = match &overview.findings {
+        Some(found) => printed.findings(session, found),
+        None => printed.findings(session, &session.findings(&scope)?),
+    };
+    let edited = session.sources.iter().filter(|it| it.earlier.is_some() && it.earlier != it.text);
+    let mut listings = Vec::new();
+    for file in edited.map(|it| &it.file).filter(|_| overview.views.iter().any(|view| view.value == "lines"))
+    {
+        let state =
+            ViewState { view: Some("lines".into()), line: Some((file.clone(), 1)), ..request.state.clone() };
+        let listing = PanelRows::new(session, &state, "source-table")?;
+        let is_edit = |row: &u32| {
+            listing.rows.rows[*row as usize].code().is_some_and(|it| it.gutter.starts_with(['+', '-']))
+        };
+        listings.push((file, Vec::from_iter((0..listing.rows.rows.len() as u32).filter(is_edit)), listing));
+    }
+    let facts = labelled(&overview.facts).collect();
+    let mut report = Report { title: request.title.clone(), facts, findings: &found, ..Report::default() };
+    for (file, shown, listing) in listings.iter().filter(|it| !it.1.is_empty()) {
+        let tables = vec![Listed { shown, ..listing.listed(session, ROWS_TO_READ) }];
+        report.sections.push(Report {
+            title: format!("Edited: {}", query::base_name(file)),
+            tables,
+            ..Report::default()
+        });
     }
     Ok(report.write(request.format))
 }

@@ -31,7 +31,10 @@ impl Session {
     /// What accounts for the change.
     pub(crate) fn causes(&self, scope: &Scope, against: Against) -> Result<Rc<Vec<Finding>>> {
         self.pair_cache.get("causes", &(scope, against), || {
-            findings::compare::findings(&*self.comparison(scope, against)?)
+            let comparison = self.comparison(scope, against)?;
+            let flaw = |document: &Document| findings::fatal_flaw(document, document.sections.first()?);
+            let flaw = flaw(&self.document).or_else(|| flaw(self.baseline()?));
+            flaw.map_or_else(|| findings::compare::findings(&comparison), |flaw| Ok(vec![flaw]))
         })
     }
 

@@ -20,11 +20,20 @@ pub struct Session {
     others: Others,
     /// Counts the changes of the baseline.
     pub(crate) revision: u32,
-    /// Source files by the name that the profile gives them. A later one replaces an earlier.
-    sources: Vec<(String, String)>,
+    pub(crate) sources: Vec<SourceText>,
     pub(crate) sources_revision: u32,
     /// For what may depend on the baseline. The document keeps the rest.
     pub(crate) pair_cache: Cache,
+}
+
+#[derive(Debug, Default, Deserialize, ts_rs::TS)]
+#[ts(optional_fields)]
+pub struct SourceText {
+    /// As the profile names it.
+    pub file: String,
+    pub text: Option<String>,
+    /// As it was for the baseline.
+    pub earlier: Option<String>,
 }
 
 /// What was read besides the document.
@@ -115,14 +124,19 @@ impl Session {
         Ok(function.map(|function| report::selection(&self.document, &analysis, &rows, function)))
     }
 
-    pub fn set_source(&mut self, file: String, text: Option<String>) {
-        self.sources.retain(|(known, _)| *known != file);
-        self.sources.extend(text.map(|text| (file, text)));
+    /// Replaces what was known of that file.
+    pub fn set_source(&mut self, source: SourceText) {
+        self.sources.retain(|known| known.file != source.file);
+        self.sources.push(source);
         self.sources_revision += 1;
     }
 
     pub(crate) fn source(&self, file: &str) -> Option<&str> {
-        self.sources.iter().find(|(known, _)| known == file).map(|(_, text)| text.as_str())
+        self.sources.iter().find(|known| known.file == file)?.text.as_deref()
+    }
+
+    pub(crate) fn earlier_source(&self, file: &str) -> Option<&str> {
+        self.baseline().and(self.sources.iter().find(|known| known.file == file))?.earlier.as_deref()
     }
 
     pub(crate) fn function(&self, key: &Option<FunctionKey>) -> Option<FunctionId> {

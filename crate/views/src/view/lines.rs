@@ -2,7 +2,7 @@
 
 use model::{Document, FunctionId, Result, Section, Shape};
 use query::{Grouping, Scope};
-use report::Table;
+use report::{Table, Versions};
 
 use super::assembly;
 use super::workspace::{Focus, functions, places, workspace};
@@ -72,8 +72,12 @@ fn hot_lines(context: &Context, focus: &Focus) -> Panel {
 }
 
 fn source(context: &Context, focus: &Focus) -> Panel {
-    let source =
-        Question::new("source", (focus.clone(), context.session.sources_revision), |session, (focus, _)| {
+    let is_one_build = context.session.baseline().is_none() && context.session.document.sections.len() == 1
+        || context.state.sizes.is_some() && context.state.step.is_some();
+    let source = Question::new(
+        "source",
+        (focus.clone(), is_one_build, context.session.sources_revision),
+        |session, &(ref focus, is_one_build, _)| {
             let Some(at) = focus.location(session)? else { return Ok(Table::default()) };
             let (scope, text) = (&focus.scope, session.source(&at.file));
             let Some(against) = focus.against else {
@@ -82,8 +86,18 @@ fn source(context: &Context, focus: &Focus) -> Panel {
             };
             let (comparison, runs) =
                 (session.comparison_by(scope, against, Grouping::Line)?, focus.runs(session, against)?);
-            Ok(report::compared_source_table(&comparison, [&runs[0], &runs[1]], &at, text))
-        });
+            let mut texts = [session.earlier_source(&at.file), text];
+            if against.swapped == Some(true) && texts[0].is_some() {
+                texts.reverse();
+            }
+            Ok(report::compared_source_table(
+                &comparison,
+                [&runs[0], &runs[1]],
+                &at,
+                &Versions { texts, is_one_build },
+            ))
+        },
+    );
     let empty =
         "No source line was recorded for this function. Add its binary, or build with -g and record again.";
     let table = focus.listing(focus.chosen(TablePanel::titled("Source").or_else(empty)));

@@ -49,7 +49,11 @@ fn hot_lines_rank_by_their_own_cost_or_with_calls() {
 #[test]
 fn the_code_stays_in_a_metric_in_which_the_function_has_no_cost() {
     let mut session = open(TWO_CALLS);
-    session.set_source("a.c".into(), Some("1\n2\n3\n4\n5\n6\nhot\n8\n".into()));
+    session.set_source(views::SourceText {
+        file: "a.c".into(),
+        text: Some("1\n2\n3\n4\n5\n6\nhot\n8\n".into()),
+        earlier: None,
+    });
     let source =
         page(&session, &ViewState { metric: Some("Dr".into()), ..selecting("lines", "work") }, "source");
     assert_eq!((source.focus, rows(&source)[6].as_str()), (Some(6), "7 hot"));
@@ -65,8 +69,34 @@ fn a_comparison_gives_each_lines_change_only_where_the_file_is_the_same() {
     let same = compared(&TWO_CALLS.replace("8 40", "8 45"));
     assert_eq!(rows(&same)[3..], ["7 (in work) 50 50 0", "8 (in work) 40 45 +5"]);
     let moved = compared(&TWO_CALLS.replace("7 50\n8 40", "8 50\n9 40"));
-    assert!(
-        moved.caption.contains("lines moved") && moved.columns.iter().all(|column| column.id != "change")
+    assert_eq!(rows(&moved)[3..], ["8 (in work) 50", "9 (in work) 40"]);
+    assert!(moved.caption.contains("may have moved"));
+    // A line that only one run has may be an edit that moved the others.
+    let widened = compared(&TWO_CALLS.replace("7 50\n8 40", "7 50\n8 1\n9 40"));
+    assert_eq!(
+        rows(&widened)[..5],
+        [
+            "1 (in main) 10 10 0",
+            "2 (in main) 30 30 0",
+            "3 (in main) 60 60 0",
+            "7 (in work) 50",
+            "8 (in work) 1"
+        ]
+    );
+}
+
+#[test]
+fn with_both_sources_a_line_is_compared_with_itself_wherever_it_moved() {
+    let mut session = open("events: Ir\nfl=a.c\nfn=work\n2 50\n3 7\n4 45\n");
+    session.set_baseline(Some(formats::load(b"events: Ir\nfl=a.c\nfn=work\n1 50\n2 9\n3 40\n").unwrap()));
+    let [earlier, text] = ["first\nold\nlast\n", "note\nfirst\nnew\nlast\n"].map(|it| Some(it.to_owned()));
+    session.set_source(views::SourceText { file: "a.c".into(), text, earlier });
+    let state = selecting("lines", "work");
+    let expected = ["+1 note", "2 first 50 50 0", "-2 old 9 0 -9", "+3 new 0 7 +7", "4 last 40 45 +5"];
+    assert_eq!(rows(&page(&session, &state, "source")), expected);
+    assert_eq!(
+        rows(&page(&session, &ViewState { swapped: Some(true), ..state }, "source"))[4],
+        "3 last 45 40 -5"
     );
 }
 

@@ -1,13 +1,15 @@
 //! Source and machine code, with the costs of each line.
 
 mod assembly;
+mod compared;
 mod lanes;
 mod source;
 
 pub use assembly::assembly_table;
+pub use compared::{Versions, compared_source_table};
 use model::{Document, Frame, Symbols, add_to, order};
 use query::{Analysis, PlaceCost};
-pub use source::{compared_source_table, source_table};
+pub use source::source_table;
 
 use super::{Amounts, RowName, Table, total_phrase};
 use crate::text;

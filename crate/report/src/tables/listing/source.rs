@@ -1,11 +1,9 @@
 //! One source file. Without its text, only the lines that have a cost.
 
-use model::{Document, Frame, StringId, Symbols, order, sum};
-use query::compare::{Change, Comparison, is_same_file};
+use model::{Document, Frame, StringId, Symbols, order};
 use query::{Analysis, PlaceCost};
 
-use super::{CodeLine, Listing, heat, table_of, without_tabs};
-use crate::tables::compare::line_columns;
+use super::{CodeLine, Listing, without_tabs};
 use crate::text::short_name;
 use crate::{Location, Table};
 
@@ -24,43 +22,10 @@ pub fn source_table(
     table
 }
 
-/// `places` are those of the run before and of the run after. The source is that of the run after.
-pub fn compared_source_table(
-    comparison: &Comparison,
-    places: [&[PlaceCost]; 2],
-    at: &Location,
-    source: Option<&str>,
-) -> Table {
-    let symbols = comparison.symbols();
-    if !is_same_file(places, symbols.find_string(&at.file).unwrap_or_default()) {
-        let mut table = source_table(&comparison.pair.document, &comparison.sides[1], places[1], at, source);
-        table
-            .caption
-            .insert_str(0, "This file's lines moved between the runs, so only the run after is shown. ");
-        return table;
-    }
-    let (mut lines, mut changes) = (Vec::new(), Vec::new());
-    let (focus, remark) = visit_lines(symbols, places, at, source, &mut |line, runs| {
-        let value = |side: usize| comparison.value(side, sum(runs[side].iter().map(|found| found.cost)));
-        let is_estimated = runs.iter().copied().flatten().any(|found| found.is_estimated);
-        changes.push((
-            runs.iter().any(|run| !run.is_empty()).then(|| Change::from([0, 1].map(value))),
-            is_estimated,
-        ));
-        lines.push(line);
-    });
-    let delta = |row: &(Option<Change>, bool)| row.0.map_or(0, Change::delta);
-    let largest = changes.iter().map(|row| delta(row).saturating_abs()).max().unwrap_or(0);
-    let hottest = largest.saturating_mul(5).max(comparison.value(1, comparison.sides[1].total) / 20);
-    lines.iter_mut().zip(&changes).for_each(|(line, row)| line.heat = heat(delta(row), hottest));
-    let table = table_of(lines, "Source", format!("Each line's cost is with what it calls.{remark}"));
-    Table { focus, columns: line_columns(&changes, comparison), ..table }
-}
-
 type Visitor<'a, const RUNS: usize> = &'a mut dyn FnMut(CodeLine, [&[&PlaceCost]; RUNS]);
 
 /// Gives the row of the location, and what there is to say of the source.
-fn visit_lines<const RUNS: usize>(
+pub fn visit_lines<const RUNS: usize>(
     symbols: &Symbols,
     runs: [&[PlaceCost]; RUNS],
     at: &Location,

@@ -5,7 +5,8 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import type { AddressInfo } from "node:net";
 import { extname, join, relative, sep } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { openRelated, type Related } from "./related.ts";
+import { stateToParameters, type ViewState } from "../../engine/state.ts";
+import { openRelated, type Related } from "../common/related.ts";
 
 const LOOPBACK = "127.0.0.1";
 const BYTES = "application/octet-stream";
@@ -29,15 +30,24 @@ const HEADERS = {
   "X-Content-Type-Options": "nosniff",
 };
 
-export interface ServedProfile {
-  name: string;
-  path: string;
-  /** What the link calls it. */
-  parameter: "src" | "baseline";
+export type ServedProfile = Pick<Related, "name" | "path">;
+
+/** What one link opens. */
+export interface Showing {
+  profiles: ServedProfile[];
+  baseline?: ServedProfile[];
+  related: Promise<Related[]>;
+  state?: ViewState;
+  /** The run before, which the page offers to compare with. */
+  earlier?: ServedProfile;
+  /** The latest run after this one. It is the same object for as long as that is the latest. */
+  next?: () => Promise<Showing | undefined>;
+  /** The page goes on to it without asking. */
+  isFollowed?: boolean;
 }
 
 /** By decoded URL path. A request only ever picks from these, so it cannot name another file. */
-type Routes = Map<string, (Omit<Related, "name"> & { type: string }) | { json: Promise<unknown> }>;
+type Routes = Map<string, (Omit<Related, "name"> & { type: string }) | { json: () => Promise<unknown> }>;
 
 async function siteRoutes(folder: string): Promise<Routes> {
   const routes: Routes = new Map();
@@ -73,14 +83,19 @@ async function answer(request: IncomingMessage, response: ServerResponse, routes
   }
   const route = routes.get(routeOf(request.url));
   if (route && "json" in route) {
-    const body = JSON.stringify(await route.json);
+    const body = JSON.stringify(await route.json());
     return void response.writeHead(200, { ...HEADERS, "Content-Type": TYPES[".json"] }).end(body);
   }
   const file = route && (await openRelated(route).catch(() => undefined));
   if (!file) return refuse(404, "Not found.");
   try {
-    const { size } = await file.stat();
-    response.writeHead(200, { ...HEADERS, "Content-Type": route.type, "Content-Length": size });
+    const { size, mtime } = await file.stat();
+    response.writeHead(200, {
+      ...HEADERS,
+      "Content-Type": route.type,
+      "Content-Length": size,
+      "Last-Modified": mtime.toUTCString(),
+    });
     if (request.method === "HEAD" || size === 0) response.end();
     // A profiler may still be adding to the file.
     else await pipeline(file.createReadStream({ end: size - 1, highWaterMark: 1 << 20 }), response);
@@ -89,33 +104,69 @@ async function answer(request: IncomingMessage, response: ServerResponse, routes
   }
 }
 
-/** Serves the site and the profiles until the process ends, and `related` once found. Gives the address that opens them. */
-export async function startServer(
-  site: string,
-  profiles: ServedProfile[],
-  related: Promise<Related[]>,
-  port: number,
-  runs?: string,
-): Promise<string> {
-  const routes = await siteRoutes(site);
+interface Links {
+  link: string;
+  comparison?: string;
+  isFollowed?: boolean;
+}
+
+/** Adds its files to the routes, and gives the fragments that open them. */
+function publish(showing: Showing, routes: Routes, published = new WeakMap<Showing, Links>()): Links {
+  const known = published.get(showing);
+  if (known) return known;
+  const { profiles, baseline = [], related, state = {}, earlier, next, isFollowed } = showing;
   // Other users of the machine cannot guess this folder, and no cache can take another run's file for ours.
   const folder = `profiles/${randomBytes(16).toString("hex")}`;
-  const fragment = new URLSearchParams();
-  for (const [index, { name, path, parameter }] of profiles.entries()) {
-    routes.set(`/${folder}/${index}/${name}`, { path, type: BYTES });
-    fragment.append(parameter, `${folder}/${index}/${encodeURIComponent(name)}`);
-  }
-  const list = ({ name, ...file }: Related, index: number): { path: string; url: string } => {
-    routes.set(`/${folder}/related/${index}`, { ...file, type: BYTES });
-    return { path: name, url: `related/${index}` };
+  let count = 0;
+  const parameter = (role: string, { name, path }: ServedProfile): string[] => {
+    routes.set(`/${folder}/${count}/${name}`, { path, type: BYTES });
+    return [role, `${folder}/${count++}/${encodeURIComponent(name)}`];
   };
-  routes.set(`/${folder}/related.json`, { json: related.then((files) => ({ files: files.map(list) })) });
-  fragment.append("related", `${folder}/related.json`);
-  if (runs) fragment.append("runs", runs);
+  const parameters = [
+    ...profiles.map((file) => parameter("src", file)),
+    ...baseline.map((file) => parameter("baseline", file)),
+    ["related", `${folder}/related.json`],
+    ...stateToParameters(state),
+  ];
+  const fragment = (...more: string[][]): string =>
+    `#${new URLSearchParams([...parameters, ...more]).toString().replaceAll("%2F", "/")}`;
+  const links = {
+    link: fragment(),
+    comparison: earlier && fragment(parameter("baseline", earlier)),
+    isFollowed,
+  };
+
+  const addressOf = (file: Related, place: string): string => {
+    routes.set(`/${folder}/${place}`, { ...file, type: BYTES });
+    return place;
+  };
+  const entry = (file: Related, index: number): object => ({
+    path: file.name,
+    url: addressOf(file, `related/${index}`),
+    earlier: file.earlier && addressOf(file.earlier, `earlier/${index}`),
+    isNewer: file.isNewer,
+  });
+  const list = related.then((files) => ({
+    files: files.map(entry),
+    comparison: links.comparison,
+    next: next && "next.json",
+  }));
+  const later = async (): Promise<Links | null> => {
+    const found = await next?.();
+    return found ? publish(found, routes, published) : null;
+  };
+  routes.set(`/${folder}/related.json`, { json: () => list }).set(`/${folder}/next.json`, { json: later });
+  published.set(showing, links);
+  return links;
+}
+
+/** Serves the site and the profiles until the process ends. Gives the address that opens them. */
+export async function startServer(site: string, showing: Showing, port: number): Promise<string> {
+  const routes = await siteRoutes(site);
   const server = createServer((request, response) => {
     answer(request, response, routes).catch(() => response.destroy());
   });
   await once(server.listen(port, LOOPBACK), "listening");
   const origin = `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/`;
-  return profiles.length > 0 ? `${origin}#${fragment.toString().replaceAll("%2F", "/")}` : origin;
+  return showing.profiles.length > 0 ? origin + publish(showing, routes).link : origin;
 }
