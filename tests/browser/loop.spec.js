@@ -6,7 +6,8 @@ import { build, EDITED, lacksValgrind } from "../node/recording.js";
 import { button } from "./site-support.js";
 import { chooseFiles, expect, fileOf, openProfile, outcomeOf, rowsOf, test, viewerOf } from "./support.js";
 
-const profileOf = (lines, folder = "/src") => `cmd: ./app\nevents: Ir\nfl=${folder}/a.c\nfn=work\n${lines}\n`;
+const profileOf = (lines, folder = "/src") =>
+  `version: 1\ncmd: ./app\nevents: Ir\nfl=${folder}/a.c\nfn=work\n${lines}\n`;
 const listing = (page) => rowsOf(viewerOf(page).getByRole("grid", { name: /\.c$/ }));
 const showSource = (page) => viewerOf(page).getByRole("tab", { name: "Source", exact: true }).click();
 
@@ -34,7 +35,7 @@ test("the open page follows a second run, keeps its view, and shows the edit", a
     expect(proflens(["run", "./app"], { cwd }).status).toBe(0);
     await expect(listing(page).filter({ hasText: "add_up(300000)" })).toContainText("17");
     await button(page, "Compare with it").click();
-    await expect(listing(page).filter({ hasText: "add_up(900000)" })).toContainText(/\+5\.4M\s*\+18/);
+    await expect(listing(page).filter({ hasText: "add_up(900000)" })).toContainText(/\+18.*\+5\.4M/s);
   } finally {
     await stop();
   }
@@ -78,7 +79,7 @@ test("files that arrive together are sorted out, and an edit on disk loses nothi
   await showSource(page);
   await expect(viewerOf(page).getByRole("note")).toContainText("may have been edited");
   await page.locator("input[type=file]").setInputFiles(source);
-  await expect(listing(page)).toHaveText([/\+7\s*\+1\s*new/, /50\s+50\s+0\s*2\s*first/, /\+5\s*3\s*last/]);
+  await expect(listing(page)).toHaveText([/\+1\s*new.*\+7/s, /2\s*first\s+50\s+50\s+0/, /3\s*last.*\+5/s]);
 });
 
 test("a profile that is dropped on the Source view opens, and another project's is not offered", async ({

@@ -128,7 +128,7 @@ embedTest("an embed shows a trend, with a gap for a run that is missing", async 
 test("sizes are offered, never assumed, and a row then leads to its source", async ({ page }) => {
   const viewer = await openProfile(
     page,
-    [100, 200, 400].map((size) => fixture(`examples/contacts-${size}.out.gz`)),
+    [100, 200, 400].map((size) => fixture(`examples/contacts-${size}.out`)),
   );
   const [findings, sizes] = [viewer.locator(".findings li"), viewer.getByLabel("Input sizes")];
   await expect(findings.first()).not.toContainText("n²");

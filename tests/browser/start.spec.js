@@ -116,9 +116,11 @@ test("an element that takes drops itself is neither covered nor overruled", asyn
   await expect(headline(page)).toBeVisible();
 });
 
-test("a dropped folder is named as one", async ({ page }) => {
-  await (await dragIn(page, [fixture("examples")])).drop();
-  await expect(page.getByRole("alert")).toContainText("examples is a folder");
+test("a dropped folder gives its profiles, or says that it has none", async ({ page }) => {
+  await (await dragIn(page, [fixture("programs")])).drop();
+  await expect(page.getByRole("alert")).toContainText("None of these files is a profile");
+  await (await dragIn(page, [fixture("runs")])).drop();
+  await expect(page.getByRole("group", { name: "12 files, read as" })).toBeVisible();
 });
 
 test("Ctrl+V opens the clipboard's text", async ({ page }) => {

@@ -128,7 +128,7 @@ test("intervals that share no function each keep their own costs", async () => {
   );
 });
 
-const SIZED = [100, 200, 400].map((size) => fixture(`examples/contacts-${size}.out.gz`));
+const SIZED = [100, 200, 400].map((size) => fixture(`examples/contacts-${size}.out`));
 
 test("with sizes, the command and the API tell what is quadratic, in any order of the runs", async () => {
   const files = SIZED.map((file) => new File([readFileSync(file)], file));
@@ -174,7 +174,7 @@ test("runs of one name go by their folders, and those named by commits by their 
   const write = (name, at) => {
     const file = path.join(folder, name);
     mkdirSync(path.dirname(file), { recursive: true });
-    writeFileSync(file, `main ${at < 2 ? 100 : 164}\n`);
+    writeFileSync(file, `main;work ${at < 2 ? 100 : 164}\n`);
     utimesSync(file, 1e9 + at * 100, 1e9 + at * 100);
     return file;
   };

@@ -19,17 +19,17 @@ const EXAMPLES = [
   {
     id: "contacts-100",
     name: "contacts-100.out",
-    url: new URL("../../fixtures/examples/contacts-100.out.gz", import.meta.url),
+    url: new URL("../../fixtures/examples/contacts-100.out", import.meta.url),
   },
   {
     id: "contacts-200",
     name: "contacts-200.out",
-    url: new URL("../../fixtures/examples/contacts-200.out.gz", import.meta.url),
+    url: new URL("../../fixtures/examples/contacts-200.out", import.meta.url),
   },
   {
     id: "contacts-400",
     name: "contacts-400.out",
-    url: new URL("../../fixtures/examples/contacts-400.out.gz", import.meta.url),
+    url: new URL("../../fixtures/examples/contacts-400.out", import.meta.url),
   },
 ];
 

@@ -93,7 +93,7 @@ proptest! {
 #[test]
 fn only_the_loop_is_told_beside_a_sort_and_a_hash_table() {
     let read =
-        |size: f64| String::from_utf8(testing::fixture(&format!("examples/contacts-{size}.out.gz"))).unwrap();
+        |size: f64| String::from_utf8(testing::fixture(&format!("examples/contacts-{size}.out"))).unwrap();
     let found = findings(&session(&[400.0, 100.0, 200.0], read)).unwrap();
     assert_eq!(found.len(), 1, "{found:#?}");
     for part in
