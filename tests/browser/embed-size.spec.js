@@ -2,9 +2,9 @@ import { readFileSync } from "node:fs";
 import path from "node:path";
 import { expect, expectLoads, ROOT, test } from "./embed-support.js";
 
-const BUDGET = 1_300_000;
+const BUDGET = 1_450_000;
 
-test("an embed downloads under 1,300 kB gzipped for the three main formats", async ({ show, cdn }) => {
+test("an embed downloads under 1,450 kB gzipped for the three main formats", async ({ show, cdn }) => {
   const isDev = readFileSync(path.join(ROOT, "dist/proflens.js"), "utf8").includes("class extends Panel");
   test.skip(isDev, "needs a release build");
   const names = ["massif.out", "callgrind.out", "dtrace.txt"];

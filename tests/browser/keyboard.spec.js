@@ -79,3 +79,12 @@ test("a chart shows its focus and its cursor, and zooms around that", async ({ p
   }
   await expect(title).toHaveText(last);
 });
+
+test("a menu closes when Tab leaves it", async ({ page }) => {
+  await page.goto("./#example=callgrind");
+  const opener = page.getByRole("button", { name: /^Export/ }).first();
+  await opener.press("Enter");
+  await expect(opener).toHaveAttribute("aria-expanded", "true");
+  await opener.press("Shift+Tab");
+  await expect(opener).toHaveAttribute("aria-expanded", "false");
+});

@@ -156,3 +156,8 @@ test("a large local file gets no link, but the way to share it", async ({ page }
   const [file] = await Promise.all([page.waitForEvent("download"), save.click()]);
   expect(file.suggestedFilename()).toBe("large.out.html");
 });
+
+test("a link opens with the punctuation that follows it in a sentence", async ({ page }) => {
+  await page.goto("./#v=1&view=tree&example=callgrind).");
+  await expect(page.getByRole("tab", { name: "Call tree" })).toHaveAttribute("aria-selected", "true");
+});

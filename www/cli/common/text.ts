@@ -3,7 +3,7 @@ const CONTROLS = /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
 
 /** One line that is safe in a terminal. */
 export function printable(text: string): string {
-  return text.replace(CONTROLS, (control) => (control === "\t" ? " " : "\uFFFD"));
+  return text.replace(/[\t\v\f]/g, " ").replace(CONTROLS, "\uFFFD");
 }
 
 /** The same for a document, whose line ends and tabs stay. */

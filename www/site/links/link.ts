@@ -19,9 +19,16 @@ export interface Link {
   state: ViewState;
 }
 
+/** A link is often copied with the full stop or the bracket after it. Only what a user typed may end in a dot. */
+function withoutPunctuation(text: string): string {
+  const last = text.slice(text.lastIndexOf("&") + 1);
+  if (/^(search|key)=/.test(last)) return text;
+  return text.replace(last.includes("(") ? /\.+$/ : /[.)]+$/, "");
+}
+
 /** Gives undefined for a fragment that names no profile, and throws for one that this release cannot read. */
 export function readLink(fragment: string): Link | undefined {
-  const text = fragment.replace(/^#/, "");
+  const text = withoutPunctuation(fragment.replace(/^#/, ""));
   const parameters = new URLSearchParams(text);
   checkVersion(parameters.get("v"));
   const kind = KINDS.find((name) => parameters.has(name));

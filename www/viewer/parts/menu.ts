@@ -40,6 +40,9 @@ function open(menu: HTMLElement, button: HTMLElement): void {
   // On the document, since Safari gives a clicked button no focus.
   const options = { capture: true, signal: listening.signal };
   menu.ownerDocument.addEventListener("pointerdown", closeIfOutside, options);
+  // A document does not see the focus move within a shadow root.
+  for (const target of [menu.ownerDocument, root])
+    target.addEventListener("focusin", closeIfOutside, options);
   menu.ownerDocument.addEventListener("keydown", closeOnEscape, options);
   closers.set(menu, close);
   menu.hidden = false;

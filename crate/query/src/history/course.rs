@@ -13,6 +13,10 @@ pub struct Course {
     pub dips: usize,
     /// It has lost more than a buffer that it replaced.
     pub shrinks: bool,
+    /// For each snapshot: the most of any earlier tree's bytes that it can have kept all the way.
+    pub kept: Vec<f64>,
+    /// For each snapshot: the most that it can keep from there up to the end.
+    pub floor: Vec<f64>,
 }
 
 /// Where each fall by at least `depth` is lowest. It runs from a lower bound to an upper one, and a rise by half as much
@@ -48,16 +52,15 @@ impl Course {
         let (dips, shrinks) =
             (falls(&lasting, TOLERANCE * MARGIN).len(), !falls(&lasting, TOLERANCE).is_empty());
         let troughs = falls(&least, 1.0 / MARGIN);
-        Self { least, most, top, troughs, dips, shrinks }
+        let (mut kept, mut floor) = (vec![0.0_f64; least.len()], most.clone());
+        trees.iter().for_each(|&tree| kept[tree] = least[tree]);
+        (1..kept.len()).for_each(|at| kept[at] = kept[at].max(kept[at - 1]).min(most[at]));
+        (0..end).rev().for_each(|at| floor[at] = floor[at].min(floor[at + 1]));
+        Self { least, most, top, troughs, dips, shrinks, kept, floor }
     }
 
     /// It falls once, and is not known to come back.
     pub fn is_pulse(&self, end: usize) -> bool {
         matches!(self.troughs[..], [low] if self.least[low..=end].iter().all(|&it| it <= self.top.1 / MARGIN))
-    }
-
-    /// The most that it can have kept from a snapshot up to another.
-    pub fn floor(&self, from: usize, to: usize) -> f64 {
-        self.most[from.min(to)..=to].iter().copied().fold(f64::MAX, f64::min)
     }
 }

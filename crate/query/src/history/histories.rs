@@ -125,7 +125,8 @@ impl Histories {
 
     /// The last tree before the teardown at which no more than this share of the run has passed.
     pub fn last_tree(&self, share: f64, heap: &Snapshots) -> Option<usize> {
-        self.trees.iter().copied().rfind(|&tree| tree <= self.end && heap.elapsed(tree) <= share)
+        let count = self.trees.partition_point(|&tree| tree <= self.end && heap.elapsed(tree) <= share);
+        self.trees[..count].last().copied()
     }
 
     pub fn unknown_at_end(&self) -> i64 {

@@ -210,13 +210,11 @@ impl Fit<'_> {
     fn if_rising(&self, course: &Course, index: usize) -> [f64; 2] {
         let (before, after) = self.trees.split_at(self.trees.partition_point(|&tree| tree <= index));
         let gain = |from: usize, to: usize| self.base[to.min(self.end)] - self.base[from];
-        let least = before.iter().map(|&tree| course.least[tree].min(course.floor(tree, index)));
-        let by_later = after
-            .first()
-            .map(|&tree| course.least[tree].min(course.floor(tree, self.end.max(tree))) - gain(index, tree));
+        let by_later =
+            after.first().map(|&tree| course.least[tree].min(course.floor[tree]) - gain(index, tree));
         let by_earlier =
             before.last().map_or(self.base[index], |&tree| course.most[tree] + gain(tree, index));
-        [least.chain(by_later).fold(0.0, f64::max), by_earlier.min(course.floor(index, self.end))]
+        [course.kept[index].max(by_later.unwrap_or(0.0)), by_earlier.min(course.floor[index.min(self.end)])]
     }
 
     fn growth(&self, site: usize) -> Option<Episode> {
@@ -225,8 +223,7 @@ impl Fit<'_> {
         let shown = self.trees.iter().filter(|&&tree| tree > self.end && course.least[tree] >= course.top.1);
         let at = *shown.chain(self.working_trees().last()).next()?;
         // A container that doubles holds its old buffer too for a moment, so only what stays counts.
-        let (level, done) =
-            (course.least[at].min(course.floor(at, self.end.max(at))), self.work[at.min(self.end)]);
+        let (level, done) = (course.least[at].min(course.floor[at]), self.work[at.min(self.end)]);
         let start = self.if_rising(course, self.when(done * EARLY))[1];
         let (gain, late) = (level - start, self.when(LATE));
         // From some late moment on, it has gained at least half as fast as before.
@@ -295,8 +292,7 @@ impl Fit<'_> {
 
     /// A container that doubles rests twice as long after each step, so its last rest is no plateau.
     fn doubles(&self, course: &Course) -> bool {
-        let (trees, size) =
-            (self.working_trees(), |tree: usize| course.least[tree].min(course.floor(tree, self.end)));
+        let (trees, size) = (self.working_trees(), |tree: usize| course.least[tree].min(course.floor[tree]));
         let is_at = |tree: usize, level: f64| (size(tree) - level).abs() <= level * TOLERANCE;
         let level = trees.last().map_or(0.0, |&last| size(last));
         let rest = |level| {

@@ -29,7 +29,7 @@ pub fn printable(text: &str) -> Cow<'_, str> {
         return text.into();
     }
     let replaced = text.chars().map(|c| match c {
-        '\t' => ' ',
+        '\t' | '\x0b' | '\x0c' => ' ',
         _ if is_unsafe(c) => char::REPLACEMENT_CHARACTER,
         _ => c,
     });

@@ -123,6 +123,19 @@ impl Calls {
         self
     }
 
+    /// Keeps the lines of self costs for so many of the costliest functions alone.
+    #[must_use]
+    pub fn with_lines_of(mut self, count: usize) -> Self {
+        let mut costs: Vec<_> = self.nodes.values().map(|it| it.0.self_cost).collect();
+        order::sort_by(&mut costs, |a, b| b.cmp(a));
+        let is_kept =
+            |function| costs.get(count).is_none_or(|&least| self.nodes[&function].0.self_cost > least);
+        self.lines.retain(|&(function, callee), _| {
+            callee.is_some() || self.nodes.contains_key(&function) && is_kept(function)
+        });
+        self
+    }
+
     pub fn has(&self, function: FunctionId) -> bool {
         self.nodes.contains_key(&function)
     }

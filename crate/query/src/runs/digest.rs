@@ -14,6 +14,8 @@ use crate::{Analysis, Scope};
 
 /// A measured time varies too, as if the run had this many samples.
 const TIME_SLICES: f64 = 2000.0;
+/// Lines are most of a digest, and a long series has many digests.
+const MOST_LISTED: usize = 250;
 const MOST_SITES: usize = 1000;
 /// So many of the largest sites keep the calls of their own snapshot, if they are smaller in the fullest.
 const MOST_SPIKES: usize = 8;
@@ -35,7 +37,8 @@ impl Digest {
     /// `own` has the libraries folded.
     pub fn new(document: &Document, own: &Analysis) -> Result<Self> {
         let (scope, section) = (&own.scope, own.scope.section(document)?);
-        let calls = |analysis: &Analysis| Calls::new(document, analysis, &[analysis], 1.0);
+        let calls =
+            |analysis: &Analysis| Calls::new(document, analysis, &[analysis], 1.0).with_lines_of(MOST_LISTED);
         let jitter = if crate::units::time_exponent(own.measure.unit).is_some() {
             own.whole as f64 / TIME_SLICES
         } else {

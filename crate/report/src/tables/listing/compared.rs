@@ -38,7 +38,7 @@ pub fn compared_source_table(
         if edit.is_some() || versions.is_one_build { Vec::new() } else { moved_functions(places, file) };
     let earlier = || places[0].iter().filter(|found| found.place.frame.file == file);
     let renumbered = |found: &PlaceCost| {
-        let (mut found, frame) = (found.clone(), found.place.frame);
+        let (mut found, frame) = (*found, found.place.frame);
         if let Some(edit) = &edit {
             found.place.frame.line = edit.lines.get((frame.line as usize).checked_sub(1)?)?.ok()?;
         }

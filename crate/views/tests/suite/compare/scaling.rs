@@ -56,20 +56,24 @@ proptest! {
         steps in prop::collection::vec(1.5..4.0_f64, 2..6),
         functions in prop::collection::vec((0..6_usize, 4.0..6.5_f64, prop::option::of(3.0..8.0_f64)), 1..6),
     ) {
-        let grown = steps.iter().scan(f64::from(first), |size, step| { *size = (*size * step).round(); Some(*size) });
+        let grown = steps.iter().scan(f64::from(first), |size, step| {
+            *size = (*size * step).round();
+            Some(*size)
+        });
         let sizes: Vec<_> = [f64::from(first)].into_iter().chain(grown).collect();
         let largest = sizes[sizes.len() - 1];
         let cost = |n: f64, &(law, digits, start_up): &(usize, f64, Option<f64>)| {
             LAWS[law](n) / LAWS[law](largest) * 10_f64.powf(digits + 2.0) + start_up.map_or(0.0, |it| 10_f64.powf(it))
         };
-        let sized = session(&sizes, |n| callgrind(&Vec::from_iter(functions.iter().enumerate().map(|(at, it)| (format!("f{at}"), cost(n, it))))));
+        let costs = |n| Vec::from_iter((0..).zip(&functions).map(|(at, it)| (format!("f{at}"), cost(n, it))));
+        let sized = session(&sizes, |n| callgrind(&costs(n)));
         let told = told(&sized);
         for (at, &(law, ..)) in functions.iter().enumerate().filter(|it| it.1.0 != 4) {
             prop_assert_eq!(told.contains(&format!("f{at}")), law == 5, "f{} at {:?}", at, sizes);
         }
         let steepest = functions.iter().map(|it| it.0).max().unwrap();
         let expected = if steepest == 5 { Outcome::Failed } else { Outcome::Passed };
- prop_assert!(steepest == 4 || judged(&sized, "1.6", false) == expected);
+        prop_assert!(steepest == 4 || judged(&sized, "1.6", false) == expected);
     }
 
     #[test]
@@ -82,7 +86,8 @@ proptest! {
     #[test]
     fn the_noise_of_samples_is_no_finding(noise in prop::collection::vec(-2.5..2.5_f64, 60), rate in 0.01..3.0_f64) {
         let sized = session(DOUBLING, |n| {
-            let (run, mean) = ((n / 250.0).log2() as usize, |at: usize| rate * if at % 2 == 0 { n } else { 300.0 });
+            let run = (n / 250.0).log2() as usize;
+            let mean = |at: usize| rate * if at.is_multiple_of(2) { n } else { 300.0 };
             let count = |at: usize| (mean(at) + noise[run * 20 + at] * mean(at).sqrt()).max(0.0);
             (0..20).map(|at| format!("main;f{at} {:.0}\n", count(at))).collect()
         });
