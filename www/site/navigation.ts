@@ -381,7 +381,7 @@ export class Navigation {
   }
 
   #stopOpening(): void {
-    for (const topic of ["arrival", "link", "related"] as const) dismiss(topic);
+    for (const topic of ["arrival", "link", "related", "rerun"] as const) dismiss(topic);
     this.#screens.wait();
     this.#viewer.dismissError();
     this.#opening?.abort();

@@ -1,6 +1,6 @@
 import { find, fromTemplate } from "./dom.ts";
 
-type Topic = "arrival" | "download" | "link" | "recents" | "related" | "removal" | "update";
+type Topic = "arrival" | "download" | "link" | "recents" | "related" | "removal" | "rerun" | "update";
 
 interface Options {
   action?: { label: string; run: () => void };

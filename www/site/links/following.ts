@@ -29,7 +29,7 @@ export async function follow(
       });
   };
   const offer = (text: string, fragment: string): void =>
-    void notify("arrival", text, { action: { label: "Compare with it", run: () => go(fragment) } });
+    void notify("rerun", text, { action: { label: "Compare with it", run: () => go(fragment) } });
   const isComparing = (): boolean => !!navigation.shown?.baseline.length;
   if (comparison && !isComparing()) offer("There is an earlier run.", comparison);
 
