@@ -243,3 +243,13 @@ test("numbers may be set as text, as React sets them", async ({ show }) => {
   await expect(viewer.getByRole("row", { name: /first/ })).toBeVisible();
   expect(await state()).toMatchObject({ section: 0, top: 2 });
 });
+
+test("a failed download can be tried again", async ({ show, docs }) => {
+  docs.pages.set("/late.out", { body: "", status: 503 });
+  const viewer = await show(`<proflens-viewer src="late.out"></proflens-viewer>`);
+  await expect(viewer.getByRole("alert")).toContainText("HTTP 503");
+  docs.pages.set("/late.out", { body: CALLS });
+  await viewer.getByRole("button", { name: "Try again" }).click();
+  await expect(viewer.locator("canvas").first()).toBeVisible();
+  await expect(viewer.getByRole("alert")).toHaveCount(0);
+});

@@ -69,8 +69,10 @@ test("removing a recent profile removes one, and can be undone", async ({ page }
   await expect(entries(page)).toHaveCount(0);
   await button(page, "Undo").click();
   await expect(entries(page)).toHaveText(["c", "b", "a"]);
+  await page.keyboard.press("Control+z");
+  await expect(entries(page)).toHaveText(["d", "c", "b", "a"]);
   await page.reload();
-  await entries(page).first().click();
+  await entries(page).nth(1).click();
   await expectOpen(page, "c");
 });
 

@@ -122,3 +122,12 @@ test("a finding opens into its route, whose rows have their source and lead to i
   await viewer.locator(".findings summary").click();
   await expect(viewer.locator(".route .source").last()).toHaveText("print(<b>all</b>);");
 });
+
+test("My code lets go of a selected library function", async ({ page }) => {
+  await page.goto("./#example=callgrind&search=_int_malloc");
+  const viewer = page.locator("proflens-viewer");
+  await viewer.getByRole("grid").getByText("_int_malloc").first().click();
+  await expect(viewer.locator(".selection")).toBeVisible();
+  await viewer.getByLabel("My code").check();
+  await expect(viewer.locator(".selection")).toHaveCount(0);
+});

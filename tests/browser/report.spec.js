@@ -152,3 +152,14 @@ test("`proflens FILE` opens that run's file, also on a port that an earlier run 
     }
   }
 });
+
+test("a source can be dropped on a report that was opened from disk", async ({ page }) => {
+  await openReport(page, writeReport([fixture("examples/callgrind.out"), "--view=lines"]));
+  await expect(viewerOf(page).locator(".prompt")).toBeVisible();
+  const { x, y } = await viewerOf(page).locator(".prompt").boundingBox();
+  const session = await page.context().newCDPSession(page);
+  const data = { items: [], files: [fixture("programs/shop.cc")], dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"])
+    await session.send("Input.dispatchDragEvent", { type, x: x + 9, y: y + 9, data });
+  await expect(viewerOf(page).locator(".listing")).toContainText("for (");
+});

@@ -1,6 +1,6 @@
 import { messageOf } from "../engine/error.ts";
 import { readState } from "../engine/state.ts";
-import { find, fromTemplate } from "./common/dom.ts";
+import { find, fromTemplate, targetsTextField } from "./common/dom.ts";
 import { describeSize, totalSize } from "./common/files.ts";
 import type { Navigation } from "./navigation.ts";
 import type { Recents } from "./recents/recents.ts";
@@ -69,6 +69,10 @@ export function offerRecents(recents: Recents, navigation: Navigation): void {
   };
 
   toggle.addEventListener("click", () => recents.switchTo(!recents.isOn));
+  document.addEventListener("keydown", (event) => {
+    const isUndo = event.key === "z" && (event.ctrlKey || event.metaKey) && !targetsTextField(event);
+    if (isUndo && document.body.dataset.screen === "start") recents.undo();
+  });
   recents.onChange = () => void refresh();
   new MutationObserver(recents.onChange).observe(document.body, { attributeFilter: ["data-screen"] });
   // Another tab may have changed the list.

@@ -8,7 +8,7 @@ import { FocusController } from "./focus.ts";
 import { LayoutController } from "./layout.ts";
 import { isPending, type Life, progressOf } from "./life.ts";
 import { Loader } from "./loader.ts";
-import { renderError, renderFallback, renderLoading, type Retry } from "./parts/notices.ts";
+import { type Failure, renderError, renderFallback, renderLoading, type Retry } from "./parts/notices.ts";
 import { Panel } from "./parts/panel.ts";
 import { VisibilityController } from "./visibility.ts";
 import {
@@ -119,7 +119,7 @@ export class ProflensViewer extends LitElement {
   /** The profile that the scroll position belongs to. */
   #scrolled: unknown;
   #connections = 0;
-  #error: { message: string; retry?: Retry } | undefined;
+  #error: Failure | undefined;
 
   /** @internal Lets the site open a refused file again by itself, so that its address follows. */
   onRetry: ((format: string) => void) | undefined;
@@ -169,7 +169,7 @@ export class ProflensViewer extends LitElement {
   }
 
   /** @internal */
-  get error(): { message: string; retry?: Retry } | undefined {
+  get error(): Failure | undefined {
     return this.#error;
   }
 
@@ -228,6 +228,7 @@ export class ProflensViewer extends LitElement {
       if (!(await this.#loader.open(request, () => this.#openingState(), { onRefusal }))) return false;
     } catch (error) {
       this.#fail(error, `${request.name} could not be opened. `, retry);
+      if (this.#error && "url" in request) this.#error.again = () => void this.#open(request);
       return false;
     }
     let { opened } = this.#loader;
@@ -432,7 +433,7 @@ export class ProflensViewer extends LitElement {
           @click=${this.#touch}
         >
           ${this.#isPainted ? this.#layout.renderBar(this.#name, hasWarnings) : nothing}
-          ${this.#error ? renderError(this.#error.message, () => this.dismissError(), this.#error.retry) : nothing}
+          ${this.#error ? renderError(this.#error, () => this.dismissError()) : nothing}
           ${opened && look ? keyed(opened, keyed(this.#connections, opened.render(look))) : nothing}
           ${showsFallback ? renderFallback(loading, invites) : loading ? renderLoading(loading) : nothing}
         </div>

@@ -74,6 +74,8 @@ export async function runsOf(files: { name: string; path: string }[]): Promise<V
   const heads = [];
   for (const { name, path } of files)
     heads.push(new File([await headOf(path, HEAD_BYTES)], name, { lastModified: await modifiedAt(path) }));
-  const { relation } = await relationOf(await spareEngine(nodePlatform), heads);
+  const { relation, isSure } = await relationOf(await spareEngine(nodePlatform), heads);
+  if (!isSure)
+    tell("These may be repeated runs, or processes of one command. Choose which at the top of the page.");
   return relation === AS_RUNS.runs || relation === "processes" ? relation : undefined;
 }

@@ -16,6 +16,11 @@ const SWITCH_KEY = "proflens.recents.v1";
 /** A file that the user chose does not wait longer for a store that is busy. */
 const LOOKUP_MS = 2000;
 
+interface Removal {
+  text: string;
+  restorers: (() => unknown)[];
+}
+
 /** The local profiles that can be opened again. A failure of the store costs a notice and nothing else. */
 export class Recents {
   /** Called when the list has changed. */
@@ -24,6 +29,7 @@ export class Recents {
   readonly #opened = new Map<string, Files>();
   /** Files that are known to have the very bytes of an entry. An id alone does not prove that. */
   readonly #proven = new WeakMap<File[], string>();
+  readonly #removals: Removal[] = [];
   #listed: store.Entry[] | undefined;
   /** Keeps the writes in order. */
   #writing: Promise<unknown> = Promise.resolve();
@@ -46,14 +52,23 @@ export class Recents {
     });
   }
 
-  #offerUndo(text: string, restorers: (() => unknown)[]): void {
-    const run = (): void => {
-      dismiss("removal");
-      this.#write("The removal could not be undone.", async () => {
-        for (const restore of restorers) await restore();
-      });
-    };
-    notify("removal", text, { action: { label: "Undo", run }, passing: true });
+  #offerUndo(text: string, restorers: Removal["restorers"]): void {
+    this.#removals.push({ text, restorers });
+    notify("removal", `${text} Ctrl+Z undoes that.`, {
+      action: { label: "Undo", run: () => this.undo() },
+      passing: true,
+    });
+  }
+
+  /** Puts back what was removed last, and offers the removal before it. */
+  undo(): void {
+    const [last, earlier] = [this.#removals.pop(), this.#removals.pop()];
+    if (!last) return;
+    dismiss("removal");
+    if (earlier) this.#offerUndo(earlier.text, earlier.restorers);
+    this.#write("The removal could not be undone.", async () => {
+      for (const restore of last.restorers) await restore();
+    });
   }
 
   /** The id of an entry with these very files, which may have come with another date, or else a new one. */

@@ -49,7 +49,8 @@ export async function droppedFiles(transfer: DataTransfer): Promise<AddedFile[]>
   const pending = [...transfer.items]
     .map((item) => item.webkitGetAsEntry())
     .filter((entry) => entry !== null);
-  if (pending.length === 0) return [...transfer.files].map(ofFile);
+  // A page that was opened from disk may not read entries, so they serve only for folders.
+  if (!pending.some((entry) => entry.isDirectory)) return [...transfer.files].map(ofFile);
   const files: AddedFile[] = [];
   for (let entry = pending.pop(); entry; entry = pending.pop()) {
     if (entry.isFile) {

@@ -70,7 +70,7 @@ export class Sources {
     for (const [index, file] of added.entries()) {
       const reason = refusals[index];
       if (reason) this.#refusals.set(baseName(file.path), `${file.path} is left out: ${reason}.`);
-      else files.push(file);
+      else if (!(await this.#isEditedCopy(file))) files.push(file);
     }
     const alone = new Set(files.map(({ path }) => path).filter((path) => path === baseName(path)));
     const known = [...this.#files.values()].filter(({ earlier }) => earlier);
@@ -81,6 +81,17 @@ export class Sources {
       this.#files.set(file.path, { ...file, earlier: file.earlier ?? earlierOf(file) });
     this.#outcomes.clear();
     this.#onChange();
+  }
+
+  async #isOfAnotherTime(file: AddedFile): Promise<boolean> {
+    const { lastModified = 0 } = (await file.read().catch(() => ({}))) as Partial<File>;
+    return file.isOfAnotherTime || isLater(lastModified, this.#recordedAt);
+  }
+
+  /** A folder that is added again must not replace the copies from the time of the run. */
+  async #isEditedCopy(file: AddedFile): Promise<boolean> {
+    const known = file.path === baseName(file.path) ? undefined : this.#files.get(file.path);
+    return !!known && !(await this.#isOfAnotherTime(known)) && this.#isOfAnotherTime(file);
   }
 
   /** The baseline has changed. */
@@ -126,8 +137,7 @@ export class Sources {
     const blob = await file?.read();
     if (blob && blob.size > LARGEST_SOURCE) throw new RangeError(wanted);
     outcome.text = await blob?.text();
-    outcome.isOfAnotherTime =
-      file?.isOfAnotherTime || (blob instanceof File && isLater(blob.lastModified, this.#recordedAt));
+    outcome.isOfAnotherTime = file && (await this.#isOfAnotherTime(file));
     const earlier = outcome.isOfAnotherTime
       ? undefined
       : await file?.earlier?.().then(

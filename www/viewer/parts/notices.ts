@@ -45,10 +45,18 @@ function renderRetry(retry: Retry): TemplateResult {
   return picker("Try as", choices, "", (format) => retry.run(format));
 }
 
-export function renderError(message: string, dismiss: () => void, retry?: Retry): TemplateResult {
+export interface Failure {
+  message: string;
+  retry?: Retry;
+  /** Downloads it once more. */
+  again?: () => void;
+}
+
+export function renderError({ message, retry, again }: Failure, dismiss: () => void): TemplateResult {
   return html`<div class="notice error">
     <p role="alert">${message}</p>
-    ${retry ? renderRetry(retry) : nothing} ${closeButton("Dismiss", dismiss)}
+    ${retry ? renderRetry(retry) : again ? html`<button @click=${again}>Try again</button>` : nothing}
+    ${closeButton("Dismiss", dismiss)}
   </div>`;
 }
 

@@ -21,8 +21,18 @@ const MY_CODE: FilterField = FilterField {
     apply: |context, scope| scope.filter.fold_libraries = context.state.fold_libraries == Some(true),
     control: |context| {
         let is_on = context.scope.filter.fold_libraries;
-        let checkbox =
-            context.checkbox("My code", is_on, |state, on| state.fold_libraries = on.then_some(true));
+        let (session, filter) = (context.session, context.scope.filter.clone());
+        let checkbox = context.checkbox("My code", is_on, move |state, on| {
+            state.fold_libraries = on.then_some(true);
+            // Its row is gone, with its cost in the user's functions.
+            let is_folded = |function| {
+                let role = Owners::new(&session.document, &filter).of(function);
+                !role.is_own() && !role.has_own_lines()
+            };
+            if on && session.function(&state.selected).is_some_and(is_folded) {
+                (state.selected, state.line) = (None, None);
+            }
+        });
         context.overview.has_calls.then_some(checkbox)
     },
     is_in_toolbar: true,
