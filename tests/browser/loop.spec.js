@@ -36,6 +36,7 @@ test("the open page follows a second run, keeps its view, and shows the edit", a
     await expect(listing(page).filter({ hasText: "add_up(300000)" })).toContainText("17");
     await button(page, "Compare with it").click();
     await expect(listing(page).filter({ hasText: "add_up(900000)" })).toContainText(/\+18.*\+5\.4M/s);
+    await expect(viewerOf(page).locator(".warning")).toHaveCount(0);
   } finally {
     await stop();
   }

@@ -16,7 +16,14 @@ declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBu
 /** What the wasm answers without a profile. */
 export type Tools = Pick<
   typeof wasm,
-  "formats" | "relation" | "isProgram" | "isProfile" | "isCutShort" | "sourceRefusals" | "checkSizes"
+  | "formats"
+  | "relation"
+  | "isProgram"
+  | "isProfile"
+  | "isSurelyProfile"
+  | "isCutShort"
+  | "sourceRefusals"
+  | "checkSizes"
 >;
 
 /** Runs in the worker and owns one wasm instance. The page calls its methods through a `Connection`. */

@@ -32,7 +32,7 @@ pub use input::is_program;
 pub use large_formats::input;
 use large_formats::{callgrind, common, dtrace, folded, heaptrack, massif, perf_script};
 pub use loader::{Loader, is_profile, load};
-pub use relation::{Relation, relation};
+pub use relation::{Relation, is_surely_profile, relation};
 
 /// Where two formats are equally sure of a file, the earlier one reads it.
 pub const FORMATS: &[Format] = &[

@@ -67,6 +67,12 @@ fn of_processes(origins: &[Origin]) -> Relation {
     }
 }
 
+/// Whether a file has a format's own marks. Any two columns of data may pass for folded stacks or a table.
+pub fn is_surely_profile(bytes: &[u8]) -> bool {
+    let head = head(bytes);
+    crate::FORMATS.iter().any(|format| (format.detect)(&head) == Match::Certain)
+}
+
 /// As much text as is readable. Opening the file reports any damage.
 fn head(bytes: &[u8]) -> Vec<u8> {
     let (mut decompressor, mut transcoder) = (Decompressor::default(), Transcoder::default());

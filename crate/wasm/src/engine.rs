@@ -137,6 +137,11 @@ pub fn is_profile(head: &[u8]) -> bool {
     formats::is_profile(head)
 }
 
+#[wasm_bindgen(js_name = isSurelyProfile)]
+pub fn is_surely_profile(head: &[u8]) -> bool {
+    formats::is_surely_profile(head)
+}
+
 #[wasm_bindgen(js_name = checkSizes)]
 pub fn check_sizes(sizes: &str, runs: usize) -> Reply<()> {
     views::parse_sizes(sizes, runs).map(drop).map_err(refusal)

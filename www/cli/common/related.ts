@@ -16,6 +16,8 @@ export interface Related {
   path: string;
   /** Checks its path without links. A file that the user named needs no check. */
   allows?: (real: string) => Promise<boolean>;
+  /** A binary that was found for this run, and would not fit the one before. */
+  isOfOneRun?: boolean;
   /** A source that was edited after the profile was recorded. */
   isNewer?: boolean;
   /** The same source as it was for the run before. */

@@ -125,14 +125,13 @@ function publish(showing: Showing, routes: Routes, published = new WeakMap<Showi
   const parameters = [
     ...profiles.map((file) => parameter("src", file)),
     ...baseline.map((file) => parameter("baseline", file)),
-    ["related", `${folder}/related.json`],
     ...stateToParameters(state),
   ];
-  const fragment = (...more: string[][]): string =>
-    `#${new URLSearchParams([...parameters, ...more]).toString().replaceAll("%2F", "/")}`;
+  const fragment = (list: string, ...more: string[][]): string =>
+    `#${new URLSearchParams([...parameters, ...more, ["related", `${folder}/${list}`]]).toString().replaceAll("%2F", "/")}`;
   const links = {
-    link: fragment(),
-    comparison: earlier && fragment(parameter("baseline", earlier)),
+    link: fragment("related.json"),
+    comparison: earlier && fragment("compared.json", parameter("baseline", earlier)),
     isFollowed,
   };
 
@@ -146,16 +145,19 @@ function publish(showing: Showing, routes: Routes, published = new WeakMap<Showi
     earlier: file.earlier && addressOf(file.earlier, `earlier/${index}`),
     isNewer: file.isNewer,
   });
-  const list = related.then((files) => ({
-    files: files.map(entry),
+  const entries = related.then((files) => files.map((file, index) => ({ file, entry: entry(file, index) })));
+  const list = async (isCompared: boolean): Promise<object> => ({
+    files: (await entries).flatMap(({ file, entry }) => (isCompared && file.isOfOneRun ? [] : entry)),
     comparison: links.comparison,
     next: next && "next.json",
-  }));
+  });
   const later = async (): Promise<Links | null> => {
     const found = await next?.();
     return found ? publish(found, routes, published) : null;
   };
-  routes.set(`/${folder}/related.json`, { json: () => list }).set(`/${folder}/next.json`, { json: later });
+  routes.set(`/${folder}/related.json`, { json: () => list(false) });
+  routes.set(`/${folder}/compared.json`, { json: () => list(true) });
+  routes.set(`/${folder}/next.json`, { json: later });
   published.set(showing, links);
   return links;
 }

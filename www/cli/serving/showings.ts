@@ -63,7 +63,7 @@ export async function relatedTo(
     });
     return [
       ...binary.map(given),
-      ...useful,
+      ...useful.map((file) => ({ ...file, isOfOneRun: true })),
       ...(await findSources(engine, folders, { profile: paths[0] })).map(withEarlier),
     ];
   } catch {

@@ -17,7 +17,7 @@ fn outcome(profile: &str) -> Outcome {
 fn callgrind(command: &str, module: &str, file: &str, callee: &str) -> String {
     format!(
         "creator: callgrind-3.19.0\ncmd: {command}\npositions: line\nevents: Ir\nob={module}\nfl={file}\nfn=work\n{} 900\n\
-         cob=/usr/lib/libc.so.6\ncfi=libc.c\ncfn={callee}\ncalls=1 1\n0 9\nob=/usr/lib/libc.so.6\nfl=libc.c\nfn={callee}\n1 9\n",
+         cob=/usr/lib/libc.so.6\ncfi=libc.c\ncfn={callee}\ncalls=1 1\n0 9\nob=/usr/lib/libc.so.6\nfl=libc.c\nfn={callee}\n1 9\ntotals: 909\n",
         if file == "???" { 0 } else { 4 }
     )
 }
