@@ -125,10 +125,9 @@ function publish(showing: Showing, routes: Routes, published = new WeakMap<Showi
   const parameters = [
     ...profiles.map((file) => parameter("src", file)),
     ...baseline.map((file) => parameter("baseline", file)),
-    ...stateToParameters(state),
   ];
   const fragment = (list: string, ...more: string[][]): string =>
-    `#${new URLSearchParams([...parameters, ...more, ["related", `${folder}/${list}`]]).toString().replaceAll("%2F", "/")}`;
+    `#${new URLSearchParams([...parameters, ...more, ["related", `${folder}/${list}`], ...stateToParameters(state)]).toString().replaceAll("%2F", "/")}`;
   const links = {
     link: fragment("related.json"),
     comparison: earlier && fragment("compared.json", parameter("baseline", earlier)),
