@@ -10,10 +10,11 @@ import { inOrder } from "../common/order.ts";
 import { isProgram, type Related } from "../common/related.ts";
 import { runsOf } from "../common/runs.ts";
 import { sourceFolders } from "../common/sources.ts";
+import { keptSources } from "../recording/store.ts";
 import { commandLine } from "../recording/valgrind.ts";
 import { exitOnSignals, openPage, portOf } from "../serving/page.ts";
 import type { ServedProfile } from "../serving/server.ts";
-import { keptSources, relatedTo, temporaryPath, watch } from "../serving/showings.ts";
+import { relatedTo, temporaryPath, watch } from "../serving/showings.ts";
 
 export const serve: Command = {
   usage: "FILE...",

@@ -6,7 +6,7 @@ import { spareEngine } from "../../engine/load.ts";
 import { nodePlatform } from "../../engine/node-platform.ts";
 import { baseName, matchPath, overlap, SKIPPED_FOLDERS } from "../../engine/paths.ts";
 import { isLater } from "../../engine/runs.ts";
-import { runOfProfile, sourcesOf } from "../recording/store.ts";
+import { keptSources } from "../recording/store.ts";
 import { causeOf, UsageError } from "./errors.ts";
 import { modifiedAt } from "./input.ts";
 import { tell } from "./output.ts";
@@ -74,8 +74,8 @@ export async function findSources(
   folders: string[],
   { profile = "", only }: Sought = {},
 ): Promise<Related[]> {
-  const run = profile && (await runOfProfile(profile));
-  if (run) return (await sourcesOf(run)).filter(({ name }) => only?.has(name) ?? true);
+  const kept = profile && (await keptSources(profile));
+  if (kept) return kept.filter(({ name }) => only?.has(name) ?? true);
   const [recordedAt, found] = [await modifiedAt(profile), await searchSources(engine, folders, only)];
   return Promise.all(
     found.map(async (file) => ({

@@ -110,6 +110,12 @@ export async function sourcesOf({ folder, sources }: KeptRun): Promise<Related[]
   return sources.map((name, index) => ({ name, path: join(home, String(index)), allows }));
 }
 
+/** The copies that were kept with this profile, if it is a kept run's. */
+export async function keptSources(profile: string): Promise<Related[] | undefined> {
+  const run = await runOfProfile(profile);
+  return run && sourcesOf(run);
+}
+
 /** Removes the oldest runs, but none of `spared`, and none that a later release wrote. */
 export async function prune(spared: string[]): Promise<void> {
   let [count, bytes] = [0, 0];

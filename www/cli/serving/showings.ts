@@ -73,12 +73,6 @@ export async function relatedTo(
   }
 }
 
-/** The copies that were kept with this profile, if it is a kept run's. */
-export const keptSources = async (profile: string): Promise<Related[] | undefined> => {
-  const run = await runOfProfile(profile);
-  return run && sourcesOf(run);
-};
-
 export async function showingOfRun(run: KeptRun, folders: string[]): Promise<Showing> {
   const served = (kept: KeptRun): ServedProfile => ({
     name: basename(profileOf(kept)),

@@ -97,7 +97,7 @@ impl Scaling {
         for (index, (row, steep)) in steep.take(MOST_ROUTES).enumerate() {
             let (mut route, by_calls) = (self.route(row, &linear), matches!(steep.part, Part::Calls(_)));
             let multiplies = |function: FunctionId| {
-                let count = self.fit_count(&|digest| digest.calls.count(function).unwrap_or(0));
+                let count = self.fit_calls(function);
                 by_calls && function == row.function || count.is_some_and(|fit| fit.is_superlinear)
             };
             let chain = route.steps.iter().filter(|step| step.role != Role::Branch);

@@ -147,6 +147,10 @@ impl Scaling {
         self.fit_within(&counts, &|count, _| Bounds { least: count, most: count.max(1) })
     }
 
+    fn fit_calls(&self, function: FunctionId) -> Option<Fit> {
+        self.fit_count(&|digest| digest.calls.count(function).unwrap_or(0))
+    }
+
     fn rises(&self, costs: &[i64], smallest: i64) -> bool {
         costs[costs.len() - 1].saturating_sub(costs[0]) > self.gain().max(0) / smallest
     }
@@ -174,7 +178,7 @@ impl Scaling {
         } else {
             self.fit(&costs)
         };
-        let calls = self.fit_count(&|digest| digest.calls.count(function).unwrap_or(0));
+        let calls = self.fit_calls(function);
         let mut parts = Vec::from_iter(fit.filter(|_| rises).map(|fit| (fit, Part::Whole)));
         // A heap's lines are those of one snapshot, which is another moment in each run.
         if !is_heap && self.digests().all(|digest| digest.calls.has(function)) {

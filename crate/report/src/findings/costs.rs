@@ -8,7 +8,7 @@ use super::finding::{Priority, ranked_as};
 use super::phrase::name;
 use super::sentence::say;
 use super::shares::{CostFindings, before_tie};
-use super::{Finding, Kind, Link, blocks, contention, misses, tails};
+use super::{Finding, Kind, Link, blocks, contention, misses, recording, tails};
 use crate::text::grouped;
 
 /// With fewer, a function that seems to take a tenth may as well take a twentieth, or a fifth.
@@ -61,6 +61,7 @@ pub fn findings(document: &Document, scope: &Scope, owners: &Owners) -> Result<V
             ..Finding::new(Kind::Limits, text, Link::default())
         });
     }
+    recording::add_stackless(document, &analysis, &mut findings);
     Ok(findings)
 }
 

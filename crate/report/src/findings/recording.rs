@@ -48,19 +48,6 @@ pub fn add_flaws(document: &Document, scope: &Scope, findings: &mut Vec<Finding>
         );
         leading.extend(recording.is_rust_debug.then_some(debug));
     }
-    if !section.is_allocation && matches!(section.shape, Shape::Samples(_)) && has_calls(section) {
-        let analysis = Analysis::new(document, scope)?;
-        let cost = analysis.self_costs(&document.symbols)[Placeholder::NoStack.function().index()];
-        if cost > 0 && is_at_least(cost, MOST, analysis.total) {
-            findings.retain(|it| {
-                it.kind != Kind::None && (it.kind != Kind::Outside || !it.text.contains("no stack"))
-            });
-            leading.push(say!(
-                "{} of the cost has no stack. Record both the kernel's and the program's stacks, and build with -fno-omit-frame-pointer.",
-                percent(cost, analysis.total, analysis.measure)
-            ));
-        }
-    }
     let lineless = findings.first().filter(|first| lacks_lines(document, section, first));
     let lineless =
         lineless.map(|_| say!("The program has no line numbers. Build it with -g, or add its debug file."));
@@ -70,6 +57,25 @@ pub fn add_flaws(document: &Document, scope: &Scope, findings: &mut Vec<Finding>
     findings.splice(..0, leading.into_iter().map(needed));
     findings.extend(lineless.into_iter().chain(waits).map(needed));
     Ok(())
+}
+
+/// Leads the findings of a sampled profile in which most of the cost has no stack.
+pub fn add_stackless(document: &Document, analysis: &Analysis, findings: &mut Vec<Finding>) {
+    let section = analysis.section(document);
+    if section.is_allocation || !matches!(section.shape, Shape::Samples(_)) || !has_calls(section) {
+        return;
+    }
+    let cost = analysis.self_costs(&document.symbols)[Placeholder::NoStack.function().index()];
+    if cost > 0 && is_at_least(cost, MOST, analysis.total) {
+        findings.retain(|it| {
+            it.kind != Kind::None && (it.kind != Kind::Outside || !it.text.contains("no stack"))
+        });
+        let text = say!(
+            "{} of the cost has no stack. Record both the kernel's and the program's stacks, and build with -fno-omit-frame-pointer.",
+            percent(cost, analysis.total, analysis.measure)
+        );
+        findings.insert(0, needed(text));
+    }
 }
 
 /// Whether the finding is about a function of the user's that Valgrind could name, but not place.
