@@ -40,7 +40,8 @@ pub fn demangled(name: &str) -> Cow<'_, str> {
 
 /// Drops `::h0123456789abcdef` and what LLVM adds after it.
 fn without_rust_hash(name: &str) -> Option<&str> {
-    let (path, hash) = name.rsplit_once("::h")?;
+    let colon = memchr::memrchr_iter(b':', name.as_bytes()).find(|&at| name[at..].starts_with("::h"))?;
+    let (path, hash) = (&name[..colon], &name[colon + "::h".len()..]);
     let (digits, suffix) = hash.split_at_checked(16)?;
     (digits.bytes().all(|byte| byte.is_ascii_hexdigit()) && (suffix.is_empty() || suffix.contains(".llvm.")))
         .then_some(path)

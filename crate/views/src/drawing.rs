@@ -122,6 +122,20 @@ impl PreparedChart {
     }
 }
 
+/// Fills the caches that the state's panels will ask. Each panel reports its own failure when it does.
+pub fn prepare(session: &Session, state: ViewState) {
+    let Ok((screen, _)) = lay_out(session, &state) else { return };
+    for panel in screen.panels.iter().filter(|panel| !panel.is_hidden) {
+        let (state, id) = (state.clone(), panel.id.clone());
+        if panel.table.is_some() {
+            let _ =
+                page(session, &PageRequest { state, panel: id, limit: Some(1), ..PageRequest::default() });
+        } else {
+            let _ = PreparedChart::new(session, &DrawRequest { state, panel: id, ..DrawRequest::default() });
+        }
+    }
+}
+
 /// The program, or both runs.
 fn subject(session: &Session, request: &DrawRequest, scope: &Scope, opened: Opened) -> String {
     let names = request.names.as_deref().unwrap_or_default();

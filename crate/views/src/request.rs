@@ -11,7 +11,7 @@ use report::{Selection, api};
 use serde::{Deserialize, Serialize};
 
 use crate::command::{Applied, FlagRequest, PrintRequest, Printed, apply_flags, print};
-use crate::drawing::{DrawRequest, Drawings};
+use crate::drawing::{DrawRequest, Drawings, prepare};
 use crate::overview::{Overview, overview};
 use crate::parts::SectionOverview;
 use crate::screen::{Act, Acted, Screen, act, screen, section};
@@ -69,6 +69,8 @@ requests! { |session, drawings|
     Overview((): ()) -> Overview = overview(session);
     Section(state: ViewState) -> Rc<SectionOverview> = section(session, &state)?;
     Screen(state: ViewState) -> Screen = screen(session, &state)?;
+    /// Works out what the state's panels will ask for, while the page lays them out.
+    Prepare(state: ViewState) -> () = prepare(session, state);
     Act(request: Act) -> Acted = act(session, request)?;
     Selection(request: SelectionRequest) -> Option<Selection> = session.selection(&request)?;
     /// Completes the text of a new rule.

@@ -29,7 +29,10 @@ struct Times;
 pub fn find_times(head: &Head) -> Option<Box<dyn Layer>> {
     let (mut inner, mut count, mut is_unmistakable) = (Vec::new(), 0, true);
     for line in head.lines() {
-        if let Ok((rest, ())) = time_margin(line) {
+        // Most lines of a profile have neither sign, and the grammar is slow to refuse them.
+        if line.iter().any(|it| matches!(it, b':' | b'.'))
+            && let Ok((rest, ())) = time_margin(line)
+        {
             push_line(&mut inner, rest);
             count += 1;
             let margin = &line[..line.len() - rest.len()];
@@ -91,12 +94,14 @@ struct Numbers {
 }
 
 pub fn find_numbers(head: &Head) -> Option<Box<dyn Layer>> {
+    let numbered: Vec<_> =
+        head.lines().filter(|line| line.trim_ascii_start().first().is_some_and(u8::is_ascii_digit)).collect();
     SEPARATORS.iter().find_map(|&separator| {
-        let numbers = || head.lines().filter_map(|line| Some(number_margin(line, separator).ok()?.1));
-        let pair = numbers().zip(numbers().skip(1)).find(|&(first, next)| first.checked_add(1) == Some(next));
+        let numbers: Vec<_> =
+            numbered.iter().filter_map(|line| Some(number_margin(line, separator).ok()?.1)).collect();
+        let pair = numbers.windows(2).find(|pair| pair[0].checked_add(1) == Some(pair[1]));
         // JSON may be one line.
-        let first =
-            pair.map(|(first, _)| first).or_else(|| numbers().next().filter(|_| separator == "\t"))?;
+        let first = *pair.or((separator == "\t").then_some(&numbers))?.first()?;
         let layer = Numbers { separator, next: first };
         let (mut trial, mut inner, mut count) = (layer.clone(), Vec::new(), 0);
         // `nl` and `cat -n` fill six columns.
@@ -112,7 +117,7 @@ pub fn find_numbers(head: &Head) -> Option<Box<dyn Layer>> {
                 None => {}
             }
         }
-        let is_unbroken = count * 2 > numbers().count();
+        let is_unbroken = count * 2 > numbers.len();
         (is_unbroken && is_wrapping(head, &inner, is_unmistakable)).then(|| Box::new(layer) as _)
     })
 }

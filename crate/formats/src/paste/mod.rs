@@ -41,7 +41,7 @@ trait Layer: DynClone {
 
 /// The start of a file, with the layers found so far taken off.
 struct Head<'a> {
-    text: &'a [u8],
+    lines: &'a [&'a [u8]],
     verdict: Verdict,
     detector: Detector,
     /// Whether the file ends here.
@@ -52,7 +52,7 @@ struct Head<'a> {
 
 impl Head<'_> {
     fn lines(&self) -> impl Iterator<Item = &[u8]> {
-        self.text.split(|&byte| byte == b'\n')
+        self.lines.iter().copied()
     }
 }
 
@@ -136,8 +136,9 @@ fn find_layers(mut text: Vec<u8>, detector: Detector, is_whole: bool) -> Result<
     let mut layers = Vec::new();
     while layers.len() < MOST_LAYERS {
         let verdict = detector.judge(&text);
+        let lines: Vec<_> = text.split(|&byte| byte == b'\n').collect();
         let find = |goes_by_looks| {
-            let head = Head { text: &text, verdict, detector, is_whole, goes_by_looks };
+            let head = Head { lines: &lines, verdict, detector, is_whole, goes_by_looks };
             FINDERS.iter().find_map(|find| find(&head))
         };
         let Some(layer) = find(false).or_else(|| verdict.format.is_none().then(|| find(true))?) else {

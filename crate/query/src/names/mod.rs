@@ -37,12 +37,13 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 }
 
 pub fn base_name(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().filter(|name| !name.is_empty()).unwrap_or(path)
+    let start = path.bytes().rposition(|it| it == b'/' || it == b'\\').map_or(0, |at| at + 1);
+    if start < path.len() { &path[start..] } else { path }
 }
 
 /// With its last separator.
 pub fn folder_of(path: &str) -> &str {
-    path.strip_suffix(base_name(path)).unwrap_or_default()
+    &path[..path.len() - base_name(path).len()]
 }
 
 pub fn is_absolute(path: &str) -> bool {

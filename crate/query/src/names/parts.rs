@@ -6,6 +6,9 @@ pub struct Name<'a> {
     pub path: String,
     /// Only C++ prints them, and Valgrind leaves them out for inlined frames.
     pub has_parameters: bool,
+    /// Where the first `::` of `path` is.
+    root_end: Option<usize>,
+    last_start: usize,
 }
 
 impl<'a> Name<'a> {
@@ -13,13 +16,17 @@ impl<'a> Name<'a> {
         const ANONYMOUS: &str = "(anonymous namespace)";
         // Objective-C: `-[NSApplication run]`
         if whole.starts_with("-[") || whole.starts_with("+[") {
-            return Self { whole, path: whole.to_owned(), has_parameters: true };
+            return Self::with_path(whole, whole.to_owned(), true);
         }
-        let mut path = String::new();
+        // Most names are plain up to their parameters.
+        let plain =
+            whole.bytes().take_while(|&it| it.is_ascii_alphanumeric() || it == b'_' || it == b':').count();
+        let start = if whole[..plain].ends_with("operator") { 0 } else { plain };
+        let mut path = whole[..start].to_owned();
         let mut has_parameters = false;
         let mut depth = 0_usize;
-        let mut previous = ' ';
-        for (at, c) in whole.char_indices() {
+        let mut previous = path.chars().next_back().unwrap_or(' ');
+        for (at, c) in whole[start..].char_indices().map(|(at, c)| (start + at, c)) {
             let rest = &whole[at..];
             match c {
                 '<' | '[' | '{' => depth += 1,
@@ -54,23 +61,33 @@ impl<'a> Name<'a> {
             previous = c;
         }
         path.truncate(path.trim_end_matches(':').len());
-        Self { whole, path, has_parameters }
+        Self::with_path(whole, path, has_parameters)
+    }
+
+    fn with_path(whole: &'a str, path: String, has_parameters: bool) -> Self {
+        let last_start = path.bytes().rposition(|it| it == b':').map_or(0, |colon| colon + 1);
+        let root_end = path.as_bytes()[..last_start].windows(2).position(|pair| matches!(pair, b"::"));
+        Self { whole, path, has_parameters, root_end, last_start }
     }
 
     /// `push_back` of `std::vector::push_back`.
     pub fn last(&self) -> &str {
-        self.path.rsplit(':').next().unwrap_or_default()
+        &self.path[self.last_start..]
     }
 
     /// `std` of `std::vector::push_back`; empty if the name is not qualified.
     pub fn root(&self) -> &str {
-        self.path.split_once("::").map_or("", |(root, _)| root)
+        &self.path[..self.root_end.unwrap_or(0)]
+    }
+
+    pub fn is_qualified(&self) -> bool {
+        self.root_end.is_some()
     }
 
     /// The name of an inlined frame, or of a C function. Without inline information, Valgrind pairs the
     /// full name of the user's function with the header of whatever was inlined into it.
     pub fn is_short(&self) -> bool {
-        !self.has_parameters && !self.path.contains(':')
+        !self.has_parameters && self.last_start == 0
     }
 
     pub fn answers_to(&self, wanted: &str) -> bool {

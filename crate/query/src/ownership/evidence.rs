@@ -32,8 +32,7 @@ impl<'a> Evidence<'a> {
         let only = |applies: bool, text: &'a str| if applies { text } else { "" };
         let first_part = |path: &'a str| path.split('/').next().unwrap_or_default();
         // Go's assembly, such as `aeshashbody`, has no package.
-        let go_package =
-            Some(first_part(go_package(only(self.is_go, name.whole)))).filter(|it| !it.is_empty());
+        let go_package = self.is_go.then(|| first_part(go_package(name.whole))).filter(|it| !it.is_empty());
         let python_module = path.strip_suffix(".py").map(first_part).filter(|it| !it.starts_with("__"));
         [
             name.whole,

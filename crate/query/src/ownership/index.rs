@@ -11,6 +11,15 @@ pub struct Matches(u128);
 
 const _: () = assert!(OWNERS.len() + KINDS.len() <= u128::BITS as usize);
 
+static BITS_OF_KIND: [u128; Kind::Profiler as usize + 1] = {
+    let (mut bits, mut rule) = ([0; _], 0);
+    while rule < KINDS.len() {
+        bits[KINDS[rule].0 as usize] |= 1 << (OWNERS.len() + rule);
+        rule += 1;
+    }
+    bits
+};
+
 struct Words {
     /// For each first byte, the words with the bits of their rules.
     by_initial: Vec<Vec<(&'static str, u128)>>,
@@ -35,20 +44,32 @@ static INDEX: LazyLock<[Words; FIELDS]> = LazyLock::new(|| {
 
 impl Matches {
     pub fn of(fields: [&str; FIELDS]) -> Self {
-        let fitting = |(text, words): (&str, &Words)| {
-            let Some(initial) = text.bytes().next() else { return words.indifferent };
-            let candidates = [initial, b'*'].into_iter().flat_map(|it| &words.by_initial[usize::from(it)]);
-            candidates.filter(|it| fits(it.0, text)).fold(words.indifferent, |bits, it| bits | it.1)
-        };
-        Self(fields.into_iter().zip(&*INDEX).map(fitting).fold(!0, |all, bits| all & bits))
+        let mut possible = !0;
+        // The file and the module come last, and rule out most of the words that a name would be searched for.
+        for (text, words) in fields.iter().map(|it| it.as_bytes()).zip(&*INDEX).rev() {
+            let mut fitting = words.indifferent;
+            let initials = [text.first().copied().unwrap_or_default(), b'*'];
+            for initial in &initials[..if text.is_empty() { 0 } else { 2 }] {
+                for &(word, bit) in &words.by_initial[usize::from(*initial)] {
+                    if possible & bit != 0 && fits(word.as_bytes(), text) {
+                        fitting |= bit;
+                    }
+                }
+            }
+            possible &= fitting;
+        }
+        Self(possible)
     }
 
     /// The rules of `OWNERS` that may hold, in order.
     pub fn candidates(self) -> impl Iterator<Item = usize> {
-        (0..OWNERS.len()).filter(move |rule| self.0 >> rule & 1 == 1)
+        let without_lowest = |bits: &u128| Some(bits & bits.wrapping_sub(1));
+        let rules =
+            std::iter::successors(Some(self.0), without_lowest).map(|bits| bits.trailing_zeros() as usize);
+        rules.take_while(|&rule| rule < OWNERS.len())
     }
 
     pub fn is(self, kind: Kind) -> bool {
-        (OWNERS.len()..).zip(KINDS).any(|(bit, rule)| rule.0 == kind && self.0 >> bit & 1 == 1)
+        self.0 & BITS_OF_KIND[kind as usize] != 0
     }
 }

@@ -97,7 +97,7 @@ impl Owners {
                 *known = role;
             }
             // Only templates and generics take their callers' code in. Xdebug files PHP's functions under the caller's line.
-            let may_host = place.name.path.contains("::") && place.name.root() != "php" && mark.is_none();
+            let may_host = place.name.is_qualified() && place.name.root() != "php" && mark.is_none();
             hosts.extend((may_host && place.frame.is_none() && !role.is_own()).then_some(place));
         }
 

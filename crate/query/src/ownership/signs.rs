@@ -95,18 +95,23 @@ pub enum Fact {
     DependencyNeighbours,
 }
 
-/// A `*` stands for any text.
-pub fn fits(word: &str, text: &str) -> bool {
+/// A `*` stands for any text. It works on bytes, since setting up a search in a `str` takes longer than these searches do.
+pub fn fits(word: &[u8], text: &[u8]) -> bool {
     // Most texts differ within the first few bytes.
-    let same = word.bytes().zip(text.bytes()).take_while(|&(a, b)| a == b && a != b'*').count();
-    let Some(tail) = word.get(same..).and_then(|rest| rest.strip_prefix('*')) else { return word == text };
-    let (middle, end) = tail.rsplit_once('*').unwrap_or(("", tail));
-    let Some(rest) = text[same..].strip_suffix(end) else { return false };
-    middle.split('*').try_fold(rest, |rest, part| Some(rest.split_once(part)?.1)).is_some()
+    let same = word.iter().zip(text).take_while(|&(a, b)| a == b && *a != b'*').count();
+    let [b'*', tail @ ..] = &word[same..] else { return same == word.len() && same == text.len() };
+    let mut parts = tail.split(|&it| it == b'*');
+    let Some(rest) = text[same..].strip_suffix(parts.next_back().unwrap_or_default()) else { return false };
+    parts.try_fold(rest, after).is_some()
+}
+
+/// What follows the first `part`, which is not empty.
+fn after<'a>(text: &'a [u8], part: &[u8]) -> Option<&'a [u8]> {
+    memchr::memchr_iter(part[0], text).find_map(|at| text[at..].strip_prefix(part))
 }
 
 pub fn is_listed(words: &str, text: &str) -> bool {
-    words.split(' ').any(|word| fits(word, text))
+    words.as_bytes().split(|&it| it == b' ').any(|word| fits(word, text.as_bytes()))
 }
 
 /// The last whole segments of a path that fit one of the words, as their start and end, with the word. A word that starts with
@@ -122,7 +127,10 @@ pub fn under(words: &'static str, path: &str) -> Option<(usize, usize, &'static 
             None => (word, if word.starts_with('/') { 1 } else { starts.len() - 1 }),
         };
         let fits_at = |first| {
-            pattern.split('/').zip(first..).all(|(part, at)| segment(at).is_some_and(|it| fits(part, it)))
+            pattern
+                .split('/')
+                .zip(first..)
+                .all(|(part, at)| segment(at).is_some_and(|it| fits(part.as_bytes(), it.as_bytes())))
         };
         let may_start = |first: &usize| {
             pattern.starts_with('*')

@@ -15,7 +15,7 @@ const RAREST_PREFIX: usize = 4;
 /// `xmalloc`, `js_malloc_rt`, `sqlite3DbMallocZero`, `malloc_or_die`. A bare `alloc` counts only after the prefix of
 /// the whole project: `Jim_Alloc` is plumbing, but `node_alloc` is the answer.
 pub fn is_named_after_allocator(name: &str, all: &[Name]) -> bool {
-    if !["lloc", "dup", "Dup", "align"].iter().any(|part| name.contains(part)) {
+    if !name.as_bytes().windows(3).any(|part| matches!(part, b"llo" | b"dup" | b"Dup" | b"lig")) {
         return false;
     }
     let spaced = spaced(name);
