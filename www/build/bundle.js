@@ -9,7 +9,7 @@ import { bundleScript, common, forBrowsers } from "./common.js";
 import { linkedCrates, noticesOf, packagesOf } from "./notices.js";
 import { writeServiceWorker } from "./offline.js";
 import { inRepository } from "./paths.js";
-import { copyAssets, dropDefaultWasmUrl, holdFirstPaint, keepAssetUrls } from "./plugins.js";
+import { copyAssets, dropDefaultWasmUrl, EARLY_CHUNK, keepAssetUrls, orderScripts } from "./plugins.js";
 
 const { values, positionals } = parseArgs({ options: { dev: { type: "boolean" } }, allowPositionals: true });
 if (positionals.length === 0) throw new Error("Name the built .wasm files, or run `cargo xtask build`.");
@@ -40,7 +40,7 @@ function bundleSite() {
     root: inRepository("www/site"),
     base: "./",
     define: { ENGINE_BUILD: JSON.stringify(engineBuild) },
-    plugins: [dropDefaultWasmUrl, copyAssets, holdFirstPaint],
+    plugins: [dropDefaultWasmUrl, copyAssets, orderScripts],
     build: {
       ...forBrowsers,
       outDir: inRepository("dist/site"),
@@ -49,6 +49,7 @@ function bundleSite() {
       // A strict Content-Security-Policy refuses data: URLs.
       assetsInlineLimit: 0,
       modulePreload: { polyfill: false },
+      rolldownOptions: { output: { codeSplitting: { groups: [EARLY_CHUNK] } } },
     },
   });
 }

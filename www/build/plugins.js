@@ -42,11 +42,25 @@ export const dropDefaultWasmUrl = editing(
   (code) => code.replace(/new URL\(['"][\w-]+\.wasm['"], import\.meta\.url\)/g, "undefined"),
 );
 
+/** The chunk that begins with a link's files. */
+export const EARLY_CHUNK = { name: "hosted", test: /\/www\/site\/links\/hosted\.ts$/ };
+
 /**
- * A link would otherwise paint the start screen first. Vite writes the script's tag anew, without this attribute.
+ * Vite writes the scripts' tags anew. The early chunk must run as soon as it has come, and without `blocking` a link would
+ * paint the start screen first.
  * @type {Plugin}
  */
-export const holdFirstPaint = {
-  name: "hold-first-paint",
-  transformIndexHtml: (page) => page.replace('<script type="module"', '$& blocking="render"'),
+export const orderScripts = {
+  name: "order-scripts",
+  transformIndexHtml(page) {
+    const early = new RegExp(
+      `<link rel="modulepreload" crossorigin href="([^"]*/${EARLY_CHUNK.name}-[^"]*)">`,
+    );
+    const [tag, address] = early.exec(page) ?? [];
+    if (!tag) throw new Error("The page has no early chunk.");
+    return page
+      .replace(tag, "")
+      .replace('<script type="module"', '$& blocking="render"')
+      .replace("<title>", `<script type="module" async crossorigin src="${address}"></script>\n    $&`);
+  },
 };

@@ -34,7 +34,7 @@ function errorOf({ crash, isOutOfMemory }: Crash): ProfileError {
 
 /** The page's end of one worker. Once it is closed or has crashed, every call rejects. */
 export class Connection {
-  onProgress: ((bytesRead: number) => void) | undefined;
+  onProgress: ((bytesRead: number, total?: number) => void) | undefined;
   /** Called on a crash, also if no call is under way. */
   onCrash: (() => void) | undefined;
   /** Called when the worker turns to another call, or to none. */
@@ -98,7 +98,7 @@ export class Connection {
 
   #receive(reply: Reply): void {
     if (this.#ending) return;
-    if ("bytesRead" in reply) return this.onProgress?.(reply.bytesRead);
+    if ("bytesRead" in reply) return this.onProgress?.(reply.bytesRead, reply.total);
     if ("crash" in reply) {
       this.close((this.#crash = errorOf(reply)));
       return this.onCrash?.();

@@ -1,5 +1,6 @@
 // Gets a file's bytes into a worker.
 import type { Connection, Platform } from "./connection.ts";
+import { Download } from "./download.ts";
 import { ProfileError } from "./error.ts";
 
 /** A file's bytes, or its text. */
@@ -15,15 +16,15 @@ export type Readable = Blob | Uint8Array | ReadableStream<Uint8Array>;
 /** A browser refuses to read a file again once the profiler has overwritten it. The site puts its copies here. */
 export const copies = new WeakMap<object, File>();
 
-export const lasting = <T extends object>(file: T): T | File => copies.get(file) ?? file;
+export const lasting = <T extends object>(file: T): T | File =>
+  copies.get(file) ?? (file instanceof Download ? file.whole : file);
 
 export function readable(file: SourceFile): Readable {
   if (typeof file === "string") return new Blob([file]);
   if (ArrayBuffer.isView(file)) return new Uint8Array(file.buffer, file.byteOffset, file.byteLength);
   if (file instanceof ArrayBuffer) return new Uint8Array(file);
   // By shape, because a file from another frame is no instance of this frame's classes.
-  if (typeof file === "object" && ("stream" in Object(file) || "getReader" in Object(file)))
-    return lasting(file);
+  if (typeof file === "object" && ("stream" in Object(file) || "getReader" in Object(file))) return file;
   throw new ProfileError(
     "bad-option",
     "A profile must be a Blob, a Uint8Array, a string or a stream, or an array of them.",
@@ -36,10 +37,11 @@ export function sizeOf(file: Readable): number {
 
 export async function send(
   connection: Connection,
-  file: Readable,
+  given: Readable,
   platform: Platform,
   signal?: AbortSignal,
 ): Promise<void> {
+  const file = lasting(given);
   if ("stream" in file && platform.sharesBlobs) return connection.call("pushBlob", file);
   const unparsed: { size: number; parsing: Promise<unknown> }[] = [];
   let waiting = 0;

@@ -4,6 +4,7 @@ import init, { Engine, Loader, Runs } from "./generated/proflens/proflens.js";
 import * as wasm from "./generated/proflens/proflens.js";
 import { chunksOf, PROGRESS_MS } from "./chunks.ts";
 import { ProfileError } from "./error.ts";
+import { type Fetched, type FetchFailure, fetchParts } from "./fetching.ts";
 
 /** Larger pushes would only grow the wasm's memory. */
 const PUSH_BYTES = 1 << 20;
@@ -28,17 +29,21 @@ export type Tools = Pick<
 
 /** Runs in the worker and owns one wasm instance. The page calls its methods through a `Connection`. */
 export class Host {
-  readonly #reportProgress: (bytes: number) => void;
+  readonly #reportProgress: (bytes: number, total?: number) => void;
   #loader: Loader | undefined;
   #binaries: Binaries | undefined;
   #loaded: Engine | undefined;
   #runs: Runs | undefined;
   #canvas: OffscreenCanvas | undefined;
   #memory: WebAssembly.Memory | undefined;
+  #download: Promise<Fetched | FetchFailure> | undefined;
+  /** What has been downloaded and not parsed. */
+  #waiting: Uint8Array[] | undefined = [];
+  #parserFailure: unknown;
   #bytesRead = 0;
   #lastReport = 0;
 
-  constructor(reportProgress: (bytes: number) => void) {
+  constructor(reportProgress: (bytes: number, total?: number) => void) {
     this.#reportProgress = reportProgress;
   }
 
@@ -151,6 +156,36 @@ export class Host {
 
   async pushBlob(blob: Blob): Promise<void> {
     for await (const bytes of chunksOf(blob)) this.push(bytes);
+  }
+
+  /** Needs no engine, so the two download side by side. */
+  beginDownload(href: string): void {
+    this.#download = fetchParts(href, {
+      onBytes: (bytes) => (this.#waiting ? this.#waiting.push(bytes) : this.#parseFetched(bytes)),
+      onProgress: ({ loaded, total }) => this.#reportProgress(loaded, total),
+    });
+  }
+
+  /** Parses the download as it arrives, and hands its bytes to the page. */
+  async pushDownload(): Promise<Fetched | FetchFailure> {
+    for (const bytes of this.#waiting ?? []) this.#parseFetched(bytes);
+    this.#waiting = undefined;
+    return (await this.#download) ?? { failure: "refused" };
+  }
+
+  /** A failure of the download explains more than the parser's, so that one waits for `finishDownload`. */
+  #parseFetched(bytes: Uint8Array): void {
+    try {
+      if (!this.#parserFailure) this.#loader?.push(bytes);
+    } catch (error) {
+      this.#parserFailure = error;
+    }
+  }
+
+  finishDownload(): void {
+    if (this.#parserFailure) throw this.#parserFailure as Error;
+    this.endFile();
+    this.finish();
   }
 
   endFile(): void {

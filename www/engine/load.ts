@@ -1,6 +1,8 @@
 import { addBinaries } from "./binaries.ts";
 import { Connection, type Platform } from "./connection.ts";
+import { Download } from "./download.ts";
 import { prefixed, ProfileError } from "./error.ts";
+import type { FetchFailure } from "./fetching.ts";
 import { type Readable, readable, send, sizeOf, type SourceFile } from "./files.ts";
 
 export type { SourceFile };
@@ -22,6 +24,9 @@ export interface OpenOptions {
   onBinaryError?: (error: unknown) => void;
 }
 
+/** For a call whose failure is reported later: by the next call to that worker, or by whoever awaits it. */
+const ignoreFailure = (call: Promise<unknown> | undefined): void => void call?.catch(() => undefined);
+
 let spare: Connection | undefined;
 
 /** The next profile's worker, which meanwhile answers what needs no profile. */
@@ -33,9 +38,8 @@ export async function spareEngine(platform: Platform): Promise<Connection> {
 
 /** Starts it ahead of time, while the user is still choosing a file. */
 export function warmUp(platform: Platform): void {
-  // A failure shows when a profile is opened, which tries again.
-  spareEngine(platform).catch(() => undefined);
-  spare?.call("warmCanvas").catch(() => undefined);
+  ignoreFailure(spareEngine(platform));
+  ignoreFailure(spare?.call("warmCanvas"));
 }
 
 function takeSpare(platform: Platform): Connection {
@@ -52,7 +56,7 @@ async function parse(
 ): Promise<void> {
   // The worker answers in order, so only a failure needs waiting for.
   const begun = connection.call("begin", format);
-  if (format === undefined) begun.catch(() => undefined);
+  if (format === undefined) ignoreFailure(begun);
   else await begun;
   for (const [index, file] of files.entries()) {
     if (files.length > 1)
@@ -66,27 +70,36 @@ async function parse(
 /** The workers that began with a file while it was downloading, until `load` takes them. */
 const headStarts = new WeakMap<object, { connection: Connection; parsing: Promise<void>; format?: string }>();
 
-/**
- * Parses a download as it arrives. Gives a function that takes the finished file, for which `load` then has less to do,
- * or nothing if the download has failed.
- */
-export function parseAhead(
+/** Fetches a profile in a worker that parses it meanwhile. `load` takes that worker with the file, or the signal ends it. */
+export async function fetchParsing(
   platform: Platform,
-  bytes: ReadableStream<Uint8Array>,
-  { format, signal }: OpenOptions,
-): (file: File | undefined) => void {
+  href: string,
+  name: string,
+  { format, signal, onProgress }: OpenOptions,
+): Promise<Download | FetchFailure> {
+  signal?.throwIfAborted();
   const connection = takeSpare(platform);
-  const parsing = platform
-    .compile()
-    .then((module) => connection.start(module))
-    .then(() => parse(platform, connection, [bytes], { format }));
-  // `load` reports it. Nothing reads the rest, which must not hold up the download.
-  parsing.catch(() => bytes.cancel()).catch(() => undefined);
-  return (file) => {
-    if (!file || signal?.aborted) return connection.close();
-    headStarts.set(file, { connection, parsing, format });
-    signal?.addEventListener("abort", () => headStarts.delete(file) && connection.close());
+  connection.onProgress = (loaded, total) => onProgress?.({ loaded, total });
+  let file: Download | undefined;
+  const cancel = (): void => {
+    if (!file || headStarts.delete(file)) connection.close(signal?.reason as Error);
   };
+  signal?.addEventListener("abort", cancel);
+  try {
+    // The worker answers in order, so all is asked at once.
+    for (const call of [connection.call("beginDownload", href), connection.call("warmCanvas")])
+      ignoreFailure(call);
+    ignoreFailure(connection.start(await platform.compile()));
+    const [begun, fetching] = [connection.call("begin", format), connection.call("pushDownload")];
+    const parsing = Promise.all([begun, connection.call("finishDownload")]).then(() => undefined);
+    ignoreFailure(parsing);
+    const fetched = await fetching;
+    if ("failure" in fetched) return fetched;
+    headStarts.set((file = new Download(fetched, name)), { connection, parsing, format });
+    return file;
+  } finally {
+    if (!file) connection.close();
+  }
 }
 
 /** Starts a worker and parses the source in it. */

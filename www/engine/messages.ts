@@ -27,4 +27,4 @@ export type Reply =
   | { id: number; value: unknown }
   | { id: number; refusal: string; code: ErrorCode; line: number | undefined }
   | Crash
-  | { bytesRead: number };
+  | { bytesRead: number; total?: number };

@@ -1,15 +1,18 @@
 // The entry of the worker, in browsers and in Node.
 import { messageOf, type ProfileError } from "./error.ts";
+import type { Fetched } from "./fetching.ts";
 import { Host } from "./host.ts";
 import type { Call, Reply } from "./messages.ts";
 
 const node = globalThis.process as NodeJS.Process | undefined;
 const port = (node?.getBuiltinModule("node:worker_threads").parentPort ?? self) as unknown as MessagePort;
 const send = (reply: Reply, transfer: Transferable[] = []): void => port.postMessage(reply, transfer);
-const host = new Host((bytesRead) => send({ bytesRead }));
+const host = new Host((bytesRead, total) => send({ bytesRead, total }));
 
 function transferablesOf(value: unknown): Transferable[] {
   if (value instanceof Uint8Array) return [value.buffer as ArrayBuffer];
+  if (value instanceof Object && "sent" in value)
+    return (value as Fetched).parts.flatMap((part) => ("buffer" in part ? part.buffer : []));
   return value instanceof Object && "bitmap" in value ? [value.bitmap as ImageBitmap] : [];
 }
 

@@ -17,10 +17,12 @@ if (!viewer) throw new Error("The page has no viewer");
 const recents = new Recents();
 const navigation = new Navigation(viewer, recents);
 
-warmUp(browserPlatform);
 offerThemes(viewer);
 navigation.followAddress();
-if (document.body.dataset.screen === "start") navigation.onFirstOpening = rehearse(browserPlatform, viewer);
+if (document.body.dataset.screen === "start") {
+  warmUp(browserPlatform);
+  navigation.onFirstOpening = rehearse(browserPlatform, viewer);
+}
 offerRecents(recents, navigation);
 offerLinks(navigation, () => viewer.openSaveMenu());
 offerExamples((link) => navigation.go(link));

@@ -9,13 +9,12 @@ import { readState, type ViewState } from "../engine/state.ts";
 import { sortOut } from "./arrivals.ts";
 import { addsTo, areRunsOfOne, readingsOf } from "./pairing.ts";
 import { find } from "./common/dom.ts";
-import { downloadExample } from "./examples.ts";
 import { allOf, type Files, titleOf, totalSize } from "./common/files.ts";
-import { downloadHosted } from "./links/download.ts";
+import { filesAt } from "./links/download.ts";
 import { hasCutView, isSameLocation, type Link, type Location, readLink } from "./links/link.ts";
 import { follow } from "./links/following.ts";
 import { readRelated } from "./links/related.ts";
-import { isCutShort, unpack } from "./links/packing.ts";
+import { isCutShort } from "./links/packing.ts";
 import { Trail } from "./links/trail.ts";
 import { dismiss, notify } from "./common/notices.ts";
 import { Indexes } from "./recents/indexes.ts";
@@ -287,7 +286,7 @@ export class Navigation {
     let retry: Retry | undefined;
     this.#viewer.onRetry = (format) => this.go({ location: where, state: { ...state, format } });
     try {
-      const files = await this.#filesAt(where, state.format, opening);
+      const files = await filesAt({ location: where, state }, this.#recents, opening);
       if (where.kind === "data") isCut ||= (await Promise.all(allOf(files).map(isCutShort))).includes(true);
       opening.signal.throwIfAborted();
       this.#screens.wait();
@@ -308,25 +307,6 @@ export class Navigation {
     // Without an error, the user cancelled.
     if (error === "") this.#trail.replace(undefined);
     this.#screens.showStart(error, retry);
-  }
-
-  async #filesAt(where: Location, format: string | undefined, opening: AbortController): Promise<Files> {
-    const { kind, values, baseline = [] } = where;
-    const split = (all: File[]): Files => ({
-      files: all.slice(0, values.length),
-      baseline: all.slice(values.length),
-    });
-    const named = [...values, ...baseline];
-    switch (kind) {
-      case "src":
-        return split(await downloadHosted(where, format, opening));
-      case "data":
-        return split(named.map(unpack));
-      case "example":
-        return split(await Promise.all(named.map((id) => downloadExample(id, opening.signal))));
-      case "recent":
-        return this.#recents.filesOf(values[0] ?? "");
-    }
   }
 
   async #load(

@@ -43,6 +43,11 @@ export interface ProfileHost {
   opener?(): Opener;
 }
 
+type Asked = Promise<[Screen, SectionOverview]>;
+
+const askScreen = (engine: Connection, state: ViewState): Asked =>
+  Promise.all([engine.call("screen", state), engine.call("section", state)]);
+
 /** A loaded profile with its view state, and everything that is on screen for it. */
 export class OpenProfile {
   readonly #engine: Connection;
@@ -86,24 +91,28 @@ export class OpenProfile {
     host: ProfileHost,
     baseline?: ParsedBaseline,
   ): Promise<OpenProfile> {
-    const [overview, formats] = await Promise.all([engine.call("overview"), engine.call("formats")]);
+    // All is asked at once. The worker then analyzes while the page lays out the panels.
+    const asking = Promise.all([
+      baseline && engine.call("setBaseline", baseline.saved),
+      engine.call("overview"),
+      engine.call("formats"),
+    ]);
+    const early = askScreen(engine, state);
+    for (const call of [early, engine.call("prepare", state)]) call.catch(() => undefined);
+    const [, overview, formats] = await asking;
     const opened = new OpenProfile(engine, origin, host, overview);
     opened.#formats = formats;
-    if (baseline) await opened.#takeBaseline(baseline);
-    await opened.#show(state);
-    opened.#prepareTable();
+    origin.baseline = baseline && {
+      name: baseline.name,
+      source: baseline.source,
+      overview: baseline.overview,
+    };
+    await opened.#show(state, early);
     opened.#findings();
     await opened.#answers.settled();
     // A binary brings the names of more source files.
     if (origin.binaries.length > 0 || origin.sources.size > 0) opened.#reportSources().catch(opened.#fail);
     return opened;
-  }
-
-  /** The worker analyzes while the page lays out the panels, which then find the results at hand. */
-  #prepareTable(): void {
-    const panel = this.#shown?.screen.panels.find(({ table }) => table)?.id;
-    if (panel === undefined || !this.#overview.isLarge) return;
-    this.#engine.call("page", { state: this.#state, panel, limit: 0 }).catch(() => undefined);
   }
 
   get state(): ViewState {
@@ -129,14 +138,10 @@ export class OpenProfile {
     this.#engine.close();
   }
 
-  async #takeBaseline({ saved, ...baseline }: ParsedBaseline): Promise<void> {
+  async addBaseline({ saved, ...baseline }: ParsedBaseline): Promise<void> {
+    this.#host.moved();
     await this.#engine.call("setBaseline", saved);
     this.#origin.baseline = baseline;
-  }
-
-  async addBaseline(baseline: ParsedBaseline): Promise<void> {
-    this.#host.moved();
-    await this.#takeBaseline(baseline);
     this.#sources.dropEarlier();
     await this.#show({ ...this.#state, ...clearedBy("pairing") });
   }
@@ -212,15 +217,17 @@ export class OpenProfile {
     return this.#engine.isClosed || readingKey(source, state) !== readingKey(source, this.#state);
   }
 
-  async #show(wanted: ViewState): Promise<void> {
+  /** `early` was asked for `wanted`. */
+  async #show(wanted: ViewState, early?: Asked): Promise<void> {
     const { sections, largest } = this.#overview;
     let state = (wanted.section ?? 0) < sections.length ? wanted : changed(wanted, { section: 0 });
     if (largest && state.runs === "processes" && state.section === undefined)
       state = { ...state, section: largest[0], part: largest[1] ?? undefined };
     this.#state = state;
-    const screen = await this.#engine.call("screen", state);
+    const [screen, first] =
+      early && state === wanted ? await early : [await this.#engine.call("screen", state)];
     if (this.#state !== state) return;
-    const known = this.#shown?.screen.sectionKey === screen.sectionKey ? this.#shown.section : undefined;
+    const known = this.#shown?.screen.sectionKey === screen.sectionKey ? this.#shown.section : first;
     const section = known ?? (await this.#engine.call("section", state));
     if (this.#state !== state) return;
     if (this.#shown?.screen.chips.length && screen.chips.length === 0 && this.#undoable.length > 0)

@@ -1,7 +1,7 @@
 import { wasmUrl, workerUrl } from "../../engine/assets.ts";
 import { browserPlatform } from "../../engine/browser-platform.ts";
 import { engineMissing, messageOf, ProfileError } from "../../engine/error.ts";
-import { readable, type SourceFile } from "../../engine/files.ts";
+import { lasting, readable, type SourceFile } from "../../engine/files.ts";
 import type { Report } from "../../standalone/page.ts";
 import type { AddedFile } from "../input/added-files.ts";
 import { givenBaseline, type Origin } from "../input/requests.ts";
@@ -76,7 +76,7 @@ async function packAsset(url: URL): Promise<string[]> {
 
 async function packFile(file: SourceFile, name: string): Promise<Report["files"][number]> {
   try {
-    return { name, packed: await pack(new Blob([readable(file) as BlobPart]).stream()) };
+    return { name, packed: await pack(new Blob([lasting(readable(file)) as BlobPart]).stream()) };
   } catch (error) {
     throw new ProfileError(
       "unreadable",
