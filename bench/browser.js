@@ -13,23 +13,24 @@ function watchLoads() {
   for (const type of ["change", "click", "popstate"]) {
     addEventListener(type, (event) => (start = event.timeStamp), { capture: true });
   }
-  /** @param {string} outcome */
-  const report = (outcome) => (document.documentElement.dataset.outcome = outcome);
-  addEventListener("proflens-load", () => report(String(performance.now() - start)));
+  /** @param {number | string} outcome */
+  const report = (outcome) => console.debug(`outcome ${outcome}`);
+  addEventListener("proflens-load", () => report(performance.now() - start));
   addEventListener("proflens-error", (event) => {
     report(/** @type {CustomEvent<{ message: string }>} */ (event).detail.message);
   });
 }
 
 /**
- * The milliseconds from an action to the `proflens-load` that it leads to, by the page's own clock.
+ * The milliseconds from an action to the `proflens-load` that it leads to, by the page's own clock. The page reports it,
+ * since polling would take a core from the work that is timed.
  * @param {Page} page
  * @param {() => Promise<unknown>} action
  */
 export async function timeToLoad(page, action) {
-  await page.evaluate(() => delete document.documentElement.dataset.outcome);
-  await action();
-  const outcome = await page.locator("html[data-outcome]").getAttribute("data-outcome");
+  const reporting = page.waitForEvent("console", (message) => message.text().startsWith("outcome "));
+  const [report] = await Promise.all([reporting, action()]);
+  const outcome = report.text().replace("outcome ", "");
   if (Number.isNaN(Number(outcome))) throw new Error(`The profile did not open: ${outcome}`);
   return Number(outcome);
 }

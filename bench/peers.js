@@ -17,12 +17,14 @@ const desktop = (title, program, cold) => ({
 
 /** @type {Record<string, Peer>} */
 const PEERS = {
+  // At this size, most of either time is start-up.
+  "callgrind-default.out": desktop("KCachegrind", "kcachegrind", 1.2),
   callgrind: desktop("KCachegrind", "kcachegrind", 2),
-  massif: desktop("Massif Visualizer", "massif-visualizer", 2.5),
+  massif: desktop("Massif Visualizer", "massif-visualizer", 3),
   dtrace: {
     title: "inferno",
     needs: ["inferno-collapse-dtrace", "inferno-flamegraph"],
-    cold: 0.8,
+    cold: 0.75,
     warm: 1.5,
     time: (file) => timeToExit("sh", ["-c", 'inferno-collapse-dtrace "$0" | inferno-flamegraph', file]),
   },
@@ -33,6 +35,6 @@ const PEERS = {
  * @param {string} name
  */
 export function peerOf(name) {
-  const peer = PEERS[name.split("-")[0] ?? ""];
+  const peer = PEERS[name] ?? PEERS[name.split("-")[0] ?? ""];
   return peer?.needs.every(isInstalled) ? peer : undefined;
 }

@@ -1,12 +1,13 @@
 #!/usr/bin/env bash
-# Writes one large profile into the current folder. Usage: record.sh NAME
+# Writes one profile into the current folder. Usage: record.sh NAME
 # The Valgrind files are real and depend on the compiler's build; the DTrace file is seeded.
 set -euo pipefail
 programs=$(dirname "$(realpath "$0")")/programs
 
 compile() {
-  g++ -std=c++11 -E "$programs/sum.cc" -o sum.ii
-  valgrind -q "$@" "$(g++ -print-prog-name=cc1plus)" -quiet -fpreprocessed -std=c++11 -O2 -frandom-seed=1 sum.ii -o /dev/null
+  g++ -std=c++11 -E "$programs/${unit:-sum}.cc" -o unit.ii
+  valgrind -q "$@" "$(g++ -print-prog-name=cc1plus)" -quiet -fpreprocessed -std=c++11 -O2 ${debug:-} -frandom-seed=1 unit.ii \
+    -o /dev/null
 }
 
 # An interrupted run must not leave what passes for the whole file.
@@ -15,6 +16,8 @@ case $1 in
   callgrind-big.out)
     compile --tool=callgrind --callgrind-out-file="$part" --dump-instr=yes --collect-jumps=yes --cache-sim=yes \
       --separate-callers=2 --I1=32768,8,64 --D1=32768,8,64 --LL=8388608,16,64 ;;
+  callgrind-default.out)
+    unit=words debug=-g compile --tool=callgrind --callgrind-out-file="$part" ;;
   callgrind-callers.out)
     compile --tool=callgrind --callgrind-out-file="$part" --separate-callers=4 ;;
   massif-wide.out)

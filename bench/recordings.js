@@ -1,4 +1,4 @@
-// The large profiles that proflens and its peers are timed on. They stay in target/bench/.
+// The profiles that proflens and its peers are timed on. They stay in target/bench/.
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync } from "node:fs";
 import path from "node:path";
@@ -8,6 +8,7 @@ import { FOLDER } from "./workloads.js";
 
 const NEEDS = {
   "callgrind-big.out": ["valgrind", "g++"],
+  "callgrind-default.out": ["valgrind", "g++"],
   "callgrind-callers.out": ["valgrind", "g++"],
   "massif-big.out": ["valgrind", "perl"],
   "massif-wide.out": ["valgrind", "g++"],

@@ -8,7 +8,7 @@ import { takeLongestTask, timeToFindings, untilQuiet, wasmMemory } from "../prob
 import { recordings } from "../recordings.js";
 import { longTaskRow, median, megabytes, RUNS, say, speedupRow, timeRow } from "../report.js";
 
-const MOST_FINDINGS_MS = 300;
+const MOST_FINDINGS_MS = 100;
 
 /**
  * The limit of any page: a worker that streams the file and does nothing with it.

@@ -9,7 +9,7 @@ import { peerOf } from "../peers.js";
 import { recording } from "../recordings.js";
 import { median, RUNS, say, slowdownRow, speedupRow, timeRow } from "../report.js";
 
-const NAMES = /** @type {const} */ (["callgrind-big.out", "massif-big.out", "dtrace-big.txt"]);
+const NAMES = /** @type {const} */ (["callgrind-big.out", "massif-big.out", "dtrace-big.txt", "callgrind-default.out"]);
 const MOST_TIMES_BARE = 3.5;
 /** The limit of any page: it only fetches the file. */
 const BARE_PAGE = `<!doctype html><script type="module">

@@ -6,7 +6,7 @@ import { probeOf, takeLongestTask, untilQuiet } from "../probe.js";
 import { recordings } from "../recordings.js";
 import { longTaskRow, median, percentile, say, timeRow } from "../report.js";
 
-const MOST_MS = 100;
+const MOST_MS = 50;
 /** A quick user's time between one result and the next action. */
 const THINKING_MS = 500;
 const SEARCHES = ["a", "al", "all", ""];
