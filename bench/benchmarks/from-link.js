@@ -1,7 +1,7 @@
 // From an empty tab of a new browser profile to the first view of a linked file, beside the program for its format.
 /** @import { Row, Table } from "../report.js" */
 import { once } from "node:events";
-import { createReadStream, statSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { inRepository } from "../../www/build/paths.js";
 import { inEmptyTab, timeToLoad } from "../browser.js";
@@ -9,7 +9,12 @@ import { peerOf } from "../peers.js";
 import { recording } from "../recordings.js";
 import { median, RUNS, say, slowdownRow, speedupRow, timeRow } from "../report.js";
 
-const NAMES = /** @type {const} */ (["callgrind-big.out", "massif-big.out", "dtrace-big.txt", "callgrind-default.out"]);
+const NAMES = /** @type {const} */ ([
+  "callgrind-big.out",
+  "massif-big.out",
+  "dtrace-big.txt",
+  "callgrind-default.out",
+]);
 const MOST_TIMES_BARE = 3.5;
 /** The limit of any page: it only fetches the file. */
 const BARE_PAGE = `<!doctype html><script type="module">
@@ -17,13 +22,15 @@ const BARE_PAGE = `<!doctype html><script type="module">
   dispatchEvent(new Event("proflens-load"));
 </script>`;
 
-/** @param {string} file */
+/** From memory, since a real server takes no time from the reader's cores. @param {string} file */
 async function serve(file) {
+  const bytes = readFileSync(file);
   const server = createServer(({ url }, response) => {
     if (url !== "/profile")
       return void response.writeHead(200, { "content-type": "text/html" }).end(BARE_PAGE);
-    response.writeHead(200, { "access-control-allow-origin": "*", "content-length": statSync(file).size });
-    createReadStream(file, { highWaterMark: 1 << 20 }).pipe(response);
+    response
+      .writeHead(200, { "access-control-allow-origin": "*", "content-length": bytes.length })
+      .end(bytes);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
