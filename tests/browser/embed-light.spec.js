@@ -25,7 +25,7 @@ for (const [name, view] of [
     expect(markup.trim()).not.toContain("\n\n");
     const viewer = await show(markup);
     await expect(viewer.getByRole("button", { name: "Explore" })).toBeVisible();
-    await expect(viewer.locator("> svg")).toBeInViewport({ ratio: 1 });
+    await expect(viewer.locator("> svg:visible")).toBeInViewport({ ratio: 1 });
     await page.waitForLoadState("networkidle");
     expect([...cdn.sent.keys(), ...docs.sent.keys()]).toEqual(["/proflens.js", "/index.html"]);
     const isDev = readFileSync(path.join(ROOT, "dist/proflens.js"), "utf8").includes("class extends Panel");
@@ -62,6 +62,14 @@ test("an embed has its height before the script has run and after, on a phone to
   await viewer.hover();
   await expectLoads(viewer);
   expect(await viewer.boundingBox()).toEqual(before);
+});
+
+test("a picture's text can be read on a phone", async ({ page, show }) => {
+  await page.setViewportSize({ width: 360, height: 700 });
+  const viewer = await show(embedOf("massif-default.out"));
+  await expect(viewer.getByRole("button", { name: "Explore" })).toBeVisible();
+  await expect(viewer.locator("> svg:visible")).toHaveCount(1);
+  expect((await viewer.locator("> svg:visible text").first().boundingBox()).height).toBeGreaterThan(11);
 });
 
 test("embeds far off screen give up their workers, and come back as they were", async ({ page, show }) => {

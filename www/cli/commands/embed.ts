@@ -8,6 +8,8 @@ import { applyFlags } from "../common/view.ts";
 
 /** The element's own, and about the text column of a docs page. */
 const SIZE = { width: "720", height: "320" };
+/** A phone gets a picture of its own, since a wide one's text shrinks with it. The viewer's styles choose. */
+const PHONE = { width: 340, below: 540 };
 /** Each shape is a line of the SVG, with one colour. */
 const SHAPE = /^(<[^>]* (fill|stroke)=")(#[0-9a-f]{6})(".*)$/gm;
 /** What MDX, which reads Markdown inside tags, or a template would act on. `a_b` and `a::b` are safe. */
@@ -57,9 +59,16 @@ export const embed: Command = {
     const profile = await readView(files, { ...options, read });
     const [{ engine }, shown] = [profile, await applyFlags(profile, options, "first")];
     const names = [titleOf(files, baseline), titleOf(baseline, files)];
-    const draw = (frame: typeof light): Promise<string> =>
-      drawChart(engine, shown, { ...frame, isCropped: true }, names);
-    const picture = inBothThemes(await draw(light), await draw(dark));
+    const pictureAt = async (width: number, attributes: string): Promise<string> => {
+      const draw = (frame: typeof light): Promise<string> =>
+        drawChart(engine, shown, { ...frame, width, isCropped: true }, names);
+      return forPage(inBothThemes(await draw(light), await draw(dark)), width, light.height, attributes);
+    };
+    const pictures =
+      light.width < PHONE.below
+        ? await pictureAt(light.width, 'display="block"')
+        : (await pictureAt(light.width, 'display="block" data-fits="wide"')) +
+          (await pictureAt(PHONE.width, 'display="none" data-fits="phone"'));
 
     const inputs = [...runs, ...baseline];
     const nameOf = shortNamesOf(inputs);
@@ -83,7 +92,7 @@ export const embed: Command = {
       value === undefined ? [] : `${name}="${value}"`,
     );
     // Nothing has a `style`, which React takes only as an object. Markdown leaves a `p` alone up to a blank line.
-    const element = `<proflens-viewer ${written.join(" ")}>\n${forPage(picture, light)}</proflens-viewer>`;
+    const element = `<proflens-viewer ${written.join(" ")}>\n${pictures}</proflens-viewer>`;
     await save(output, [`<p>\n${element}\n</p>\n`], inputs);
     if (inputs.some((path) => nameOf(path).includes("/")))
       tell(`Two files have one name, so the page fetches them as: ${inputs.map(addressOf).join(", ")}`);
@@ -102,10 +111,10 @@ function inBothThemes(light: string, dark: string): string {
 }
 
 /** Keeps its text as text, and centres it in a box that holds the element's room until the script has run. */
-function forPage(svg: string, { width, height }: { width: number; height: number }): string {
+function forPage(svg: string, width: number, height: number, attributes: string): string {
   const picture = svg
     .replace(/(?<=>)[^<\n]+/g, (text) => escaped(text, MARKUP))
     .replace(/ width="\d+" height="\d+"/, "");
-  const box = `width="100%" height="${height}" viewBox="0 0 ${width} ${height}" display="block" role="none"`;
+  const box = `width="100%" height="${height}" viewBox="0 0 ${width} ${height}" role="none" ${attributes}`;
   return `<svg ${box}>\n${picture}</svg>\n`;
 }

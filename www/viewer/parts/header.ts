@@ -105,9 +105,10 @@ export function renderSelection(context: ViewContext): TemplateResult | typeof n
   const rule = (action: Action, text: string, help: string): TemplateResult =>
     html`<button title=${help} @click=${() => addRule(context, action, selected)}>${text}</button>`;
   return html`<div class="selection">
-    <p tabindex="0">
-      <code>${found?.label.name ?? selected.name}</code> <span class="place">${found?.label.place}</span
-      ><br />
+    <p>
+      <span class="name" tabindex="0">
+        <code>${found?.label.name ?? selected.name}</code> <span class="place">${found?.label.place}</span>
+      </span>
       <span class="place">${found?.figures}&nbsp;</span>
     </p>
     <div class="actions">
