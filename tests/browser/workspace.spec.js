@@ -169,6 +169,27 @@ test("a file that only has the same name is offered, and not shown", async ({ pa
   await expect(source).toContainText("of_the_store");
 });
 
+test("of two files of one name, a Massif profile shows either with its own lines", async ({ page }) => {
+  const tree = "n2: 30 (heap)\n n0: 20 0x1: query (util.c:2)\n n0: 10 0x2: send (util.c:2)\n";
+  const head = "desc: (none)\ncmd: a\ntime_unit: i\nsnapshot=0\ntime=1\nmem_heap_B=30\nmem_heap_extra_B=0\n";
+  const viewer = await openProfile(
+    page,
+    fileOf("massif.out", `${head}mem_stacks_B=0\nheap_tree=peak\n${tree}`),
+  );
+  await dropFolder(viewer.getByRole("tabpanel"), {
+    "app/db/util.c": "query() {\nof_the_database",
+    "app/net/util.c": "send() {\nof_the_network",
+  });
+  await tab(viewer, "Source");
+  const rows = rowsOf(panel(viewer, "source"));
+  await viewer.getByLabel("Source file", { exact: true }).selectOption("app/db/util.c");
+  await expect(rows.nth(1)).toContainText(/of_the_database/);
+  await expect(rows.nth(1)).toContainText("20 B");
+  await viewer.getByLabel("Source file", { exact: true }).selectOption("app/net/util.c");
+  await expect(rows.nth(1)).toContainText(/of_the_network/);
+  await expect(rows.nth(1)).toContainText("10 B");
+});
+
 test("source files that version 1 of their store holds are shown", async ({ page }) => {
   await page.evaluate(async () => {
     const opening = indexedDB.open("proflens-sources", 1);

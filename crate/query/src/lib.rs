@@ -11,6 +11,7 @@ mod filter;
 pub mod history;
 pub mod matching;
 mod names;
+mod namesakes;
 mod numbers;
 pub mod ownership;
 pub mod recording;
@@ -35,6 +36,7 @@ pub use names::{
     is_nameless, is_placed_address, located, printable, scope_length, short_name, shortenings,
     source_refusal, wanted_files,
 };
+pub use namesakes::without_namesakes;
 pub use numbers::{Paged, histogram_count, is_at_least, long_tail, percentile_bucket, units};
 pub use rows::{Grouping, Row, rows};
 pub use scope::{

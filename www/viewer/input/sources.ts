@@ -12,11 +12,17 @@ export interface Outcome {
   shown?: string;
   text?: string;
   lines?: string[];
-  /** Files that may be it. */
+  /** Files that may be it. Several stay on offer after one is chosen. */
   offers: string[];
   problem?: string;
   /** The text may not be that of the run. */
   isOfAnotherTime?: boolean;
+}
+
+async function textOf(file: AddedFile): Promise<string> {
+  const blob = await file.read();
+  if (blob.size > LARGEST_SOURCE) throw new RangeError(file.path);
+  return blob.text();
 }
 
 export class Sources {
@@ -27,6 +33,8 @@ export class Sources {
   readonly #recordedAt: number;
   readonly #onChange: () => void;
   readonly #outcomes = new Map<string, Outcome>();
+  /** By the profile's path, which of several files of its name the user wants to see. */
+  readonly #chosen = new Map<string, string>();
   /** By a file's name, a sentence on why it was not taken. */
   readonly #refusals = new Map<string, string>();
   #wanted: Promise<WantedFiles> | undefined;
@@ -106,6 +114,12 @@ export class Sources {
     return file ? [{ ...file, path: wanted }] : [];
   }
 
+  choose(wanted: string, offer: string): void {
+    this.#chosen.set(wanted, offer);
+    this.#outcomes.delete(wanted);
+    this.provide(wanted);
+  }
+
   /** Sends the engine the file that surely is this one of the profile's. The outcome fills in later. */
   provide(wanted: string): Outcome {
     const known = this.#outcomes.get(wanted);
@@ -126,17 +140,16 @@ export class Sources {
   /** The text of a line, once its file is read. */
   line(wanted: string, number: number): string | undefined {
     const outcome = this.provide(wanted);
+    if (outcome.offers.length > 0) return undefined;
     return (outcome.lines ??= outcome.text?.split("\n"))?.[number - 1]?.trim();
   }
 
   async #send(wanted: string, outcome: Outcome): Promise<void> {
     const { best, isSure } = matchPath(wanted, [...this.#files.keys()], (await this.wanted).sources);
-    const file = isSure ? this.#files.get(best[0] ?? "") : undefined;
-    Object.assign(outcome, { shown: file?.path, offers: file ? [] : best });
+    const file = this.#files.get(best.find((path) => isSure || path === this.#chosen.get(wanted)) ?? "");
+    Object.assign(outcome, { shown: file?.path, offers: isSure ? [] : best });
     if (best.length === 0) outcome.problem ??= "None of the files you added has this name.";
-    const blob = await file?.read();
-    if (blob && blob.size > LARGEST_SOURCE) throw new RangeError(wanted);
-    outcome.text = await blob?.text();
+    outcome.text = file && (await textOf(file));
     outcome.isOfAnotherTime = file && (await this.#isOfAnotherTime(file));
     const earlier = outcome.isOfAnotherTime
       ? undefined
@@ -144,6 +157,9 @@ export class Sources {
           (old) => old.text(),
           () => undefined,
         );
-    await this.#engine.call("setSource", { file: wanted, text: outcome.text, earlier });
+    // Without folders, the profile has put the lines of all these files under one name.
+    const others = file && wanted === baseName(wanted) ? best.filter((path) => path !== file.path) : [];
+    const namesakes = await Promise.all(others.flatMap((path) => this.#files.get(path) ?? []).map(textOf));
+    await this.#engine.call("setSource", { file: wanted, text: outcome.text, earlier, namesakes });
   }
 }

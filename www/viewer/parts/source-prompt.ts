@@ -4,8 +4,6 @@ import { droppedFiles, pickFiles } from "../input/added-files.ts";
 import { menu, menuItem } from "./menu.ts";
 import type { ViewContext } from "./view-context.ts";
 
-const MOST_OFFERS = 3;
-
 export function renderAddMenu({ addFiles }: ViewContext, id: string): TemplateResult {
   const items = html`${menuItem("Source files or binaries", () => pickFiles(false, addFiles))}
   ${menuItem("A folder", () => pickFiles(true, addFiles))}`;
@@ -26,10 +24,18 @@ export function renderSourcePrompt(
   file: string,
 ): TemplateResult | typeof nothing {
   const { shown, offers, problem, isOfAnotherTime } = sources.provide(file);
-  if (isOfAnotherTime)
-    return html`<div class="prompt" role="note">
-      <span>This file may have been edited since the run, so the costs may be beside the wrong lines.</span>
+  const edited = "This file may have been edited since the run, so the costs may be beside the wrong lines.";
+  if (offers.length > 1) {
+    const choose = ({ target }: Event): void => sources.choose(file, (target as HTMLSelectElement).value);
+    return html`<div class="prompt">
+      <span>${offers.length} of your files have this name. ${isOfAnotherTime ? edited : problem}</span>
+      <select aria-label="Source file" @change=${choose}>
+        <option disabled .selected=${!shown}>Choose one</option>
+        ${offers.map((path) => html`<option value=${path} .selected=${path === shown}>${path}</option>`)}
+      </select>
     </div>`;
+  }
+  if (isOfAnotherTime) return html`<div class="prompt" role="note"><span>${edited}</span></div>`;
   if (shown !== undefined) return nothing;
   const text =
     offers.length > 0
@@ -39,7 +45,7 @@ export function renderSourcePrompt(
     html`<button title=${path} @click=${() => addFiles(sources.accepted(file, path))}>Show ${path}</button>`;
   return html`<div class="prompt">
     <span>${text}</span>
-    ${offers.slice(0, MOST_OFFERS).map(offer)}
+    ${offers.map(offer)}
     <button @click=${() => pickFiles(false, addFiles)}>Add files</button>
     <button @click=${() => pickFiles(true, addFiles)}>Add folder</button>
   </div>`;

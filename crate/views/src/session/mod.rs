@@ -34,6 +34,8 @@ pub struct SourceText {
     pub text: Option<String>,
     /// As it was for the baseline.
     pub earlier: Option<String>,
+    /// The user's other files of this name, if the profile cannot tell them apart.
+    pub namesakes: Option<Vec<String>>,
 }
 
 /// What was read besides the document.
@@ -135,6 +137,11 @@ impl Session {
         self.sources.iter().find(|known| known.file == file)?.text.as_deref()
     }
 
+    pub(crate) fn namesakes(&self, file: &str) -> &[String] {
+        let known = self.sources.iter().find(|known| known.file == file);
+        known.and_then(|known| known.namesakes.as_deref()).unwrap_or_default()
+    }
+
     pub(crate) fn earlier_source(&self, file: &str) -> Option<&str> {
         self.baseline().and(self.sources.iter().find(|known| known.file == file))?.earlier.as_deref()
     }
@@ -211,7 +218,7 @@ impl Session {
         let mut findings = findings.to_vec();
         for frame in findings.iter_mut().flat_map(|finding| &mut finding.route) {
             let text = |(file, line): &(String, u32)| self.source(file)?.lines().nth(*line as usize - 1);
-            let text = frame.link.line.as_ref().and_then(text);
+            let text = frame.link.line.as_ref().filter(|it| self.namesakes(&it.0).is_empty()).and_then(text);
             frame.source = text.map(|text| query::cut(text.trim(), LONGEST_LINE).to_string());
         }
         findings

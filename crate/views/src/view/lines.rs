@@ -1,8 +1,8 @@
 //! The workspace of one function: its source, beside the hot lines, its callers and its callees.
 
-use model::{Document, FunctionId, Result, Section, Shape};
-use query::{Grouping, Scope};
-use report::{Table, Versions};
+use model::{Document, FunctionId, Result, Section, Shape, Symbols};
+use query::{Grouping, PlaceCost, Scope};
+use report::{Location, Table, Versions};
 
 use super::assembly;
 use super::workspace::{Focus, functions, places, workspace};
@@ -74,34 +74,49 @@ fn hot_lines(context: &Context, focus: &Focus) -> Panel {
 fn source(context: &Context, focus: &Focus) -> Panel {
     let is_one_build = context.session.baseline().is_none() && context.session.document.sections.len() == 1
         || context.state.sizes.is_some() && context.state.step.is_some();
-    let source = Question::new(
-        "source",
-        (focus.clone(), is_one_build, context.session.sources_revision),
-        |session, &(ref focus, is_one_build, _)| {
-            let Some(at) = focus.location(session)? else { return Ok(Table::default()) };
-            let (scope, text) = (&focus.scope, session.source(&at.file));
-            let Some(against) = focus.against else {
-                let (analysis, places) = (session.analysis(scope)?, places(session, scope)?);
-                return Ok(report::source_table(&session.document, &analysis, &places, &at, text));
-            };
-            let (comparison, runs) =
-                (session.comparison_by(scope, against, Grouping::Line)?, focus.runs(session, against)?);
-            let mut texts = [session.earlier_source(&at.file), text];
-            if against.swapped == Some(true) && texts[0].is_some() {
-                texts.reverse();
-            }
-            Ok(report::compared_source_table(
-                &comparison,
-                [&runs[0], &runs[1]],
-                &at,
-                &Versions { texts, is_one_build },
-            ))
-        },
-    );
+    let asked = (focus.clone(), is_one_build, context.session.sources_revision);
+    let source = Question::new("source", asked, |session, &(ref focus, is_one_build, _)| {
+        let Some(at) = focus.location(session)? else { return Ok(Table::default()) };
+        let mut table = source_table(session, focus, &at, is_one_build)?;
+        if !session.namesakes(&at.file).is_empty() {
+            table.caption +=
+                " The profile has no folders, so a line is shown in the file that names its function.";
+        }
+        Ok(table)
+    });
     let empty =
         "No source line was recorded for this function. Add its binary, or build with -g and record again.";
     let table = focus.listing(focus.chosen(TablePanel::titled("Source").or_else(empty)));
     let to_assembly = context.button("Assembly", |state| state.view = Some(assembly::VIEW.id.into()));
     let controls = [context.snapshot_picker(), assembly::has_addresses(context).then_some(to_assembly)];
     Panel { by: Grouping::Line, ..Panel::table(source, table) }.with(controls)
+}
+
+fn source_table(session: &Session, focus: &Focus, at: &Location, is_one_build: bool) -> Result<Table> {
+    let (scope, text) = (&focus.scope, session.source(&at.file));
+    let own = |places: &[PlaceCost], symbols: &Symbols| {
+        query::without_namesakes(
+            places,
+            symbols,
+            &at.file,
+            text.unwrap_or_default(),
+            session.namesakes(&at.file),
+        )
+    };
+    let Some(against) = focus.against else {
+        let places = own(&places(session, scope)?, &session.document.symbols);
+        return Ok(report::source_table(&session.document, &*session.analysis(scope)?, &places, at, text));
+    };
+    let comparison = session.comparison_by(scope, against, Grouping::Line)?;
+    let runs = focus.runs(session, against)?.each_ref().map(|run| own(run, comparison.symbols()));
+    let mut texts = [session.earlier_source(&at.file), text];
+    if against.swapped == Some(true) && texts[0].is_some() {
+        texts.reverse();
+    }
+    Ok(report::compared_source_table(
+        &comparison,
+        [&runs[0], &runs[1]],
+        at,
+        &Versions { texts, is_one_build },
+    ))
 }

@@ -52,11 +52,25 @@ fn the_code_stays_in_a_metric_in_which_the_function_has_no_cost() {
     session.set_source(views::SourceText {
         file: "a.c".into(),
         text: Some("1\n2\n3\n4\n5\n6\nhot\n8\n".into()),
-        earlier: None,
+        ..Default::default()
     });
     let source =
         page(&session, &ViewState { metric: Some("Dr".into()), ..selecting("lines", "work") }, "source");
     assert_eq!((source.focus, rows(&source)[6].as_str()), (Some(6), "7 hot"));
+}
+
+#[test]
+fn two_files_of_one_name_each_show_their_own_lines() {
+    let mut session =
+        open("events: Ir\nfl=util.c\nfn=query\n2 50\nfn=send\n2 7\n5 3\nfn=made_by_macro\n1 1\n");
+    let texts = ["query() {\nrows\n}\n", "send() {\nopen\n\n\ncopy\n"].map(String::from);
+    let mut shown = |own: usize| {
+        let (text, namesakes) = (Some(texts[own].clone()), Some(vec![texts[1 - own].clone()]));
+        session.set_source(views::SourceText { file: "util.c".into(), text, earlier: None, namesakes });
+        rows(&page(&session, &in_view("lines"), "source"))
+    };
+    assert_eq!(shown(0), ["1 query() { 1", "2 rows 50", "3 }"]);
+    assert_eq!(shown(1), ["1 send() { 1", "2 open 7", "3", "4", "5 copy 3"]);
 }
 
 #[test]
@@ -90,7 +104,7 @@ fn with_both_sources_a_line_is_compared_with_itself_wherever_it_moved() {
     let mut session = open("events: Ir\nfl=a.c\nfn=work\n2 50\n3 7\n4 45\n");
     session.set_baseline(Some(formats::load(b"events: Ir\nfl=a.c\nfn=work\n1 50\n2 9\n3 40\n").unwrap()));
     let [earlier, text] = ["first\nold\nlast\n", "note\nfirst\nnew\nlast\n"].map(|it| Some(it.to_owned()));
-    session.set_source(views::SourceText { file: "a.c".into(), text, earlier });
+    session.set_source(views::SourceText { file: "a.c".into(), text, earlier, namesakes: None });
     let state = selecting("lines", "work");
     let expected = ["+1 note", "2 first 50 50 0", "-2 old 9 0 -9", "+3 new 0 7 +7", "4 last 40 45 +5"];
     assert_eq!(rows(&page(&session, &state, "source")), expected);
