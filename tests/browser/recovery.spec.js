@@ -50,6 +50,21 @@ test("a comparison comes back in its last good view, each time", async ({ show, 
   }
 });
 
+test("a crash brings back the bytes that were on screen, whatever the server has by then", async ({
+  show,
+  cdn,
+  docs,
+}) => {
+  trapOn(cdn, '"panel":"flame"');
+  docs.pages.set("/a.folded", { body: "main;first 7\n" });
+  const viewer = await show(element(`view="top" src="a.folded"`));
+  await expectLoads(viewer);
+  docs.pages.set("/a.folded", { body: "main;second 9\n" });
+  await tabOf(viewer, "Flame graph").click();
+  await expectReopened(viewer, "top");
+  await expect(rowsOf(viewer).first()).toContainText("first");
+});
+
 test("a view that fails at once gives way to the first view", async ({ show, cdn }) => {
   trapOn(cdn, '"panel":"flame"');
   const viewer = await show(element(`view="flame" src="${PROFILE}"`));

@@ -47,7 +47,7 @@ test("a slow query shows as busy, and another view does not wait for it", async 
 test("a download is parsed as it arrives, and only once", async ({ page, show, cdn }) => {
   beforeEachCall(cdn, countCalls);
   const { viewer, response } = await startDownload(show);
-  await expect.poll(() => callsOf(page)).toContain("push");
+  await expect.poll(() => callsOf(page)).toContain("pushDownload");
   response.end("main;late 5\n");
   await expectLoads(viewer);
   const rows = (await cellsOf(rowsOf(viewer))).map((cells) => cells.join(" "));
@@ -61,7 +61,7 @@ test("a download is parsed as it arrives, and only once", async ({ page, show, c
 test("a download that breaks off is an error, and its worker ends", async ({ page, show, cdn }) => {
   beforeEachCall(cdn, countCalls);
   const { viewer, response } = await startDownload(show);
-  await expect.poll(() => callsOf(page)).toContain("push");
+  await expect.poll(() => callsOf(page)).toContain("pushDownload");
   response.destroy();
   await expect.poll(() => outcomesOf(viewer)).toEqual([expect.stringContaining("broke off")]);
   await expect.poll(() => page.workers()).toHaveLength(0);

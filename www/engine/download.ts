@@ -43,6 +43,10 @@ export class Download extends File {
     return this.whole.slice(start, end);
   }
 
+  override arrayBuffer(): Promise<ArrayBuffer> {
+    return this.whole.arrayBuffer();
+  }
+
   override stream(): ReturnType<Blob["stream"]> {
     return this.whole.stream();
   }

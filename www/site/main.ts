@@ -21,7 +21,7 @@ offerThemes(viewer);
 navigation.followAddress();
 if (document.body.dataset.screen === "start") {
   warmUp(browserPlatform);
-  navigation.onFirstOpening = rehearse(browserPlatform, viewer);
+  navigation.onFirstOpening = rehearse(browserPlatform);
 }
 offerRecents(recents, navigation);
 offerLinks(navigation, () => viewer.openSaveMenu());
