@@ -1,4 +1,4 @@
-// Compares the built package with tests/surface/report.txt. docs/development.md says how to update that.
+// Compares the built package with tests/surface/report.txt. docs/architecture.md says how to update that.
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";

@@ -1,4 +1,4 @@
-// The fragment of the address. Links are kept for good: docs/links.md describes version 1.
+// The fragment of the address. Links are kept for good: docs/site.md describes version 1.
 import { stateFromParameters, stateToParameters, type ViewState } from "../../engine/state.ts";
 
 const VERSION = 1;

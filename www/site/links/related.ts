@@ -1,4 +1,4 @@
-// The source files and binaries that a link's `related` lists. docs/links.md describes the list.
+// The source files and binaries that a link's `related` lists. docs/site.md describes the list.
 import { baseName } from "../../engine/paths.ts";
 import type { AddedFile } from "../../viewer/input/added-files.ts";
 import { hostedUrl } from "./link.ts";

@@ -1,4 +1,7 @@
-// The source files that the user added, so that they last through a reload. docs/self-hosting.md describes the store.
+// The source files that the user added, so that they last through a reload.
+// Version 1 of the database `proflens-sources` has the store `sources`. Its key is the JSON of `[name, size]` for each of
+// the profile's files, and its value is `{ id, saved, files: [{ path, below, blob }] }`, where `id` is a hash of the
+// profile. `below` is the path below the folder that was added; without it, that folder is the first part of `path`.
 import { type DBSchema, type IDBPDatabase, openDB } from "idb";
 import { lasting } from "../../engine/files.ts";
 import { type AddedFile, addedFile, LARGEST_SOURCE } from "../../viewer/input/added-files.ts";

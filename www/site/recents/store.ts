@@ -1,4 +1,7 @@
-// Recent profiles in IndexedDB. What is stored is kept readable for good: docs/self-hosting.md describes it.
+// Recent profiles in IndexedDB. What is stored is kept readable for good. Version 1 of the database `proflens` has:
+// - `entries`, by `id`: `{ version: 1, id, name, opened, files: [{ role, name, size }], state }`
+// - `blobs`, by `[id, role, n]`: the bytes of the entry's nth file of that role, which is `profile`, `baseline` or `binary`
+// Other roles and fields are kept, and go with their entry. A database or an entry of a later version is left as it is.
 import { lasting } from "../../engine/files.ts";
 import type { ViewState } from "../../engine/state.ts";
 import { type DBSchema, type IDBPObjectStore, openDB } from "idb";

@@ -1,4 +1,4 @@
-//! Every limit on input. `docs/input.md` states the same figures.
+//! Every limit on input. `docs/formats.md` repeats the main ones.
 
 use model::{Error, Result};
 
@@ -15,7 +15,8 @@ pub const DEEPEST_STACK: usize = 1_000_000;
 /// The same as the `zstd` command's, which `--long` and `--ultra` stay within.
 pub const LARGEST_ZSTD_WINDOW: u64 = 128 << 20;
 
-/// How long a compressed file may do nothing but repeat one text.
+/// How long a compressed file may do nothing but repeat one text. That stops a bomb early. The ratio of
+/// compression would not do, since real Massif files pack hundreds of times too.
 pub const MOST_REPEATED_BYTES: u64 = 256 << 20;
 pub const MOST_REPEATED_LINES: u64 = 8 << 20;
 /// As far back as zstd looks without `--long` or `--ultra`.

@@ -1,4 +1,4 @@
-//! Two runs side by side. `docs/comparing.md` states the rules.
+//! Two runs side by side.
 //!
 //! A [`Pair`] rewrites both sections onto one set of symbols, in which matching functions are the same
 //! function. The ordinary queries then run on each side, and a [`Comparison`] joins their results.

@@ -1,4 +1,4 @@
-//! Which cache lines are fought over, and by whom. `docs/contention.md` states the rules.
+//! Which cache lines are fought over, and by whom.
 
 mod accesses;
 mod groups;

@@ -1,4 +1,4 @@
-//! Many runs or processes: what each holds, and how that changes. `docs/runs.md` states the rules.
+//! Many runs or processes: what each holds, and how that changes.
 
 mod digest;
 mod movements;

@@ -1,4 +1,4 @@
-//! Memory that is live at exit, churned, or never used. `docs/findings.md` states the rules.
+//! Memory that is live at exit, churned, or never used.
 
 use model::{Document, FunctionId, Unit};
 use query::blocks::{BySite, Quantity, Records, Tally, Waste};

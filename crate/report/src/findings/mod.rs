@@ -1,4 +1,4 @@
-//! Plain sentences that say what is notable in a profile. `docs/findings.md` states the rules.
+//! Plain sentences that say what is notable in a profile.
 
 pub mod blocks;
 mod causes;
