@@ -160,7 +160,9 @@ test("the MkDocs recipe works, and follows that theme's dark mode", async ({ pag
     await page.evaluate(() => (document.documentElement.dataset.bsTheme = "dark"));
     await expect(page.locator("proflens-viewer .frame")).toHaveAttribute("data-theme", "dark");
     await page.goto(`${host.origin}/site/picture/`);
-    await expect(page.locator("proflens-viewer > svg").getByText(name, { exact: true })).toBeVisible();
+    await expect(
+      page.locator("proflens-viewer > svg:visible").getByText(name, { exact: true }),
+    ).toBeVisible();
     await page.goto(`${host.origin}/site/inline/`);
     await expectInlineProfile(page.locator("proflens-viewer"));
   } finally {

@@ -1,5 +1,7 @@
+import { readFileSync } from "node:fs";
+import { built } from "../node/command.js";
 import { stateOf } from "./site-support.js";
-import { expect, fixture, openExample, openProfile, rowsOf, test } from "./support.js";
+import { expect, fileOf, fixture, openExample, openProfile, rowsOf, test } from "./support.js";
 
 test.use({ viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true });
 
@@ -37,6 +39,18 @@ test("names stay while the figures scroll, and none is shown in part", async ({ 
     await expect.poll(() => rowsOf(viewer).first().evaluate(partlyShown)).toBe(0);
     await expect(rowsOf(viewer).first().locator(".name")).toBeInViewport({ ratio: 1 });
   }
+});
+
+test("instructions keep their operands, and the selection its figures", async ({ page }) => {
+  const profile = fileOf("mail.callgrind.gz", readFileSync(fixture("stripped/mail.callgrind.gz")));
+  const viewer = await openProfile(page, [profile, fileOf("mail", built("mail"))]);
+  await rowsOf(viewer).filter({ hasText: "stir" }).tap();
+  await expect(viewer.locator(".selection").getByText(/Self 1,145,/)).toBeInViewport({ ratio: 1 });
+  await viewer.getByRole("tab", { name: "Assembly" }).tap();
+  const longest = viewer.getByText("$0xaaaaaaab,%eax,%ecx");
+  await expect(longest).toBeVisible();
+  const { x, width } = await longest.boundingBox();
+  expect(x + width).toBeLessThanOrEqual(360);
 });
 
 test("a comparison shows its change first", async ({ page }) => {

@@ -12,8 +12,8 @@ const test = base.extend({
       window.loads = 0;
       addEventListener("proflens-load", () => window.loads++);
       Worker.prototype.postMessage = function (call, transfer) {
-        // The start screen rehearses on text of its own, which is no file.
-        if (call.method !== "pushBlob" || call.args[0] instanceof File) window.calls.push(call.method);
+        // The start screen rehearses on the examples.
+        if (!call.args[0]?.name?.endsWith("(example)")) window.calls.push(call.method);
         postMessage.call(this, call, transfer);
       };
     });

@@ -51,6 +51,20 @@ export function rounded(page: Page): Page {
   return { ...page, rows, columns: page.columns.map(narrow) };
 }
 
+/** A narrow listing keeps one short figure in each column, so that its code has room. */
+export function terse(page: Page): Page {
+  const kept = withColumns(page, (columns) => columns.filter((column) => !isOfOneRun(column)));
+  const cut = (cell: Cell): Cell =>
+    cell.share ? { ...cell, text: cell.text.startsWith("≈") ? "≈" : "" } : cell;
+  const narrow = (column: ColumnHead): ColumnHead => ({
+    ...column,
+    title: column.id === "inclusive" ? "Incl." : column.title,
+    characters: column.hasShare ? 0 : column.characters,
+  });
+  const rows = kept.rows.map((row) => ({ ...row, cells: row.cells.map(cut) }));
+  return { ...kept, rows, columns: kept.columns.map(narrow) };
+}
+
 /** How many columns of figures stand between the names and their bars. */
 export const columnsBeforeBars = ({ columns }: Page): number => Math.max(1, columns.filter(isChange).length);
 

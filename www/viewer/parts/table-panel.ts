@@ -15,6 +15,7 @@ import {
   cutColumns,
   fitted,
   rounded,
+  terse,
 } from "./table-columns.ts";
 import { renderCells, renderColumnHeads } from "./table-rows.ts";
 
@@ -283,7 +284,8 @@ export class TablePanel extends Panel<Request> {
     const [isBrief, width] = [!!this.spec.table?.isBrief, this.clientWidth];
     const ordered = changeFirst(this.#page, isBrief);
     const page = isBrief || width < LEAST_EXACT_WIDTH ? rounded(ordered) : ordered;
-    return (this.context.isCompact || isBrief) && !page.listing ? fitted(page, width) : page;
+    if (page.listing) return width < LEAST_EXACT_WIDTH ? terse(page) : page;
+    return this.context.isCompact || isBrief ? fitted(page, width) : page;
   }
 
   protected override render(): TemplateResult {
@@ -315,6 +317,7 @@ export class TablePanel extends Panel<Request> {
           aria-rowcount=${(page?.count ?? 0) + 1}
           aria-activedescendant=${hasCursor ? this.#rowId : nothing}
           .style=${page ? columnLayout(page, !!charts) : ""}
+          ?data-has-instructions=${this.spec.name === "assembly" && !page?.listing?.lacksCode}
           data-bars-after=${charts && page ? columnsBeforeBars(page) : nothing}
           @scroll=${() => this.#followScroll()}
           @keydown=${(event: KeyboardEvent) => this.#press(event)}

@@ -55,10 +55,11 @@ impl Inheritance {
             let paid = received[edge.caller as usize];
             is_merged[edge.caller as usize] && !edge.is_approximate && paid > 0 && edge.cost / 2 > paid
         };
-        let edges: Vec<_> = calls().filter(|edge| !starts_anew(edge)).cloned().collect();
-        let mut gross = CostGraph { nodes: graph.nodes.clone(), edges: edges.clone(), cycles: Vec::new() };
+        let mut edges = Vec::with_capacity(graph.edges.len());
+        edges.extend(calls().filter(|edge| !starts_anew(edge)).cloned());
+        let mut gross = CostGraph { nodes: graph.nodes.clone(), edges, cycles: Vec::new() };
         gross.nodes.iter_mut().for_each(|node| node.inclusive = 0);
-        let flows = Flows::of_all_calls(&gross);
+        let (flows, edges) = (Flows::of_all_calls(&gross), gross.edges);
         let mut uncalled: Vec<_> = graph.nodes.iter().map(|node| node.self_cost).collect();
         for edge in &edges {
             add_to(&mut uncalled[edge.caller as usize], edge.gross);
