@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, existsSync, readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import path from "node:path";
@@ -39,6 +39,24 @@ test("a script's child is recorded, for time and for memory, and a fork counts o
   writeFileSync(path.join(cwd, "bench.sh"), '#!/bin/sh\n./app "$1"\necho done\n', { mode: 0o755 });
   assert.match(run(["--", "./bench.sh", "fork"]).stdout, /add_up takes[^]* 1 call +app\.c:16/);
   assert.match(run(["--heap", "--", "./bench.sh", "leak"]).stdout, /main keeps growing.*app\.c:18/);
+});
+
+test("inlined library code goes to its exact line, with no word of a binary", { skip }, (t) => {
+  const { cwd, run } = project(t);
+  const program = `#include <numeric>
+#include <vector>
+int main(int count, char **) {
+  std::vector<long> values(100000, count);
+  volatile long total = 0;
+  for (int round = 0; round < 100; round++)
+    total = std::accumulate(values.begin(), values.end(), long(total), std::multiplies<long>());
+}
+`;
+  writeFileSync(path.join(cwd, "sum.cc"), program);
+  if (spawnSync("g++", ["-g", "-O2", "sum.cc", "-o", "sum"], { cwd }).error) return t.skip("needs g++");
+  const { stdout } = run(["./sum"]);
+  assert.match(stdout, /main takes \d+%, from sum\.cc:7\./);
+  assert.doesNotMatch(stdout, /around|add the binary/);
 });
 
 test("a crash is reported, and its profile is kept but never compared with", { skip }, (t) => {

@@ -43,13 +43,17 @@ async function joinProcesses(parts: string, profile: string): Promise<Connection
   return readProfile([profile], { isQuiet: true });
 }
 
-/** A stripped program gets its names from a debug file, if one is at hand. */
+/**
+ * A stripped program gets its names from a debug file, if one is at hand. A module's own file is slow to read, so it is
+ * added only where a finding has to guess a line.
+ */
 async function nameAddresses(engine: Connection, folders: string[]): Promise<Manifest["buildIds"]> {
   const { binaries } = await engine.call("wantedFiles");
-  const debugFiles = (await findBinaries(engine, folders)).filter(
-    ({ name }) => !binaries.some((path) => basename(path) === name),
-  );
-  await giveBinaries(engine, debugFiles).catch(() => undefined);
+  const frames = (await engine.call("findings", {})).flatMap(({ route }) => route);
+  const guessed = frames.filter(({ estimated }) => estimated).map(({ link }) => link.selected?.module);
+  const needless = binaries.filter((path) => !guessed.includes(path)).map((path) => basename(path));
+  const files = (await findBinaries(engine, folders)).filter(({ name }) => !needless.includes(name));
+  await giveBinaries(engine, files).catch(() => undefined);
   const ids = await Promise.all(binaries.map(async (path) => [path, await buildIdOf(path)] as const));
   return Object.fromEntries(ids.filter((entry): entry is [string, string] => !!entry[1]));
 }
