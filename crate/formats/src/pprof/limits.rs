@@ -1,4 +1,4 @@
-//! The limits on one file. It refers to its tables by number, so a small file can stand for a huge profile.
+//! The limits on one file.
 //!
 //! A profile refers to its tables by number, so a few bytes can stand for a product: a location of 2,500 inlined
 //! frames, 2,500 times in a stack, is 198 bytes with gzip. So what a file expands to is counted, before it is made.
