@@ -45,12 +45,15 @@ async function joinProcesses(parts: string, profile: string): Promise<Connection
 
 /**
  * A stripped program gets its names from a debug file, if one is at hand. A module's own file is slow to read, so it is
- * added only where a finding has to guess a line.
+ * added only where a finding has to guess a line, or has only that of an inlined library.
  */
 async function nameAddresses(engine: Connection, folders: string[]): Promise<Manifest["buildIds"]> {
-  const { binaries } = await engine.call("wantedFiles");
-  const frames = (await engine.call("findings", {})).flatMap(({ route }) => route);
-  const guessed = frames.filter(({ estimated }) => estimated).map(({ link }) => link.selected?.module);
+  const { binaries, sources } = await engine.call("wantedFiles");
+  const inLibrary = new Map(sources);
+  const frames = (await engine.call("findings", { section: 0 })).flatMap(({ route }) => route);
+  const guessed = frames
+    .filter(({ estimated, file }) => estimated || inLibrary.get(file ?? ""))
+    .map(({ link }) => link.selected?.module);
   const needless = binaries.filter((path) => !guessed.includes(path)).map((path) => basename(path));
   const files = (await findBinaries(engine, folders)).filter(({ name }) => !needless.includes(name));
   await giveBinaries(engine, files).catch(() => undefined);
