@@ -121,3 +121,32 @@ siteTest(
     await expectReopened(viewer, "heap");
   },
 );
+
+async function expectSameBytes(viewer) {
+  await expectReopened(viewer, "top");
+  await expect(rowsOf(viewer).first()).toContainText(/first.*7/s);
+}
+
+const expectRefusal = (viewer) =>
+  expect(viewer.locator(".frame")).toContainText("large.folded has changed since it was opened");
+
+for (const [fate, later, check] of [
+  ["stays", (body) => body, expectSameBytes],
+  ["changes", (body) => body.replace("first 7", "first 8"), expectRefusal],
+])
+  test(`a large local file is fetched again after a crash, and ${fate}`, async ({ show, cdn, docs }) => {
+    trapOn(cdn, '"panel":"flame"');
+    const body = `main;first 7\n${`main;${"x".repeat(990)} 0\n`.repeat(34_000)}`;
+    let fetches = 0;
+    docs.pages.set("/large.folded", {
+      headers: { "content-length": body.length },
+      get body() {
+        return fetches++ === 0 ? body : later(body);
+      },
+    });
+    const viewer = await show(element(`view="top" src="large.folded"`));
+    await expectLoads(viewer);
+    await tabOf(viewer, "Flame graph").click();
+    await check(viewer);
+    expect(fetches).toBeGreaterThan(1);
+  });

@@ -4,14 +4,13 @@ const BUFFER_BYTES = 2 << 20;
 /** Each report of progress is painted, which takes a core from the reading. */
 export const PROGRESS_MS = 250;
 
-type Read = () => Promise<Uint8Array | undefined>;
+type Read = () => Promise<Uint8Array<ArrayBuffer> | undefined>;
 
 /** Reading into one buffer again and again takes half the time of getting a new one for each chunk. */
-function readerOf(blob: Blob): Read {
-  const stream = blob.stream();
+export function readerOf(stream: ReadableStream<Uint8Array<ArrayBuffer>>, size: number): Read {
   try {
     const reader = stream.getReader({ mode: "byob" });
-    let buffer = new ArrayBuffer(Math.min(BUFFER_BYTES, blob.size + 1));
+    let buffer = new ArrayBuffer(Math.min(BUFFER_BYTES, size + 1));
     return async () => {
       const { done, value } = await reader.read(new Uint8Array(buffer));
       if (!done) buffer = value.buffer;
@@ -26,7 +25,7 @@ function readerOf(blob: Blob): Read {
 
 /** Each chunk is valid until the next is asked for. */
 export async function* chunksOf(blob: Blob): AsyncGenerator<Uint8Array> {
-  const read = readerOf(blob);
+  const read = readerOf(blob.stream(), blob.size);
   // Chromium may never answer a read into a buffer after the last byte.
   for (let left = blob.size || Infinity; left > 0;) {
     const bytes = await read().catch((error: unknown) => {

@@ -1,3 +1,5 @@
+import { Connection, type Platform } from "./connection.ts";
+import { ProfileError } from "./error.ts";
 import type { Fetched } from "./fetching.ts";
 
 /** By then its first view is on screen. */
@@ -6,48 +8,54 @@ const QUIET_MS = 1000;
 const PARTS_AT_ONCE = 8;
 
 /**
- * A file that was fetched. Copying its bytes into a blob would hold up the first view, so that is done afterwards, or when
- * they are asked for. The browser's own readers see an empty file: give them `lasting(file)`.
+ * A file that its worker has fetched. Copying its bytes into a blob would hold up the first view, so that is done afterwards,
+ * or when they are asked for. The browser's own readers see an empty file: give them `lasting(file)`.
  */
 export class Download extends File {
-  /** The `Content-Length`, or 0. */
-  readonly sent: number;
-  readonly #size: number;
-  readonly #loose: Fetched["parts"];
-  readonly #blobs: Blob[] = [];
-  #whole: File | undefined;
+  readonly fetched: Fetched;
+  readonly #href: string;
+  readonly #platform: Platform;
+  #whole: Promise<File> | undefined;
 
-  constructor({ parts, size, sent, lastModified }: Fetched, name: string) {
-    super([], name, { lastModified });
-    this.sent = sent;
-    this.#size = size;
-    this.#loose = parts;
-    setTimeout(this.#copySome, QUIET_MS);
-  }
-
-  readonly #copySome = (): void => {
-    this.#blobs.push(new Blob(this.#loose.splice(0, PARTS_AT_ONCE)));
-    if (this.#loose.length > 0) setTimeout(this.#copySome);
-  };
-
-  get whole(): File {
-    const { name, lastModified } = this;
-    return (this.#whole ??= new File([...this.#blobs, ...this.#loose.splice(0)], name, { lastModified }));
+  constructor(fetched: Fetched, name: string, href: string, platform: Platform) {
+    super([], name, fetched);
+    this.fetched = fetched;
+    this.#href = href;
+    this.#platform = platform;
+    // Whatever needs the bytes tries again, and reports a failure.
+    setTimeout(() => void this.whole().catch(() => (this.#whole = undefined)), QUIET_MS);
   }
 
   override get size(): number {
-    return this.#size;
+    return this.fetched.size;
   }
 
-  override slice(start?: number, end?: number): Blob {
-    return this.whole.slice(start, end);
+  whole(): Promise<File> {
+    return (this.#whole ??= this.#copy());
   }
 
-  override arrayBuffer(): Promise<ArrayBuffer> {
-    return this.whole.arrayBuffer();
+  async #copy(): Promise<File> {
+    const { parts } =
+      this.fetched.parts.length === 0 && this.size > 0 ? await this.#fetchAgain() : this.fetched;
+    const blobs: Blob[] = [];
+    while (parts.length > 0) {
+      if (blobs.length > 0) await new Promise((resolve) => setTimeout(resolve));
+      blobs.push(new Blob(parts.splice(0, PARTS_AT_ONCE)));
+    }
+    return new File(blobs, this.name, this);
   }
 
-  override stream(): ReturnType<Blob["stream"]> {
-    return this.whole.stream();
+  async #fetchAgain(): Promise<Fetched> {
+    const worker = new Connection(this.#platform);
+    try {
+      await worker.start(await this.#platform.compile());
+      await worker.call("beginDownload", this.#href, false);
+      const again = await worker.call("pushDownload");
+      if ("parts" in again && again.checksum === this.fetched.checksum) return again;
+      const fate = "parts" in again ? "has changed" : "is gone";
+      throw new ProfileError("unreadable", `${this.#href} ${fate} since it was opened.`);
+    } finally {
+      worker.close();
+    }
   }
 }

@@ -16,8 +16,8 @@ export type Readable = Blob | Uint8Array | ReadableStream<Uint8Array>;
 /** A browser refuses to read a file again once the profiler has overwritten it. The site puts its copies here. */
 export const copies = new WeakMap<object, File>();
 
-export const lasting = <T extends object>(file: T): T | File =>
-  copies.get(file) ?? (file instanceof Download ? file.whole : file);
+export const lasting = async <T extends object>(file: T): Promise<T | File> =>
+  copies.get(file) ?? (file instanceof Download ? file.whole() : file);
 
 export function readable(file: SourceFile): Readable {
   if (typeof file === "string") return new Blob([file]);
@@ -41,7 +41,7 @@ export async function send(
   platform: Platform,
   signal?: AbortSignal,
 ): Promise<void> {
-  const file = lasting(given);
+  const file = await lasting(given);
   if ("stream" in file && platform.sharesBlobs) return connection.call("pushBlob", file);
   const unparsed: { size: number; parsing: Promise<unknown> }[] = [];
   let waiting = 0;

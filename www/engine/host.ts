@@ -1,6 +1,6 @@
 import type * as P from "./generated/protocol.ts";
 import initBinaries, { Binaries } from "./generated/proflens-binary/proflens-binary.js";
-import init, { Engine, Loader, Runs } from "./generated/proflens/proflens.js";
+import init, { Checksum, Engine, Loader, Runs } from "./generated/proflens/proflens.js";
 import * as wasm from "./generated/proflens/proflens.js";
 import { chunksOf, PROGRESS_MS } from "./chunks.ts";
 import { ProfileError } from "./error.ts";
@@ -39,6 +39,7 @@ export class Host {
   #download: Promise<Fetched | FetchFailure> | undefined;
   /** What has been downloaded and not parsed. */
   #waiting: Uint8Array[] | undefined = [];
+  #checksum: Checksum | undefined;
   #parserFailure: unknown;
   #bytesRead = 0;
   #lastReport = 0;
@@ -159,22 +160,25 @@ export class Host {
   }
 
   /** Needs no engine, so the two download side by side. */
-  beginDownload(href: string): void {
+  beginDownload(href: string, mayFetchAgain: boolean): void {
     this.#download = fetchParts(href, {
-      onBytes: (bytes) => (this.#waiting ? this.#waiting.push(bytes) : this.#parseFetched(bytes)),
+      mayFetchAgain,
+      onBytes: (bytes) => (this.#waiting ? this.#waiting.push(bytes.slice()) : this.#parseFetched(bytes)),
       onProgress: ({ loaded, total }) => this.#reportProgress(loaded, total),
     });
   }
 
   /** Parses the download as it arrives, and hands its bytes to the page. */
   async pushDownload(): Promise<Fetched | FetchFailure> {
+    this.#checksum = new Checksum();
     for (const bytes of this.#waiting ?? []) this.#parseFetched(bytes);
     this.#waiting = undefined;
-    return (await this.#download) ?? { failure: "refused" };
+    return { ...((await this.#download) ?? { failure: "refused" }), checksum: this.#checksum.finish() };
   }
 
   /** A failure of the download explains more than the parser's, so that one waits for `finishDownload`. */
   #parseFetched(bytes: Uint8Array): void {
+    this.#checksum?.push(bytes);
     try {
       if (!this.#parserFailure) this.#loader?.push(bytes);
     } catch (error) {

@@ -87,7 +87,7 @@ export async function fetchParsing(
   signal?.addEventListener("abort", cancel);
   try {
     // The worker answers in order, so all is asked at once.
-    for (const call of [connection.call("beginDownload", href), connection.call("warmCanvas")])
+    for (const call of [connection.call("beginDownload", href, true), connection.call("warmCanvas")])
       ignoreFailure(call);
     ignoreFailure(connection.start(await platform.compile()));
     const [begun, fetching] = [connection.call("begin", format), connection.call("pushDownload")];
@@ -95,7 +95,7 @@ export async function fetchParsing(
     ignoreFailure(parsing);
     const fetched = await fetching;
     if ("failure" in fetched) return fetched;
-    headStarts.set((file = new Download(fetched, name)), { connection, parsing, format });
+    headStarts.set((file = new Download(fetched, name, href, platform)), { connection, parsing, format });
     return file;
   } finally {
     if (!file) connection.close();

@@ -1,7 +1,7 @@
 // Several files: what they are to each other, and their trend.
 import type { Connection, Platform } from "./connection.ts";
 import { messageOf } from "./error.ts";
-import { readable, send, sizeOf, type SourceFile } from "./files.ts";
+import { lasting, readable, send, sizeOf, type SourceFile } from "./files.ts";
 import type { RunsRequest } from "./generated/protocol.ts";
 import { type OpenOptions, startEngine } from "./load.ts";
 
@@ -40,7 +40,7 @@ export async function relationOf(
   engine: Connection,
   files: File[],
 ): Promise<{ relation: Relation; isSure: boolean }> {
-  const heads = files.map((file) => file.slice(0, HEAD_BYTES));
+  const heads = (await Promise.all(files.map(lasting))).map((file) => file.slice(0, HEAD_BYTES));
   const answer = await engine.call(
     "relation",
     files.map(({ name }) => name),

@@ -26,7 +26,7 @@ export async function areRunsOfOne(files: [File, File]): Promise<boolean> {
   const engines: Connection[] = [];
   try {
     const read = async (file: File): Promise<{ engine: Connection; key: string; paths: string[] }> => {
-      const engine = await load(browserPlatform, lasting(file).slice(0, TELLING_BYTES));
+      const engine = await load(browserPlatform, (await lasting(file)).slice(0, TELLING_BYTES));
       engines.push(engine);
       const [{ format, command }, { sources }] = [
         await engine.call("overview"),
@@ -60,7 +60,7 @@ const relationAmong = (files: File[]): ReturnType<typeof relationOf> =>
 /** The open file that this one only adds to, as Memcheck's output does to a heap profile. It replaces an earlier addition. */
 export async function addsTo(open: File[], file: File): Promise<File | undefined> {
   const isAddition = async (files: File[]): Promise<boolean> =>
-    (await relationAmong(files.map(lasting))).relation === "addition";
+    (await relationAmong(files)).relation === "addition";
   if (open.length > 2 || file.size > LARGEST_ADDITION || (open.length === 2 && !(await isAddition(open))))
     return;
   for (const kept of open) if (await isAddition([kept, file])) return kept;

@@ -14,7 +14,7 @@ async function play(engine: Connection, example: File): Promise<void> {
     await engine.call("endFile");
     await engine.call("finish");
     await engine.call("prepare", {});
-    await engine.call("findings", {});
+    await engine.call("findings", { section: 0 });
   }
 }
 

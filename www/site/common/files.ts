@@ -38,16 +38,15 @@ const SAMPLE_BYTES = 16 << 10;
  * and both ends of each file, which takes no longer for a large one.
  */
 export async function identify({ files, baseline, binaries = [] }: Files): Promise<string> {
-  const partsOf = (file: File): BlobPart[] => [
-    JSON.stringify([file.name, file.size, file.lastModified]),
-    lasting(file).slice(0, SAMPLE_BYTES),
-    lasting(file).slice(-SAMPLE_BYTES),
-  ];
-  const parts = [
-    ...files.flatMap(partsOf),
-    ...baseline.flatMap((file) => ["baseline", ...partsOf(file)]),
-    ...binaries.flatMap((file) => ["binary", ...partsOf(file)]),
-  ];
+  const partsOf = async (file: File): Promise<Blob> => {
+    const [facts, bytes] = [JSON.stringify([file.name, file.size, file.lastModified]), await lasting(file)];
+    return new Blob([facts, bytes.slice(0, SAMPLE_BYTES), bytes.slice(-SAMPLE_BYTES)]);
+  };
+  const parts = await Promise.all([
+    ...files.map(partsOf),
+    ...baseline.flatMap((file) => ["baseline", partsOf(file)]),
+    ...binaries.flatMap((file) => ["binary", partsOf(file)]),
+  ]);
   let [low, high] = [0x811c9dc5, 0x9e3779b9];
   for (const byte of new Uint8Array(await new Blob(parts).arrayBuffer())) {
     low = Math.imul(low ^ byte, 0x01000193);

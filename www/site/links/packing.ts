@@ -27,7 +27,7 @@ export async function pack(files: File[]): Promise<string[] | undefined> {
 }
 
 async function compress(file: File): Promise<Uint8Array> {
-  const bytes = new Uint8Array(await lasting(file).arrayBuffer());
+  const bytes = new Uint8Array(await (await lasting(file)).arrayBuffer());
   const magic = ((bytes[0] ?? 0) << 8) | (bytes[1] ?? 0);
   if (magic === GZIP_MAGIC || magic === ZSTD_MAGIC) return bytes;
   const stream = new Blob([bytes]).stream().pipeThrough(new CompressionStream("gzip"));

@@ -5,8 +5,8 @@ const SLICE_BYTES = 4 << 20;
 
 /** Gives false too if either cannot be read, or once the signal aborts. */
 export async function haveSameBytes(a: Files, b: Files, signal?: AbortSignal): Promise<boolean> {
-  const whole = (files: Files): Blob => new Blob(allOf(files).map(lasting));
-  const blobs = [whole(a), whole(b)] as const;
+  const whole = async (files: Files): Promise<Blob> => new Blob(await Promise.all(allOf(files).map(lasting)));
+  const blobs = [await whole(a), await whole(b)] as const;
   const { size } = blobs[0];
   if (size !== blobs[1].size) return false;
   for (let start = 0; start < size; start += SLICE_BYTES) {

@@ -1,5 +1,5 @@
 // A profiler overwrites its file on the next run. These keep an open profile readable after that.
-import { copies } from "../../engine/files.ts";
+import { copies, lasting } from "../../engine/files.ts";
 import { allOf, type Files, totalSize } from "../common/files.ts";
 
 /** A larger profile relies on the store, which in a private window only points to the file. */
@@ -14,7 +14,7 @@ export async function copyToMemory(files: Files): Promise<void> {
   if (totalSize(wanted) > MOST_BYTES_IN_MEMORY) return;
   // Whatever reads a file that is gone says so.
   await Promise.allSettled(
-    wanted.map(async (file) => register(file, await new Response(file.stream()).blob())),
+    wanted.map(async (file) => register(file, await new Response((await lasting(file)).stream()).blob())),
   );
 }
 

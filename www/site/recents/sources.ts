@@ -27,11 +27,11 @@ type Listed = { name: string; size: number }[];
 const keyOf = (profile: Listed): string => JSON.stringify(profile.map(({ name, size }) => [name, size]));
 
 /** A file has another date once it is downloaded or stored. */
-const idOf = (profile: File[]): Promise<string> =>
-  identify({
-    files: profile.map((file) => new File([lasting(file)], file.name, { lastModified: 0 })),
-    baseline: [],
-  });
+async function idOf(profile: File[]): Promise<string> {
+  const undated = async (file: File): Promise<File> =>
+    new File([await lasting(file)], file.name, { lastModified: 0 });
+  return identify({ files: await Promise.all(profile.map(undated)), baseline: [] });
+}
 
 async function using<T>(work: (database: IDBPDatabase<Schema>) => Promise<T>): Promise<T> {
   const database = await openDB<Schema>(DATABASE, 1, {

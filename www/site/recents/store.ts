@@ -123,6 +123,8 @@ export async function saveEntry(
   ];
   const size = totalSize(kept.map(({ file }) => file));
   if (size > MOST_BYTES_EACH) throw new Error(`It is larger than ${describeSize(MOST_BYTES_EACH)}.`);
+  // A transaction ends as soon as it waits for anything else.
+  for (const each of kept) each.file = await lasting(each.file);
   await transact("readwrite", async (stores) => {
     const all = await newestFirst(stores);
     const known = all.find((entry) => entry.id === id);
@@ -143,7 +145,7 @@ export async function saveEntry(
     await stores.entries.put({ ...entry, opened: Date.now(), state });
     for (const { file, role, index } of kept) {
       const key = [id, role, index];
-      if (!(await stores.blobs.count(key))) await stores.blobs.put(new Blob([lasting(file)]), key);
+      if (!(await stores.blobs.count(key))) await stores.blobs.put(new Blob([file]), key);
     }
   });
 }

@@ -65,8 +65,8 @@ export async function fetchProfile(
     : fetchParts(address.href, options));
   options.signal?.throwIfAborted();
   if ("failure" in fetched) throw new ProfileError("unreadable", explain(address, fetched));
-  const file = fetched instanceof Download ? fetched : new Download(fetched, name);
-  await checkMembers(file);
+  const file = fetched instanceof Download ? fetched : new File(fetched.parts, name, fetched);
+  await checkMembers(file, (fetched instanceof Download ? fetched.fetched : fetched).sent);
   return file;
 }
 

@@ -76,7 +76,7 @@ async function packAsset(url: URL): Promise<string[]> {
 
 async function packFile(file: SourceFile, name: string): Promise<Report["files"][number]> {
   try {
-    return { name, packed: await pack(new Blob([lasting(readable(file)) as BlobPart]).stream()) };
+    return { name, packed: await pack(new Blob([(await lasting(readable(file))) as BlobPart]).stream()) };
   } catch (error) {
     throw new ProfileError(
       "unreadable",

@@ -1,6 +1,7 @@
 //! Undoes compression and encodings, a chunk at a time, and cuts the result into lines.
 
 mod binary;
+mod checksum;
 mod compression;
 mod encoding;
 pub mod json;
@@ -9,6 +10,7 @@ mod lines;
 
 pub use binary::explain_binary;
 pub use binary::is_program;
+pub use checksum::Checksum;
 pub use compression::Decompressor;
 pub use encoding::Transcoder;
 pub use lines::LineSplitter;
