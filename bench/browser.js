@@ -2,6 +2,7 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { cpus } from "node:os";
 import path from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { chromium } from "@playwright/test";
 import { serveSite } from "../www/build/server.js";
 import { installProbe } from "./probe.js";
@@ -41,15 +42,12 @@ export async function timeToLoad(page, action) {
  */
 export const pause = (page) => page.waitForTimeout(1000);
 
-/**
- * A browser that has just started is busy for seconds, which one that a user has open is not.
- * @param {Page} page
- */
-export async function untilIdle(page) {
+/** A browser that has just started is busy for seconds, which one that a user has open is not. */
+export async function untilIdle() {
   const idleMs = () => cpus().reduce((sum, { times }) => sum + times.idle, 0) / cpus().length;
   for (let tries = 0; tries < 16; tries++) {
     const before = idleMs();
-    await page.waitForTimeout(500);
+    await setTimeout(500);
     if (idleMs() - before > 400) return;
   }
 }
@@ -60,11 +58,11 @@ export const SMALL_FILE = { name: "small", mimeType: "text/plain", buffer: Buffe
 export const choose = (page, file) => page.locator("#files").setInputFiles(file);
 
 /**
- * Gives an empty tab of a new browser profile, and the site's address. The profile is on disk, since a private window stores in memory.
+ * Gives the start screen at rest in a new browser profile, and the site's address. The profile is on disk, since a private window stores in memory.
  * @template T
  * @param {(page: Page, url: string) => Promise<T>} work
  */
-export async function inEmptyTab(work) {
+export async function onSite(work) {
   const site = await serveSite({ port: 0 });
   const profile = await mkdtemp(path.join(FOLDER, "browser-"));
   try {
@@ -78,7 +76,9 @@ export async function inEmptyTab(work) {
       await context.addInitScript(watchLoads);
       await context.addInitScript(installProbe);
       const page = await context.newPage();
-      await untilIdle(page);
+      await page.goto(site.url);
+      await page.evaluate(() => navigator.serviceWorker.ready.then(() => undefined));
+      await untilIdle();
       return await work(page, site.url);
     } finally {
       await context.close();
@@ -88,16 +88,3 @@ export async function inEmptyTab(work) {
     await rm(profile, { recursive: true, force: true });
   }
 }
-
-/**
- * The same, with the start screen open and at rest.
- * @template T
- * @param {(page: Page, url: string) => Promise<T>} work
- */
-export const onSite = (work) =>
-  inEmptyTab(async (page, url) => {
-    await page.goto(url);
-    await page.evaluate(() => navigator.serviceWorker.ready.then(() => undefined));
-    await untilIdle(page);
-    return work(page, url);
-  });

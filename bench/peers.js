@@ -18,7 +18,7 @@ const desktop = (title, program, cold) => ({
 /** @type {Record<string, Peer>} */
 const PEERS = {
   // At this size, most of either time is start-up.
-  "callgrind-default.out": desktop("KCachegrind", "kcachegrind", 1.2),
+  "callgrind-default.out": { ...desktop("KCachegrind", "kcachegrind", 1.2), warm: 2 },
   callgrind: desktop("KCachegrind", "kcachegrind", 2),
   massif: desktop("Massif Visualizer", "massif-visualizer", 3),
   dtrace: {

@@ -9,6 +9,8 @@ import { recordings } from "../recordings.js";
 import { longTaskRow, median, megabytes, RUNS, say, speedupRow, timeRow } from "../report.js";
 
 const MOST_FINDINGS_MS = 100;
+/** The engine takes about this much before it has read anything large. */
+const SMALL_BYTES = 10e6;
 
 /**
  * The limit of any page: a worker that streams the file and does nothing with it.
@@ -73,7 +75,7 @@ export default async function firstView() {
     rows.push(timeRow("· Chromium only reading it", median(ours.map((run) => run.read))), {
       measure: "· Peak wasm memory",
       result: `${megabytes(memory)}, ${Math.round((memory / size) * 100)}% of the file`,
-      target: { text: "at most 100%", isMet: memory <= size },
+      target: size > SMALL_BYTES ? { text: "at most 100%", isMet: memory <= size } : undefined,
     });
     longestTask = Math.max(longestTask, ...ours.map((run) => run.task));
   }

@@ -4,10 +4,11 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { inRepository } from "../../www/build/paths.js";
-import { inEmptyTab, timeToLoad } from "../browser.js";
+import { serveSite } from "../../www/build/server.js";
 import { peerOf } from "../peers.js";
+import { timeLink } from "../plain-tab.js";
 import { recording } from "../recordings.js";
-import { median, RUNS, say, slowdownRow, speedupRow, timeRow } from "../report.js";
+import { median, say, slowdownRow, speedupRow, timeRow } from "../report.js";
 
 const NAMES = /** @type {const} */ ([
   "callgrind-big.out",
@@ -15,6 +16,8 @@ const NAMES = /** @type {const} */ ([
   "dtrace-big.txt",
   "callgrind-default.out",
 ]);
+/** One run differs from the next by a tenth. */
+const RUNS = 9;
 const MOST_TIMES_BARE = 3.5;
 /** The limit of any page: it only fetches the file. */
 const BARE_PAGE = `<!doctype html><script type="module">
@@ -37,20 +40,19 @@ async function serve(file) {
   return { address: `http://127.0.0.1:${port}/`, close: () => server.close() };
 }
 
-/** @type {(link: (site: string) => string) => Promise<number>} */
-const follow = (link) => inEmptyTab((page, site) => timeToLoad(page, () => page.goto(link(site))));
-
 /** @type {(name: string, file: string) => Promise<Row[]>} */
 async function rowsOf(name, file) {
   const [{ address, close }, peer] = [await serve(file), peerOf(name)];
+  const site = await serveSite({ port: 0 });
   const runs = [];
   // In turns, since a machine's speed drifts.
   for (let run = 1; run <= RUNS; run++) {
     say(`Following a link to ${name}, run ${run} of ${RUNS}`);
-    const ours = await follow((site) => `${site}#src=${encodeURIComponent(`${address}profile`)}`);
-    runs.push({ ours, bare: await follow(() => address), theirs: peer?.time(file) ?? NaN });
+    const ours = await timeLink(`${site.url}#src=${encodeURIComponent(`${address}profile`)}`);
+    runs.push({ ours, bare: await timeLink(address), theirs: peer?.time(file) ?? NaN });
   }
   close();
+  await site.close();
   const [ours, bare] = [median(runs.map((run) => run.ours)), median(runs.map((run) => run.bare))];
   const [theirs, limit] = [median(runs.map((run) => run.theirs)), timeRow("· A bare page fetching it", bare)];
   if (peer) return [speedupRow(name, ours, theirs, peer.cold), timeRow(`· ${peer.title}`, theirs), limit];

@@ -44,7 +44,7 @@ async function openEveryWay(page, url, file) {
   /** @type {(before: () => Promise<unknown>, action: () => Promise<unknown>) => Promise<number>} */
   const after = async (before, action) => {
     await before();
-    await untilIdle(page);
+    await untilIdle();
     return timeToLoad(page, action);
   };
   const chooseIt = () => choose(page, file);
