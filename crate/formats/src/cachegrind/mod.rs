@@ -1,11 +1,10 @@
 //! Cachegrind's files, and what cg_merge and cg_diff make of them. Callgrind's parser reads them.
 
-use crate::callgrind::detect::is_beyond_cachegrind;
-use crate::callgrind::grammar::{Header, Specification, Statement, statement};
+use crate::callgrind::detect::{is_beyond_cachegrind, keyed_statements};
+use crate::callgrind::grammar::{Header, Specification, Statement};
 use crate::callgrind::{self, cachegrind_parser};
 use crate::common::text::words;
 use crate::common::{Format, Match};
-use crate::input::Lines;
 
 pub const FORMAT: Format = Format {
     name: "cachegrind",
@@ -19,8 +18,8 @@ pub const FORMAT: Format = Format {
 fn detect(head: &[u8]) -> Match {
     let (mut has_command, mut has_function, mut has_summary) = (false, false, false);
     let (mut first_event, mut second_event) = (None, None);
-    for line in Lines::new(head) {
-        match statement(line.text.trim_ascii_start()) {
+    for statement in keyed_statements(head) {
+        match statement {
             statement if is_beyond_cachegrind(&statement) => return Match::No,
             Statement::Header(Header::Command(_) | Header::Description(_)) => has_command = true,
             Statement::Header(Header::Events(names)) => {

@@ -39,6 +39,7 @@ impl Callees {
     }
 
     /// Redirects each callee that has no costs under an `fn=` line to the one function that has some and fits the call.
+    #[inline(never)] // Or a browser optimizes all of `finish` for this loop.
     pub fn resolve(&self, graph: &mut CallGraph, symbols: &Symbols) {
         for Entry { function, .. } in graph.parts.iter_mut().flat_map(|part| &mut part.entries) {
             if !self.with_body.contains(function)

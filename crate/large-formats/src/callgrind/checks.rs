@@ -59,6 +59,7 @@ pub fn compare_calls_with_total(graph: &CallGraph, metrics: &[Metric], is_foreig
 }
 
 /// For each metric, the largest inclusive cost of a function that has no caller.
+#[inline(never)] // Or a browser optimizes all of `finish` for this loop.
 fn largest_root_costs(graph: &CallGraph, metrics: usize, functions: usize) -> Vec<i64> {
     let ends =
         |part: &Part, &(from, to): &(u32, u32)| [from, to].map(|entry| part.entries[entry as usize].function);

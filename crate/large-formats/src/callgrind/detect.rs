@@ -3,6 +3,13 @@ use super::header::Producer;
 use crate::common::Match;
 use crate::input::Lines;
 
+/// Those that have a key, or may be the mark. The grammar is slow to refuse the lines of other formats.
+pub fn keyed_statements(head: &[u8]) -> impl Iterator<Item = Statement<'_>> {
+    let has_key =
+        |line: &&[u8]| matches!(line.iter().find(|it| !it.is_ascii_alphabetic()), Some(b'=' | b':' | b'#'));
+    Lines::new(head).map(|line| line.text.trim_ascii_start()).filter(has_key).map(statement)
+}
+
 pub fn is_beyond_cachegrind(statement: &Statement) -> bool {
     use Header::{Creator, Event, Positions, Totals, Version};
     use Specification::{Callee, Calls, Function, InlinedFile, Object};
@@ -19,8 +26,7 @@ pub fn is_beyond_cachegrind(statement: &Statement) -> bool {
 pub fn detect(head: &[u8]) -> Match {
     let (mut has_events, mut has_file, mut has_function, mut exceeds_cachegrind) =
         (false, false, false, false);
-    for line in Lines::new(head) {
-        let statement = statement(line.text.trim_ascii_start());
+    for statement in keyed_statements(head) {
         match statement {
             Statement::Mark => return Match::Certain,
             Statement::Header(Header::Creator(creator))

@@ -54,6 +54,7 @@ pub struct Ways {
 }
 
 impl Ways {
+    #[inline(never)]
     pub fn new(heap: &Snapshots, sites: &[Site]) -> Self {
         let totals: Vec<_> = heap.snapshots.iter().map(|snapshot| snapshot.heap.max(0)).collect();
         let (count, end) = (totals.len(), heap.end());

@@ -39,6 +39,7 @@ pub fn troughs(least: &[f64], most: &[f64], depth: f64) -> Vec<usize> {
 }
 
 impl Course {
+    #[inline(never)]
     pub fn new(bounds: Vec<Bounds>, totals: &[f64], trees: &[usize], end: usize) -> Self {
         let (least, most): (Vec<_>, Vec<_>) =
             bounds.iter().map(|it| (it.least as f64, it.most as f64)).unzip();

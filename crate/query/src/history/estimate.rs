@@ -7,6 +7,7 @@ use model::order;
 /// A site keeps the lesser of its sizes on either side. What the total has beyond that goes to the sites that grow, as far
 /// as it lasts, then to those that shrink, and then to a sawtooth. What it lacks is taken from the sites that swing, and
 /// then from those whose size is nearest to it.
+#[inline(never)]
 pub fn fill(rows: &mut [Vec<f64>], totals: &[f64], trees: &[usize], swings: &[Option<f64>]) {
     let ends: Vec<_> = [None].into_iter().chain(trees.iter().copied().map(Some)).chain([None]).collect();
     for pair in ends.windows(2) {

@@ -17,6 +17,8 @@
 //! A shape is claimed only if the bounds allow no other. `leak` is proven to hold more at 14 than at 10, so it is not flat,
 //! and it is never proven to fall: a growth. Findings and comparisons read the bounds. Only the graph and the sparklines
 //! read the estimate that lies between them.
+//!
+//! The steps are not inlined. A browser would optimize the one huge function too late to use it.
 
 mod bounds;
 mod course;

@@ -87,6 +87,7 @@ pub fn shapes(
 }
 
 impl Fit<'_> {
+    #[inline(never)]
     fn shape(&self, site: usize) -> Option<Episode> {
         let course = &self.courses[site];
         let (at, top) = Some(course.top).filter(|top| top.1 > 0.0)?;
@@ -117,6 +118,7 @@ impl Fit<'_> {
     }
 
     /// The peak of a spike is often the last tree. If the total then falls by the size of just one site, that site fell.
+    #[inline(never)]
     fn explain_last_fall(&mut self) {
         let Some(&tree) = self.working_trees().last() else { return };
         let low =
@@ -174,6 +176,7 @@ impl Fit<'_> {
 
     /// A report that the program builds last, while all else stands still, and frees as it exits, is a pulse too.
     /// A container that grows for half of the run is not.
+    #[inline(never)]
     fn is_last_phase(&self, site: usize) -> bool {
         let (course, trees) = (&self.courses[site], self.working_trees());
         let top = course.top.1;
@@ -217,6 +220,7 @@ impl Fit<'_> {
         [course.kept[index].max(by_later.unwrap_or(0.0)), by_earlier.min(course.floor[index.min(self.end)])]
     }
 
+    #[inline(never)]
     fn growth(&self, site: usize) -> Option<Episode> {
         let course = &self.courses[site];
         // A tree of the teardown may still show more than any before it.
@@ -321,6 +325,7 @@ impl Fit<'_> {
     }
 
     /// It is proven to keep one size for a quarter of the work, until late in the run.
+    #[inline(never)]
     fn plateau(&self, site: usize) -> Option<Episode> {
         let (course, trees) = (&self.courses[site], self.working_trees());
         let (level, &last) = (course.top.1, trees.last()?);

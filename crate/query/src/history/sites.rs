@@ -20,6 +20,7 @@ impl Site {
 }
 
 /// Ordered by the most that each ever holds. Placeholders are sites too, so that sums agree.
+#[inline(never)]
 pub fn sites(document: &Document, scope: &Scope) -> Result<Vec<Site>> {
     let (heap, symbols) = (scope.heap(document)?, &document.symbols);
     let function_of_path = Rewriter::new(document, scope)?.sites(&heap.paths);

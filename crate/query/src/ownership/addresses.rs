@@ -29,6 +29,7 @@ pub struct Addresses {
 }
 
 impl Addresses {
+    #[inline(never)]
     pub fn new(symbols: &Symbols, places: &[Evidence]) -> Self {
         let mut place_of = vec![None; symbols.frames().len()];
         for (index, place) in places.iter().enumerate() {

@@ -51,6 +51,7 @@ impl<'a> Evidence<'a> {
 }
 
 /// `names` has one for each function. Placeholders, threads and the keys of tables are left out.
+#[inline(never)]
 pub fn gather<'a>(Document { symbols, sections, .. }: &'a Document, names: &'a [Name]) -> Vec<Evidence<'a>> {
     let threads = sections.iter().flat_map(|section| &section.threads).flat_map(|threads| &threads.list);
     let mut left_out: FxHashSet<_> = threads.map(|thread| thread.frame).collect();

@@ -2,7 +2,7 @@
 
 use super::role::Owner;
 use super::rules::{NO_FILES, OWNERS};
-use super::signs::{Sign, is_listed, under};
+use super::signs::{Sign, is_listed, segment_starts, under};
 use crate::names::{folder_of, is_absolute};
 
 #[derive(Clone, Copy, Default)]
@@ -19,15 +19,15 @@ impl<'a> Folder<'a> {
     /// The folders that a file shares with `main` are the user's, whatever they are called. With `main` in
     /// `/home/vendor/shop/`, only a second `vendor` further down holds a library.
     pub fn of(path: &'a str, main_folder: &str) -> Self {
-        let folder = folder_of(path);
+        let (folder, starts) = (folder_of(path), segment_starts(path));
         let shared =
             folder.bytes().zip(main_folder.bytes()).take_while(|(ours, mains)| ours == mains).count();
         let named = OWNERS.iter().enumerate().find_map(|(rule, &(owner, signs))| {
             let Sign::Under(words) = signs[0] else { return None };
-            let (start, end, word) = under(words, path)?;
+            let (start, end, has_wildcard) = under(words, path, &starts)?;
             let end = Some(end.min(folder.len())).filter(|&end| end > shared)?;
             // Each library has a folder of its own in `vendor`.
-            let next = folder[end..].find(['/', '\\']).filter(|_| !word.contains('*')).map_or(0, |at| at + 1);
+            let next = folder[end..].find(['/', '\\']).filter(|_| !has_wildcard).map_or(0, |at| at + 1);
             Some(Self {
                 owner: Some(owner),
                 rule: Some((rule, &path[start..end])),

@@ -43,6 +43,7 @@ static INDEX: LazyLock<[Words; FIELDS]> = LazyLock::new(|| {
 });
 
 impl Matches {
+    #[inline(never)]
     pub fn of(fields: [&str; FIELDS]) -> Self {
         let mut possible = !0;
         // The file and the module come last, and rule out most of the words that a name would be searched for.

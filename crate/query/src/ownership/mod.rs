@@ -3,6 +3,8 @@
 //! Folding a function of the user's hides the answer, while a frame left unfolded only costs a click. So
 //! code is the user's unless something says otherwise, and a name that a program could well have itself
 //! needs a second sign.
+//!
+//! The steps are not inlined. A browser would optimize the one huge function too late to use it.
 
 mod addresses;
 mod evidence;
@@ -154,6 +156,7 @@ impl Owners {
     }
 }
 
+#[inline(never)]
 fn role(place: &Evidence, owner: Owner, is_wrapper: bool) -> Role {
     let is = |kind| owner != Owner::Own && place.matches.is(kind);
     let chores = Chores {
@@ -185,6 +188,7 @@ fn is_in(place: &Evidence, package: &str, mark: &str) -> bool {
 
 /// A file outside the libraries' folders is the user's if a function of theirs is written in it, or if it lies in
 /// the project. That is taken to be the folder above that of `main`, as with `src` and `include`.
+#[inline(never)]
 fn file_owners(
     program: &Program,
     roles: &[Role],

@@ -10,7 +10,7 @@ use super::index::Matches;
 use super::namespaces::{crates, go_package, is_rust_library, is_standard_name, takes_global_allocator};
 use super::role::Owner;
 use super::rules::{GO_LIBRARY, LIBRARY_FOLDERS, OWNERS};
-use super::signs::{Fact, Field, Sign, is_listed, under};
+use super::signs::{Fact, Field, Sign, is_listed, segment_starts, under};
 use crate::names::{base_name, folder_of, is_absolute, is_nameless};
 
 pub struct Program<'a> {
@@ -35,6 +35,7 @@ pub struct Program<'a> {
 }
 
 impl<'a> Program<'a> {
+    #[inline(never)]
     pub fn new(document: &'a Document, mut places: Vec<Evidence<'a>>) -> Self {
         let main = find_main(&places);
         let main_module = main.map(|main| main.module_path).filter(|it| !is_shared_library(it));
@@ -105,6 +106,7 @@ impl<'a> Program<'a> {
     }
 
     /// The index of the rule that decides.
+    #[inline(never)]
     pub fn rule(&self, place: &Evidence) -> Option<usize> {
         place.matches.candidates().find(|&rule| {
             OWNERS[rule].1.iter().all(|&sign| match sign {
@@ -176,6 +178,7 @@ impl<'a> Program<'a> {
     }
 
     /// The module, crate or folder that the user can mark it by.
+    #[inline(never)]
     pub fn package(&self, place: &Evidence<'a>, owner: Owner) -> &'a str {
         let Evidence { name, module, .. } = *place;
         let root = crates(name).next().unwrap_or(name.root());
@@ -192,6 +195,7 @@ impl<'a> Program<'a> {
     }
 }
 
+#[inline(never)]
 fn find_main<'p, 'a>(places: &'p [Evidence<'a>]) -> Option<&'p Evidence<'a>> {
     // A C++ class may have a `main` too.
     let is_rust_sign = |place: &Evidence| {
@@ -243,5 +247,7 @@ fn is_installed(path: &str, main_module: Option<&str>, executables: &[&str]) -> 
     let is_programs = executables.iter().any(|it| Some(stem(base_name(it))) == library)
         || !folder.is_empty() && main_module.is_some_and(|main| folder_of(main) == folder);
     let is_library = is_shared_library(name) || folder.contains(".framework/");
-    is_library && !is_programs && (folder.is_empty() || under(LIBRARY_FOLDERS, path).is_some())
+    is_library
+        && !is_programs
+        && (folder.is_empty() || under(LIBRARY_FOLDERS, path, &segment_starts(path)).is_some())
 }

@@ -36,6 +36,7 @@ impl Reason {
     }
 }
 
+#[inline(never)]
 pub fn cause<'a>(sign: Sign, place: &Evidence<'a>) -> Cause<'a> {
     match sign {
         Sign::Because(words) => (words, ""),

@@ -114,31 +114,32 @@ pub fn is_listed(words: &str, text: &str) -> bool {
     words.as_bytes().split(|&it| it == b' ').any(|word| fits(word, text.as_bytes()))
 }
 
-/// The last whole segments of a path that fit one of the words, as their start and end, with the word. A word that starts with
-/// `/` or `./` fits only at the start of an absolute or a relative path.
-pub fn under(words: &'static str, path: &str) -> Option<(usize, usize, &'static str)> {
-    let starts: Vec<_> = [0].into_iter().chain(path.match_indices(['/', '\\']).map(|it| it.0 + 1)).collect();
+/// Where each segment of a path starts.
+pub fn segment_starts(path: &str) -> Vec<usize> {
+    [0].into_iter().chain(memchr::memchr2_iter(b'/', b'\\', path.as_bytes()).map(|at| at + 1)).collect()
+}
+
+/// The last whole segments of a path that fit one of the words, as their start and end, and whether that word has a `*`. A word that
+/// starts with `/` or `./` fits only at the start of an absolute or a relative path.
+pub fn under(words: &str, path: &str, starts: &[usize]) -> Option<(usize, usize, bool)> {
+    let path = path.as_bytes();
     let segment = |index: usize| {
         Some(&path[*starts.get(index)?..starts.get(index + 1).map_or(path.len(), |it| it - 1)])
     };
-    let found = words.split(' ').filter_map(|word| {
-        let (pattern, firsts) = match word.strip_prefix("./") {
-            Some(pattern) => (pattern, 1),
-            None => (word, if word.starts_with('/') { 1 } else { starts.len() - 1 }),
+    let found = words.as_bytes().split(|&it| it == b' ').filter_map(|word| {
+        let (pattern, firsts) = match word {
+            [b'.', b'/', pattern @ ..] => (pattern, 1),
+            [b'/', ..] => (word, 1),
+            _ => (word, starts.len() - 1),
         };
-        let fits_at = |first| {
-            pattern
-                .split('/')
-                .zip(first..)
-                .all(|(part, at)| segment(at).is_some_and(|it| fits(part.as_bytes(), it.as_bytes())))
-        };
-        let may_start = |first: &usize| {
-            pattern.starts_with('*')
-                || path.as_bytes()[starts[*first]..].first() == pattern.as_bytes().first()
-        };
+        let parts = || pattern.split(|&it| it == b'/');
+        let fits_at =
+            |first| parts().zip(first..).all(|(part, at)| segment(at).is_some_and(|it| fits(part, it)));
+        let may_start =
+            |first: &usize| pattern.starts_with(b"*") || path.get(starts[*first]) == pattern.first();
         let first = (0..firsts).filter(may_start).rfind(|&first| fits_at(first))?;
-        let end = starts.get(first + pattern.split('/').count()).copied().unwrap_or(path.len());
-        Some((starts[first], end, word))
+        let end = starts.get(first + parts().count()).copied().unwrap_or(path.len());
+        Some((starts[first], end, word.contains(&b'*')))
     });
     found.max_by_key(|&(_, end, _)| end)
 }

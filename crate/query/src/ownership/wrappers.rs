@@ -14,6 +14,7 @@ const RAREST_PREFIX: usize = 4;
 
 /// `xmalloc`, `js_malloc_rt`, `sqlite3DbMallocZero`, `malloc_or_die`. A bare `alloc` counts only after the prefix of
 /// the whole project: `Jim_Alloc` is plumbing, but `node_alloc` is the answer.
+#[inline(never)]
 pub fn is_named_after_allocator(name: &str, all: &[Name]) -> bool {
     if !name.as_bytes().windows(3).any(|part| matches!(part, b"llo" | b"dup" | b"Dup" | b"lig")) {
         return false;
@@ -26,8 +27,9 @@ pub fn is_named_after_allocator(name: &str, all: &[Name]) -> bool {
     let is_prefixed = || {
         let has_prefix =
             |it: &&Name| it.path.get(..words[0].len()).is_some_and(|it| it.eq_ignore_ascii_case(words[0]));
-        let count = all.iter().filter(has_prefix).count();
-        words[1..last].iter().all(|word| is_modifier(word)) && count > 2 && count * RAREST_PREFIX >= all.len()
+        let is_common = |count: usize| count > 2 && count * RAREST_PREFIX >= all.len();
+        words[1..last].iter().all(|word| is_modifier(word))
+            && is_common(all.iter().filter(has_prefix).count())
     };
     // `prealloc` contains `realloc` by accident.
     let is_verb = is_listed(VERBS, verb) && !verb.ends_with("prealloc");
