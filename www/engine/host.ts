@@ -103,6 +103,13 @@ export class Host {
     this.#surface.transferToImageBitmap().close();
   }
 
+  /** To make a canvas of a new size, Chromium's workers wait for the page. So it is made before the page gets busy. */
+  sizeCanvas({ width, height }: Pick<P.DrawRequest, "width" | "height">, pixelRatio: number): void {
+    this.#surface.width = Math.round(width * pixelRatio);
+    this.#surface.height = Math.round(height * pixelRatio);
+    this.#surface.getContext("2d")?.clearRect(0, 0, 1, 1);
+  }
+
   /** In place of `start` and `begin`: the files that follow are binaries. */
   async beginBinaries(module: WebAssembly.Module): Promise<void> {
     await initBinaries({ module_or_path: module });

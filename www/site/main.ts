@@ -1,3 +1,4 @@
+import "./links/head-start.ts";
 import { browserPlatform } from "../engine/browser-platform.ts";
 import { warmUp } from "../engine/load.ts";
 import "../viewer/index.ts";

@@ -1,4 +1,6 @@
 // A script of its own, which the page runs first. So a link's files are parsed while the viewer's script still loads.
+import { browserPlatform } from "../../engine/browser-platform.ts";
+import { spareEngine } from "../../engine/load.ts";
 import { fetchProfile } from "../../viewer/input/fetch-profile.ts";
 import { hostedUrl, type Link, readLink, writeLink } from "./link.ts";
 
@@ -25,10 +27,14 @@ function begin({ location: { values, baseline = [] }, state: { format } }: Link)
   return downloads;
 }
 
+/** Settles once the worker of the page's first link has its engine. */
+export let engineStart: Promise<unknown> | undefined;
+
 function beginFirst(): [link: string, Downloads] | undefined {
   try {
     const link = readLink(location.hash);
     if (link?.location.kind !== "src") return undefined;
+    engineStart = spareEngine(browserPlatform).catch(() => undefined);
     const downloads = begin(link);
     downloads.files.catch(() => undefined);
     return [writeLink(link), downloads];

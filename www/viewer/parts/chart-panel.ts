@@ -78,6 +78,8 @@ export class ChartPanel extends Panel<Request> {
 
   protected override async fetch({ frame, pixelRatio }: Request): Promise<void> {
     const [draw, anchor] = [{ ...frame, ...this.address }, this.spec.chart?.anchor];
+    // The drawing reports any failure.
+    if (!this.#drawn) this.context.engine.call("sizeCanvas", frame, pixelRatio).catch(() => undefined);
     // The table asks first, so that the page lays it out while the worker draws.
     await this.parentElement?.querySelector<LitElement>("proflens-table")?.updateComplete;
     const { bitmap, width, height, drawn } = await this.context.engine.call("draw", draw, pixelRatio);
