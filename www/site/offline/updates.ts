@@ -8,7 +8,8 @@ type Unkept = () => string | undefined;
 
 /** Installs the service worker, and offers each later version. A link's first view goes ahead of that. */
 export function workOffline(unkept: Unkept, opening: Promise<unknown>): void {
-  const loading = new Promise((resolve) => window.addEventListener("load", resolve));
+  const loading =
+    document.readyState === "complete" || new Promise((resolve) => window.addEventListener("load", resolve));
   // Plain HTTP, some private windows and some hosts allow no worker. The site then needs its server.
   Promise.all([loading, opening])
     .then(() => register(unkept))

@@ -156,6 +156,7 @@ export class ChartPanel extends Panel<Request> {
     const pans = this.#pans && (event.shiftKey || !this.spec.chart?.selects);
     if (event.pointerType === "touch") this.#hideOnTouch();
     this.#drag = gestures.startDrag(this.#position(event), this.#drawn, this.stage.scrollTop, pans);
+    if (pans) this.#drag.range = this.#range ?? this.#drag.range;
     (event.target as Element).setPointerCapture(event.pointerId);
   }
 
