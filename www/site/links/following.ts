@@ -1,10 +1,17 @@
 // Follows the later runs that the command's server announces.
+import type { ViewState } from "../../engine/state.ts";
+import type { Files } from "../common/files.ts";
 import { notify } from "../common/notices.ts";
-import type { Navigation } from "../navigation.ts";
-import { readLink } from "./link.ts";
+import { type Link, readLink } from "./link.ts";
 import type { Related } from "./related.ts";
 
 const POLL_MS = 700;
+
+interface Navigation {
+  readonly shown: (Files & { state: ViewState }) | undefined;
+  readonly isViewing: boolean;
+  go(link: Link): void;
+}
 
 interface Later {
   link: string;
