@@ -174,9 +174,14 @@ impl Calls {
     }
 
     pub(super) fn spread(runs: [&Self; 2], least: i64, symbols: &Symbols) -> Vec<Route> {
+        let mut largest_calls = FxHashMap::<FunctionId, i64>::default();
+        for ([caller, _], edge) in &runs[1].edges {
+            let largest = largest_calls.entry(*caller).or_default();
+            *largest = edge.cost.max(*largest);
+        }
         let is_spread = |node: &&GraphNode| {
-            let calls = runs[1].edges.iter().filter(|(ends, _)| ends[0] == node.function);
-            calls.map(|(_, edge)| edge.cost).chain([node.self_cost]).all(|cost| cost <= node.inclusive / 2)
+            let largest_call = largest_calls.get(&node.function).copied().unwrap_or(0);
+            largest_call.max(node.self_cost) <= node.inclusive / 2
         };
         let large = runs[1].nodes.values().map(|it| &it.0).filter(|it| it.inclusive >= least);
         let mut found: Vec<_> = large.filter(|it| !it.is_approximate).filter(is_spread).collect();

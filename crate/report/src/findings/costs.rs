@@ -90,6 +90,9 @@ impl CostFindings<'_> {
             (None, _) => say!("no cost has a name"),
             (_, Shape::Table(_)) if self.functions.len() == 1 => say!("there is only one value"),
             (_, Shape::Table(_)) => say!("several keys share the largest value"),
+            (Some(&(_, cost)), _) if self.has_shares && cost < self.analysis.total / 1000 => {
+                say!("every function has less than 0.1%")
+            }
             (Some(&(_, cost)), _) => say!("no function has more than {}", self.amount(cost)),
         };
         Finding::new(Kind::None, say!("Nothing stands out: {}.", reason), Link::default())

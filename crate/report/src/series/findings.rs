@@ -6,14 +6,16 @@ use super::short_names;
 use crate::findings::phrase::{self, figure, number, own_name};
 use crate::findings::route::{RouteWriter, Shows};
 use crate::findings::sentence::say;
-use crate::findings::{Finding, Kind, Link, chosen};
+use crate::findings::{Finding, Kind, Link, MOST_FINDINGS, chosen};
 use crate::text::ChangeText;
 use crate::text::words::{clipped, unnamed_code};
 
 /// At least one and at most five.
 pub fn findings(series: &Series) -> Vec<Finding> {
     let names = short_names(series);
-    let mut findings: Vec<_> = movements(series).iter().map(|it| finding(series, &names, it)).collect();
+    // The search for each cause goes through all rows.
+    let mut findings: Vec<_> =
+        movements(series).iter().take(MOST_FINDINGS).map(|it| finding(series, &names, it)).collect();
     if findings.is_empty() {
         let reason = if series.totals().len() < 2 {
             "there is only one run"

@@ -217,6 +217,8 @@ fn a_closure_is_named_by_the_function_that_it_is_in() {
 fn ties_and_addresses_make_no_finding_and_a_long_name_keeps_its_end() {
     let of = |text: &str| found(&load(text.as_bytes()).unwrap());
     assert_eq!(texts(&of("main;a 1\nmain;b 1\n")), ["Nothing stands out: no function has more than 50%."]);
+    let many: String = (0..3000).map(|at| format!("main;f{at} 1\n")).collect();
+    assert_eq!(texts(&of(&many)), ["Nothing stands out: every function has less than 0.1%."]);
     assert_eq!(
         texts(&of("app`0x7ba0;libz.so.1`inflate 6\napp`0x7ba0;app`0x81c0 4\n")),
         ["Unnamed code in app takes 100%, mostly in inflate. Record with its symbols to see the functions."]
