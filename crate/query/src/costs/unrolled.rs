@@ -21,6 +21,7 @@ pub struct Unrolled {
 }
 
 impl Unrolled {
+    #[inline(never)] // Or a browser optimizes it with every tree.
     pub fn new(graph: &CostGraph) -> Self {
         // A filter's estimates need not agree with each other.
         let has_estimates = graph.nodes.iter().any(|node| node.is_estimated);
