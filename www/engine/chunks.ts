@@ -23,17 +23,23 @@ export function readerOf(stream: ReadableStream<Uint8Array<ArrayBuffer>>, size: 
   }
 }
 
+/** Chromium's garbage collector takes a blob's reader while it waits with a buffer, and that read then never ends. */
+const keptAlive = new Set<Read>();
+
 /** Each chunk is valid until the next is asked for. */
 export async function* chunksOf(blob: Blob): AsyncGenerator<Uint8Array> {
   const read = readerOf(blob.stream(), blob.size);
   // Chromium may never answer a read into a buffer after the last byte.
   for (let left = blob.size || Infinity; left > 0;) {
-    const bytes = await read().catch((error: unknown) => {
-      throw new ProfileError(
-        "unreadable",
-        `The file could not be read (${messageOf(error)}). It may have changed or moved.`,
-      );
-    });
+    keptAlive.add(read);
+    const bytes = await read()
+      .catch((error: unknown) => {
+        throw new ProfileError(
+          "unreadable",
+          `The file could not be read (${messageOf(error)}). It may have changed or moved.`,
+        );
+      })
+      .finally(() => keptAlive.delete(read));
     if (!bytes) return;
     left -= bytes.length;
     yield bytes;
