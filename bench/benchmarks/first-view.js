@@ -9,7 +9,7 @@ import { recordings } from "../recordings.js";
 import { longTaskRow, median, megabytes, RUNS, say, speedupRow, timeRow } from "../report.js";
 
 const MOST_FINDINGS_MS = 100;
-/** The engine takes about this much before it has read anything large. */
+/** A smaller file takes more memory than its text, and has no target. */
 const SMALL_BYTES = 10e6;
 
 /**

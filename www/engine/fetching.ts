@@ -32,8 +32,8 @@ export type FetchFailure = { failure: "refused" | "cut" | "page" | number };
 interface Receiver {
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
-  /** The bytes are valid until it returns. */
-  onBytes?: (bytes: Uint8Array) => void;
+  /** Bytes that are not kept are valid until it returns. */
+  onBytes?: (bytes: Uint8Array, areKept: boolean) => void;
   mayFetchAgain?: boolean;
 }
 
@@ -61,7 +61,7 @@ async function receive(
   let [size, head, reportedAt] = [0, "", performance.now()];
   for (let bytes; (bytes = reuse ? await reuse() : (await reader?.read())?.value);) {
     if (size < HEAD_BYTES) head += new TextDecoder().decode(bytes.subarray(0, HEAD_BYTES));
-    onBytes?.(bytes);
+    onBytes?.(bytes, !reuse);
     size += bytes.length;
     if (!reuse) parts.push(size > MOST_LOOSE_BYTES ? new Blob([bytes]) : bytes);
     if (performance.now() - reportedAt < PROGRESS_MS) continue;

@@ -170,7 +170,8 @@ export class Host {
   beginDownload(href: string, mayFetchAgain: boolean): void {
     this.#download = fetchParts(href, {
       mayFetchAgain,
-      onBytes: (bytes) => (this.#waiting ? this.#waiting.push(bytes.slice()) : this.#parseFetched(bytes)),
+      onBytes: (bytes, areKept) =>
+        this.#waiting ? this.#waiting.push(areKept ? bytes : bytes.slice()) : this.#parseFetched(bytes),
       onProgress: ({ loaded, total }) => this.#reportProgress(loaded, total),
     });
   }
